@@ -1,0 +1,51 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+const TESTS = ['**/*.spec.ts', 'test/**/*.ts', 'libs/*/test/**/*.ts'];
+
+export default defineConfig(
+  globalIgnores(['dist', 'coverage']),
+  js.configs.recommended,
+  { files: ['**/*.{js,cjs}'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
+  {
+    files: ['**/*.ts'],
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      eqeqeq: 'error',
+      'max-lines-per-function': ['error', { max: 70, skipComments: true }],
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  {
+    // A decision has to come out the same when it is made again, so nothing here may look at the world.
+    files: ['libs/*/src/**/domain/**/*.ts'],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-imports': ['error', { patterns: ['@nestjs/*', 'node:*', 'kysely', '#database', '#event-log'] }],
+      'no-restricted-syntax': [
+        'error',
+        { selector: ':function[async=true]', message: 'Deciders and slices are synchronous.' },
+        { selector: 'TryStatement', message: 'The ledger interrupts a decider to fetch history; let that through.' },
+        { selector: 'MemberExpression[object.name="Date"][property.name="now"]', message: 'Take the time as input.' },
+        { selector: 'MemberExpression[object.name="Math"][property.name="random"]', message: 'Take ids as input.' },
+      ],
+    },
+  },
+  {
+    files: TESTS,
+    rules: {
+      'max-lines-per-function': 'off',
+      '@typescript-eslint/explicit-function-return-type': 'off',
+      '@typescript-eslint/no-non-null-assertion': 'off',
+      // Jest's asymmetric matchers are typed as `any`.
+      '@typescript-eslint/no-unsafe-assignment': 'off',
+    },
+  },
+);

@@ -1,0 +1,21 @@
+// Jest on Node 20 cannot require ES modules, so these packages are compiled to CommonJS along with our code.
+const ES_MODULES = ['@nestjs', 'path-to-regexp', 'cookie', 'file-type', 'jose', 'p-limit', 'yocto-queue'];
+
+const shared = {
+  testEnvironment: 'node',
+  transform: { '\\.[jt]s$': '@swc/jest' },
+  transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES.join('|')})/)`],
+  moduleNameMapper: { '^#([a-z-]+)$': '<rootDir>/libs/$1/src/index.ts', '^(\\.{1,2}/.*)\\.js$': '$1' },
+  roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/test'],
+};
+
+export default {
+  testTimeout: 60_000,
+  projects: [
+    { ...shared, displayName: 'embedded', testRegex: '(?<!\\.(servers|corpora))\\.spec\\.ts$' },
+    // These need PostgreSQL, Redis or another program on the machine, and fail when it is missing.
+    { ...shared, displayName: 'servers', testRegex: '\\.servers\\.spec\\.ts$' },
+    // These score against public data in CORPORA_DIR, and fail when it is not set.
+    { ...shared, displayName: 'corpora', testRegex: '\\.corpora\\.spec\\.ts$' },
+  ],
+};

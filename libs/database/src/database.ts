@@ -1,0 +1,88 @@
+import { type ColumnDataType, type Kysely, type Migration, Migrator, type RawBuilder } from 'kysely';
+
+export type Row = Readonly<Record<string, string | number | null>>;
+export type Migrations = Readonly<Record<string, (db: Database) => Promise<void>>>;
+
+/** What a bulk insert does with a row whose key exists: overwrite some columns, add to some, or with neither, skip it. */
+export interface OnConflict {
+  readonly key: readonly string[];
+  readonly replace?: readonly string[];
+  readonly add?: readonly string[];
+}
+
+/** Kysely, plus the few things that have to be said differently to SQLite and to PostgreSQL. */
+export abstract class Database {
+  /** The column type for bytes. */
+  abstract readonly binary: ColumnDataType;
+  /** The column type for a safe integer. As a lone primary key, it also orders the rows on disk in SQLite. */
+  abstract readonly integer: ColumnDataType;
+  /** Ends a `create table` whose composite or text primary key should order the rows on disk. */
+  abstract readonly clustered: RawBuilder<unknown>;
+
+  constructor(protected readonly kysely: Kysely<unknown>) {}
+
+  /** Each lib brings the types of its own tables. */
+  tables<Tables>(): Kysely<Tables> {
+    return this.kysely as Kysely<Tables>;
+  }
+
+  get schema(): Kysely<unknown>['schema'] {
+    return this.kysely.schema;
+  }
+
+  /** Inserts any number of rows, all with the same columns and distinct keys, through one prepared statement. */
+  abstract insertMany<R extends Record<keyof R, Row[string]>>(
+    table: string,
+    rows: readonly R[],
+    onConflict?: OnConflict,
+  ): Promise<void>;
+
+  /**
+   * A list of tuples as a table `list(c0, c1, …)` to join with. It is a single parameter, so the statement is
+   * prepared once whatever the list's length.
+   */
+  abstract list(
+    types: readonly ('text' | 'integer')[],
+    tuples: readonly (readonly (string | number)[])[],
+  ): RawBuilder<unknown>;
+
+  /** `work` must use only the database it is handed: SQLite has one connection, which the transaction holds. */
+  transaction<Result>(work: (db: Database) => Promise<Result>): Promise<Result> {
+    return this.kysely.transaction().execute((transaction) => work(this.within(transaction)));
+  }
+
+  /** Applies, in name order, those of `owner`'s migrations that have not run. Safe when instances start together. */
+  async migrate(owner: string, migrations: Migrations): Promise<void> {
+    const steps = Object.entries(migrations).map(([name, up]): [string, Migration] => [
+      name,
+      { up: (kysely: Kysely<unknown>) => up(this.within(kysely)) },
+    ]);
+    const { error } = await new Migrator({
+      db: this.kysely,
+      provider: { getMigrations: () => Promise.resolve(Object.fromEntries(steps)) },
+      migrationTableName: `${owner.replaceAll('-', '_')}_migrations`,
+      migrationLockTableName: 'migration_lock',
+    }).migrateToLatest();
+    if (error !== undefined) throw new Error(`Could not migrate the ${owner} tables`, { cause: error });
+  }
+
+  close(): Promise<void> {
+    return this.kysely.destroy();
+  }
+
+  protected abstract within(transaction: Kysely<unknown>): Database;
+}
+
+export function conflictClause(table: string, onConflict: OnConflict | undefined): string {
+  if (!onConflict) return '';
+  const { key, replace = [], add = [] } = onConflict;
+  const updates = [
+    ...replace.map((column) => `"${column}" = excluded."${column}"`),
+    ...add.map((column) => `"${column}" = "${table}"."${column}" + excluded."${column}"`),
+  ];
+  return `on conflict (${quoted(key)}) do ${updates.length > 0 ? `update set ${updates.join(', ')}` : 'nothing'}`;
+}
+
+export function quoted(columns: readonly string[]): string {
+  return columns.map((column) => `"${column}"`).join(', ');
+}

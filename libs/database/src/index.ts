@@ -1,0 +1,4 @@
+export * from './batcher.js';
+export * from './database.js';
+export * from './paging.js';
+export * from './sqlite.js';

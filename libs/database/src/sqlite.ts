@@ -1,0 +1,120 @@
+import { closeSync, openSync } from 'node:fs';
+import BetterSqlite from 'better-sqlite3';
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  Kysely,
+  type RawBuilder,
+  sql,
+  SqliteAdapter,
+  type SqliteDatabase as DriverDatabase,
+  SqliteDriver,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  type SqliteStatement,
+} from 'kysely';
+import { LRUCache } from 'lru-cache';
+import { conflictClause, Database, type OnConflict, quoted, type Row } from './database.js';
+
+const MAX_PREPARED_STATEMENTS = 500;
+const BUSY_TIMEOUT_MS = 10_000;
+const CACHE_KIB = 32_768;
+const CHECKPOINT_PAGES = 8_000;
+
+/** `synced`: a commit survives a power cut. `rebuildable`: the last commits may be lost, though never in part. */
+export type Durability = 'synced' | 'rebuildable';
+
+export function connectSqlite(file: string, durability: Durability): BetterSqlite.Database {
+  // SQLite gives its journal the permissions of the main file, so create that one private first.
+  if (file !== ':memory:') closeSync(openSync(file, 'a', 0o600));
+  const connection = new BetterSqlite(file, { timeout: BUSY_TIMEOUT_MS });
+  connection.pragma('journal_mode = WAL');
+  connection.pragma(`synchronous = ${durability === 'synced' ? 'FULL' : 'NORMAL'}`);
+  // On macOS a plain fsync leaves the data in the drive's cache.
+  connection.pragma(`fullfsync = ${durability === 'synced' ? 'ON' : 'OFF'}`);
+  connection.pragma(`cache_size = -${CACHE_KIB}`);
+  connection.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
+  return connection;
+}
+
+export function openSqlite(file: string, durability: Durability): Database {
+  return new SqliteDatabase(new Kysely({ dialect: dialectOver(connectSqlite(file, durability)) }));
+}
+
+/** Passed as a statement's only parameter, it runs the statement once for each row. */
+class EachRow {
+  constructor(readonly rows: readonly unknown[][]) {}
+}
+
+class SqliteDatabase extends Database {
+  readonly binary = 'blob';
+  readonly integer = 'integer';
+  readonly clustered = sql`without rowid`;
+
+  async insertMany(table: string, rows: readonly Row[], onConflict?: OnConflict): Promise<void> {
+    if (!rows[0]) return;
+    const columns = Object.keys(rows[0]);
+    const values = columns.map(() => '?').join(', ');
+    const text = `insert into "${table}" (${quoted(columns)}) values (${values}) ${conflictClause(table, onConflict)}`;
+    const each = new EachRow(rows.map((row) => columns.map((column) => row[column])));
+    await this.kysely.executeQuery(CompiledQuery.raw(text, [each]));
+  }
+
+  list(types: readonly string[], tuples: readonly (readonly unknown[])[]): RawBuilder<unknown> {
+    const columns = types.map((_, index) => `value ->> ${index} as c${index}`).join(', ');
+    return sql`(select ${sql.raw(columns)} from json_each(${JSON.stringify(tuples)})) as list`;
+  }
+
+  protected within(transaction: Kysely<unknown>): Database {
+    return new SqliteDatabase(transaction);
+  }
+}
+
+class WritingDriver extends SqliteDriver {
+  // A deferred transaction that reads and then writes fails at once if another connection wrote in between.
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+  }
+}
+
+class AtomicMigrationsAdapter extends SqliteAdapter {
+  // SQLite does roll back schema changes, so a crash cannot leave half a migration.
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
+
+function dialectOver(connection: BetterSqlite.Database): Dialect {
+  const statements = new LRUCache<string, SqliteStatement>({
+    max: MAX_PREPARED_STATEMENTS,
+    memoMethod: (text) => prepare(connection, text),
+  });
+  const database: DriverDatabase = { close: () => connection.close(), prepare: (text) => statements.memo(text) };
+  return {
+    createDriver: () => new WritingDriver({ database }),
+    createAdapter: () => new AtomicMigrationsAdapter(),
+    createQueryCompiler: () => new SqliteQueryCompiler(),
+    createIntrospector: (db) => new SqliteIntrospector(db),
+  };
+}
+
+function prepare(connection: BetterSqlite.Database, text: string): SqliteStatement {
+  const statement = connection.prepare(text);
+  const runEach = (rows: readonly unknown[][]): void => {
+    for (const row of rows) statement.run(...row);
+  };
+  const runEachAtomically = connection.transaction(runEach);
+  return {
+    reader: statement.reader,
+    all: (parameters) => statement.all(parameters),
+    iterate: (parameters) => statement.iterate(parameters),
+    run(parameters) {
+      const [first] = parameters;
+      if (!(first instanceof EachRow)) return statement.run(parameters);
+      if (connection.inTransaction) runEach(first.rows);
+      else runEachAtomically.immediate(first.rows);
+      return { changes: first.rows.length, lastInsertRowid: 0 };
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import type { Commit, StoredCommit } from './commit.js';
+
+/** Below the smallest limit of any store, which is EventStoreDB's default of 1 MiB an append. */
+export const MAX_APPEND_BYTES = 768 * 1024;
+
+/** The position that each commit got, or a conflict when the stream does not end where the first one expects. */
+export type AppendResult = readonly number[] | 'conflict';
+
+/** An append-only store of commits. Every method settles in bounded time. */
+export abstract class EventLog {
+  /**
+   * Appends consecutive commits of one stream, all or none, and resolves once they are synced.
+   * A rejection means that the outcome is unknown. Sending the same commits again is always safe: if they
+   * landed, the result is their positions, even when the stream has grown since.
+   */
+  abstract append(commits: readonly Commit[]): Promise<AppendResult>;
+
+  /**
+   * Up to `limit` whole commits of a stream whose first revision is at least `fromRevision`, in order, including
+   * every one acknowledged before the call. Fewer than `limit` means that the stream ends there.
+   */
+  abstract read(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]>;
+
+  /**
+   * Up to `limit` whole commits that follow `position` (0 for the start) in the global order. A commit never
+   * appears behind one that has been returned. An empty result means that there is nothing more for now.
+   */
+  abstract readAll(position: number, limit: number): Promise<StoredCommit[]>;
+
+  /** The position of the newest commit, or 0. */
+  abstract lastPosition(): Promise<number>;
+
+  abstract close(): Promise<void>;
+}
+
+const PAGE_COMMITS = 500;
+
+/** A stream from `fromRevision` to its end, a page at a time. */
+export async function* streamPages(
+  log: EventLog,
+  stream: string,
+  fromRevision: number,
+): AsyncGenerator<StoredCommit[]> {
+  for (let from = fromRevision; ;) {
+    const page = await log.read(stream, from, PAGE_COMMITS);
+    const last = page.at(-1);
+    if (!last) return;
+    yield page;
+    if (page.length < PAGE_COMMITS) return;
+    from = last.revision + last.eventCount;
+  }
+}
