@@ -1,0 +1,33 @@
+import { isCurrency, toMinor } from '#money';
+
+export interface Mention {
+  /** A decimal in major units, without trailing zeros: "199.9". */
+  readonly value: string;
+  readonly currency: string | null;
+}
+
+export interface Stated {
+  /** A decimal in major units, with at least two places: "199.90". */
+  readonly value: string;
+  /** The likeliest currency, for display. Verify against `candidates`. */
+  readonly currency: string | null;
+  /** Every currency that the words could mean, or null when they name none. */
+  readonly candidates: readonly string[] | null;
+}
+
+export interface Reading {
+  /** What the words ask to pay. Null whenever there is doubt. */
+  readonly total: Stated | null;
+  readonly ceiling: (Stated & { readonly inclusive: boolean }) | null;
+  /** Every amount that names a currency, in text order, wanted or not. */
+  readonly mentions: readonly Mention[];
+  /** The words say not to pay, to cancel or to wait, and no wanted total follows. */
+  readonly objection: boolean;
+  readonly language: 'zh' | 'en';
+}
+
+/** Undefined when the words cannot mean `currency`, or are not a whole number of its minor units. */
+export function statedMinor(stated: Stated, currency: string): number | undefined {
+  if (!isCurrency(currency) || stated.candidates?.includes(currency) === false) return undefined;
+  return toMinor(stated.value, currency);
+}
