@@ -10,7 +10,7 @@ const ROWS = [
   ['directory'],
   ['ledger', 'jobs'],
   ['event-log', 'vault', 'amounts'],
-  ['database', 'money'],
+  ['database', 'money', 'time'],
   ['refusal'],
 ];
 
@@ -38,7 +38,7 @@ module.exports = {
       from: { path: '^apps/([^/]+)/', pathNot: '^apps/cli/' },
       to: { path: '^apps/', pathNot: '^apps/$1/' },
     },
-    { name: 'no-test-code-shipped', severity: 'error', from: { pathNot: TESTS }, to: { path: '^(libs/[^/]+/)?test/' } },
+    { name: 'no-test-code-shipped', severity: 'error', from: { pathNot: TESTS }, to: { path: '^test/|^libs/[^/]+/test/' } },
     {
       name: 'no-cycles',
       severity: 'error',

@@ -1,0 +1,49 @@
+import type { Refusal } from '#refusal';
+import type { DomainEvent, Immutable, Slice } from './slice.js';
+
+export interface Actor {
+  readonly role: string;
+  readonly id: string;
+}
+
+export interface Origin {
+  /** The verified caller first, then whoever it acts for. */
+  readonly actor: readonly Actor[];
+  readonly traceId: string;
+}
+
+/** The first line of a commit: all that is needed to make its decision again. */
+export interface CommitContext extends Origin {
+  readonly at: number;
+  readonly command: string;
+  /** The process that decided. It also keeps two processes from ever writing the same commit. */
+  readonly writer: string;
+  readonly input: unknown;
+}
+
+export interface RecordedEvent<Event extends DomainEvent = DomainEvent> {
+  readonly event: Event;
+  readonly revision: number;
+  readonly context: CommitContext;
+}
+
+/** A stream at the revision being appended to. Keep no part of it: the next command changes it. */
+export interface StreamView {
+  /** Never earlier than the stream's last commit. */
+  readonly now: number;
+  readonly nextRevision: number;
+  state<State>(slice: Slice<State, never>): Immutable<State>;
+  /** Every event that a slice filed under the key, oldest first. */
+  recall(key: string): readonly RecordedEvent[];
+}
+
+export interface Decider<Input> {
+  /** The command's name in the log. */
+  readonly name: string;
+  /** For what stops or settles money: it goes to the front of the queue, and is accepted under overload. */
+  readonly urgent?: boolean;
+  /** Keys that `decide` is likely to recall, so that a whole batch's are fetched at once. */
+  prefetch?(input: Input): readonly string[];
+  /** Pure. The input is stored with the events, so it holds every outside fact used, and no secret or plain personal text. */
+  decide(stream: StreamView, input: Input): readonly DomainEvent[] | Refusal;
+}

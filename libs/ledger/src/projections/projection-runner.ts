@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import { Logger } from '@nestjs/common';
+import type { EventLog } from '#event-log';
+import { type Clock, pause } from '#time';
+import { parseCommit, type RecordedCommit } from '../recorded-commit.js';
+import { type Checkpoint, type CheckpointTables, isInLog } from './checkpoints.js';
+import type { Projection } from './projection.js';
+import type { ReadModels } from './read-models.js';
+
+const BATCH_COMMITS = 4_000;
+const IDLE_MS = 50;
+const AFTER_FAILURE_MS = 1_000;
+/** How long after its last batch a runner keeps a projection. If it has died, another then takes over. */
+const LEASE_MS = 3_000;
+
+export class ProjectionRunner {
+  private readonly logger = new Logger(ProjectionRunner.name);
+  private readonly owner = randomUUID();
+  private readonly failedAt = new Map<string, number>();
+
+  constructor(
+    private readonly models: ReadModels,
+    private readonly log: EventLog,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Keeps the read models up to date until the signal is aborted. */
+  async run(signal: AbortSignal): Promise<void> {
+    await this.resetOutdated();
+    while (!signal.aborted) {
+      try {
+        // Waiting after a short batch makes the next one larger, and so cheaper for each commit.
+        if ((await this.step()) < BATCH_COMMITS) await pause(IDLE_MS, signal);
+      } catch (error) {
+        this.logger.error('Could not follow the log', error);
+        await pause(AFTER_FAILURE_MS, signal);
+      }
+    }
+  }
+
+  /** Done only at start-up, so that during an upgrade the old and the new release do not undo each other's work. */
+  async resetOutdated(): Promise<void> {
+    for (const { name, version } of await this.models.checkpoints()) {
+      const projection = this.projection(name);
+      if (projection.version !== version) await this.models.reset(projection);
+    }
+  }
+
+  /** Moves every projection that this runner may own on by one batch. Returns the size of the largest. */
+  async step(): Promise<number> {
+    const pages = new Map<string, RecordedCommit[] | undefined>();
+    let largest = 0;
+    for (const checkpoint of await this.models.checkpoints()) {
+      const projection = this.projection(checkpoint.name);
+      if (!this.mayRun(projection, checkpoint)) continue;
+      if (!pages.has(checkpoint.hash)) pages.set(checkpoint.hash, await this.pageAfter(checkpoint));
+      const page = pages.get(checkpoint.hash);
+      if (!page) {
+        this.logger.warn(`The log no longer holds the checkpoint of ${projection.name}; rebuilding it`);
+        await this.models.reset(projection);
+      } else if (await this.advance(projection, checkpoint, page)) largest = Math.max(largest, page.length);
+    }
+    return largest;
+  }
+
+  private mayRun({ name, version }: Projection, checkpoint: Checkpoint): boolean {
+    const now = this.clock.now();
+    if (version !== checkpoint.version || now < (this.failedAt.get(name) ?? -Infinity) + AFTER_FAILURE_MS) return false;
+    return checkpoint.owner === this.owner || checkpoint.lease_until <= now;
+  }
+
+  private async pageAfter(checkpoint: Checkpoint): Promise<RecordedCommit[] | undefined> {
+    const page = await this.log.readAll(checkpoint.position, BATCH_COMMITS);
+    return (await isInLog(this.log, checkpoint)) ? page.map(parseCommit) : undefined;
+  }
+
+  private async advance(projection: Projection, from: Checkpoint, page: RecordedCommit[]): Promise<boolean> {
+    const last = page.at(-1);
+    if (!last) return false;
+    const { position, stream, revision, hash } = last.stored;
+    try {
+      return await this.models.db.transaction(async (db) => {
+        // The lease only saves effort. This comparison is what keeps a stalled runner from applying a batch twice.
+        const { numUpdatedRows } = await db
+          .tables<CheckpointTables>()
+          .updateTable('checkpoints')
+          .set({ position, stream, revision, hash, owner: this.owner, lease_until: this.clock.now() + LEASE_MS })
+          .where((eb) => eb.and({ name: from.name, version: from.version, position: from.position, hash: from.hash }))
+          .executeTakeFirstOrThrow();
+        if (numUpdatedRows === 1n) await projection.apply(db, page);
+        return numUpdatedRows === 1n;
+      });
+    } catch (error) {
+      // One failing projection must not hold up the others.
+      this.failedAt.set(projection.name, this.clock.now());
+      this.logger.error(`The ${projection.name} projection failed after position ${from.position}`, error);
+      return false;
+    }
+  }
+
+  private projection(name: string): Projection {
+    const projection = this.models.projections.find((candidate) => candidate.name === name);
+    if (!projection) throw new Error(`No projection is named ${name}`);
+    return projection;
+  }
+}

@@ -1,0 +1,88 @@
+import type { Database } from '#database';
+import type { EventLog } from '#event-log';
+import { unavailable } from '#refusal';
+import { pause } from '#time';
+import { type Checkpoint, checkpointMigrations, type CheckpointTables, START } from './checkpoints.js';
+import type { Projection } from './projection.js';
+
+const CATCH_UP_POLL_MS = 15;
+const MAX_CATCH_UP_POLLS = 200;
+
+export interface ProjectionStatus {
+  readonly name: string;
+  readonly position: number;
+  readonly rebuilding: boolean;
+}
+
+/** The database of read models, and how far along each is. */
+export class ReadModels {
+  constructor(
+    /** For work that tolerates lag, such as finding due jobs. A query for a caller goes through `fresh`. */
+    readonly db: Database,
+    readonly projections: readonly Projection[],
+    private readonly log: EventLog,
+  ) {}
+
+  async migrate(): Promise<void> {
+    await this.db.migrate('checkpoints', checkpointMigrations);
+    for (const { name, migrations } of this.projections) await this.db.migrate(name, migrations);
+    const rebuild_until = await this.log.lastPosition();
+    const fresh = this.projections.map(({ name, version }) => ({
+      name,
+      version,
+      ...START,
+      rebuild_until,
+      owner: '',
+      lease_until: 0,
+    }));
+    await this.db.insertMany('checkpoints', fresh, { key: ['name'] });
+  }
+
+  /** The database, once the model holds everything that was acknowledged before the call. */
+  async fresh({ name, version }: Pick<Projection, 'name' | 'version'>): Promise<Database> {
+    const target = await this.log.lastPosition();
+    for (let poll = 0; poll < MAX_CATCH_UP_POLLS; poll++) {
+      const checkpoint = (await this.checkpoints()).find((candidate) => candidate.name === name);
+      if (checkpoint?.version !== version || checkpoint.position < checkpoint.rebuild_until) {
+        throw unavailable('read_model_rebuilding', `The ${name} read model is being rebuilt. Commands still work.`);
+      }
+      if (checkpoint.position >= target) return this.db;
+      await pause(CATCH_UP_POLL_MS);
+    }
+    throw unavailable('read_model_behind', `The ${name} read model is behind the log. Commands still work.`);
+  }
+
+  async status(): Promise<ProjectionStatus[]> {
+    return (await this.checkpoints()).map(({ name, position, rebuild_until }) => ({
+      name,
+      position,
+      rebuilding: position < rebuild_until,
+    }));
+  }
+
+  /** Empties a model, for a runner to fill again. */
+  async reset({ name, version, tables }: Projection): Promise<void> {
+    const rebuild_until = await this.log.lastPosition();
+    await this.db.transaction(async (db) => {
+      // First, because it waits for a batch in progress and makes every later one start over.
+      await db
+        .tables<CheckpointTables>()
+        .updateTable('checkpoints')
+        .set({ ...START, version, rebuild_until, lease_until: 0 })
+        .where('name', '=', name)
+        .execute();
+      for (const table of tables) await db.tables<Record<string, object>>().deleteFrom(table).execute();
+    });
+  }
+
+  checkpoints(): Promise<Checkpoint[]> {
+    const names = this.projections.map(({ name }) => name);
+    return this.db
+      .tables<CheckpointTables>()
+      .selectFrom('checkpoints')
+      .selectAll()
+      .where('name', 'in', names)
+      .orderBy('name')
+      .execute();
+  }
+}

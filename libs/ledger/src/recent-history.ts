@@ -1,0 +1,69 @@
+import type { RecordedEvent } from './domain/decider.js';
+
+/** A commit's place in the global order: infinite until its append has landed. */
+export interface Place {
+  position: number;
+}
+
+interface Entry {
+  events: RecordedEvent[];
+  /** Whether older events under this key have been looked for. */
+  whole: boolean;
+  newest: Place;
+}
+
+/** Past this, history is dropped even if the key index lags, and is found again by reading the log. */
+const MAX_RECENT_KEYS = 20_000;
+const LONG_AGO: Place = { position: 0 };
+
+/** One stream's events by key: those that the key index may not have yet, and those just fetched from it. */
+export class RecentHistory {
+  /** In the order of their newest events, so that forgetting stops at the first entry to keep. */
+  private readonly entries = new Map<string, Entry>();
+  private readonly merelyFetched: string[] = [];
+
+  /** Every keyed event of a commit after this position is here. */
+  constructor(public forgottenPosition: number) {}
+
+  get size(): number {
+    return this.entries.size;
+  }
+
+  /** Undefined until `complete` has been called for the key. */
+  recall(key: string): readonly RecordedEvent[] | undefined {
+    const entry = this.entries.get(key);
+    return entry?.whole ? entry.events : undefined;
+  }
+
+  remember(key: string, event: RecordedEvent, place: Place): void {
+    const entry = this.entries.get(key) ?? { events: [], whole: false, newest: place };
+    entry.events.push(event);
+    entry.newest = place;
+    this.entries.delete(key);
+    this.entries.set(key, entry);
+  }
+
+  /** `stored` is in order, and holds at least every event under the key up to `forgottenPosition`. */
+  complete(key: string, stored: RecordedEvent[]): void {
+    const entry = this.entries.get(key);
+    if (!entry) {
+      this.entries.set(key, { events: stored, whole: true, newest: LONG_AGO });
+      this.merelyFetched.push(key);
+      return;
+    }
+    const oldestKept = entry.events[0]?.revision ?? Infinity;
+    entry.events = [...stored.filter(({ revision }) => revision < oldestKept), ...entry.events];
+    entry.whole = true;
+  }
+
+  forgetUpTo(indexedPosition: number): void {
+    for (const key of this.merelyFetched.splice(0)) {
+      if (this.entries.get(key)?.newest === LONG_AGO) this.entries.delete(key);
+    }
+    for (const [key, { newest }] of this.entries) {
+      if (newest.position > indexedPosition && this.entries.size <= MAX_RECENT_KEYS) return;
+      this.forgottenPosition = Math.max(this.forgottenPosition, newest.position);
+      this.entries.delete(key);
+    }
+  }
+}

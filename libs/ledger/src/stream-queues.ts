@@ -1,0 +1,40 @@
+import { Refusal, unavailable } from '#refusal';
+
+export const MAX_QUEUED_PER_STREAM = 1_000;
+const MAX_BUSY_STREAMS = 5_000;
+/** Urgent work may fill a queue this many times over. */
+const URGENT_HEADROOM = 4;
+
+/** A bounded queue for each stream, each with at most one batch in flight. */
+export class StreamQueues<Item> {
+  private readonly queues = new Map<string, Item[]>();
+
+  /** `serve` takes as many items as it likes from the front of the queue, and never rejects. */
+  constructor(private readonly serve: (stream: string, waiting: Item[]) => Promise<void>) {}
+
+  add(stream: string, item: Item, urgent: boolean): void {
+    const headroom = urgent ? URGENT_HEADROOM : 1;
+    const waiting = this.queues.get(stream);
+    if (!waiting) {
+      if (this.queues.size >= MAX_BUSY_STREAMS * headroom)
+        throw unavailable('overloaded', 'The service is overloaded. Nothing was recorded.');
+      void this.drain(stream, [item]);
+    } else if (waiting.length >= MAX_QUEUED_PER_STREAM * headroom) {
+      throw new Refusal(
+        'too_many',
+        'too_many_commands',
+        'Too many commands are waiting for this user. Nothing was recorded.',
+        {
+          retryAfterSeconds: 1,
+        },
+      );
+    } else if (urgent) waiting.unshift(item);
+    else waiting.push(item);
+  }
+
+  private async drain(stream: string, waiting: Item[]): Promise<void> {
+    this.queues.set(stream, waiting);
+    while (waiting.length > 0) await this.serve(stream, waiting);
+    this.queues.delete(stream);
+  }
+}

@@ -1,0 +1,78 @@
+import { LRUCache } from 'lru-cache';
+import { type Clock, pause } from '#time';
+import type { Cancelled, ChargeOrder, Outcome, Provider, RefundOrder, Route } from '../provider.js';
+import type { ChargeStatus, SandboxBooks } from './sandbox-books.js';
+
+/** Like test cards: the payment method that a user is given chooses how the sandbox treats their payments. */
+export const SANDBOX_METHODS = [
+  'succeed',
+  'decline',
+  'delay',
+  'timeout_before_charge',
+  'timeout_after_charge',
+  'decline_refunds',
+] as const;
+
+export const SANDBOX_ROUTE: Route = { provider: 'sandbox', account: 'sandbox', method: 'succeed' };
+
+const DELAY_MS = 2_000;
+const MAX_REMEMBERED_TIMEOUTS = 10_000;
+
+/** A provider whose money is not real. */
+export class SandboxProvider implements Provider {
+  readonly name = SANDBOX_ROUTE.provider;
+  readonly account = SANDBOX_ROUTE.account;
+  readonly sandbox = true;
+  private readonly timedOut = new LRUCache<string, true>({ max: MAX_REMEMBERED_TIMEOUTS });
+
+  constructor(
+    private readonly books: SandboxBooks,
+    private readonly clock: Clock,
+  ) {}
+
+  charge(order: ChargeOrder): Promise<Outcome | Cancelled> {
+    const { paymentId, route } = order;
+    return this.overNetwork(paymentId, route, () =>
+      this.enter(order, route.method === 'decline' ? 'declined' : 'succeeded'),
+    );
+  }
+
+  cancel(order: ChargeOrder): Promise<Outcome | Cancelled> {
+    return this.enter(order, 'cancelled');
+  }
+
+  refund(order: RefundOrder): Promise<Outcome> {
+    const { refundId, charge } = order;
+    return this.overNetwork(refundId, charge.route, async () => {
+      const status = await this.books.enterRefund(order, charge.route.method !== 'decline_refunds', this.clock.now());
+      return status === 'succeeded' ? { status, providerRef: refundId } : { status: 'failed', code: 'refund_declined' };
+    });
+  }
+
+  private async enter(order: ChargeOrder, wanted: ChargeStatus): Promise<Outcome | Cancelled> {
+    const status = await this.books.enter({
+      payment_id: order.paymentId,
+      user_key: order.userKey,
+      merchant_id: order.merchantId,
+      amount_minor: order.amountMinor,
+      currency: order.currency,
+      status: wanted,
+      at: this.clock.now(),
+    });
+    if (status === 'succeeded') return { status, providerRef: order.paymentId };
+    return status === 'cancelled' ? { status } : { status: 'failed', code: 'card_declined' };
+  }
+
+  /** A timeout strikes a process's first call for each id, so that recovery then gets through. */
+  private async overNetwork<Result>(
+    id: string,
+    { method }: Route,
+    call: () => Promise<Result>,
+  ): Promise<Result | Outcome> {
+    if (method === 'delay') await pause(DELAY_MS);
+    if (!method.startsWith('timeout_') || this.timedOut.has(id)) return call();
+    this.timedOut.set(id, true);
+    if (method === 'timeout_after_charge') await call();
+    return { status: 'unknown', code: 'timeout' };
+  }
+}

@@ -1,0 +1,3 @@
+export * from './master-keys.js';
+export * from './subject-key.js';
+export * from './vault.js';

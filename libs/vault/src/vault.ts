@@ -1,0 +1,101 @@
+import { sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import { Batcher, type Database, type Migrations } from '#database';
+import type { MasterKeys, Wrapped } from './master-keys.js';
+import { SubjectKey } from './subject-key.js';
+
+const MAX_CACHED_KEYS = 50_000;
+const BATCH_KEYS = 500;
+
+interface Tables {
+  vault_keys: Wrapped & { subject: string };
+  vault_secrets: { subject: string; name: string; sealed: string };
+}
+
+export const vaultMigrations: Migrations = {
+  async '001-keys-and-secrets'(db) {
+    await db.schema
+      .createTable('vault_keys')
+      .addColumn('subject', 'text', (column) => column.primaryKey())
+      .addColumn('master_id', 'text', (column) => column.notNull())
+      .addColumn('wrapped', 'text', (column) => column.notNull())
+      .execute();
+    await db.schema
+      .createTable('vault_secrets')
+      .addColumn('subject', 'text')
+      .addColumn('name', 'text')
+      .addColumn('sealed', 'text', (column) => column.notNull())
+      .addPrimaryKeyConstraint('vault_secrets_pk', ['subject', 'name'])
+      .execute();
+  },
+};
+
+/** Keys, and the secrets that may never enter the log. Unlike a read model, it cannot be rebuilt. */
+export class Vault {
+  private readonly cache = new LRUCache<string, SubjectKey>({ max: MAX_CACHED_KEYS });
+  private readonly reads = new Batcher((subjects: string[]) => this.read(subjects), BATCH_KEYS);
+  private readonly inserts = new Batcher(async (rows: Tables['vault_keys'][]) => {
+    await this.db.insertMany('vault_keys', rows, { key: ['subject'] });
+    return rows;
+  }, BATCH_KEYS);
+
+  /** `db` must sync its commits. */
+  constructor(
+    private readonly db: Database,
+    private readonly masterKeys: MasterKeys,
+  ) {}
+
+  async find(subject: string): Promise<SubjectKey | undefined> {
+    return this.cache.get(subject) ?? this.reads.add(subject);
+  }
+
+  /** For a subject that the log knows, so that a missing key means a damaged vault. */
+  async get(subject: string): Promise<SubjectKey> {
+    const key = await this.find(subject);
+    if (!key) throw new Error(`The vault has no key for ${subject}`);
+    return key;
+  }
+
+  /** The subject's key, synced before it is returned. When two instances race, both get the winner's. */
+  async ensure(subject: string, label = ''): Promise<SubjectKey> {
+    const existing = await this.find(subject);
+    if (existing) return existing;
+    await this.inserts.add({ subject, ...this.masterKeys.wrap(SubjectKey.newMaterial(label), subject) });
+    return this.get(subject);
+  }
+
+  /** Keeps the secret, unless the subject already has one of that name. */
+  async addSecret(subject: string, name: string, secret: string): Promise<void> {
+    const sealed = (await this.get(subject)).seal(secret, name);
+    await this.db.insertMany('vault_secrets', [{ subject, name, sealed }], { key: ['subject', 'name'] });
+  }
+
+  async secret(subject: string, name: string): Promise<string | undefined> {
+    const row = await this.db
+      .tables<Tables>()
+      .selectFrom('vault_secrets')
+      .select('sealed')
+      .where((eb) => eb.and({ subject, name }))
+      .executeTakeFirst();
+    return row && (await this.get(subject)).open(row.sealed, name);
+  }
+
+  async deleteSecret(subject: string, name: string): Promise<void> {
+    await this.db
+      .tables<Tables>()
+      .deleteFrom('vault_secrets')
+      .where((eb) => eb.and({ subject, name }))
+      .execute();
+  }
+
+  private async read(subjects: string[]): Promise<(SubjectKey | undefined)[]> {
+    const { rows } = await sql<Tables['vault_keys']>`
+      select subject, master_id, wrapped from ${this.db.list(
+        ['text'],
+        subjects.map((subject) => [subject]),
+      )}
+      cross join vault_keys where subject = list.c0`.execute(this.db.tables());
+    for (const row of rows) this.cache.set(row.subject, new SubjectKey(this.masterKeys.unwrap(row, row.subject)));
+    return subjects.map((subject) => this.cache.get(subject));
+  }
+}
