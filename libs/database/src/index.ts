@@ -1,4 +1,7 @@
 export * from './batcher.js';
 export * from './database.js';
+export * from './outage.js';
 export * from './paging.js';
+export * from './postgres-pool.js';
+export * from './postgres.js';
 export * from './sqlite.js';

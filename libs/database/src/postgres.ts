@@ -1,0 +1,77 @@
+import { CompiledQuery, Kysely, type RawBuilder, sql } from 'kysely';
+import { conflictClause, Database, type Migrations, type OnConflict, quoted, type Row } from './database.js';
+import { Bulk, PortableDialect } from './postgres-dialect.js';
+import type { PostgresOptions } from './postgres-pool.js';
+import type { Durability } from './sqlite.js';
+
+const MAX_CONNECTIONS = 10;
+const STATEMENT_TIMEOUT_MS = 30_000;
+const MIGRATION_TIMEOUT_MS = 600_000;
+/** Lets the server's own timeout, which also stops the work, come first. */
+const ANSWER_GRACE_MS = 2_000;
+
+/** Connects at the first query. */
+export function openPostgres(url: string, durability: Durability): Database {
+  return new PostgresDatabase(kyselyOver(url, durability, STATEMENT_TIMEOUT_MS), url);
+}
+
+function kyselyOver(url: string, durability: Durability, timeoutMs: number): Kysely<unknown> {
+  const options: PostgresOptions = {
+    durability,
+    maxConnections: MAX_CONNECTIONS,
+    answerTimeoutMs: timeoutMs + ANSWER_GRACE_MS,
+    // A plan kept from when a table was empty would go on scanning the table after it has grown.
+    settings: { statement_timeout: timeoutMs, plan_cache_mode: 'force_custom_plan' },
+  };
+  return new Kysely({ dialect: new PortableDialect(url, options) });
+}
+
+class PostgresDatabase extends Database {
+  readonly binary = 'bytea';
+  readonly integer = 'bigint';
+  readonly clustered = sql``;
+
+  constructor(
+    kysely: Kysely<unknown>,
+    private readonly url: string,
+  ) {
+    super(kysely);
+  }
+
+  async insertMany(table: string, rows: readonly Row[], onConflict?: OnConflict): Promise<void> {
+    if (!rows[0]) return;
+    const columns = quoted(Object.keys(rows[0]));
+    // Writers that lock the same rows in the same order cannot deadlock.
+    const order = onConflict ? `order by ${quoted(onConflict.key)}` : '';
+    const text = `insert into "${table}" (${columns})
+      select ${columns} from json_populate_recordset(null::"${table}", $1) ${order} ${conflictClause(table, onConflict)}`;
+    await this.kysely.executeQuery(CompiledQuery.raw(text, [new Bulk(rows)]));
+  }
+
+  list(types: readonly string[], tuples: readonly (readonly unknown[])[]): RawBuilder<unknown> {
+    const columns = types.map(
+      (type, index) => `(value ->> ${index})${type === 'text' ? ' collate "C"' : '::bigint'} as c${index}`,
+    );
+    // The condition always holds, but the planner expects one row to pass it and so looks each up by index.
+    return sql`(select ${sql.raw(columns.join(', '))} from jsonb_array_elements(${new Bulk(tuples)})
+      where jsonb_typeof(value) = 'array') as list`;
+  }
+
+  /** Runs on a connection of its own, which may wait longer, and whose end releases the lock. */
+  override async migrate(owner: string, migrations: Migrations): Promise<void> {
+    const patient = kyselyOver(this.url, 'synced', MIGRATION_TIMEOUT_MS);
+    try {
+      await patient.connection().execute(async (connection) => {
+        // Kysely takes its own lock only after it has created its tables.
+        await sql`select pg_advisory_lock(hashtext('countersign migrations'))`.execute(connection);
+        await Database.prototype.migrate.call(this.within(connection), owner, migrations);
+      });
+    } finally {
+      await patient.destroy();
+    }
+  }
+
+  protected within(transaction: Kysely<unknown>): Database {
+    return new PostgresDatabase(transaction, this.url);
+  }
+}
