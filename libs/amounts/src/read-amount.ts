@@ -1,21 +1,56 @@
-import type { Reading } from './reading.js';
+import { readStatement, type Statement } from './clauses.js';
+import { format } from './decimal.js';
+import { classifyFigures, hasChinese } from './figures.js';
+import { joinMoneyPhrases } from './money-phrases.js';
+import { normalise } from './normalise.js';
+import type { Price } from './prices.js';
+import type { Mention, Reading, Stated } from './reading.js';
+import { tokenise } from './tokenise.js';
+import { denominationOf, findTotal, type Amount } from './total.js';
 
+/** Recorded with each reading. Raise it whenever a release reads some text differently. */
 export const GRAMMAR_VERSION: number = 1;
 
-const ONE_PRICE = /^\D*?([¥$]?)(\d{1,12})(?:\.(\d{1,2}))?(元|块)?\D*$/;
-const OBJECTION = /别|不要|取消|don't|cancel|wait/i;
-const CEILING = /不超过|以内|预算|under|at most/i;
+function state({ value, denomination }: Amount, chinese: boolean): Stated {
+  const currency = denomination ? denomination.currency : chinese ? 'CNY' : null;
+  return { value: format(value, 2), currency, candidates: denomination?.candidates ?? null };
+}
 
-/** Reads one price in digits with a yuan or dollar mark, and abstains on anything else. */
+function lowestCeiling({ prices }: Statement): Price | undefined {
+  let lowest: Price | undefined;
+  for (const price of prices) {
+    if (price.role === 'ceiling' && (!lowest || price.token.value < lowest.token.value)) lowest = price;
+  }
+  return lowest;
+}
+
+function isWithin(total: Amount, { token, inclusive }: Price): boolean {
+  return inclusive ? total.value <= token.value : total.value < token.value;
+}
+
+/** Reads what a person's own words, in Chinese or English, say about an amount to pay. Linear in the text; never throws. */
 export function readAmount(text: string): Reading {
-  const language = /\p{Script=Han}/u.test(text) ? 'zh' : 'en';
-  const objection = OBJECTION.test(text);
-  const [, symbol, whole, fraction = '', unit] = ONE_PRICE.exec(text) ?? [];
-  if (!whole || !(symbol || unit)) return { total: null, ceiling: null, mentions: [], objection, language };
-  const value = `${whole}.${fraction.padEnd(2, '0')}`;
-  const stated =
-    symbol === '$' ? { value, currency: null, candidates: ['USD'] } : { value, currency: 'CNY', candidates: ['CNY'] };
-  const ceiling = CEILING.test(text) ? { ...stated, inclusive: true } : null;
-  const mentions = [{ value, currency: stated.currency }];
-  return { total: objection || ceiling ? null : stated, ceiling, mentions, objection, language };
+  const normal = normalise(text);
+  const chinese = hasChinese(normal);
+  const tokens = joinMoneyPhrases(tokenise(normal));
+  classifyFigures(tokens, chinese);
+
+  const mentions: Mention[] = [];
+  for (const { kind, value, unit } of tokens) {
+    if (kind === 'money') mentions.push({ value: format(value, 0), currency: unit?.currency ?? null });
+  }
+  const statement = readStatement(tokens);
+  const ceiling = lowestCeiling(statement);
+  const found = findTotal(tokens, statement);
+  const total = found && (!ceiling || isWithin(found, ceiling)) ? state(found, chinese) : null;
+  const denomination = ceiling && (ceiling.token.unit ?? denominationOf(statement.prices) ?? undefined);
+  return {
+    total,
+    ceiling: ceiling
+      ? { ...state({ value: ceiling.token.value, denomination }, chinese), inclusive: ceiling.inclusive }
+      : null,
+    mentions,
+    objection: total === null && (statement.stopped || statement.refuses),
+    language: chinese ? 'zh' : 'en',
+  };
 }

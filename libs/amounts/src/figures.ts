@@ -1,0 +1,269 @@
+import { isWholeBelow, ONE } from './decimal.js';
+import { isHan, isLetter } from './normalise.js';
+import { at, endsClause, isPrice, kinds, type Kind, type Token } from './token.js';
+
+/** The measure of "each", which fits any count, and of English nouns that the vocabulary does not know. */
+export const ANY = 'any';
+export const ITEM = 'item';
+
+/** A bare number straight after one of these is a price. */
+const PRICE_LEADS = kinds(
+  'pay',
+  'paid',
+  'done',
+  'priceNoun',
+  'fee',
+  'recurring',
+  'total',
+  'net',
+  'list',
+  'each',
+  'plus',
+  'minus',
+  'offer',
+  'correct',
+  'not',
+  'without',
+  'atMost',
+  'below',
+  'over',
+  'about',
+  'balance',
+  'past',
+  'included',
+);
+/** A bare number before one of these is not the quantity of something. */
+const PRICE_TRAILS = kinds(
+  'break',
+  'questionMark',
+  'filler',
+  'to',
+  'for',
+  'and',
+  'or',
+  'is',
+  'dash',
+  'slash',
+  'plus',
+  'minus',
+  'pay',
+  'priceNoun',
+  'fee',
+  'each',
+  'per',
+  'total',
+  'together',
+  'now',
+  'not',
+  'without',
+  'correct',
+  'instead',
+  'stop',
+  'atMost',
+  'atMostAfter',
+  'about',
+  'vagueAfter',
+  'net',
+  'off',
+  'offer',
+  'buy',
+  'no',
+  'paid',
+  'article',
+);
+/** Words that may stand between a verb and its amount, as a payee does. */
+const PAYEE = kinds('word', 'filler', 'of', 'measure');
+const MAX_PAYEE_TOKENS = 6;
+/** Longer bare digits are phone, card and order numbers. */
+const MAX_BARE_DIGITS = 6;
+const MAX_ADJECTIVES = 3;
+
+/** Words that are measures only after a number: 两块蛋糕, 三双鞋, five pounds of coffee. */
+const MEASURES_AFTER_NUMBER = new Map([
+  ['块', '块'],
+  ['块儿', '块'],
+  ['双', '双'],
+  ['只', '只'],
+  ['把', '把'],
+  ['周', 'week'],
+  ['打', 'dozen'],
+  ['pound', 'pound'],
+  ['pounds', 'pound'],
+]);
+
+export function measureOf(token: Token): string | undefined {
+  return token.kind === 'measure' ? token.measure : MEASURES_AFTER_NUMBER.get(token.text);
+}
+
+function isLatin(token: Token): boolean {
+  return isLetter(token.text.charCodeAt(0));
+}
+
+function isYear({ text, value, spelled }: Token): boolean {
+  return (
+    (text.length === 4 || spelled) &&
+    value > 1900n * ONE &&
+    value < 2100n * ONE &&
+    value !== 2000n * ONE &&
+    !/[百千]/.test(text)
+  );
+}
+
+/** Dates, times, sizes, model and order numbers. */
+function isLabel(tokens: readonly Token[], index: number, chinese: boolean): boolean {
+  const [earlier, before, number, after] = [
+    at(tokens, index - 2),
+    at(tokens, index - 1),
+    at(tokens, index),
+    at(tokens, index + 1),
+  ];
+  if (before.kind === 'labelBefore' || before.kind === 'month' || after.kind === 'labelAfter' || after.kind === 'month')
+    return true;
+  if (before.kind === 'is' && earlier.kind === 'labelBefore' && earlier.text !== 'invoice') return true;
+  if (
+    after.text === '月' ||
+    (after.text === '年' && isYear(number)) ||
+    (before.kind === 'labelAfter' && after.text === '分')
+  )
+    return true;
+  if (number.spelled) return false;
+  if (number.text.length > MAX_BARE_DIGITS && /^\d+$/.test(number.text)) return true;
+  if (number.text.startsWith('0') && number.text[1] !== '.') return true;
+  if (before.text === 'order' && number.text.length > 2) return true;
+  if (before.text === '-' && !before.spaced && (earlier.kind === 'word' || earlier.kind === 'label')) return true;
+  if (
+    (before.kind === 'word' || before.kind === 'scale' || before.kind === 'unit') &&
+    isLatin(before) &&
+    (chinese || !number.spaced)
+  )
+    return true;
+  return (after.kind === 'word' || after.kind === 'vagueAfter') && isLatin(after) && !after.spaced;
+}
+
+/** What the number counts, if it is a quantity. */
+function countedMeasure(tokens: readonly Token[], index: number, chinese: boolean): string | undefined {
+  const [before, number, after] = [at(tokens, index - 1), at(tokens, index), at(tokens, index + 1)];
+  const measure = measureOf(after);
+  if (measure !== undefined && (measure !== 'dozen' || after.text !== '打' || number.value < 10n * ONE)) return measure;
+  if (!isWholeBelow(number.value, 1000n)) return undefined;
+  if (before.kind === 'times' && before.text !== '@' && !(at(tokens, index - 2).kind === 'count')) return ITEM;
+  if (after.kind === 'times')
+    return at(tokens, index + 2).kind === 'number' && at(tokens, index + 2).value < number.value ? undefined : ITEM;
+  if (chinese)
+    return before.kind === 'buy' && !number.spelled && after.kind === 'word' && number.value < 100n * ONE
+      ? ITEM
+      : undefined;
+  if (before.kind === 'buy' || (after.kind === 'money' && before.kind !== 'word')) return nounMeasure(tokens, index);
+  const beforeNoun =
+    after.kind === 'word' ||
+    after.kind === 'of' ||
+    after.kind === 'labelBefore' ||
+    (after.text === '-' && at(tokens, index + 2).kind === 'measure');
+  return beforeNoun || (after.kind === 'at' && before.kind !== 'word') ? nounMeasure(tokens, index) : undefined;
+}
+
+/** "3 large boxes" counts boxes. */
+function nounMeasure(tokens: readonly Token[], index: number): string {
+  for (let i = index + 1; i <= index + MAX_ADJECTIVES; i++) {
+    const token = at(tokens, i);
+    if (token.kind === 'measure') return token.measure;
+    if (token.kind !== 'word' && token.text !== '-') break;
+  }
+  return ITEM;
+}
+
+/** The kind of the nearest word before `index` that is not a payee or a filler. */
+function governor(tokens: readonly Token[], index: number): Token {
+  let i = index - 1;
+  while (i > index - MAX_PAYEE_TOKENS && PAYEE.has(at(tokens, i).kind)) i--;
+  return at(tokens, i);
+}
+
+/** Whether a number with no currency is surely a price, perhaps one, or none. */
+function priceLikeness(tokens: readonly Token[], index: number, chinese: boolean): 'sure' | 'weak' | 'none' {
+  const [number, after, further] = [at(tokens, index), at(tokens, index + 1), at(tokens, index + 2)];
+  let back = index - 1;
+  while (back > index - 4 && at(tokens, back).kind === 'filler') back--;
+  const before = at(tokens, back);
+  // A lone numeral is usually part of a name or an idiom: 张三, 一般, "the blue one".
+  if (number.spelled && (chinese ? number.text.length === 1 : number.text === 'one' || number.text === 'a'))
+    return 'none';
+  const isLinked = (link: Token, other: Token): boolean =>
+    (link.kind === 'dash' || link.kind === 'or' || link.kind === 'to') && isPrice(other);
+  if (isLinked(after, further) || (isLinked(before, at(tokens, back - 1)) && after.kind !== 'word')) return 'sure';
+  const isUnitPrice = after.text === '一' && measureOf(further) !== undefined;
+  if (isUnitPrice || after.kind === 'each' || after.kind === 'atMostAfter') return 'sure';
+  if (
+    before.kind === 'measure' &&
+    (at(tokens, back - 1).kind === 'per' || at(tokens, back - 1).text === '一') &&
+    after.kind !== 'word'
+  )
+    return 'sure';
+  const isFree = PRICE_TRAILS.has(after.kind) || after.kind === 'times' || (chinese && after.kind === 'of');
+  if (!isFree)
+    return PRICE_LEADS.has(before.kind) && before.kind !== 'offer'
+      ? chinese && before.kind === 'pay' && !isYear(number) && number.value % (10n * ONE) === 0n
+        ? 'sure'
+        : 'weak'
+      : 'none';
+  if (isYear(number) || (after.kind === 'of' && before.kind === 'to'))
+    return PRICE_LEADS.has(before.kind) ? 'weak' : 'none';
+  if (PRICE_LEADS.has(before.kind))
+    return before.text === 'bill' ||
+      before.text === '账单' ||
+      (after.kind === 'of' &&
+        before.kind === 'pay' &&
+        at(tokens, index + 2).kind === 'priceNoun' &&
+        number.value % (10n * ONE) !== 0n)
+      ? 'weak'
+      : 'sure';
+  const lead = governor(tokens, index);
+  if (before.kind === 'is' || before.kind === 'now' || before.kind === 'was') {
+    const subject = governor(tokens, back);
+    return PRICE_LEADS.has(subject.kind) || isPrice(subject) ? 'sure' : 'weak';
+  }
+  if (
+    lead.kind === 'pay' &&
+    (chinese || ((back === index - 1 || at(tokens, back).kind === 'word') && at(tokens, index - 2) === lead))
+  )
+    return 'sure';
+  if (number.text.includes('.')) return 'weak';
+  if (!chinese)
+    return (endsClause(before) && after.kind !== 'for') || before.kind === 'and' || before.kind === 'no'
+      ? 'weak'
+      : 'none';
+  return before.kind === 'to' ? 'none' : 'weak';
+}
+
+function classify(tokens: readonly Token[], index: number, chinese: boolean): Kind {
+  const [number, after] = [at(tokens, index), at(tokens, index + 1)];
+  if (after.kind === 'percent' || after.kind === 'tenths') return 'rate';
+  if (isLabel(tokens, index, chinese)) return 'label';
+  const measure = countedMeasure(tokens, index, chinese);
+  if (measure !== undefined) {
+    number.measure = measure;
+    const further = at(tokens, index + 2);
+    // 3天内, 10公斤装 and "in 3 days" describe something; they are not how many to buy.
+    const describes =
+      further.kind === 'atMostAfter' ||
+      ['装', '后', '前', 'ago'].includes(further.text) ||
+      ['in', 'within'].includes(at(tokens, index - 1).text);
+    return describes ? 'label' : 'count';
+  }
+  const likeness = priceLikeness(tokens, index, chinese);
+  number.weak = likeness === 'weak';
+  return likeness === 'none' ? 'label' : 'bare';
+}
+
+/** Decides what each number without a currency is: a bare price, a count, a rate or a label. */
+export function classifyFigures(tokens: readonly Token[], chinese: boolean): void {
+  for (let i = 0; i < tokens.length; i++) {
+    const token = at(tokens, i);
+    if (token.kind === 'number') token.kind = classify(tokens, i, chinese);
+  }
+}
+
+export function hasChinese(text: string): boolean {
+  for (let i = 0; i < text.length; i++) if (isHan(text.charCodeAt(i))) return true;
+  return false;
+}

@@ -1,0 +1,114 @@
+import { pairs, type Cue } from './token.js';
+
+const NEGATIVES =
+  "don't dont do_not doesn't doesnt didn't didnt won't wont can't cant cannot shouldn't wouldn't mustn't isn't isnt wasn't aren't";
+
+/** The longest match wins, so `word` and `filler` also list phrases that only look like a cue or a number. */
+export const ENGLISH_CUES: Partial<Record<Cue, string>> = {
+  word: 'free_shipping free_delivery best_buy seven_eleven 7-eleven five_guys capital_one one-way one_way one-time one_time one-off half_marathon check-in bus_stop',
+  filler: `" ' \` the that this these those it them him her me us my our your his their i we you please pls just only exactly thanks today
+    tomorrow tonight ones that_one this_one right_now right_away asap on with by via using ok okay oh uh um yes i'll i'd let's
+    no_problem no_worries no_rush no_need_to_ask ${pairs("don't dont do_not", 'forget', '_')} haven't_paid not_paid`,
+  article: 'a an',
+  break: ', . ; ! ( ) but then so because',
+  is: "is are it's its that's thats be costs cost costing = : came_to owe owes",
+  for: 'for',
+  at: 'at',
+  to: 'to into',
+  of: 'of',
+  and: 'and & also another',
+  or: 'or',
+  dash: '- ~',
+  slash: '/',
+  pay: `pay paying send sending transfer wire venmo zelle paypal give donate charge spend spending remit repay reimburse contribute settle
+    put_down top_up top_off reload load chip_in pay_off pay_back send_over pay_now`,
+  buy: "buy buying purchase order ordering get grab book booking take reserve renew need want subscribe pick_up get_me buy_me order_me book_me i'd_like would_like",
+  act: 'do proceed go go_ahead approve authorize authorise confirm agree continue submit place checkout check_out accept bother yet',
+  priceNoun: 'price amount rent deposit fare bill payment balance_due tuition subtotal',
+  fee: 'shipping delivery postage handling tax taxes vat tip gratuity fee fees surcharge service_charge',
+  per: 'per every',
+  each: 'each apiece a_piece a_pop ea pp a_head unit_price',
+  times: 'x * @ times',
+  plus: 'plus +',
+  add: 'add',
+  minus: 'minus less subtract deduct',
+  off: 'off',
+  offer:
+    'coupon voucher discount discounted promo save saves saving cheaper rebate cashback store_credit half_price half_off bogo',
+  together: 'together both all_of_it it_all everything combined',
+  percent: '% percent per_cent',
+  total:
+    'total totals totaling totalling in_total altogether all_in in_all grand_total comes_to come_to for_both for_all',
+  net: `final final_price sale_price on_sale_for down_to this_time ${pairs('reduced dropped discounted went_up', 'to', '_')}
+    ${pairs('after after_the', 'discount coupon tax', '_')}`,
+  now: 'now',
+  list: 'list_price listed regular_price original_price originally retail msrp',
+  was: 'was were last_month last_year',
+  past: 'last_time usually normally used_to previously elsewhere',
+  paid: 'paid sent spent transferred charged gave',
+  done: 'already',
+  balance: "balance i_have i_only_have i've_got i_got left savings credit_limit",
+  included: 'including includes include included incl of_which',
+  not: `not never ${NEGATIVES} instead_of rather_than no_need nothing no_way avoid except`,
+  without: 'without',
+  no: 'no nope nah',
+  stop: `cancel cancelled canceled stop wait hold hold_on hold_off hang_on pause abort never_mind nevermind forget_it forget_about skip decline
+    reject refuse later not_now postpone delay void dispute block unsubscribe too_much too_expensive changed_my_mind no_thanks let_me_think`,
+  correct: `actually sorry oops i_mean i_meant meant correction make_that make_it scratch_that no_wait wait_no my_bad my_mistake rather
+    should_be ${pairs('change change_it change_that', 'to', '_')}`,
+  instead: 'instead',
+  atMost: 'at_most up_to max maximum budget cap capped limit within tops',
+  below: 'under below less_than lower_than cheaper_than',
+  atMostAfter: 'or_less or_under or_below or_lower or_cheaper and_under',
+  over: 'over above more_than higher_than exceed exceeds exceeding at_least minimum min starting starts beyond upwards',
+  about: `about around roughly approximately approx nearly almost maybe perhaps probably somewhere between ballpark give_or_take close_to
+    or_so ish estimated i_think i_guess few several couple`,
+  nearly: 'like some from circa near',
+  vagueAfter: 'or_more and_up and_change something odd s',
+  questionMark: '?',
+  polite: pairs('can could would will', 'you u', '_'),
+  doubt: `how what what's whats why which whether is_it is_that is_this is_the was_it does did do_i do_you should_i shall_i can_i could_i
+    check_if tell_me show_me look_up compare worth_it wonder wondering if unless suppose supposing imagine assuming hypothetically
+    would might in_case when once until thinking considering planning remind says said claims wants asked asking scam example
+    refund refunds refunded return returned receive received earn earned income salary won_me sold sell withdraw request collect convert
+    exchange owes_me owed_me owe_me ${pairs('pay pays paid send sends sent gave give lend venmo', 'me', '_')}
+    split splitting half halves third share portion part_of rest remainder remaining twice thrice double triple installment installments
+    instalment instalments divided excluding before_tax before_tip not_including difference`,
+  labelBefore: `# no. number num id ref reference invoice account acct ending ending_in ends_in ending_with card code pin zip room apt apartment
+    unit suite flight route gate seat_number table size model version chapter season platform line phone iphone pixel galaxy windows ps
+    playstation series`,
+  labelAfter:
+    "am pm a.m p.m o'clock st nd rd th gb tb mb ml oz inch inches cm mm mah minute minutes mins street avenue star stars",
+  month:
+    'january february march april may june july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec',
+};
+
+export const ENGLISH_MEASURES: Readonly<Record<string, string>> = {
+  person: 'person people persons head guest guests adult adults kid kids friend friends of_us',
+  ticket: 'ticket tickets seat seats',
+  month: 'month months mo',
+  year: 'year years yr',
+  week: 'week weeks',
+  day: 'day days',
+  night: 'night nights',
+  hour: 'hour hours hr hrs',
+  kilogram: 'kg kilo kilos kilogram kilograms',
+  pound: 'lb lbs',
+  litre: 'litre litres liter liters',
+  gallon: 'gallon gallons',
+  dozen: 'dozen',
+  box: 'box boxes',
+  pack: 'pack packs',
+  case: 'case cases',
+  bag: 'bag bags',
+  pair: 'pair pairs',
+};
+
+export const ENGLISH_RECURRING: Readonly<Record<string, string>> = {
+  month: 'monthly',
+  year: 'yearly annual annually',
+  week: 'weekly',
+  day: 'daily',
+  night: 'nightly',
+  hour: 'hourly',
+};
