@@ -21,7 +21,7 @@ export async function connectPostgres(url: string, options: PostgresOptions): Pr
   for (const type of [pg.types.builtins.INT8, pg.types.builtins.NUMERIC]) types.setTypeParser(type, safeNumber);
 
   // The pool waits for this hook, though its declared type does not say so.
-  const onConnect: (client: ClientBase) => unknown = (client: ClientBase) => configure(client, options);
+  const onConnect: (client: ClientBase) => unknown = (client) => configure(client, options);
   const pool = new pg.Pool({
     connectionString: url,
     fallback_application_name: 'countersign',
