@@ -70,8 +70,11 @@ export class ProjectionRunner {
   }
 
   private async pageAfter(checkpoint: Checkpoint): Promise<RecordedCommit[] | undefined> {
-    const page = await this.log.readAll(checkpoint.position, BATCH_COMMITS);
-    return (await isInLog(this.log, checkpoint)) ? page.map(parseCommit) : undefined;
+    // EventStoreDB fails a read from a position that is none of its own, as after a restore or a copy.
+    const [page] = await Promise.allSettled([this.log.readAll(checkpoint.position, BATCH_COMMITS)]);
+    if (!(await isInLog(this.log, checkpoint))) return undefined;
+    if (page.status === 'rejected') throw page.reason;
+    return page.value.map(parseCommit);
   }
 
   private async advance(projection: Projection, from: Checkpoint, page: RecordedCommit[]): Promise<boolean> {
