@@ -15,7 +15,7 @@ const ROWS = [
 ];
 
 const anyOf = (libs) => `^libs/(${libs.join('|')})/`;
-const TESTS = '\\.spec\\.ts$|/test/';
+const TESTS = '\\.spec\\.ts$|(^|/)test/';
 
 module.exports = {
   forbidden: [

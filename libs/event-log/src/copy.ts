@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { type Commit, continues, EMPTY_HEAD, hashOf, type Head, headAfter, type StoredCommit } from './commit.js';
 import { type EventLog, MAX_APPEND_BYTES } from './event-log.js';
 
@@ -45,6 +46,8 @@ export async function copyLog(
       position: source.position,
     };
     onProgress?.(progress);
+    // SQLite answers without yielding, and signals and timers should not wait for the whole copy.
+    await setImmediate();
   }
   if ((await target.take(1)).length > 0) throw new Error('The target log holds more commits than the source');
   return progress;

@@ -74,6 +74,12 @@ export class SqliteLog extends EventLog {
     return this.appends.add(commits);
   }
 
+  /** For `copyLog`: one transaction, in exactly this order, leaving out commits that conflict. */
+  appendInOrder(commits: readonly Commit[]): Promise<void> {
+    const appendEach = this.db.transaction(() => commits.map((commit) => this.appendNow([commit])));
+    return settled(() => void appendEach.immediate());
+  }
+
   read(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]> {
     return settled(() => this.selectStream.all(stream, fromRevision, limit).map(toCommit));
   }

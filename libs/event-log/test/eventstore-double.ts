@@ -108,7 +108,10 @@ export class EventStoreDouble {
   private append(node: number, headers: Metadata, [first, ...rest]: AppendReq[], reply: sendUnaryData<AppendResp>) {
     const fault = this.faults.append.shift();
     const refusal = this.refusal(node, headers, fault);
-    if (refusal) { reply(refusal); return; }
+    if (refusal) {
+      reply(refusal);
+      return;
+    }
     const options = first!.getOptions()!;
     const events = rest.map((request) => toNewEvent(request.getProposedMessage()!));
     const size = events.reduce(
@@ -117,15 +120,22 @@ export class EventStoreDouble {
     );
     if (size > MAX_APPEND_BYTES) {
       const trailers = { exception: 'maximum-append-size-exceeded', 'maximum-append-size': String(MAX_APPEND_BYTES) };
-      reply(failure(status.INVALID_ARGUMENT, `Maximum Append Size of ${MAX_APPEND_BYTES} Exceeded.`, trailers)); return;
+      reply(failure(status.INVALID_ARGUMENT, `Maximum Append Size of ${MAX_APPEND_BYTES} Exceeded.`, trailers));
+      return;
     }
     const timeout = failure(status.ABORTED, 'Operation timed out: Commit phase timeout.');
-    if (fault === 'lost') { reply(timeout); return; }
+    if (fault === 'lost') {
+      reply(timeout);
+      return;
+    }
 
     const stream = nameOf(options);
     const expected = options.hasRevision() ? Number(options.getRevision()) : options.hasNoStream() ? -1 : 'any';
     const last = this.file.append(stream, expected, events);
-    if (fault === 'late') { reply(timeout); return; }
+    if (fault === 'late') {
+      reply(timeout);
+      return;
+    }
     if (fault !== 'silent') reply(null, last ? success(last) : wrongVersion(this.file.lastRevision(stream), expected));
   }
 
