@@ -1,5 +1,5 @@
 // Jest on Node 20 cannot require ES modules, so these packages are compiled to CommonJS along with our code.
-const ES_MODULES = ['@nestjs', 'path-to-regexp', 'cookie', 'file-type', 'jose', 'p-limit', 'yocto-queue'];
+const ES_MODULES = ['@nestjs', 'path-to-regexp', 'cookie', 'file-type', 'jose', 'iconv-lite', 'p-limit', 'yocto-queue'];
 
 const shared = {
   testEnvironment: 'node',
