@@ -71,6 +71,8 @@ export function endsCommit(event: NativeEvent, commitHash?: string): boolean {
 
 /** The commit that these events, all of one commit and in order, make up. Its position is its last event's. */
 function toCommit(first: NativeEvent, rest: readonly NativeEvent[]): StoredCommit {
+  // Older servers give the end-of-log marker as the position of every event in a stream.
+  if (!Number.isSafeInteger(first.position)) throw new Error('EventStoreDB 22.6 or later is required');
   const metadata = textOf(first.metadata);
   const split = metadata.indexOf(CONTEXT_KEY);
   const header = JSON.parse(`${metadata.slice(0, split)}}`) as Header;

@@ -80,6 +80,13 @@ describe('with a cluster of doubles', () => {
     expect(continues(EMPTY_HEAD, (await log.read(stream, 0, 1))[0]!)).toBe(false);
   });
 
+  it('refuses a server too old to give positions in a stream', async () => {
+    await log.append(chain(stream, [1]));
+    Object.assign(server.file.events.at(-1)!, { position: 2n ** 64n - 1n });
+
+    await expect(log.read(stream, 0, 1)).rejects.toThrow('22.6 or later');
+  });
+
   it('stays off BatchAppend, which the client would otherwise choose', async () => {
     await log.append(chain(stream, [1]));
     await (await open(server.url.replace('//', '//admin:secret@'))).append(chain(newStream(), [1]));
