@@ -1,6 +1,7 @@
 import { Logger } from '@nestjs/common';
 import { openSqlite } from '#database';
 import { copyLog, type EventLog, openEventLog } from '#event-log';
+import { Clock } from '#time';
 import { EventStoreDouble } from '../../../event-log/test/eventstore-double.js';
 import { sampleLog } from '../../../event-log/test/sample-log.js';
 import type { Projection } from './projection.js';
@@ -19,7 +20,7 @@ it('rebuilds read models whose checkpoint is no position in the log they were mo
   async function follow(log: EventLog, now: number) {
     const models = new ReadModels(db, [projection], log);
     await models.migrate();
-    const runner = new ProjectionRunner(models, log, { now: () => now });
+    const runner = new ProjectionRunner(models, log, Object.assign(new Clock(), { now: () => now }));
     return [await runner.step(), await runner.step()];
   }
 
