@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto';
+import { rename, rm, writeFile } from 'node:fs/promises';
+import type { AlipaySdk } from 'alipay-sdk';
+import { z } from 'zod';
+import { Refusal } from '#refusal';
+import type { BillRequest, BillResult } from '../records.js';
+import { NoAnswer, noAnswerFor } from '../remote.js';
+import { BusinessError, businessError, call, read } from './api.js';
+
+export const MAX_BILL_BYTES = 256 * 1024 * 1024;
+const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
+
+const link = z.object({ bill_download_url: z.url({ protocol: /^https?$/ }).nullish() });
+
+async function* download(url: string, maxBytes: number, total: { bytes: number }): AsyncGenerator<Uint8Array> {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
+    if (!response.ok || !response.body) {
+      await response.body?.cancel();
+      throw new NoAnswer('bill_link_refused');
+    }
+    for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
+      total.bytes += chunk.length;
+      if (total.bytes > maxBytes) {
+        throw new Refusal('too_large', 'bill_too_large', `The bill is larger than ${maxBytes} bytes.`);
+      }
+      yield chunk;
+    }
+  } catch (error) {
+    throw error instanceof Refusal || error instanceof NoAnswer ? error : noAnswerFor(undefined);
+  }
+}
+
+/** Saves the day's trade bill as Alipay sends it: a ZIP of CSV files in GBK. */
+export async function downloadBill(sdk: AlipaySdk, request: BillRequest): Promise<BillResult> {
+  const { day, file, maxBytes = MAX_BILL_BYTES } = request;
+  if (!z.iso.date().safeParse(day).success) {
+    throw new Refusal('invalid', 'invalid_day', 'The day of a bill must be a date written as YYYY-MM-DD.');
+  }
+  const query = { bill_type: 'trade', bill_date: day };
+  const reply = await call(sdk, 'data/dataservice/bill/downloadurl/query', { query }).catch(businessError);
+  if (reply instanceof BusinessError) {
+    if (reply.code === 'bill_not_exist') return { status: 'no_bill' };
+    if (reply.code === 'no_bill_data') return { status: 'no_activity' };
+    throw reply;
+  }
+  const url = read(link, reply).bill_download_url;
+  if (!url) return { status: 'no_bill' };
+
+  const partial = `${file}.${randomUUID()}.part`;
+  const total = { bytes: 0 };
+  try {
+    // The bill names buyers.
+    await writeFile(partial, download(url, maxBytes, total), { mode: 0o600 });
+    await rename(partial, file);
+  } finally {
+    await rm(partial, { force: true });
+  }
+  return { status: 'downloaded', ...total };
+}

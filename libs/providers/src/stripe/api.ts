@@ -1,0 +1,76 @@
+import type Stripe from 'stripe';
+import { OUR_MARK } from '../news.js';
+import { DEFAULT_TIMEOUT_MS, NoAnswer, noAnswerFor } from '../remote.js';
+import type { StripeOptions } from './options.js';
+
+export const PAGE_SIZE = 100;
+const MAX_SCANNED = 100 * PAGE_SIZE;
+
+/** Stripe understood a request and turned it down. That says nothing yet about an earlier or a concurrent one. */
+export class TurnedDown extends NoAnswer {}
+
+/** A 5xx, which Stripe replays for as long as it remembers the idempotency key. */
+export class ServerFault extends NoAnswer {}
+
+export async function connect(options: StripeOptions): Promise<Stripe> {
+  const { default: Sdk } = await import('stripe');
+  const url = new URL(options.baseUrl ?? 'https://api.stripe.com');
+  const secure = url.protocol === 'https:';
+  return new Sdk(options.secretKey, {
+    host: url.hostname.replace(/^\[|\]$/g, ''),
+    port: url.port || (secure ? 443 : 80),
+    protocol: secure ? 'https' : 'http',
+    timeout: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+    // The caller retries, with backoff, after checking that the user has not frozen or cancelled.
+    maxNetworkRetries: 0,
+    telemetry: false,
+  });
+}
+
+/** Awaits an SDK call, and sorts its errors by what they prove. */
+export async function answer<T>(call: Promise<T>): Promise<T> {
+  try {
+    return await call;
+  } catch (error) {
+    const { type, code, statusCode } = error as Partial<Stripe.errors.StripeError>;
+    if (type === 'StripeCardError' || type === 'StripeInvalidRequestError') {
+      throw new TurnedDown(code ?? 'invalid_request');
+    }
+    if (type === 'StripeIdempotencyError') throw new NoAnswer('order_mismatch');
+    if (statusCode === 409) throw new NoAnswer('in_progress');
+    if (statusCode !== undefined && statusCode >= 500) throw new ServerFault('provider_error');
+    throw noAnswerFor(type === 'StripeRateLimitError' ? 429 : statusCode);
+  }
+}
+
+/** Hands a refusal back as a value. */
+export function turnedDown(error: unknown): TurnedDown {
+  if (error instanceof TurnedDown) return error;
+  throw error;
+}
+
+export function ifMissing(error: unknown): undefined {
+  if (turnedDown(error).code !== 'resource_missing') throw error;
+  return undefined;
+}
+
+/** Lists are current, whereas Stripe's search lags. A list too long to finish is no proof of absence. */
+export async function scan<T>(list: Stripe.ApiListPromise<T>, wanted: (item: T) => boolean): Promise<T[]> {
+  const items = await answer(list.autoPagingToArray({ limit: MAX_SCANNED }));
+  if (items.length >= MAX_SCANNED) throw new NoAnswer('too_many_records');
+  return items.filter(wanted);
+}
+
+interface OurIds {
+  readonly paymentId?: string;
+  readonly refundId?: string;
+}
+
+export function marked(ids: OurIds): Stripe.MetadataParam {
+  return { ...ids, ledger: OUR_MARK };
+}
+
+export function ourIds(object: { metadata: Stripe.Metadata | null } | string | null): OurIds {
+  if (typeof object === 'string' || object?.metadata?.ledger !== OUR_MARK) return {};
+  return { paymentId: object.metadata.paymentId, refundId: object.metadata.refundId };
+}
