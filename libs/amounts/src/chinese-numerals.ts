@@ -128,6 +128,8 @@ export function readChineseNumber(text: string, start: number): Figure {
   const spelledOut = parts.length > 1 && parts.every(({ scale }) => scale === 0n);
   const whole = spelledOut ? digitByDigit(parts, text[end]) : evaluate(parts);
   unsure ||= whole.unsure || parts.length >= MAX_PARTS;
+  // The 万 of 10多万 has no figure of its own.
+  if (unsure && whole.value === 0n) return { end, value: undefined, unsure };
   const fraction = text[end] === '点' ? readFraction(text, end) : '';
   if (fraction === '') return { end, value: whole.value, unsure };
   end += 1 + fraction.length;

@@ -1,6 +1,7 @@
 import { ONE } from './decimal.js';
 import { Price, readLead, readSuffix, readTrail } from './prices.js';
 import { at, endsClause, isPrice, kinds, type Token } from './token.js';
+import type { Unit } from './units.js';
 
 /** What the text says as a whole, once negations and corrections have taken effect. */
 export class Statement {
@@ -12,6 +13,11 @@ export class Statement {
   doubtful = false;
   /** It says to stop, and has not asked to pay since. */
   stopped = false;
+  /** It puts the payment off, whatever else it says. */
+  deferred = false;
+  /** A currency named apart from any figure: "pay 100 in euros". */
+  readonly looseUnits: Unit[] = [];
+  hasGoAhead = false;
   /** It turns a price down. */
   refuses = false;
   hasPayVerb = false;
@@ -27,7 +33,7 @@ export class Statement {
 const VERBS = kinds('pay', 'buy', 'act', 'paid', 'together');
 /** In a clause with no price, these qualify a price elsewhere in a way that the grammar does not follow. */
 const STRAY_QUALIFIERS = kinds('about', 'atMost', 'atMostAfter', 'each', 'per', 'done', 'minus', 'off');
-/** How far after a negation its verb may stand: "don't ever, ever" is rarer than "不要香菜的那份帮我买". */
+/** How many tokens after a negation its verb may stand. */
 const MAX_NEGATION_REACH = 8;
 /** No order to pay names more prices or counts than this. */
 export const MAX_FIGURES = 32;
@@ -47,6 +53,48 @@ function negationTarget(tokens: readonly Token[], index: number, end: number): '
     : 'unclear';
 }
 
+/** Between two prices, these correct the first. */
+const PAUSES = new Set(['wait', '等等', '等下', '等一下']);
+const LONE_NO = new Set(['no', 'nope', 'nah', '不', '不是']);
+/** These need a verb, so at the end of a clause they reach into a later one: "do not, ever, pay". */
+const OPEN_NEGATION = /^(do not|don'?t|never|not|别|不要|不准|不许)$/;
+
+function readNegation(
+  tokens: readonly Token[],
+  index: number,
+  end: number,
+  last: Price | undefined,
+  statement: Statement,
+): void {
+  const token = at(tokens, index);
+  const target = negationTarget(tokens, index, end);
+  if (target !== 'paying') {
+    const qualifiesPrice = (last !== undefined && token.kind === 'not') || at(tokens, index + 1).kind === 'fee';
+    statement.doubtful ||= target === 'unclear' || qualifiesPrice;
+  } else if (last) {
+    if (last.role === 'wanted') last.role = 'negated';
+    statement.refuses = true;
+  } else {
+    statement.stopped = true;
+
+    if (index === end - 1 && LONE_NO.has(token.text)) statement.correcting = true;
+    if (index === end - 1 && OPEN_NEGATION.test(token.text)) statement.doubtful = true;
+  }
+}
+
+/** "$45 plus tax" has a part that is not stated; "$45 including tax and tip" and 加蛋 do not. */
+function addsUnknown(tokens: readonly Token[], index: number): boolean {
+  const [earlier, token, next, further] = [
+    at(tokens, index - 2),
+    at(tokens, index),
+    at(tokens, index + 1),
+    at(tokens, index + 2),
+  ];
+  if (next.kind === 'rate' || further.kind === 'rate') return false;
+  if (next.kind === 'fee' || further.kind === 'fee') return earlier.kind !== 'included' && earlier.text !== 'with';
+  return token.kind === 'plus' && (token.text !== '加' || next.kind !== 'word');
+}
+
 /** Words after a clause's last price, or in a clause without one, that refuse or leave something open. */
 function readLooseEnds(
   tokens: readonly Token[],
@@ -56,53 +104,21 @@ function readLooseEnds(
   statement: Statement,
 ): void {
   for (let i = start; i < end; i++) {
-    const token = at(tokens, i);
-    const { kind } = token;
-    const next = at(tokens, i + 1);
+    const { kind } = at(tokens, i);
     if (kind === 'stop') {
       statement.stopped = true;
+      statement.correcting ||= i === end - 1 && PAUSES.has(at(tokens, i).text);
     } else if (kind === 'not' || kind === 'without' || kind === 'no') {
-      const target = negationTarget(tokens, i, end);
-      // A lone "no" or 不 between two prices corrects the first.
-      if (
-        target === 'paying' &&
-        i === end - 1 &&
-        !last &&
-        (kind === 'no' || token.text === '不' || token.text === '不是')
-      )
-        statement.correcting = true;
-      if (target === 'paying' && last?.role === 'wanted') last.role = 'negated';
-      if (target === 'paying' && last) statement.refuses = true;
-      else if (target === 'paying') statement.stopped = true;
-      else if (target === 'unclear' || (last && token.text !== '不要' && kind === 'not') || next.kind === 'fee')
-        statement.doubtful = true;
+      readNegation(tokens, i, end, last, statement);
     } else if (kind === 'correct') {
       statement.correcting = true;
-    } else if (kind === 'plus' || kind === 'add' || kind === 'and' || kind === 'times') {
-      // "$45 plus tax" has a part that is not stated.
-      const namesFee = next.kind === 'fee' || (at(tokens, i + 2).kind === 'fee' && next.kind !== 'rate');
-      const isOpen =
-        kind === 'plus' &&
-        next.kind !== 'rate' &&
-        at(tokens, i + 2).kind !== 'rate' &&
-        (token.text !== '加' || next.kind !== 'word');
-      statement.doubtful ||= statement.prices.length > 0 && (isOpen || (namesFee && !includesFees(tokens, start, i)));
-    } else if (
-      !last &&
-      STRAY_QUALIFIERS.has(kind) &&
-      at(tokens, i - 1).kind !== 'percent' &&
-      at(tokens, i - 1).kind !== 'measure' &&
-      next.kind !== 'label' &&
-      next.kind !== 'rate'
-    ) {
-      statement.doubtful = true;
+    } else if (kind === 'plus' || kind === 'add' || kind === 'and') {
+      statement.doubtful ||= statement.prices.length > 0 && addsUnknown(tokens, i);
+    } else if (!last && STRAY_QUALIFIERS.has(kind)) {
+      const [before, next] = [at(tokens, i - 1).kind, at(tokens, i + 1).kind];
+      statement.doubtful ||= before !== 'percent' && before !== 'measure' && next !== 'label' && next !== 'rate';
     }
   }
-}
-
-/** "including tax and tip". */
-function includesFees(tokens: readonly Token[], start: number, index: number): boolean {
-  return index - 2 >= start && (at(tokens, index - 2).kind === 'included' || at(tokens, index - 2).text === 'with');
 }
 
 /** A corrected price replaces the one wanted before it. With several before it, which one is meant is unknown. */
@@ -127,6 +143,16 @@ function addPrice(price: Price, statement: Statement): void {
   statement.prices.push(price);
 }
 
+/** Leaves out the currency words that are also everyday words (块, won, grand). */
+function namesCurrency(text: string, unit: Unit): boolean {
+  return (
+    !unit.generic &&
+    unit.size === ONE &&
+    (unit.style !== 'name' || text.endsWith('s') || text.startsWith('y')) &&
+    text !== 'pounds'
+  );
+}
+
 function noteCue(tokens: readonly Token[], index: number, statement: Statement): void {
   const token = at(tokens, index);
   switch (token.kind) {
@@ -140,6 +166,18 @@ function noteCue(tokens: readonly Token[], index: number, statement: Statement):
       break;
     case 'together':
       statement.together = statement.hasPayVerb = true;
+      break;
+    case 'act':
+      statement.hasGoAhead = true;
+      break;
+    case 'total':
+      statement.together ||= token.text === 'for both';
+      break;
+    case 'defer':
+      statement.deferred = true;
+      break;
+    case 'unit':
+      if (token.unit && namesCurrency(token.text, token.unit)) statement.looseUnits.push(token.unit);
       break;
     case 'offer':
       statement.hasOffer = true;
@@ -160,6 +198,8 @@ function noteCue(tokens: readonly Token[], index: number, statement: Statement):
     case 'label': {
       // A figure that cannot be read stands where a price or a share would: "$1,23,4", "1/2 of".
       const next = at(tokens, index + 1);
+      // "$1, 000" is one figure typed loosely.
+      statement.doubtful ||= /^0\d\d?$/.test(token.text) && isPrice(at(tokens, index - 2));
       statement.doubtful ||=
         token.unsure &&
         !token.spelled &&
@@ -167,6 +207,8 @@ function noteCue(tokens: readonly Token[], index: number, statement: Statement):
       break;
     }
     case 'count':
+      // 分3期 divides the price.
+      statement.doubtful ||= at(tokens, index - 1).text === '分';
       if (statement.correcting && statement.counts.length === 1 && token.value !== ONE) {
         statement.counts.pop();
         statement.correcting = false;
@@ -174,6 +216,20 @@ function noteCue(tokens: readonly Token[], index: number, statement: Statement):
       statement.counts.push(index);
       break;
     default:
+  }
+}
+
+/** What the word between two prices of one clause makes of them. */
+function readLink({ kind }: Token, isOnlyWord: boolean, first: Price, second: Price): void {
+  // A negation reaches over "or" and "and": "don't pay $5 or $10".
+  if (first.role === 'negated' && (kind === 'or' || kind === 'and')) second.role = 'negated';
+  if (!isOnlyWord) return;
+  if (kind === 'to' && first.rank === 'list' && first.role === 'wanted' && second.token.value < first.token.value) {
+    second.rank = 'net';
+  } else if (kind === 'dash' || kind === 'to' || (kind === 'and' && first.role === 'vague')) {
+    // The top of a range is a ceiling.
+    first.role = 'vague';
+    second.role = 'ceiling';
   }
 }
 
@@ -189,21 +245,8 @@ function readClause(tokens: readonly Token[], start: number, end: number, statem
       continue;
     }
     const price = new Price(token, i);
-    // A negation reaches over "or" and "and": "don't pay $5 or $10".
-    const lead = at(tokens, unread).kind;
-    if (last?.role === 'negated' && (lead === 'or' || lead === 'and')) price.role = 'negated';
-    if (
-      last &&
-      unread === i - 1 &&
-      (lead === 'dash' ||
-        lead === 'to' ||
-        at(tokens, start).text === 'between' ||
-        (lead === 'and' && last.role === 'vague'))
-    ) {
-      // The top of a range is a ceiling.
-      last.role = 'vague';
-      price.role = 'ceiling';
-    }
+    const from = unread;
+    if (last) readLink(at(tokens, unread), unread === i - 1, last, price);
     readLead(tokens, unread, price);
     for (let j = unread; j < i; j++) statement.correcting ||= at(tokens, j).kind === 'correct';
     unread = readSuffix(tokens, price);
@@ -213,6 +256,10 @@ function readClause(tokens: readonly Token[], start: number, end: number, statem
       next++;
     }
     if (next >= end) readTrail(tokens, unread, end, price);
+    // "Sorry, Bob needs $20" brings up something new rather than a better figure.
+    if (statement.correcting && statement.prices.length > 0 && !price.asked && at(tokens, i - 1).kind !== 'is') {
+      statement.doubtful ||= tokens.slice(from, i).some(({ kind }) => kind === 'word');
+    }
     addPrice(price, statement);
     last = price;
   }

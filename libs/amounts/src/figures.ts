@@ -7,73 +7,24 @@ export const ANY = 'any';
 export const ITEM = 'item';
 
 /** A bare number straight after one of these is a price. */
-const PRICE_LEADS = kinds(
-  'pay',
-  'paid',
-  'done',
-  'priceNoun',
-  'fee',
-  'recurring',
-  'total',
-  'net',
-  'list',
-  'each',
-  'plus',
-  'minus',
-  'offer',
-  'correct',
-  'not',
-  'without',
-  'atMost',
-  'below',
-  'over',
-  'about',
-  'balance',
-  'past',
-  'included',
-);
+const PRICE_LEADS = new Set([
+  ...kinds('pay', 'paid', 'done', 'priceNoun', 'fee', 'recurring', 'total', 'net', 'list', 'past', 'balance'),
+  ...kinds('each', 'plus', 'minus', 'offer', 'included', 'correct', 'not', 'without'),
+  ...kinds('atMost', 'below', 'over', 'about'),
+]);
 /** A bare number before one of these is not the quantity of something. */
-const PRICE_TRAILS = kinds(
-  'break',
-  'questionMark',
-  'filler',
-  'to',
-  'for',
-  'and',
-  'or',
-  'is',
-  'dash',
-  'slash',
-  'plus',
-  'minus',
-  'pay',
-  'priceNoun',
-  'fee',
-  'each',
-  'per',
-  'total',
-  'together',
-  'now',
-  'not',
-  'without',
-  'correct',
-  'instead',
-  'stop',
-  'atMost',
-  'atMostAfter',
-  'about',
-  'vagueAfter',
-  'net',
-  'off',
-  'offer',
-  'buy',
-  'no',
-  'paid',
-  'article',
-);
+const PRICE_TRAILS = new Set([
+  ...kinds('break', 'questionMark', 'filler', 'article', 'to', 'for', 'and', 'or', 'is', 'dash', 'slash'),
+  ...kinds('pay', 'paid', 'buy', 'priceNoun', 'fee', 'total', 'net', 'now', 'together'),
+  ...kinds('each', 'per', 'times', 'plus', 'minus', 'off', 'offer', 'not', 'no', 'without', 'correct', 'instead'),
+  ...kinds('stop', 'atMost', 'atMostAfter', 'about', 'vagueAfter'),
+]);
 /** Words that may stand between a verb and its amount, as a payee does. */
 const PAYEE = kinds('word', 'filler', 'of', 'measure');
+/** Letters that digits may follow in a name: G102, A12345, iPhone 16. */
+const NAME_PARTS = kinds('word', 'article', 'scale', 'unit');
 const MAX_PAYEE_TOKENS = 6;
+const MAX_FILLERS = 4;
 /** Longer bare digits are phone, card and order numbers. */
 const MAX_BARE_DIGITS = 6;
 const MAX_ADJECTIVES = 3;
@@ -90,6 +41,8 @@ const MEASURES_AFTER_NUMBER = new Map([
   ['pound', 'pound'],
   ['pounds', 'pound'],
 ]);
+
+const DESCRIBING = new Set(['装', '后', '前', 'ago', 'in', 'within']);
 
 export function measureOf(token: Token): string | undefined {
   return token.kind === 'measure' ? token.measure : MEASURES_AFTER_NUMBER.get(token.text);
@@ -117,6 +70,7 @@ function isLabel(tokens: readonly Token[], index: number, chinese: boolean): boo
     at(tokens, index),
     at(tokens, index + 1),
   ];
+  if (before.text === 'card' && number.text.includes('.')) return false;
   if (before.kind === 'labelBefore' || before.kind === 'month' || after.kind === 'labelAfter' || after.kind === 'month')
     return true;
   if (before.kind === 'is' && earlier.kind === 'labelBefore' && earlier.text !== 'invoice') return true;
@@ -127,16 +81,12 @@ function isLabel(tokens: readonly Token[], index: number, chinese: boolean): boo
   )
     return true;
   if (number.spelled) return false;
+  if (before.kind === 'label' && /^\d{3,4}$/.test(before.text) && number.text.length === 4) return true;
   if (number.text.length > MAX_BARE_DIGITS && /^\d+$/.test(number.text)) return true;
   if (number.text.startsWith('0') && number.text[1] !== '.') return true;
   if (before.text === 'order' && number.text.length > 2) return true;
   if (before.text === '-' && !before.spaced && (earlier.kind === 'word' || earlier.kind === 'label')) return true;
-  if (
-    (before.kind === 'word' || before.kind === 'scale' || before.kind === 'unit') &&
-    isLatin(before) &&
-    (chinese || !number.spaced)
-  )
-    return true;
+  if (NAME_PARTS.has(before.kind) && isLatin(before) && (chinese || !number.spaced)) return true;
   return (after.kind === 'word' || after.kind === 'vagueAfter') && isLatin(after) && !after.spaced;
 }
 
@@ -145,7 +95,7 @@ function countedMeasure(tokens: readonly Token[], index: number, chinese: boolea
   const [before, number, after] = [at(tokens, index - 1), at(tokens, index), at(tokens, index + 1)];
   const measure = measureOf(after);
   if (measure !== undefined && (measure !== 'dozen' || after.text !== '打' || number.value < 10n * ONE)) return measure;
-  if (!isWholeBelow(number.value, 1000n)) return undefined;
+  if (!isWholeBelow(number.value, 1000n) || after.text === 'in') return undefined;
   if (before.kind === 'times' && before.text !== '@' && !(at(tokens, index - 2).kind === 'count')) return ITEM;
   if (after.kind === 'times')
     return at(tokens, index + 2).kind === 'number' && at(tokens, index + 2).value < number.value ? undefined : ITEM;
@@ -172,67 +122,75 @@ function nounMeasure(tokens: readonly Token[], index: number): string {
   return ITEM;
 }
 
-/** The kind of the nearest word before `index` that is not a payee or a filler. */
+/** The nearest word before `index` that is not a payee or a filler. */
 function governor(tokens: readonly Token[], index: number): Token {
   let i = index - 1;
   while (i > index - MAX_PAYEE_TOKENS && PAYEE.has(at(tokens, i).kind)) i--;
   return at(tokens, i);
 }
 
+type Likeness = 'sure' | 'weak' | 'none';
+
+function isRangeLink(link: Token, other: Token): boolean {
+  return (link.kind === 'dash' || link.kind === 'or' || link.kind === 'to') && isPrice(other);
+}
+
+/** Shapes in which only a price stands: an end of a range, 15一杯, 每件199, 200以内. */
+function isInPriceFrame(tokens: readonly Token[], index: number, back: number): boolean {
+  const [earlier, before, after, further] = [
+    at(tokens, back - 1),
+    at(tokens, back),
+    at(tokens, index + 1),
+    at(tokens, index + 2),
+  ];
+  if (isRangeLink(after, further) || after.kind === 'each' || after.kind === 'atMostAfter') return true;
+  if (after.text === '一' && measureOf(further) !== undefined) return true;
+  const followsUnit = before.kind === 'measure' && (earlier.kind === 'per' || earlier.text === '一');
+  return after.kind !== 'word' && (followsUnit || isRangeLink(before, earlier));
+}
+
+/** After a word that leads a price, some numbers are still names: "bill 4471", 交302的房租, 打10086. */
+function mayBeName(tokens: readonly Token[], index: number, before: Token): boolean {
+  const [number, after] = [at(tokens, index), at(tokens, index + 1)];
+  if (isYear(number)) return true;
+  if (number.spelled || number.value % (100n * ONE) === 0n || number.text.includes('.')) return false;
+  if (before.text === '打' || before.text === '发') return endsClause(after);
+  if (before.text === 'bill' || before.text === '账单' || before.text === 'payment') return true;
+  return (
+    before.kind === 'pay' &&
+    after.kind === 'of' &&
+    at(tokens, index + 2).kind === 'priceNoun' &&
+    number.value % (10n * ONE) !== 0n
+  );
+}
+
 /** Whether a number with no currency is surely a price, perhaps one, or none. */
-function priceLikeness(tokens: readonly Token[], index: number, chinese: boolean): 'sure' | 'weak' | 'none' {
-  const [number, after, further] = [at(tokens, index), at(tokens, index + 1), at(tokens, index + 2)];
+function priceLikeness(tokens: readonly Token[], index: number, chinese: boolean): Likeness {
+  const [number, after] = [at(tokens, index), at(tokens, index + 1)];
   let back = index - 1;
-  while (back > index - 4 && at(tokens, back).kind === 'filler') back--;
+  while (back > index - MAX_FILLERS && (at(tokens, back).kind === 'filler' || at(tokens, back).text === 'of')) back--;
   const before = at(tokens, back);
   // A lone numeral is usually part of a name or an idiom: 张三, 一般, "the blue one".
   if (number.spelled && (chinese ? number.text.length === 1 : number.text === 'one' || number.text === 'a'))
     return 'none';
-  const isLinked = (link: Token, other: Token): boolean =>
-    (link.kind === 'dash' || link.kind === 'or' || link.kind === 'to') && isPrice(other);
-  if (isLinked(after, further) || (isLinked(before, at(tokens, back - 1)) && after.kind !== 'word')) return 'sure';
-  const isUnitPrice = after.text === '一' && measureOf(further) !== undefined;
-  if (isUnitPrice || after.kind === 'each' || after.kind === 'atMostAfter') return 'sure';
-  if (
-    before.kind === 'measure' &&
-    (at(tokens, back - 1).kind === 'per' || at(tokens, back - 1).text === '一') &&
-    after.kind !== 'word'
-  )
-    return 'sure';
-  const isFree = PRICE_TRAILS.has(after.kind) || after.kind === 'times' || (chinese && after.kind === 'of');
-  if (!isFree)
-    return PRICE_LEADS.has(before.kind) && before.kind !== 'offer'
-      ? chinese && before.kind === 'pay' && !isYear(number) && number.value % (10n * ONE) === 0n
-        ? 'sure'
-        : 'weak'
-      : 'none';
-  if (isYear(number) || (after.kind === 'of' && before.kind === 'to'))
-    return PRICE_LEADS.has(before.kind) ? 'weak' : 'none';
-  if (PRICE_LEADS.has(before.kind))
-    return before.text === 'bill' ||
-      before.text === '账单' ||
-      (after.kind === 'of' &&
-        before.kind === 'pay' &&
-        at(tokens, index + 2).kind === 'priceNoun' &&
-        number.value % (10n * ONE) !== 0n)
-      ? 'weak'
-      : 'sure';
-  const lead = governor(tokens, index);
+  if (isInPriceFrame(tokens, index, back)) return 'sure';
+  const standsFree =
+    PRICE_TRAILS.has(after.kind) ||
+    (chinese ? after.kind === 'of' : after.text === 'in' && at(tokens, index + 2).kind === 'unit');
+  if (PRICE_LEADS.has(before.kind)) return standsFree && !mayBeName(tokens, index, before) ? 'sure' : 'weak';
+  if (!standsFree || isYear(number)) return 'none';
   if (before.kind === 'is' || before.kind === 'now' || before.kind === 'was') {
     const subject = governor(tokens, back);
     return PRICE_LEADS.has(subject.kind) || isPrice(subject) ? 'sure' : 'weak';
   }
-  if (
-    lead.kind === 'pay' &&
-    (chinese || ((back === index - 1 || at(tokens, back).kind === 'word') && at(tokens, index - 2) === lead))
-  )
-    return 'sure';
+  // English allows one word for the payee: "send mom 200", but not "pay bus line 200".
+  const verb = chinese ? governor(tokens, index) : at(tokens, index - 2);
+  if (verb.kind === 'pay' && PAYEE.has(before.kind)) return mayBeName(tokens, index, verb) ? 'weak' : 'sure';
   if (number.text.includes('.')) return 'weak';
-  if (!chinese)
-    return (endsClause(before) && after.kind !== 'for') || before.kind === 'and' || before.kind === 'no'
-      ? 'weak'
-      : 'none';
-  return before.kind === 'to' ? 'none' : 'weak';
+  if (chinese) return before.kind === 'to' ? 'none' : 'weak';
+  return (endsClause(before) && after.kind !== 'for') || before.kind === 'and' || before.kind === 'no'
+    ? 'weak'
+    : 'none';
 }
 
 function classify(tokens: readonly Token[], index: number, chinese: boolean): Kind {
@@ -246,8 +204,9 @@ function classify(tokens: readonly Token[], index: number, chinese: boolean): Ki
     // 3天内, 10公斤装 and "in 3 days" describe something; they are not how many to buy.
     const describes =
       further.kind === 'atMostAfter' ||
-      ['装', '后', '前', 'ago'].includes(further.text) ||
-      ['in', 'within'].includes(at(tokens, index - 1).text);
+      (measure === '米' && further.kind === 'of') ||
+      DESCRIBING.has(further.text) ||
+      DESCRIBING.has(at(tokens, index - 1).text);
     return describes ? 'label' : 'count';
   }
   const likeness = priceLikeness(tokens, index, chinese);

@@ -39,6 +39,9 @@ function meansMoney(tokens: readonly Token[], index: number): boolean {
       if (number.text === '一') return PRICE_LEADS.has(before.kind) && !beforeNoun;
       if (before.kind === 'buy' && beforeNoun) return false;
       return !isWholeBelow(number.value, 10n) || before.kind === 'pay' || !(beforeNoun || before.kind === 'buy');
+    case 'canadian':
+    case 'australian':
+      return endsClause(after) || after.kind === 'to';
     case '分':
       return endsClause(after) && before.kind !== 'labelAfter';
     case '角':
@@ -49,6 +52,7 @@ function meansMoney(tokens: readonly Token[], index: number): boolean {
     case '刀':
     case '欧':
     case 'grand':
+    case 'nickel':
     case 'won':
     case 'rand':
       return !beforeNoun;
@@ -94,9 +98,8 @@ function takeUnits(tokens: readonly Token[], phrase: Phrase): void {
     } else {
       const unit = token.unit && combine(phrase.unit, token.unit);
       if (!token.unit || (taken > 0 && token.unit.size !== ONE)) return;
-      if (token.unit !== phrase.unit || taken > 0 || at(tokens, phrase.end - 2).unit) {
-        if (token.unit.style !== 'name' && at(tokens, phrase.end + 1).kind === 'number') return;
-      }
+      const isSecond = taken > 0 || at(tokens, phrase.end - 2).kind === 'unit';
+      if (isSecond && token.unit.style !== 'name' && at(tokens, phrase.end + 1).kind === 'number') return;
       phrase.unsure ||= !unit;
       if (!unit) return;
       phrase.value = multiply(phrase.value, token.unit.size) ?? 0n;
@@ -115,10 +118,12 @@ function bareTail(tokens: readonly Token[], index: number, phrase: Phrase, size:
   if (isChinese(before)) {
     if (before.text.endsWith('钱') || before.kind === 'and') return undefined;
     const isHundredths = size === TENTH || digits >= 10n || number.text.length > 1;
-    phrase.unsure ||= after.kind === 'word' || (size === TENTH && digits >= 10n) || !phrase.unit.generic;
+    phrase.unsure ||=
+      (after.kind === 'word' && after.text.length === 1) || (size === TENTH && digits >= 10n) || !phrase.unit.generic;
     return digits * (isHundredths ? CENT : TENTH);
   }
   if (size === TENTH) return digits * CENT;
+  if (number.text === 'one' && before.kind !== 'and') return undefined;
   if (!(
     endsClause(after) ||
     after.kind === 'and' ||
@@ -218,7 +223,9 @@ function isDisturbed(tokens: readonly Token[], start: number, end: number): bool
     return true;
   if (last.kind === 'number' && after.kind === 'word' && !after.spaced && isLetter(after.text.charCodeAt(0)))
     return true;
-  if (first.kind !== 'number') return false;
+  // An unknown prefix (Z$5) names a currency that is not among the candidates.
+  if (first.kind !== 'number')
+    return before.kind === 'word' && !first.spaced && !isChinese(before) && first.text === '$';
   if (first.text.length > 1 && first.text.startsWith('0') && first.text[1] !== '.') return true;
   if (before.kind === 'number')
     return (

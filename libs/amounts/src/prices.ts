@@ -37,30 +37,60 @@ function perMeasure(tokens: readonly Token[], index: number): string {
   );
 }
 
+/** "Not over $50" is a ceiling; "not at least $50" is not. */
+const FLOOR = /least|min|start|[最起至不]/;
+
 function readBound(price: Price, cue: Token, negated: boolean): void {
   const isCeiling = negated
-    ? cue.kind === 'over' && !/least|min|最|起|不|start/.test(cue.text)
+    ? cue.kind === 'over' && !FLOOR.test(cue.text)
     : cue.kind === 'atMost' || cue.kind === 'below';
   price.role = isCeiling ? 'ceiling' : negated ? 'negated' : price.role === 'ceiling' ? 'ceiling' : 'vague';
   if (cue.kind === 'below') price.inclusive = false;
 }
 
+/** Things priced by these are rarely bought one at a time. */
+const RATE_MEASURES = new Set(['month', 'week', 'day', 'night', 'hour', 'jin', 'kilogram']);
+
 /** 一杯28元 names a unit price, unless it is what is being bought (来一杯28元的). */
 function readSingle(tokens: readonly Token[], index: number, price: Price): void {
-  const count = at(tokens, index);
-  if (count.value !== ONE || at(tokens, index - 1).kind === 'buy' || count.text === '1') return;
+  const [before, count] = [at(tokens, index - 1), at(tokens, index)];
+  if (count.text !== '一' || before.kind === 'buy' || before.kind === 'pay') return;
   price.perIfCounted = count.measure;
-  if (
-    count.measure === 'person' ||
-    (index + 2 === price.index &&
-      ['month', 'year', 'day', 'night', 'hour', 'jin', 'kilogram'].includes(count.measure) &&
-      endsClause(at(tokens, index - 1)) === false &&
-      at(tokens, index - 1).kind !== 'pay' &&
-      count.measure !== 'year')
-  ) {
+  if (count.measure === 'person' || (index + 2 === price.index && RATE_MEASURES.has(count.measure))) {
     price.per = count.measure;
     count.kind = 'label';
   }
+}
+
+/** Which price this is: the one to pay, a former one, a part of another. */
+function readStanding(tokens: readonly Token[], index: number, price: Price): void {
+  const { kind } = at(tokens, index);
+  if (kind === 'pay' || kind === 'add') price.asked = true;
+  else if (kind === 'paid' || kind === 'done' || kind === 'past' || kind === 'balance') price.role = 'aside';
+  else if (kind === 'was') price.dated = true;
+  else if (kind === 'included' && index > 0) price.role = 'included';
+  else if (kind === 'offer' && price.rank === 'plain' && at(tokens, index + 1).kind !== 'word') price.role = 'saving';
+  else if (kind === 'list' || kind === 'total') price.rank = kind;
+  else if (kind === 'now' || kind === 'net') {
+    price.rank = 'net';
+    if (price.role === 'saving' || price.role === 'included') price.role = 'wanted';
+  }
+}
+
+/** How the price combines with other prices and with counts. */
+function readArithmetic(tokens: readonly Token[], index: number, price: Price): void {
+  const { kind, measure } = at(tokens, index);
+  const gap = price.index - index - 1;
+  if (kind === 'and' && price.link === 'none') price.link = 'and';
+  else if (kind === 'plus' || kind === 'add') price.link = 'plus';
+  else if (kind === 'minus') price.link = 'minus';
+  else if (kind === 'fee') price.isFee = true;
+  else if (kind === 'for') price.lump = gap === 0 || (gap === 1 && at(tokens, index + 1).kind === 'filler');
+  else if (kind === 'count') readSingle(tokens, index, price);
+  else if (kind === 'each' || (kind === 'times' && gap === 0 && at(tokens, index - 1).kind !== 'money'))
+    price.per ||= ANY;
+  else if (kind === 'per') price.per = perMeasure(tokens, index);
+  else if (kind === 'recurring') price.perIfCounted = measure;
 }
 
 /** Applies the words from `start` up to the price. */
@@ -69,98 +99,27 @@ export function readLead(tokens: readonly Token[], start: number, price: Price):
   let negated = false;
   for (let i = start; i < price.index; i++) {
     const token = at(tokens, i);
-    const adjacent = i === price.index - 1;
-    switch (token.kind) {
-      case 'not':
-      case 'stop':
-        negated = true;
-        break;
-      case 'no':
-      case 'without':
-        negated ||= at(tokens, i + 1).kind !== 'word' || token.text === '不要';
-        break;
-      case 'correct':
-        negated = false;
-        break;
-      case 'atMost':
-      case 'below':
-      case 'over':
-        bound = token;
-        break;
-      case 'about':
-        bound ??= token;
-        break;
-      case 'nearly':
-        if (adjacent) bound ??= token;
-        break;
-      case 'label':
-        if (at(tokens, i - 1) === bound) bound = undefined;
-        break;
-      case 'count':
-        readSingle(tokens, i, price);
-        break;
-      case 'pay':
-        price.asked = true;
-        break;
-      case 'paid':
-      case 'done':
-      case 'past':
-      case 'balance':
-        price.role = 'aside';
-        break;
-      case 'was':
-        price.dated = true;
-        break;
-      case 'included':
-        price.role = i > start || start > 0 ? 'included' : price.role;
-        break;
-      case 'offer':
-        if (price.rank === 'plain' && (adjacent || at(tokens, i + 1).kind !== 'word')) price.role = 'saving';
-        break;
-      case 'list':
-      case 'total':
-        price.rank = token.kind;
-        break;
-      case 'now':
-      case 'net':
-        price.rank = 'net';
-        if (price.role !== 'aside') price.role = 'wanted';
-        break;
-      case 'and':
-        if (price.link === 'none') price.link = 'and';
-        break;
-      case 'plus':
-      case 'minus':
-        price.link = token.kind;
-        break;
-      case 'add':
-        price.link = 'plus';
-        price.asked = true;
-        break;
-      case 'fee':
-        price.isFee = price.link === 'none' || i > start;
-        break;
-      case 'for':
-        price.lump = adjacent || (at(tokens, i + 1).kind === 'filler' && i === price.index - 2);
-        break;
-      case 'each':
-        price.per ||= ANY;
-        break;
-      case 'times':
-        if (adjacent && at(tokens, i - 1).kind !== 'money') price.per ||= ANY;
-        break;
-      case 'per':
-        price.per = perMeasure(tokens, i);
-        break;
-      case 'recurring':
-        price.perIfCounted = token.measure;
-        break;
-      default:
-    }
+    const { kind } = token;
+    if (kind === 'word' || kind === 'filler') continue;
+    const next = at(tokens, i + 1).kind;
+    if (kind === 'not' || kind === 'stop') negated = true;
+    else if (kind === 'no' || kind === 'without') negated ||= next !== 'word' || token.text === '不要';
+    // "Cancel that and send $45" wants the $45.
+    else if (kind === 'correct' || (kind === 'and' && next === 'pay' && at(tokens, start).text === 'cancel'))
+      negated = false;
+    else if (kind === 'atMost' || kind === 'below' || kind === 'over') bound = token;
+    else if (kind === 'about' || (kind === 'nearly' && i === price.index - 1)) bound ??= token;
+    // "Within 3 days" bounds the days.
+    else if (kind === 'label' && at(tokens, i - 1) === bound) bound = undefined;
+    readStanding(tokens, i, price);
+    readArithmetic(tokens, i, price);
   }
   if (bound) readBound(price, bound, negated);
   else if (negated) price.role = 'negated';
 }
+
+/** "$30 less than last time" is a difference, not a price. */
+const DIFFERENCES = new Set(['less', 'more', 'extra', 'less than', 'more than', 'cheaper than', 'above', 'below']);
 
 /** Applies the word that touches the price, and returns where the words not yet used begin. */
 export function readSuffix(tokens: readonly Token[], price: Price): number {
@@ -169,12 +128,7 @@ export function readSuffix(tokens: readonly Token[], price: Price): number {
   const further = at(tokens, index + 1);
   if (next.kind === 'atMostAfter') {
     if (price.role !== 'negated') price.role = 'ceiling';
-  } else if (
-    next.kind === 'vagueAfter' ||
-    (next.text === 'less' && !isPrice(further)) ||
-    next.text === 'more' ||
-    next.text === 'extra'
-  ) {
+  } else if (next.kind === 'vagueAfter' || (DIFFERENCES.has(next.text) && !isPrice(further))) {
     if (price.role === 'wanted') price.role = 'vague';
   } else if (next.kind === 'off' || (next.kind === 'offer' && !isPrice(further))) {
     if (price.link !== 'minus') price.role = 'saving';

@@ -68,7 +68,12 @@ export function extend(
   const several = counts.filter((count) => at(tokens, count).value !== ONE);
   const unitPrices = measures.filter((measure) => measure !== '').length;
   if (unitPrices === 0) {
-    const explained = several.every((count) => prices.some((price) => covers(tokens, count, price)));
+    // 两个都要 counts the prices themselves.
+    const countsPrices = (count: number): boolean =>
+      at(tokens, count + 2).kind === 'together' && at(tokens, count).value === BigInt(prices.length) * ONE;
+    const explained = several.every(
+      (count) => countsPrices(count) || prices.some((price) => covers(tokens, count, price)),
+    );
     return explained ? prices.map(({ token }) => token.value) : undefined;
   }
   // Counts of one are mostly articles, so they are used only when the others do not suffice.
@@ -94,6 +99,7 @@ function isHedged(tokens: readonly Token[], count: number): boolean {
   const before = at(tokens, count - 1);
   const lead = before.kind === 'buy' ? at(tokens, count - 2) : before;
   if (lead.kind === 'to' || lead.kind === 'dash') return at(tokens, count - 2).value > 0n;
+  if (at(tokens, count).text === '俩') return before.kind === 'filler';
   return (
     ['or', 'about', 'atMost', 'below', 'over', 'not', 'without'].includes(lead.kind) ||
     at(tokens, count + 2).kind === 'vagueAfter'

@@ -50,7 +50,7 @@ export function readAmount(text: string): Reading {
       ? { ...state({ value: ceiling.token.value, denomination }, chinese), inclusive: ceiling.inclusive }
       : null,
     mentions,
-    objection: total === null && (statement.stopped || statement.refuses),
+    objection: total === null && (statement.stopped || statement.deferred || statement.refuses),
     language: chinese ? 'zh' : 'en',
   };
 }

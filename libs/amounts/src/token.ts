@@ -1,89 +1,26 @@
 import type { Unit } from './units.js';
 
-/** What a word does in a sentence about money. The vocabularies list the words of each kind. */
-export type Cue =
-  // Structure
-  | 'word'
-  | 'filler'
-  | 'article'
-  | 'break'
-  | 'is'
-  | 'for'
-  | 'at'
-  | 'to'
-  | 'of'
-  | 'and'
-  | 'or'
-  | 'dash'
-  | 'slash'
-  // Verbs and nouns that make a nearby number a price
-  | 'pay'
-  | 'buy'
-  | 'act'
-  | 'priceNoun'
-  | 'fee'
-  // Quantities and arithmetic
-  | 'per'
-  | 'each'
-  | 'times'
-  | 'plus'
-  | 'add'
-  | 'minus'
-  | 'off'
-  | 'offer'
-  | 'together'
-  | 'percent'
-  | 'tenths'
-  // Which of several prices counts
-  | 'total'
-  | 'net'
-  | 'now'
-  | 'list'
-  | 'was'
-  | 'past'
-  | 'paid'
-  | 'done'
-  | 'balance'
-  | 'included'
-  // Changes of mind
-  | 'not'
-  | 'without'
-  | 'no'
-  | 'stop'
-  | 'correct'
-  | 'instead'
-  // Bounds and approximations, before or after their number
-  | 'atMost'
-  | 'below'
-  | 'atMostAfter'
-  | 'over'
-  | 'about'
-  | 'nearly'
-  | 'vagueAfter'
-  // Sentences that are not a plain order to pay
-  | 'questionMark'
-  | 'polite'
-  | 'doubt'
-  // Numbers that name something
-  | 'labelBefore'
-  | 'labelAfter'
-  | 'month';
+type Structure = 'word' | 'filler' | 'article' | 'break' | 'is' | 'for' | 'at' | 'to' | 'of' | 'and' | 'or';
+type Mark = 'dash' | 'slash' | 'percent' | 'tenths' | 'questionMark';
+/** Verbs and nouns that make a nearby number a price. */
+type Commerce = 'pay' | 'buy' | 'act' | 'priceNoun' | 'fee';
+type Arithmetic = 'per' | 'each' | 'times' | 'plus' | 'add' | 'minus' | 'off' | 'offer' | 'together';
+/** Which of several prices counts. */
+type Standing = 'total' | 'net' | 'now' | 'list' | 'was' | 'past' | 'paid' | 'done' | 'balance' | 'included';
+type ChangeOfMind = 'not' | 'without' | 'no' | 'stop' | 'defer' | 'correct' | 'instead';
+type Bound = 'atMost' | 'below' | 'atMostAfter' | 'over' | 'about' | 'nearly' | 'vagueAfter';
+/** A `doubt` marks a sentence that is not a plain order to pay: a question, a condition, income, a share. */
+type Mood = 'polite' | 'doubt';
+/** Words that make a nearby number a name, a date or a size. */
+type Naming = 'labelBefore' | 'labelAfter' | 'month';
 
-/** `number` is a figure whose job is not known yet; it ends as money, a bare price, a count, a rate or a label. */
-export type Kind =
-  | Cue
-  | 'measure'
-  | 'recurring'
-  | 'unit'
-  | 'numeral'
-  | 'scale'
-  | 'fraction'
-  | 'number'
-  | 'money'
-  | 'bare'
-  | 'count'
-  | 'rate'
-  | 'label';
+/** What a word does in a sentence about money. The vocabularies list the words of each kind. */
+export type Cue = Structure | Mark | Commerce | Arithmetic | Standing | ChangeOfMind | Bound | Mood | Naming;
+
+/** A `number` is a figure whose job is not known yet; it ends as one of the others. */
+type Job = 'number' | 'money' | 'bare' | 'count' | 'rate' | 'label';
+
+export type Kind = Cue | Job | 'measure' | 'recurring' | 'unit' | 'numeral' | 'scale' | 'fraction';
 
 export interface Meaning {
   readonly kind: Kind;

@@ -8,6 +8,9 @@ import { Token, type Meaning } from './token.js';
 
 const WORD: Meaning = { kind: 'word', value: 0n, unit: undefined, measure: '' };
 const FILLER: Meaning = { ...WORD, kind: 'filler' };
+/** A word in another script could be a negation, and ½ or ٥ could be part of the figure. */
+const OTHER_WRITING = /[\p{L}\p{N}]/u;
+const UNREADABLE: Meaning = { ...WORD, kind: 'doubt' };
 const CONTRACTED_COUNTS: Readonly<Record<string, bigint>> = { 俩: 2n * ONE, 仨: 3n * ONE };
 
 function figureToken(text: string, start: number, figure: Figure, spaced: boolean): Token {
@@ -30,8 +33,28 @@ function startsWithPoint(text: string, index: number): boolean {
   return index === 0 || ' $€£¥'.includes(text.charAt(index - 1));
 }
 
+/** "2x15usd" changes between digits and letters three times; a booking code does so more often. */
+const MAX_CHANGES_IN_A_PRICE = 3;
+
+function isAlphanumeric(code: number): boolean {
+  return isDigit(code) || isLetter(code);
+}
+
+function readIdentifier(text: string, start: number): string | undefined {
+  if (!isAlphanumeric(text.charCodeAt(start)) || (start > 0 && isAlphanumeric(text.charCodeAt(start - 1))))
+    return undefined;
+  let changes = 0;
+  let end = start + 1;
+  for (; isAlphanumeric(codeAt(text, end)); end++) {
+    if (isDigit(text.charCodeAt(end)) !== isDigit(text.charCodeAt(end - 1))) changes++;
+  }
+  return changes > MAX_CHANGES_IN_A_PRICE ? text.slice(start, end) : undefined;
+}
+
 function readToken(text: string, start: number, spaced: boolean): Token {
   const code = text.charCodeAt(start);
+  const identifier = readIdentifier(text, start);
+  if (identifier) return new Token({ ...WORD, kind: 'label' }, identifier, spaced);
   const entry = lookUp(text, start);
   if (entry && !startsWithPoint(text, start)) return new Token(entry.meaning, entry.text, spaced);
   if (entry || isDigit(code)) {
@@ -48,7 +71,8 @@ function readToken(text: string, start: number, spaced: boolean): Token {
   const char = text.charAt(start);
   if (char === '俩' || char === '仨')
     return new Token({ ...WORD, kind: 'count', value: CONTRACTED_COUNTS[char] ?? 0n, measure: '个' }, char, spaced);
-  return new Token(isHan(code) ? WORD : FILLER, char, spaced);
+  if (isHan(code)) return new Token(WORD, char, spaced);
+  return new Token(code > 0x7f && OTHER_WRITING.test(char) ? UNREADABLE : FILLER, char, spaced);
 }
 
 /** Splits normalised text into known words, numbers and unknown words (one token per Chinese character). */

@@ -1,5 +1,7 @@
 import { MAX_FIGURES, type Statement } from './clauses.js';
-import { CENT, isWholeBelow, multiply, ONE } from './decimal.js';
+import { isWholeBelow } from './decimal.js';
+import { withRates } from './discounts.js';
+import { isHan } from './normalise.js';
 import type { Price } from './prices.js';
 import { extend } from './quantities.js';
 import { at, endsClause, type Token } from './token.js';
@@ -9,6 +11,10 @@ export interface Amount {
   readonly value: bigint;
   readonly denomination: Denomination | undefined;
 }
+
+/** Enough to name a thing ("large latte $5"), too few for a sentence. */
+const MAX_NAMING_WORDS = 2;
+const NARRATIVE = new Set(['i', 'we', 'you', 'my', 'by', '我', '你', '他', '她', '有', '比']);
 
 /** The one currency of these prices: undefined when they name none, null when they name several. */
 export function denominationOf(prices: readonly Price[]): Denomination | undefined | null {
@@ -22,7 +28,7 @@ export function denominationOf(prices: readonly Price[]): Denomination | undefin
 }
 
 /** Drops the prices that a later, conclusive one replaces: "was $120, now $89", 总价5000，先付1000. */
-function conclusive(wanted: readonly Price[]): readonly Price[] | undefined {
+function conclusive(tokens: readonly Token[], wanted: readonly Price[]): readonly Price[] | undefined {
   const index = wanted.findLastIndex(
     ({ rank, link }) => (rank === 'total' || rank === 'net') && link !== 'plus' && link !== 'minus',
   );
@@ -34,7 +40,8 @@ function conclusive(wanted: readonly Price[]): readonly Price[] | undefined {
       (price.dated ||
         price.rank === 'list' ||
         (last.asked && (price.rank === 'total' || price.token.value === last.token.value)));
-    if ((last.asked || last.rank === 'net') && earlier.every(replaces)) return [last];
+    const isCurrent = last.asked || last.rank === 'net' || at(tokens, last.index + 1).kind === 'now';
+    if (isCurrent && earlier.every(replaces)) return [last];
   }
   const final = wanted[index];
   if (!final || index === 0) return wanted;
@@ -61,70 +68,6 @@ function addUp(prices: readonly Price[], statement: Statement): boolean {
   });
 }
 
-/** The factor of a discount or surcharge that clearly applies to the price: 500元打八折, "20% off $50", "plus 15% tip". */
-function factorOf(tokens: readonly Token[], index: number, price: Price): bigint | undefined {
-  const [before, rate, sign, after] = [
-    at(tokens, index - 1),
-    at(tokens, index),
-    at(tokens, index + 1),
-    at(tokens, index + 2),
-  ];
-  const follows = index > price.index;
-  if (rate.unsure) return undefined;
-  if (sign.kind === 'tenths') {
-    const applies =
-      follows &&
-      (price.rank === 'list' || before.text === '打' || index === price.index + 1) &&
-      after.kind !== 'vagueAfter' &&
-      after.kind !== 'of';
-    return applies && rate.value < 100n * ONE ? rate.value / (rate.value < 10n * ONE ? 10n : 100n) : undefined;
-  }
-  const share = rate.value / 100n;
-  const lead = before.kind === 'article' ? at(tokens, index - 2) : before;
-  if (follows && (lead.kind === 'plus' || lead.kind === 'add' || (lead.kind === 'and' && after.kind === 'fee')))
-    return ONE + share;
-  const isOff = after.kind === 'off' || after.kind === 'offer';
-  const applies = follows
-    ? lead.kind === 'minus' || (isOff && price.rank === 'list')
-    : after.kind === 'off' &&
-      price.index - index <= 4 &&
-      !endsClause(at(tokens, index + 3)) &&
-      !price.lump &&
-      at(tokens, index + 3).kind !== 'at';
-  return applies ? ONE - share : undefined;
-}
-
-function withRates(
-  tokens: readonly Token[],
-  statement: Statement,
-  prices: readonly Price[],
-  sum: bigint,
-): bigint | undefined {
-  const [price] = prices;
-  if (!price) return undefined;
-  const isFinal = price.rank === 'net' || price.rank === 'total' || price.asked;
-  // "100% cotton" describes the goods, and a rate before a final price is already in it.
-  const rates = statement.rates.filter((index) => {
-    const describes =
-      at(tokens, index + 1).kind === 'percent' &&
-      at(tokens, index + 2).kind === 'word' &&
-      !['plus', 'and', 'add', 'minus', 'pay'].includes(at(tokens, index - 1).kind);
-    return !describes && !(index < price.index && (price.rank === 'net' || price.rank === 'total'));
-  });
-  const [rate] = rates;
-  if (rate === undefined) {
-    const isReduced = prices.some(({ link }) => link === 'minus');
-    const hasSaving = statement.prices.some(
-      ({ role, index }) => role === 'saving' && (!isFinal || (index > price.index && price.rank !== 'net')),
-    );
-    return hasSaving || (statement.hasOffer && !isReduced && !isFinal) ? undefined : sum;
-  }
-  const isAlone = rates.length === 1 && statement.prices.length === 1 && price.rank !== 'net';
-  const factor = isAlone ? factorOf(tokens, rate, price) : undefined;
-  const value = factor === undefined ? undefined : multiply(sum, factor);
-  return value !== undefined && value % CENT === 0n ? value : undefined;
-}
-
 /** A number with no currency needs more support from its sentence than one with a currency. */
 function isCredible(tokens: readonly Token[], statement: Statement, { token, index, asked }: Price): boolean {
   if (token.unsure) return false;
@@ -139,55 +82,70 @@ function isCredible(tokens: readonly Token[], statement: Statement, { token, ind
   if (!token.weak) return true;
   if (statement.together && statement.prices.length > 1) return true;
   const [before, after] = [at(tokens, index - 1), at(tokens, index + 1)];
+  if (before.kind === 'is' && statement.refuses) return true;
   const hasVerb = statement.hasPayVerb || statement.hasBuyVerb;
-  if (/\.\d|[十百千万]/.test(token.text) && after.kind !== 'word') return hasVerb;
+  if (/\.\d|[十百千万]/.test(token.text) && after.kind !== 'word') return hasVerb || statement.hasGoAhead;
   if (!endsClause(after) || token.text.length > 4 || asked) return false;
   return endsClause(before) ? hasVerb : statement.hasPayVerb && before.kind !== 'buy';
+}
+
+/**
+ * With no verb of paying or buying, the words must be little more than a price (塑料袋五毛钱, "it's $12").
+ * Anything longer is as likely a story about money as an order.
+ */
+function isBareQuote(tokens: readonly Token[], statement: Statement, price: Price): boolean {
+  if (price.dated || (price.rank === 'list' && statement.rates.length === 0)) return false;
+  let unknownWords = 0;
+  for (let i = price.index - 1; !endsClause(at(tokens, i)); i--) {
+    const { kind, text } = at(tokens, i);
+    if (text.endsWith('了') && kind !== 'correct') return false;
+    if (kind === 'is' || kind === 'count' || kind === 'total') break;
+    if (NARRATIVE.has(text)) return false;
+    if (kind === 'word' && !isHan(text.charCodeAt(0))) unknownWords++;
+  }
+  return unknownWords <= MAX_NAMING_WORDS;
+}
+
+/** Whether a price that is not part of the total still throws doubt on it. */
+function undermines(other: Price, prices: readonly Price[], first: Price): boolean {
+  const isExplicit = first.asked || first.rank === 'net';
+  if (other.role === 'vague') return other.index > first.index || !(isExplicit || first.rank === 'total');
+  if (other.role === 'aside') return !isExplicit;
+  // "Pay $200. No, don't pay the $200."
+  return (
+    other.role === 'negated' &&
+    other.index > first.index &&
+    (other.token.value === first.token.value || prices.length > 1)
+  );
+}
+
+function currencyOf(statement: Statement, prices: readonly Price[]): Denomination | undefined | null {
+  const own = denominationOf(prices);
+  // A bare figure is in the currency of the prices around it: "Send $50, make that 65".
+  let shared = own === undefined ? denominationOf(statement.prices) : own;
+  for (const unit of statement.looseUnits) if (shared !== null) shared = shared ? (narrow(shared, unit) ?? null) : unit;
+  return shared;
 }
 
 /** The one amount that the statement asks to pay, if there is no doubt about it. */
 export function findTotal(tokens: readonly Token[], statement: Statement): Amount | undefined {
   const { prices: all, counts } = statement;
-  if (statement.doubtful || statement.stopped || statement.correcting || counts.length > MAX_FIGURES) return undefined;
-  if (statement.isQuestion && !(statement.isPolite && (statement.hasPayVerb || statement.hasBuyVerb))) return undefined;
+  if (statement.doubtful || statement.stopped || statement.deferred || statement.correcting) return undefined;
+  const hasVerb = statement.hasPayVerb || statement.hasBuyVerb;
+  if ((statement.isQuestion && !(statement.isPolite && hasVerb)) || counts.length > MAX_FIGURES) return undefined;
   const wanted = all.filter(({ role }) => role === 'wanted');
-  const prices = wanted.length > 1 ? conclusive(wanted) : wanted;
+  const prices = wanted.length > 1 ? conclusive(tokens, wanted) : wanted;
   const first = prices?.[0];
   if (!prices || !first || !addUp(prices, statement)) return undefined;
+  if (!hasVerb && !statement.hasGoAhead && !isBareQuote(tokens, statement, first)) return undefined;
   if (!prices.every((price) => isCredible(tokens, statement, price))) return undefined;
+  if (all.some((other) => undermines(other, prices, first))) return undefined;
 
-  const isExplicit = first.asked || first.rank === 'net';
-  for (const other of all) {
-    if (other.role === 'vague' && !(other.index < first.index && (isExplicit || first.rank === 'total')))
-      return undefined;
-    if (other.role === 'aside' && !isExplicit) return undefined;
-    // "Pay $200. No, don't pay the $200."
-    if (
-      other.role === 'negated' &&
-      other.index > first.index &&
-      (other.token.value === first.token.value || prices.length > 1)
-    )
-      return undefined;
-  }
-  const isHearsay = first.dated && !statement.hasPayVerb && !statement.hasBuyVerb;
-  if (
-    isHearsay ||
-    (first.rank === 'list' &&
-      prices.length === 1 &&
-      statement.rates.length === 0 &&
-      !statement.hasPayVerb &&
-      !statement.hasBuyVerb)
-  )
-    return undefined;
-
-  const lines =
-    counts.length === 0 && prices.every(({ per }) => per === '')
-      ? prices.map(({ token }) => token.value)
-      : extend(tokens, counts, prices);
-  const sum = lines?.reduce((value, line, i) => (prices[i]?.link === 'minus' ? value - line : value + line), 0n);
+  const sum = extend(tokens, counts, prices)?.reduce(
+    (value, line, i) => (prices[i]?.link === 'minus' ? value - line : value + line),
+    0n,
+  );
   const value = sum === undefined ? undefined : withRates(tokens, statement, prices, sum);
-  // A bare figure is in the currency of the prices around it: "Send $50, make that 65".
-  const own = denominationOf(prices);
-  const denomination = own === undefined ? denominationOf(all) : own;
+  const denomination = currencyOf(statement, prices);
   return value === undefined || value <= 0n || denomination === null ? undefined : { value, denomination };
 }

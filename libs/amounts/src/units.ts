@@ -47,8 +47,8 @@ const NAMED: readonly (readonly [string, string, string])[] = [
   ['JPY', '日元 日圆 日币', 'yen yens japanese_yen jp¥ 円'],
   ['HKD', '港币 港元 港圆 港纸', `${dollars('hk hong_kong')} ${signs('hk')}`],
   ['TWD', 'ntd 台币 新台币', `${dollars('taiwan new_taiwan taiwanese nt')} ${signs('nt')}`],
-  ['CAD', '加元 加币 加拿大元', `${dollars('canadian canada')} ${signs('c ca can')}`],
-  ['AUD', '澳元 澳币 澳大利亚元', `${dollars('australian aussie')} a$ ${signs('au')}`],
+  ['CAD', '加元 加币 加拿大元', `canadian ${dollars('canadian canada')} ${signs('c ca can')}`],
+  ['AUD', '澳元 澳币 澳大利亚元', `australian ${dollars('australian aussie')} a$ ${signs('au')}`],
   ['NZD', '纽币 新西兰元', `${dollars('new_zealand nz')} ${signs('nz')}`],
   ['SGD', '新币 新加坡元 新加坡币', `${dollars('singapore')} s$ sg$`],
   ['CHF', '瑞士法郎 瑞郎 sfr', 'swiss_franc swiss_francs'],
@@ -88,6 +88,8 @@ define('$ dollar dollars buck bucks 刀', null, DOLLARS);
 define('£ pound pounds', null, ['GBP']);
 define('cent cents ¢ c', null, [...DOLLARS, 'EUR'], { size: CENT });
 define('penny pennies', null, [...DOLLARS, 'GBP'], { size: CENT });
+define('nickel nickels', null, ['USD', 'CAD'], { size: 5n * CENT });
+define('dime dimes', null, ['USD', 'CAD'], { size: 10n * CENT });
 define('pence p', null, ['GBP'], { size: CENT });
 define('美分 us_cent us_cents', 'USD', ['USD'], { size: CENT });
 define('欧分 euro_cent euro_cents', 'EUR', ['EUR'], { size: CENT });

@@ -42,7 +42,7 @@ export const ENGLISH_CUES: Partial<Record<Cue, string>> = {
   net: `final final_price sale_price on_sale_for down_to this_time ${pairs('reduced dropped discounted went_up', 'to', '_')}
     ${pairs('after after_the', 'discount coupon tax', '_')}`,
   now: 'now',
-  list: 'list_price listed regular_price original_price originally retail msrp',
+  list: 'down_from reduced_from list_price listed regular_price original_price originally retail msrp',
   was: 'was were last_month last_year',
   past: 'last_time usually normally used_to previously elsewhere',
   paid: 'paid sent spent transferred charged gave',
@@ -53,7 +53,8 @@ export const ENGLISH_CUES: Partial<Record<Cue, string>> = {
   without: 'without',
   no: 'no nope nah',
   stop: `cancel cancelled canceled stop wait hold hold_on hold_off hang_on pause abort never_mind nevermind forget_it forget_about skip decline
-    reject refuse later not_now postpone delay void dispute block unsubscribe too_much too_expensive changed_my_mind no_thanks let_me_think`,
+    reject refuse not_now void dispute block unsubscribe too_much too_expensive changed_my_mind no_thanks let_me_think`,
+  defer: 'later postpone delay until till only_after after_it after_they after_i',
   correct: `actually sorry oops i_mean i_meant meant correction make_that make_it scratch_that no_wait wait_no my_bad my_mistake rather
     should_be ${pairs('change change_it change_that', 'to', '_')}`,
   instead: 'instead',
@@ -67,14 +68,14 @@ export const ENGLISH_CUES: Partial<Record<Cue, string>> = {
   vagueAfter: 'or_more and_up and_change something odd s',
   questionMark: '?',
   polite: pairs('can could would will', 'you u', '_'),
-  doubt: `how what what's whats why which whether is_it is_that is_this is_the was_it does did do_i do_you should_i shall_i can_i could_i
+  doubt: `they_want ask payments myself unsure search find recommend set raise lower increase increased decrease went_up went_down overcharged extra_charge how what what's whats why which whether is_it is_that is_this is_the was_it does did do_i do_you should_i shall_i can_i could_i
     check_if tell_me show_me look_up compare worth_it wonder wondering if unless suppose supposing imagine assuming hypothetically
-    would might in_case when once until thinking considering planning remind says said claims wants asked asking scam example
+    would might in_case when once thinking considering planning remind says said claims wants asked asking scam example
     refund refunds refunded return returned receive received earn earned income salary won_me sold sell withdraw request collect convert
     exchange owes_me owed_me owe_me ${pairs('pay pays paid send sends sent gave give lend venmo', 'me', '_')}
     split splitting half halves third share portion part_of rest remainder remaining twice thrice double triple installment installments
     instalment instalments divided excluding before_tax before_tip not_including difference`,
-  labelBefore: `# no. number num id ref reference invoice account acct ending ending_in ends_in ending_with card code pin zip room apt apartment
+  labelBefore: `${pairs('order invoice account ref room ticket', 'no no.', '_')} # number num id ref reference invoice account acct ending ending_in ends_in ending_with card code pin zip room apt apartment
     unit suite flight route gate seat_number table size model version chapter season platform line phone iphone pixel galaxy windows ps
     playstation series`,
   labelAfter:
