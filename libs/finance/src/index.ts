@@ -1,0 +1,5 @@
+export { STATEMENT_LIMITS } from './statements/limits.js';
+export { type ColumnMapping, parseColumnMapping, readColumnMapping } from './statements/mapping.js';
+export { parseReadingOptions, type ReadingOptions } from './statements/options.js';
+export { readStatement } from './statements/read-statement.js';
+export * from './statements/statement.js';

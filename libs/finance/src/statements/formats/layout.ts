@@ -1,0 +1,71 @@
+import { showScaled } from '../amounts.js';
+import type { Currency, Cursor } from '../cursor.js';
+import type { Header } from '../header.js';
+import type { ReadingOptions } from '../options.js';
+import { refuseLine, type Warn } from '../refusals.js';
+import type { RowKind, StatementFormat, StatementRow } from '../statement.js';
+
+type Derived = 'identity' | 'line' | 'amountMinor' | 'currency' | 'unknownCurrency' | 'deductionMinor' | 'netMinor';
+
+export interface Movement extends Omit<StatementRow, Derived> {
+  /** What tells this row from others, beside its amount. It holds nothing that a spreadsheet rewrites. */
+  readonly key: string;
+  readonly currency: Currency;
+  readonly deductionMinor?: number;
+}
+
+/** Reads one file, always at its cursor. */
+export interface RowReader {
+  /** Rejoins a row that has more cells than the header. */
+  mend?(cells: readonly string[]): string[];
+  /** True for a line of the format's own that is no movement, such as its totals. */
+  takesAside?(): boolean;
+  read(): Movement;
+  /** Checks the format's own totals. False when the file has none. */
+  finish?(rowCount: number): boolean;
+}
+
+export interface Layout<C extends string = string> {
+  readonly format: StatementFormat;
+  /** For messages: "a Stripe report". */
+  readonly title: string;
+  /** Each column's names in a header, the preferred one first. */
+  readonly columns: Readonly<Record<C, readonly string[]>>;
+  readonly required: readonly NoInfer<C>[];
+  readonly amounts: readonly NoInfer<C>[];
+  readonly times: readonly NoInfer<C>[];
+  timeZone(header: Header, options: ReadingOptions, warn: Warn): string;
+  open(cursor: Cursor<NoInfer<C>>): RowReader;
+}
+
+export function chinaTime(_header: Header, { timeZone }: ReadingOptions): string {
+  return timeZone ?? 'Asia/Shanghai';
+}
+
+/** A payment that takes money out, or a refund that brings it in, has been edited or misunderstood. */
+export function checkDirection<C extends string>(cursor: Cursor<C>, column: C, kind: RowKind, gross: number): void {
+  if (kind === 'payment' && gross < 0) throw cursor.refuse(column, 'sign_wrong', 'is negative, on a payment.');
+  if (kind === 'refund' && gross > 0) throw cursor.refuse(column, 'sign_wrong', 'is not negative, on a refund.');
+}
+
+export function checkNet<C extends string>(cursor: Cursor<C>, column: C, net: number, expected: number): void {
+  if (net !== expected) throw cursor.refuse(column, 'totals_differ', 'is not the gross amount less the fee.');
+}
+
+export function checkCount(line: number, label: string, stated: number, found: number): void {
+  if (stated !== found) throw totalsDiffer(line, `${label} counts ${stated} rows, but the file has ${found}`);
+}
+
+export function checkSum(line: number, label: string, stated: bigint, found: bigint): void {
+  if (stated === found) return;
+  throw totalsDiffer(line, `${label} is ${showScaled(stated)}, but the rows add up to ${showScaled(found)}`);
+}
+
+function totalsDiffer(line: number, difference: string): Error {
+  return refuseLine(line, 'totals_differ', `${difference}. Rows have been lost, added or changed.`);
+}
+
+export function totalsMissing({ line, header }: Pick<Cursor, 'line' | 'header'>, label: string): Error {
+  const reason = `the bill ends without its totals (${label}), so it may be cut short. Use the whole file.`;
+  return refuseLine(Math.max(line, header.headerLine), 'totals_missing', reason);
+}
