@@ -18,6 +18,8 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      // Signatures are annotated even where they could be inferred.
+      '@typescript-eslint/no-unnecessary-type-annotations': 'off',
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
@@ -36,6 +38,14 @@ export default defineConfig(
         { selector: 'MemberExpression[object.name="Date"][property.name="now"]', message: 'Take the time as input.' },
         { selector: 'MemberExpression[object.name="Math"][property.name="random"]', message: 'Take ids as input.' },
       ],
+    },
+  },
+  {
+    // Requests, replies and Nest's options are classes only to carry decorators. Their values are plain objects.
+    files: ['apps/api/**/*.ts', 'libs/server/**/*.ts'],
+    rules: {
+      '@typescript-eslint/no-misused-spread': 'off',
+      '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
     },
   },
   {

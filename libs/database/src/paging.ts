@@ -1,3 +1,4 @@
+import { type SelectQueryBuilder, sql } from 'kysely';
 import { Refusal } from '#refusal';
 
 export const DEFAULT_PAGE_SIZE = 100;
@@ -24,6 +25,36 @@ export async function paged<Item, Key extends string | number>(
   const items = rows.slice(0, limit);
   const last = rows.length > limit ? items.at(-1) : undefined;
   return { items, nextCursor: last === undefined ? null : encodeCursor(keyOf(last)) };
+}
+
+export interface TimeRange {
+  /** Inclusive. */
+  readonly from?: number;
+  /** Exclusive. */
+  readonly to?: number;
+}
+
+/** One page of rows, newest first. `position` must be unique; it orders rows of the same millisecond. */
+export function pagedByTime<Tables, Table extends keyof Tables, Item extends { at: number; position: number }>(
+  request: PageRequest & TimeRange,
+  query: SelectQueryBuilder<Tables, Table, Item>,
+): Promise<Page<Item>> {
+  const fetch = (after: string, limit: number): Promise<Item[]> => {
+    if (!/^\d{1,16} \d{1,16}$/.test(after)) throw invalidCursor();
+    const [at, position] = after.split(' ').map(Number);
+    return query
+      .where(sql<boolean>`at >= ${request.from ?? 0} and (at, position) < (${at}, ${position})`)
+      .orderBy(sql`at desc, position desc`)
+      .limit(limit)
+      .execute();
+  };
+  const newest = `${Math.max(0, request.to ?? Number.MAX_SAFE_INTEGER)} 0`;
+  return paged<Item, string>(request, newest, ({ at, position }) => `${at} ${position}`, fetch);
+}
+
+/** A filter without the criteria that were left out, for Kysely's `and`. */
+export function given<Filter extends object>(filter: Filter): Filter {
+  return Object.fromEntries(Object.entries(filter).filter(([, value]) => value !== undefined)) as Filter;
 }
 
 /** One page of a collection that is held in memory, in the order of its ids. */
@@ -56,7 +87,10 @@ function decodeCursor<Key extends string | number>(cursor: string, like: Key): K
   const key = (numeric ? /^after:(\d{1,16})$/ : /^after:(\P{Cc}+)$/u).exec(
     Buffer.from(cursor, 'base64url').toString(),
   )?.[1];
-  if (key === undefined)
-    throw new Refusal('invalid', 'invalid_cursor', 'The cursor is not one that this list gave out.');
+  if (key === undefined) throw invalidCursor();
   return (numeric ? Number(key) : key) as Key;
+}
+
+function invalidCursor(): Refusal {
+  return new Refusal('invalid', 'invalid_cursor', 'The cursor is not one that this list gave out.');
 }

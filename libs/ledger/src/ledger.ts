@@ -62,7 +62,7 @@ export class Ledger {
     readModels: Database,
     private readonly clock: Clock,
   ) {
-    this.loader = new StreamLoader(log, index, readModels);
+    this.loader = new StreamLoader(log, index, readModels, clock);
   }
 
   /** Resolves once the decision is synced, or is known to have been made at the stream's head. */

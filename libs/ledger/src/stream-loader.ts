@@ -1,14 +1,17 @@
 import { Batcher, type Database } from '#database';
 import type { EventLog, StoredCommit } from '#event-log';
+import type { Clock } from '#time';
 import type { RecordedEvent } from './domain/decider.js';
 import { catchUp, fold } from './folding.js';
 import type { KeyIndex, KeyQuery } from './key-index.js';
-import { isInLog } from './projections/checkpoints.js';
+import { isInLog, START } from './projections/checkpoints.js';
 import { parseCommit } from './recorded-commit.js';
 import { keysOf, type Snapshot, type StreamState } from './stream-state.js';
 
 const MAX_LOOKUPS_PER_QUERY = 500;
 const GAP_WINDOW_EVENTS = 1_024;
+/** How long the log's word that it holds the index's checkpoint is taken: far less than any restore takes. */
+const TRUST_MS = 250;
 
 interface Found {
   readonly goodTo: number;
@@ -18,7 +21,7 @@ interface Found {
 /** Fetches what a decision needs. Read models only ever save it from reading the log; they never decide. */
 export class StreamLoader {
   /** The key index's position when it was last asked, and the commit that the log confirmed there. */
-  private indexed = { position: 0, hash: '' };
+  private indexed = { position: 0, hash: '', confirmedAt: -Infinity };
   private readonly snapshots: Batcher<string, Snapshot | undefined>;
   private readonly lookups: Batcher<KeyQuery, Found>;
 
@@ -26,6 +29,7 @@ export class StreamLoader {
     private readonly log: EventLog,
     private readonly index: KeyIndex,
     private readonly db: Database,
+    private readonly clock: Clock,
   ) {
     this.snapshots = new Batcher((streams) => index.snapshots(db, streams), MAX_LOOKUPS_PER_QUERY);
     this.lookups = new Batcher((queries) => this.lookUp(queries), MAX_LOOKUPS_PER_QUERY);
@@ -85,8 +89,12 @@ export class StreamLoader {
 
   private async lookUp(queries: KeyQuery[]): Promise<Found[]> {
     const { mark, revisions } = await this.index.find(this.db, queries);
-    const trusted = mark && (mark.hash === this.indexed.hash || (await isInLog(this.log, mark)));
-    this.indexed = trusted ? mark : { position: 0, hash: '' };
-    return revisions.map((hits) => ({ goodTo: this.indexed.position, revisions: trusted ? hits : [] }));
+    const now = this.clock.now();
+    if (mark?.hash !== this.indexed.hash || now - this.indexed.confirmedAt > TRUST_MS) {
+      const { position, hash } = mark && (await isInLog(this.log, mark)) ? mark : START;
+      this.indexed = { position, hash, confirmedAt: now };
+    }
+    const goodTo = this.indexed.position;
+    return revisions.map((hits) => ({ goodTo, revisions: goodTo > 0 ? hits : [] }));
   }
 }

@@ -30,6 +30,15 @@ export class SubjectKey {
     return decrypt(this.sealing, sealed, binding).toString();
   }
 
+  /** For sealed text that has been in a caller's hands. */
+  tryOpen(sealed: string, binding: string): string | undefined {
+    try {
+      return this.open(sealed, binding);
+    } catch {
+      return undefined;
+    }
+  }
+
   /** HMAC-SHA-256, in hexadecimal. */
   digest(text: string): string {
     return createHmac('sha256', this.digesting).update(text).digest('hex');

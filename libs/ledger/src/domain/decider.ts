@@ -37,7 +37,7 @@ export interface StreamView {
   recall(key: string): readonly RecordedEvent[];
 }
 
-export interface Decider<Input> {
+export interface Decider<Input, Event extends DomainEvent = DomainEvent> {
   /** The command's name in the log. */
   readonly name: string;
   /** For what stops or settles money: it goes to the front of the queue, and is accepted under overload. */
@@ -45,5 +45,5 @@ export interface Decider<Input> {
   /** Keys that `decide` is likely to recall, so that a whole batch's are fetched at once. */
   prefetch?(input: Input): readonly string[];
   /** Pure. The input is stored with the events, so it holds every outside fact used, and no secret or plain personal text. */
-  decide(stream: StreamView, input: Input): readonly DomainEvent[] | Refusal;
+  decide(stream: StreamView, input: Input): readonly Event[] | Refusal;
 }

@@ -2,6 +2,11 @@ export interface DomainEvent {
   readonly type: string;
 }
 
+/** Stands for the events of other libs, beside a slice's only event of its own. */
+export interface ForeignEvent {
+  readonly type: '';
+}
+
 /**
  * One lib's share of a stream's state. The ledger owns each state and throws it away when an append fails, so
  * `evolve` may update it in place. A state must be bounded, and survive a structured clone.

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Logger } from '@nestjs/common';
 import type { EventLog } from '#event-log';
+import { unavailable } from '#refusal';
 import { type Clock, pause } from '#time';
 import { parseCommit, type RecordedCommit } from '../recorded-commit.js';
 import { type Checkpoint, type CheckpointTables, isInLog } from './checkpoints.js';
@@ -35,6 +36,23 @@ export class ProjectionRunner {
         this.logger.error('Could not follow the log', error);
         await pause(AFTER_FAILURE_MS, signal);
       }
+    }
+  }
+
+  /** Empties the models and returns when they have caught up, whether this runner or another did the work. */
+  async rebuild(projections: readonly Projection[], onProgress?: (share: number) => void): Promise<void> {
+    for (const projection of projections) await this.models.reset(projection);
+    for (;;) {
+      const applied = await this.step();
+      const failed = projections.find(({ name }) => this.failedAt.has(name));
+      if (failed) throw unavailable('rebuild_failed', `The ${failed.name} read model could not be rebuilt.`);
+      const shares = (await this.models.checkpoints()).map(
+        ({ position, rebuild_until }) => (position + 1) / (rebuild_until + 1),
+      );
+      const share = Math.min(1, ...shares);
+      onProgress?.(share);
+      if (share === 1) return;
+      if (applied === 0) await pause(IDLE_MS);
     }
   }
 

@@ -1,0 +1,79 @@
+import { LRUCache } from 'lru-cache';
+import {
+  type Decider,
+  type ForeignEvent,
+  ID_PART_LENGTH,
+  type Ledger,
+  type Slice,
+  streamId,
+  systemOrigin,
+} from '#ledger';
+import { Refusal } from '#refusal';
+import type { SubjectKey, Vault } from '#vault';
+
+/** The vault subject of the keys and secrets that belong to the deployment as a whole. */
+export const DEPLOYMENT_SUBJECT = 'deployment';
+
+const MAX_CACHED_USER_KEYS = 50_000;
+
+interface DeploymentCreated {
+  readonly type: 'DeploymentCreated';
+  readonly keyCheck: string;
+}
+
+export const deploymentSlice: Slice<{ keyCheck?: string }, DeploymentCreated | ForeignEvent> = {
+  name: 'deployment',
+  version: 1,
+  streams: 'org-deployment',
+  initial: () => ({}),
+  evolve(state, event) {
+    if (event.type === 'DeploymentCreated') state.keyCheck = event.keyCheck;
+  },
+};
+
+const wrongVault = (): Refusal =>
+  new Refusal(
+    'conflict',
+    'vault_mismatch',
+    'The vault is not the one that this event log was written with. Restore the vault.',
+  );
+
+const createDeployment: Decider<{ keyCheck: string }, DeploymentCreated> = {
+  name: 'CreateDeployment',
+  decide(stream, { keyCheck }) {
+    const known = stream.state(deploymentSlice).keyCheck;
+    if (known === undefined) return [{ type: 'DeploymentCreated', keyCheck }];
+    return known === keyCheck ? [] : wrongVault();
+  },
+};
+
+/** Derives the names that must come out the same on every instance, for ever. */
+export class Deployment {
+  private readonly userKeys = new LRUCache<string, string>({
+    max: MAX_CACHED_USER_KEYS,
+    memoMethod: (userId) => this.key.digest(`user ${userId}`).slice(0, ID_PART_LENGTH),
+  });
+
+  private constructor(private readonly key: SubjectKey) {}
+
+  /** Refuses a vault other than the log's own: under a new key, every retry would look like a new payment. */
+  static async open(vault: Vault, ledger: Ledger): Promise<Deployment> {
+    const stream = deploymentSlice.streams;
+    const exists = await ledger.read(stream, ({ nextRevision }) => nextRevision > 0);
+    const key = await (exists ? vault.find(DEPLOYMENT_SUBJECT) : vault.ensure(DEPLOYMENT_SUBJECT));
+    if (!key) throw wrongVault();
+    const input = { keyCheck: key.digest('key check') };
+    await ledger.transact({ stream, decider: createDeployment, input, origin: systemOrigin('init') });
+    return new Deployment(key);
+  }
+
+  /** The user's pseudonym in the log. */
+  userKey(userId: string): string {
+    return this.userKeys.memo(userId);
+  }
+
+  /** The id of what a request creates. It depends on no clock, so a retry names the same thing. */
+  idFor(kind: string, userKey: string, idempotencyKey: string): string {
+    return streamId(kind, userKey, this.key.digest(`${kind} ${userKey} ${idempotencyKey}`));
+  }
+}

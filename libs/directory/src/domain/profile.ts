@@ -1,0 +1,50 @@
+import { type Decider, type ForeignEvent, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { notFound } from '#refusal';
+
+export const LANGUAGES = ['en', 'zh'] as const;
+export type Language = (typeof LANGUAGES)[number];
+
+/** What the host application says about a user. */
+export interface Profile {
+  readonly timeZone: string;
+  readonly currencies: readonly string[];
+  readonly paymentsEnabled: boolean;
+  /** Without it, the user is answered in the language of their own words. */
+  readonly language?: Language;
+}
+
+interface UserSaved {
+  readonly type: 'UserSaved';
+  readonly profile: Profile;
+}
+
+export const profileSlice: Slice<{ profile?: Profile }, UserSaved | ForeignEvent> = {
+  name: 'profile',
+  version: 1,
+  streams: USER_STREAMS,
+  initial: () => ({}),
+  evolve(state, event) {
+    if (event.type === 'UserSaved') state.profile = event.profile;
+  },
+};
+
+export function profileOf(stream: StreamView): Profile {
+  const { profile } = stream.state(profileSlice);
+  if (!profile) throw notFound('user');
+  return profile;
+}
+
+/** What is left out keeps its value. A new user can pay nothing until the host says otherwise. */
+export const saveUser: Decider<Partial<Profile>, UserSaved> = {
+  name: 'SaveUser',
+  decide(stream, changes) {
+    const known = stream.state(profileSlice).profile;
+    const profile: Profile = {
+      timeZone: changes.timeZone ?? known?.timeZone ?? 'UTC',
+      currencies: changes.currencies ?? known?.currencies ?? [],
+      paymentsEnabled: changes.paymentsEnabled ?? known?.paymentsEnabled ?? false,
+      language: changes.language ?? known?.language,
+    };
+    return JSON.stringify(profile) === JSON.stringify(known) ? [] : [{ type: 'UserSaved', profile }];
+  },
+};

@@ -1,0 +1,154 @@
+import { Injectable } from '@nestjs/common';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { Users } from '#directory';
+import { Ledger, type StreamView, userStream } from '#ledger';
+import { Refusal } from '#refusal';
+import { Clock, MINUTE_MS } from '#time';
+import { Vault } from '#vault';
+import type { UserCaller } from './caller.js';
+import {
+  acceptFactor,
+  attemptFactor,
+  attemptsLeft,
+  enrolFactor,
+  enrolledFactors,
+  type Factor,
+  type FactorType,
+  removeFactor,
+} from './domain/factors.js';
+import { hashPin, isRightPin, newTotp, totpStep } from './factor-secrets.js';
+import { newId } from './tokens.js';
+
+const MAX_WAITING_CHECKS = 100;
+const TOTP_SETUP_MS = 15 * MINUTE_MS;
+
+/** What the user typed. It goes no further than this class. */
+export interface Proof {
+  readonly type: FactorType;
+  readonly pin?: string;
+  readonly code?: string;
+}
+
+export interface TotpSetup {
+  readonly secret: string;
+  readonly uri: string;
+  /** Hand it back with a first code to enrol. Until then nothing is stored. */
+  readonly setup: string;
+}
+
+export interface NewFactor extends Proof {
+  readonly setup?: string;
+}
+
+@Injectable()
+export class Factors {
+  /** One check at a time for each user, so that several right answers at once do not count as a run of wrong ones. */
+  private readonly checks = new Map<string, LimitFunction>();
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly vault: Vault,
+    private readonly users: Users,
+    private readonly clock: Clock,
+  ) {}
+
+  list({ principal }: UserCaller): Promise<Factor[]> {
+    return this.ledger.read(userStream(principal.userKey), enrolledFactors);
+  }
+
+  /** The verdict for a command to record: undefined without a proof, and a refusal if the proof is wrong. */
+  async verify(proof: Proof | undefined, caller: UserCaller): Promise<Factor | undefined> {
+    if (!proof) return undefined;
+    const { userKey } = caller.principal;
+    const inTurn = this.checks.get(userKey) ?? pLimit(1);
+    if (inTurn.pendingCount >= MAX_WAITING_CHECKS) {
+      throw new Refusal('too_many', 'too_many_attempts', 'Too many attempts at once.', { retryAfterSeconds: 1 });
+    }
+    this.checks.set(userKey, inTurn);
+    return inTurn(async () => {
+      try {
+        return await this.check(proof, caller);
+      } finally {
+        if (inTurn.pendingCount === 0) this.checks.delete(userKey);
+      }
+    });
+  }
+
+  async beginTotp({ principal }: UserCaller): Promise<TotpSetup> {
+    const { userId, key } = await this.users.byKey(principal.userKey);
+    const { secret, uri } = newTotp(userId);
+    return {
+      secret,
+      uri,
+      setup: key.seal(`${secret} ${this.clock.now() + TOTP_SETUP_MS}`, `totp setup ${principal.id}`),
+    };
+  }
+
+  async enrol(wanted: NewFactor, proof: Proof | undefined, caller: UserCaller): Promise<Factor> {
+    const { userKey, openedAt } = caller.principal;
+    const { secret, step } =
+      wanted.type === 'pin' ? { secret: await hashPin(wanted.pin ?? '') } : await this.finishTotp(wanted, caller);
+    const factor = { factorId: newId('fac'), type: wanted.type };
+    const input = { factor, step, sessionOpenedAt: openedAt, verified: await this.verify(proof, caller) };
+    const replaced = (await this.list(caller)).find(({ type }) => type === factor.type);
+    // The secret first: a factor that the log knows and the vault does not would lock its user out.
+    await this.vault.addSecret(userKey, factor.factorId, secret);
+    try {
+      await this.ledger.transact({ stream: userStream(userKey), decider: enrolFactor, input, origin: caller });
+    } catch (error) {
+      if (error instanceof Refusal && error.kind === 'forbidden')
+        await this.vault.deleteSecret(userKey, factor.factorId);
+      throw error;
+    }
+    if (replaced) await this.vault.deleteSecret(userKey, replaced.factorId);
+    return factor;
+  }
+
+  async remove(factorId: string, proof: Proof | undefined, caller: UserCaller): Promise<void> {
+    const { userKey } = caller.principal;
+    const input = { factorId, verified: await this.verify(proof, caller) };
+    await this.ledger.transact({ stream: userStream(userKey), decider: removeFactor, input, origin: caller });
+    await this.vault.deleteSecret(userKey, factorId);
+  }
+
+  private async check({ type, pin = '', code = '' }: Proof, caller: UserCaller): Promise<Factor> {
+    const { userKey } = caller.principal;
+    const stream = userStream(userKey);
+    const counted = (view: StreamView): { factor?: Factor; left: number } => ({
+      factor: enrolledFactors(view).find((candidate) => candidate.type === type),
+      left: attemptsLeft(view),
+    });
+    const { factor, left } = await this.ledger.transact(
+      { stream, decider: attemptFactor, input: { type }, origin: caller },
+      counted,
+    );
+    const secret = factor && (await this.vault.secret(userKey, factor.factorId));
+    const step = secret !== undefined && type === 'totp' ? totpStep(code, secret, this.clock.now()) : undefined;
+    const right = secret !== undefined && (type === 'pin' ? await isRightPin(pin, secret) : step !== undefined);
+    if (!factor || !right) throw wrongAnswer(type, { attemptsLeft: left });
+    await this.ledger.transact({ stream, decider: acceptFactor, input: { factor, step }, origin: caller });
+    return factor;
+  }
+
+  private async finishTotp(
+    { setup = '', code = '' }: NewFactor,
+    { principal }: UserCaller,
+  ): Promise<{ secret: string; step?: number }> {
+    const { key } = await this.users.byKey(principal.userKey);
+    const [secret = '', expiresAt = '0'] = key.tryOpen(setup, `totp setup ${principal.id}`)?.split(' ') ?? [];
+    if (Number(expiresAt) <= this.clock.now()) {
+      throw new Refusal(
+        'invalid',
+        'totp_setup_invalid',
+        '`setup` has expired, or is not one that this session was given.',
+      );
+    }
+    const step = totpStep(code, secret, this.clock.now());
+    if (step === undefined) throw wrongAnswer('totp', {});
+    return { secret, step };
+  }
+}
+
+function wrongAnswer(type: FactorType, details: { attemptsLeft?: number }): Refusal {
+  return new Refusal('forbidden', 'factor_invalid', `The ${type === 'pin' ? 'PIN' : 'code'} is wrong.`, details);
+}

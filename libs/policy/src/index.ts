@@ -1,0 +1,2 @@
+export * from './domain/versions.js';
+export * from './policies.js';
