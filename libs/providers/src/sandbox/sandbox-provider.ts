@@ -1,5 +1,7 @@
 import { LRUCache } from 'lru-cache';
+import { Refusal } from '#refusal';
 import { type Clock, pause } from '#time';
+import type { Eligibility, References } from '../eligibility.js';
 import type { Cancelled, ChargeOrder, Outcome, Provider, RefundOrder, Route } from '../provider.js';
 import type { ChargeStatus, SandboxBooks } from './sandbox-books.js';
 
@@ -19,7 +21,7 @@ const DELAY_MS = 2_000;
 const MAX_REMEMBERED_TIMEOUTS = 10_000;
 
 /** A provider whose money is not real. */
-export class SandboxProvider implements Provider {
+export class SandboxProvider implements Provider, Eligibility {
   readonly name = SANDBOX_ROUTE.provider;
   readonly account = SANDBOX_ROUTE.account;
   readonly sandbox = true;
@@ -29,6 +31,19 @@ export class SandboxProvider implements Provider {
     private readonly books: SandboxBooks,
     private readonly clock: Clock,
   ) {}
+
+  checkReferences({ method, customer }: References): Refusal | undefined {
+    if (customer === undefined && SANDBOX_METHODS.some((known) => known === method)) return undefined;
+    return new Refusal(
+      'invalid',
+      'invalid_reference',
+      `The sandbox takes no customer, and one of these methods: ${SANDBOX_METHODS.join(', ')}.`,
+    );
+  }
+
+  checkAmount(): undefined {
+    return undefined;
+  }
 
   charge(order: ChargeOrder): Promise<Outcome | Cancelled> {
     const { paymentId, route } = order;

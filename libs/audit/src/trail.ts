@@ -1,0 +1,100 @@
+import { Injectable } from '@nestjs/common';
+import { given, type Page, pagedByTime, type PageRequest, type TimeRange } from '#database';
+import { EventLog } from '#event-log';
+import { type Actor, type DomainEvent, parseCommit, type Projection, ReadModels } from '#ledger';
+import { toIso } from '#time';
+
+interface TrailRow {
+  position: number;
+  at: number;
+  stream: string;
+  revision: number;
+  command: string;
+  actor_id: string;
+  trace_id: string;
+}
+
+/** An index into the log. What it finds is read from the log itself, so an auditor never sees a mere copy. */
+export const trailProjection: Projection = {
+  name: 'audit-trail',
+  version: '1',
+  tables: ['trail'],
+  migrations: {
+    async '001-trail'(db) {
+      await db.schema
+        .createTable('trail')
+        .addColumn('position', db.integer, (column) => column.primaryKey())
+        .addColumn('at', db.integer)
+        .addColumn('stream', 'text')
+        .addColumn('revision', db.integer)
+        .addColumn('command', 'text')
+        .addColumn('actor_id', 'text')
+        .addColumn('trace_id', 'text')
+        .execute();
+      await db.schema.createIndex('trail_by_time').on('trail').column('at').execute();
+      for (const column of ['stream', 'trace_id', 'actor_id']) {
+        await db.schema.createIndex(`trail_by_${column}`).on('trail').columns([column, 'at']).execute();
+      }
+    },
+  },
+  apply: (db, commits) =>
+    db.insertMany(
+      'trail',
+      commits.map(({ stored: { position, stream, revision }, context: { at, command, actor, traceId } }): TrailRow => ({
+        position,
+        at,
+        stream,
+        revision,
+        command,
+        actor_id: actor[0]?.id ?? '',
+        trace_id: traceId,
+      })),
+    ),
+};
+
+export interface TrailFilter extends PageRequest, TimeRange {
+  readonly stream?: string;
+  readonly traceId?: string;
+  readonly actorId?: string;
+}
+
+export interface CommitView {
+  readonly position: number;
+  readonly stream: string;
+  readonly revision: number;
+  readonly hash: string;
+  readonly previousHash: string;
+  readonly at: string;
+  readonly command: string;
+  readonly actor: readonly Actor[];
+  readonly traceId: string;
+  /** The command and every outside fact that its decision used. Personal content stays sealed. */
+  readonly input: unknown;
+  readonly events: readonly DomainEvent[];
+}
+
+@Injectable()
+export class Trail {
+  constructor(
+    private readonly models: ReadModels,
+    private readonly log: EventLog,
+  ) {}
+
+  /** Newest first. */
+  async commits(filter: TrailFilter): Promise<Page<CommitView>> {
+    const query = (await this.models.fresh(trailProjection))
+      .tables<{ trail: TrailRow }>()
+      .selectFrom('trail')
+      .select(['at', 'position', 'stream', 'revision'])
+      .where((eb) => eb.and(given({ stream: filter.stream, trace_id: filter.traceId, actor_id: filter.actorId })));
+    const { items, nextCursor } = await pagedByTime(filter, query);
+    const found = await Promise.all(items.map(({ stream, revision }) => this.log.read(stream, revision, 1)));
+    const views = found.flat().map((stored): CommitView => {
+      const { position, stream, revision, hash, previousHash } = stored;
+      const { context, events } = parseCommit(stored);
+      const { at, command, actor, traceId, input } = context;
+      return { position, stream, revision, hash, previousHash, at: toIso(at), command, actor, traceId, input, events };
+    });
+    return { items: views, nextCursor };
+  }
+}

@@ -1,0 +1,79 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Deployment, Users } from '#directory';
+import { type Caller, Factors, ownerOf, type Proof, type UserCaller } from '#identity';
+import { Ledger, type StreamView } from '#ledger';
+import { confirmPayment, faultOfConfirmation, type Shown, withdrawPayment } from '../domain/confirm.js';
+import { getPayment, PAYMENT_ID } from '../domain/history.js';
+import type { Payment } from '../domain/payment.js';
+import { FactFinder } from '../fact-finder.js';
+import { Settlement } from '../settlement.js';
+import { type PaymentView, Presenter } from '../views.js';
+
+export class ConfirmPayment extends Command<PaymentView> {
+  constructor(
+    readonly paymentId: string,
+    readonly shown: Shown,
+    readonly proof: Proof | undefined,
+    readonly caller: UserCaller,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ConfirmPayment)
+export class ConfirmPaymentHandler implements ICommandHandler<ConfirmPayment> {
+  constructor(
+    private readonly users: Users,
+    private readonly deployment: Deployment,
+    private readonly factors: Factors,
+    private readonly facts: FactFinder,
+    private readonly ledger: Ledger,
+    private readonly settlement: Settlement,
+    private readonly presenter: Presenter,
+  ) {}
+
+  async execute({ paymentId, shown, proof, caller }: ConfirmPayment): Promise<PaymentView> {
+    const { stream, userKey, userId } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller));
+    // Looked at first, so that a confirmation that cannot succeed costs the user no attempt and no code.
+    const { intent } = await this.ledger.read(stream, (view) => {
+      const payment = getPayment(view, paymentId);
+      const fault = faultOfConfirmation(view, payment, shown);
+      if (fault) throw fault;
+      return payment;
+    });
+    const factor = await this.factors.verify(proof, caller);
+    // No idempotency key holds a newline, so no request can claim this id.
+    const followerId = this.deployment.idFor(PAYMENT_ID.prefix, userKey, `\nfollows ${paymentId}`);
+    const input = { paymentId, shown, factor, followerId, facts: this.facts.about(intent) };
+    const made = (view: StreamView): Payment => getPayment(view, getPayment(view, paymentId).followedBy ?? paymentId);
+    const decided = await this.ledger.transact({ stream, decider: confirmPayment, input, origin: caller }, made);
+    return this.presenter.payment(await this.settlement.charge(decided, caller), userId);
+  }
+}
+
+export class WithdrawPayment extends Command<PaymentView> {
+  constructor(
+    readonly paymentId: string,
+    readonly caller: Caller,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(WithdrawPayment)
+export class WithdrawPaymentHandler implements ICommandHandler<WithdrawPayment> {
+  constructor(
+    private readonly users: Users,
+    private readonly ledger: Ledger,
+    private readonly presenter: Presenter,
+  ) {}
+
+  async execute({ paymentId, caller }: WithdrawPayment): Promise<PaymentView> {
+    const { stream, userId } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
+    const input = { paymentId, as: caller.principal.role === 'user' ? 'declined' : 'cancelled' } as const;
+    const payment = await this.ledger.transact({ stream, decider: withdrawPayment, input, origin: caller }, (view) =>
+      getPayment(view, paymentId),
+    );
+    return this.presenter.payment(payment, userId);
+  }
+}

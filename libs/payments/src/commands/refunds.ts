@@ -1,0 +1,132 @@
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Deployment, Users } from '#directory';
+import { type Caller, ownerOf } from '#identity';
+import { type DomainEvent, Ledger, type StreamView } from '#ledger';
+import { PAYMENT_ID, REFUND_ID } from '../domain/history.js';
+import {
+  approveRefund,
+  declineRefund,
+  getRefund,
+  type PaymentRefund,
+  readRefundReason,
+  requestRefund,
+} from '../domain/refunds.js';
+import { FactFinder } from '../fact-finder.js';
+import { fingerprintOf, type Idempotent } from '../fingerprint.js';
+import { Settlement } from '../settlement.js';
+import { Presenter, type RefundView } from '../views.js';
+
+function decidedRefund(
+  refundId: string,
+): (stream: StreamView, events: readonly DomainEvent[]) => Idempotent<PaymentRefund> {
+  return (stream, events) => ({ result: getRefund(stream, refundId), replayed: events.length === 0 });
+}
+
+/** Finance's and the host's are paid out at once, up to the bar. A user's or an agent's waits for finance. */
+export class RequestRefund extends Command<Idempotent<RefundView>> {
+  constructor(
+    readonly paymentId: string,
+    readonly request: { readonly amountMinor: number; readonly reason: string },
+    readonly idempotencyKey: string,
+    readonly caller: Caller,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(RequestRefund)
+export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
+  constructor(
+    private readonly users: Users,
+    private readonly deployment: Deployment,
+    private readonly facts: FactFinder,
+    private readonly ledger: Ledger,
+    private readonly settlement: Settlement,
+    private readonly presenter: Presenter,
+  ) {}
+
+  async execute({
+    paymentId,
+    request: { amountMinor, reason },
+    idempotencyKey,
+    caller,
+  }: RequestRefund): Promise<Idempotent<RefundView>> {
+    const { userKey, stream, key } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
+    const { role, id } = caller.principal;
+    // Each role has keys of its own, so that an agent cannot take one that finance will use.
+    const refundId = this.deployment.idFor(REFUND_ID.prefix, userKey, `${role} ${idempotencyKey}`);
+    const input = {
+      refundId,
+      paymentId,
+      amountMinor,
+      fingerprint: fingerprintOf(key, [paymentId, amountMinor, reason]),
+      sealedReason: key.seal(reason, refundId),
+      requestedBy: { role, id },
+      policy: this.facts.policy,
+    };
+    const { result, replayed } = await this.ledger.transact(
+      { stream, decider: requestRefund, input, origin: caller },
+      decidedRefund(refundId),
+    );
+    const { refund, payment } = replayed ? result : await this.settlement.refund(result, caller);
+    return { result: this.presenter.refund(refund, payment), replayed };
+  }
+}
+
+export class ReviewRefund extends Command<RefundView> {
+  constructor(
+    readonly refundId: string,
+    readonly verdict: 'approve' | 'decline',
+    readonly caller: Caller,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ReviewRefund)
+export class ReviewRefundHandler implements ICommandHandler<ReviewRefund> {
+  constructor(
+    private readonly users: Users,
+    private readonly facts: FactFinder,
+    private readonly ledger: Ledger,
+    private readonly settlement: Settlement,
+    private readonly presenter: Presenter,
+  ) {}
+
+  async execute({ refundId, verdict, caller }: ReviewRefund): Promise<RefundView> {
+    const { stream } = await this.users.byKey(ownerOf(refundId, REFUND_ID, caller), 'refund');
+    const input = { refundId, by: { role: caller.principal.role, id: caller.principal.id }, policy: this.facts.policy };
+    const decider = verdict === 'approve' ? approveRefund : declineRefund;
+    const { result, replayed } = await this.ledger.transact(
+      { stream, decider, input, origin: caller },
+      decidedRefund(refundId),
+    );
+    const { refund, payment } = replayed ? result : await this.settlement.refund(result, caller);
+    return this.presenter.refund(refund, payment);
+  }
+}
+
+export class ReadRefundReason extends Command<RefundView> {
+  constructor(
+    readonly refundId: string,
+    readonly caller: Caller,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(ReadRefundReason)
+export class ReadRefundReasonHandler implements ICommandHandler<ReadRefundReason> {
+  constructor(
+    private readonly users: Users,
+    private readonly ledger: Ledger,
+    private readonly presenter: Presenter,
+  ) {}
+
+  async execute({ refundId, caller }: ReadRefundReason): Promise<RefundView> {
+    const { stream, key } = await this.users.byKey(ownerOf(refundId, REFUND_ID, caller), 'refund');
+    const command = { stream, decider: readRefundReason, input: { refundId }, origin: caller };
+    const { refund, payment } = await this.ledger.transact(command, (view) => getRefund(view, refundId));
+    return this.presenter.refund(refund, payment, key);
+  }
+}

@@ -1,0 +1,119 @@
+import type { Language } from '#directory';
+import type { Factor } from '#identity';
+import type { Actor } from '#ledger';
+import type { Money } from '#money';
+import type { Route } from '#providers';
+import type { EndingCode, Reason, Tier } from './reasons.js';
+import type { Window } from './windows.js';
+
+/** What the agent asks for. */
+export interface Intent extends Money {
+  readonly paymentId: string;
+  readonly agentId: string;
+  readonly merchantId: string;
+  /** The merchant's order number. */
+  readonly reference?: string;
+  readonly quoteId?: string;
+  readonly mandateId?: string;
+}
+
+export interface Utterance {
+  readonly utteranceId: string;
+  /** The user's words, bound to `utteranceId`. */
+  readonly sealed: string;
+}
+
+export interface Verdict {
+  readonly tier: Tier;
+  readonly reasons: readonly Reason[];
+}
+
+/** What is pinned when spending starts to count. */
+export interface Authorization {
+  readonly route: Route;
+  /** True when the money is not real. */
+  readonly sandbox: boolean;
+  readonly day: Window;
+  readonly month: Window;
+  readonly mandatePeriod?: Window;
+  /** For the host's own checkout. */
+  readonly redeemBy?: number;
+}
+
+export const ALERT_CODES = [
+  'large_night_payment',
+  'outcome_not_reported',
+  'late_success',
+  'late_refund_failure',
+] as const;
+export type AlertCode = (typeof ALERT_CODES)[number];
+
+export type EventOf<Type extends string, Fields = unknown> = Readonly<{ type: Type } & Fields>;
+type About<Type extends string, Fields = unknown> = EventOf<Type, { paymentId: string } & Fields>;
+type AboutRefund<Type extends string, Fields = unknown> = About<Type, { refundId: string } & Money & Fields>;
+
+/** A refund as it was first asked for. `fingerprint` tells a retry from another request under the same key. */
+interface RefundTerms {
+  fingerprint: string;
+  /** Bound to the refund's id. */
+  sealedReason: string;
+  requestedBy: Actor;
+}
+
+export type PaymentAuthorized = EventOf<'PaymentAuthorized', Intent & Verdict & Authorization>;
+
+export type DecisionEvent =
+  | About<'UtteranceRecorded', Utterance>
+  | EventOf<'IntentRecorded', Intent & { fingerprint: string; language: Language; follows?: string }>
+  | About<'AmountValidated', { by: 'words' | 'quote' | 'mandate' }>
+  | About<'AmountUnverified', { reason?: Reason }>
+  /** With `offerUntil`, the user can add the merchant and pay, as a new payment that follows this one. */
+  | About<'PaymentRejected', Verdict & { offerUntil?: number }>
+  | EventOf<'ConfirmationRequested', Intent & Verdict & { expiresAt: number; day: Window }>
+  | About<'PaymentConfirmed', { factor?: Factor }>
+  | About<'PaymentDeclined' | 'ConfirmationExpired'>
+  | About<'MerchantOfferClosed', { followedBy?: string }>
+  | PaymentAuthorized;
+
+export type ExecutionEvent =
+  | About<'ChargePrepared', { providerRef: string }>
+  | About<'AuthorizationRedeemed', { redemption: string; reportBy: number }>
+  | About<'ExecutionUnknown', { code: string; providerRef?: string; actionUrl?: string }>
+  | About<
+      'Executed',
+      Omit<Intent, 'paymentId' | 'reference' | 'quoteId'> & { providerRef: string; provider: string; sandbox: boolean }
+    >
+  | About<'ExecutionFailed', { code: string }>
+  | About<'PaymentCancelled', { cause?: EndingCode }>
+  | About<'AlertRaised', { code: AlertCode; refundId?: string }>;
+
+export type RefundEvent =
+  | AboutRefund<'RefundProposed', RefundTerms>
+  | AboutRefund<'RefundApproved', { by: Actor }>
+  | AboutRefund<'RefundDeclined'>
+  /** Has the terms unless a proposal came before it. */
+  | AboutRefund<'RefundRequested', Partial<RefundTerms>>
+  | AboutRefund<'RefundUnknown', { code: string; providerRef?: string }>
+  | AboutRefund<'Refunded', { providerRef: string }>
+  | AboutRefund<'RefundFailed', { code: string }>;
+
+/** The life of a payment. */
+export type PaymentEvent = DecisionEvent | ExecutionEvent | RefundEvent;
+
+/** Answers that later retries must get again. They are not part of the payment's own history. */
+export type RetryEvent =
+  | EventOf<'IdempotencyKeyBound', { keyId: string; fingerprint: string; boundTo: string }>
+  | EventOf<
+      'RefundRefused',
+      {
+        refundId: string;
+        fingerprint: string;
+        refusedFor: string;
+        code: RefundRefusalCode;
+        refundableMinor: number;
+      } & Money
+    >;
+
+export type RefundRefusalCode = 'payment_not_refundable' | 'refund_exceeds_payment' | 'too_many_refunds';
+
+export type RefundReasonRead = EventOf<'RefundReasonRead', { refundId: string }>;

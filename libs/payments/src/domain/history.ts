@@ -1,0 +1,87 @@
+import type { IdKind } from '#identity';
+import { type RecordedEvent, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { notFound } from '#refusal';
+import type { Intent, PaymentEvent, RefundReasonRead, RetryEvent } from './events.js';
+import { evolvePayment, type Payment, type PaymentDraft } from './payment.js';
+import type { QuoteRegistered } from './quotes.js';
+
+export const PAYMENT_ID: IdKind = { prefix: 'pay', subject: 'payment' };
+export const REFUND_ID: IdKind = { prefix: 'ref', subject: 'refund' };
+export const QUOTE_ID: IdKind = { prefix: 'quo', subject: 'quote' };
+export const MANDATE_ID: IdKind = { prefix: 'man', subject: 'mandate' };
+
+export type FiledEvent = PaymentEvent | RetryEvent | RefundReasonRead | QuoteRegistered;
+
+/** The keys under which an order is known: its number at its merchant, and its quote. */
+export function orderKeys({ merchantId, reference, quoteId }: Intent): string[] {
+  // A model that retries may well pad the number, or write it in full-width digits.
+  const keys = reference === undefined ? [] : [`order ${merchantId} ${reference.normalize('NFKC').trim()}`];
+  if (quoteId !== undefined) keys.push(quoteKey(quoteId));
+  return keys;
+}
+
+export function quoteKey(quoteId: string): string {
+  return `quote ${quoteId}`;
+}
+
+/** Holds no state. Payments are recalled by key, so a user's state is no larger for having made many. */
+export const historySlice: Slice<null, FiledEvent> = {
+  name: 'payment-history',
+  version: 1,
+  streams: USER_STREAMS,
+  initial: () => null,
+  evolve: () => undefined,
+  keysOf(event) {
+    switch (event.type) {
+      // Only payments that got in are filed under their order, so a looping agent cannot make its history long.
+      case 'ConfirmationRequested':
+      case 'PaymentAuthorized':
+        return [event.paymentId, ...orderKeys(event)];
+      case 'RefundProposed':
+      case 'RefundRequested':
+        return [event.paymentId, event.refundId];
+      case 'IdempotencyKeyBound':
+        return [event.keyId];
+      case 'RefundRefused':
+      case 'RefundReasonRead':
+        return [event.refundId];
+      case 'QuoteRegistered':
+        return [quoteKey(event.quoteId)];
+      default:
+        return 'paymentId' in event ? [event.paymentId] : undefined;
+    }
+  },
+};
+
+export function recall(stream: StreamView, key: string): readonly RecordedEvent<FiledEvent>[] {
+  return stream.recall(key) as readonly RecordedEvent<FiledEvent>[];
+}
+
+export function findEvent<Type extends FiledEvent['type']>(
+  stream: StreamView,
+  key: string,
+  type: Type,
+): (FiledEvent & { type: Type }) | undefined {
+  return recall(stream, key).find(({ event }) => event.type === type)?.event as
+    (FiledEvent & { type: Type }) | undefined;
+}
+
+export function findPayment(stream: StreamView, paymentId: string): Payment | undefined {
+  let payment: PaymentDraft | undefined;
+  for (const { event, context } of recall(stream, paymentId))
+    if ('paymentId' in event) payment = evolvePayment(payment, event, context);
+  return payment;
+}
+
+export function getPayment(stream: StreamView, paymentId: string): Payment {
+  const payment = findPayment(stream, paymentId);
+  if (!payment) throw notFound('payment');
+  return payment;
+}
+
+/** The payments that got in under an order key, oldest first. */
+export function paymentsUnder(stream: StreamView, orderKey: string): Payment[] {
+  const ids = new Set<string>();
+  for (const { event } of recall(stream, orderKey)) if ('paymentId' in event) ids.add(event.paymentId);
+  return [...ids].map((paymentId) => getPayment(stream, paymentId));
+}

@@ -1,0 +1,220 @@
+import { profileOf } from '#directory';
+import { type Factor, lackOfFactor } from '#identity';
+import { type Decider, type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { notFound, Refusal } from '#refusal';
+import { type CalendarUnit, DAY_MS } from '#time';
+import type { EventOf, Intent, PaymentEvent } from './events.js';
+import type { Reason } from './reasons.js';
+import { keyReused } from './retries.js';
+import { type Window, windowAt } from './windows.js';
+
+const PROPOSAL_OPEN_MS = DAY_MS;
+const LONGEST_MANDATE_MS = 3 * 366 * DAY_MS;
+const MAX_PROPOSED = 10;
+const MAX_ACTIVE = 100;
+/** Beyond this, the oldest that have ended are left to the audit trail. */
+const MAX_KEPT = 200;
+
+export const MANDATE_STATUSES = ['needs_confirmation', 'active', 'declined', 'revoked', 'expired'] as const;
+export type MandateStatus = (typeof MANDATE_STATUSES)[number];
+
+export interface MandateTerms {
+  readonly agentId: string;
+  readonly merchantIds: readonly string[];
+  readonly currency: string;
+  readonly maxPerPaymentMinor: number;
+  /** For each calendar `period` in the user's time zone. */
+  readonly budgetMinor: number;
+  readonly period: CalendarUnit;
+  /** Over its whole life. */
+  readonly maxCount: number;
+  readonly expiresAt: number;
+}
+
+export interface MandateProposal {
+  readonly mandateId: string;
+  readonly fingerprint: string;
+  readonly terms: MandateTerms;
+  /** Bound to the mandate's id. */
+  readonly sealedDescription?: string;
+}
+
+export type MandateEvent =
+  | EventOf<'MandateProposed', MandateProposal & { answerBy: number }>
+  | EventOf<'MandateGranted', { mandateId: string; factor: Factor | undefined }>
+  | EventOf<'MandateDeclined' | 'MandateRevoked', { mandateId: string }>;
+
+interface MandateState extends MandateProposal {
+  readonly createdAt: number;
+  readonly answerBy: number;
+  status: Exclude<MandateStatus, 'expired'>;
+  count: number;
+  window?: Window;
+  spentMinor: number;
+}
+
+export type Mandate = Immutable<MandateState>;
+
+interface Mandates {
+  byId: Map<string, MandateState>;
+  /** By payment: what to give back should it fail. */
+  unsettled: Map<string, { mandateId: string; amountMinor: number; endsAt: number }>;
+}
+
+export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent> = {
+  name: 'mandates',
+  version: 1,
+  streams: USER_STREAMS,
+  initial: () => ({ byId: new Map(), unsettled: new Map() }),
+  evolve({ byId, unsettled }, event, at) {
+    switch (event.type) {
+      case 'MandateProposed': {
+        const { type, ...proposal } = event;
+        byId.set(event.mandateId, {
+          ...proposal,
+          createdAt: at,
+          status: 'needs_confirmation',
+          count: 0,
+          spentMinor: 0,
+        });
+        for (const [id, mandate] of byId) if (byId.size > MAX_KEPT && !isLive(mandate, at)) byId.delete(id);
+        break;
+      }
+      case 'MandateGranted':
+      case 'MandateDeclined':
+      case 'MandateRevoked': {
+        const mandate = byId.get(event.mandateId);
+        if (mandate)
+          mandate.status = (
+            { MandateGranted: 'active', MandateDeclined: 'declined', MandateRevoked: 'revoked' } as const
+          )[event.type];
+        break;
+      }
+      case 'PaymentAuthorized': {
+        const mandate = byId.get(event.mandateId ?? '');
+        if (!mandate || !event.mandatePeriod) break;
+        if (mandate.window?.endsAt !== event.mandatePeriod.endsAt)
+          Object.assign(mandate, { window: event.mandatePeriod, spentMinor: 0 });
+        use(mandate, 1, event.amountMinor);
+        unsettled.set(event.paymentId, {
+          mandateId: mandate.mandateId,
+          amountMinor: event.amountMinor,
+          endsAt: event.mandatePeriod.endsAt,
+        });
+        break;
+      }
+      case 'Executed':
+        // It was given back when the provider first said that it had failed.
+        if (!unsettled.delete(event.paymentId)) use(byId.get(event.mandateId ?? ''), 1, event.amountMinor);
+        break;
+      case 'ExecutionFailed':
+      case 'PaymentCancelled': {
+        const taken = unsettled.get(event.paymentId);
+        const mandate = byId.get(taken?.mandateId ?? '');
+        if (taken) use(mandate, -1, mandate?.window?.endsAt === taken.endsAt ? -taken.amountMinor : 0);
+        unsettled.delete(event.paymentId);
+        break;
+      }
+      default:
+    }
+  },
+};
+
+function use(mandate: MandateState | undefined, count: number, amountMinor: number): void {
+  if (!mandate) return;
+  mandate.count += count;
+  mandate.spentMinor += amountMinor;
+}
+
+export function mandateStatusAt({ status, answerBy, terms }: Mandate, now: number): MandateStatus {
+  const lapsed =
+    (status === 'active' && terms.expiresAt <= now) || (status === 'needs_confirmation' && answerBy <= now);
+  return lapsed ? 'expired' : status;
+}
+
+function isLive(mandate: Mandate, now: number): boolean {
+  return ['needs_confirmation', 'active'].includes(mandateStatusAt(mandate, now));
+}
+
+export function getMandate(stream: StreamView, mandateId: string): Mandate {
+  const mandate = stream.state(mandatesSlice).byId.get(mandateId);
+  if (!mandate) throw notFound('mandate');
+  return mandate;
+}
+
+export function budgetOf(
+  stream: StreamView,
+  { window: last, spentMinor, terms }: Mandate,
+): { window: Window; leftMinor: number } {
+  const window = windowAt(stream.now, last, profileOf(stream).timeZone, terms.period);
+  return { window, leftMinor: Math.max(0, terms.budgetMinor - (window === last ? spentMinor : 0)) };
+}
+
+/** Every way in which the payment falls outside its mandate. */
+export function faultsOfMandate(stream: StreamView, intent: Intent, mandateId: string): Reason[] {
+  const mandate = stream.state(mandatesSlice).byId.get(mandateId);
+  if (!mandate) return [{ code: 'mandate_not_granted' }];
+  const status = mandateStatusAt(mandate, stream.now);
+  if (status !== 'active')
+    return [{ code: status === 'revoked' || status === 'expired' ? `mandate_${status}` : 'mandate_not_granted' }];
+  const { agentId, merchantIds, currency, maxPerPaymentMinor, maxCount } = mandate.terms;
+  if (agentId !== intent.agentId || currency !== intent.currency || !merchantIds.includes(intent.merchantId))
+    return [{ code: 'mandate_mismatch' }];
+
+  const { leftMinor } = budgetOf(stream, mandate);
+  const faults: Reason[] = [];
+  if (intent.amountMinor > maxPerPaymentMinor) faults.push({ code: 'mandate_cap_exceeded', minor: maxPerPaymentMinor });
+  if (intent.amountMinor > leftMinor) faults.push({ code: 'mandate_budget_exceeded', minor: leftMinor });
+  if (mandate.count >= maxCount) faults.push({ code: 'mandate_count_exceeded', count: maxCount });
+  return faults;
+}
+
+function countOf(stream: StreamView, status: MandateStatus): number {
+  return [...stream.state(mandatesSlice).byId.values()].filter(
+    (mandate) => mandateStatusAt(mandate, stream.now) === status,
+  ).length;
+}
+
+export const proposeMandate: Decider<MandateProposal, MandateEvent> = {
+  name: 'ProposeMandate',
+  decide(stream, proposal) {
+    const earlier = stream.state(mandatesSlice).byId.get(proposal.mandateId);
+    if (earlier) return earlier.fingerprint === proposal.fingerprint ? [] : keyReused();
+    const { expiresAt } = proposal.terms;
+    if (expiresAt <= stream.now || expiresAt > stream.now + LONGEST_MANDATE_MS) {
+      return new Refusal(
+        'invalid',
+        'mandate_expiry_invalid',
+        'expiresAt must be in the future, and at most three years away.',
+      );
+    }
+    if (countOf(stream, 'needs_confirmation') >= MAX_PROPOSED) {
+      return new Refusal('conflict', 'too_many_mandates', `${MAX_PROPOSED} mandates are already waiting for the user.`);
+    }
+    return [{ type: 'MandateProposed', ...proposal, answerBy: Math.min(expiresAt, stream.now + PROPOSAL_OPEN_MS) }];
+  },
+};
+
+/** Terms never change under an id, so a grant of the id is a grant of exactly what the user was shown. */
+export const grantMandate: Decider<{ mandateId: string; factor: Factor | undefined }, MandateEvent> = {
+  name: 'GrantMandate',
+  decide(stream, { mandateId, factor }) {
+    const status = mandateStatusAt(getMandate(stream, mandateId), stream.now);
+    if (status !== 'needs_confirmation')
+      return new Refusal('conflict', 'mandate_not_pending', `The mandate is ${status}.`);
+    if (countOf(stream, 'active') >= MAX_ACTIVE)
+      return new Refusal('conflict', 'too_many_mandates', `${MAX_ACTIVE} mandates are already active.`);
+    return lackOfFactor(stream, factor) ?? [{ type: 'MandateGranted', mandateId, factor }];
+  },
+};
+
+/** Declines one that waits, and revokes one that was granted. */
+export const endMandate: Decider<{ mandateId: string }, MandateEvent> = {
+  name: 'EndMandate',
+  urgent: true,
+  decide(stream, { mandateId }) {
+    const mandate = getMandate(stream, mandateId);
+    if (!isLive(mandate, stream.now)) return [];
+    return [{ type: mandate.status === 'active' ? 'MandateRevoked' : 'MandateDeclined', mandateId }];
+  },
+};

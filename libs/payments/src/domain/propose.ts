@@ -1,0 +1,145 @@
+import { profileOf } from '#directory';
+import type { Decider, StreamView } from '#ledger';
+import { sameMoney } from '#money';
+import { Refusal } from '#refusal';
+import { SECOND_MS } from '#time';
+import { checkAmount, type Words } from './amount-check.js';
+import { authorize, currentWindow } from './authorize.js';
+import type { Intent, PaymentEvent, RetryEvent, Utterance } from './events.js';
+import { findEvent, getPayment, orderKeys, paymentsUnder, recall } from './history.js';
+import { countsAsSpent, evolvePayment, type Payment, type PaymentDraft, statusAt } from './payment.js';
+import { findQuote } from './quotes.js';
+import { isRejection, type Reason, tierOf } from './reasons.js';
+import { waitingIds } from './recent.js';
+import { keyReused } from './retries.js';
+import { type Facts, judge } from './rules.js';
+
+export interface Proposal {
+  /** Its `paymentId` derives from the idempotency key. */
+  readonly intent: Intent;
+  /** A keyed digest of the whole request. */
+  readonly fingerprint: string;
+  readonly utterance?: Utterance;
+  readonly words?: Words;
+  /** Shortens the time that the user has to confirm. */
+  readonly openSeconds?: number;
+  readonly facts: Facts;
+}
+
+export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent> = {
+  name: 'ProposePayment',
+  prefetch: ({ intent }) => [intent.paymentId, ...orderKeys(intent)],
+  decide(stream, proposal) {
+    const { intent, fingerprint, utterance, words } = proposal;
+    const { paymentId } = intent;
+    if (recall(stream, paymentId).length > 0) {
+      const first =
+        findEvent(stream, paymentId, 'IntentRecorded') ?? findEvent(stream, paymentId, 'IdempotencyKeyBound');
+      return first?.fingerprint === fingerprint ? [] : keyReused();
+    }
+
+    const standing = standingPayment(stream, intent);
+    if (standing) {
+      if (!sameMoney(standing.intent, intent) || standing.intent.merchantId !== intent.merchantId)
+        return orderTaken(standing);
+      return [{ type: 'IdempotencyKeyBound', keyId: paymentId, fingerprint, boundTo: standing.intent.paymentId }];
+    }
+
+    const check = checkAmount(intent, words);
+    const reasons = judge(stream, intent, proposal.facts, 'proposal');
+    const voucherFails = 'by' in check && reasons.some(({ code }) => code.startsWith(`${check.by}_`));
+    const events: PaymentEvent[] = utterance ? [{ type: 'UtteranceRecorded', paymentId, ...utterance }] : [];
+    events.push(
+      {
+        type: 'IntentRecorded',
+        ...intent,
+        fingerprint,
+        language: profileOf(stream).language ?? words?.language ?? 'en',
+      },
+      'by' in check && !voucherFails
+        ? { type: 'AmountValidated', paymentId, ...check }
+        : { type: 'AmountUnverified', paymentId, reason: 'reason' in check ? check.reason : undefined },
+      ...conclude(stream, proposal, 'reason' in check ? [check.reason, ...reasons] : reasons),
+    );
+    return events;
+  },
+};
+
+/** The payment that an idempotency key leads to: its own, or the one that it was bound to. */
+export function paymentOfKey(stream: StreamView, keyId: string): Payment {
+  return getPayment(stream, findEvent(stream, keyId, 'IdempotencyKeyBound')?.boundTo ?? keyId);
+}
+
+/** The payment that the proposal would lead to, by the very same decision, with nothing recorded. */
+export function foresee(stream: StreamView, proposal: Proposal): Payment {
+  const events = proposePayment.decide(stream, proposal);
+  if (events instanceof Refusal) throw events;
+  let payment: PaymentDraft | undefined;
+  for (const event of events) {
+    if (event.type === 'IdempotencyKeyBound') return getPayment(stream, event.boundTo);
+    if ('paymentId' in event) payment = evolvePayment(payment, event, { at: stream.now, traceId: '' });
+  }
+  return payment ?? paymentOfKey(stream, proposal.intent.paymentId);
+}
+
+/** A live or paid payment for the same order number or quote. */
+export function standingPayment(stream: StreamView, intent: Intent): Payment | undefined {
+  return orderKeys(intent)
+    .flatMap((key) => paymentsUnder(stream, key))
+    .find(
+      (other) =>
+        other.intent.paymentId !== intent.paymentId &&
+        (countsAsSpent(other) || statusAt(other, stream.now) === 'needs_confirmation'),
+    );
+}
+
+export function orderTaken({ intent: { paymentId } }: Payment): Refusal {
+  return new Refusal('conflict', 'reference_conflict', 'This order already has another payment.', { paymentId });
+}
+
+function conclude(stream: StreamView, proposal: Proposal, reasons: Reason[]): PaymentEvent[] {
+  const { intent, facts } = proposal;
+  const tier = tierOf(reasons);
+  const { maxWaiting } = facts.policy.document.confirmation;
+  if (tier !== 'auto' && waitingIds(stream).length >= maxWaiting)
+    reasons.push({ code: 'too_many_waiting', count: maxWaiting });
+
+  const rejections = reasons.filter(isRejection);
+  if (rejections.length > 0) {
+    const onlyUnlisted = rejections.every(({ code }) => code === 'merchant_not_listed');
+    return [
+      {
+        type: 'PaymentRejected',
+        paymentId: intent.paymentId,
+        tier: onlyUnlisted ? 'strong' : tier,
+        reasons: [...rejections, ...reasons.filter((reason) => !isRejection(reason))],
+        offerUntil: onlyUnlisted ? answerBy(stream, proposal) : undefined,
+      },
+    ];
+  }
+  if (tier !== 'auto') {
+    return [
+      {
+        type: 'ConfirmationRequested',
+        ...intent,
+        tier,
+        reasons,
+        expiresAt: answerBy(stream, proposal),
+        day: currentWindow(stream, 'day'),
+      },
+    ];
+  }
+  return authorize(
+    stream,
+    intent,
+    { tier, reasons: [{ code: intent.mandateId === undefined ? 'within_auto_limits' : 'within_mandate' }] },
+    facts,
+  );
+}
+
+/** No later than the quote's own expiry, after which the merchant no longer stands by the price. */
+function answerBy(stream: StreamView, { intent, openSeconds = Infinity, facts }: Proposal): number {
+  const seconds = Math.min(openSeconds, facts.policy.document.confirmation.openSeconds);
+  const quote = intent.quoteId === undefined ? undefined : findQuote(stream, intent.quoteId);
+  return Math.min(stream.now + seconds * SECOND_MS, quote?.expiresAt ?? Infinity);
+}

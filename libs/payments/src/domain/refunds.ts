@@ -1,0 +1,194 @@
+import type { Actor, Decider, StreamView } from '#ledger';
+import { formatMoney } from '#money';
+import type { PolicyVersion } from '#policy';
+import type { Outcome } from '#providers';
+import { notFound, Refusal } from '#refusal';
+import type { PaymentEvent, RefundEvent, RefundReasonRead, RefundRefusalCode, RetryEvent } from './events.js';
+import { findEvent, getPayment, recall } from './history.js';
+import { type Payment, wasPaid } from './payment.js';
+import type { PaymentPolicy } from './policy.js';
+import { type Refund, totalOf } from './refund.js';
+import { keyReused } from './retries.js';
+
+const MAX_REFUNDS = 100;
+/** Users and agents get only part of a payment's room for refunds, so they cannot use it up. */
+const MAX_REQUESTS_FOR_REVIEW = 10;
+/** The roles whose own request is also its first approval. */
+const APPROVING_ROLES = ['finance', 'app'];
+
+export interface PaymentRefund {
+  readonly payment: Payment;
+  readonly refund: Refund;
+}
+
+/** A refund whose outcome is unknown still counts, or a second one could pay the same money back again. */
+export function refundableMinor(payment: Payment): number {
+  return wasPaid(payment) ? payment.intent.amountMinor - totalOf(payment.refunds, 'processing', 'refunded') : 0;
+}
+
+export function getRefund(stream: StreamView, refundId: string): PaymentRefund {
+  const refused = findEvent(stream, refundId, 'RefundRefused');
+  if (refused) throw refusalOf(refused);
+  const first = recall(stream, refundId)[0]?.event;
+  const payment = first && 'paymentId' in first ? getPayment(stream, first.paymentId) : undefined;
+  const refund = payment?.refunds.find((candidate) => candidate.refundId === refundId);
+  if (!payment || !refund) throw notFound('refund');
+  return { payment, refund };
+}
+
+function refusalOf({
+  code,
+  refundableMinor,
+  currency,
+}: {
+  code: RefundRefusalCode;
+  refundableMinor: number;
+  currency: string;
+}): Refusal {
+  const messages: Record<RefundRefusalCode, string> = {
+    payment_not_refundable: 'The payment has not been paid, so it cannot be refunded.',
+    refund_exceeds_payment: `Only ${formatMoney({ amountMinor: refundableMinor, currency })} of the payment is left to refund.`,
+    too_many_refunds: 'The payment has had too many refund requests.',
+  };
+  return new Refusal('conflict', code, messages[code], { refundableMinor });
+}
+
+function faultOfRefund(payment: Payment, amountMinor: number): RefundRefusalCode | undefined {
+  if (!wasPaid(payment)) return 'payment_not_refundable';
+  return amountMinor > refundableMinor(payment) ? 'refund_exceeds_payment' : undefined;
+}
+
+/** The bar is on all of a payment's refunds together, so that splitting one does not get under it. */
+export function approvalsNeeded(payment: Payment, amountMinor: number, { currencies }: PaymentPolicy): number {
+  const limits = currencies[payment.intent.currency];
+  const bar = limits?.refundApprovalAboveMinor ?? limits?.singleMinor ?? 0;
+  return totalOf(payment.refunds, 'processing', 'refunded') + amountMinor > bar ? 2 : 1;
+}
+
+export interface RefundRequest {
+  readonly refundId: string;
+  readonly paymentId: string;
+  readonly amountMinor: number;
+  readonly fingerprint: string;
+  readonly sealedReason: string;
+  readonly requestedBy: Actor;
+  readonly policy: PolicyVersion<PaymentPolicy>;
+}
+
+export const requestRefund: Decider<RefundRequest, RefundEvent | RetryEvent> = {
+  name: 'RequestRefund',
+  prefetch: ({ refundId, paymentId }) => [refundId, paymentId],
+  decide(stream, { refundId, paymentId, amountMinor, fingerprint, sealedReason, requestedBy, policy }) {
+    const payment = getPayment(stream, paymentId);
+    const earlier = recall(stream, refundId)[0]?.event;
+    if (earlier) return 'fingerprint' in earlier && earlier.fingerprint === fingerprint ? [] : keyReused();
+
+    const money = { amountMinor, currency: payment.intent.currency };
+    const approves = APPROVING_ROLES.includes(requestedBy.role);
+    const isFull = payment.refunds.length >= (approves ? MAX_REFUNDS : MAX_REQUESTS_FOR_REVIEW);
+    const code = faultOfRefund(payment, amountMinor) ?? (isFull ? 'too_many_refunds' : undefined);
+    // Recorded, so that a retry of a refused refund cannot succeed later, when its sender has given up on it.
+    if (code)
+      return [
+        {
+          type: 'RefundRefused',
+          refundId,
+          fingerprint,
+          refusedFor: paymentId,
+          ...money,
+          code,
+          refundableMinor: refundableMinor(payment),
+        },
+      ];
+
+    const about = { paymentId, refundId, ...money };
+    const terms = { fingerprint, sealedReason, requestedBy };
+    if (approves && approvalsNeeded(payment, amountMinor, policy.document) === 1)
+      return [{ type: 'RefundRequested', ...about, ...terms }];
+    const proposed: RefundEvent = { type: 'RefundProposed', ...about, ...terms };
+    return approves ? [proposed, { type: 'RefundApproved', ...about, by: requestedBy }] : [proposed];
+  },
+};
+
+function aboutRefund({
+  paymentId,
+  refundId,
+  amountMinor,
+  currency,
+}: Refund): Pick<Refund, 'paymentId' | 'refundId' | 'amountMinor' | 'currency'> {
+  return { paymentId, refundId, amountMinor, currency };
+}
+
+const notWaiting = ({ status }: Refund): Refusal =>
+  new Refusal('conflict', 'refund_not_pending', `The refund is not waiting for approval: it is ${status}.`);
+
+/** A request that waits reserves nothing, so what is left to refund is checked again here. */
+export const approveRefund: Decider<
+  { refundId: string; by: Actor; policy: PolicyVersion<PaymentPolicy> },
+  RefundEvent
+> = {
+  name: 'ApproveRefund',
+  prefetch: ({ refundId }) => [refundId],
+  decide(stream, { refundId, by, policy }) {
+    const { payment, refund } = getRefund(stream, refundId);
+    const again = refund.approvedBy.some(({ id }) => id === by.id);
+    if (refund.status !== 'needs_approval') return again && refund.status !== 'declined' ? [] : notWaiting(refund);
+    if (again)
+      return new Refusal(
+        'forbidden',
+        'second_principal_required',
+        'You have approved this refund. Another principal has to as well.',
+      );
+    const code = faultOfRefund(payment, refund.amountMinor);
+    if (code) return refusalOf({ code, refundableMinor: refundableMinor(payment), currency: refund.currency });
+
+    const approved: RefundEvent = { type: 'RefundApproved', ...aboutRefund(refund), by };
+    const enough = refund.approvedBy.length + 1 >= approvalsNeeded(payment, refund.amountMinor, policy.document);
+    return enough ? [approved, { type: 'RefundRequested', ...aboutRefund(refund) }] : [approved];
+  },
+};
+
+export const declineRefund: Decider<{ refundId: string }, RefundEvent> = {
+  name: 'DeclineRefund',
+  prefetch: ({ refundId }) => [refundId],
+  decide(stream, { refundId }) {
+    const { refund } = getRefund(stream, refundId);
+    if (refund.status === 'declined') return [];
+    return refund.status === 'needs_approval'
+      ? [{ type: 'RefundDeclined', ...aboutRefund(refund) }]
+      : notWaiting(refund);
+  },
+};
+
+/** Finance needs the reason to judge a request. It is sealed content, so who read it is recorded first. */
+export const readRefundReason: Decider<{ refundId: string }, RefundReasonRead> = {
+  name: 'ReadRefundReason',
+  prefetch: ({ refundId }) => [refundId],
+  decide: (stream, { refundId }) => [
+    { type: 'RefundReasonRead', refundId: getRefund(stream, refundId).refund.refundId },
+  ],
+};
+
+/** What a provider's word changes. A refund can fail after it has succeeded, but never the other way round. */
+export function refundEvents(refund: Refund, outcome: Outcome): PaymentEvent[] {
+  const { status, paymentId, refundId } = refund;
+  const about = aboutRefund(refund);
+  if (outcome.status === 'failed') {
+    const failed: RefundEvent = { type: 'RefundFailed', ...about, code: outcome.code };
+    if (status === 'refunded')
+      return [failed, { type: 'AlertRaised', paymentId, refundId, code: 'late_refund_failure' }];
+    return status === 'processing' ? [failed] : [];
+  }
+  if (status !== 'processing') return [];
+  if (outcome.status === 'succeeded') return [{ type: 'Refunded', ...about, providerRef: outcome.providerRef }];
+  const isNews =
+    refund.unknownSince === undefined || (refund.providerRef ?? outcome.providerRef) !== refund.providerRef;
+  return isNews ? [{ type: 'RefundUnknown', ...about, code: outcome.code, providerRef: outcome.providerRef }] : [];
+}
+
+export const recordRefund: Decider<{ refundId: string; outcome: Outcome }, PaymentEvent> = {
+  name: 'RecordRefund',
+  urgent: true,
+  prefetch: ({ refundId }) => [refundId],
+  decide: (stream, { refundId, outcome }) => refundEvents(getRefund(stream, refundId).refund, outcome),
+};

@@ -1,0 +1,178 @@
+import { type Agent, type Merchant, type Profile, profileOf } from '#directory';
+import type { StreamView } from '#ledger';
+import type { PolicyVersion } from '#policy';
+import type { Route } from '#providers';
+import { controlsSlice, type MerchantChoice } from './controls.js';
+import type { Intent } from './events.js';
+import { faultsOfMandate } from './mandates.js';
+import { type Limits, lowestOf, type PaymentPolicy } from './policy.js';
+import { faultOfQuote } from './quotes.js';
+import type { Reason } from './reasons.js';
+import { mayBeDuplicate } from './recent.js';
+import { spendingSlice, usageNow } from './spending.js';
+
+/** Raise it when a rule changes, so that a replay can tell a changed rule from a wrong decision. */
+export const RULES_VERSION = 1;
+
+const MAX_UNSETTLED = 2_000;
+
+export interface ProviderAccount {
+  readonly account: string;
+  readonly sandbox: boolean;
+}
+
+/** All that a decision uses from outside the user's stream. It is recorded with the decision. */
+export interface Facts {
+  readonly rules: number;
+  readonly policy: PolicyVersion<PaymentPolicy>;
+  readonly merchant?: Omit<Merchant, 'id' | 'name'>;
+  readonly agent?: Pick<Agent, 'version' | 'enabled'>;
+  /** By provider: those that the deployment can reach. */
+  readonly providers: Readonly<Record<string, ProviderAccount>>;
+  readonly defaultRoute?: Route;
+}
+
+/** A payment is judged when it is proposed, and again when the user confirms it. */
+export type Moment = 'proposal' | 'confirmation' | 'confirmation_adding_merchant';
+
+interface Case extends Facts {
+  readonly stream: StreamView;
+  readonly intent: Intent;
+  readonly moment: Moment;
+  readonly profile: Profile;
+  readonly limits: Limits | undefined;
+  readonly choice: MerchantChoice | undefined;
+}
+
+type Rule = (subject: Case) => Reason | false | undefined;
+
+export function limitsOf(stream: StreamView, { currencies }: PaymentPolicy, currency: string): Limits | undefined {
+  const platform = currencies[currency];
+  return platform && lowestOf(platform, stream.state(controlsSlice).limits.get(currency));
+}
+
+export interface Remaining {
+  readonly dailyMinor: number;
+  readonly monthlyMinor: number;
+  readonly autoDailyMinor: number;
+}
+
+export function remainingOf(stream: StreamView, limits: Limits, currency: string): Remaining {
+  const day = usageNow(stream, 'day');
+  const left = (limit: number, used: ReadonlyMap<string, number>): number =>
+    Math.max(0, limit - (used.get(currency) ?? 0));
+  return {
+    dailyMinor: left(limits.dailyMinor, day.spentMinor),
+    monthlyMinor: left(limits.monthlyMinor, usageNow(stream, 'month').spentMinor),
+    autoDailyMinor: left(limits.autoDailyMinor, day.autoMinor),
+  };
+}
+
+/** Where the money would come from. Undefined when the user's provider is one that this deployment cannot reach. */
+export function fundingOf(
+  stream: StreamView,
+  { providers, defaultRoute, merchant }: Facts,
+): { route: Route; sandbox: boolean } | undefined {
+  const { route = defaultRoute } = stream.state(controlsSlice);
+  const provider = route && providers[route.provider];
+  if (!route || provider?.account !== route.account) return undefined;
+  const destination = merchant?.accounts?.[route.provider];
+  return { route: destination === undefined ? route : { ...route, destination }, sandbox: provider.sandbox };
+}
+
+function withinAllowance(code: Reason['code'], allowance: keyof Remaining): Rule {
+  return ({ stream, intent, limits }) => {
+    const minor = limits && remainingOf(stream, limits, intent.currency)[allowance];
+    return minor !== undefined && intent.amountMinor > minor && { code, minor };
+  };
+}
+
+function withinVelocity(code: Reason['code'], unit: 'minute' | 'day', limit: keyof PaymentPolicy['velocity']): Rule {
+  return ({ stream, policy, moment }) => {
+    const count = policy.document.velocity[limit];
+    const { admitted, authorized } = usageNow(stream, unit);
+    // A payment being confirmed was counted as admitted when it was proposed.
+    return Math.max(authorized, moment === 'proposal' ? admitted : 0) >= count && { code, count };
+  };
+}
+
+/** These hold whatever the user has confirmed or granted. */
+const HARD_RULES: readonly Rule[] = [
+  ({ profile }) => !profile.paymentsEnabled && { code: 'payments_disabled' },
+  ({ profile, intent }) => !profile.currencies.includes(intent.currency) && { code: 'currency_disabled' },
+  ({ limits }) => !limits && { code: 'currency_unsupported' },
+  ({ stream }) => stream.state(controlsSlice).frozen && { code: 'user_frozen' },
+  (subject) => !fundingOf(subject.stream, subject) && { code: 'no_payment_method' },
+  ({ agent }) => !agent && { code: 'agent_unknown' },
+  ({ agent }) => agent?.enabled === false && { code: 'agent_disabled' },
+  ({ merchant }) => !merchant && { code: 'merchant_unknown' },
+  ({ merchant }) => merchant?.blocked && { code: 'merchant_blocked' },
+  ({ choice }) => choice === 'blocked' && { code: 'merchant_blocked_by_user' },
+  ({ merchant, policy }) =>
+    merchant && policy.document.categories.blocked.includes(merchant.category) && { code: 'category_blocked' },
+  ({ intent, limits }) =>
+    limits && intent.amountMinor > limits.singleMinor && { code: 'single_limit_exceeded', minor: limits.singleMinor },
+  withinAllowance('daily_limit_exceeded', 'dailyMinor'),
+  withinAllowance('monthly_limit_exceeded', 'monthlyMinor'),
+  withinVelocity('minute_velocity_exceeded', 'minute', 'perMinute'),
+  withinVelocity('day_velocity_exceeded', 'day', 'perDay'),
+  ({ stream }) =>
+    stream.state(spendingSlice).unsettled.size >= MAX_UNSETTLED && { code: 'too_many_unsettled', count: MAX_UNSETTLED },
+  ({ stream, intent }) => intent.quoteId !== undefined && faultOfQuote(stream, intent, intent.quoteId),
+  ({ stream, intent }) => mayBeDuplicate(stream, intent) && { code: 'possible_duplicate' },
+];
+
+/** These are the questions that a user has already answered, with a factor, by granting a mandate. */
+const RULES_WITHOUT_MANDATE: readonly Rule[] = [
+  ({ merchant, choice }) => merchant?.trusted === false && choice === undefined && { code: 'merchant_not_listed' },
+  ({ intent, limits }) =>
+    limits && intent.amountMinor >= limits.strongFromMinor && { code: 'large_amount', minor: limits.strongFromMinor },
+  ({ merchant, policy }) =>
+    merchant && policy.document.categories.sensitive.includes(merchant.category) && { code: 'sensitive_category' },
+  ({ merchant }) => merchant?.irreversible && { code: 'irreversible' },
+  ({ stream, intent, merchant }) =>
+    merchant &&
+    !stream.state(spendingSlice).paidMerchants.has(intent.merchantId) && {
+      code: merchant.trusted ? 'first_payment_to_merchant' : 'first_payment_to_own_merchant',
+    },
+  (subject) => {
+    const { intent, limits } = subject;
+    if (limits && intent.amountMinor > limits.autoMaxMinor)
+      return { code: 'above_auto_limit', minor: limits.autoMaxMinor };
+    return withinAutoAllowance(subject);
+  },
+];
+
+const withinAutoAllowance = withinAllowance('auto_daily_limit_reached', 'autoDailyMinor');
+
+/** Every reason to reject the payment or to ask the user, apart from the amount check's. */
+export function judge(stream: StreamView, intent: Intent, facts: Facts, moment: Moment): Reason[] {
+  const { rules, policy, merchant, agent, providers, defaultRoute } = facts;
+  const listed = stream.state(controlsSlice).merchants.get(intent.merchantId);
+  const choice = listed ?? (moment === 'confirmation_adding_merchant' ? 'allowed' : undefined);
+  const limits = limitsOf(stream, policy.document, intent.currency);
+  const subject: Case = {
+    rules,
+    policy,
+    merchant,
+    agent,
+    providers,
+    defaultRoute,
+    stream,
+    intent,
+    moment,
+    profile: profileOf(stream),
+    limits,
+    choice,
+  };
+
+  const reasons: Reason[] = [];
+  const apply = (rule: Rule): void => {
+    const reason = rule(subject);
+    if (reason) reasons.push(reason);
+  };
+  HARD_RULES.forEach(apply);
+  if (intent.mandateId === undefined) RULES_WITHOUT_MANDATE.forEach(apply);
+  else reasons.push(...faultsOfMandate(stream, intent, intent.mandateId));
+  return reasons;
+}

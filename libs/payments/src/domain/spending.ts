@@ -1,0 +1,122 @@
+import { type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import type { Money } from '#money';
+import { MINUTE_MS } from '#time';
+import type { PaymentAuthorized, PaymentEvent } from './events.js';
+import type { Window } from './windows.js';
+
+/** What has been used of one window. */
+export interface Usage {
+  endsAt: number;
+  window?: Window;
+  /** Payments let in, whether at once or to wait for the user. */
+  admitted: number;
+  authorized: number;
+  spentMinor: Map<string, number>;
+  /** The part of it that went through on the automatic allowance. */
+  autoMinor: Map<string, number>;
+}
+
+interface Hold extends Money {
+  readonly automatic: boolean;
+  readonly dayEndsAt: number;
+  readonly monthEndsAt: number;
+}
+
+interface Spending {
+  minute: Usage;
+  day: Usage;
+  month: Usage;
+  /** By payment: what to give back should it fail. */
+  unsettled: Map<string, Hold>;
+  paidMerchants: Set<string>;
+}
+
+function unused(endsAt: number, window?: Window): Usage {
+  return { endsAt, window, admitted: 0, authorized: 0, spentMinor: new Map(), autoMinor: new Map() };
+}
+
+const NOTHING_USED: Immutable<Usage> = unused(0);
+
+export const spendingSlice: Slice<Spending, PaymentEvent> = {
+  name: 'spending',
+  version: 1,
+  streams: USER_STREAMS,
+  initial: () => ({
+    minute: unused(0),
+    day: unused(0),
+    month: unused(0),
+    unsettled: new Map(),
+    paidMerchants: new Set(),
+  }),
+  evolve(spending, event, at) {
+    switch (event.type) {
+      case 'ConfirmationRequested':
+        for (const usage of enter(spending, event.day, at)) usage.admitted++;
+        break;
+      case 'PaymentAuthorized':
+        authorize(spending, event, at);
+        break;
+      case 'Executed':
+        spending.paidMerchants.add(event.merchantId);
+        if (!spending.unsettled.delete(event.paymentId)) {
+          // It was given back when the provider first said that it had failed.
+          const { day, month } = spending;
+          spend(spending, { ...event, automatic: false, dayEndsAt: day.endsAt, monthEndsAt: month.endsAt }, 1);
+        }
+        break;
+      case 'ExecutionFailed':
+      case 'PaymentCancelled': {
+        const hold = spending.unsettled.get(event.paymentId);
+        if (hold) spend(spending, hold, -1);
+        spending.unsettled.delete(event.paymentId);
+        break;
+      }
+      default:
+    }
+  },
+};
+
+/** Opens the minute and the day where they have ended, and returns both. */
+function enter(spending: Spending, day: Window, at: number): Usage[] {
+  if (spending.minute.endsAt <= at) spending.minute = unused(at + MINUTE_MS);
+  if (spending.day.endsAt !== day.endsAt) spending.day = unused(day.endsAt, day);
+  return [spending.minute, spending.day];
+}
+
+function authorize(
+  spending: Spending,
+  { paymentId, amountMinor, currency, tier, mandateId, day, month }: PaymentAuthorized,
+  at: number,
+): void {
+  for (const usage of enter(spending, day, at)) {
+    usage.authorized++;
+    if (tier === 'auto') usage.admitted++;
+  }
+  if (spending.month.endsAt !== month.endsAt) spending.month = unused(month.endsAt, month);
+  const hold = {
+    amountMinor,
+    currency,
+    automatic: tier === 'auto' && mandateId === undefined,
+    dayEndsAt: day.endsAt,
+    monthEndsAt: month.endsAt,
+  };
+  spending.unsettled.set(paymentId, hold);
+  spend(spending, hold, 1);
+}
+
+function spend(
+  { day, month }: Spending,
+  { amountMinor, currency, automatic, dayEndsAt, monthEndsAt }: Hold,
+  sign: 1 | -1,
+): void {
+  const add = (totals: Map<string, number>): unknown =>
+    totals.set(currency, (totals.get(currency) ?? 0) + sign * amountMinor);
+  if (day.endsAt === dayEndsAt) add(day.spentMinor);
+  if (day.endsAt === dayEndsAt && automatic) add(day.autoMinor);
+  if (month.endsAt === monthEndsAt) add(month.spentMinor);
+}
+
+export function usageNow(stream: StreamView, unit: 'minute' | 'day' | 'month'): Immutable<Usage> {
+  const usage = stream.state(spendingSlice)[unit];
+  return stream.now < usage.endsAt ? usage : NOTHING_USED;
+}

@@ -1,0 +1,48 @@
+import { Injectable } from '@nestjs/common';
+import { Directory } from '#directory';
+import { Policies, type PolicyVersion } from '#policy';
+import { EXTERNAL_ROUTE, Providers } from '#providers';
+import type { Intent } from './domain/events.js';
+import { PAYMENT_POLICY, type PaymentPolicy } from './domain/policy.js';
+import { type Facts, RULES_VERSION } from './domain/rules.js';
+
+/** Gathers what the rules need from the organisation's configuration. Refuses when that is stale. */
+@Injectable()
+export class FactFinder {
+  private readonly accounts: Facts['providers'];
+
+  constructor(
+    private readonly directory: Directory,
+    private readonly policies: Policies,
+    private readonly providers: Providers,
+  ) {
+    const external = { name: EXTERNAL_ROUTE.provider, account: EXTERNAL_ROUTE.account, sandbox: false };
+    this.accounts = Object.fromEntries(
+      [...providers.all, external].map(({ name, account, sandbox }) => [name, { account, sandbox }]),
+    );
+  }
+
+  get policy(): PolicyVersion<PaymentPolicy> {
+    return this.policies.current(PAYMENT_POLICY);
+  }
+
+  about({ merchantId, agentId }: Pick<Intent, 'merchantId' | 'agentId'>): Facts {
+    const merchant = this.directory.merchants.current.get(merchantId);
+    const agent = this.directory.agents.current.get(agentId);
+    return {
+      rules: RULES_VERSION,
+      policy: this.policy,
+      merchant: merchant && {
+        version: merchant.version,
+        category: merchant.category,
+        trusted: merchant.trusted,
+        irreversible: merchant.irreversible,
+        blocked: merchant.blocked,
+        accounts: merchant.accounts,
+      },
+      agent: agent && { version: agent.version, enabled: agent.enabled },
+      providers: this.accounts,
+      defaultRoute: this.providers.defaultRoute,
+    };
+  }
+}

@@ -1,0 +1,129 @@
+import { Injectable } from '@nestjs/common';
+import { Directory, profileOf, type User, Users } from '#directory';
+import { type Caller, ownerOf } from '#identity';
+import { Ledger, type RecordedEvent, type StreamView } from '#ledger';
+import { toIso } from '#time';
+import { currentWindow } from './domain/authorize.js';
+import { controlsSlice, type MerchantChoice } from './domain/controls.js';
+import { findEvent, getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from './domain/history.js';
+import { getMandate, mandatesSlice } from './domain/mandates.js';
+import type { Payment } from './domain/payment.js';
+import type { Limits } from './domain/policy.js';
+import { findQuote } from './domain/quotes.js';
+import { getRefund } from './domain/refunds.js';
+import { limitsOf, type Remaining, remainingOf } from './domain/rules.js';
+import { FactFinder } from './fact-finder.js';
+import { type MandateView, type PaymentView, Presenter, type RefundView } from './views.js';
+
+export interface CurrencyAllowance {
+  readonly currency: string;
+  /** The lower of the organisation's and the user's own. */
+  readonly limits: Limits;
+  readonly ownLimits: Partial<Limits>;
+  readonly remaining: Remaining;
+}
+
+export interface Allowance {
+  readonly paymentsEnabled: boolean;
+  readonly frozen: boolean;
+  readonly dayEndsAt: string;
+  readonly monthEndsAt: string;
+  readonly currencies: CurrencyAllowance[];
+}
+
+export interface OwnMerchant {
+  readonly id: string;
+  readonly name: string;
+  readonly choice: MerchantChoice;
+}
+
+/** Questions about one user, answered from the head of their stream, so never behind and never unavailable for a rebuild. */
+@Injectable()
+export class Lookups {
+  constructor(
+    private readonly users: Users,
+    private readonly directory: Directory,
+    private readonly facts: FactFinder,
+    private readonly ledger: Ledger,
+    private readonly presenter: Presenter,
+  ) {}
+
+  async payment(paymentId: string, caller: Caller): Promise<PaymentView> {
+    const user = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
+    return this.ledger.read(user.stream, (stream) => {
+      const payment = getPayment(stream, paymentId);
+      const view = this.presenter.payment(payment, user.userId);
+      return caller.principal.role === 'user' ? { ...view, ...forOwner(stream, payment, user) } : view;
+    });
+  }
+
+  async events(paymentId: string, caller: Caller): Promise<RecordedEvent[]> {
+    const { stream } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
+    return this.ledger.read(stream, (view) => [...view.recall(getPayment(view, paymentId).intent.paymentId)]);
+  }
+
+  async refund(refundId: string, caller: Caller): Promise<RefundView> {
+    const { stream, key } = await this.users.byKey(ownerOf(refundId, REFUND_ID, caller), 'refund');
+    const { refund, payment } = await this.ledger.read(stream, (view) => getRefund(view, refundId));
+    return this.presenter.refund(refund, payment, caller.principal.role === 'user' ? key : undefined);
+  }
+
+  async mandate(mandateId: string, caller: Caller): Promise<MandateView> {
+    const { stream, key } = await this.users.byKey(ownerOf(mandateId, MANDATE_ID, caller), 'mandate');
+    const unsealWith = caller.principal.role === 'user' ? key : undefined;
+    return this.ledger.read(stream, (view) => this.presenter.mandate(view, getMandate(view, mandateId), unsealWith));
+  }
+
+  /** Newest first. */
+  mandates({ stream, key }: User, caller: Caller): Promise<MandateView[]> {
+    const unsealWith = caller.principal.role === 'user' ? key : undefined;
+    return this.ledger.read(stream, (view) =>
+      [...view.state(mandatesSlice).byId.values()]
+        .reverse()
+        .map((mandate) => this.presenter.mandate(view, mandate, unsealWith)),
+    );
+  }
+
+  allowance({ stream }: User): Promise<Allowance> {
+    const policy = this.facts.policy.document;
+    return this.ledger.read(stream, (view) => {
+      const { paymentsEnabled, currencies } = profileOf(view);
+      const { frozen, limits: own } = view.state(controlsSlice);
+      const inCurrency = (currency: string): CurrencyAllowance[] => {
+        const limits = limitsOf(view, policy, currency);
+        return limits
+          ? [{ currency, limits, ownLimits: own.get(currency) ?? {}, remaining: remainingOf(view, limits, currency) }]
+          : [];
+      };
+      const endOf = (unit: 'day' | 'month'): string => toIso(currentWindow(view, unit).endsAt);
+      return {
+        paymentsEnabled,
+        frozen,
+        dayEndsAt: endOf('day'),
+        monthEndsAt: endOf('month'),
+        currencies: currencies.flatMap(inCurrency),
+      };
+    });
+  }
+
+  merchants({ stream }: User): Promise<OwnMerchant[]> {
+    const nameOf = (id: string): string => this.directory.merchants.lastKnown.get(id)?.name ?? id;
+    return this.ledger.read(stream, (view) =>
+      [...view.state(controlsSlice).merchants].map(([id, choice]) => ({ id, name: nameOf(id), choice })),
+    );
+  }
+}
+
+function forOwner(
+  stream: StreamView,
+  { intent, follows, status, actionUrl }: Payment,
+  { key }: User,
+): Partial<PaymentView> {
+  const words = findEvent(stream, follows ?? intent.paymentId, 'UtteranceRecorded');
+  const quote = intent.quoteId === undefined ? undefined : findQuote(stream, intent.quoteId);
+  return {
+    utterance: words && key.open(words.sealed, words.utteranceId),
+    items: quote && (JSON.parse(key.open(quote.sealedItems, quote.quoteId)) as unknown[]),
+    actionUrl: status === 'processing' ? actionUrl : undefined,
+  };
+}

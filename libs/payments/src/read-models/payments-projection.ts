@@ -1,0 +1,195 @@
+import { sql } from 'kysely';
+import type { Database } from '#database';
+import { type Projection, type RecordedCommit, userKeyOfStream } from '#ledger';
+import { checkoutDueAt, isExternal } from '../domain/checkout.js';
+import type { PaymentEvent } from '../domain/events.js';
+import type { FiledEvent } from '../domain/history.js';
+import { countsAsSpent, evolvePayment, type Payment, type PaymentDraft } from '../domain/payment.js';
+import {
+  type JobName,
+  type OpenRow,
+  paymentMigrations,
+  type PaymentRow,
+  type PaymentTables,
+  type RefundRow,
+  type SpendingRow,
+} from './tables.js';
+
+/** The request that authorized a charge nearly always finishes it. Recovery leaves it this long to do so. */
+const RECOVER_AFTER_MS = 2_000;
+const DUE_PAGE = 500;
+
+interface Tracked {
+  readonly position: number;
+  readonly userKey: string;
+  readonly payment: PaymentDraft;
+  /** As the tables had it before this batch. */
+  readonly before?: { readonly counted: boolean; readonly openIds: readonly string[] };
+}
+
+/** Payments, their refunds, daily and monthly spending, and the work that is open: one fold feeds all four. */
+export const paymentsProjection: Projection<FiledEvent> = {
+  name: 'payments',
+  version: '1',
+  tables: ['payments', 'refunds', 'spending', 'open_work'],
+  migrations: paymentMigrations,
+
+  async apply(db, commits) {
+    const tracked = await loadEarlier(db, commits);
+    const refundPositions = new Map<string, number>();
+    for (const { stored, context, events } of commits) {
+      for (const event of events) {
+        if (!isOfPayment(event)) continue;
+        const known = tracked.get(event.paymentId);
+        const payment = evolvePayment(known?.payment, event, context);
+        if (payment && !known)
+          tracked.set(event.paymentId, { position: stored.position, userKey: userKeyOfStream(stored.stream), payment });
+        if ('requestedBy' in event) refundPositions.set(event.refundId, stored.position);
+      }
+    }
+    const all = [...tracked.values()];
+    await db.insertMany('payments', all.map(paymentRow), { key: ['position'], replace: ['status', 'state'] });
+    await db.insertMany(
+      'refunds',
+      all.flatMap((one) => refundRows(one, refundPositions)),
+      { key: ['id'], replace: ['status'] },
+    );
+    await db.insertMany('spending', spendingChanges(all), {
+      key: ['period', 'date', 'user_key', 'currency'],
+      add: ['amount_minor', 'payments'],
+    });
+    const wereOpen = all.flatMap(({ before }) => before?.openIds.map((id) => [id]) ?? []);
+    if (wereOpen.length > 0)
+      await sql`delete from open_work where id in (select c0 from ${db.list(['text'], wereOpen)})`.execute(db.tables());
+    await db.insertMany(
+      'open_work',
+      all.flatMap(({ payment }) => openRows(payment)),
+    );
+  },
+};
+
+function isOfPayment(event: FiledEvent): event is PaymentEvent {
+  return 'paymentId' in event;
+}
+
+async function loadEarlier(
+  db: Database,
+  commits: readonly RecordedCommit<FiledEvent>[],
+): Promise<Map<string, Tracked>> {
+  const startsHere = new Map<string, boolean>();
+  for (const { events } of commits) {
+    for (const event of events) {
+      if (isOfPayment(event) && !startsHere.get(event.paymentId))
+        startsHere.set(event.paymentId, event.type === 'IntentRecorded');
+    }
+  }
+  const earlier = [...startsHere].filter(([, starts]) => !starts).map(([id]) => [id]);
+  if (earlier.length === 0) return new Map();
+  const { rows } = await sql<Pick<PaymentRow, 'id' | 'position' | 'user_key' | 'state'>>`
+    select id, position, user_key, state from ${db.list(['text'], earlier)} cross join payments where id = list.c0`.execute(
+    db.tables(),
+  );
+  return new Map(
+    rows.map(({ id, position, user_key, state }) => {
+      const payment = JSON.parse(state) as PaymentDraft;
+      const before = { counted: countsAsSpent(payment), openIds: openRows(payment).map((row) => row.id) };
+      return [id, { position, userKey: user_key, payment, before }];
+    }),
+  );
+}
+
+function paymentRow({ position, userKey, payment }: Tracked): PaymentRow {
+  const { paymentId, agentId, merchantId, reference = null, currency, amountMinor } = payment.intent;
+  return {
+    position,
+    at: payment.createdAt,
+    id: paymentId,
+    user_key: userKey,
+    agent_id: agentId,
+    merchant_id: merchantId,
+    reference,
+    currency,
+    amount_minor: amountMinor,
+    status: payment.status,
+    // The provider's link lets its holder act for the user, and no list shows it.
+    state: JSON.stringify(payment.actionUrl === undefined ? payment : { ...payment, actionUrl: '' }),
+  };
+}
+
+/** A refund from an earlier batch already has its row, and keeps the position in it. */
+function refundRows({ userKey, payment }: Tracked, positions: Map<string, number>): RefundRow[] {
+  return payment.refunds.map(({ refundId, paymentId, createdAt, status }) => ({
+    position: positions.get(refundId) ?? 0,
+    at: createdAt,
+    id: refundId,
+    payment_id: paymentId,
+    user_key: userKey,
+    status,
+  }));
+}
+
+function spendingChanges(all: readonly Tracked[]): SpendingRow[] {
+  const rows = new Map<string, SpendingRow>();
+  for (const { userKey, payment, before } of all) {
+    const { authorization, intent } = payment;
+    if (!authorization) continue;
+    const sign = Number(countsAsSpent(payment)) - Number(before?.counted ?? false);
+    for (const period of ['day', 'month'] as const) {
+      const { date } = authorization[period];
+      const key = `${period} ${date} ${userKey} ${intent.currency}`;
+      const row = rows.get(key) ?? {
+        period,
+        date,
+        user_key: userKey,
+        currency: intent.currency,
+        amount_minor: 0,
+        payments: 0,
+      };
+      row.amount_minor += sign * intent.amountMinor;
+      row.payments += sign;
+      rows.set(key, row);
+    }
+  }
+  return [...rows.values()];
+}
+
+function openRows(payment: Payment): OpenRow[] {
+  const { intent, status, expiresAt = 0, authorizedAt = 0, unknownSince } = payment;
+  const row = (id: string, job: JobName | null, dueAt: number, since?: number): OpenRow => ({
+    id,
+    payment_id: intent.paymentId,
+    job,
+    due_at: dueAt,
+    unknown_since: since ?? null,
+  });
+  if (status === 'needs_confirmation') return [row(intent.paymentId, 'expiry', expiresAt)];
+  if (status !== 'processing') {
+    const open = payment.refunds.filter((refund) => refund.status === 'processing');
+    const job = isExternal(payment) ? null : 'settlement';
+    return open.map((refund) =>
+      row(refund.refundId, job, (refund.requestedAt ?? 0) + RECOVER_AFTER_MS, refund.unknownSince),
+    );
+  }
+  if (!isExternal(payment)) return [row(intent.paymentId, 'settlement', authorizedAt + RECOVER_AFTER_MS, unknownSince)];
+  const dueAt = checkoutDueAt(payment);
+  return [row(intent.paymentId, dueAt === undefined ? null : 'expiry', dueAt ?? authorizedAt, unknownSince)];
+}
+
+/** The ids of a job's work that is due, oldest first. */
+export async function* dueWork(db: Database, job: JobName, now: number): AsyncGenerator<string> {
+  for (let after: Pick<OpenRow, 'due_at' | 'id'> | undefined = { due_at: -1, id: '' }; after;) {
+    const page: Pick<OpenRow, 'due_at' | 'id'>[] = await db
+      .tables<PaymentTables>()
+      .selectFrom('open_work')
+      .select(['due_at', 'id'])
+      .where('job', '=', job)
+      .where('due_at', '<=', now)
+      .where(sql<boolean>`(due_at, id) > (${after.due_at}, ${after.id})`)
+      .orderBy('due_at')
+      .orderBy('id')
+      .limit(DUE_PAGE)
+      .execute();
+    yield* page.map(({ id }) => id);
+    after = page[DUE_PAGE - 1];
+  }
+}

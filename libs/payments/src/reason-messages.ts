@@ -1,0 +1,136 @@
+import type { Language } from '#directory';
+import { formatMoney, type Money } from '#money';
+import type { Reason, ReasonCode } from './domain/reasons.js';
+
+/** English, then Chinese. They hold no text from an agent or a merchant, so an agent can relay them as they are. */
+const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
+  payments_disabled: ['Payments by agents are not switched on for you.', '您尚未开通智能体代付。'],
+  currency_disabled: ['Payments in {currency} are not switched on for you.', '您尚未开通 {currency} 支付。'],
+  currency_unsupported: ['This service does not take payments in {currency}.', '本服务不支持 {currency} 支付。'],
+  user_frozen: ['You have frozen all payments.', '您已冻结全部支付。'],
+  no_payment_method: ['You have no payment method that can be used.', '您没有可用的支付方式。'],
+  agent_unknown: ['This agent is not registered.', '该智能体未登记。'],
+  agent_disabled: ['This agent has been switched off.', '该智能体已被停用。'],
+  merchant_unknown: ['This merchant is not known to the platform.', '平台没有该商户的记录。'],
+  merchant_blocked: ['The platform has blocked this merchant.', '该商户已被平台屏蔽。'],
+  merchant_blocked_by_user: ['You have blocked this merchant.', '您已屏蔽该商户。'],
+  merchant_not_listed: [
+    "This merchant is on neither the platform's list nor yours.",
+    '该商户不在平台名单或您的名单中。',
+  ],
+  category_blocked: ['Agents may not pay merchants of this kind.', '智能体不能向此类商户付款。'],
+  single_limit_exceeded: ['{amount} is over the limit of {minor} a payment.', '{amount} 超过单笔限额 {minor}。'],
+  daily_limit_exceeded: [
+    "{amount} is more than the {minor} left of today's limit.",
+    '{amount} 超过今日剩余额度 {minor}。',
+  ],
+  monthly_limit_exceeded: [
+    "{amount} is more than the {minor} left of this month's limit.",
+    '{amount} 超过本月剩余额度 {minor}。',
+  ],
+  minute_velocity_exceeded: [
+    'The limit of {count} payments a minute has been reached.',
+    '已达到每分钟 {count} 笔的上限。',
+  ],
+  day_velocity_exceeded: ['The limit of {count} payments a day has been reached.', '已达到每天 {count} 笔的上限。'],
+  too_many_waiting: [
+    '{count} payments are already waiting for you. Answer those first.',
+    '已有 {count} 笔付款等待您确认，请先处理。',
+  ],
+  too_many_unsettled: ['{count} earlier payments have not been settled yet.', '此前的 {count} 笔付款尚未有结果。'],
+  quote_unknown: ['There is no such quote for you.', '找不到该报价。'],
+  quote_expired: ["The merchant's quote has expired.", '商户的报价已过期。'],
+  quote_used: ["The merchant's quote has already been used.", '该报价已被使用。'],
+  quote_mismatch: [
+    'The merchant, currency or amount ({amount}) differs from the quote.',
+    '商户、币种或金额（{amount}）与报价不符。',
+  ],
+  mandate_not_granted: ['You have not granted this standing permission.', '您尚未同意该代扣授权。'],
+  mandate_revoked: ['This standing permission has been revoked.', '该代扣授权已被撤销。'],
+  mandate_expired: ['This standing permission has expired.', '该代扣授权已到期。'],
+  mandate_mismatch: [
+    'The standing permission does not cover this agent, merchant or currency.',
+    '该代扣授权不适用于此智能体、商户或币种。',
+  ],
+  mandate_cap_exceeded: [
+    "{amount} is over the standing permission's {minor} a payment.",
+    '{amount} 超过代扣授权的单笔上限 {minor}。',
+  ],
+  mandate_budget_exceeded: [
+    "{amount} is more than the {minor} left of the standing permission's budget.",
+    '{amount} 超过代扣授权本期剩余额度 {minor}。',
+  ],
+  mandate_count_exceeded: [
+    'All {count} payments of the standing permission have been made.',
+    '代扣授权的 {count} 次付款已用完。',
+  ],
+  large_amount: ['Payments from {minor} need your PIN or code.', '{minor} 及以上的付款需要支付密码或验证码。'],
+  sensitive_category: [
+    'Payments to merchants of this kind need your PIN or code.',
+    '向此类商户付款需要支付密码或验证码。',
+  ],
+  irreversible: [
+    'This purchase cannot be undone, so it needs your PIN or code.',
+    '此项消费不可撤销，需要支付密码或验证码。',
+  ],
+  first_payment_to_own_merchant: [
+    'A first payment to a merchant that you add needs your PIN or code.',
+    '首次向您自行添加的商户付款需要支付密码或验证码。',
+  ],
+  amount_not_stated: [
+    'The agent wants to pay {amount}, but your words state no clear total.',
+    '智能体要支付 {amount}，但您的话里没有明确的总金额。',
+  ],
+  amount_mismatch: [
+    'You said {said}, but the agent wants to pay {amount}.',
+    '您说的是 {said}，但智能体要支付 {amount}。',
+  ],
+  amount_above_ceiling: [
+    'You set a ceiling of {said}, but the agent wants to pay {amount}.',
+    '您设定的上限是 {said}，但智能体要支付 {amount}。',
+  ],
+  words_object: ['Your words seem to say not to pay.', '您的话似乎是说不要付款。'],
+  words_unclear: [
+    'The agent wants to pay {amount}, but your words mention other amounts.',
+    '智能体要支付 {amount}，但您的话里提到了其他金额。',
+  ],
+  possible_duplicate: [
+    'A payment of {amount} to this merchant was just made or is waiting. This may be a repeat.',
+    '刚刚已有一笔向该商户的 {amount} 付款，这笔可能重复。',
+  ],
+  first_payment_to_merchant: ['This is your first payment to this merchant.', '这是您首次向该商户付款。'],
+  above_auto_limit: ['Payments over {minor} need your confirmation.', '超过 {minor} 的付款需要您确认。'],
+  auto_daily_limit_reached: ['Only {minor} more can be paid today without asking you.', '今日免确认额度仅剩 {minor}。'],
+  within_auto_limits: [
+    'The amount is verified, and within what may be paid without asking you.',
+    '金额已核对，且在免确认额度内。',
+  ],
+  within_mandate: ['The payment is within a standing permission that you granted.', '该付款在您同意的代扣授权范围内。'],
+  provider_declined: [
+    'The payment provider declined the payment. Nothing was charged.',
+    '支付机构拒绝了这笔付款，未扣款。',
+  ],
+  not_charged_in_time: [
+    'The payment could not be completed in time. Nothing was charged.',
+    '付款未能及时完成，未扣款。',
+  ],
+  stopped_before_charging: ['The payment was stopped before it was charged.', '付款已在扣款前中止。'],
+  authorization_not_redeemed: [
+    'The checkout did not collect the payment in time. Nothing was charged.',
+    '收银台未及时发起扣款，未扣款。',
+  ],
+};
+
+export function messageOf({ code, minor, count, said }: Reason<ReasonCode>, money: Money, language: Language): string {
+  const figures: Record<string, () => string> = {
+    amount: () => formatMoney(money),
+    currency: () => money.currency,
+    minor: () => formatMoney({ amountMinor: minor ?? 0, currency: money.currency }),
+    count: () => String(count),
+    said: () => [said?.currency, said?.value].join(' ').trim(),
+  };
+  return MESSAGES[code][language === 'en' ? 0 : 1].replace(
+    /\{(\w+)\}/g,
+    (whole, name: string) => figures[name]?.() ?? whole,
+  );
+}

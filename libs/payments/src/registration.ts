@@ -1,0 +1,43 @@
+import type { Type } from '@nestjs/common';
+import type { Job } from '#jobs';
+import type { Projection, Slice } from '#ledger';
+import { Checkout, RedeemAuthorizationHandler, ReportChargeHandler, ReportRefundHandler } from './commands/checkout.js';
+import { ConfirmPaymentHandler, WithdrawPaymentHandler } from './commands/confirm-payment.js';
+import {
+  ChooseMerchantHandler,
+  SetFreezeHandler,
+  SetOwnLimitsHandler,
+  SetPaymentMethodHandler,
+} from './commands/controls.js';
+import { EndMandateHandler, GrantMandateHandler, ProposeMandateHandler } from './commands/mandates.js';
+import { DryRunPaymentHandler, ProposePaymentHandler, Proposals } from './commands/propose-payment.js';
+import { ReadRefundReasonHandler, RequestRefundHandler, ReviewRefundHandler } from './commands/refunds.js';
+import { RegisterQuoteHandler } from './commands/register-quote.js';
+import { controlsSlice } from './domain/controls.js';
+import { historySlice } from './domain/history.js';
+import { mandatesSlice } from './domain/mandates.js';
+import { recentSlice } from './domain/recent.js';
+import { spendingSlice } from './domain/spending.js';
+import { FactFinder } from './fact-finder.js';
+import { ExpiryJob, SettlementJob } from './jobs.js';
+import { Lookups } from './lookups.js';
+import { Notices, noticesProjection } from './read-models/notices.js';
+import { PaymentSearch } from './read-models/payment-search.js';
+import { paymentsProjection } from './read-models/payments-projection.js';
+import { Settlement } from './settlement.js';
+import { Presenter } from './views.js';
+
+export const paymentSlices: Slice[] = [historySlice, controlsSlice, spendingSlice, recentSlice, mandatesSlice];
+
+export const paymentProjections: Projection[] = [paymentsProjection, noticesProjection];
+
+export const paymentJobs: Type<Job>[] = [SettlementJob, ExpiryJob];
+
+export const paymentServices: Type[] = [
+  ...[FactFinder, Presenter, Proposals, Settlement, Checkout, Lookups, PaymentSearch, Notices],
+  ...[ProposePaymentHandler, DryRunPaymentHandler, ConfirmPaymentHandler, WithdrawPaymentHandler, RegisterQuoteHandler],
+  ...[RequestRefundHandler, ReviewRefundHandler, ReadRefundReasonHandler],
+  ...[ProposeMandateHandler, GrantMandateHandler, EndMandateHandler],
+  ...[RedeemAuthorizationHandler, ReportChargeHandler, ReportRefundHandler],
+  ...[SetFreezeHandler, SetOwnLimitsHandler, ChooseMerchantHandler, SetPaymentMethodHandler],
+];

@@ -1,0 +1,147 @@
+import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
+import type { JobResult } from '#jobs';
+import { Ledger, type Origin, systemOrigin, userKeyOfId, userStream } from '#ledger';
+import { type ChargeOrder, type Provider, Providers, type Route, type Unknown } from '#providers';
+import { notFound } from '#refusal';
+import { isExternal } from './domain/checkout.js';
+import { causeToCancel, recordCharge } from './domain/execution.js';
+import { getPayment } from './domain/history.js';
+import type { Payment } from './domain/payment.js';
+import type { EndingCode } from './domain/reasons.js';
+import { getRefund, type PaymentRefund, recordRefund } from './domain/refunds.js';
+import { FactFinder } from './fact-finder.js';
+
+/** How long a caller waits for the provider before being told `processing`. The work goes on regardless. */
+const REPLY_WITHIN_MS = 10_000;
+
+/** Takes what the log has authorized to its provider, and records what the provider says. */
+@Injectable()
+export class Settlement implements BeforeApplicationShutdown {
+  private readonly logger = new Logger(Settlement.name);
+  private readonly inFlight = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly providers: Providers,
+    private readonly facts: FactFinder,
+  ) {}
+
+  /** For a payment whose decision has just been synced. Never fails: recovery finishes whatever this leaves open. */
+  charge(payment: Payment, origin: Origin): Promise<Payment> {
+    if (payment.status !== 'processing' || isExternal(payment)) return Promise.resolve(payment);
+    return this.promptly(payment.intent.paymentId, this.sendCharge(payment, origin), payment);
+  }
+
+  /** As `charge`, for a refund. */
+  refund(subject: PaymentRefund, origin: Origin): Promise<PaymentRefund> {
+    if (subject.refund.status !== 'processing' || isExternal(subject.payment)) return Promise.resolve(subject);
+    return this.promptly(subject.refund.refundId, this.sendRefund(subject, origin), subject);
+  }
+
+  async recoverCharge(paymentId: string): Promise<JobResult> {
+    if (this.inFlight.has(paymentId)) return 'later';
+    const { payment, cause } = await this.ledger.read(streamOf(paymentId), (stream) => {
+      const found = getPayment(stream, paymentId);
+      return { payment: found, cause: causeToCancel(stream, found, this.facts.about(found.intent)) };
+    });
+    if (payment.status !== 'processing' || isExternal(payment)) return 'done';
+    const settled = await this.sendCharge(payment, systemOrigin('settlement', payment.traceId), cause);
+    return settled.status === 'processing' ? 'later' : 'done';
+  }
+
+  async recoverRefund(refundId: string): Promise<JobResult> {
+    if (this.inFlight.has(refundId)) return 'later';
+    const subject = await this.ledger.read(streamOf(refundId), (stream) => getRefund(stream, refundId));
+    if (subject.refund.status !== 'processing' || isExternal(subject.payment)) return 'done';
+    const { refund } = await this.sendRefund(subject, systemOrigin('settlement', subject.payment.traceId));
+    return refund.status === 'processing' ? 'later' : 'done';
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await Promise.all(this.inFlight.values());
+  }
+
+  /** With a cause, it only looks the charge up or cancels it. */
+  private async sendCharge(payment: Payment, origin: Origin, cause?: EndingCode): Promise<Payment> {
+    const order = orderOf(payment);
+    const { paymentId, providerRef: about } = order;
+    const outcome = await this.ask(paymentId, order.route, (provider) =>
+      cause ? provider.cancel(order) : provider.charge(order),
+    );
+    const command = {
+      stream: userStream(order.userKey),
+      decider: recordCharge,
+      input: { paymentId, outcome, about, cause },
+      origin,
+    };
+    const recorded = await this.ledger.transact(command, (stream) => getPayment(stream, paymentId));
+    const isPrepared = outcome.status === 'prepared' && about === undefined && recorded.status === 'processing';
+    return isPrepared ? this.sendCharge(recorded, origin) : recorded;
+  }
+
+  private async sendRefund({ payment, refund }: PaymentRefund, origin: Origin): Promise<PaymentRefund> {
+    const { refundId, amountMinor, requestedAt = refund.createdAt, providerRef } = refund;
+    const charge = orderOf(payment);
+    const outcome = await this.ask(refundId, charge.route, (provider) =>
+      provider.refund({ refundId, amountMinor, requestedAt, providerRef, charge }),
+    );
+    const command = { stream: userStream(charge.userKey), decider: recordRefund, input: { refundId, outcome }, origin };
+    return this.ledger.transact(command, (stream) => getRefund(stream, refundId));
+  }
+
+  private async ask<Result>(
+    id: string,
+    route: Route,
+    call: (provider: Provider) => Promise<Result>,
+  ): Promise<Result | Unknown> {
+    const provider = this.providers.serving(route);
+    if (!provider) return { status: 'unknown', code: 'provider_not_configured' };
+    try {
+      return await call(provider);
+    } catch (error) {
+      this.logger.error(`The ${provider.name} provider gave no answer for ${id}`, error);
+      return { status: 'unknown', code: 'provider_error' };
+    }
+  }
+
+  private promptly<Result>(id: string, work: Promise<Result>, meanwhile: Result): Promise<Result> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, REPLY_WITHIN_MS, meanwhile);
+      const finish = (result: Result): void => {
+        clearTimeout(timer);
+        this.inFlight.delete(id);
+        resolve(result);
+      };
+      const abandon = (error: unknown): void => {
+        this.logger.error(`The outcome of ${id} could not be recorded, and is left to recovery`, error);
+        finish(meanwhile);
+      };
+      this.inFlight.set(id, work.then(finish, abandon));
+    });
+  }
+}
+
+export function streamOf(id: string): string {
+  return userStream(ownerKeyOf(id));
+}
+
+function ownerKeyOf(id: string): string {
+  const userKey = userKeyOfId(id);
+  if (userKey === undefined) throw notFound('payment');
+  return userKey;
+}
+
+export function orderOf({ intent, authorization, authorizedAt, providerRef }: Payment): ChargeOrder {
+  const { paymentId, merchantId, amountMinor, currency } = intent;
+  if (!authorization || authorizedAt === undefined) throw new Error(`${paymentId} has not been authorized`);
+  return {
+    paymentId,
+    userKey: ownerKeyOf(paymentId),
+    merchantId,
+    amountMinor,
+    currency,
+    route: authorization.route,
+    authorizedAt,
+    providerRef,
+  };
+}
