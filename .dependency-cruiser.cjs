@@ -38,7 +38,12 @@ module.exports = {
       from: { path: '^apps/([^/]+)/', pathNot: '^apps/cli/' },
       to: { path: '^apps/', pathNot: '^apps/$1/' },
     },
-    { name: 'no-test-code-shipped', severity: 'error', from: { pathNot: TESTS }, to: { path: '^test/|^libs/[^/]+/test/' } },
+    {
+      name: 'no-test-code-shipped',
+      severity: 'error',
+      from: { pathNot: TESTS },
+      to: { path: '^test/|^libs/[^/]+/test/' },
+    },
     {
       name: 'no-cycles',
       severity: 'error',

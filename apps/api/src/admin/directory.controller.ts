@@ -1,0 +1,107 @@
+import { Body, Controller, Get, Post, Put, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { type Page, pagedById } from '#database';
+import {
+  type Agent as AgentState,
+  type AgentDetails,
+  Directory,
+  type Merchant as MerchantState,
+  type MerchantDetails,
+} from '#directory';
+import type { Caller } from '#identity';
+import { By } from '../http/access.js';
+import { flag, id, line, listOf, slug } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { PageQuery } from '../http/paging.js';
+import { Always, Sometimes } from '../http/replies.js';
+import { mapOf, Optional, Path, Required } from '../http/validation.js';
+
+class MerchantChanges implements Omit<MerchantDetails, 'id'> {
+  @Required(line(200)) name!: string;
+  @Required(slug, 'Such as digital, medical or financial. The payment rules name the blocked and the sensitive ones.')
+  category!: string;
+  @Required(flag, "On the platform's list, so that users need not add it themselves.") trusted!: boolean;
+  @Optional(flag, 'What it sells cannot be returned.') irreversible?: boolean;
+  @Optional(flag, 'Nobody may pay it.') blocked?: boolean;
+  @Optional(mapOf(slug, id), 'Its own account at each provider that passes its money on.') accounts?: Record<
+    string,
+    string
+  >;
+}
+
+class Merchant implements MerchantState {
+  @Always('string') id!: string;
+  @Always('integer') version!: number;
+  @Always('string') name!: string;
+  @Always('string') category!: string;
+  @Always('boolean') trusted!: boolean;
+  @Always('boolean') irreversible!: boolean;
+  @Always('boolean') blocked!: boolean;
+  @Sometimes('object') accounts?: Record<string, string>;
+}
+
+class AgentChanges implements Omit<AgentDetails, 'id'> {
+  @Required(line(200)) name!: string;
+  @Required(listOf(slug, 50)) roles!: string[];
+}
+
+class Agent implements AgentState {
+  @Always('string') id!: string;
+  @Always('integer') version!: number;
+  @Always('string') name!: string;
+  @Always({ list: 'string' }) roles!: readonly string[];
+  @Always('boolean', 'False while its kill switch is thrown.') enabled!: boolean;
+}
+
+@ApiTags('Administration')
+@Controller('v1')
+export class DirectoryController {
+  constructor(private readonly directory: Directory) {}
+
+  @Put('merchants/:id')
+  @Operation({
+    summary: 'Create or change a merchant',
+    description: 'What is left out keeps its value.',
+    roles: ['admin'],
+    returns: Merchant,
+  })
+  saveMerchant(@Path() merchantId: string, @Body() changes: MerchantChanges, @By() caller: Caller): Promise<Merchant> {
+    return this.directory.saveMerchant({ id: merchantId, ...changes }, caller);
+  }
+
+  @Get('merchants')
+  @Operation({ summary: 'List merchants', roles: ['admin', 'app', 'orchestrator', 'finance'], pageOf: Merchant })
+  listMerchants(@Query() query: PageQuery): Promise<Page<Merchant>> {
+    return pagedById(query, this.directory.merchants.current.values());
+  }
+
+  @Get('merchants/:id')
+  @Operation({ summary: 'Get a merchant', roles: ['admin', 'app', 'orchestrator', 'finance'], returns: Merchant })
+  getMerchant(@Path() merchantId: string): Merchant {
+    return this.directory.merchant(merchantId);
+  }
+
+  @Put('agents/:id')
+  @Operation({ summary: 'Create or change an agent', roles: ['admin'], returns: Agent })
+  saveAgent(@Path() agentId: string, @Body() changes: AgentChanges, @By() caller: Caller): Promise<Agent> {
+    return this.directory.saveAgent({ id: agentId, ...changes }, caller);
+  }
+
+  @Get('agents')
+  @Operation({ summary: 'List agents', roles: ['admin'], pageOf: Agent })
+  listAgents(@Query() query: PageQuery): Promise<Page<Agent>> {
+    return pagedById(query, this.directory.agents.current.values());
+  }
+
+  @Post('agents/:id/disable')
+  @Operation({ summary: "Throw an agent's kill switch", roles: ['admin'], stops: true, returns: Agent })
+  disableAgent(@Path() agentId: string, @By() caller: Caller): Promise<Agent> {
+    return this.directory.switchAgent(agentId, false, caller);
+  }
+
+  @Post('agents/:id/enable')
+  @Operation({ summary: 'Switch an agent back on', roles: ['admin'], returns: Agent })
+  enableAgent(@Path() agentId: string, @By() caller: Caller): Promise<Agent> {
+    return this.directory.switchAgent(agentId, true, caller);
+  }
+}

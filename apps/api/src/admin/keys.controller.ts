@@ -1,0 +1,63 @@
+import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { mapPage, type Page, pagedById } from '#database';
+import { ApiKeys, type Caller, type IssuedKey, KEY_ROLES, type KeyRole } from '#identity';
+import { Refusal } from '#refusal';
+import { toIso } from '#time';
+import { By } from '../http/access.js';
+import { line, oneOf } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { PageQuery } from '../http/paging.js';
+import { Always, Sometimes } from '../http/replies.js';
+import { Path, Required } from '../http/validation.js';
+
+class NewApiKey {
+  @Required(oneOf(KEY_ROLES), 'Any but `app`.') role!: KeyRole;
+  @Required(line(200), 'Who or what holds it.') name!: string;
+}
+
+class KeyDescription {
+  @Always('string') id!: string;
+  @Always(KEY_ROLES) role!: KeyRole;
+  @Always('string') name!: string;
+}
+
+class IssuedApiKey extends KeyDescription implements IssuedKey {
+  @Always('string', 'Shown only this once.') key!: string;
+}
+
+class ApiKey extends KeyDescription {
+  @Always('time') createdAt!: string;
+  @Sometimes('time') revokedAt?: string;
+}
+
+@ApiTags('Administration')
+@Controller('v1/keys')
+export class KeysController {
+  constructor(private readonly keys: ApiKeys) {}
+
+  @Post()
+  @Operation({ summary: 'Issue an API key', roles: ['admin'], creates: true, returns: IssuedApiKey })
+  issueKey(@Body() { role, name }: NewApiKey, @By() caller: Caller): Promise<IssuedKey> {
+    // An app key opens user sessions, so with one an admin could confirm in a user's name.
+    if (role === 'app')
+      throw new Refusal('forbidden', 'app_key_forbidden', 'An app key is made only by `countersign keys create`.');
+    return this.keys.issue(role, name, caller);
+  }
+
+  @Get()
+  @Operation({ summary: 'List API keys', roles: ['admin', 'auditor'], pageOf: ApiKey })
+  async listKeys(@Query() query: PageQuery): Promise<Page<ApiKey>> {
+    return mapPage(await pagedById(query, this.keys.list()), ({ createdAt, revokedAt, ...key }) => ({
+      ...key,
+      createdAt: toIso(createdAt),
+      revokedAt: revokedAt === undefined ? undefined : toIso(revokedAt),
+    }));
+  }
+
+  @Delete(':id')
+  @Operation({ summary: 'Revoke an API key', roles: ['admin'], stops: true })
+  revokeKey(@Path() id: string, @By() caller: Caller): Promise<void> {
+    return this.keys.revoke(id, caller);
+  }
+}

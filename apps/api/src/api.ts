@@ -1,0 +1,44 @@
+import { Module } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { Links } from '#identity';
+import { type Duties, runProcess, ServerModule, type Settings, type StandIns, type Stores } from '#server';
+import { CONTROLLERS } from './controllers.js';
+import { AccessGuard } from './http/access.js';
+import { createAdapter } from './http/fastify.js';
+import { ProblemFilter } from './http/problems.js';
+import { ValidatingPipe } from './http/validation.js';
+import { serveDocs } from './openapi.js';
+
+@Module({ controllers: CONTROLLERS, providers: [AccessGuard] })
+class ApiModule {}
+
+export async function createApi(
+  stores: Stores,
+  settings: Settings,
+  standIns?: StandIns,
+): Promise<NestFastifyApplication> {
+  const root = { module: ApiModule, imports: [await ServerModule.over(stores, settings, standIns)] };
+  const app = await NestFactory.create<NestFastifyApplication>(root, createAdapter(), {
+    bodyParser: false,
+    abortOnError: false,
+  });
+  app.useGlobalGuards(app.get(AccessGuard));
+  app.useGlobalPipes(new ValidatingPipe());
+  app.useGlobalFilters(new ProblemFilter());
+  serveDocs(app);
+  return app;
+}
+
+/** Serves until the process is told to stop. */
+export function runApi(settings: Settings, duties: Duties, onReady: (url: string) => void): Promise<void> {
+  return runProcess(settings, duties, async (stores) => {
+    const { HOST, PORT, PUBLIC_URL } = settings.values;
+    const app = await createApi(stores, settings);
+    await app.listen(PORT, HOST);
+    const url = await app.getUrl();
+    // Browsers give secure cookies and passkeys to localhost, and not to its address.
+    app.get(Links).base = PUBLIC_URL ?? `http://localhost:${new URL(url).port}`;
+    return { app, onReady: () => onReady(url), drain: () => app.getHttpAdapter().getInstance().close() };
+  });
+}

@@ -1,0 +1,49 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { type CommitView, Trail } from '#audit';
+import type { Page } from '#database';
+import { Users } from '#directory';
+import { type DomainEvent, userStream } from '#ledger';
+import { id } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { TimedPageQuery } from '../http/paging.js';
+import { Actor, Always } from '../http/replies.js';
+import { invalid, Optional } from '../http/validation.js';
+
+class TrailQuery extends TimedPageQuery {
+  @Optional(id) userId?: string;
+  @Optional(id, 'Such as `org-policy`.') stream?: string;
+  @Optional(id) traceId?: string;
+  @Optional(id, 'The id of an API key or a session.') actorId?: string;
+}
+
+export class Commit implements CommitView {
+  @Always('integer') position!: number;
+  @Always('string') stream!: string;
+  @Always('integer', 'Of its first event.') revision!: number;
+  @Always('string') hash!: string;
+  @Always('string') previousHash!: string;
+  @Always('time') at!: string;
+  @Always('string') command!: string;
+  @Always({ list: Actor }) actor!: Actor[];
+  @Always('string') traceId!: string;
+  @Always('object', 'The command and every outside fact that its decision used.') input!: unknown;
+  @Always({ list: 'object' }) events!: DomainEvent[];
+}
+
+@ApiTags('Audit')
+@Controller('v1/audit')
+export class TrailController {
+  constructor(
+    private readonly trail: Trail,
+    private readonly users: Users,
+  ) {}
+
+  @Get('trail')
+  @Operation({ summary: 'Search the audit trail, newest first', roles: ['auditor'], pageOf: Commit })
+  searchTrail(@Query() query: TrailQuery): Promise<Page<CommitView>> {
+    const userKey = this.users.keyOf(query.userId);
+    if (userKey !== undefined && query.stream !== undefined) throw invalid('Give userId or stream, not both');
+    return this.trail.commits(userKey === undefined ? query : { ...query, stream: userStream(userKey) });
+  }
+}

@@ -1,0 +1,33 @@
+import type { Type } from '@nestjs/common';
+import { DirectoryController } from './admin/directory.controller.js';
+import { KeysController } from './admin/keys.controller.js';
+import { TrailController } from './audit/trail.controller.js';
+import { HealthController } from './health.controller.js';
+import { CheckoutController } from './payments/checkout.controller.js';
+import { ControlsController } from './payments/controls.controller.js';
+import { MandatesController } from './payments/mandates.controller.js';
+import { NoticesController } from './payments/notices.controller.js';
+import { PaymentsController } from './payments/payments.controller.js';
+import { PaymentPolicyController } from './payments/policy.controller.js';
+import { RefundsController } from './payments/refunds.controller.js';
+import { SandboxController } from './payments/sandbox.controller.js';
+import { FactorsController } from './users/factors.controller.js';
+import { UsersController } from './users/users.controller.js';
+
+/** In the order of the docs page. */
+export const CONTROLLERS: Type[] = [
+  PaymentsController,
+  RefundsController,
+  MandatesController,
+  CheckoutController,
+  ControlsController,
+  NoticesController,
+  UsersController,
+  FactorsController,
+  PaymentPolicyController,
+  DirectoryController,
+  KeysController,
+  TrailController,
+  SandboxController,
+  HealthController,
+];

@@ -1,0 +1,43 @@
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { Refusal } from '#refusal';
+import { MAX_BODY_BYTES, sendProblem } from './problems.js';
+
+const REQUEST_TIMEOUT_MS = 10 * 60_000;
+/** Room for the longest id with every character escaped. */
+const MAX_PARAMETER_LENGTH = 1_600;
+
+export function createAdapter(): FastifyAdapter {
+  const adapter = new FastifyAdapter({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    // A request that has arrived is served to the end, so that a shutdown leaves no outcome in doubt.
+    return503OnClosing: false,
+    skipMiddie: true,
+    routerOptions: { maxParamLength: MAX_PARAMETER_LENGTH },
+    frameworkErrors: (error: Error, _: FastifyRequest, reply: FastifyReply) => sendProblem(reply, error),
+  });
+  const fastify = adapter.getInstance<FastifyInstance>();
+  fastify.decorateRequest('caller');
+  acceptOnlyJson(fastify);
+  fastify.addHook('onRequest', (_, reply, done) => {
+    void reply.header('cache-control', 'no-store').header('x-content-type-options', 'nosniff');
+    done();
+  });
+  return adapter;
+}
+
+function acceptOnlyJson(fastify: FastifyInstance): void {
+  const parseJson = fastify.getDefaultJsonParser('error', 'error');
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) => {
+    // Many clients name the type on every request, with a body or without.
+    if (body === '') {
+      done(null, undefined);
+      return;
+    }
+    void parseJson(request, body, (error, value: unknown) => {
+      done(error && new Refusal('invalid', 'malformed_json', 'The body is not valid JSON.'), value);
+    });
+  });
+}

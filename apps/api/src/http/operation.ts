@@ -1,0 +1,71 @@
+import { applyDecorators, HttpCode, SetMetadata, type Type } from '@nestjs/common';
+import {
+  ApiBearerAuth,
+  ApiExtension,
+  ApiExtraModels,
+  ApiHeader,
+  ApiOperation,
+  ApiResponse,
+  getSchemaPath,
+} from '@nestjs/swagger';
+import type { Role } from '#identity';
+import { Problem } from './replies.js';
+
+export const OPERATION = Symbol('operation');
+
+export interface OperationSpec {
+  readonly summary: string;
+  readonly description?: string;
+  readonly roles: readonly Role[] | 'anyone';
+  /** It can only stop things, so it is served even when configuration is stale or the caller is over its rate. */
+  readonly stops?: boolean;
+  /** With neither this nor `pageOf`, the reply is an empty 204. */
+  readonly returns?: Type;
+  readonly pageOf?: Type;
+  /** 201 rather than 200. */
+  readonly creates?: boolean;
+  /** 201 the first time, and 200 for a repeat. */
+  readonly idempotencyKey?: 'required' | 'optional';
+}
+
+/** Who may call a route, and what it returns. A route without this is closed to everyone. */
+export function Operation(spec: OperationSpec): MethodDecorator {
+  const { summary, roles, returns, pageOf, creates, idempotencyKey } = spec;
+  const model = returns ?? pageOf;
+  const status = creates || idempotencyKey ? 201 : model ? 200 : 204;
+  const item = model && { $ref: getSchemaPath(model) };
+  const page = {
+    type: 'object',
+    required: ['items', 'nextCursor'],
+    properties: { items: { type: 'array', items: item }, nextCursor: { type: 'string', nullable: true } },
+  };
+  const schema = pageOf ? page : item;
+  const audience = roles === 'anyone' ? 'Needs no credential.' : `Roles: ${roles.join(', ')}.`;
+  return applyDecorators(
+    SetMetadata(OPERATION, spec),
+    HttpCode(status),
+    ApiOperation({ summary, description: [spec.description, audience].join(' ').trim() }),
+    ApiExtraModels(Problem, ...(model ? [model] : [])),
+    ApiResponse({ status, description: summary, ...(schema && { schema }) }),
+    ApiResponse({
+      status: 'default',
+      description: 'A problem, as in RFC 9457.',
+      content: { 'application/problem+json': { schema: { $ref: getSchemaPath(Problem) } } },
+    }),
+    ...(roles === 'anyone' ? [] : [ApiBearerAuth(), ApiExtension('x-roles', roles)]),
+    ...(idempotencyKey
+      ? [
+          ApiHeader({
+            name: 'Idempotency-Key',
+            required: idempotencyKey === 'required',
+            schema: { type: 'string', minLength: 1, maxLength: 255 },
+          }),
+          ApiResponse({
+            status: 200,
+            description: 'A repeat: what the first request made, as it stands now.',
+            ...(schema && { schema }),
+          }),
+        ]
+      : []),
+  );
+}

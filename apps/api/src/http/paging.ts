@@ -1,0 +1,13 @@
+import { MAX_PAGE_SIZE, type PageRequest, type TimeRange } from '#database';
+import { instant, integer, line } from './kinds.js';
+import { Optional } from './validation.js';
+
+export class PageQuery implements PageRequest {
+  @Optional(line(1_000), 'The `nextCursor` of the page before.') cursor?: string;
+  @Optional(integer(1, MAX_PAGE_SIZE), '100 by default.') limit?: number;
+}
+
+export class TimedPageQuery extends PageQuery implements TimeRange {
+  @Optional(instant, 'Inclusive.') from?: number;
+  @Optional(instant, 'Exclusive.') to?: number;
+}

@@ -1,0 +1,142 @@
+import { Body, Controller, Get, Post, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import type { Caller } from '#identity';
+import {
+  type AuthorizationView,
+  Checkout,
+  type PaymentView,
+  type QuoteRequest,
+  type QuoteView,
+  RedeemAuthorization,
+  type RefundView,
+  RegisterQuote,
+  ReportCharge,
+  ReportRefund,
+} from '#payments';
+import type { Failed, Succeeded } from '#providers';
+import { By } from '../http/access.js';
+import { IdempotencyKey, idempotently } from '../http/idempotency.js';
+import { amountMinor, anyList, currency, id, integer, line, oneOf, slug } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { Always, Sometimes } from '../http/replies.js';
+import { invalid, Optional, Path, Required } from '../http/validation.js';
+import { Payment } from './payment.dto.js';
+import { Refund } from './refunds.controller.js';
+
+class NewQuote implements QuoteRequest {
+  @Required(id) userId!: string;
+  @Required(id) merchantId!: string;
+  @Required(amountMinor, 'The total that the merchant asks.') amountMinor!: number;
+  @Required(currency) currency!: string;
+  @Required(anyList(500, 4), 'Shown to the user and stored sealed. Best as `{name, quantity, amountMinor}`.')
+  items!: unknown[];
+  @Optional(integer(1, 31 * 86_400), '30 minutes by default.') expiresInSeconds?: number;
+}
+
+class Quote implements QuoteView {
+  @Always('string') id!: string;
+  @Always('string') merchantId!: string;
+  @Always('integer') amountMinor!: number;
+  @Always('string') currency!: string;
+  @Always('time') expiresAt!: string;
+}
+
+class Authorization implements Required<AuthorizationView> {
+  @Always('string', 'A JWT of the other fields, with the payment as its `jti`.') authorization!: string;
+  @Always('string') paymentId!: string;
+  @Always('string') userId!: string;
+  @Always('string') merchantId!: string;
+  @Always('integer') amountMinor!: number;
+  @Always('string') currency!: string;
+  @Sometimes('string') reference!: string;
+  @Always('time') expiresAt!: string;
+}
+
+class Redemption {
+  @Required(line(4_000)) authorization!: string;
+  @Required(id, 'As you are about to charge it.') merchantId!: string;
+  @Required(amountMinor, 'As you are about to charge it.') amountMinor!: number;
+  @Required(currency, 'As you are about to charge it.') currency!: string;
+}
+
+class OutcomeReport {
+  @Required(
+    oneOf(['succeeded', 'failed']),
+    'Report `failed` only when you are certain. After a timeout, find out first.',
+  )
+  status!: 'succeeded' | 'failed';
+  @Optional(id, 'Your id for the charge or refund. Required with `succeeded`.') providerRef?: string;
+  @Optional(slug, 'Why it failed.') code?: string;
+}
+
+function outcomeOf({ status, providerRef, code = 'declined' }: OutcomeReport): Succeeded | Failed {
+  if (status === 'failed') return { status, code };
+  if (providerRef === undefined) throw invalid('providerRef is required for the status succeeded');
+  return { status, providerRef };
+}
+
+@ApiTags('Checkout')
+@Controller('v1')
+export class CheckoutController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly checkout: Checkout,
+  ) {}
+
+  @Post('quotes')
+  @Operation({
+    summary: 'Register what a merchant really asks',
+    roles: ['app'],
+    idempotencyKey: 'optional',
+    returns: Quote,
+  })
+  async registerQuote(
+    @Body() body: NewQuote,
+    @IdempotencyKey('optional') key: string | undefined,
+    @By() caller: Caller,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<QuoteView> {
+    return idempotently(reply, await this.commands.execute(new RegisterQuote(body, key, caller)));
+  }
+
+  @Get('payments/:id/authorization')
+  @Operation({ summary: 'Get the signed authorization for your own checkout', roles: ['app'], returns: Authorization })
+  getAuthorization(@Path() paymentId: string, @By() caller: Caller): Promise<AuthorizationView> {
+    return this.checkout.authorization(paymentId, caller);
+  }
+
+  @Post('authorizations/redeem')
+  @Operation({
+    summary: 'Redeem an authorization, once, before charging',
+    description:
+      'A 201 tells you to charge. A 200 says that this key was told so before: first see whether you already have.',
+    roles: ['app'],
+    idempotencyKey: 'required',
+    returns: Payment,
+  })
+  async redeemAuthorization(
+    @Body() { authorization, ...charge }: Redemption,
+    @IdempotencyKey() key: string,
+    @By() caller: Caller,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<PaymentView> {
+    return idempotently(
+      reply,
+      await this.commands.execute(new RedeemAuthorization(authorization, charge, key, caller)),
+    );
+  }
+
+  @Post('payments/:id/outcome')
+  @Operation({ summary: 'Report how your own charge ended', roles: ['app'], returns: Payment })
+  reportCharge(@Path() paymentId: string, @Body() body: OutcomeReport, @By() caller: Caller): Promise<PaymentView> {
+    return this.commands.execute(new ReportCharge(paymentId, outcomeOf(body), caller));
+  }
+
+  @Post('refunds/:id/outcome')
+  @Operation({ summary: 'Report how your own refund ended', roles: ['app'], returns: Refund })
+  reportRefund(@Path() refundId: string, @Body() body: OutcomeReport, @By() caller: Caller): Promise<RefundView> {
+    return this.commands.execute(new ReportRefund(refundId, outcomeOf(body), caller));
+  }
+}

@@ -1,0 +1,152 @@
+import { Body, Controller, Delete, Get, Post, Put } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import type { Page } from '#database';
+import { Users } from '#directory';
+import type { Caller, UserCaller } from '#identity';
+import {
+  type Allowance,
+  ChooseMerchant,
+  type CurrencyAllowance,
+  type Limits,
+  Lookups,
+  MERCHANT_CHOICES,
+  type MerchantChoice,
+  type OwnMerchant,
+  SetFreeze,
+  SetOwnLimits,
+  SetPaymentMethod,
+} from '#payments';
+import { By } from '../http/access.js';
+import { currency, limitMinor, line, oneOf, slug } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { Always } from '../http/replies.js';
+import { nested, Optional, Path, Required } from '../http/validation.js';
+import { WithFactor } from '../users/factor.dto.js';
+import { Remaining } from './payment.dto.js';
+import { LimitSet } from './policy.controller.js';
+
+class OwnLimits implements Partial<Limits> {
+  @Optional(limitMinor) autoMaxMinor?: number;
+  @Optional(limitMinor) autoDailyMinor?: number;
+  @Optional(limitMinor) strongFromMinor?: number;
+  @Optional(limitMinor) singleMinor?: number;
+  @Optional(limitMinor) dailyMinor?: number;
+  @Optional(limitMinor) monthlyMinor?: number;
+}
+
+class OwnLimitsChange extends WithFactor {
+  @Required(
+    nested(OwnLimits),
+    "Replaces all of the user's own limits in this currency. Raising or dropping one needs a factor.",
+  )
+  limits!: OwnLimits;
+}
+
+class MerchantChange extends WithFactor {
+  @Required(oneOf(MERCHANT_CHOICES), 'Lifting a block needs a factor.') choice!: MerchantChoice;
+}
+
+class PaymentMethod {
+  @Required(slug, '`sandbox`, `external`, or a provider that the deployment is configured for.') provider!: string;
+  @Optional(line(200), "The provider's reference to the saved method. Never a card number.") method?: string;
+  @Optional(line(200), "The provider's reference to the user.") customer?: string;
+}
+
+class CurrencyLimits implements CurrencyAllowance {
+  @Always('string') currency!: string;
+  @Always(LimitSet, "The lower of the organisation's and the user's own.") limits!: LimitSet;
+  @Always(OwnLimits) ownLimits!: OwnLimits;
+  @Always(Remaining) remaining!: Remaining;
+}
+
+class UserLimits implements Allowance {
+  @Always('boolean') paymentsEnabled!: boolean;
+  @Always('boolean') frozen!: boolean;
+  @Always('time') dayEndsAt!: string;
+  @Always('time') monthEndsAt!: string;
+  @Always({ list: CurrencyLimits }) currencies!: CurrencyLimits[];
+}
+
+class ListedMerchant implements OwnMerchant {
+  @Always('string') id!: string;
+  @Always('string') name!: string;
+  @Always(MERCHANT_CHOICES) choice!: MerchantChoice;
+}
+
+@ApiTags('Limits and controls')
+@Controller('v1')
+export class ControlsController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly lookups: Lookups,
+    private readonly users: Users,
+  ) {}
+
+  @Get('users/:id/limits')
+  @Operation({
+    summary: "Get a user's limits and what is left of them",
+    roles: ['orchestrator', 'app'],
+    returns: UserLimits,
+  })
+  async getLimits(@Path() userId: string): Promise<Allowance> {
+    return this.lookups.allowance(await this.users.byId(userId));
+  }
+
+  @Get('me/limits')
+  @Operation({ summary: 'Get my limits and what is left of them', roles: ['user'], returns: UserLimits })
+  async getOwnLimits(@By() { principal }: UserCaller): Promise<Allowance> {
+    return this.lookups.allowance(await this.users.byKey(principal.userKey));
+  }
+
+  @Put('me/limits/:currency')
+  @Operation({ summary: 'Set my own, lower limits', roles: ['user'], returns: UserLimits })
+  async setOwnLimits(
+    @Path('currency', currency) code: string,
+    @Body() { limits, factor }: OwnLimitsChange,
+    @By() caller: UserCaller,
+  ): Promise<Allowance> {
+    await this.commands.execute(new SetOwnLimits(code, limits, factor, caller));
+    return this.getOwnLimits(caller);
+  }
+
+  @Post('me/freeze')
+  @Operation({ summary: 'Stop everything that agents do for me', roles: ['user'], stops: true })
+  freeze(@By() caller: UserCaller): Promise<void> {
+    return this.commands.execute(new SetFreeze(true, undefined, caller));
+  }
+
+  @Post('me/unfreeze')
+  @Operation({ summary: 'Lift my freeze, with a PIN or code', roles: ['user'] })
+  unfreeze(@Body() { factor }: WithFactor, @By() caller: UserCaller): Promise<void> {
+    return this.commands.execute(new SetFreeze(false, factor, caller));
+  }
+
+  @Get('me/merchants')
+  @Operation({ summary: 'List the merchants that I have added or blocked', roles: ['user'], pageOf: ListedMerchant })
+  async listOwnMerchants(@By() { principal }: UserCaller): Promise<Page<OwnMerchant>> {
+    return { items: await this.lookups.merchants(await this.users.byKey(principal.userKey)), nextCursor: null };
+  }
+
+  @Put('me/merchants/:id')
+  @Operation({ summary: 'Add or block a merchant for myself', roles: ['user'] })
+  chooseMerchant(
+    @Path() merchantId: string,
+    @Body() { choice, factor }: MerchantChange,
+    @By() caller: UserCaller,
+  ): Promise<void> {
+    return this.commands.execute(new ChooseMerchant(merchantId, choice, factor, caller));
+  }
+
+  @Put('users/:id/payment-method')
+  @Operation({ summary: "Attach the user's way of paying", roles: ['app'] })
+  attachPaymentMethod(@Path() userId: string, @Body() body: PaymentMethod, @By() caller: Caller): Promise<void> {
+    return this.commands.execute(new SetPaymentMethod(userId, { method: '', ...body }, caller));
+  }
+
+  @Delete('users/:id/payment-method')
+  @Operation({ summary: 'Leave the user with no way of paying', roles: ['app'], stops: true })
+  detachPaymentMethod(@Path() userId: string, @By() caller: Caller): Promise<void> {
+    return this.commands.execute(new SetPaymentMethod(userId, null, caller));
+  }
+}

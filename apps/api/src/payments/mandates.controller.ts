@@ -1,0 +1,127 @@
+import { Body, Controller, Get, Post, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import type { Page } from '#database';
+import { Users } from '#directory';
+import type { Caller, UserCaller } from '#identity';
+import {
+  EndMandate,
+  GrantMandate,
+  Lookups,
+  MANDATE_STATUSES,
+  type MandateRequest,
+  type MandateStatus,
+  type MandateView,
+  ProposeMandate,
+} from '#payments';
+import type { CalendarUnit } from '#time';
+import { By } from '../http/access.js';
+import { IdempotencyKey, idempotently } from '../http/idempotency.js';
+import { amountMinor, currency, freeText, id, instant, integer, listOf, oneOf } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { Always, Sometimes } from '../http/replies.js';
+import { Optional, Path, Required } from '../http/validation.js';
+import { WithFactor } from '../users/factor.dto.js';
+
+const PERIODS: readonly CalendarUnit[] = ['day', 'week', 'month', 'year'];
+
+class NewMandate implements MandateRequest {
+  @Required(id) userId!: string;
+  @Required(id) agentId!: string;
+  @Required(listOf(id, 20, 1)) merchantIds!: string[];
+  @Required(currency) currency!: string;
+  @Required(amountMinor) maxPerPaymentMinor!: number;
+  @Required(amountMinor, 'For each period.') budgetMinor!: number;
+  @Required(oneOf(PERIODS), "A calendar period in the user's time zone. Weeks start on Monday.") period!: CalendarUnit;
+  @Required(integer(1, 100_000), 'Payments over its whole life.') maxCount!: number;
+  @Required(instant, 'At most three years away.') expiresAt!: number;
+  @Optional(freeText(500), 'What it is for, shown to the user. Stored sealed.') description?: string;
+}
+
+class Mandate implements Required<MandateView> {
+  @Always('string') id!: string;
+  @Always(MANDATE_STATUSES) status!: MandateStatus;
+  @Always('string') agentId!: string;
+  @Always({ list: 'string' }) merchantIds!: string[];
+  @Always('string') currency!: string;
+  @Always('integer') maxPerPaymentMinor!: number;
+  @Always('integer') budgetMinor!: number;
+  @Always(PERIODS) period!: CalendarUnit;
+  @Always('integer') maxCount!: number;
+  @Always('integer') usedCount!: number;
+  @Always('integer') budgetLeftMinor!: number;
+  @Always('time') periodEndsAt!: string;
+  @Sometimes('string', 'For the user alone.') description!: string;
+  @Sometimes('string', 'Where the user can answer. The link itself carries no authority.') approvalUrl!: string;
+  @Always('time') expiresAt!: string;
+  @Always('time') createdAt!: string;
+}
+
+@ApiTags('Mandates')
+@Controller('v1')
+export class MandatesController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly lookups: Lookups,
+    private readonly users: Users,
+  ) {}
+
+  @Post('mandates')
+  @Operation({
+    summary: 'Propose a standing permission to pay',
+    roles: ['orchestrator', 'app'],
+    idempotencyKey: 'required',
+    returns: Mandate,
+  })
+  async proposeMandate(
+    @Body() body: NewMandate,
+    @IdempotencyKey() key: string,
+    @By() caller: Caller,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<MandateView> {
+    return idempotently(reply, await this.commands.execute(new ProposeMandate(body, key, caller)));
+  }
+
+  @Get('mandates/:id')
+  @Operation({ summary: 'Get a mandate', roles: ['orchestrator', 'app', 'user'], returns: Mandate })
+  getMandate(@Path() mandateId: string, @By() caller: Caller): Promise<MandateView> {
+    return this.lookups.mandate(mandateId, caller);
+  }
+
+  @Post('mandates/:id/confirm')
+  @Operation({ summary: 'Grant a mandate, with a PIN or code', roles: ['user'], returns: Mandate })
+  grantMandate(
+    @Path() mandateId: string,
+    @Body() { factor }: WithFactor,
+    @By() caller: UserCaller,
+  ): Promise<MandateView> {
+    return this.commands.execute(new GrantMandate(mandateId, factor, caller));
+  }
+
+  @Post('mandates/:id/revoke')
+  @Operation({
+    summary: 'Revoke a mandate, or decline one that waits',
+    roles: ['user', 'app', 'orchestrator'],
+    stops: true,
+    returns: Mandate,
+  })
+  revokeMandate(@Path() mandateId: string, @By() caller: Caller): Promise<MandateView> {
+    return this.commands.execute(new EndMandate(mandateId, caller));
+  }
+
+  @Get('users/:id/mandates')
+  @Operation({ summary: "List a user's mandates, newest first", roles: ['orchestrator', 'app'], pageOf: Mandate })
+  async listMandates(@Path() userId: string, @By() caller: Caller): Promise<Page<MandateView>> {
+    return { items: await this.lookups.mandates(await this.users.byId(userId), caller), nextCursor: null };
+  }
+
+  @Get('me/mandates')
+  @Operation({ summary: 'List my mandates, newest first', roles: ['user'], pageOf: Mandate })
+  async listOwnMandates(@By() caller: UserCaller): Promise<Page<MandateView>> {
+    return {
+      items: await this.lookups.mandates(await this.users.byKey(caller.principal.userKey), caller),
+      nextCursor: null,
+    };
+  }
+}

@@ -1,0 +1,132 @@
+import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import type { Page } from '#database';
+import { Users } from '#directory';
+import type { Caller } from '#identity';
+import {
+  Lookups,
+  PaymentSearch,
+  ReadRefundReason,
+  REFUND_STATUSES,
+  type RefundStatus,
+  type RefundView,
+  RequestRefund,
+  ReviewRefund,
+} from '#payments';
+import { By } from '../http/access.js';
+import { IdempotencyKey, idempotently } from '../http/idempotency.js';
+import { amountMinor, freeText, id, oneOf } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { TimedPageQuery } from '../http/paging.js';
+import { Actor, Always, Sometimes } from '../http/replies.js';
+import { Optional, Path, Required } from '../http/validation.js';
+
+class NewRefund {
+  @Required(amountMinor) amountMinor!: number;
+  @Required(freeText(2_000), 'Stored sealed.') reason!: string;
+}
+
+class RefundsQuery extends TimedPageQuery {
+  @Optional(oneOf(REFUND_STATUSES), "`needs_approval` is finance's queue.") status?: RefundStatus;
+  @Optional(id) userId?: string;
+  @Optional(id) paymentId?: string;
+}
+
+export class Refund implements Required<RefundView> {
+  @Always('string') id!: string;
+  @Always(REFUND_STATUSES) status!: RefundStatus;
+  @Always('string') paymentId!: string;
+  @Always('integer') amountMinor!: number;
+  @Always('string') currency!: string;
+  @Sometimes('string', 'For the user, and for finance through the route that records the reading.') reason!: string;
+  @Always(Actor) requestedBy!: Actor;
+  @Always({ list: Actor }) approvedBy!: Actor[];
+  @Sometimes('string') provider!: string;
+  @Sometimes('boolean', 'True when the money is not real.') sandbox!: boolean;
+  @Sometimes('string') providerRef!: string;
+  @Sometimes('string', "The provider's reason for failing.") providerCode!: string;
+  @Sometimes('boolean') outcomeUnknown!: boolean;
+  @Always('time') createdAt!: string;
+}
+
+@ApiTags('Refunds')
+@Controller('v1')
+export class RefundsController {
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly lookups: Lookups,
+    private readonly search: PaymentSearch,
+    private readonly users: Users,
+  ) {}
+
+  @Post('payments/:id/refunds')
+  @Operation({
+    summary: 'Refund a payment, in full or in part',
+    description: "Above the policy's bar it waits for a second principal.",
+    roles: ['finance', 'app'],
+    idempotencyKey: 'required',
+    returns: Refund,
+  })
+  async refundPayment(
+    @Path() paymentId: string,
+    @Body() body: NewRefund,
+    @IdempotencyKey() key: string,
+    @By() caller: Caller,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<RefundView> {
+    return idempotently(reply, await this.commands.execute(new RequestRefund(paymentId, body, key, caller)));
+  }
+
+  @Post('payments/:id/refund-requests')
+  @Operation({
+    summary: 'Ask finance for a refund',
+    roles: ['user', 'orchestrator'],
+    idempotencyKey: 'required',
+    returns: Refund,
+  })
+  requestRefund(
+    @Path() paymentId: string,
+    @Body() body: NewRefund,
+    @IdempotencyKey() key: string,
+    @By() caller: Caller,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<RefundView> {
+    return this.refundPayment(paymentId, body, key, caller, reply);
+  }
+
+  @Get('refunds')
+  @Operation({ summary: 'Search refunds, newest first', roles: ['finance'], pageOf: Refund })
+  listRefunds(@Query() query: RefundsQuery): Promise<Page<RefundView>> {
+    return this.search.refunds({ ...query, userKey: this.users.keyOf(query.userId) });
+  }
+
+  @Get('refunds/:id')
+  @Operation({ summary: 'Get a refund', roles: ['finance', 'app', 'orchestrator', 'user'], returns: Refund })
+  getRefund(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
+    return this.lookups.refund(refundId, caller);
+  }
+
+  @Post('refunds/:id/read-reason')
+  @Operation({
+    summary: 'Get a refund with its sealed reason, and be recorded as having read it',
+    roles: ['finance'],
+    returns: Refund,
+  })
+  readRefundReason(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
+    return this.commands.execute(new ReadRefundReason(refundId, caller));
+  }
+
+  @Post('refunds/:id/approve')
+  @Operation({ summary: 'Approve a refund that waits', roles: ['finance'], returns: Refund })
+  approveRefund(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
+    return this.commands.execute(new ReviewRefund(refundId, 'approve', caller));
+  }
+
+  @Post('refunds/:id/decline')
+  @Operation({ summary: 'Decline a refund that waits', roles: ['finance'], returns: Refund })
+  declineRefund(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
+    return this.commands.execute(new ReviewRefund(refundId, 'decline', caller));
+  }
+}

@@ -1,0 +1,88 @@
+import { Body, Controller, Delete, Get, Post, Put } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { type Language, LANGUAGES, type Profile, Users } from '#directory';
+import { type Caller, Links, Sessions, type UserCaller } from '#identity';
+import { toIso } from '#time';
+import { By } from '../http/access.js';
+import { currency, flag, listOf, oneOf, timeZone } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { Always, Sometimes } from '../http/replies.js';
+import { Optional, Path } from '../http/validation.js';
+
+class UserChanges implements Partial<Profile> {
+  @Optional(timeZone, 'UTC for a new user.') timeZone?: string;
+  @Optional(listOf(currency, 200), 'None for a new user.') currencies?: string[];
+  @Optional(flag, 'False for a new user.') paymentsEnabled?: boolean;
+  @Optional(oneOf(LANGUAGES), 'Without it, reasons are in the language of their words.') language?: Language;
+}
+
+class User implements Profile {
+  @Always('string') id!: string;
+  @Always('string') timeZone!: string;
+  @Always({ list: 'string' }) currencies!: readonly string[];
+  @Always('boolean') paymentsEnabled!: boolean;
+  @Sometimes(LANGUAGES) language?: Language;
+}
+
+class Session {
+  @Always('string', "The user's bearer credential. Never give it, or the URL, to an agent.") token!: string;
+  @Always('string', 'Signs a browser in.') url!: string;
+  @Always('time') expiresAt!: string;
+}
+
+@ApiTags('Users')
+@Controller('v1')
+export class UsersController {
+  constructor(
+    private readonly users: Users,
+    private readonly sessions: Sessions,
+    private readonly links: Links,
+  ) {}
+
+  @Put('users/:id')
+  @Operation({
+    summary: 'Create or change a user',
+    description: 'What is left out keeps its value.',
+    roles: ['app'],
+    returns: User,
+  })
+  async saveUser(@Path() id: string, @Body() changes: UserChanges, @By() caller: Caller): Promise<User> {
+    return { id, ...(await this.users.save(id, changes, caller)) };
+  }
+
+  @Get('users/:id')
+  @Operation({ summary: 'Get a user', roles: ['app'], returns: User })
+  async getUser(@Path() id: string): Promise<User> {
+    return { id, ...(await this.users.profile(id)) };
+  }
+
+  @Get('me')
+  @Operation({ summary: 'Get my profile', roles: ['user'], returns: User })
+  async getOwnProfile(@By() { principal }: UserCaller): Promise<User> {
+    return this.getUser((await this.users.byKey(principal.userKey)).userId);
+  }
+
+  @Post('users/:id/sessions')
+  @Operation({
+    summary: 'Open a session for a user whom you have signed in',
+    roles: ['app'],
+    creates: true,
+    returns: Session,
+  })
+  async openSession(@Path() id: string, @By() caller: Caller): Promise<Session> {
+    const { token, expiresAt } = await this.sessions.open(id, caller);
+    return { token, url: this.links.signIn(token), expiresAt: toIso(expiresAt) };
+  }
+
+  @Delete('users/:id/sessions')
+  @Operation({ summary: "End all of a user's sessions", roles: ['app'], stops: true })
+  async closeSessions(@Path() id: string, @By() caller: Caller): Promise<void> {
+    return this.sessions.close((await this.users.byId(id)).userKey, undefined, caller);
+  }
+
+  @Delete('me/session')
+  @Operation({ summary: 'Sign out', roles: ['user'], stops: true })
+  signOut(@By() caller: UserCaller): Promise<void> {
+    return this.sessions.close(caller.principal.userKey, caller.principal.id, caller);
+  }
+}

@@ -1,0 +1,43 @@
+import { userInfo } from 'node:os';
+import type { INestApplicationContext } from '@nestjs/common';
+import { Option } from 'commander';
+import type { Origin } from '#ledger';
+import type { Settings } from '#server';
+
+export interface DeploymentFlags {
+  readonly data?: string;
+  readonly host?: string;
+  readonly port?: string;
+}
+
+export function dataOption(): Option {
+  return new Option('--data <folder>', 'the data folder (default: DATA_DIR, or ./data)');
+}
+
+/** Flags win over the environment. */
+export async function settingsFrom({ data, host, port }: DeploymentFlags): Promise<Settings> {
+  const { Settings } = await import('#server');
+  const { env } = process;
+  return new Settings({ ...env, DATA_DIR: data ?? env.DATA_DIR, HOST: host ?? env.HOST, PORT: port ?? env.PORT });
+}
+
+/** Whoever can open the stores is trusted. The log still says that it was them, by their system user id. */
+export async function operator(): Promise<Origin> {
+  const { newTraceId } = await import('#ledger');
+  return {
+    actor: [{ role: 'operator', id: process.getuid ? `uid_${process.getuid()}` : userInfo().username }],
+    traceId: newTraceId(),
+  };
+}
+
+export async function inDeployment<Result>(
+  flags: DeploymentFlags,
+  work: (services: INestApplicationContext) => Promise<Result>,
+): Promise<Result> {
+  const { withServices } = await import('#server');
+  return withServices(await settingsFrom(flags), work);
+}
+
+export function print(...lines: string[]): void {
+  process.stdout.write(lines.map((line) => `${line}\n`).join(''));
+}

@@ -1,0 +1,40 @@
+import { Command } from 'commander';
+import { Refusal } from '#refusal';
+import { addAmountCommand } from './commands/amount.js';
+import { addDemoCommand } from './commands/demo.js';
+import { addKeyCommands } from './commands/keys.js';
+import { addProjectionCommands } from './commands/projections.js';
+import { addServeCommand } from './commands/serve.js';
+import { addStatementCommands } from './commands/statement.js';
+
+// Each command imports what it needs only when it runs, so that none pays for another's start-up.
+const COMMANDS = [
+  addDemoCommand,
+  addKeyCommands,
+  addServeCommand,
+  addProjectionCommands,
+  addAmountCommand,
+  addStatementCommands,
+];
+
+function explain(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  // A refusal or a system error says all there is to say. Anything else is a bug, and its stack helps.
+  const text = error instanceof Refusal || 'code' in error || error.cause ? error.message : error.stack;
+  return error.cause ? `${text ?? ''}\n${explain(error.cause)}` : (text ?? '');
+}
+
+// As when the output is piped into `head`.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+const program = new Command('countersign')
+  .description('A ledger that checks, limits and records what AI agents pay for')
+  .showHelpAfterError();
+for (const add of COMMANDS) add(program);
+program.parseAsync().catch((error: unknown) => {
+  process.stderr.write(`countersign: ${explain(error)}\n`);
+  process.exitCode = 1;
+});

@@ -1,0 +1,25 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { type Job, TimerRunner } from '#jobs';
+import { Configuration } from '#ledger';
+import { Clock } from '#time';
+import { projectInThread } from './projecting.js';
+import { registered } from './registry.js';
+import { Settings } from './settings.js';
+
+export interface Duties {
+  readonly projections: boolean;
+  readonly jobs: boolean;
+}
+
+export function jobsOf(app: INestApplicationContext): Job[] {
+  return registered('jobs').map((job) => app.get(job));
+}
+
+/** Follows the configuration and does the process's duties, until the signal is aborted. Rejects if one of them dies. */
+export async function runBackground(app: INestApplicationContext, duties: Duties, signal: AbortSignal): Promise<void> {
+  await Promise.all([
+    app.get(Configuration).run(signal),
+    duties.projections ? projectInThread(app.get(Settings), signal) : undefined,
+    duties.jobs ? new TimerRunner(app.get(Clock)).run(jobsOf(app), signal) : undefined,
+  ]);
+}

@@ -1,0 +1,64 @@
+import { type INestApplicationContext, Logger } from '@nestjs/common';
+import { type Duties, runBackground } from './background.js';
+import { startLogging } from './logging.js';
+import { createServices } from './server-module.js';
+import type { Settings } from './settings.js';
+import { closeStores, openStores, type Stores } from './stores.js';
+
+/** Below the 30 seconds after which orchestrators kill a process. What is still open then is left to recovery. */
+const SHUTDOWN_WITHIN_MS = 25_000;
+
+export interface Started {
+  readonly app: INestApplicationContext;
+  onReady(): void;
+  /** Stops taking requests, and resolves when those in progress have been answered. */
+  drain(): Promise<unknown>;
+}
+
+/** The life of a long-running process: start, work until SIGINT or SIGTERM, finish what is in progress, close. */
+export async function runProcess(
+  settings: Settings,
+  duties: Duties,
+  start: (stores: Stores) => Promise<Started>,
+): Promise<void> {
+  startLogging(settings);
+  const logger = new Logger('Process');
+  const stores = await openStores(settings);
+  const stopping = new AbortController();
+  try {
+    const started = await start(stores);
+    const told = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+    const background = runBackground(started.app, duties, stopping.signal);
+    started.onReady();
+    await Promise.race([told, background]);
+
+    logger.log('Shutting down');
+    setTimeout(() => {
+      logger.error('Shutdown took too long');
+      process.exit(1);
+    }, SHUTDOWN_WITHIN_MS).unref();
+    await started.drain();
+    stopping.abort();
+    await background;
+    await started.app.close();
+  } finally {
+    stopping.abort();
+    await closeStores(stores);
+  }
+}
+
+/** For a command that does one thing and exits. */
+export async function withServices<Result>(
+  settings: Settings,
+  work: (services: INestApplicationContext) => Promise<Result>,
+  { create = false }: { create?: boolean } = {},
+): Promise<Result> {
+  startLogging(settings);
+  const stores = await openStores(settings, { create });
+  try {
+    const services = await createServices(stores, settings);
+    return await work(services).finally(() => services.close());
+  } finally {
+    await closeStores(stores);
+  }
+}

@@ -1,0 +1,35 @@
+import type { Type } from '@nestjs/common';
+import { Trail, trailProjection } from '#audit';
+import { Directory, directorySlices, Users } from '#directory';
+import { ApiKeys, Factors, identitySlices, Sessions } from '#identity';
+import type { Job } from '#jobs';
+import type { Projection, Slice } from '#ledger';
+import { PAYMENT_POLICY, paymentJobs, paymentProjections, paymentServices, paymentSlices } from '#payments';
+import { Policies, type PolicyKind, policySlice } from '#policy';
+
+/** What a lib adds to the service. The ledger and the runners know the libs only through this. */
+export interface Feature {
+  readonly slices?: readonly Slice[];
+  readonly projections?: readonly Projection[];
+  readonly services?: readonly Type[];
+  readonly jobs?: readonly Type<Job>[];
+  readonly policies?: readonly PolicyKind<object>[];
+}
+
+const FEATURES: readonly Feature[] = [
+  { slices: directorySlices, services: [Directory, Users] },
+  { slices: identitySlices, services: [ApiKeys, Sessions, Factors] },
+  { slices: [policySlice], services: [Policies] },
+  {
+    slices: paymentSlices,
+    projections: paymentProjections,
+    services: paymentServices,
+    jobs: paymentJobs,
+    policies: [PAYMENT_POLICY],
+  },
+  { projections: [trailProjection], services: [Trail] },
+];
+
+export function registered<Kind extends keyof Feature>(kind: Kind): NonNullable<Feature[Kind]>[number][] {
+  return FEATURES.flatMap((feature): readonly NonNullable<Feature[Kind]>[number][] => feature[kind] ?? []);
+}

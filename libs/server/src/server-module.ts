@@ -1,0 +1,91 @@
+import {
+  type DynamicModule,
+  type INestApplicationContext,
+  Module,
+  type OnModuleInit,
+  type Provider,
+} from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { CqrsModule } from '@nestjs/cqrs';
+import { Deployment } from '#directory';
+import { EventLog } from '#event-log';
+import { Links, Signer } from '#identity';
+import { Configuration, KeyIndex, Ledger, ReadModels } from '#ledger';
+import { Policies } from '#policy';
+import { Providers, SandboxBooks, sandboxMigrations, SandboxProvider } from '#providers';
+import { Clock } from '#time';
+import { type MasterKeys, Vault, vaultMigrations } from '#vault';
+import { configuredProviders } from './configured-providers.js';
+import { loadMasterKeys } from './master-key.js';
+import { openReadModels } from './projecting.js';
+import { registered } from './registry.js';
+import { Settings } from './settings.js';
+import type { Stores } from './stores.js';
+
+/** What a simulation replaces. */
+export interface StandIns {
+  readonly clock?: Clock;
+  readonly masterKeys?: MasterKeys;
+  readonly providers?: Providers;
+}
+
+/** Every service, over stores that the caller opens and closes. It starts no timers: `runBackground` does. */
+@Module({})
+export class ServerModule implements OnModuleInit {
+  constructor(
+    private readonly policies: Policies,
+    private readonly configuration: Configuration,
+  ) {}
+
+  static async over(stores: Stores, settings: Settings, standIns: StandIns = {}): Promise<DynamicModule> {
+    const { clock = new Clock(), masterKeys = loadMasterKeys(settings) } = standIns;
+    const books = new SandboxBooks(stores.sandbox);
+    const providers = standIns.providers ?? configuredProviders(settings, new SandboxProvider(books, clock));
+    await stores.vault.migrate('vault', vaultMigrations);
+    await stores.sandbox.migrate('sandbox', sandboxMigrations);
+    const { index, models } = await openReadModels(stores);
+    const ledger = new Ledger(stores.log, index, stores.readModels, clock);
+    const vault = new Vault(stores.vault, masterKeys);
+    const { PUBLIC_URL, PORT } = settings.values;
+    const everything: Provider[] = [
+      { provide: Settings, useValue: settings },
+      { provide: Clock, useValue: clock },
+      { provide: EventLog, useValue: stores.log },
+      { provide: KeyIndex, useValue: index },
+      { provide: ReadModels, useValue: models },
+      { provide: Ledger, useValue: ledger },
+      { provide: Configuration, useValue: new Configuration(ledger, stores.log, clock) },
+      { provide: Vault, useValue: vault },
+      { provide: Deployment, useValue: await Deployment.open(vault, ledger) },
+      { provide: Signer, useValue: await Signer.open(vault) },
+      { provide: Links, useValue: new Links(PUBLIC_URL ?? `http://localhost:${PORT}`) },
+      { provide: SandboxBooks, useValue: books },
+      { provide: Providers, useValue: providers },
+      ...registered('services'),
+      ...registered('jobs'),
+    ];
+    return {
+      module: ServerModule,
+      global: true,
+      imports: [CqrsModule.forRoot()],
+      providers: everything,
+      exports: everything,
+    };
+  }
+
+  async onModuleInit(): Promise<void> {
+    for (const kind of registered('policies')) await this.policies.publishDefaults(kind);
+    await this.configuration.refresh();
+  }
+}
+
+/** The services without an HTTP server. */
+export async function createServices(
+  stores: Stores,
+  settings: Settings,
+  standIns?: StandIns,
+): Promise<INestApplicationContext> {
+  return NestFactory.createApplicationContext(await ServerModule.over(stores, settings, standIns), {
+    abortOnError: false,
+  });
+}

@@ -1,0 +1,48 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Database, type Durability, openPostgres, openSqlite } from '#database';
+import { type EventLog, openEventLog } from '#event-log';
+import { Refusal } from '#refusal';
+import type { Settings } from './settings.js';
+
+/** Embedded, each is a file of its own. In a cluster the last three share DATABASE_URL. */
+export interface Stores {
+  readonly log: EventLog;
+  readonly readModels: Database;
+  readonly vault: Database;
+  readonly sandbox: Database;
+}
+
+export const EMBEDDED_FILES: Readonly<Record<keyof Stores, string>> = {
+  log: 'log.db',
+  readModels: 'read-models.db',
+  vault: 'vault.db',
+  sandbox: 'sandbox.db',
+};
+
+/** Only `init` may `create`: a mistyped folder or a lost log must not turn into an empty ledger. */
+export async function openStores({ values }: Settings, { create = false }: { create?: boolean } = {}): Promise<Stores> {
+  const { DATA_DIR, EVENT_LOG_URL, DATABASE_URL } = values;
+  const file = (store: keyof Stores): string => join(DATA_DIR, EMBEDDED_FILES[store]);
+  if (EVENT_LOG_URL === undefined && !existsSync(file('log'))) {
+    if (!create)
+      throw new Refusal(
+        'invalid',
+        'not_initialised',
+        `There is no ledger in ${DATA_DIR}. For a new one, run \`countersign init\`.`,
+      );
+    mkdirSync(DATA_DIR, { recursive: true, mode: 0o700 });
+  }
+  const open = (store: keyof Stores, durability: Durability): Database =>
+    DATABASE_URL === undefined ? openSqlite(file(store), durability) : openPostgres(DATABASE_URL, durability);
+  return {
+    log: await openEventLog(EVENT_LOG_URL ?? `sqlite:${file('log')}`),
+    readModels: open('readModels', 'rebuildable'),
+    vault: open('vault', 'synced'),
+    sandbox: open('sandbox', 'synced'),
+  };
+}
+
+export async function closeStores({ log, readModels, vault, sandbox }: Stores): Promise<void> {
+  await Promise.all([log, readModels, vault, sandbox].map((store) => store.close()));
+}
