@@ -2,13 +2,16 @@ export * from './deployment.js';
 export * from './directory.js';
 export * from './domain/agents.js';
 export * from './domain/merchants.js';
+export * from './domain/operations.js';
 export * from './domain/profile.js';
+export * from './operations.js';
 export * from './users.js';
 
 import type { Slice } from '#ledger';
 import { deploymentSlice } from './deployment.js';
 import { agentsSlice } from './domain/agents.js';
 import { merchantsSlice } from './domain/merchants.js';
+import { operationsSlice } from './domain/operations.js';
 import { profileSlice } from './domain/profile.js';
 
-export const directorySlices: Slice[] = [deploymentSlice, merchantsSlice, agentsSlice, profileSlice];
+export const directorySlices: Slice[] = [deploymentSlice, merchantsSlice, agentsSlice, profileSlice, operationsSlice];

@@ -1,6 +1,6 @@
 import type { Type } from '@nestjs/common';
 import { Trail, trailProjection } from '#audit';
-import { Directory, directorySlices, Users } from '#directory';
+import { Directory, directorySlices, Operations, Users } from '#directory';
 import { ApiKeys, Factors, identitySlices, Sessions } from '#identity';
 import type { Job } from '#jobs';
 import type { Projection, Slice } from '#ledger';
@@ -17,7 +17,7 @@ export interface Feature {
 }
 
 const FEATURES: readonly Feature[] = [
-  { slices: directorySlices, services: [Directory, Users] },
+  { slices: directorySlices, services: [Directory, Users, Operations] },
   { slices: identitySlices, services: [ApiKeys, Sessions, Factors] },
   { slices: [policySlice], services: [Policies] },
   {

@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import { Configuration, type Followed, type Origin } from '#ledger';
+import { Refusal } from '#refusal';
+import {
+  type Acceptance,
+  type OperatingFacts,
+  type OperatingState,
+  operationsSlice,
+  pauseService,
+  recordRestore,
+  type Restore,
+  resumeService,
+} from './domain/operations.js';
+
+const RETRY_PAUSED_SECONDS = 30;
+
+export function servicePaused(message: string): Refusal {
+  return new Refusal('unavailable', 'service_paused', message, { retryAfterSeconds: RETRY_PAUSED_SECONDS });
+}
+
+/** Whether the service is paused, and what a restore has voided. */
+@Injectable()
+export class Operations {
+  private readonly followed: Followed<OperatingState>;
+
+  constructor(configuration: Configuration) {
+    this.followed = configuration.follow(operationsSlice);
+  }
+
+  /** For what must work while paused or stale, such as signing in to freeze. Pass it to `isVoid`. */
+  get lastKnown(): Readonly<OperatingState> {
+    return this.followed.lastKnown;
+  }
+
+  /** For a job to ask before an outside call. Not knowing counts as paused. */
+  get isPaused(): boolean {
+    return !this.followed.isCurrent || this.lastKnown.pausedAt !== undefined;
+  }
+
+  /**
+   * For the input of each decision that moves money or releases data. It refuses while paused, and nothing is
+   * recorded: after a restore, the request may be the retry of one that succeeded in the lost part of the log.
+   */
+  admit(): OperatingFacts {
+    const { pausedAt, voidBefore } = this.followed.current;
+    if (pausedAt !== undefined)
+      throw servicePaused('An operator has paused the service. Nothing was recorded. Send the same request later.');
+    return { voidBefore };
+  }
+
+  pause(origin: Origin): Promise<void> {
+    return this.followed.change(pauseService, {}, origin);
+  }
+
+  recordRestore(restore: Restore, origin: Origin): Promise<void> {
+    return this.followed.change(recordRestore, restore, origin);
+  }
+
+  /** After a restore it needs `accepted`. */
+  resume(accepted: Acceptance | undefined, origin: Origin): Promise<void> {
+    return this.followed.change(resumeService, { accepted }, origin);
+  }
+}
