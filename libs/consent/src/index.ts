@@ -1,0 +1,3 @@
+export * from './domain/default-policy.js';
+export * from './domain/policy.js';
+export * from './domain/tree.js';
