@@ -1,0 +1,2 @@
+export * from './break-summary.js';
+export * from './registration.js';
