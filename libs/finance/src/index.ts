@@ -3,3 +3,4 @@ export { type ColumnMapping, parseColumnMapping, readColumnMapping } from './sta
 export { parseReadingOptions, type ReadingOptions } from './statements/options.js';
 export { readStatement } from './statements/read-statement.js';
 export * from './statements/statement.js';
+export * from './reconciliation/index.js';

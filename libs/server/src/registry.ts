@@ -1,6 +1,7 @@
 import type { Type } from '@nestjs/common';
 import { Trail, trailProjection } from '#audit';
 import { Directory, directorySlices, Operations, Users } from '#directory';
+import { reconciliationFeature } from '#finance';
 import { ApiKeys, Factors, identitySlices, Sessions } from '#identity';
 import type { Job } from '#jobs';
 import type { Projection, Slice } from '#ledger';
@@ -27,6 +28,7 @@ const FEATURES: readonly Feature[] = [
     jobs: paymentJobs,
     policies: [PAYMENT_POLICY],
   },
+  reconciliationFeature,
   { projections: [trailProjection], services: [Trail] },
 ];
 
