@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Users } from '#directory';
+import { isVoid, Operations, Users } from '#directory';
 import { Ledger, type Origin, type StreamView, userStream } from '#ledger';
 import type { SignedInUser } from './caller.js';
 import { closeSessions, openSession, sessionsSlice } from './domain/sessions.js';
@@ -18,6 +18,7 @@ export class Sessions {
   constructor(
     private readonly users: Users,
     private readonly ledger: Ledger,
+    private readonly operations: Operations,
   ) {}
 
   async open(userId: string, origin: Origin): Promise<OpenedSession> {
@@ -37,6 +38,7 @@ export class Sessions {
     const signedIn = (stream: StreamView): SignedInUser | undefined => {
       const session = stream.state(sessionsSlice).get(digest);
       if (!session || session.expiresAt <= stream.now) return undefined;
+      if (isVoid(session.openedAt, this.operations.lastKnown)) return undefined;
       return { role: 'user', id: session.sessionId, userKey, openedAt: session.openedAt };
     };
     return this.ledger.read(userStream(userKey), signedIn, { urgent: true });

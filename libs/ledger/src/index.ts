@@ -8,4 +8,5 @@ export * from './projections/projection.js';
 export * from './projections/projection-runner.js';
 export * from './projections/read-models.js';
 export * from './recorded-commit.js';
+export * from './spans.js';
 export * from './trace.js';

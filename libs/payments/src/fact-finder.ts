@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Directory } from '#directory';
+import { Directory, Operations } from '#directory';
 import { Policies, type PolicyVersion } from '#policy';
 import { EXTERNAL_ROUTE, Providers } from '#providers';
 import type { Intent } from './domain/events.js';
 import { PAYMENT_POLICY, type PaymentPolicy } from './domain/policy.js';
 import { type Facts, RULES_VERSION } from './domain/rules.js';
 
-/** Gathers what the rules need from the organisation's configuration. Refuses when that is stale. */
+/** Gathers what the rules need from the organisation's configuration. Refuses when that is stale, or paused. */
 @Injectable()
 export class FactFinder {
   private readonly accounts: Facts['providers'];
@@ -15,6 +15,7 @@ export class FactFinder {
     private readonly directory: Directory,
     private readonly policies: Policies,
     private readonly providers: Providers,
+    private readonly operations: Operations,
   ) {
     const external = { name: EXTERNAL_ROUTE.provider, account: EXTERNAL_ROUTE.account, sandbox: false };
     this.accounts = Object.fromEntries(
@@ -26,11 +27,18 @@ export class FactFinder {
     return this.policies.current(PAYMENT_POLICY);
   }
 
+  /** For a decision about a refund. */
+  get policyUnlessPaused(): PolicyVersion<PaymentPolicy> {
+    this.operations.admit();
+    return this.policy;
+  }
+
   about({ merchantId, agentId }: Pick<Intent, 'merchantId' | 'agentId'>): Facts {
     const merchant = this.directory.merchants.current.get(merchantId);
     const agent = this.directory.agents.current.get(agentId);
     return {
       rules: RULES_VERSION,
+      voidBefore: this.operations.admit().voidBefore,
       policy: this.policy,
       merchant: merchant && {
         version: merchant.version,

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Operations } from '#directory';
 import type { Job, JobResult } from '#jobs';
 import { Ledger, ReadModels, systemOrigin } from '#ledger';
 import { lapseAuthorization } from './domain/checkout.js';
@@ -17,10 +18,11 @@ export class SettlementJob implements Job {
   constructor(
     private readonly models: ReadModels,
     private readonly settlement: Settlement,
+    private readonly operations: Operations,
   ) {}
 
-  due(now: number): AsyncIterable<string> {
-    return dueWork(this.models.db, 'settlement', now);
+  async *due(now: number): AsyncIterable<string> {
+    if (!this.operations.isPaused) yield* dueWork(this.models.db, 'settlement', now);
   }
 
   run(id: string): Promise<JobResult> {

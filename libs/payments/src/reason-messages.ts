@@ -47,6 +47,10 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
   ],
   mandate_not_granted: ['You have not granted this standing permission.', '您尚未同意该代扣授权。'],
   mandate_revoked: ['This standing permission has been revoked.', '该代扣授权已被撤销。'],
+  mandate_void: [
+    'The service was restored from a backup, so this standing permission has to be given again.',
+    '服务已从备份恢复，该代扣授权需要重新授予。',
+  ],
   mandate_expired: ['This standing permission has expired.', '该代扣授权已到期。'],
   mandate_mismatch: [
     'The standing permission does not cover this agent, merchant or currency.',
@@ -99,6 +103,10 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
     '刚刚已有一笔向该商户的 {amount} 付款，这笔可能重复。',
   ],
   first_payment_to_merchant: ['This is your first payment to this merchant.', '这是您首次向该商户付款。'],
+  first_payment_after_restore: [
+    'The service was restored from a backup. Check that your freeze, limits and blocked merchants are as you left them.',
+    '服务已从备份恢复，请核对您的冻结状态、限额和已屏蔽商户。',
+  ],
   above_auto_limit: ['Payments over {minor} need your confirmation.', '超过 {minor} 的付款需要您确认。'],
   auto_daily_limit_reached: ['Only {minor} more can be paid today without asking you.', '今日免确认额度仅剩 {minor}。'],
   within_auto_limits: [

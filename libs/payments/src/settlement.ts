@@ -1,6 +1,7 @@
 import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
+import { Operations } from '#directory';
 import type { JobResult } from '#jobs';
-import { Ledger, type Origin, systemOrigin, userKeyOfId, userStream } from '#ledger';
+import { Ledger, type Origin, type SpanFields, Spans, systemOrigin, userKeyOfId, userStream } from '#ledger';
 import { type ChargeOrder, type Provider, Providers, type Route, type Unknown } from '#providers';
 import { notFound } from '#refusal';
 import { isExternal } from './domain/checkout.js';
@@ -24,6 +25,8 @@ export class Settlement implements BeforeApplicationShutdown {
     private readonly ledger: Ledger,
     private readonly providers: Providers,
     private readonly facts: FactFinder,
+    private readonly operations: Operations,
+    private readonly spans: Spans,
   ) {}
 
   /** For a payment whose decision has just been synced. Never fails: recovery finishes whatever this leaves open. */
@@ -39,7 +42,7 @@ export class Settlement implements BeforeApplicationShutdown {
   }
 
   async recoverCharge(paymentId: string): Promise<JobResult> {
-    if (this.inFlight.has(paymentId)) return 'later';
+    if (this.inFlight.has(paymentId) || this.operations.isPaused) return 'later';
     const { payment, cause } = await this.ledger.read(streamOf(paymentId), (stream) => {
       const found = getPayment(stream, paymentId);
       return { payment: found, cause: causeToCancel(stream, found, this.facts.about(found.intent)) };
@@ -50,7 +53,7 @@ export class Settlement implements BeforeApplicationShutdown {
   }
 
   async recoverRefund(refundId: string): Promise<JobResult> {
-    if (this.inFlight.has(refundId)) return 'later';
+    if (this.inFlight.has(refundId) || this.operations.isPaused) return 'later';
     const subject = await this.ledger.read(streamOf(refundId), (stream) => getRefund(stream, refundId));
     if (subject.refund.status !== 'processing' || isExternal(subject.payment)) return 'done';
     const { refund } = await this.sendRefund(subject, systemOrigin('settlement', subject.payment.traceId));
@@ -65,7 +68,7 @@ export class Settlement implements BeforeApplicationShutdown {
   private async sendCharge(payment: Payment, origin: Origin, cause?: EndingCode): Promise<Payment> {
     const order = orderOf(payment);
     const { paymentId, providerRef: about } = order;
-    const outcome = await this.ask(paymentId, order.route, (provider) =>
+    const outcome = await this.ask(cause ? 'cancel' : 'charge', paymentId, order.route, origin, (provider) =>
       cause ? provider.cancel(order) : provider.charge(order),
     );
     const command = {
@@ -82,22 +85,25 @@ export class Settlement implements BeforeApplicationShutdown {
   private async sendRefund({ payment, refund }: PaymentRefund, origin: Origin): Promise<PaymentRefund> {
     const { refundId, amountMinor, requestedAt = refund.createdAt, providerRef } = refund;
     const charge = orderOf(payment);
-    const outcome = await this.ask(refundId, charge.route, (provider) =>
+    const outcome = await this.ask('refund', refundId, charge.route, origin, (provider) =>
       provider.refund({ refundId, amountMinor, requestedAt, providerRef, charge }),
     );
     const command = { stream: userStream(charge.userKey), decider: recordRefund, input: { refundId, outcome }, origin };
     return this.ledger.transact(command, (stream) => getRefund(stream, refundId));
   }
 
-  private async ask<Result>(
+  private async ask<Result extends { readonly status: string }>(
+    action: string,
     id: string,
     route: Route,
+    origin: Origin,
     call: (provider: Provider) => Promise<Result>,
   ): Promise<Result | Unknown> {
     const provider = this.providers.serving(route);
     if (!provider) return { status: 'unknown', code: 'provider_not_configured' };
     try {
-      return await call(provider);
+      const describe = (result?: Result): SpanFields => ({ provider: provider.name, id, outcome: result?.status });
+      return await this.spans.around({ name: `provider ${action}`, origin, describe }, () => call(provider));
     } catch (error) {
       this.logger.error(`The ${provider.name} provider gave no answer for ${id}`, error);
       return { status: 'unknown', code: 'provider_error' };

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Directory } from '#directory';
+import { Directory, Operations } from '#directory';
 import { Links } from '#identity';
 import type { Actor, StreamView } from '#ledger';
 import type { Money } from '#money';
@@ -79,6 +79,7 @@ export class Presenter {
     private readonly directory: Directory,
     private readonly links: Links,
     private readonly clock: Clock,
+    private readonly operations: Operations,
   ) {}
 
   payment(payment: Payment, userId: string | null): PaymentView {
@@ -144,7 +145,7 @@ export class Presenter {
 
   mandate(stream: StreamView, mandate: Mandate, key?: SubjectKey): MandateView {
     const { mandateId, terms, sealedDescription } = mandate;
-    const status = mandateStatusAt(mandate, stream.now);
+    const status = mandateStatusAt(mandate, stream.now, this.operations.lastKnown);
     const { window, leftMinor } = budgetOf(stream, mandate);
     return {
       id: mandateId,

@@ -10,7 +10,7 @@ import { CqrsModule } from '@nestjs/cqrs';
 import { Deployment } from '#directory';
 import { EventLog } from '#event-log';
 import { Links, Signer } from '#identity';
-import { Configuration, KeyIndex, Ledger, ReadModels } from '#ledger';
+import { Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
 import { Policies } from '#policy';
 import { Providers, SandboxBooks, sandboxMigrations, SandboxProvider } from '#providers';
 import { Clock } from '#time';
@@ -53,6 +53,7 @@ export class ServerModule implements OnModuleInit {
       { provide: EventLog, useValue: stores.log },
       { provide: KeyIndex, useValue: index },
       { provide: ReadModels, useValue: models },
+      { provide: Spans, useValue: new Spans() },
       { provide: Ledger, useValue: ledger },
       { provide: Configuration, useValue: new Configuration(ledger, stores.log, clock) },
       { provide: Vault, useValue: vault },

@@ -62,7 +62,7 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
       fingerprint: fingerprintOf(key, [paymentId, amountMinor, reason]),
       sealedReason: key.seal(reason, refundId),
       requestedBy: { role, id },
-      policy: this.facts.policy,
+      policy: this.facts.policyUnlessPaused,
     };
     const { result, replayed } = await this.ledger.transact(
       { stream, decider: requestRefund, input, origin: caller },
@@ -95,7 +95,11 @@ export class ReviewRefundHandler implements ICommandHandler<ReviewRefund> {
 
   async execute({ refundId, verdict, caller }: ReviewRefund): Promise<RefundView> {
     const { stream } = await this.users.byKey(ownerOf(refundId, REFUND_ID, caller), 'refund');
-    const input = { refundId, by: { role: caller.principal.role, id: caller.principal.id }, policy: this.facts.policy };
+    const input = {
+      refundId,
+      by: { role: caller.principal.role, id: caller.principal.id },
+      policy: this.facts.policyUnlessPaused,
+    };
     const decider = verdict === 'approve' ? approveRefund : declineRefund;
     const { result, replayed } = await this.ledger.transact(
       { stream, decider, input, origin: caller },

@@ -6,6 +6,7 @@ import { authorize } from './authorize.js';
 import { type ControlEvent, controlsSlice } from './controls.js';
 import type { Intent, PaymentEvent } from './events.js';
 import { getPayment } from './history.js';
+import { alreadyCharged } from './lost-charges.js';
 import { isOfferOpen, type Payment, statusAt } from './payment.js';
 import { orderTaken, standingPayment } from './propose.js';
 import { isRejection, type Reason, type Tier, tierOf } from './reasons.js';
@@ -55,7 +56,8 @@ export const confirmPayment: Decider<Confirmation, PaymentEvent | ControlEvent> 
   decide(stream, confirmation) {
     const { paymentId, shown, factor, facts } = confirmation;
     const payment = getPayment(stream, paymentId);
-    const fault = faultOfConfirmation(stream, payment, shown);
+    const paidAs = payment.status === 'rejected' ? confirmation.followerId : paymentId;
+    const fault = alreadyCharged(stream, paidAs, facts) ?? faultOfConfirmation(stream, payment, shown);
     if (fault) return fault;
     if (payment.status === 'rejected') return addMerchantAndPay(stream, payment, confirmation);
 

@@ -116,4 +116,15 @@ export type RetryEvent =
 
 export type RefundRefusalCode = 'payment_not_refundable' | 'refund_exceeds_payment' | 'too_many_refunds';
 
+/** What a provider charged in the part of the log that a restore lost. */
+export interface LostCharge extends Money {
+  readonly lostPaymentId: string;
+  readonly provider: string;
+  readonly providerRef: string;
+  readonly chargedAt: number;
+}
+
+/** It counts in each window that it names. */
+export type LostChargeFound = EventOf<'LostChargeFound', LostCharge & { day?: Window; month?: Window }>;
+
 export type RefundReasonRead = EventOf<'RefundReasonRead', { refundId: string }>;

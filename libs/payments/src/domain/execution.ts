@@ -1,4 +1,4 @@
-import { profileOf } from '#directory';
+import { isVoid, profileOf } from '#directory';
 import type { Decider, StreamView } from '#ledger';
 import type { ChargeOutcome } from '#providers';
 import { DAY_MS, MINUTE_MS } from '#time';
@@ -17,9 +17,10 @@ const FRESH_FOR_ACTION_MS = DAY_MS;
 /** Whether something that stops new payments also stops this one, which is authorized but perhaps not charged. */
 export function isStopped(
   stream: StreamView,
-  { intent }: Payment,
-  { agent, merchant }: Pick<Facts, 'agent' | 'merchant'>,
+  { intent, authorizedAt = 0 }: Payment,
+  { agent, merchant, voidBefore }: Pick<Facts, 'agent' | 'merchant' | 'voidBefore'>,
 ): boolean {
+  if (isVoid(authorizedAt, { voidBefore })) return true;
   const { frozen, merchants } = stream.state(controlsSlice);
   const blocked = merchant?.blocked === true || merchants.get(intent.merchantId) === 'blocked';
   return frozen || blocked || !profileOf(stream).paymentsEnabled || agent?.enabled !== true;

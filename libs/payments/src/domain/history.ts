@@ -1,7 +1,7 @@
 import type { IdKind } from '#identity';
 import { type RecordedEvent, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { notFound } from '#refusal';
-import type { Intent, PaymentEvent, RefundReasonRead, RetryEvent } from './events.js';
+import type { Intent, LostChargeFound, PaymentEvent, RefundReasonRead, RetryEvent } from './events.js';
 import { evolvePayment, type Payment, type PaymentDraft } from './payment.js';
 import type { QuoteRegistered } from './quotes.js';
 
@@ -10,7 +10,7 @@ export const REFUND_ID: IdKind = { prefix: 'ref', subject: 'refund' };
 export const QUOTE_ID: IdKind = { prefix: 'quo', subject: 'quote' };
 export const MANDATE_ID: IdKind = { prefix: 'man', subject: 'mandate' };
 
-export type FiledEvent = PaymentEvent | RetryEvent | RefundReasonRead | QuoteRegistered;
+export type FiledEvent = PaymentEvent | RetryEvent | RefundReasonRead | QuoteRegistered | LostChargeFound;
 
 /** The keys under which an order is known: its number at its merchant, and its quote. */
 export function orderKeys({ merchantId, reference, quoteId }: Intent): string[] {
@@ -22,6 +22,10 @@ export function orderKeys({ merchantId, reference, quoteId }: Intent): string[] 
 
 export function quoteKey(quoteId: string): string {
   return `quote ${quoteId}`;
+}
+
+export function lostKey(paymentId: string): string {
+  return `lost ${paymentId}`;
 }
 
 /** Holds no state. Payments are recalled by key, so a user's state is no larger for having made many. */
@@ -45,6 +49,8 @@ export const historySlice: Slice<null, FiledEvent> = {
       case 'RefundRefused':
       case 'RefundReasonRead':
         return [event.refundId];
+      case 'LostChargeFound':
+        return [lostKey(event.lostPaymentId)];
       case 'QuoteRegistered':
         return [quoteKey(event.quoteId)];
       default:

@@ -1,4 +1,4 @@
-import { profileOf } from '#directory';
+import { isVoid, type OperatingFacts, profileOf } from '#directory';
 import { type Factor, lackOfFactor } from '#identity';
 import { type Decider, type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { notFound, Refusal } from '#refusal';
@@ -15,7 +15,7 @@ const MAX_ACTIVE = 100;
 /** Beyond this, the oldest that have ended are left to the audit trail. */
 const MAX_KEPT = 200;
 
-export const MANDATE_STATUSES = ['needs_confirmation', 'active', 'declined', 'revoked', 'expired'] as const;
+export const MANDATE_STATUSES = ['needs_confirmation', 'active', 'declined', 'revoked', 'expired', 'void'] as const;
 export type MandateStatus = (typeof MANDATE_STATUSES)[number];
 
 export interface MandateTerms {
@@ -47,7 +47,8 @@ export type MandateEvent =
 interface MandateState extends MandateProposal {
   readonly createdAt: number;
   readonly answerBy: number;
-  status: Exclude<MandateStatus, 'expired'>;
+  status: Exclude<MandateStatus, 'expired' | 'void'>;
+  answeredAt?: number;
   count: number;
   window?: Window;
   spentMinor: number;
@@ -63,7 +64,7 @@ interface Mandates {
 
 export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent> = {
   name: 'mandates',
-  version: 1,
+  version: 2,
   streams: USER_STREAMS,
   initial: () => ({ byId: new Map(), unsettled: new Map() }),
   evolve({ byId, unsettled }, event, at) {
@@ -84,10 +85,11 @@ export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent> = {
       case 'MandateDeclined':
       case 'MandateRevoked': {
         const mandate = byId.get(event.mandateId);
-        if (mandate)
-          mandate.status = (
-            { MandateGranted: 'active', MandateDeclined: 'declined', MandateRevoked: 'revoked' } as const
-          )[event.type];
+        if (!mandate) break;
+        mandate.answeredAt = at;
+        mandate.status = (
+          { MandateGranted: 'active', MandateDeclined: 'declined', MandateRevoked: 'revoked' } as const
+        )[event.type];
         break;
       }
       case 'PaymentAuthorized': {
@@ -126,10 +128,16 @@ function use(mandate: MandateState | undefined, count: number, amountMinor: numb
   mandate.spentMinor += amountMinor;
 }
 
-export function mandateStatusAt({ status, answerBy, terms }: Mandate, now: number): MandateStatus {
+/** With `facts`, one that was granted before a restore is void. */
+export function mandateStatusAt(
+  { status, answerBy, answeredAt = 0, terms }: Mandate,
+  now: number,
+  facts: OperatingFacts = {},
+): MandateStatus {
   const lapsed =
     (status === 'active' && terms.expiresAt <= now) || (status === 'needs_confirmation' && answerBy <= now);
-  return lapsed ? 'expired' : status;
+  if (lapsed) return 'expired';
+  return status === 'active' && isVoid(answeredAt, facts) ? 'void' : status;
 }
 
 function isLive(mandate: Mandate, now: number): boolean {
@@ -151,12 +159,17 @@ export function budgetOf(
 }
 
 /** Every way in which the payment falls outside its mandate. */
-export function faultsOfMandate(stream: StreamView, intent: Intent, mandateId: string): Reason[] {
+export function faultsOfMandate(
+  stream: StreamView,
+  intent: Intent,
+  mandateId: string,
+  facts: OperatingFacts,
+): Reason[] {
   const mandate = stream.state(mandatesSlice).byId.get(mandateId);
   if (!mandate) return [{ code: 'mandate_not_granted' }];
-  const status = mandateStatusAt(mandate, stream.now);
-  if (status !== 'active')
-    return [{ code: status === 'revoked' || status === 'expired' ? `mandate_${status}` : 'mandate_not_granted' }];
+  const status = mandateStatusAt(mandate, stream.now, facts);
+  if (status === 'needs_confirmation' || status === 'declined') return [{ code: 'mandate_not_granted' }];
+  if (status !== 'active') return [{ code: `mandate_${status}` }];
   const { agentId, merchantIds, currency, maxPerPaymentMinor, maxCount } = mandate.terms;
   if (agentId !== intent.agentId || currency !== intent.currency || !merchantIds.includes(intent.merchantId))
     return [{ code: 'mandate_mismatch' }];

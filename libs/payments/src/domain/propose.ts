@@ -7,6 +7,7 @@ import { checkAmount, type Words } from './amount-check.js';
 import { authorize, currentWindow } from './authorize.js';
 import type { Intent, PaymentEvent, RetryEvent, Utterance } from './events.js';
 import { findEvent, getPayment, orderKeys, paymentsUnder, recall } from './history.js';
+import { alreadyCharged } from './lost-charges.js';
 import { countsAsSpent, evolvePayment, type Payment, type PaymentDraft, statusAt } from './payment.js';
 import { findQuote } from './quotes.js';
 import { isRejection, type Reason, tierOf } from './reasons.js';
@@ -32,6 +33,8 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent> = {
   decide(stream, proposal) {
     const { intent, fingerprint, utterance, words } = proposal;
     const { paymentId } = intent;
+    const lost = alreadyCharged(stream, paymentId, proposal.facts);
+    if (lost) return lost;
     if (recall(stream, paymentId).length > 0) {
       const first =
         findEvent(stream, paymentId, 'IntentRecorded') ?? findEvent(stream, paymentId, 'IdempotencyKeyBound');

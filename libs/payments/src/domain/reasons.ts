@@ -28,6 +28,7 @@ export const EFFECTS = {
   quote_mismatch: 'reject',
   mandate_not_granted: 'reject',
   mandate_revoked: 'reject',
+  mandate_void: 'reject',
   mandate_expired: 'reject',
   mandate_mismatch: 'reject',
   mandate_cap_exceeded: 'reject',
@@ -46,6 +47,7 @@ export const EFFECTS = {
   words_unclear: 'confirm',
   possible_duplicate: 'confirm',
   first_payment_to_merchant: 'confirm',
+  first_payment_after_restore: 'confirm',
   above_auto_limit: 'confirm',
   auto_daily_limit_reached: 'confirm',
 

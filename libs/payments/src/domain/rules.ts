@@ -1,4 +1,4 @@
-import { type Agent, type Merchant, type Profile, profileOf } from '#directory';
+import { type Agent, isVoid, type Merchant, type OperatingFacts, type Profile, profileOf } from '#directory';
 import type { StreamView } from '#ledger';
 import type { PolicyVersion } from '#policy';
 import type { Route } from '#providers';
@@ -22,7 +22,7 @@ export interface ProviderAccount {
 }
 
 /** All that a decision uses from outside the user's stream. It is recorded with the decision. */
-export interface Facts {
+export interface Facts extends OperatingFacts {
   readonly rules: number;
   readonly policy: PolicyVersion<PaymentPolicy>;
   readonly merchant?: Omit<Merchant, 'id' | 'name'>;
@@ -135,6 +135,11 @@ const RULES_WITHOUT_MANDATE: readonly Rule[] = [
     !stream.state(spendingSlice).paidMerchants.has(intent.merchantId) && {
       code: merchant.trusted ? 'first_payment_to_merchant' : 'first_payment_to_own_merchant',
     },
+  // A freeze or a lower limit may have been lost with the end of the log, and only the user knows.
+  (subject) =>
+    isVoid(subject.stream.state(spendingSlice).lastConfirmedAt ?? 0, subject) && {
+      code: 'first_payment_after_restore',
+    },
   (subject) => {
     const { intent, limits } = subject;
     if (limits && intent.amountMinor > limits.autoMaxMinor)
@@ -147,7 +152,7 @@ const withinAutoAllowance = withinAllowance('auto_daily_limit_reached', 'autoDai
 
 /** Every reason to reject the payment or to ask the user, apart from the amount check's. */
 export function judge(stream: StreamView, intent: Intent, facts: Facts, moment: Moment): Reason[] {
-  const { rules, policy, merchant, agent, providers, defaultRoute } = facts;
+  const { rules, policy, merchant, agent, providers, defaultRoute, voidBefore } = facts;
   const listed = stream.state(controlsSlice).merchants.get(intent.merchantId);
   const choice = listed ?? (moment === 'confirmation_adding_merchant' ? 'allowed' : undefined);
   const limits = limitsOf(stream, policy.document, intent.currency);
@@ -158,6 +163,7 @@ export function judge(stream: StreamView, intent: Intent, facts: Facts, moment: 
     agent,
     providers,
     defaultRoute,
+    voidBefore,
     stream,
     intent,
     moment,
@@ -173,6 +179,6 @@ export function judge(stream: StreamView, intent: Intent, facts: Facts, moment: 
   };
   HARD_RULES.forEach(apply);
   if (intent.mandateId === undefined) RULES_WITHOUT_MANDATE.forEach(apply);
-  else reasons.push(...faultsOfMandate(stream, intent, intent.mandateId));
+  else reasons.push(...faultsOfMandate(stream, intent, intent.mandateId, facts));
   return reasons;
 }

@@ -1,7 +1,7 @@
 import { type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import type { Money } from '#money';
 import { MINUTE_MS } from '#time';
-import type { PaymentAuthorized, PaymentEvent } from './events.js';
+import type { LostChargeFound, PaymentAuthorized, PaymentEvent } from './events.js';
 import type { Window } from './windows.js';
 
 /** What has been used of one window. */
@@ -29,6 +29,7 @@ interface Spending {
   /** By payment: what to give back should it fail. */
   unsettled: Map<string, Hold>;
   paidMerchants: Set<string>;
+  lastConfirmedAt?: number;
 }
 
 function unused(endsAt: number, window?: Window): Usage {
@@ -37,9 +38,9 @@ function unused(endsAt: number, window?: Window): Usage {
 
 const NOTHING_USED: Immutable<Usage> = unused(0);
 
-export const spendingSlice: Slice<Spending, PaymentEvent> = {
+export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
   name: 'spending',
-  version: 1,
+  version: 2,
   streams: USER_STREAMS,
   initial: () => ({
     minute: unused(0),
@@ -55,6 +56,12 @@ export const spendingSlice: Slice<Spending, PaymentEvent> = {
         break;
       case 'PaymentAuthorized':
         authorize(spending, event, at);
+        break;
+      case 'PaymentConfirmed':
+        spending.lastConfirmedAt = at;
+        break;
+      case 'LostChargeFound':
+        countLost(spending, event);
         break;
       case 'Executed':
         spending.paidMerchants.add(event.merchantId);
@@ -102,6 +109,14 @@ function authorize(
   };
   spending.unsettled.set(paymentId, hold);
   spend(spending, hold, 1);
+}
+
+/** Nothing says whether the user was asked, so it also uses up the automatic allowance. */
+function countLost(spending: Spending, { amountMinor, currency, day, month }: LostChargeFound): void {
+  if (day && spending.day.endsAt !== day.endsAt) spending.day = unused(day.endsAt, day);
+  if (month && spending.month.endsAt !== month.endsAt) spending.month = unused(month.endsAt, month);
+  const ends = { dayEndsAt: day?.endsAt ?? -1, monthEndsAt: month?.endsAt ?? -1 };
+  spend(spending, { amountMinor, currency, automatic: true, ...ends }, 1);
 }
 
 function spend(

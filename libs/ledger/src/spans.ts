@@ -1,0 +1,18 @@
+import type { Origin } from './domain/decider.js';
+
+/** Ids and codes only. Spans leave the deployment, so they never hold a secret, a user's id or their words. */
+export type SpanFields = Readonly<Record<string, string | number | undefined>>;
+
+export interface Step<Result> {
+  readonly name: string;
+  readonly origin: Origin;
+  /** Gets no result when the work failed. */
+  describe(result?: Result): SpanFields;
+}
+
+/** Times a step within its origin's trace. This one records nothing, and is replaced when tracing is on. */
+export class Spans {
+  around<Result>(_: Step<Result>, work: () => Promise<Result>): Promise<Result> {
+    return work();
+  }
+}
