@@ -1,4 +1,4 @@
-import { type Origin, userKeyOfId } from '#ledger';
+import { type Actor, type Origin, userKeyOfId } from '#ledger';
 import { notFound } from '#refusal';
 import type { KeyRole } from './domain/keys.js';
 
@@ -16,7 +16,20 @@ export interface SignedInUser {
   readonly openedAt: number;
 }
 
-export type Principal = KeyHolder | SignedInUser;
+/** The holder of a task token. The token is genuine and unexpired; only the stream can say that its task is live. */
+export interface TaskAgent {
+  readonly role: 'agent';
+  /** The agent's id. */
+  readonly id: string;
+  readonly taskId: string;
+  /** The key of the task's user, or of the organisation. */
+  readonly userKey: string;
+  readonly actor: readonly Actor[];
+  readonly traceId: string;
+  readonly expiresAt: number;
+}
+
+export type Principal = KeyHolder | SignedInUser | TaskAgent;
 export type Role = Principal['role'];
 
 /** Who is calling, known only from a verified credential. */
@@ -25,8 +38,11 @@ export interface Caller<Who extends Principal = Principal> extends Origin {
 }
 
 export type UserCaller = Caller<SignedInUser>;
+export type AgentCaller = Caller<TaskAgent>;
 
+/** An agent does not choose its trace: all that it does is filed under its task's. */
 export function callerOf<Who extends Principal>(principal: Who, traceId: string): Caller<Who> {
+  if (principal.role === 'agent') return { principal, actor: principal.actor, traceId: principal.traceId };
   return { principal, actor: [{ role: principal.role, id: principal.id }], traceId };
 }
 
@@ -35,9 +51,9 @@ export interface IdKind {
   readonly subject: string;
 }
 
-/** The key of the user whom an id belongs to. To a user, another's id looks like one that does not exist. */
+/** The key of the user whom an id belongs to. To a user or an agent, another's id looks like one that does not exist. */
 export function ownerOf(id: string, { prefix, subject }: IdKind, { principal }: Caller): string {
   const userKey = userKeyOfId(id, prefix);
-  if (userKey === undefined || (principal.role === 'user' && principal.userKey !== userKey)) throw notFound(subject);
+  if (userKey === undefined || ('userKey' in principal && principal.userKey !== userKey)) throw notFound(subject);
   return userKey;
 }

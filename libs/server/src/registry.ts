@@ -1,5 +1,6 @@
 import type { Type } from '@nestjs/common';
 import { Trail, trailProjection } from '#audit';
+import { Connectors, linksSlice } from '#connectors';
 import { Directory, directorySlices, Operations, Users } from '#directory';
 import { reconciliationFeature } from '#finance';
 import { ApiKeys, Factors, identitySlices, Sessions } from '#identity';
@@ -7,6 +8,7 @@ import type { Job } from '#jobs';
 import type { Projection, Slice } from '#ledger';
 import { PAYMENT_POLICY, paymentJobs, paymentProjections, paymentServices, paymentSlices } from '#payments';
 import { Policies, type PolicyKind, policySlice } from '#policy';
+import { taskServices, tasksSlice } from '#tasks';
 
 /** What a lib adds to the service. The ledger and the runners know the libs only through this. */
 export interface Feature {
@@ -21,6 +23,8 @@ const FEATURES: readonly Feature[] = [
   { slices: directorySlices, services: [Directory, Users, Operations] },
   { slices: identitySlices, services: [ApiKeys, Sessions, Factors] },
   { slices: [policySlice], services: [Policies] },
+  { slices: [linksSlice], services: [Connectors] },
+  { slices: [tasksSlice], services: taskServices },
   {
     slices: paymentSlices,
     projections: paymentProjections,

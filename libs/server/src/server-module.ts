@@ -7,6 +7,7 @@ import {
 } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { CqrsModule } from '@nestjs/cqrs';
+import { Sources } from '#connectors';
 import { Deployment } from '#directory';
 import { EventLog } from '#event-log';
 import { Links, Signer } from '#identity';
@@ -16,6 +17,7 @@ import { Providers, SandboxBooks, sandboxMigrations, SandboxProvider } from '#pr
 import { Clock } from '#time';
 import { type MasterKeys, Vault, vaultMigrations } from '#vault';
 import { configuredProviders } from './configured-providers.js';
+import { configuredSources } from './configured-sources.js';
 import { loadMasterKeys } from './master-key.js';
 import { openReadModels } from './projecting.js';
 import { registered } from './registry.js';
@@ -62,6 +64,7 @@ export class ServerModule implements OnModuleInit {
       { provide: Links, useValue: new Links(PUBLIC_URL ?? `http://localhost:${PORT}`) },
       { provide: SandboxBooks, useValue: books },
       { provide: Providers, useValue: providers },
+      { provide: Sources, useValue: configuredSources(settings) },
       ...registered('services'),
       ...registered('jobs'),
     ];

@@ -3,6 +3,7 @@ import type { FastifyRequest } from 'fastify';
 import { ApiKeys, type Caller, callerOf, type Principal, Sessions } from '#identity';
 import { newTraceId } from '#ledger';
 import { Refusal } from '#refusal';
+import { TaskTokens } from '#tasks';
 import { OPERATION, type OperationSpec } from './operation.js';
 
 declare module 'fastify' {
@@ -23,6 +24,7 @@ export class AccessGuard implements CanActivate {
   constructor(
     private readonly keys: ApiKeys,
     private readonly sessions: Sessions,
+    private readonly taskTokens: TaskTokens,
   ) {}
 
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
@@ -43,9 +45,10 @@ export class AccessGuard implements CanActivate {
       return true;
     };
     const token = /^bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
-    return token.startsWith('css_')
-      ? this.sessions.authenticate(token).then(admit)
-      : admit(this.keys.authenticate(token, stops));
+    if (token.startsWith('css_')) return this.sessions.authenticate(token).then(admit);
+    // Of the three kinds of credential, only a signed token has a dot in it.
+    if (token.includes('.')) return this.taskTokens.authenticate(token).then(admit);
+    return admit(this.keys.authenticate(token, stops));
   }
 }
 

@@ -1,17 +1,24 @@
 import type { Decider, Slice } from '#ledger';
 import { notFound } from '#refusal';
 
+export const MODEL_LOCATIONS = ['cloud', 'local'] as const;
+export type ModelLocation = (typeof MODEL_LOCATIONS)[number];
+
 export interface Agent {
   readonly id: string;
   /** Counts its changes, so that a decision can say which one it saw. */
   readonly version: number;
   readonly name: string;
   readonly roles: readonly string[];
+  /** Where its model runs, and so where the data that it is given goes. */
+  readonly model: ModelLocation;
+  /** Who runs the model. */
+  readonly vendor?: string;
   /** False while its kill switch is thrown. */
   readonly enabled: boolean;
 }
 
-export type AgentDetails = Pick<Agent, 'id' | 'name' | 'roles'>;
+export type AgentDetails = Pick<Agent, 'id' | 'name' | 'roles' | 'vendor'> & Partial<Pick<Agent, 'model'>>;
 
 type AgentEvent =
   | { readonly type: 'AgentSaved'; readonly agent: AgentDetails }
@@ -19,14 +26,19 @@ type AgentEvent =
 
 export const agentsSlice: Slice<Map<string, Agent>, AgentEvent> = {
   name: 'agents',
-  version: 1,
+  version: 2,
   streams: 'org-agents',
   initial: () => new Map(),
   evolve(agents, event) {
     switch (event.type) {
       case 'AgentSaved': {
         const { version = 0, enabled = true } = agents.get(event.agent.id) ?? {};
-        agents.set(event.agent.id, { ...event.agent, version: version + 1, enabled });
+        agents.set(event.agent.id, {
+          ...event.agent,
+          model: event.agent.model ?? 'cloud',
+          version: version + 1,
+          enabled,
+        });
         break;
       }
       case 'AgentDisabled':
@@ -43,7 +55,11 @@ export const saveAgent: Decider<AgentDetails, AgentEvent> = {
   name: 'SaveAgent',
   decide(stream, agent): AgentEvent[] {
     const known = stream.state(agentsSlice).get(agent.id);
-    const unchanged = known?.name === agent.name && known.roles.join() === agent.roles.join();
+    const unchanged =
+      known?.name === agent.name &&
+      known.roles.join() === agent.roles.join() &&
+      known.model === (agent.model ?? 'cloud') &&
+      known.vendor === agent.vendor;
     return unchanged ? [] : [{ type: 'AgentSaved', agent }];
   },
 };

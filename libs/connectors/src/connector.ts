@@ -1,0 +1,67 @@
+/** Facts about a person that hold now, and to which a date range does not apply. */
+export const STANDING_FIELDS: readonly string[] = [
+  'health.medication.current',
+  'profile.identity.name',
+  'profile.identity.birth_date',
+  'profile.contact.phone',
+  'profile.contact.email',
+  'profile.contact.address',
+];
+
+export const MAX_RECORDS_PER_FIELD = 10_000;
+
+/** A blood pressure is `{systolic, diastolic}`, an address `{line, city, region, postalCode, country}`. */
+export type DataValue = number | string | boolean | Readonly<Record<string, number | string>>;
+
+export interface DataRecord {
+  /** From a connector, the source's own id. From `Connectors`, an opaque one that is the same on every read. */
+  readonly id: string;
+  /** In milliseconds. Null for a standing fact, or where the source does not say. */
+  readonly at: number | null;
+  readonly value: DataValue;
+  /** A UCUM code such as `kg`, or `steps`. */
+  readonly unit?: string;
+}
+
+export interface DateRange {
+  /** In milliseconds, inclusive. */
+  readonly from?: number;
+  /** In milliseconds, exclusive. */
+  readonly to?: number;
+}
+
+export interface SourceQuery extends DateRange {
+  /** What the source calls the person: a patient's id, or a row's key. */
+  readonly subject: string;
+  /** Only fields that the connector serves. */
+  readonly fields: readonly string[];
+  /** The person's, for dates that the source gives without one. */
+  readonly timeZone: string;
+  readonly now: number;
+  readonly signal: AbortSignal;
+}
+
+/** One source of data. It knows nothing of permissions: it is asked only for what has been permitted. */
+export interface Connector {
+  readonly name: string;
+  /** True when its data is made up. */
+  readonly sample: boolean;
+  /** Whether the source knows a user by the host's own user id. If not, each user has to be linked. */
+  readonly knowsUserIds: boolean;
+  serves(field: string): boolean;
+  /** By field, in any order. It throws rather than return part of a field's records. */
+  fetch(query: SourceQuery): Promise<ReadonlyMap<string, readonly DataRecord[]>>;
+  close?(): Promise<void>;
+}
+
+/** The deployment's connectors. A field is read from the first that serves it. */
+export class Sources {
+  constructor(
+    readonly all: readonly Connector[],
+    readonly timeoutMs: number,
+  ) {}
+
+  async onApplicationShutdown(): Promise<void> {
+    for (const connector of this.all) await connector.close?.();
+  }
+}

@@ -1,0 +1,133 @@
+import { Injectable } from '@nestjs/common';
+import { profileSlice, type User } from '#directory';
+import { ID_PART_LENGTH, Ledger, type Origin } from '#ledger';
+import { notFound, Refusal } from '#refusal';
+import { Clock } from '#time';
+import {
+  type Connector,
+  type DataRecord,
+  type DateRange,
+  MAX_RECORDS_PER_FIELD,
+  type SourceQuery,
+  Sources,
+  STANDING_FIELDS,
+} from './connector.js';
+import { linksSlice, linkSource } from './domain/links.js';
+import { sourceFailed, tooMuchData } from './failures.js';
+
+const MAX_READS_IN_FLIGHT = 200;
+
+/** A user, or without `userId` the organisation. */
+export type DataSubject = Omit<User, 'userId'> & { readonly userId?: string };
+
+export type MissingReason = 'no_source' | 'not_linked' | 'no_records';
+
+export interface FieldData {
+  /** Oldest first. Empty exactly when `missing` says why. */
+  readonly records: readonly DataRecord[];
+  readonly missing?: MissingReason;
+  /** The connector's name. */
+  readonly source?: string;
+  /** True when the data is made up. Pass it on to whoever gets the data. */
+  readonly sample: boolean;
+}
+
+/** Reads data from wherever it lives. Call it only with fields that have been authorized. */
+@Injectable()
+export class Connectors {
+  private inFlight = 0;
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly ledger: Ledger,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Has exactly the fields asked for. Refuses when a source fails, since part of the data would give a wrong answer. */
+  async fetch(subject: DataSubject, fields: readonly string[], range: DateRange = {}): Promise<Map<string, FieldData>> {
+    const { links, timeZone } = await this.ledger.read(subject.stream, (stream) => ({
+      links: new Map(stream.state(linksSlice)),
+      timeZone: stream.state(profileSlice).profile?.timeZone ?? 'UTC',
+    }));
+    const found = new Map(
+      fields.map((field): [string, FieldData] => [field, { records: [], missing: 'no_source', sample: false }]),
+    );
+    const read = async (connector: Connector): Promise<void> => {
+      const { name, sample, knowsUserIds } = connector;
+      const own = [...found.keys()].filter((field) => this.sourceOf(field) === connector);
+      if (own.length === 0) return;
+      const link = links.get(name);
+      const known = link ? subject.key.open(link.sealed, name) : knowsUserIds ? subject.userId : undefined;
+      const query = { fields: own, from: range.from, to: range.to, timeZone, now: this.clock.now() };
+      const fetched = known === undefined ? undefined : await this.ask(connector, { ...query, subject: known });
+      for (const field of own) {
+        const all = fetched?.get(field) ?? [];
+        if (all.length > MAX_RECORDS_PER_FIELD) throw tooMuchData(name, `${MAX_RECORDS_PER_FIELD} records`);
+        const records = (STANDING_FIELDS.includes(field) ? all : all.filter((record) => isIn(range, record)))
+          .map((record) => ({ ...record, id: opaqueId(subject, name, record) }))
+          .sort((a, b) => (a.at ?? -Infinity) - (b.at ?? -Infinity) || a.id.localeCompare(b.id));
+        const missing = records.length > 0 ? undefined : fetched ? 'no_records' : 'not_linked';
+        found.set(field, { records, missing, source: name, sample });
+      }
+    };
+    await Promise.all(this.sources.all.map(read));
+    return found;
+  }
+
+  /** Says what the source calls the user. Without `sourceId`, it removes the link. */
+  async link(
+    { stream, key }: DataSubject,
+    connector: string,
+    sourceId: string | undefined,
+    origin: Origin,
+  ): Promise<void> {
+    if (sourceId !== undefined && !this.sources.all.some(({ name }) => name === connector)) throw notFound('connector');
+    const link =
+      sourceId === undefined
+        ? undefined
+        : { sealed: key.seal(sourceId, connector), digest: key.digest(`link ${connector} ${sourceId}`) };
+    await this.ledger.transact({ stream, decider: linkSource, input: { connector, link }, origin });
+  }
+
+  private sourceOf(field: string): Connector | undefined {
+    return this.sources.all.find((connector) => connector.serves(field));
+  }
+
+  private async ask(connector: Connector, query: Omit<SourceQuery, 'signal'>): ReturnType<Connector['fetch']> {
+    if (this.inFlight >= MAX_READS_IN_FLIGHT) throw sourceFailed(connector.name, 'has too many reads waiting');
+    const { timeoutMs } = this.sources;
+    const reading = new AbortController();
+    const timer = setTimeout(() => {
+      reading.abort();
+    }, timeoutMs);
+    const timedOut = new Promise<never>((_, reject) => {
+      reading.signal.addEventListener('abort', () => {
+        reject(sourceFailed(connector.name, `did not answer within ${timeoutMs} ms`));
+      });
+    });
+    this.inFlight++;
+    try {
+      return await Promise.race([timedOut, connector.fetch({ ...query, signal: reading.signal })]);
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      // A driver's message may quote an address with its password, or a row. Its code does neither.
+      const { code, cause } = error as { code?: string; cause?: { code?: string } };
+      throw sourceFailed(connector.name, `could not be read (${code ?? cause?.code ?? 'unreadable answer'})`);
+    } finally {
+      this.inFlight--;
+      clearTimeout(timer);
+      // When one field has failed, this stops the requests for the others.
+      reading.abort();
+    }
+  }
+}
+
+/** A record without a time cannot be shown to lie in a range. */
+function isIn({ from, to }: DateRange, { at }: DataRecord): boolean {
+  if (at === null) return from === undefined && to === undefined;
+  return at >= (from ?? -Infinity) && at < (to ?? Infinity);
+}
+
+function opaqueId({ key }: DataSubject, connector: string, { id }: DataRecord): string {
+  return `rec_${key.digest(`record ${connector} ${id}`).slice(0, ID_PART_LENGTH)}`;
+}

@@ -1,0 +1,214 @@
+import { Injectable } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
+import { Deployment, Operations, Users } from '#directory';
+import type { Caller } from '#identity';
+import { type Command, ID_PART_LENGTH, Ledger, type StreamView } from '#ledger';
+import { notFound, Refusal } from '#refusal';
+import { toIso } from '#time';
+import { appendWords, endTask, type Narrowing, openSubTask, openTask, renewToken } from './domain/lifecycle.js';
+import { orThrow, unendedTask } from './domain/live-task.js';
+import {
+  findTask,
+  ORGANISATION_KEY,
+  ownerActor,
+  rootIdOf,
+  type Scope,
+  type Task,
+  TASK_ID,
+  type TaskStatus,
+  taskStatus,
+  type Turn,
+} from './domain/task.js';
+import { type Owner, TaskContext } from './task-context.js';
+import { TaskTokens } from './task-tokens.js';
+
+export const DEFAULT_TASK_SECONDS = 3_600;
+export const MAX_TASK_SECONDS = 86_400;
+
+export interface TaskRequest extends Narrowing {
+  /** Absent for a task of the organisation. */
+  readonly userId?: string;
+  readonly agentId: string;
+  readonly purpose: string;
+  readonly utterance?: string;
+  readonly traceId?: string;
+  readonly tokenSeconds?: number;
+}
+
+export interface SubTaskRequest extends Narrowing {
+  readonly agentId?: string;
+  readonly audience?: string;
+  readonly tokenSeconds?: number;
+}
+
+export interface TaskView extends Scope, Pick<Task, 'agentId' | 'actor' | 'audience' | 'traceId'> {
+  readonly id: string;
+  readonly status: TaskStatus;
+  readonly userId: string | null;
+  readonly parentId?: string;
+  readonly createdAt: string;
+  readonly expiresAt: string;
+}
+
+export interface TaskWithToken extends TaskView {
+  readonly token: string;
+  readonly tokenExpiresAt: string;
+}
+
+export interface Repeatable<Result> {
+  readonly result: Result;
+  readonly replayed: boolean;
+}
+
+@Injectable()
+export class Tasks {
+  constructor(
+    private readonly context: TaskContext,
+    private readonly tokens: TaskTokens,
+    private readonly operations: Operations,
+    private readonly users: Users,
+    private readonly deployment: Deployment,
+    private readonly ledger: Ledger,
+  ) {}
+
+  async open(request: TaskRequest, key: string | undefined, caller: Caller): Promise<Repeatable<TaskWithToken>> {
+    const { userId, agentId, purpose, fields, mounts = [], utterance, traceId = caller.traceId } = request;
+    const owner = await (userId === undefined ? this.context.owner(ORGANISATION_KEY) : this.users.byId(userId));
+    const taskId = this.deployment.idFor(TASK_ID.prefix, owner.userKey, key ?? randomUUID());
+    const input = {
+      taskId,
+      ...this.operations.admit(),
+      fingerprint: digestOf(owner, JSON.stringify(request)),
+      agent: this.context.agent(agentId),
+      scope: { purpose, fields, mounts, payments: userId !== undefined && (request.payments ?? true) },
+      lifetimeSeconds: request.lifetimeSeconds ?? DEFAULT_TASK_SECONDS,
+      traceId,
+      actingFor: [...caller.actor, ownerActor(owner.userKey)],
+      turn: utterance === undefined ? undefined : this.turn(owner, taskId, utterance),
+    };
+    const origin = { actor: caller.actor, traceId };
+    return this.withToken(owner, { decider: openTask, input, origin }, request.tokenSeconds);
+  }
+
+  async openSubTask(
+    parentId: string,
+    request: SubTaskRequest,
+    key: string | undefined,
+    caller: Caller,
+  ): Promise<Repeatable<TaskWithToken>> {
+    const { principal } = caller;
+    const { owner, task, origin } = await this.context.named(parentId, caller);
+    const { agentId = task.agentId, audience, tokenSeconds, ...wanted } = request;
+    // The caller gets the new token, so an agent that could name another could act as it.
+    if (principal.role === 'agent' && agentId !== principal.id)
+      throw new Refusal('forbidden', 'task_widened', 'Only the orchestrator may hand a task to another agent.');
+    const tokenExpiresAt = principal.role === 'agent' ? principal.expiresAt : undefined;
+    // No idempotency key holds a newline, so no other caller's request can claim this id.
+    const name = `\n${parentId} ${principal.role} ${key ?? randomUUID()}`;
+    const input = {
+      taskId: this.deployment.idFor(TASK_ID.prefix, owner.userKey, name),
+      fingerprint: digestOf(owner, JSON.stringify(request)),
+      agent: this.context.agent(agentId),
+      parent: { ...this.context.claimOn(task), tokenExpiresAt },
+      wanted,
+      audience,
+    };
+    // Only the orchestrator renews, so no token that an agent asks for outlives the one that it asked with.
+    return this.withToken(owner, { decider: openSubTask, input, origin }, tokenSeconds, tokenExpiresAt);
+  }
+
+  async get(taskId: string, caller: Caller): Promise<TaskView> {
+    const { principal } = caller;
+    const { owner } = await this.context.named(taskId, caller);
+    return this.ledger.read(owner.stream, (stream) => {
+      if (principal.role === 'agent') orThrow(unendedTask(stream, this.context.ref(principal)));
+      return this.view(stream, taskId, owner);
+    });
+  }
+
+  async appendWords(
+    taskId: string,
+    utterance: string,
+    key: string | undefined,
+    caller: Caller,
+  ): Promise<Repeatable<TaskView>> {
+    const { owner, task, origin } = await this.context.named(taskId, caller);
+    const turn = this.turn(owner, `${rootIdOf(task)} ${key ?? randomUUID()}`, utterance);
+    const input = { ...this.context.ref({ taskId }), turn, isKeyed: key !== undefined };
+    return this.ledger.transact({ stream: owner.stream, decider: appendWords, input, origin }, (stream, events) => ({
+      result: this.view(stream, taskId, owner),
+      replayed: events.length === 0,
+    }));
+  }
+
+  async renew(taskId: string, tokenSeconds: number | undefined, caller: Caller): Promise<TaskWithToken> {
+    const { owner, task, origin } = await this.context.named(taskId, caller);
+    const command = { decider: renewToken, input: this.context.claimOn(task), origin };
+    return (await this.withToken(owner, command, tokenSeconds)).result;
+  }
+
+  async end(taskId: string, caller: Caller): Promise<TaskView> {
+    const { owner, origin } = await this.context.named(taskId, caller);
+    return this.ledger.transact({ stream: owner.stream, decider: endTask, input: { taskId }, origin }, (stream) =>
+      this.view(stream, taskId, owner),
+    );
+  }
+
+  private view(stream: StreamView, taskId: string, owner: Owner): TaskView {
+    const task = getTask(stream, taskId);
+    return viewOf(task, taskStatus(stream, task, this.operations.lastKnown), owner);
+  }
+
+  private turn(owner: Owner, name: string, utterance: string): Turn {
+    const utteranceId = this.deployment.idFor('utt', owner.userKey, name);
+    return { utteranceId, sealed: owner.key.seal(utterance, utteranceId), digest: digestOf(owner, utterance) };
+  }
+
+  private async withToken<Input extends { readonly taskId: string }>(
+    owner: Owner,
+    command: Omit<Command<Input>, 'stream'>,
+    tokenSeconds: number | undefined,
+    notAfter: number = Infinity,
+  ): Promise<Repeatable<TaskWithToken>> {
+    const { task, view, replayed } = await this.ledger.transact(
+      { ...command, stream: owner.stream },
+      (stream, events) => {
+        const found = getTask(stream, command.input.taskId);
+        return { task: found, view: this.view(stream, found.taskId, owner), replayed: events.length === 0 };
+      },
+    );
+    const { token, expiresAt } = await this.tokens.issue(
+      { ...task, expiresAt: Math.min(task.expiresAt, notAfter) },
+      tokenSeconds,
+    );
+    return { result: { ...view, token, tokenExpiresAt: toIso(expiresAt) }, replayed };
+  }
+}
+
+function digestOf({ key }: Owner, text: string): string {
+  return key.digest(text).slice(0, ID_PART_LENGTH);
+}
+
+function getTask(stream: StreamView, taskId: string): Task {
+  return orThrow(findTask(stream, taskId) ?? notFound('task'));
+}
+
+function viewOf(task: Task, status: TaskStatus, { userId }: Owner): TaskView {
+  const { taskId, agentId, purpose, fields, mounts, payments, ancestors, actor, audience, traceId } = task;
+  return {
+    id: taskId,
+    status,
+    userId: userId ?? null,
+    agentId,
+    purpose,
+    fields,
+    mounts,
+    payments,
+    parentId: ancestors[0],
+    actor,
+    audience,
+    traceId,
+    createdAt: toIso(task.openedAt),
+    expiresAt: toIso(task.expiresAt),
+  };
+}
