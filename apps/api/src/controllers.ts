@@ -9,6 +9,7 @@ import { MandatesController } from './payments/mandates.controller.js';
 import { NoticesController } from './payments/notices.controller.js';
 import { PaymentsController } from './payments/payments.controller.js';
 import { PaymentPolicyController } from './payments/policy.controller.js';
+import { ProviderNewsController } from './payments/provider-news.controller.js';
 import { RefundsController } from './payments/refunds.controller.js';
 import { SandboxController } from './payments/sandbox.controller.js';
 import { FactorsController } from './users/factors.controller.js';
@@ -28,6 +29,7 @@ export const CONTROLLERS: Type[] = [
   DirectoryController,
   KeysController,
   TrailController,
+  ProviderNewsController,
   SandboxController,
   HealthController,
 ];

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Directory, Operations } from '#directory';
+import type { Money } from '#money';
 import { Policies, type PolicyVersion } from '#policy';
 import { EXTERNAL_ROUTE, Providers } from '#providers';
 import type { Intent } from './domain/events.js';
@@ -33,7 +34,12 @@ export class FactFinder {
     return this.policy;
   }
 
-  about({ merchantId, agentId }: Pick<Intent, 'merchantId' | 'agentId'>): Facts {
+  about({
+    merchantId,
+    agentId,
+    amountMinor,
+    currency,
+  }: Pick<Intent, 'merchantId' | 'agentId'> & Partial<Money>): Facts {
     const merchant = this.directory.merchants.current.get(merchantId);
     const agent = this.directory.agents.current.get(agentId);
     return {
@@ -49,8 +55,21 @@ export class FactFinder {
         accounts: merchant.accounts,
       },
       agent: agent && { version: agent.version, enabled: agent.enabled },
-      providers: this.accounts,
+      providers:
+        amountMinor === undefined || currency === undefined
+          ? this.accounts
+          : this.accountsFor({ amountMinor, currency }),
       defaultRoute: this.providers.defaultRoute,
     };
+  }
+
+  private accountsFor(money: Money): Facts['providers'] {
+    let { accounts } = this;
+    for (const provider of this.providers.all) {
+      const { name, account, sandbox } = provider;
+      const cannotCharge = provider.checkAmount(money)?.code;
+      if (cannotCharge !== undefined) accounts = { ...accounts, [name]: { account, sandbox, cannotCharge } };
+    }
+    return accounts;
   }
 }

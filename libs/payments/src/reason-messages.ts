@@ -9,6 +9,19 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
   currency_unsupported: ['This service does not take payments in {currency}.', '本服务不支持 {currency} 支付。'],
   user_frozen: ['You have frozen all payments.', '您已冻结全部支付。'],
   no_payment_method: ['You have no payment method that can be used.', '您没有可用的支付方式。'],
+  currency_not_chargeable: ['Your payment method cannot be charged in {currency}.', '您的支付方式不支持 {currency}。'],
+  amount_below_provider_minimum: [
+    '{amount} is less than your payment provider can charge.',
+    '{amount} 低于支付机构的最低扣款金额。',
+  ],
+  amount_above_provider_maximum: [
+    '{amount} is more than your payment provider can charge.',
+    '{amount} 高于支付机构的最高扣款金额。',
+  ],
+  amount_not_chargeable: [
+    'Your payment provider cannot charge exactly {amount}, and amounts are never rounded.',
+    '支付机构无法精确扣款 {amount}，且金额不会被取整。',
+  ],
   agent_unknown: ['This agent is not registered.', '该智能体未登记。'],
   agent_disabled: ['This agent has been switched off.', '该智能体已被停用。'],
   merchant_unknown: ['This merchant is not known to the platform.', '平台没有该商户的记录。'],

@@ -21,6 +21,7 @@ import { spendingSlice } from './domain/spending.js';
 import { FactFinder } from './fact-finder.js';
 import { ExpiryJob, SettlementJob } from './jobs.js';
 import { Lookups } from './lookups.js';
+import { ProviderNews } from './provider-news.js';
 import { Notices, noticesProjection } from './read-models/notices.js';
 import { PaymentSearch } from './read-models/payment-search.js';
 import { paymentsProjection } from './read-models/payments-projection.js';
@@ -34,7 +35,7 @@ export const paymentProjections: Projection[] = [paymentsProjection, noticesProj
 export const paymentJobs: Type<Job>[] = [SettlementJob, ExpiryJob];
 
 export const paymentServices: Type[] = [
-  ...[FactFinder, Presenter, Proposals, Settlement, Checkout, Lookups, PaymentSearch, Notices],
+  ...[FactFinder, Presenter, Proposals, Settlement, ProviderNews, Checkout, Lookups, PaymentSearch, Notices],
   ...[ProposePaymentHandler, DryRunPaymentHandler, ConfirmPaymentHandler, WithdrawPaymentHandler, RegisterQuoteHandler],
   ...[RequestRefundHandler, ReviewRefundHandler, ReadRefundReasonHandler],
   ...[ProposeMandateHandler, GrantMandateHandler, EndMandateHandler],

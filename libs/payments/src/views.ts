@@ -5,6 +5,7 @@ import type { Actor, StreamView } from '#ledger';
 import type { Money } from '#money';
 import { Clock, toIso } from '#time';
 import type { SubjectKey } from '#vault';
+import { type DisputeStatus, refundedOutsideMinor } from './domain/disputes.js';
 import type { Intent } from './domain/events.js';
 import { budgetOf, type Mandate, type MandateStatus, mandateStatusAt, type MandateTerms } from './domain/mandates.js';
 import { isOfferOpen, type Payment, type PaymentStatus, statusAt } from './domain/payment.js';
@@ -17,6 +18,13 @@ export interface ReasonView {
   readonly message: string;
 }
 
+export interface DisputeView extends Money {
+  readonly id: string;
+  readonly status: DisputeStatus;
+  readonly fundsWithdrawn: boolean;
+  readonly openedAt: string;
+}
+
 export interface PaymentView extends Omit<Intent, 'paymentId'> {
   readonly id: string;
   readonly userId: string | null;
@@ -24,6 +32,8 @@ export interface PaymentView extends Omit<Intent, 'paymentId'> {
   readonly tier: Tier;
   readonly reasons: ReasonView[];
   readonly refundedMinor: number;
+  readonly refundedOutsideMinor?: number;
+  readonly disputes?: DisputeView[];
   readonly merchantName?: string;
   readonly agentName?: string;
   /** The amount in the user's words, where it differs from the agent's. */
@@ -98,6 +108,12 @@ export class Presenter {
       })),
       amountMinor: intent.amountMinor,
       refundedMinor: totalOf(payment.refunds, 'refunded'),
+      refundedOutsideMinor: payment.outsideRefunds && refundedOutsideMinor(payment.outsideRefunds),
+      disputes: payment.disputes?.map(({ disputeId, openedAt, ...dispute }) => ({
+        id: disputeId,
+        ...dispute,
+        openedAt: toIso(openedAt),
+      })),
       currency: intent.currency,
       userId,
       agentId: intent.agentId,

@@ -26,19 +26,23 @@ function holdsCardNumber(value: string): boolean {
   return CARD_NUMBER.test(plain) || CARD_NUMBER.test(plain.replace(/[\s._-]/g, ''));
 }
 
+export function checkShape(field: string, value: string, { pattern, expected }: ReferenceShape): Refusal | undefined {
+  if (holdsCardNumber(value)) {
+    const message = `${field} looks like a card number. Send the provider's reference to the saved card instead.`;
+    return new Refusal('invalid', 'card_number_refused', message, { field });
+  }
+  return pattern.test(value)
+    ? undefined
+    : new Refusal('invalid', 'invalid_reference', `${field} must be ${expected}.`, { field });
+}
+
 export function checkShapes(
   references: References,
   shapes: Readonly<Record<keyof References, ReferenceShape>>,
 ): Refusal | undefined {
   for (const field of ['method', 'customer', 'destination'] as const) {
-    const value = references[field] ?? '';
-    if (holdsCardNumber(value)) {
-      const message = `${field} looks like a card number. Send the provider's reference to the saved card instead.`;
-      return new Refusal('invalid', 'card_number_refused', message, { field });
-    }
-    if (!shapes[field].pattern.test(value)) {
-      return new Refusal('invalid', 'invalid_reference', `${field} must be ${shapes[field].expected}.`, { field });
-    }
+    const refusal = checkShape(field, references[field] ?? '', shapes[field]);
+    if (refusal) return refusal;
   }
   return undefined;
 }

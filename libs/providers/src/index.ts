@@ -6,6 +6,7 @@ export { AlipayProvider } from './alipay/alipay-provider.js';
 export { MAX_BILL_BYTES } from './alipay/bills.js';
 export * from './alipay/options.js';
 export type { Eligibility, References } from './eligibility.js';
+export * from './merchant-accounts.js';
 export { MAX_NEWS_BYTES } from './news.js';
 export type { ChargeNews, DisputeNews, News, NewsHeaders, NewsSource, RefundNews } from './news.js';
 export type * from './records.js';

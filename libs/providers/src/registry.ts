@@ -1,10 +1,15 @@
 import { Refusal } from '#refusal';
 import type { Eligibility, References } from './eligibility.js';
+import type { NewsSource } from './news.js';
 import type { Provider, Route } from './provider.js';
 
 /** The host's own checkout. It is not behind the port, because it calls us rather than we it. */
 export const EXTERNAL_PROVIDER = 'external';
 export const EXTERNAL_ROUTE: Route = { provider: EXTERNAL_PROVIDER, account: 'host', method: 'checkout' };
+
+function bringsNews(provider: Provider): provider is Provider & NewsSource {
+  return 'readNews' in provider;
+}
 
 /** The providers that this deployment is configured for. */
 export class Providers {
@@ -16,6 +21,11 @@ export class Providers {
 
   named(name: string): (Provider & Eligibility) | undefined {
     return this.all.find((provider) => provider.name === name);
+  }
+
+  newsSource(name: string): (Provider & NewsSource) | undefined {
+    const provider = this.named(name);
+    return provider && bringsNews(provider) ? provider : undefined;
   }
 
   /** The route for references that the host has given us, once they are known to be what they claim. */

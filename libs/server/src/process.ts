@@ -1,5 +1,7 @@
 import { type INestApplicationContext, Logger } from '@nestjs/common';
+import { Providers } from '#providers';
 import { type Duties, runBackground } from './background.js';
+import { announceProviders } from './configured-providers.js';
 import { startLogging } from './logging.js';
 import { createServices } from './server-module.js';
 import type { Settings } from './settings.js';
@@ -29,6 +31,7 @@ export async function runProcess(
     const started = await start(stores);
     const told = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
     const background = runBackground(started.app, duties, stopping.signal);
+    announceProviders(started.app.get(Providers));
     started.onReady();
     await Promise.race([told, background]);
 

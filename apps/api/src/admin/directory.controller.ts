@@ -9,6 +9,7 @@ import {
   type MerchantDetails,
 } from '#directory';
 import type { Caller } from '#identity';
+import { checkMerchantAccounts } from '#providers';
 import { By } from '../http/access.js';
 import { flag, id, line, listOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
@@ -66,6 +67,7 @@ export class DirectoryController {
     returns: Merchant,
   })
   saveMerchant(@Path() merchantId: string, @Body() changes: MerchantChanges, @By() caller: Caller): Promise<Merchant> {
+    checkMerchantAccounts(changes.accounts ?? {});
     return this.directory.saveMerchant({ id: merchantId, ...changes }, caller);
   }
 

@@ -27,6 +27,7 @@ class Notice implements Required<NoticeView> {
   @Sometimes('string') code!: string;
   @Sometimes('integer') amountMinor!: number;
   @Sometimes('string') currency!: string;
+  @Sometimes('boolean', 'True when the money is not real.') sandbox!: boolean;
   @Always('time') at!: string;
 }
 

@@ -1,4 +1,7 @@
 import {
+  DISPUTE_STATUSES,
+  type DisputeStatus,
+  type DisputeView,
   type DryRun,
   DRY_RUN_OUTCOMES,
   PAYMENT_STATUSES,
@@ -70,6 +73,15 @@ class StatedAmount {
   @Nullable('string') currency!: string | null;
 }
 
+class Dispute implements DisputeView {
+  @Always('string', "The provider's id for it.") id!: string;
+  @Always(DISPUTE_STATUSES) status!: DisputeStatus;
+  @Always('integer') amountMinor!: number;
+  @Always('string') currency!: string;
+  @Always('boolean', 'False for an inquiry, and once the money has come back.') fundsWithdrawn!: boolean;
+  @Always('time') openedAt!: string;
+}
+
 export class Payment implements Required<PaymentView> {
   @Always('string') id!: string;
   @Always(PAYMENT_STATUSES) status!: PaymentStatus;
@@ -77,6 +89,8 @@ export class Payment implements Required<PaymentView> {
   @Always({ list: Reason }) reasons!: Reason[];
   @Always('integer') amountMinor!: number;
   @Always('integer') refundedMinor!: number;
+  @Sometimes('integer', "Refunded besides, as in the provider's dashboard.") refundedOutsideMinor!: number;
+  @Sometimes({ list: Dispute }) disputes!: Dispute[];
   @Always('string') currency!: string;
   @Nullable('string') userId!: string | null;
   @Always('string') agentId!: string;
@@ -123,6 +137,7 @@ export class Spending implements SpendingView {
   @Always('string', "The first date of the user's day or month.") date!: string;
   @Always('string') currency!: string;
   @Always('integer', 'What counts against the limits: refunds are not subtracted.') amountMinor!: number;
+  @Always('integer', 'The part of it that is not real money.') sandboxMinor!: number;
   @Always('integer') payments!: number;
 }
 

@@ -3,6 +3,7 @@ import type { Factor } from '#identity';
 import type { Actor } from '#ledger';
 import type { Money } from '#money';
 import type { Route } from '#providers';
+import type { DisputeStatus } from './disputes.js';
 import type { EndingCode, Reason, Tier } from './reasons.js';
 import type { Window } from './windows.js';
 
@@ -45,6 +46,10 @@ export const ALERT_CODES = [
   'outcome_not_reported',
   'late_success',
   'late_refund_failure',
+  'disputed',
+  'refunded_outside',
+  'charged_twice',
+  'charged_other_amount',
 ] as const;
 export type AlertCode = (typeof ALERT_CODES)[number];
 
@@ -81,11 +86,16 @@ export type ExecutionEvent =
   | About<'ExecutionUnknown', { code: string; providerRef?: string; actionUrl?: string }>
   | About<
       'Executed',
-      Omit<Intent, 'paymentId' | 'reference' | 'quoteId'> & { providerRef: string; provider: string; sandbox: boolean }
+      Omit<Intent, 'paymentId' | 'reference' | 'quoteId'> & {
+        providerRef: string;
+        provider: string;
+        sandbox: boolean;
+        destination?: string;
+      }
     >
   | About<'ExecutionFailed', { code: string }>
   | About<'PaymentCancelled', { cause?: EndingCode }>
-  | About<'AlertRaised', { code: AlertCode; refundId?: string }>;
+  | About<'AlertRaised', { code: AlertCode; refundId?: string; providerRef?: string }>;
 
 export type RefundEvent =
   | AboutRefund<'RefundProposed', RefundTerms>
@@ -97,8 +107,25 @@ export type RefundEvent =
   | AboutRefund<'Refunded', { providerRef: string }>
   | AboutRefund<'RefundFailed', { code: string }>;
 
+type AboutDispute<Type extends string, Fields = unknown> = About<
+  Type,
+  { disputeId: string; stepId: string } & Money & Fields
+>;
+
+export type DisputeEvent =
+  | AboutDispute<'DisputeOpened'>
+  /** In the currency of our balance at the provider. The fee moves the same way as the amount. */
+  | AboutDispute<'DisputeFundsWithdrawn', { feeMinor: number }>
+  | AboutDispute<'DisputeFundsReinstated', { feeMinor: number }>
+  | AboutDispute<'DisputeClosed', { result: Exclude<DisputeStatus, 'open'> }>;
+
+export type OutsideRefundEvent = About<
+  'OutsideRefundRecorded' | 'OutsideRefundFailed',
+  { providerRef: string } & Money
+>;
+
 /** The life of a payment. */
-export type PaymentEvent = DecisionEvent | ExecutionEvent | RefundEvent;
+export type PaymentEvent = DecisionEvent | ExecutionEvent | RefundEvent | DisputeEvent | OutsideRefundEvent;
 
 /** Answers that later retries must get again. They are not part of the payment's own history. */
 export type RetryEvent =
@@ -114,7 +141,8 @@ export type RetryEvent =
       } & Money
     >;
 
-export type RefundRefusalCode = 'payment_not_refundable' | 'refund_exceeds_payment' | 'too_many_refunds';
+export type RefundRefusalCode =
+  'payment_not_refundable' | 'payment_disputed' | 'refund_exceeds_payment' | 'too_many_refunds';
 
 /** What a provider charged in the part of the log that a restore lost. */
 export interface LostCharge extends Money {

@@ -52,6 +52,7 @@ export function chargeEvents(payment: Payment, outcome: ChargeOutcome, cause?: E
       provider: route.provider,
       providerRef,
       sandbox,
+      destination: route.destination,
     };
     return status === 'processing' ? [executed] : [executed, { type: 'AlertRaised', paymentId, code: 'late_success' }];
   }

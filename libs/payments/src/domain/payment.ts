@@ -1,5 +1,6 @@
 import type { Language } from '#directory';
 import type { CommitContext } from '#ledger';
+import { type Dispute, evolveDisputes, evolveOutsideRefunds, type OutsideRefund } from './disputes.js';
 import type { Authorization, Intent, PaymentEvent, RefundEvent } from './events.js';
 import type { Reason, ReasonCode, Tier } from './reasons.js';
 import { evolveRefund, type Refund, totalOf } from './refund.js';
@@ -41,6 +42,8 @@ export interface PaymentDraft {
   providerRef?: string;
   executedAt?: number;
   refunds: readonly Refund[];
+  disputes?: readonly Dispute[];
+  outsideRefunds?: readonly OutsideRefund[];
 }
 
 export type Payment = Readonly<PaymentDraft>;
@@ -124,6 +127,21 @@ function changesOf(payment: Payment, event: PaymentEvent, at: number): Partial<P
         status: event.cause === 'authorization_not_redeemed' ? 'expired' : 'cancelled',
         ending: event.cause && { code: event.cause },
       };
+    default:
+      return changesAfterPaying(payment, event, at);
+  }
+}
+
+function changesAfterPaying(payment: Payment, event: PaymentEvent, at: number): Partial<Payment> | undefined {
+  switch (event.type) {
+    case 'DisputeOpened':
+    case 'DisputeFundsWithdrawn':
+    case 'DisputeFundsReinstated':
+    case 'DisputeClosed':
+      return { disputes: evolveDisputes(payment.disputes ?? [], event, at) };
+    case 'OutsideRefundRecorded':
+    case 'OutsideRefundFailed':
+      return { outsideRefunds: evolveOutsideRefunds(payment.outsideRefunds ?? [], event) };
     case 'RefundProposed':
     case 'RefundApproved':
     case 'RefundDeclined':

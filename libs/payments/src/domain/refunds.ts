@@ -3,6 +3,7 @@ import { formatMoney } from '#money';
 import type { PolicyVersion } from '#policy';
 import type { Outcome } from '#providers';
 import { notFound, Refusal } from '#refusal';
+import { isChargedBack, lostMinor, refundedOutsideMinor } from './disputes.js';
 import type { PaymentEvent, RefundEvent, RefundReasonRead, RefundRefusalCode, RetryEvent } from './events.js';
 import { findEvent, getPayment, recall } from './history.js';
 import { type Payment, wasPaid } from './payment.js';
@@ -23,7 +24,11 @@ export interface PaymentRefund {
 
 /** A refund whose outcome is unknown still counts, or a second one could pay the same money back again. */
 export function refundableMinor(payment: Payment): number {
-  return wasPaid(payment) ? payment.intent.amountMinor - totalOf(payment.refunds, 'processing', 'refunded') : 0;
+  const { intent, refunds, disputes, outsideRefunds } = payment;
+  if (!wasPaid(payment) || isChargedBack(disputes)) return 0;
+  const returnedMinor =
+    totalOf(refunds, 'processing', 'refunded') + refundedOutsideMinor(outsideRefunds) + lostMinor(disputes);
+  return Math.max(0, intent.amountMinor - returnedMinor);
 }
 
 export function getRefund(stream: StreamView, refundId: string): PaymentRefund {
@@ -47,6 +52,7 @@ function refusalOf({
 }): Refusal {
   const messages: Record<RefundRefusalCode, string> = {
     payment_not_refundable: 'The payment has not been paid, so it cannot be refunded.',
+    payment_disputed: "The user's bank has taken the payment back, so it cannot be refunded until the dispute closes.",
     refund_exceeds_payment: `Only ${formatMoney({ amountMinor: refundableMinor, currency })} of the payment is left to refund.`,
     too_many_refunds: 'The payment has had too many refund requests.',
   };
@@ -55,6 +61,7 @@ function refusalOf({
 
 function faultOfRefund(payment: Payment, amountMinor: number): RefundRefusalCode | undefined {
   if (!wasPaid(payment)) return 'payment_not_refundable';
+  if (isChargedBack(payment.disputes)) return 'payment_disputed';
   return amountMinor > refundableMinor(payment) ? 'refund_exceeds_payment' : undefined;
 }
 

@@ -19,6 +19,8 @@ const MAX_UNSETTLED = 2_000;
 export interface ProviderAccount {
   readonly account: string;
   readonly sandbox: boolean;
+  /** Its code for why it cannot charge this amount, if it cannot. */
+  readonly cannotCharge?: string;
 }
 
 /** All that a decision uses from outside the user's stream. It is recorded with the decision. */
@@ -80,6 +82,20 @@ export function fundingOf(
   return { route: destination === undefined ? route : { ...route, destination }, sandbox: provider.sandbox };
 }
 
+const CANNOT_CHARGE: Partial<Record<string, Reason['code']>> = {
+  currency_not_supported: 'currency_not_chargeable',
+  amount_too_small: 'amount_below_provider_minimum',
+  amount_too_large: 'amount_above_provider_maximum',
+};
+
+/** Said at once, so that nobody confirms a payment that is bound to fail. */
+const canBeCharged: Rule = (subject) => {
+  const funding = fundingOf(subject.stream, subject);
+  if (!funding) return { code: 'no_payment_method' };
+  const cause = subject.providers[funding.route.provider]?.cannotCharge;
+  return cause !== undefined && { code: CANNOT_CHARGE[cause] ?? 'amount_not_chargeable' };
+};
+
 function withinAllowance(code: Reason['code'], allowance: keyof Remaining): Rule {
   return ({ stream, intent, limits }) => {
     const minor = limits && remainingOf(stream, limits, intent.currency)[allowance];
@@ -102,7 +118,7 @@ const HARD_RULES: readonly Rule[] = [
   ({ profile, intent }) => !profile.currencies.includes(intent.currency) && { code: 'currency_disabled' },
   ({ limits }) => !limits && { code: 'currency_unsupported' },
   ({ stream }) => stream.state(controlsSlice).frozen && { code: 'user_frozen' },
-  (subject) => !fundingOf(subject.stream, subject) && { code: 'no_payment_method' },
+  canBeCharged,
   ({ agent }) => !agent && { code: 'agent_unknown' },
   ({ agent }) => agent?.enabled === false && { code: 'agent_disabled' },
   ({ merchant }) => !merchant && { code: 'merchant_unknown' },

@@ -5,6 +5,7 @@ import { type Projection, ReadModels, userKeyOfStream } from '#ledger';
 import { toIso } from '#time';
 import type { PaymentEvent } from '../domain/events.js';
 import type { MandateEvent } from '../domain/mandates.js';
+import { sandboxMarks } from './sandbox-marks.js';
 
 export const NOTICE_KINDS = [
   'confirmation_needed',
@@ -16,6 +17,8 @@ export const NOTICE_KINDS = [
   'refund_requested',
   'refund_made',
   'refund_failed',
+  'dispute_opened',
+  'dispute_closed',
   'mandate_proposed',
   'alert',
 ] as const;
@@ -38,6 +41,8 @@ export interface NoticeView extends Notice {
   readonly cursor: string;
   readonly userId: string | null;
   readonly at: string;
+  /** True when the money is not real. Absent until the payment is authorized. */
+  readonly sandbox?: boolean;
 }
 
 interface NoticeRow {
@@ -65,6 +70,8 @@ const KINDS: Partial<Record<(PaymentEvent | MandateEvent)['type'], NoticeKind>> 
   RefundRequested: 'refund_requested',
   Refunded: 'refund_made',
   RefundFailed: 'refund_failed',
+  DisputeOpened: 'dispute_opened',
+  DisputeClosed: 'dispute_closed',
   MandateProposed: 'mandate_proposed',
   AlertRaised: 'alert',
 };
@@ -109,7 +116,7 @@ export const noticesProjection: Projection<PaymentEvent | MandateEvent> = {
           user_key: userKeyOfStream(stored.stream),
           kind,
           subject_id,
-          code,
+          code: event.type === 'DisputeClosed' ? event.result : code,
           amount_minor: amountMinor,
           currency,
         });
@@ -139,6 +146,10 @@ export class Notices {
     const fetch = (after: number, limit: number): Promise<NoticeRow[]> =>
       query.where('sequence', '>', after).limit(limit).execute();
     const { items, nextCursor } = await paged<NoticeRow, number>(filter, 0, ({ sequence }) => sequence, fetch);
+    const marks = await sandboxMarks(
+      this.models,
+      items.map((row) => row.subject_id),
+    );
     const views = items.map((row) => ({
       cursor: encodeCursor(row.sequence),
       at: toIso(row.at),
@@ -148,6 +159,7 @@ export class Notices {
       code: row.code ?? undefined,
       amountMinor: row.amount_minor ?? undefined,
       currency: row.currency ?? undefined,
+      sandbox: marks.get(row.subject_id),
     }));
     return { items: await this.users.named(views), nextCursor };
   }

@@ -37,6 +37,7 @@ export interface SpendingFilter extends PageRequest {
 export interface SpendingView extends Money {
   readonly userId: string | null;
   readonly date: string;
+  readonly sandboxMinor: number;
   readonly payments: number;
 }
 
@@ -114,6 +115,7 @@ export class PaymentSearch {
       date: row.date,
       currency: row.currency,
       amountMinor: row.amount_minor,
+      sandboxMinor: row.sandbox_minor,
       payments: row.payments,
     }));
     return { items: await this.users.named(views), nextCursor };

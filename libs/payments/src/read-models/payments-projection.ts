@@ -56,7 +56,7 @@ export const paymentsProjection: Projection<FiledEvent> = {
     );
     await db.insertMany('spending', spendingChanges(all), {
       key: ['period', 'date', 'user_key', 'currency'],
-      add: ['amount_minor', 'payments'],
+      add: ['amount_minor', 'sandbox_minor', 'payments'],
     });
     const wereOpen = all.flatMap(({ before }) => before?.openIds.map((id) => [id]) ?? []);
     if (wereOpen.length > 0)
@@ -143,9 +143,11 @@ function spendingChanges(all: readonly Tracked[]): SpendingRow[] {
         user_key: userKey,
         currency: intent.currency,
         amount_minor: 0,
+        sandbox_minor: 0,
         payments: 0,
       };
       row.amount_minor += sign * intent.amountMinor;
+      if (authorization.sandbox) row.sandbox_minor += sign * intent.amountMinor;
       row.payments += sign;
       rows.set(key, row);
     }

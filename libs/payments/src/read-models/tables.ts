@@ -35,6 +35,8 @@ export interface SpendingRow {
   user_key: string;
   currency: string;
   amount_minor: number;
+  /** The part of it that is not real money. */
+  sandbox_minor: number;
   payments: number;
 }
 
@@ -105,6 +107,7 @@ export const paymentMigrations: Migrations = {
       .addColumn('user_key', 'text')
       .addColumn('currency', 'text')
       .addColumn('amount_minor', db.integer)
+      .addColumn('sandbox_minor', db.integer)
       .addColumn('payments', db.integer)
       .addPrimaryKeyConstraint('spending_pk', ['period', 'date', 'user_key', 'currency'])
       .modifyEnd(db.clustered)

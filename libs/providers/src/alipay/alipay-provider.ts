@@ -15,7 +15,7 @@ import { cancel, findTrade, pay } from './trades.js';
 
 const MAX_FEN = 100_000_000_00;
 
-const SHAPES = {
+export const ALIPAY_SHAPES = {
   method: { pattern: /^\d{20,64}$/, expected: 'an Alipay agreement number, of 20 or more digits' },
   customer: { pattern: /^$/, expected: 'left out, since the agreement names the Alipay user' },
   destination: { pattern: /^$/, expected: 'left out, since Alipay payments go to our own account' },
@@ -37,7 +37,7 @@ export class AlipayProvider implements Provider, NewsSource, Records, Eligibilit
   }
 
   checkReferences(references: References): Refusal | undefined {
-    return checkShapes(references, SHAPES);
+    return checkShapes(references, ALIPAY_SHAPES);
   }
 
   checkAmount({ amountMinor, currency }: Money): Failed | undefined {

@@ -14,7 +14,7 @@ import { list, lookUp } from './records.js';
 import { refund } from './refunds.js';
 import { checkChargeAmount } from './units.js';
 
-const SHAPES = {
+export const STRIPE_SHAPES = {
   method: { pattern: /^(pm|card)_\w{1,250}$/, expected: 'the id of a saved Stripe payment method (pm_…)' },
   customer: { pattern: /^cus_\w{1,250}$/, expected: 'the id of the Stripe customer who saved it (cus_…)' },
   destination: { pattern: /^(acct_\w{1,250})?$/, expected: 'the id of a connected Stripe account (acct_…)' },
@@ -37,7 +37,7 @@ export class StripeProvider implements Provider, NewsSource, Records, Eligibilit
   }
 
   checkReferences(references: References): Refusal | undefined {
-    return checkShapes(references, SHAPES);
+    return checkShapes(references, STRIPE_SHAPES);
   }
 
   checkAmount(money: Money): Failed | undefined {

@@ -1,0 +1,49 @@
+import { Controller, HttpCode, Post, Req } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { ProviderNews } from '#payments';
+import { MAX_NEWS_BYTES } from '#providers';
+import { Operation } from '../http/operation.js';
+import { Path } from '../http/validation.js';
+
+const ROUTE = '/v1/providers/:provider/webhook';
+const SIGNED_BYTES = 'application/vnd.countersign.signed-bytes';
+
+/** A signature covers the bytes as they were sent, so on this one route no body is parsed, whatever its type. */
+function keepBytes(fastify: FastifyInstance): void {
+  fastify.addContentTypeParser(SIGNED_BYTES, { parseAs: 'buffer' }, (request, body, done) => {
+    if (request.routeOptions.url === ROUTE) done(null, body);
+    else done(Object.assign(new Error('Unsupported media type'), { statusCode: 415 }));
+  });
+  fastify.addHook('onRoute', (route) => {
+    if (route.url !== ROUTE) return;
+    route.bodyLimit = MAX_NEWS_BYTES;
+    route.onRequest = (request, _, done) => {
+      request.raw.headers['content-type'] = SIGNED_BYTES;
+      done();
+    };
+  });
+}
+
+@ApiTags('Providers')
+@Controller()
+export class ProviderNewsController {
+  constructor(
+    private readonly news: ProviderNews,
+    host: HttpAdapterHost,
+  ) {
+    keepBytes(host.httpAdapter.getInstance<FastifyInstance>());
+  }
+
+  @Post(ROUTE)
+  @HttpCode(200)
+  @Operation({
+    summary: "Take a provider's webhook or notification",
+    description: 'For `stripe` and `alipay`, whose signature it needs. The reply is 200 once the news is recorded.',
+    roles: 'anyone',
+  })
+  receiveProviderNews(@Path('provider') provider: string, @Req() { body, headers }: FastifyRequest): Promise<string> {
+    return this.news.receive(provider, Buffer.isBuffer(body) ? body : Buffer.alloc(0), headers);
+  }
+}
