@@ -24,7 +24,7 @@ function field(kind: Kind, required: boolean, description: string | undefined): 
         defaultMessage: (args) => fault(args?.value) ?? '',
       },
     }),
-    (target, name) => {
+    (target: object, name: string | symbol) => {
       Reflect.defineMetadata(FIELDS, new Map([...fieldsOf(target.constructor), [name, kind]]), target.constructor);
     },
   );
