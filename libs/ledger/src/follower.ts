@@ -33,7 +33,8 @@ export class Followed<State> {
   }
 
   get isCurrent(): boolean {
-    return this.clock.now() - this.readAt <= STALE_AFTER_MS;
+    // A clock that has been set back says nothing about how long ago the last read was.
+    return Math.abs(this.clock.now() - this.readAt) <= STALE_AFTER_MS;
   }
 
   /** Refuses when this instance may have missed a change. */

@@ -34,6 +34,7 @@ export type Answer<Result> = (stream: StreamView, events: readonly DomainEvent[]
 interface Turn {
   readonly command: Command<unknown> | undefined;
   readonly answer: Answer<unknown>;
+  readonly urgent: boolean;
   readonly resolve: (result: unknown) => void;
   readonly reject: (error: unknown) => void;
 }
@@ -82,7 +83,7 @@ export class Ledger {
     urgent = false,
   ): Promise<Result> {
     return new Promise((resolve, reject) => {
-      this.queues.add(stream, { command, answer, resolve: resolve as Turn['resolve'], reject }, urgent);
+      this.queues.add(stream, { command, answer, urgent, resolve: resolve as Turn['resolve'], reject });
     });
   }
 

@@ -1,12 +1,12 @@
 import { Batcher, type Database } from '#database';
-import type { EventLog, StoredCommit } from '#event-log';
+import { type EventLog, hashOf, type StoredCommit } from '#event-log';
 import type { Clock } from '#time';
 import type { RecordedEvent } from './domain/decider.js';
 import { catchUp, fold } from './folding.js';
 import type { KeyIndex, KeyQuery } from './key-index.js';
 import { isInLog, START } from './projections/checkpoints.js';
 import { parseCommit } from './recorded-commit.js';
-import { keysOf, type Snapshot, type StreamState } from './stream-state.js';
+import { brokenChain, keysOf, type Snapshot, type StreamState } from './stream-state.js';
 
 const MAX_LOOKUPS_PER_QUERY = 500;
 const GAP_WINDOW_EVENTS = 1_024;
@@ -40,7 +40,9 @@ export class StreamLoader {
   }
 
   async load(stream: string): Promise<StreamState> {
-    return fold(this.log, this.index.slices, stream, await this.snapshots.add(stream));
+    // A freeze needs no key, so it must not fail for want of a database that only saves time.
+    const snapshot = await this.snapshots.add(stream).catch(() => undefined);
+    return fold(this.log, this.index.slices, stream, snapshot);
   }
 
   async refresh(state: StreamState): Promise<StreamState> {
@@ -54,6 +56,8 @@ export class StreamLoader {
     const collect = (stored: StoredCommit): void => {
       // Anything newer than the state is another process's. The append, or the check of the head, will notice it.
       if (stored.revision >= state.nextRevision) return;
+      // Behind a snapshot, no fold has checked it.
+      if (hashOf(stored) !== stored.hash) throw brokenChain(state.stream, stored.revision);
       const { context, events } = parseCommit(stored);
       events.forEach((event, offset) => {
         for (const key of keysOf(state.slices, event))

@@ -6,14 +6,14 @@ const MAX_BUSY_STREAMS = 5_000;
 const URGENT_HEADROOM = 4;
 
 /** A bounded queue for each stream, each with at most one batch in flight. */
-export class StreamQueues<Item> {
+export class StreamQueues<Item extends { readonly urgent: boolean }> {
   private readonly queues = new Map<string, Item[]>();
 
   /** `serve` takes as many items as it likes from the front of the queue, and never rejects. */
   constructor(private readonly serve: (stream: string, waiting: Item[]) => Promise<void>) {}
 
-  add(stream: string, item: Item, urgent: boolean): void {
-    const headroom = urgent ? URGENT_HEADROOM : 1;
+  add(stream: string, item: Item): void {
+    const headroom = item.urgent ? URGENT_HEADROOM : 1;
     const waiting = this.queues.get(stream);
     if (!waiting) {
       if (this.queues.size >= MAX_BUSY_STREAMS * headroom)
@@ -28,8 +28,10 @@ export class StreamQueues<Item> {
           retryAfterSeconds: 1,
         },
       );
-    } else if (urgent) waiting.unshift(item);
-    else waiting.push(item);
+    } else if (item.urgent) {
+      // Behind other urgent work, or a freeze could overtake the unfreeze that it was sent to undo.
+      waiting.splice(waiting.findLastIndex(({ urgent }) => urgent) + 1, 0, item);
+    } else waiting.push(item);
   }
 
   private async drain(stream: string, waiting: Item[]): Promise<void> {

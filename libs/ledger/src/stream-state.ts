@@ -11,6 +11,10 @@ export class NotFetched extends Error {
   }
 }
 
+export function brokenChain(stream: string, revision: number): Error {
+  return new Error(`The hash chain of ${stream} is broken at revision ${revision}`);
+}
+
 export interface Snapshot {
   readonly head: Head;
   readonly lastCommit: { readonly revision: number; readonly position: number };
@@ -91,9 +95,7 @@ export class StreamState implements StreamView {
   }
 
   applyStored(stored: StoredCommit): void {
-    if (!continues(this.head, stored)) {
-      throw new Error(`The hash chain of ${this.stream} is broken at revision ${this.nextRevision}`);
-    }
+    if (!continues(this.head, stored)) throw brokenChain(this.stream, this.nextRevision);
     const { context, events } = parseCommit(stored);
     this.apply(stored, context, events, { position: stored.position });
   }

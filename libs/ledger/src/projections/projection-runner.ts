@@ -73,7 +73,7 @@ export class ProjectionRunner {
       if (!this.mayRun(projection, checkpoint)) continue;
       if (!pages.has(checkpoint.hash)) pages.set(checkpoint.hash, await this.pageAfter(checkpoint));
       const page = pages.get(checkpoint.hash);
-      if (!page) {
+      if (!page || (page.length === 0 && (await this.awaitsLostCommits(checkpoint)))) {
         this.logger.warn(`The log no longer holds the checkpoint of ${projection.name}; rebuilding it`);
         await this.models.reset(projection);
       } else if (await this.advance(projection, checkpoint, page)) largest = Math.max(largest, page.length);
@@ -85,6 +85,11 @@ export class ProjectionRunner {
     const now = this.clock.now();
     if (version !== checkpoint.version || now < (this.failedAt.get(name) ?? -Infinity) + AFTER_FAILURE_MS) return false;
     return checkpoint.owner === this.owner || checkpoint.lease_until <= now;
+  }
+
+  /** A rebuild that began before a restore would otherwise last until the log had grown back. */
+  private async awaitsLostCommits({ position, rebuild_until }: Checkpoint): Promise<boolean> {
+    return position < rebuild_until && (await this.log.lastPosition()) < rebuild_until;
   }
 
   private async pageAfter(checkpoint: Checkpoint): Promise<RecordedCommit[] | undefined> {

@@ -1,8 +1,8 @@
 import type { Database } from '#database';
 import type { EventLog } from '#event-log';
-import { unavailable } from '#refusal';
+import { type Refusal, unavailable } from '#refusal';
 import { pause } from '#time';
-import { type Checkpoint, checkpointMigrations, type CheckpointTables, START } from './checkpoints.js';
+import { type Checkpoint, checkpointMigrations, type CheckpointTables, isInLog, START } from './checkpoints.js';
 import type { Projection } from './projection.js';
 
 const CATCH_UP_POLL_MS = 15;
@@ -12,6 +12,10 @@ export interface ProjectionStatus {
   readonly name: string;
   readonly position: number;
   readonly rebuilding: boolean;
+}
+
+function rebuilding(name: string): Refusal {
+  return unavailable('read_model_rebuilding', `The ${name} read model is being rebuilt. Commands still work.`);
 }
 
 /** The database of read models, and how far along each is. */
@@ -43,10 +47,12 @@ export class ReadModels {
     const target = await this.log.lastPosition();
     for (let poll = 0; poll < MAX_CATCH_UP_POLLS; poll++) {
       const checkpoint = (await this.checkpoints()).find((candidate) => candidate.name === name);
-      if (checkpoint?.version !== version || checkpoint.position < checkpoint.rebuild_until) {
-        throw unavailable('read_model_rebuilding', `The ${name} read model is being rebuilt. Commands still work.`);
+      if (checkpoint?.version !== version || checkpoint.position < checkpoint.rebuild_until) throw rebuilding(name);
+      if (checkpoint.position >= target) {
+        // After a restore, it describes the lost history until a runner gets to it.
+        if (!(await isInLog(this.log, checkpoint))) throw rebuilding(name);
+        return this.db;
       }
-      if (checkpoint.position >= target) return this.db;
       await pause(CATCH_UP_POLL_MS);
     }
     throw unavailable('read_model_behind', `The ${name} read model is behind the log. Commands still work.`);
