@@ -64,9 +64,10 @@ interface Mandates {
 
 export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent> = {
   name: 'mandates',
-  version: 2,
+  version: 3,
   streams: USER_STREAMS,
   initial: () => ({ byId: new Map(), unsettled: new Map() }),
+  keysOf: (event) => (event.type === 'MandateProposed' ? [event.mandateId] : undefined),
   evolve({ byId, unsettled }, event, at) {
     switch (event.type) {
       case 'MandateProposed': {
@@ -190,8 +191,10 @@ function countOf(stream: StreamView, status: MandateStatus): number {
 
 export const proposeMandate: Decider<MandateProposal, MandateEvent> = {
   name: 'ProposeMandate',
+  prefetch: ({ mandateId }) => [mandateId],
   decide(stream, proposal) {
-    const earlier = stream.state(mandatesSlice).byId.get(proposal.mandateId);
+    // Recalled, because the state drops old mandates, and their ids must never come back with other terms.
+    const earlier = stream.recall(proposal.mandateId)[0]?.event as (MandateEvent & MandateProposal) | undefined;
     if (earlier) return earlier.fingerprint === proposal.fingerprint ? [] : keyReused();
     const { expiresAt } = proposal.terms;
     if (expiresAt <= stream.now || expiresAt > stream.now + LONGEST_MANDATE_MS) {

@@ -39,7 +39,7 @@ function runKey({ signature, identified }: Likeness): string {
 /** The payments that wait for the user, and those made in the last few minutes. */
 export const recentSlice: Slice<Recent, PaymentEvent> = {
   name: 'recent-payments',
-  version: 1,
+  version: 2,
   streams: USER_STREAMS,
   initial: () => ({ waiting: new Map(), unsettled: new Map(), runs: new Map() }),
   evolve({ waiting, unsettled, runs }, event, at) {
@@ -60,7 +60,8 @@ export const recentSlice: Slice<Recent, PaymentEvent> = {
         break;
       }
       case 'Executed':
-        unsettled.delete(event.paymentId);
+        // A late success had stopped counting, and its agent, told that it failed, is about to try again.
+        if (!unsettled.delete(event.paymentId)) extend(runs, runKey(likenessOf(event)), at);
         break;
       case 'ExecutionFailed':
       case 'PaymentCancelled': {
