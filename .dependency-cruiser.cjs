@@ -1,7 +1,7 @@
 // Top row first. A lib imports only from rows below its own, and only through their index.
 const ROWS = [
   ['server'],
-  ['audit', 'webhooks'],
+  ['audit', 'webhooks', 'operations'],
   ['finance'],
   ['payments', 'consent'],
   ['screening'],

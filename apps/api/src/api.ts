@@ -2,15 +2,18 @@ import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Links } from '#identity';
+import { Health } from '#operations';
 import { type Duties, runProcess, ServerModule, type Settings, type StandIns, type Stores } from '#server';
 import { CONTROLLERS } from './controllers.js';
 import { AccessGuard } from './http/access.js';
+import { AdmissionGuard } from './http/admission.js';
 import { createAdapter } from './http/fastify.js';
 import { ProblemFilter } from './http/problems.js';
+import { serveMetrics, tracingGuards } from './http/telemetry.js';
 import { ValidatingPipe } from './http/validation.js';
 import { serveDocs } from './openapi.js';
 
-@Module({ controllers: CONTROLLERS, providers: [AccessGuard] })
+@Module({ controllers: CONTROLLERS, providers: [AccessGuard, AdmissionGuard] })
 class ApiModule {}
 
 export async function createApi(
@@ -23,9 +26,10 @@ export async function createApi(
     bodyParser: false,
     abortOnError: false,
   });
-  app.useGlobalGuards(app.get(AccessGuard));
+  app.useGlobalGuards(app.get(AccessGuard), ...tracingGuards(app), app.get(AdmissionGuard));
   app.useGlobalPipes(new ValidatingPipe());
   app.useGlobalFilters(new ProblemFilter());
+  serveMetrics(app);
   serveDocs(app);
   return app;
 }
@@ -39,6 +43,10 @@ export function runApi(settings: Settings, duties: Duties, onReady: (url: string
     const url = await app.getUrl();
     // Browsers give secure cookies and passkeys to localhost, and not to its address.
     app.get(Links).base = PUBLIC_URL ?? `http://localhost:${new URL(url).port}`;
-    return { app, onReady: () => onReady(url), drain: () => app.getHttpAdapter().getInstance().close() };
+    const drain = async (): Promise<void> => {
+      await app.get(Health).drain();
+      await app.getHttpAdapter().getInstance().close();
+    };
+    return { app, onReady: () => onReady(url), drain };
   });
 }

@@ -1,6 +1,7 @@
 import type { Type } from '@nestjs/common';
 import { DirectoryController } from './admin/directory.controller.js';
 import { KeysController } from './admin/keys.controller.js';
+import { OperationsController } from './admin/operations.controller.js';
 import { TrailController } from './audit/trail.controller.js';
 import { HealthController } from './health.controller.js';
 import { CheckoutController } from './payments/checkout.controller.js';
@@ -28,6 +29,7 @@ export const CONTROLLERS: Type[] = [
   PaymentPolicyController,
   DirectoryController,
   KeysController,
+  OperationsController,
   TrailController,
   ProviderNewsController,
   SandboxController,

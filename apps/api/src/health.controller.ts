@@ -1,12 +1,11 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Signer } from '#identity';
-import { Configuration } from '#ledger';
-import { unavailable } from '#refusal';
+import { Health } from '#operations';
 import { Operation } from './http/operation.js';
 import { Always } from './http/replies.js';
 
-class Health {
+class Probe {
   @Always(['ok']) status!: 'ok';
 }
 
@@ -18,20 +17,20 @@ class KeySet {
 @Controller()
 export class HealthController {
   constructor(
-    private readonly configuration: Configuration,
+    private readonly health: Health,
     private readonly signer: Signer,
   ) {}
 
   @Get('healthz')
-  @Operation({ summary: 'Check that the process is alive', roles: 'anyone', returns: Health })
-  checkAlive(): Health {
+  @Operation({ summary: 'Check that the process is alive', roles: 'anyone', returns: Probe })
+  checkAlive(): Probe {
     return { status: 'ok' };
   }
 
   @Get('readyz')
-  @Operation({ summary: 'Check that the instance can take commands', roles: 'anyone', returns: Health })
-  checkReady(): Health {
-    if (!this.configuration.isCurrent) throw unavailable('not_ready', 'This instance cannot read the event log.');
+  @Operation({ summary: 'Check that the instance can take commands', roles: 'anyone', returns: Probe })
+  async checkReady(): Promise<Probe> {
+    await this.health.requireReady();
     return { status: 'ok' };
   }
 

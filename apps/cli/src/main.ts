@@ -3,9 +3,11 @@ import { Refusal } from '#refusal';
 import { addAmountCommand } from './commands/amount.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addKeyCommands } from './commands/keys.js';
+import { addPausingCommands } from './commands/pausing.js';
 import { addProjectionCommands } from './commands/projections.js';
 import { addServeCommand } from './commands/serve.js';
 import { addStatementCommands } from './commands/statement.js';
+import { addStorageCommands } from './commands/storage.js';
 
 // Each command imports what it needs only when it runs, so that none pays for another's start-up.
 const COMMANDS = [
@@ -13,6 +15,8 @@ const COMMANDS = [
   addKeyCommands,
   addServeCommand,
   addProjectionCommands,
+  addPausingCommands,
+  addStorageCommands,
   addAmountCommand,
   addStatementCommands,
 ];

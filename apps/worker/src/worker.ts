@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { Health } from '#operations';
 import { createServices, type Duties, runProcess, type Settings } from '#server';
 import { answerProbes } from './probes.js';
 
-/** Runs the projections and the jobs until the process is told to stop. Its port answers probes and nothing else. */
+/** Runs the projections and the jobs until the process is told to stop. Its port answers only probes and scrapes. */
 export function runWorker(settings: Settings, duties: Duties, onReady: (url: string) => void): Promise<void> {
   return runProcess(settings, duties, async (stores) => {
     const app = await createServices(stores, settings);
@@ -14,7 +15,8 @@ export function runWorker(settings: Settings, duties: Duties, onReady: (url: str
     return {
       app,
       onReady: () => onReady(`http://${isIPv6(address) ? `[${address}]` : address}:${port}`),
-      drain() {
+      async drain() {
+        await app.get(Health).drain();
         server.close().closeAllConnections();
         return once(server, 'close');
       },

@@ -1,4 +1,4 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import BetterSqlite from 'better-sqlite3';
 import {
   CompiledQuery,
@@ -27,7 +27,8 @@ export type Durability = 'synced' | 'rebuildable';
 
 export function connectSqlite(file: string, durability: Durability): BetterSqlite.Database {
   // SQLite gives its journal the permissions of the main file, so create that one private first.
-  if (file !== ':memory:') closeSync(openSync(file, 'a', 0o600));
+  // Only if it is new: closing any descriptor drops the locks of this process's other connections to the file.
+  if (file !== ':memory:' && !existsSync(file)) closeSync(openSync(file, 'a', 0o600));
   const connection = new BetterSqlite(file, { timeout: BUSY_TIMEOUT_MS });
   connection.pragma('journal_mode = WAL');
   connection.pragma(`synchronous = ${durability === 'synced' ? 'FULL' : 'NORMAL'}`);

@@ -33,6 +33,11 @@ export class ApiKeys {
     return key?.revokedAt === undefined ? key : undefined;
   }
 
+  /** Also with stale configuration. */
+  find(id: string): ApiKey | undefined {
+    return this.keys.lastKnown.byId.get(id);
+  }
+
   list(): Iterable<ApiKey> {
     return this.keys.current.byId.values();
   }

@@ -6,8 +6,8 @@ export type SpanFields = Readonly<Record<string, string | number | undefined>>;
 export interface Step<Result> {
   readonly name: string;
   readonly origin: Origin;
-  /** Gets no result when the work failed. */
-  describe(result?: Result): SpanFields;
+  /** Called only when the work succeeds, and a span is being made. */
+  describe(result: Result): SpanFields;
 }
 
 /** Times a step within its origin's trace. This one records nothing, and is replaced when tracing is on. */

@@ -102,7 +102,7 @@ export class Settlement implements BeforeApplicationShutdown {
     const provider = this.providers.serving(route);
     if (!provider) return { status: 'unknown', code: 'provider_not_configured' };
     try {
-      const describe = (result?: Result): SpanFields => ({ provider: provider.name, id, outcome: result?.status });
+      const describe = (result: Result): SpanFields => ({ provider: provider.name, id, outcome: result.status });
       return await this.spans.around({ name: `provider ${action}`, origin, describe }, () => call(provider));
     } catch (error) {
       this.logger.error(`The ${provider.name} provider gave no answer for ${id}`, error);

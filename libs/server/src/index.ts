@@ -1,5 +1,7 @@
 export * from './background.js';
+export * from './backups.js';
 export * from './logging.js';
+export * from './moving.js';
 export * from './projecting.js';
 export * from './registry.js';
 export * from './server-module.js';

@@ -1,24 +1,27 @@
+import { isMainThread } from 'node:worker_threads';
 import { Logger, type LoggerService } from '@nestjs/common';
 import { destination, type Level, pino } from 'pino';
+import { type Redact, redactor } from './redaction.js';
 import type { Settings } from './settings.js';
 
 const MAX_CAUSES = 5;
 
 /** Only an error's own words and stack. Its other properties can hold a query's parameters or a request's headers. */
-function describe(error: Error, depth = 0): object {
+function describe(error: Error, redact: Redact, depth = 0): object {
   const { name, message, stack, cause } = error;
   const code = 'code' in error ? String(error.code) : undefined;
   return {
     name,
     code,
-    message,
-    stack,
-    cause: cause instanceof Error && depth < MAX_CAUSES ? describe(cause, depth + 1) : undefined,
+    message: redact(message),
+    stack: stack && redact(stack),
+    cause: cause instanceof Error && depth < MAX_CAUSES ? describe(cause, redact, depth + 1) : undefined,
   };
 }
 
 /** Sends everything that is logged through Nest's `Logger` to standard error, as JSON lines. */
-export function startLogging({ values }: Settings): LoggerService {
+export function startLogging({ values, environment }: Settings): LoggerService {
+  const redact = redactor(environment);
   const out = pino(
     {
       level: values.LOG_LEVEL,
@@ -34,9 +37,18 @@ export function startLogging({ values }: Settings): LoggerService {
       const context = rest.findLast((part) => typeof part === 'string');
       // Nest announces every module and route as it starts.
       const isChatter = level === 'info' && /^(Nest|InstanceLoader|Route)/.test(context ?? '');
-      out[isChatter ? 'debug' : level]({ context, error: error && describe(error) }, String(message));
+      const shownAs = isChatter ? 'debug' : level;
+      if (out.isLevelEnabled(shownAs))
+        out[shownAs]({ context, error: error && describe(error, redact) }, redact(String(message)));
     };
   const logger = { log: at('info'), warn: at('warn'), error: at('error'), fatal: at('fatal'), debug: at('debug') };
   Logger.overrideLogger(logger);
+  // Node would print the error with all its properties. A thread's error arrives here too, through its parent.
+  if (isMainThread && process.listenerCount('uncaughtException') === 0) {
+    process.on('uncaughtException', (error) => {
+      logger.fatal('The process crashed', error);
+      process.exit(1);
+    });
+  }
   return logger;
 }

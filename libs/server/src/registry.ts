@@ -6,6 +6,7 @@ import { reconciliationFeature } from '#finance';
 import { ApiKeys, Factors, identitySlices, Sessions } from '#identity';
 import type { Job } from '#jobs';
 import type { Projection, Slice } from '#ledger';
+import { operationsServices, operationsSlices } from '#operations';
 import { PAYMENT_POLICY, paymentJobs, paymentProjections, paymentServices, paymentSlices } from '#payments';
 import { Policies, type PolicyKind, policySlice } from '#policy';
 import { taskServices, tasksSlice } from '#tasks';
@@ -34,6 +35,7 @@ const FEATURES: readonly Feature[] = [
   },
   reconciliationFeature,
   { projections: [trailProjection], services: [Trail] },
+  { slices: operationsSlices, services: operationsServices },
 ];
 
 export function registered<Kind extends keyof Feature>(kind: Kind): NonNullable<Feature[Kind]>[number][] {

@@ -12,6 +12,7 @@ import { Deployment } from '#directory';
 import { EventLog } from '#event-log';
 import { Links, Signer } from '#identity';
 import { Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
+import { ObservedLedger, openSpans, operationsEnvironment, OperationsOptions } from '#operations';
 import { Policies } from '#policy';
 import { Providers, SandboxBooks, sandboxMigrations, SandboxProvider } from '#providers';
 import { Clock } from '#time';
@@ -46,7 +47,9 @@ export class ServerModule implements OnModuleInit {
     await stores.vault.migrate('vault', vaultMigrations);
     await stores.sandbox.migrate('sandbox', sandboxMigrations);
     const { index, models } = await openReadModels(stores);
-    const ledger = new Ledger(stores.log, index, stores.readModels, clock);
+    const options = new OperationsOptions(settings.parse(operationsEnvironment));
+    const spans = await openSpans(options);
+    const ledger = new ObservedLedger(spans, stores.log, index, stores.readModels, clock);
     const vault = new Vault(stores.vault, masterKeys);
     const { PUBLIC_URL, PORT } = settings.values;
     const everything: Provider[] = [
@@ -55,7 +58,9 @@ export class ServerModule implements OnModuleInit {
       { provide: EventLog, useValue: stores.log },
       { provide: KeyIndex, useValue: index },
       { provide: ReadModels, useValue: models },
-      { provide: Spans, useValue: new Spans() },
+      { provide: Spans, useValue: spans },
+      { provide: OperationsOptions, useValue: options },
+      { provide: ObservedLedger, useValue: ledger },
       { provide: Ledger, useValue: ledger },
       { provide: Configuration, useValue: new Configuration(ledger, stores.log, clock) },
       { provide: Vault, useValue: vault },

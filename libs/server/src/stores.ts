@@ -20,8 +20,19 @@ export const EMBEDDED_FILES: Readonly<Record<keyof Stores, string>> = {
   sandbox: 'sandbox.db',
 };
 
+/** Left in a data folder by `log copy`. */
+export const MOVED_MARKER = 'MOVED';
+
+interface Opening {
+  readonly create?: boolean;
+  readonly evenIfMoved?: boolean;
+}
+
 /** Only `init` may `create`: a mistyped folder or a lost log must not turn into an empty ledger. */
-export async function openStores({ values }: Settings, { create = false }: { create?: boolean } = {}): Promise<Stores> {
+export async function openStores(
+  { values }: Settings,
+  { create = false, evenIfMoved = false }: Opening = {},
+): Promise<Stores> {
   const { DATA_DIR, EVENT_LOG_URL, DATABASE_URL } = values;
   const file = (store: keyof Stores): string => join(DATA_DIR, EMBEDDED_FILES[store]);
   if (EVENT_LOG_URL === undefined && !existsSync(file('log'))) {
@@ -35,8 +46,18 @@ export async function openStores({ values }: Settings, { create = false }: { cre
   }
   const open = (store: keyof Stores, durability: Durability): Database =>
     DATABASE_URL === undefined ? openSqlite(file(store), durability) : openPostgres(DATABASE_URL, durability);
+  const log = await openEventLog(EVENT_LOG_URL ?? `sqlite:${file('log')}`);
+  // Only after opening: a move writes the marker and then checks that nobody has the log open.
+  if (EVENT_LOG_URL === undefined && !evenIfMoved && existsSync(join(DATA_DIR, MOVED_MARKER))) {
+    await log.close();
+    throw new Refusal(
+      'conflict',
+      'ledger_moved',
+      `The ledger in ${DATA_DIR} has been moved to a cluster by \`countersign log copy\`.`,
+    );
+  }
   return {
-    log: await openEventLog(EVENT_LOG_URL ?? `sqlite:${file('log')}`),
+    log,
     readModels: open('readModels', 'rebuildable'),
     vault: open('vault', 'synced'),
     sandbox: open('sandbox', 'synced'),

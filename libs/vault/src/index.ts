@@ -1,3 +1,4 @@
 export * from './master-keys.js';
+export * from './rotation.js';
 export * from './subject-key.js';
 export * from './vault.js';

@@ -14,38 +14,55 @@ export interface Wrapped {
   wrapped: string;
 }
 
-/** The first key wraps. The others only unwrap, for the time of a rotation. */
+/** Names a key without giving it away. */
+export function masterKeyId(base64: string): string {
+  return createHmac('sha256', createSecretKey(base64, 'base64')).update('master key id').digest('hex').slice(0, 16);
+}
+
+/** The master keys that a process holds. The vault says which of them wraps. */
 export class MasterKeys {
-  readonly currentId: string;
+  /** What a new vault starts with, and what a rotation moves to. */
+  readonly preferredId: string;
   private readonly keys = new Map<string, KeyObject>();
 
-  constructor(current: string, ...others: string[]) {
-    this.currentId = this.add(current);
-    for (const other of others) this.add(other);
+  /** `lookAgain` finds a key that a rotation has made since the process started. */
+  constructor(
+    preferred: string,
+    others: readonly string[] = [],
+    private readonly lookAgain: () => readonly string[] = () => [],
+  ) {
+    this.preferredId = masterKeyId(preferred);
+    this.add([preferred, ...others]);
   }
 
-  wrap(material: Buffer, subject: string): Wrapped {
-    return { master_id: this.currentId, wrapped: encrypt(this.key(this.currentId), material, subject) };
+  wrap(material: Buffer, subject: string, id: string): Wrapped {
+    return { master_id: id, wrapped: encrypt(this.key(id), material, subject) };
   }
 
   unwrap({ master_id, wrapped }: Wrapped, subject: string): Buffer {
     return decrypt(this.key(master_id), wrapped, subject);
   }
 
-  private add(base64: string): string {
-    const key = createSecretKey(base64, 'base64');
-    const id = createHmac('sha256', key).update('master key id').digest('hex').slice(0, 16);
-    this.keys.set(id, key);
-    return id;
+  holds(id: string): boolean {
+    if (!this.keys.has(id)) this.add(this.lookAgain());
+    return this.keys.has(id);
+  }
+
+  private add(keys: readonly string[]): void {
+    for (const base64 of keys) this.keys.set(masterKeyId(base64), createSecretKey(base64, 'base64'));
   }
 
   private key(id: string): KeyObject {
-    const key = this.keys.get(id);
-    if (key) return key;
-    throw new Refusal(
-      'unavailable',
-      'master_key_missing',
-      `The vault was sealed with master key ${id}, which this process does not have.`,
-    );
+    const key = this.holds(id) && this.keys.get(id);
+    if (!key) throw masterKeyMissing(id);
+    return key;
   }
+}
+
+export function masterKeyMissing(id: string): Refusal {
+  return new Refusal(
+    'unavailable',
+    'master_key_missing',
+    `The vault is sealed with master key ${id}, which this process does not have.`,
+  );
 }

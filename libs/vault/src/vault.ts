@@ -7,7 +7,9 @@ import { SubjectKey } from './subject-key.js';
 const MAX_CACHED_KEYS = 50_000;
 const BATCH_KEYS = 500;
 
-interface Tables {
+export interface VaultTables {
+  /** One row: the master key that wraps new keys. */
+  vault_master: { master_id: string | null };
   vault_keys: Wrapped & { subject: string };
   vault_secrets: { subject: string; name: string; sealed: string };
 }
@@ -28,16 +30,22 @@ export const vaultMigrations: Migrations = {
       .addPrimaryKeyConstraint('vault_secrets_pk', ['subject', 'name'])
       .execute();
   },
+  async '002-master'(db) {
+    await db.schema.createTable('vault_master').addColumn('master_id', 'text').execute();
+    await sql`insert into vault_master select min(master_id) from vault_keys`.execute(db.tables());
+  },
 };
+
+interface NewKey {
+  readonly subject: string;
+  readonly label: string;
+}
 
 /** Keys, and the secrets that may never enter the log. Unlike a read model, it cannot be rebuilt. */
 export class Vault {
   private readonly cache = new LRUCache<string, SubjectKey>({ max: MAX_CACHED_KEYS });
   private readonly reads = new Batcher((subjects: string[]) => this.read(subjects), BATCH_KEYS);
-  private readonly inserts = new Batcher(async (rows: Tables['vault_keys'][]) => {
-    await this.db.insertMany('vault_keys', rows, { key: ['subject'] });
-    return rows;
-  }, BATCH_KEYS);
+  private readonly inserts = new Batcher((keys: NewKey[]) => this.insert(keys), BATCH_KEYS);
 
   /** `db` must sync its commits. */
   constructor(
@@ -60,7 +68,7 @@ export class Vault {
   async ensure(subject: string, label = ''): Promise<SubjectKey> {
     const existing = await this.find(subject);
     if (existing) return existing;
-    await this.inserts.add({ subject, ...this.masterKeys.wrap(SubjectKey.newMaterial(label), subject) });
+    await this.inserts.add({ subject, label });
     return this.get(subject);
   }
 
@@ -72,7 +80,7 @@ export class Vault {
 
   async secret(subject: string, name: string): Promise<string | undefined> {
     const row = await this.db
-      .tables<Tables>()
+      .tables<VaultTables>()
       .selectFrom('vault_secrets')
       .select('sealed')
       .where((eb) => eb.and({ subject, name }))
@@ -82,14 +90,43 @@ export class Vault {
 
   async deleteSecret(subject: string, name: string): Promise<void> {
     await this.db
-      .tables<Tables>()
+      .tables<VaultTables>()
       .deleteFrom('vault_secrets')
       .where((eb) => eb.and({ subject, name }))
       .execute();
   }
 
+  /** False once the vault has been rotated to a master key that this process lacks. */
+  async isUsable(): Promise<boolean> {
+    const { master_id } = await this.db
+      .tables<VaultTables>()
+      .selectFrom('vault_master')
+      .selectAll()
+      .executeTakeFirstOrThrow();
+    return master_id === null || this.masterKeys.holds(master_id);
+  }
+
+  /** It locks the master row, so no key is ever wrapped under a master key that a rotation has left behind. */
+  private insert(keys: NewKey[]): Promise<NewKey[]> {
+    return this.db.transaction(async (db) => {
+      const { master_id } = await db
+        .tables<VaultTables>()
+        .updateTable('vault_master')
+        .set(({ fn, val }) => ({ master_id: fn.coalesce('master_id', val(this.masterKeys.preferredId)) }))
+        .returning('master_id')
+        .$narrowType<{ master_id: string }>()
+        .executeTakeFirstOrThrow();
+      const rows = keys.map(({ subject, label }) => ({
+        subject,
+        ...this.masterKeys.wrap(SubjectKey.newMaterial(label), subject, master_id),
+      }));
+      await db.insertMany('vault_keys', rows, { key: ['subject'] });
+      return keys;
+    });
+  }
+
   private async read(subjects: string[]): Promise<(SubjectKey | undefined)[]> {
-    const { rows } = await sql<Tables['vault_keys']>`
+    const { rows } = await sql<VaultTables['vault_keys']>`
       select subject, master_id, wrapped from ${this.db.list(
         ['text'],
         subjects.map((subject) => [subject]),

@@ -1,0 +1,92 @@
+import type { Command } from 'commander';
+import type { ApiKey } from '#identity';
+import { formatMoney } from '#money';
+import type { Comparison, Difference } from '#operations';
+import { Refusal } from '#refusal';
+import { dataOption, type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
+
+export function addPausingCommands(program: Command): void {
+  program
+    .command('pause')
+    .description('stop moving money and releasing data, on every instance')
+    .option('--restored-from <time>', 'the databases were restored to this moment, such as 2027-01-31T09:00:00Z')
+    .addOption(dataOption())
+    .action(pause);
+  program
+    .command('compare')
+    .description('after a restore, list what the providers did that the log does not know')
+    .option('--json', 'print JSON')
+    .addOption(dataOption())
+    .action(compare);
+  program
+    .command('resume')
+    .description('end a pause')
+    .option('--accept <count>', 'after a restore: the number of differences that `compare` listed')
+    .addOption(dataOption())
+    .action(resume);
+}
+
+async function pastMoment(text: string): Promise<number> {
+  const { z } = await import('zod');
+  const at = z.iso.datetime({ offset: true }).safeParse(text).success ? Date.parse(text) : NaN;
+  if (at <= Date.now()) return at;
+  const message = '--restored-from must be a past time with its offset, such as 2027-01-31T09:00:00+08:00.';
+  throw new Refusal('invalid', 'invalid_time', message);
+}
+
+async function pause(flags: DeploymentFlags & { restoredFrom?: string }): Promise<void> {
+  const [{ Operations }, origin] = await Promise.all([import('#directory'), operator()]);
+  const backupAt = flags.restoredFrom === undefined ? undefined : await pastMoment(flags.restoredFrom);
+  await inDeployment(flags, (services) => {
+    const operations = services.get(Operations);
+    if (backupAt === undefined) return operations.pause(origin);
+    return operations.recordRestore({ backupAt, restoredAt: Date.now() }, origin);
+  });
+  print(
+    backupAt === undefined
+      ? 'Paused. Every instance follows within a second.'
+      : 'Paused, with sessions and standing permissions void. Next, run `countersign compare`.',
+  );
+}
+
+async function compare(flags: DeploymentFlags & { json?: boolean }): Promise<void> {
+  const [{ Resumption }, { ApiKeys }] = await Promise.all([import('#operations'), import('#identity')]);
+  const [comparison, keys] = await inDeployment(flags, async (services) => {
+    const active = [...services.get(ApiKeys).list()].filter(({ revokedAt }) => revokedAt === undefined);
+    return [await services.get(Resumption).compare(), active] as const;
+  });
+  if (!comparison) throw new Refusal('conflict', 'not_restored', 'No restore is waiting to be checked.');
+  print(...(flags.json ? [JSON.stringify({ ...comparison, keys })] : describe(comparison, keys)));
+}
+
+const iso = (at: number): string => new Date(at).toISOString();
+
+function lineFor(difference: Difference): string {
+  const { at, provider, kind, paymentId, refundId = paymentId, userId, inLog } = difference;
+  const what = `${provider} ${kind} of ${formatMoney(difference)}`;
+  return `  ${iso(at)}  ${what}  ${refundId}  user ${userId ?? '(not in the backup)'}  in the log: ${inLog}`;
+}
+
+function describe({ backupAt, restoredAt, differences, uncompared }: Comparison, keys: readonly ApiKey[]): string[] {
+  return [
+    `The log lacks whatever happened from ${iso(backupAt)} to ${iso(restoredAt)}.`,
+    '',
+    `Charges and refunds that it does not know: ${differences.length}`,
+    ...differences.map(lineFor),
+    '',
+    `Not compared, so read their own records for that time: ${[...uncompared, "the host's checkout, if you use it"].join('; ')}.`,
+    '',
+    'These API keys will work again. First run `countersign keys revoke` for any that was revoked in that time:',
+    ...keys.map(({ id, role, name }) => `  ${id}  ${role.padEnd(13)}${name}`),
+    '',
+    'Also repeat what was done in that time to policy, merchants, agents and users, and any erasure.',
+    `Then run: countersign resume --accept ${differences.length}`,
+  ];
+}
+
+async function resume(flags: DeploymentFlags & { accept?: string }): Promise<void> {
+  const [{ Resumption }, origin] = await Promise.all([import('#operations'), operator()]);
+  const accepted = /^\d+$/.test(flags.accept ?? '') ? Number(flags.accept) : undefined;
+  await inDeployment(flags, (services) => services.get(Resumption).resume(accepted, origin));
+  print('Running. Every instance follows within a second.');
+}

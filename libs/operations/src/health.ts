@@ -1,0 +1,151 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Operations } from '#directory';
+import { EventLog } from '#event-log';
+import { Configuration, parseCommit, type ProjectionStatus, ReadModels } from '#ledger';
+import { PaymentSearch } from '#payments';
+import { unavailable } from '#refusal';
+import { Clock, pause, SECOND_MS, toIso } from '#time';
+import { Vault } from '#vault';
+import { OperationsOptions } from './options.js';
+
+const ANSWER_WITHIN_MS = 2_000;
+/** Anyone may ask for readiness, and must not be able to load the stores by asking often. */
+const PROBE_EVERY_MS = 500;
+const LAG_SAMPLE_COMMITS = 200;
+
+export interface StoreHealth {
+  readonly log: boolean;
+  readonly vault: boolean;
+  readonly readModels: boolean;
+}
+
+export interface ProjectionHealth {
+  readonly name: string;
+  readonly rebuilding: boolean;
+  readonly lagCommits: number;
+  readonly lagSeconds: number;
+}
+
+export interface UnknownOutcomes {
+  readonly count: number;
+  readonly oldestSeconds: number;
+}
+
+/** A part that could not be read is null. */
+export interface HealthReport {
+  readonly ready: boolean;
+  readonly problems: string[];
+  readonly stores: StoreHealth;
+  readonly pausedAt: string | null;
+  readonly restoreUnchecked: boolean;
+  readonly projections: ProjectionHealth[] | null;
+  readonly unknownOutcomes: UnknownOutcomes | null;
+}
+
+/** Null when it fails or hangs, which is just when a report is wanted most. */
+function orNull<Result>(work: Promise<Result>): Promise<Result | null> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ANSWER_WITHIN_MS, null);
+    void work
+      .catch(() => null)
+      .then(resolve)
+      .finally(() => clearTimeout(timer));
+  });
+}
+
+/** How this instance and its stores are doing. */
+@Injectable()
+export class Health {
+  private draining = false;
+  private readonly probes = new LRUCache<'stores', StoreHealth>({
+    max: 1,
+    ttl: PROBE_EVERY_MS,
+    fetchMethod: () => this.probe(),
+  });
+
+  constructor(
+    private readonly log: EventLog,
+    private readonly vault: Vault,
+    private readonly models: ReadModels,
+    private readonly configuration: Configuration,
+    private readonly operations: Operations,
+    private readonly payments: PaymentSearch,
+    private readonly options: OperationsOptions,
+    private readonly clock: Clock,
+  ) {}
+
+  /** A paused service is ready: users must still be able to reach it and freeze. */
+  async requireReady(): Promise<void> {
+    const problems = this.problemsWith(await this.probes.forceFetch('stores'));
+    if (problems.length > 0) throw unavailable('not_ready', problems.join(' '));
+  }
+
+  /** Stops being ready, and gives a load balancer time to notice. */
+  async drain(): Promise<void> {
+    this.draining = true;
+    await pause(this.options.values.DRAIN_SECONDS * SECOND_MS);
+  }
+
+  async report(): Promise<HealthReport> {
+    const [stores, projections, unknownOutcomes] = await Promise.all([
+      this.probes.forceFetch('stores'),
+      orNull(this.projections()),
+      orNull(this.unknownOutcomes()),
+    ]);
+    const problems = this.problemsWith(stores);
+    const { pausedAt, unchecked } = this.operations.lastKnown;
+    return {
+      ready: problems.length === 0,
+      problems,
+      stores,
+      pausedAt: pausedAt === undefined ? null : toIso(pausedAt),
+      restoreUnchecked: unchecked !== undefined,
+      projections,
+      unknownOutcomes,
+    };
+  }
+
+  private problemsWith({ log, vault, readModels }: StoreHealth): string[] {
+    return [
+      this.draining && 'This instance is shutting down.',
+      !(log && this.configuration.isCurrent) && 'This instance cannot read the event log.',
+      !vault && 'This instance cannot read the vault, or lacks its master key.',
+      !readModels && 'This instance cannot read the read models.',
+    ].filter((problem) => problem !== false);
+  }
+
+  private async probe(): Promise<StoreHealth> {
+    const [position, usable, checkpoints] = await Promise.all([
+      orNull(this.log.lastPosition()),
+      orNull(this.vault.isUsable()),
+      orNull(this.models.checkpoints()),
+    ]);
+    return { log: position !== null, vault: usable === true, readModels: checkpoints !== null };
+  }
+
+  private async projections(): Promise<ProjectionHealth[]> {
+    const statuses = await this.models.status();
+    const end = await this.log.lastPosition();
+    return Promise.all(statuses.map((status) => this.lagOf(status, end)));
+  }
+
+  /** Positions need not be consecutive, so a long backlog is estimated from how dense its start is. */
+  private async lagOf({ name, rebuilding, position }: ProjectionStatus, end: number): Promise<ProjectionHealth> {
+    const unseen = position < end ? await this.log.readAll(position, LAG_SAMPLE_COMMITS) : [];
+    const [first, last] = [unseen[0], unseen.at(-1)];
+    if (!first || !last) return { name, rebuilding, lagCommits: 0, lagSeconds: 0 };
+    const scale = Math.max(1, (end - position) / (last.position - position));
+    const lagSeconds = this.secondsSince(parseCommit(first).context.at);
+    return { name, rebuilding, lagCommits: Math.round(unseen.length * scale), lagSeconds };
+  }
+
+  private async unknownOutcomes(): Promise<UnknownOutcomes> {
+    const { count, oldestSince } = await this.payments.unknownOutcomes();
+    return { count, oldestSeconds: oldestSince === null ? 0 : this.secondsSince(oldestSince) };
+  }
+
+  private secondsSince(at: number): number {
+    return Math.max(0, this.clock.now() - at) / SECOND_MS;
+  }
+}

@@ -1,0 +1,23 @@
+export * from './admission.js';
+export * from './health.js';
+export * from './options.js';
+export * from './resumption.js';
+export * from './storage/backup.js';
+export * from './storage/files.js';
+export * from './storage/sqlite-files.js';
+export * from './storage/verify.js';
+export * from './telemetry/metrics.js';
+export * from './telemetry/observed-ledger.js';
+export * from './telemetry/tracing.js';
+
+import type { Type } from '@nestjs/common';
+import type { Slice } from '#ledger';
+import { Admission } from './admission.js';
+import { rateLimitsSlice } from './domain/rate-limits.js';
+import { Health } from './health.js';
+import { Resumption } from './resumption.js';
+import { Metrics } from './telemetry/metrics.js';
+
+export const operationsSlices: Slice[] = [rateLimitsSlice];
+
+export const operationsServices: Type[] = [Admission, Health, Metrics, Resumption];

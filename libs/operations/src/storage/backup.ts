@@ -1,0 +1,102 @@
+import { chmodSync, constants, copyFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { openSqlite } from '#database';
+import { SqliteLog } from '#event-log';
+import { Refusal } from '#refusal';
+import { toIso } from '#time';
+import { type MasterKeys, masterKeyUse } from '#vault';
+import { sha256Of, sync, writeWhole } from './files.js';
+import { snapshot } from './sqlite-files.js';
+import { type Verified, verifyStores } from './verify.js';
+
+/**
+ * In the order of the snapshots. A key is synced before the log uses it, and a charge is made before the log says
+ * so. Copying the log first therefore leaves it needing nothing that the other two lack.
+ */
+const STORES = ['log', 'vault', 'sandbox'] as const;
+export type StoreFiles = Readonly<Record<(typeof STORES)[number], string>>;
+
+const MANIFEST = 'manifest.json';
+
+const manifestSchema = z.object({
+  format: z.literal(1),
+  takenAt: z.iso.datetime(),
+  commits: z.int(),
+  users: z.int(),
+  masterKeyIds: z.array(z.string()),
+  sha256: z.record(z.enum(STORES), z.string()),
+});
+export type Manifest = z.output<typeof manifestSchema>;
+
+/** Not the names of a data folder, so that a backup cannot be served without the pause that a restore records. */
+function filesIn(folder: string): StoreFiles {
+  const file = (store: string): string => join(folder, `${store}.backup`);
+  return { log: file('log'), vault: file('vault'), sandbox: file('sandbox') };
+}
+
+export async function verifyFiles(
+  files: StoreFiles,
+  masterKeys: MasterKeys,
+): Promise<Verified & Pick<Manifest, 'masterKeyIds'>> {
+  const [log, vault] = [new SqliteLog(files.log), openSqlite(files.vault, 'synced')];
+  try {
+    return { ...(await verifyStores(log, vault, masterKeys)), masterKeyIds: [...(await masterKeyUse(vault)).keys()] };
+  } finally {
+    await Promise.all([log.close(), vault.close()]);
+  }
+}
+
+/** `keepKeys` must put those master keys somewhere safe. The manifest comes last, and is what makes it a backup. */
+export async function writeBackup(
+  live: StoreFiles,
+  folder: string,
+  masterKeys: MasterKeys,
+  keepKeys: (ids: readonly string[]) => void,
+): Promise<Manifest> {
+  const copies = filesIn(folder);
+  const takenAt = toIso(Date.now());
+  // It fails if another backup got to the folder first, whose files are then not ours to remove.
+  snapshot(live.log, copies.log);
+  try {
+    for (const store of STORES.slice(1)) snapshot(live[store], copies[store]);
+    const { commits, users, masterKeyIds } = await verifyFiles(copies, masterKeys);
+    keepKeys(masterKeyIds);
+    const sha256 = {
+      log: await sha256Of(copies.log),
+      vault: await sha256Of(copies.vault),
+      sandbox: await sha256Of(copies.sandbox),
+    };
+    const manifest: Manifest = { format: 1, takenAt, commits, users, masterKeyIds, sha256 };
+    writeWhole(join(folder, MANIFEST), `${JSON.stringify(manifest, undefined, 2)}\n`, 'replace');
+    return manifest;
+  } catch (error) {
+    for (const store of STORES) rmSync(copies[store], { force: true });
+    throw error;
+  }
+}
+
+export function readManifest(folder: string): Manifest {
+  const file = join(folder, MANIFEST);
+  if (!existsSync(file))
+    throw new Refusal('invalid', 'not_a_backup', `${folder} is not a finished backup: it has no ${MANIFEST}.`);
+  try {
+    return manifestSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+  } catch {
+    throw new Refusal('invalid', 'backup_damaged', `${file} is damaged, or was written by a newer release.`);
+  }
+}
+
+/** It checks the copies rather than the originals, so that what was checked is what will be served. */
+export async function unpackBackup(folder: string, { sha256 }: Manifest, to: StoreFiles): Promise<void> {
+  const originals = filesIn(folder);
+  for (const store of STORES) {
+    if (!existsSync(originals[store]))
+      throw new Refusal('invalid', 'backup_damaged', `${originals[store]} is missing.`);
+    copyFileSync(originals[store], to[store], constants.COPYFILE_EXCL);
+    chmodSync(to[store], 0o600);
+    sync(to[store]);
+    if ((await sha256Of(to[store])) !== sha256[store])
+      throw new Refusal('invalid', 'backup_damaged', `${originals[store]} has changed since the backup was taken.`);
+  }
+}

@@ -1,0 +1,49 @@
+import type { Database } from '#database';
+import { DEPLOYMENT_SUBJECT } from '#directory';
+import { continues, EMPTY_HEAD, type EventLog, type Head, headAfter } from '#event-log';
+import { parseCommit, userKeyOfStream } from '#ledger';
+import { Refusal } from '#refusal';
+import { keyPages, type MasterKeys } from '#vault';
+
+const PAGE_COMMITS = 500;
+
+export interface Verified {
+  readonly commits: number;
+  readonly users: number;
+  readonly lastCommitAt: number;
+}
+
+const damaged = (fault: string): Refusal => new Refusal('conflict', 'store_damaged', fault);
+
+/** Checks every hash chain, that the vault has each key that the log needs, and that the master keys open them all. */
+export async function verifyStores(log: EventLog, vault: Database, masterKeys: MasterKeys): Promise<Verified> {
+  const heads = new Map<string, Head>();
+  const needed = new Set<string>();
+  let [commits, lastCommitAt, position] = [0, 0, 0];
+  for (let page; (page = await log.readAll(position, PAGE_COMMITS)).length > 0; commits += page.length) {
+    for (const commit of page) {
+      if (!continues(heads.get(commit.stream) ?? EMPTY_HEAD, commit))
+        throw damaged(`The log's hash chain is broken at revision ${commit.revision} of ${commit.stream}.`);
+      heads.set(commit.stream, headAfter(commit));
+      const { context, events } = parseCommit(commit);
+      if (events.some(({ type }) => type === 'UserSaved')) needed.add(userKeyOfStream(commit.stream));
+      lastCommitAt = Math.max(lastCommitAt, context.at);
+      position = commit.position;
+    }
+  }
+
+  const users = needed.size;
+  needed.add(DEPLOYMENT_SUBJECT);
+  for await (const page of keyPages(vault)) {
+    for (const row of page) {
+      try {
+        masterKeys.unwrap(row, row.subject);
+      } catch (error) {
+        throw error instanceof Refusal ? error : damaged(`The vault's key for ${row.subject} does not open.`);
+      }
+      needed.delete(row.subject);
+    }
+  }
+  if (needed.size > 0) throw damaged(`The vault lacks ${needed.size} of the keys that the log needs.`);
+  return { commits, users, lastCommitAt };
+}

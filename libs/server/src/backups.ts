@@ -1,0 +1,131 @@
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { Operations } from '#directory';
+import type { Origin } from '#ledger';
+import {
+  claimEmptyFolder,
+  type Manifest,
+  moveDurably,
+  readKeyFile,
+  readManifest,
+  snapshot,
+  type StoreFiles,
+  unpackBackup,
+  verifyFiles,
+  writeBackup,
+  writeKeyFile,
+} from '#operations';
+import { Refusal } from '#refusal';
+import { masterKeyId } from '#vault';
+import { heldMasterKeys, loadMasterKeys, masterKeyFile } from './master-key.js';
+import { withServices } from './process.js';
+import { Settings } from './settings.js';
+import { closeStores, EMBEDDED_FILES, openStores } from './stores.js';
+
+const INCLUDED_KEY = 'master.key';
+
+export function embeddedFiles({ values }: Settings): StoreFiles {
+  const file = (store: keyof StoreFiles): string => join(values.DATA_DIR, EMBEDDED_FILES[store]);
+  return { log: file('log'), vault: file('vault'), sandbox: file('sandbox') };
+}
+
+function requireEmbedded({ values }: Settings): void {
+  if (values.EVENT_LOG_URL === undefined) return;
+  throw new Refusal(
+    'invalid',
+    'not_embedded',
+    "EVENT_LOG_URL is set. Back up and restore a cluster with its databases' own tools, then run `countersign pause --restored-from`.",
+  );
+}
+
+export interface BackupOptions {
+  readonly out: string;
+  /** Where a copy of the master key is kept, apart from the backup. */
+  readonly keyFile?: string;
+  readonly includeKey?: boolean;
+}
+
+/** Where the backup's master keys go. Nowhere if they come from the environment, and so outlive the data folder. */
+function keyCopyOf({ values }: Settings, { out, keyFile, includeKey }: BackupOptions): string | undefined {
+  if (includeKey) return join(out, INCLUDED_KEY);
+  const isWithin = (folder: string, path: string): boolean => (resolve(path) + sep).startsWith(resolve(folder) + sep);
+  if (keyFile !== undefined && [out, values.DATA_DIR].some((folder) => isWithin(folder, keyFile)))
+    throw new Refusal('invalid', 'key_file_misplaced', '--key-file must be outside the backup and the data folder.');
+  if (keyFile !== undefined || values.MASTER_KEY !== undefined) return keyFile;
+  throw new Refusal(
+    'invalid',
+    'master_key_not_kept',
+    'A backup cannot be restored without the master key, which is only in the data folder. Give --key-file FILE to keep a copy ' +
+      "apart from the backup, or --include-key, which lets whoever holds the backup read users' words.",
+  );
+}
+
+export async function backUp(settings: Settings, options: BackupOptions): Promise<Manifest> {
+  requireEmbedded(settings);
+  await closeStores(await openStores(settings));
+  const keyCopy = keyCopyOf(settings, options);
+  const heldBefore = heldMasterKeys(settings);
+  const masterKeys = loadMasterKeys(settings);
+  claimEmptyFolder(options.out);
+  return writeBackup(embeddedFiles(settings), options.out, masterKeys, (ids) => {
+    if (keyCopy === undefined) return;
+    const needed = [...heldBefore, ...heldMasterKeys(settings)].filter((key) => ids.includes(masterKeyId(key)));
+    // Keys are only ever added, since older backups need the ones from before a rotation.
+    const kept = readKeyFile(keyCopy) ?? [];
+    if (needed.every((key) => kept.includes(key))) return;
+    mkdirSync(dirname(keyCopy), { recursive: true, mode: 0o700 });
+    writeKeyFile(keyCopy, [...new Set([...kept, ...needed])], 'replace');
+  });
+}
+
+export interface RestoreOptions {
+  readonly from: string;
+  readonly keyFile?: string;
+  /** Sandbox books that are newer than the backup's, as a real provider's would be. */
+  readonly sandbox?: string;
+}
+
+/** The master keys that the backup needs and the environment does not give. */
+function keysToInstall({ values }: Settings, { from, keyFile }: RestoreOptions, manifest: Manifest): string[] {
+  const { MASTER_KEY, MASTER_KEY_OTHER } = values;
+  const named = keyFile === undefined ? [] : readKeyFile(keyFile);
+  if (!named) throw new Refusal('invalid', 'master_key_missing', `There is no ${keyFile ?? ''}.`);
+  const fromFiles = [...named, ...(readKeyFile(join(from, INCLUDED_KEY)) ?? [])];
+  const offered = MASTER_KEY === undefined ? fromFiles : [MASTER_KEY, MASTER_KEY_OTHER ?? MASTER_KEY];
+  const needed = manifest.masterKeyIds.map((id) => {
+    const key = offered.find((candidate) => masterKeyId(candidate) === id);
+    if (key !== undefined) return key;
+    const remedy = MASTER_KEY === undefined ? 'Give its file as --key-file.' : 'MASTER_KEY is set to another key.';
+    throw new Refusal('invalid', 'master_key_missing', `This backup needs master key ${id}. ${remedy}`);
+  });
+  return MASTER_KEY === undefined ? needed : [];
+}
+
+/** Into an empty data folder. The log is moved in last, already paused, so a crash leaves nothing that could serve. */
+export async function restore(settings: Settings, options: RestoreOptions, origin: Origin): Promise<Manifest> {
+  requireEmbedded(settings);
+  const { DATA_DIR } = settings.values;
+  const manifest = readManifest(options.from);
+  const keys = keysToInstall(settings, options, manifest);
+  claimEmptyFolder(DATA_DIR);
+  const staging = join(DATA_DIR, 'restoring');
+  const staged = new Settings({ ...settings.environment, DATA_DIR: staging });
+  const files = embeddedFiles(staged);
+  mkdirSync(staging, { mode: 0o700 });
+  try {
+    if (keys.length > 0) writeKeyFile(masterKeyFile(staged), keys, 'replace');
+    await unpackBackup(options.from, manifest, files);
+    if (options.sandbox !== undefined) {
+      rmSync(files.sandbox);
+      snapshot(options.sandbox, files.sandbox);
+    }
+    const { lastCommitAt } = await verifyFiles(files, loadMasterKeys(staged));
+    const restored = { backupAt: Date.parse(manifest.takenAt), restoredAt: Math.max(Date.now(), lastCommitAt) };
+    await withServices(staged, (services) => services.get(Operations).recordRestore(restored, origin));
+    const others = readdirSync(staging).filter((name) => name !== EMBEDDED_FILES.log);
+    for (const name of [...others, EMBEDDED_FILES.log]) moveDurably(join(staging, name), join(DATA_DIR, name));
+    return manifest;
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
