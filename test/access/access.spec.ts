@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { IssuedKey } from '#identity';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { Service } from '../support/service.js';
+import { openTask } from '../support/tasks.js';
 
 // Who may call each route, written down apart from the code that enforces it.
 const table = readdirSync(__dirname)
@@ -34,12 +35,14 @@ it('has a row for every route that the service describes', async () => {
 
 it.each(table)('%s is for: %s', async (route, audience) => {
   const payer = await Payer.create(service);
-  const principals = { ...service.keys, user: payer.token };
+  const [task, otherTask] = await Promise.all([openTask(payer), openTask(payer)]);
+  const principals = { ...service.keys, user: payer.token, agent: task.token };
   const strangers = {
     none: undefined,
     invented: 'csk_00',
     revoked: revokedKey,
     forged: payer.token.replace(/.{8}$/, '00000000'),
+    forgedTask: task.token.replace(/[^.]+$/, otherTask.token.split('.')[2]!),
   };
   const outcomeFor = async (token: string | undefined) => {
     // A header that claims an identity must count for nothing.

@@ -13,6 +13,7 @@ import { PaymentPolicyController } from './payments/policy.controller.js';
 import { ProviderNewsController } from './payments/provider-news.controller.js';
 import { RefundsController } from './payments/refunds.controller.js';
 import { SandboxController } from './payments/sandbox.controller.js';
+import { TasksController } from './tasks/tasks.controller.js';
 import { FactorsController } from './users/factors.controller.js';
 import { UsersController } from './users/users.controller.js';
 
@@ -24,6 +25,7 @@ export const CONTROLLERS: Type[] = [
   CheckoutController,
   ControlsController,
   NoticesController,
+  TasksController,
   UsersController,
   FactorsController,
   PaymentPolicyController,

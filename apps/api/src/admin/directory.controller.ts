@@ -7,11 +7,13 @@ import {
   Directory,
   type Merchant as MerchantState,
   type MerchantDetails,
+  MODEL_LOCATIONS,
+  type ModelLocation,
 } from '#directory';
 import type { Caller } from '#identity';
 import { checkMerchantAccounts } from '#providers';
 import { By } from '../http/access.js';
-import { flag, id, line, listOf, slug } from '../http/kinds.js';
+import { flag, id, line, listOf, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Sometimes } from '../http/replies.js';
@@ -44,6 +46,8 @@ class Merchant implements MerchantState {
 class AgentChanges implements Omit<AgentDetails, 'id'> {
   @Required(line(200)) name!: string;
   @Required(listOf(slug, 50)) roles!: string[];
+  @Optional(oneOf(MODEL_LOCATIONS), 'Where its model runs. `cloud` whenever it is left out.') model?: ModelLocation;
+  @Optional(line(200), 'Who runs the model. A consent to give raw values to a cloud model names them.') vendor?: string;
 }
 
 class Agent implements AgentState {
@@ -51,6 +55,8 @@ class Agent implements AgentState {
   @Always('integer') version!: number;
   @Always('string') name!: string;
   @Always({ list: 'string' }) roles!: readonly string[];
+  @Always(MODEL_LOCATIONS) model!: ModelLocation;
+  @Sometimes('string') vendor?: string;
   @Always('boolean', 'False while its kill switch is thrown.') enabled!: boolean;
 }
 
