@@ -56,6 +56,8 @@ export class AlipayDouble extends HttpDouble {
   readonly trades = new Map<string, Trade>();
   /** While set, every new refund is refused with this code. */
   refusesRefunds?: string;
+  /** As if the user had signed the agreement again. */
+  acceptsEndedAgreements = false;
   replyKey = ALIPAY_KEYS.privateKey;
   private readonly rows: BillRow[] = [];
   private readonly links = new Map<string, { day: string; at: number }>();
@@ -178,7 +180,8 @@ export class AlipayDouble extends HttpDouble {
     if (!/^\w{1,64}$/.test(request.out_trade_no ?? '') || !(amount > 0) || !request.subject || !request.product_code) {
       throw new AlipayFailure('ACQ.INVALID_PARAMETER');
     }
-    if (!agreement || agreement === AGREEMENTS.ended) throw new AlipayFailure('ACQ.AGREEMENT_NOT_EXIST');
+    if (!agreement || (agreement === AGREEMENTS.ended && !this.acceptsEndedAgreements))
+      throw new AlipayFailure('ACQ.AGREEMENT_NOT_EXIST');
     const trade = this.trades.get(request.out_trade_no!) ?? this.open(request, amount);
     if (trade.amount !== amount) throw new AlipayFailure('ACQ.CONTEXT_INCONSISTENT');
     if (trade.status === 'TRADE_CLOSED') throw new AlipayFailure('ACQ.TRADE_HAS_CLOSE');
