@@ -3,6 +3,8 @@ import { DirectoryController } from './admin/directory.controller.js';
 import { KeysController } from './admin/keys.controller.js';
 import { OperationsController } from './admin/operations.controller.js';
 import { TrailController } from './audit/trail.controller.js';
+import { JournalController } from './finance/journal.controller.js';
+import { PeriodsController } from './finance/periods.controller.js';
 import { HealthController } from './health.controller.js';
 import { CheckoutController } from './payments/checkout.controller.js';
 import { ControlsController } from './payments/controls.controller.js';
@@ -33,6 +35,8 @@ export const CONTROLLERS: Type[] = [
   KeysController,
   OperationsController,
   TrailController,
+  JournalController,
+  PeriodsController,
   ProviderNewsController,
   SandboxController,
   HealthController,

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { Refusal } from '#refusal';
 import { addAmountCommand } from './commands/amount.js';
 import { addDemoCommand } from './commands/demo.js';
+import { addJournalCommands } from './commands/journal.js';
 import { addKeyCommands } from './commands/keys.js';
 import { addPausingCommands } from './commands/pausing.js';
 import { addProjectionCommands } from './commands/projections.js';
@@ -19,6 +20,7 @@ const COMMANDS = [
   addStorageCommands,
   addAmountCommand,
   addStatementCommands,
+  addJournalCommands,
 ];
 
 function explain(error: unknown): string {

@@ -4,3 +4,4 @@ export { parseReadingOptions, type ReadingOptions } from './statements/options.j
 export { readStatement } from './statements/read-statement.js';
 export * from './statements/statement.js';
 export * from './reconciliation/index.js';
+export * from './journal/index.js';

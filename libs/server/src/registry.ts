@@ -2,7 +2,7 @@ import type { Type } from '@nestjs/common';
 import { Trail, trailProjection } from '#audit';
 import { Connectors, linksSlice } from '#connectors';
 import { Directory, directorySlices, Operations, Users } from '#directory';
-import { reconciliationFeature } from '#finance';
+import { journalFeature, reconciliationFeature } from '#finance';
 import { ApiKeys, Factors, identitySlices, Sessions } from '#identity';
 import type { Job } from '#jobs';
 import type { Projection, Slice } from '#ledger';
@@ -33,6 +33,7 @@ const FEATURES: readonly Feature[] = [
     jobs: paymentJobs,
     policies: [PAYMENT_POLICY],
   },
+  journalFeature,
   reconciliationFeature,
   { projections: [trailProjection], services: [Trail] },
   { slices: operationsSlices, services: operationsServices },
