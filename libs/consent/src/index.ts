@@ -1,3 +1,29 @@
+export * from './access-policies.js';
+export * from './checks.js';
+export * from './consents.js';
+export * from './domain/access.js';
+export * from './domain/answers.js';
 export * from './domain/default-policy.js';
+export * from './domain/events.js';
+export * from './domain/forms.js';
 export * from './domain/policy.js';
+export * from './domain/policy-change.js';
+export * from './domain/state.js';
 export * from './domain/tree.js';
+export * from './fhir.js';
+export * from './read-models/accesses.js';
+export * from './read-models/consent-projection.js';
+export * from './reads.js';
+export type { Disclosed, RawRecord } from './domain/minimise.js';
+export type { Asked, Awaiting, GrantView, RequestView, Withheld } from './views.js';
+
+import type { Type } from '@nestjs/common';
+import { AccessPolicies } from './access-policies.js';
+import { Checks } from './checks.js';
+import { Consents } from './consents.js';
+import { Gate } from './gate.js';
+import { Accesses } from './read-models/accesses.js';
+import { Reads } from './reads.js';
+import { Presenter } from './views.js';
+
+export const consentServices: Type[] = [AccessPolicies, Presenter, Gate, Reads, Checks, Consents, Accesses];

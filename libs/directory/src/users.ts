@@ -53,7 +53,7 @@ export class Users {
     items: readonly Item[],
   ): Promise<(Omit<Item, 'userKey'> & { userId: string | null })[]> {
     return Promise.all(
-      items.map(async ({ userKey, ...item }) => ({ ...item, userId: (await this.vault.find(userKey))?.label ?? null })),
+      items.map(async ({ userKey, ...item }) => ({ ...item, userId: (await this.vault.find(userKey))?.label || null })),
     );
   }
 }

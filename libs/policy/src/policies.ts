@@ -26,6 +26,11 @@ export class Policies {
     return versionOf(this.followed.current, kind);
   }
 
+  /** For what must work with stale configuration. Never for a decision. */
+  lastKnown<Document extends object>(kind: PolicyKind<Document>): PolicyVersion<Document> {
+    return versionOf(this.followed.lastKnown, kind);
+  }
+
   publish<Document extends object>(
     kind: PolicyKind<Document>,
     sections: Partial<Document>,

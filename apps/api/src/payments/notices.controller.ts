@@ -23,7 +23,7 @@ class Notice implements Required<NoticeView> {
   @Always('string', 'Pass it as `cursor` to get what came after this notice.') cursor!: string;
   @Always(NOTICE_KINDS) kind!: NoticeKind;
   @Nullable('string') userId!: string | null;
-  @Always('string', 'The id of the payment, refund or mandate.') subjectId!: string;
+  @Always('string', 'The id of the payment, refund, mandate, consent request or grant.') subjectId!: string;
   @Sometimes('string') code!: string;
   @Sometimes('integer') amountMinor!: number;
   @Sometimes('string') currency!: string;

@@ -19,7 +19,7 @@ function reference({ nodes, purposes }: AccessPolicy, asker: Asker, path: string
       (rule.agents ?? []).includes(asker.agentId) ||
       (rule.roles ?? []).some((role) => asker.roles.includes(role)));
   const mounted = (name: string): Rule[] =>
-    (asker.mounts ?? []).filter(({ node }) => node === name).map(({ operations }) => ({ effect: 'allow', operations }));
+    asker.mounts?.includes(name) ? [{ effect: 'allow', operations: ['read'] }] : [];
   const rules = chain.flatMap((name, depth) =>
     [...(nodes[name]!.rules ?? []), ...mounted(name)].filter(applies).map((rule) => ({ ...rule, depth })),
   );
@@ -55,7 +55,7 @@ const asker = fc.record({
   agentId: fc.constantFrom('one', 'two', 'three'),
   roles: fc.subarray(['nurse', 'clerk']),
   purpose: fc.constantFrom('care', 'care', 'sales', 'sales', 'unheard_of'),
-  mounts: fc.array(fc.record({ node: fc.constantFrom(...PATHS), operations: some(OPERATIONS) }), { maxLength: 2 }),
+  mounts: fc.array(fc.constantFrom(...PATHS), { maxLength: 2 }),
 });
 
 it('decides as a naive reference does, for any tree', () => {
@@ -89,7 +89,7 @@ describe('a deny', () => {
     ['beats an override above it', { rules: [override] }, { rules: [deny] }, 'denied_by_rule'],
     ['yields to a nearer override', { rules: [deny] }, { rules: [override] }, 'allowed_by_override'],
   ])('%s', (_, a, x, code) => {
-    const mounts = [{ node: 'a.x', operations: OPERATIONS }];
+    const mounts = ['a.x'];
     expect(treeOf(a, x).check({ ...nurse, mounts }, 'a.x', 'read').code).toBe(code);
   });
 

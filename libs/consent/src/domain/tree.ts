@@ -9,17 +9,12 @@ import {
   type Traits,
 } from './policy.js';
 
-/** An allow that one task holds for its lifetime. It counts as a rule of its node, and is never an override. */
-export interface Mount {
-  readonly node: string;
-  readonly operations: readonly Operation[];
-}
-
 export interface Asker {
   readonly agentId: string;
   readonly roles: readonly string[];
   readonly purpose: string;
-  readonly mounts?: readonly Mount[];
+  /** Nodes that the task is mounted on. Each counts as a rule there that allows reading, and never as an override. */
+  readonly mounts?: readonly string[];
 }
 
 export type TreeRefusal =
@@ -159,7 +154,7 @@ function walk(start: TreeNode, asker: Asker, operation: Operation): Ruling {
       allowed ??= { allowed: true, code: 'allowed_by_rule', rule: ref };
       if (rule.override) override ??= ref;
     }
-    if (inherits && asker.mounts?.some((mount) => mount.node === path && mount.operations.includes(operation)))
+    if (inherits && operation === 'read' && asker.mounts?.includes(path))
       allowed ??= { allowed: true, code: 'allowed_by_mount', mount: path };
     if (spec.inherit === false) inherits = false;
   }

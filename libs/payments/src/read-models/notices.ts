@@ -20,6 +20,11 @@ export const NOTICE_KINDS = [
   'dispute_opened',
   'dispute_closed',
   'mandate_proposed',
+  'consent_needed',
+  'review_needed',
+  'consent_granted',
+  'consent_declined',
+  'grant_revoked',
   'alert',
 ] as const;
 export type NoticeKind = (typeof NOTICE_KINDS)[number];
@@ -29,7 +34,7 @@ const MAX_NOTICES_PER_COMMIT = 8;
 
 interface Notice {
   readonly kind: NoticeKind;
-  /** The id of the payment, refund or mandate. */
+  /** The id of the payment, refund, mandate, consent request or grant. */
   readonly subjectId: string;
   readonly code?: string;
   readonly amountMinor?: number;
@@ -56,13 +61,22 @@ interface NoticeRow {
   currency: string | null;
 }
 
-function kindOf(event: PaymentEvent | MandateEvent): NoticeKind | undefined {
+/** What consent writes to the same streams. The host follows one feed for both. */
+type Neighbour = { readonly requestId: string } & (
+  | { readonly type: 'ConsentRequested'; readonly approver: string }
+  | { readonly type: 'ConsentGranted' | 'ConsentDeclined' | 'GrantRevoked' }
+);
+
+type Noticed = PaymentEvent | MandateEvent | Neighbour;
+
+function kindOf(event: Noticed): NoticeKind | undefined {
+  if (event.type === 'ConsentRequested') return event.approver === 'user' ? 'consent_needed' : 'review_needed';
   if (event.type === 'PaymentAuthorized') return event.redeemBy === undefined ? undefined : 'authorization_ready';
   if (event.type === 'ExecutionUnknown') return event.actionUrl === undefined ? undefined : 'action_needed';
   return KINDS[event.type];
 }
 
-const KINDS: Partial<Record<(PaymentEvent | MandateEvent)['type'], NoticeKind>> = {
+const KINDS: Partial<Record<Noticed['type'], NoticeKind>> = {
   ConfirmationRequested: 'confirmation_needed',
   Executed: 'payment_made',
   ExecutionFailed: 'payment_failed',
@@ -73,10 +87,13 @@ const KINDS: Partial<Record<(PaymentEvent | MandateEvent)['type'], NoticeKind>> 
   DisputeOpened: 'dispute_opened',
   DisputeClosed: 'dispute_closed',
   MandateProposed: 'mandate_proposed',
+  ConsentGranted: 'consent_granted',
+  ConsentDeclined: 'consent_declined',
+  GrantRevoked: 'grant_revoked',
   AlertRaised: 'alert',
 };
 
-export const noticesProjection: Projection<PaymentEvent | MandateEvent> = {
+export const noticesProjection: Projection<Noticed> = {
   name: 'notices',
   version: '1',
   tables: ['notices'],
@@ -106,10 +123,13 @@ export const noticesProjection: Projection<PaymentEvent | MandateEvent> = {
         const kind = kindOf(event);
         if (!kind) continue;
         const fields: Partial<
-          Record<'refundId' | 'paymentId' | 'mandateId' | 'code' | 'currency', string> & { amountMinor: number }
+          Record<'refundId' | 'paymentId' | 'mandateId' | 'grantId' | 'requestId' | 'code' | 'currency', string> & {
+            amountMinor: number;
+          }
         > = event;
-        const { refundId, paymentId, mandateId = '', code = null, amountMinor = null, currency = null } = fields;
-        const subject_id = refundId ?? paymentId ?? mandateId;
+        const { refundId, paymentId, mandateId, code = null, amountMinor = null, currency = null } = fields;
+        const subject_id =
+          refundId ?? paymentId ?? mandateId ?? (kind === 'grant_revoked' ? fields.grantId : fields.requestId) ?? '';
         rows.push({
           sequence: sequence++,
           at: context.at,

@@ -1,0 +1,136 @@
+import { Body, Controller, Get, Header, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import {
+  ACCESS_OUTCOMES,
+  Accesses,
+  type AccessOutcome,
+  type AccessView,
+  CHANNELS,
+  Consents,
+  OPERATIONS,
+  type Resource,
+  toAuditEvent,
+  toBundle,
+  toConsent,
+} from '#consent';
+import { mapPage, type Page } from '#database';
+import { MODEL_LOCATIONS, Users } from '#directory';
+import { type Caller, Links, type UserCaller } from '#identity';
+import { By } from '../http/access.js';
+import { id, oneOf } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { PageQuery, TimedPageQuery } from '../http/paging.js';
+import { Always, Nullable, Sometimes } from '../http/replies.js';
+import { Optional, Path, Required } from '../http/validation.js';
+import { node, reason } from './kinds.js';
+
+class OwnAccessesQuery extends TimedPageQuery {
+  @Optional(node, 'A field, or a node above the fields.') field?: string;
+  @Optional(id) agentId?: string;
+  @Optional(oneOf(ACCESS_OUTCOMES)) outcome?: AccessOutcome;
+}
+
+class AccessesQuery extends OwnAccessesQuery {
+  @Optional(id, 'The data subject.') userId?: string;
+  @Optional(id, 'An opaque record id or, with `userId`, your own id of a filtered document.') record?: string;
+}
+
+class DataAccess {
+  @Always('string') id!: string;
+  @Always('string', 'Shared by the fields that were asked for together.') accessId!: string;
+  @Always('time') at!: string;
+  @Always(ACCESS_OUTCOMES) outcome!: string;
+  @Nullable('string') userId!: string | null;
+  @Always('string') agentId!: string;
+  @Always('string') agentName!: string;
+  @Always(MODEL_LOCATIONS) model!: string;
+  @Sometimes('string') vendor!: string;
+  @Always('string') purpose!: string;
+  @Sometimes('string', "The agent's own words. Only for the user.") reason!: string;
+  @Always('string') field!: string;
+  @Always(OPERATIONS) operation!: string;
+  @Always('object') form!: object;
+  @Always({ list: 'string' }, 'Opaque ids.') records!: string[];
+  @Sometimes('string') from!: string;
+  @Sometimes('string') to!: string;
+  @Sometimes('integer') level!: number;
+  @Sometimes('string', 'Absent when the policy alone approved.') grantId!: string;
+  @Sometimes('boolean') override!: boolean;
+  @Sometimes('string', 'Why it was denied.') code!: string;
+  @Sometimes('object', 'The rule that denied it.') rule!: object;
+  @Always(CHANNELS) via!: string;
+  @Always(['metadata', 'full'], 'With `full`, a sealed context was kept.') depth!: string;
+  @Always('string') taskId!: string;
+  @Always('string') traceId!: string;
+}
+
+class Justification {
+  @Required(reason, 'Why you need to see it.') reason!: string;
+}
+
+class AccessContext {
+  @Always('object', 'As it was sent.') request!: object;
+  @Sometimes('string', "The user's last words in the task.") utterance!: string;
+  @Always({ list: 'object' }, 'The agent, roles and mounts of the task and of each above it.') askers!: object[];
+  @Always('integer') policyVersion!: number;
+  @Always({ list: 'object' }) decisions!: object[];
+}
+
+class FhirBundle {
+  @Always(['Bundle']) resourceType!: string;
+  @Always(['searchset']) type!: string;
+  @Always({ list: 'object' }, 'Follow `next` for the rest.') link!: object[];
+  @Sometimes({ list: 'object' }) entry!: object[];
+}
+
+const FHIR_JSON = 'application/fhir+json; charset=utf-8';
+
+@ApiTags('Consent')
+@Controller('v1')
+export class AccessesController {
+  constructor(
+    private readonly accesses: Accesses,
+    private readonly consents: Consents,
+    private readonly users: Users,
+    private readonly links: Links,
+  ) {}
+
+  @Get('me/accesses')
+  @Operation({ summary: 'List who read what of mine and why, newest first', roles: ['user'], pageOf: DataAccess })
+  listOwnAccesses(@Query() query: OwnAccessesQuery, @By() { principal }: UserCaller): Promise<Page<AccessView>> {
+    return this.accesses.list({ ...query, userKey: principal.userKey }, true);
+  }
+
+  @Get('me/fhir/Consent')
+  @Header('Content-Type', FHIR_JSON)
+  @Operation({ summary: 'Export my grants as FHIR R4 Consent', roles: ['user'], returns: FhirBundle })
+  async exportConsents(@Query() query: PageQuery, @By() caller: UserCaller): Promise<Resource> {
+    const page = mapPage(await this.consents.grants(query, caller), toConsent);
+    return toBundle(page, `${this.links.base}/v1/me/fhir/Consent`, query.limit);
+  }
+
+  @Get('me/fhir/AuditEvent')
+  @Header('Content-Type', FHIR_JSON)
+  @Operation({ summary: 'Export accesses to my data as FHIR R4 AuditEvent', roles: ['user'], returns: FhirBundle })
+  async exportAuditEvents(@Query() query: PageQuery, @By() caller: UserCaller): Promise<Resource> {
+    const page = mapPage(await this.listOwnAccesses(query, caller), toAuditEvent);
+    return toBundle(page, `${this.links.base}/v1/me/fhir/AuditEvent`, query.limit);
+  }
+
+  @Get('audit/accesses')
+  @Operation({ summary: 'Search accesses and denials, newest first', roles: ['auditor'], pageOf: DataAccess })
+  searchAccesses(@Query() query: AccessesQuery): Promise<Page<AccessView>> {
+    return this.accesses.list({ ...query, userKey: this.users.keyOf(query.userId) }, false);
+  }
+
+  @Post('audit/accesses/:id/context')
+  @Operation({
+    summary: 'Open the sealed context of a denial or a sensitive access',
+    description: 'The id is an `accessId`. That you opened it, and why, is recorded first.',
+    roles: ['auditor'],
+    returns: AccessContext,
+  })
+  openAccessContext(@Path() accessId: string, @Body() body: Justification, @By() caller: Caller): Promise<object> {
+    return this.accesses.context(accessId, body.reason, caller);
+  }
+}

@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import { DEPLOYMENT_SUBJECT, Directory, Operations } from '#directory';
+import { Configuration, Ledger, type Origin } from '#ledger';
+import { Policies, policySlice, PolicyVersion } from '#policy';
+import { Vault } from '#vault';
+import { ACCESS_POLICY } from './domain/default-policy.js';
+import { CONSENT_RULES_VERSION, type ConsentFacts } from './domain/judge.js';
+import { changeAccessPolicy, type PolicyChange } from './domain/policy-change.js';
+import type { AccessPolicy, Operation } from './domain/policy.js';
+import { type Asker, type Explanation, Tree } from './domain/tree.js';
+
+/** What the sealed context of a policy change is bound to. */
+export const POLICY_CHANGE_BINDING = 'access policy change';
+
+export interface Hypothesis extends Omit<Asker, 'roles'> {
+  readonly node: string;
+  readonly operation?: Operation;
+}
+
+/** The permission tree in force, and the way to change it. */
+@Injectable()
+export class AccessPolicies {
+  constructor(
+    private readonly policies: Policies,
+    private readonly operations: Operations,
+    private readonly directory: Directory,
+    private readonly configuration: Configuration,
+    private readonly vault: Vault,
+    private readonly ledger: Ledger,
+  ) {}
+
+  get current(): PolicyVersion<AccessPolicy> {
+    return this.policies.current(ACCESS_POLICY);
+  }
+
+  /** For showing a request or a grant, which has to work with stale configuration so that it can be revoked. */
+  get lastKnown(): AccessPolicy {
+    return this.policies.lastKnown(ACCESS_POLICY).document;
+  }
+
+  /** For a decision that can release data. Refuses while the service is paused or its configuration is stale. */
+  facts(): ConsentFacts {
+    return { rules: CONSENT_RULES_VERSION, policy: this.current, voidBefore: this.operations.admit().voidBefore };
+  }
+
+  async change(change: PolicyChange, reason: string | undefined, origin: Origin): Promise<PolicyVersion<AccessPolicy>> {
+    const key = await this.vault.get(DEPLOYMENT_SUBJECT);
+    const input = { ...change, sealedContext: key.seal(JSON.stringify({ reason, ...change }), POLICY_CHANGE_BINDING) };
+    const command = { stream: policySlice.streams, decider: changeAccessPolicy, input, origin };
+    const published = await this.ledger.transact(command, (stream) => {
+      const { version = 0, document = {} } = stream.state(policySlice).get(ACCESS_POLICY.name) ?? {};
+      return new PolicyVersion(version, document as AccessPolicy);
+    });
+    await this.configuration.refresh();
+    return published;
+  }
+
+  explain({ node, operation = 'read', ...asker }: Hypothesis): Explanation & { readonly policyVersion: number } {
+    const { version, document } = this.current;
+    const { roles } = this.directory.agent(asker.agentId);
+    return { ...Tree.of(document).explain({ ...asker, roles }, node, operation), policyVersion: version };
+  }
+}

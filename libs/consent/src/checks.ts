@@ -1,0 +1,112 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '#identity';
+import { ID_PART_LENGTH } from '#ledger';
+import { Refusal } from '#refusal';
+import type { Owner } from '#tasks';
+import type { RefusalCode, Want } from './domain/events.js';
+import { type DateRange, RAW } from './domain/forms.js';
+import type { Labelled } from './domain/plan.js';
+import type { Operation } from './domain/policy.js';
+import { wantKey } from './domain/state.js';
+import { Gate } from './gate.js';
+import { MAX_FIELDS_PER_ACCESS } from './reads.js';
+import { REFUSAL_MESSAGES } from './refusal-messages.js';
+import { type Awaiting, awaitingOf } from './views.js';
+
+export interface InTask {
+  /** For a caller without a task token. */
+  readonly taskId?: string;
+  /** With it, a missing consent is asked for. */
+  readonly reason?: string;
+}
+
+export interface Check {
+  readonly node: string;
+  readonly operation?: Operation;
+}
+
+/** The dates are the only ones that the grant covers. */
+export interface CheckResult extends Required<Check>, DateRange {
+  readonly allowed: boolean;
+  readonly code?: RefusalCode;
+  readonly message?: string;
+  readonly grantId?: string;
+}
+
+export interface Document {
+  readonly id: string;
+  readonly labels: readonly string[];
+  /** The host's id of the user whom it is about. */
+  readonly subject?: string;
+}
+
+export interface Filtered extends Awaiting {
+  /** Ids, in the order given. */
+  readonly allowed: readonly string[];
+  readonly withheld: readonly { readonly id: string; readonly code: RefusalCode }[];
+}
+
+export function documentRecordId({ key }: Pick<Owner, 'key'>, id: string): string {
+  return `doc_${key.digest(`document ${id}`).slice(0, ID_PART_LENGTH)}`;
+}
+
+/** For services that hold their own data. A yes is recorded as an access and uses the grant, as a read would. */
+@Injectable()
+export class Checks {
+  constructor(private readonly gate: Gate) {}
+
+  async check(
+    request: InTask & { readonly checks: readonly Check[] },
+    caller: Caller,
+  ): Promise<Awaiting & { readonly results: CheckResult[] }> {
+    const asked = request.checks.map(({ node, operation = 'read' }): Want => ({ field: node, operation, form: RAW }));
+    const wants = [...new Map(asked.map((want) => [wantKey(want), want])).values()];
+    const { released, denied, requests } = await this.gate.pass(await this.gate.seat(caller, request.taskId), {
+      via: 'check',
+      reason: request.reason,
+      sent: request,
+      subject: () => ({ wants, range: {} }),
+    });
+    const results = asked.map((want): CheckResult => {
+      const isIt = (item: Want): boolean => wantKey(item) === wantKey(want);
+      const check = { node: want.field, operation: want.operation };
+      const given = released.find(isIt);
+      if (given) return { ...check, allowed: true, grantId: given.grantId, ...given.range };
+      const code = denied.find(isIt)?.code ?? 'consent_required';
+      return { ...check, allowed: false, code, message: REFUSAL_MESSAGES[code] };
+    });
+    return { results, ...awaitingOf(requests) };
+  }
+
+  async filter(request: InTask & { readonly documents: readonly Document[] }, caller: Caller): Promise<Filtered> {
+    const { documents, reason } = request;
+    if (new Set(documents.map(({ id }) => id)).size < documents.length)
+      throw new Refusal('invalid', 'invalid_request', 'Two documents have the same id.');
+    if (new Set(documents.flatMap(({ labels }) => labels)).size > MAX_FIELDS_PER_ACCESS)
+      throw new Refusal('unprocessable', 'too_many_fields', `The documents may have ${MAX_FIELDS_PER_ACCESS} labels.`);
+    const seat = await this.gate.seat(caller, request.taskId);
+    const named = documents.map(({ id, labels, subject }): Labelled & { id: string } => ({
+      id,
+      record: documentRecordId(seat.owner, id),
+      labels: [...new Set(labels)],
+      subject: subject === undefined ? 'none' : subject === seat.owner.userId ? 'own' : 'other',
+    }));
+    const labelled = named.map(({ id, ...document }) => document);
+    const { released, denied, requests } = await this.gate.pass(seat, {
+      via: 'filter',
+      reason,
+      // Not the subjects: another user's id may not be kept under this user's key, out of reach of their erasure.
+      sent: { reason, documents: labelled },
+      subject: () => ({ documents: labelled, range: {} }),
+    });
+    const passed = new Set(released.flatMap(({ records }) => records));
+    const codes = new Map(denied.flatMap(({ code, records = [] }) => records.map((record) => [record, code])));
+    return {
+      allowed: named.filter(({ record }) => passed.has(record)).map(({ id }) => id),
+      withheld: named
+        .filter(({ record }) => !passed.has(record))
+        .map(({ id, record }) => ({ id, code: codes.get(record) ?? 'consent_required' })),
+      ...awaitingOf(requests),
+    };
+  }
+}

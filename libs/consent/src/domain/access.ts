@@ -1,0 +1,152 @@
+import type { Decider, StreamView } from '#ledger';
+import { notFound, Refusal } from '#refusal';
+import type { TaskClaim } from '#tasks';
+import {
+  type Access,
+  type AccessDenied,
+  type Approver,
+  APPROVERS,
+  type Channel,
+  type ConsentEvent,
+  type ConsentRequested,
+  type DataAccessed,
+} from './events.js';
+import type { DateRange } from './forms.js';
+import { type ConsentFacts, Judge, refused, type Unconsented } from './judge.js';
+import { plan, type Planned, type Subject } from './plan.js';
+import { rootTaskOf } from './state.js';
+
+export const MAX_REQUESTS_PER_TASK = 10;
+const MAX_OPEN_REQUESTS = 500;
+
+export const ACCESS_CHANGED = 'access_changed';
+
+export interface Fetched {
+  readonly range: DateRange;
+  readonly records: readonly string[];
+}
+
+export interface Attempt {
+  readonly via: Channel;
+  readonly subject: Subject;
+  readonly claim: TaskClaim;
+  readonly facts: ConsentFacts;
+  /** Without a reason to show, a missing consent is refused rather than asked for. */
+  readonly asks: boolean;
+}
+
+export interface AccessInput extends Attempt, Pick<Access, 'accessId' | 'sealedReason' | 'sealedContext'> {
+  /** Those to use, should a request be raised. */
+  readonly requestIds?: Readonly<Record<Approver, string>>;
+  /** For a read: what the connectors returned, by field. */
+  readonly fetched?: Readonly<Record<string, Fetched>>;
+}
+
+export interface Assessment {
+  readonly judge: Judge;
+  readonly verdicts: readonly (Planned & { readonly requestId?: string })[];
+}
+
+/** What would be decided at this revision. A want that an open request already covers names it. */
+export function assess(stream: StreamView, { subject, claim, facts, asks }: Attempt): Assessment | Refusal {
+  const judge = Judge.of(stream, claim, facts);
+  if (judge instanceof Refusal) return judge;
+  const settle = (verdict: Planned): Assessment['verdicts'][number] => {
+    if (verdict.outcome !== 'ask') return verdict;
+    const requestId = judge.requestFor(verdict, subject.range)?.requestId;
+    if (requestId !== undefined) return { ...verdict, requestId };
+    if (asks && hasRoomToAsk(judge)) return verdict;
+    return { ...refused(verdict, asks ? 'too_many_requests' : 'consent_required'), records: verdict.records };
+  };
+  return { judge, verdicts: plan(judge, subject).map(settle) };
+}
+
+function hasRoomToAsk({ openRequests, task }: Judge): boolean {
+  const own = openRequests.filter((request) => rootTaskOf(request) === rootTaskOf(task));
+  return own.length < MAX_REQUESTS_PER_TASK && openRequests.length < MAX_OPEN_REQUESTS;
+}
+
+/** Denials and sensitive access are recorded in full; ordinary access, as metadata. */
+export function needsContext(verdict: Planned): boolean {
+  return verdict.outcome === 'refused' || (verdict.outcome === 'permitted' && verdict.sensitive);
+}
+
+/** Whether the verdicts are the ones that the input was prepared for. */
+function isPreparedFor(verdicts: Assessment['verdicts'], input: AccessInput): boolean {
+  const { via, fetched = {}, sealedContext, requestIds } = input;
+  return verdicts.every((verdict) => {
+    if (needsContext(verdict) && sealedContext === undefined) return false;
+    if (verdict.outcome === 'ask') return verdict.requestId !== undefined || requestIds !== undefined;
+    if (verdict.outcome === 'refused' || via !== 'read') return true;
+    const range = Object.hasOwn(fetched, verdict.field) ? fetched[verdict.field]?.range : undefined;
+    return range !== undefined && range.from === verdict.range.from && range.to === verdict.range.to;
+  });
+}
+
+/** The decision that counts. It is made after the fetch, so a revocation that lands in between stops the release. */
+export const decideAccess: Decider<AccessInput, ConsentEvent> = {
+  name: 'DecideAccess',
+  decide(stream, input) {
+    const assessment = assess(stream, input);
+    if (assessment instanceof Refusal) return assessment;
+    const { judge, verdicts } = assessment;
+    if (!isPreparedFor(verdicts, input)) {
+      const details = { retryAfterSeconds: 1 };
+      return new Refusal('unavailable', ACCESS_CHANGED, 'The permissions kept changing. Ask again.', details);
+    }
+    const { accessId, via, sealedReason, sealedContext, fetched } = input;
+    const access = { accessId, via, ...judge.asking, sealedReason };
+    const permitted = verdicts.filter((verdict) => verdict.outcome === 'permitted');
+    const denied = verdicts.filter((verdict) => verdict.outcome === 'refused');
+    const accessed: DataAccessed = {
+      type: 'DataAccessed',
+      ...access,
+      sealedContext: permitted.some(needsContext) ? sealedContext : undefined,
+      items: permitted.map(({ outcome, sensitive, overrides, records, ...item }) => ({
+        ...item,
+        records: records ?? fetched?.[item.field]?.records ?? [],
+      })),
+    };
+    const items = denied.map(({ outcome, ...item }) => item);
+    const denial: AccessDenied = { type: 'AccessDenied', ...access, sealedContext, items };
+    const unasked = verdicts.flatMap((verdict) => (verdict.outcome === 'ask' && !verdict.requestId ? [verdict] : []));
+    return [
+      ...(denied.length > 0 ? [denial] : []),
+      ...APPROVERS.flatMap((approver) => raise(judge, approver, unasked, input)),
+      ...permitted.flatMap(({ field, overrides }) =>
+        overrides.map(({ rule, beats }) => ({ type: 'OverrideUsed' as const, accessId, field, rule, beats })),
+      ),
+      ...(permitted.length > 0 ? [accessed] : []),
+    ];
+  },
+};
+
+function raise(
+  { asking, task: { ancestors, expiresAt } }: Judge,
+  approver: Approver,
+  wants: readonly Unconsented[],
+  { requestIds, accessId, sealedReason, subject: { range } }: AccessInput,
+): ConsentRequested[] {
+  const items = wants
+    .filter((want) => want.approver === approver)
+    .map(({ field, operation, form, level, strong, once, maxUseSeconds }) => ({
+      ...{ field, operation, form },
+      ...{ level, strong, once, maxUseSeconds },
+    }));
+  if (items.length === 0 || !requestIds) return [];
+  const request = { requestId: requestIds[approver], ...asking, ancestors, approver, items, range, expiresAt };
+  return [{ type: 'ConsentRequested', ...request, accessId, sealedReason }];
+}
+
+export function sealedContextOf(stream: StreamView, accessId: string): string | undefined {
+  return (stream.recall(accessId)[0]?.event as DataAccessed | AccessDenied | undefined)?.sealedContext;
+}
+
+/** An auditor sees sealed content only once the log says that they did, and why. */
+export const readAccessContext: Decider<{ accessId: string; sealedReason: string }, ConsentEvent> = {
+  name: 'ReadAccessContext',
+  decide: (stream, input) =>
+    sealedContextOf(stream, input.accessId) === undefined
+      ? notFound('access_context')
+      : [{ type: 'AccessContextRead', ...input }],
+};

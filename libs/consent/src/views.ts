@@ -1,0 +1,138 @@
+import { Injectable } from '@nestjs/common';
+import { Directory, type Language, profileSlice } from '#directory';
+import { Links } from '#identity';
+import type { StreamView } from '#ledger';
+import type { Owner } from '#tasks';
+import { toIso } from '#time';
+import { AccessPolicies } from './access-policies.js';
+import { type Consent, type GrantStatus, isStrong, type RequestStatus } from './domain/answers.js';
+import type { Approver, ConsentRequest, Recipient, RefusalCode, Terms } from './domain/events.js';
+import type { DateRange } from './domain/forms.js';
+import { statementOf, titleOf } from './domain/statement.js';
+import { Tree } from './domain/tree.js';
+
+export interface Withheld {
+  readonly field: string;
+  readonly code: RefusalCode;
+  readonly message: string;
+}
+
+/** A waiting request, as the agent may know it. */
+export interface Asked {
+  readonly id: string;
+  readonly approver: Approver;
+  readonly fields: readonly string[];
+  readonly statement: string;
+  readonly approvalUrl: string;
+}
+
+/** `requestId` and `approvalUrl` are those of the first request. */
+export interface Awaiting {
+  readonly requestId?: string;
+  readonly approvalUrl?: string;
+  readonly requests?: readonly Asked[];
+}
+
+export function awaitingOf(requests: readonly Asked[]): Awaiting {
+  const [first] = requests;
+  return first ? { requestId: first.id, approvalUrl: first.approvalUrl, requests } : {};
+}
+
+interface Common extends DateRange, Recipient {
+  readonly id: string;
+  readonly userId: string | null;
+  readonly taskId: string;
+  readonly agentName: string;
+  readonly purpose: string;
+  readonly approver: Approver;
+  readonly fields: readonly string[];
+  readonly items: readonly (Terms & { readonly title: string })[];
+  readonly createdAt: string;
+  readonly expiresAt: string;
+}
+
+export interface RequestView extends Common, Asked {
+  readonly status: RequestStatus;
+  /** The agent's own words, which nothing has checked. */
+  readonly reason?: string;
+  readonly grantId?: string;
+}
+
+export interface GrantView extends Common {
+  readonly grantId: string;
+  readonly requestId: string;
+  readonly status: GrantStatus;
+  readonly statement: string;
+  readonly standing: boolean;
+  readonly uses?: number;
+  readonly revokedAt?: string;
+}
+
+export function languageOf(stream: StreamView, words = ''): Language {
+  return stream.state(profileSlice).profile?.language ?? (/\p{Script=Han}/u.test(words) ? 'zh' : 'en');
+}
+
+@Injectable()
+export class Presenter {
+  constructor(
+    private readonly policies: AccessPolicies,
+    private readonly directory: Directory,
+    private readonly links: Links,
+  ) {}
+
+  asked(request: ConsentRequest, language: Language): Asked {
+    const { requestId: id, approver, items } = request;
+    const fields = [...new Set(items.map(({ field }) => field))];
+    const statement = statementOf(request, this.nameOf(request), this.policies.lastKnown, language);
+    return { id, approver, fields, statement, approvalUrl: this.links.approval(id) };
+  }
+
+  request(stream: StreamView, consent: Consent, owner: Owner, withReason: boolean): RequestView {
+    const { request, raisedAt, status, given } = consent;
+    const reason = reasonOf(consent, owner);
+    return {
+      ...this.common(request, raisedAt, owner, languageOf(stream, reason)),
+      status,
+      reason: withReason ? reason : undefined,
+      grantId: given?.grant.grantId,
+    };
+  }
+
+  grant(stream: StreamView, consent: Consent, owner: Owner): GrantView | undefined {
+    if (!consent.given) return undefined;
+    const { grant, grantedAt, revokedAt, status } = consent.given;
+    const { grantId, requestId, standing, uses } = grant;
+    const { approvalUrl, ...common } = this.common(
+      grant,
+      grantedAt,
+      owner,
+      languageOf(stream, reasonOf(consent, owner)),
+    );
+    const revoked = revokedAt === undefined ? undefined : toIso(revokedAt);
+    return { ...common, id: grantId, grantId, requestId, status, standing, uses, revokedAt: revoked };
+  }
+
+  private common(terms: ConsentRequest, at: number, { userId }: Owner, language: Language): Common & Asked {
+    const { taskId, purpose, recipient, items, range, expiresAt } = terms;
+    const policy = this.policies.lastKnown;
+    return {
+      ...this.asked(terms, language),
+      ...{ userId: userId ?? null, taskId, purpose, ...recipient, agentName: this.nameOf(terms), ...range },
+      items: items.map((item) => ({
+        ...item,
+        strong: isStrong(item, Tree.of(policy)),
+        title: titleOf(item.field, policy, language),
+      })),
+      createdAt: toIso(at),
+      expiresAt: toIso(expiresAt),
+    };
+  }
+
+  private nameOf({ recipient: { agentId } }: ConsentRequest): string {
+    return this.directory.agents.lastKnown.get(agentId)?.name ?? agentId;
+  }
+}
+
+function reasonOf({ request: { sealedReason, accessId } }: Consent, { key }: Owner): string | undefined {
+  return sealedReason === undefined ? undefined : key.open(sealedReason, accessId);
+}
