@@ -1,0 +1,117 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { StoredCommit } from '#event-log';
+import { type Decider, parseCommit, ProjectionRunner, ReadModels } from '#ledger';
+import { registered } from '#server';
+import { Clock } from '#time';
+import { NotFetched, StreamState } from '../../libs/ledger/src/stream-state.js';
+import type { Model } from './model/model.js';
+import { type Check, type Entry, total } from './model/records.js';
+import { PIN, PRIVATE } from './workload/client.js';
+import type { World } from './world/world.js';
+
+// Checks of what the product derives from its log. Unlike the model, these run the product's own code again.
+
+type Tables = Record<string, Record<string, unknown>[]>;
+
+async function dump({ db, projections }: ReadModels): Promise<Tables> {
+  const tables: Tables = {};
+  // Which snapshots exist depends on how the commits were batched.
+  for (const name of projections.flatMap((projection) => projection.tables).filter((table) => table !== 'snapshots')) {
+    const rows = await db.tables<Record<string, Record<string, unknown>>>().selectFrom(name).selectAll().execute();
+    tables[name] = rows;
+  }
+  return tables;
+}
+
+/** The same whatever the order of the rows, and of the keys in a column of JSON. */
+function canonical(rows: Tables[string] = []): string[] {
+  const tidy = (_: string, value: unknown): unknown => {
+    const parsed: unknown = typeof value === 'string' && value.startsWith('{') ? JSON.parse(value) : value;
+    const isRecord = typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed);
+    return isRecord ? Object.fromEntries(Object.entries(parsed).sort(([a], [b]) => (a < b ? -1 : 1))) : parsed;
+  };
+  return rows.map((row) => JSON.stringify(row, tidy)).sort();
+}
+
+/** With every instance stopped: catches the read models up, holds them to the model, and rebuilds them. */
+export async function checkReadModels(
+  world: World,
+  { projections }: ReadModels,
+  model: Model,
+  check: Check,
+): Promise<void> {
+  const models = new ReadModels(world.readModels.direct, projections, world.log);
+  const runner = new ProjectionRunner(models, world.log, new Clock());
+  const catchUp = async (): Promise<Tables> => {
+    // Past the leases of the instances.
+    world.timeline.leap(60_000);
+    while ((await runner.step()) > 0);
+    return dump(models);
+  };
+  const grown = await catchUp();
+  if (await models.db.tables<{ snapshots: object }>().selectFrom('snapshots').selectAll().executeTakeFirst())
+    world.reached.add('snapshot');
+
+  const shown = grown.payments?.map(({ id, status }) => `${String(id)} ${String(status)}`).sort();
+  const known = model.payments.map(({ id, status }) => `${id} ${String(status.now)}`).sort();
+  check(isDeepStrictEqual(shown, known), 'read models agree with the log', 'payments');
+  for (const [userKey, { spent }] of model.accounts) {
+    const days = grown.spending?.filter((row) => row.user_key === userKey && row.period === 'day') ?? [];
+    const shownMinor = total(days.map((row) => ({ amountMinor: Number(row.amount_minor) })));
+    check(shownMinor === total(spent), 'read models agree with the log', 'spending');
+  }
+  checkSealed(JSON.stringify(grown), check);
+
+  for (const projection of projections) await models.reset(projection);
+  const rebuilt = await catchUp();
+  for (const name of Object.keys(grown))
+    check(
+      isDeepStrictEqual(grown[name], rebuilt[name]) ||
+        isDeepStrictEqual(canonical(grown[name]), canonical(rebuilt[name])),
+      'a rebuild gives the same rows',
+      name,
+    );
+}
+
+export function checkSealed(stored: string, check: Check): void {
+  check(!stored.includes(PRIVATE) && !stored.includes(`"${PIN.pin}"`), 'personal content is sealed');
+}
+
+/** Makes each decision about a user again, from its commit and the stream before it, with no cache, snapshot or index. */
+export function checkDecisions(
+  entries: readonly Entry[],
+  deciders: ReadonlyMap<string, Decider<unknown>>,
+  check: Check,
+): void {
+  const policies = entries
+    .flatMap(({ events }) => events)
+    .filter(({ type, kind }) => type === 'PolicyPublished' && kind === 'payments');
+  const withPolicy = (name: string, value: unknown): unknown =>
+    name === 'policy' && typeof value === 'number'
+      ? { version: value, document: policies[value - 1]?.document }
+      : value;
+  const states = new Map<string, StreamState>();
+  for (const entry of entries.filter(({ stream }) => stream.startsWith('user-'))) {
+    const state = states.get(entry.stream) ?? new StreamState(entry.stream, registered('slices'));
+    states.set(entry.stream, state);
+    state.now = entry.at;
+    const events = decide(state, deciders.get(entry.command)!, JSON.parse(JSON.stringify(entry.input), withPolicy));
+    check(
+      JSON.stringify(events) === JSON.stringify(entry.events),
+      'a decision can be made again',
+      `@${entry.position}`,
+    );
+    const stored: StoredCommit = entry;
+    state.apply(stored, parseCommit(stored).context, entry.events, stored);
+  }
+}
+
+function decide(state: StreamState, decider: Decider<unknown>, input: unknown): unknown {
+  try {
+    return decider.decide(state, input);
+  } catch (error) {
+    if (!(error instanceof NotFetched)) return error;
+    state.history.complete(error.key, []);
+    return decide(state, decider, input);
+  }
+}

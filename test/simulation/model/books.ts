@@ -1,0 +1,56 @@
+import type { Host } from '../workload/host.js';
+import type { Bank } from '../world/bank.js';
+import { isIn, type Payment } from './account.js';
+import type { Model } from './model.js';
+import type { Check } from './records.js';
+
+const isExternal = ({ authorized }: Payment): boolean => authorized?.route.provider === 'external';
+
+/** Once the faults have stopped and the jobs have had their time, the ledger and the providers must agree. */
+export function checkBooks(model: Model, bank: Pick<Bank, 'books' | 'calls'>, check: Check): void {
+  const subjects = [
+    ...model.payments.map((payment) => ({ ...payment, payment, releasedAt: payment.authorized?.position })),
+    ...model.refunds,
+  ].filter(({ payment }) => !isExternal(payment));
+
+  for (const { id, position } of bank.calls) {
+    const releasedAt = subjects.find((subject) => subject.id === id)?.releasedAt ?? Infinity;
+    check(releasedAt <= position, 'the intent is durable before the provider is called', id);
+  }
+  for (const subject of subjects) {
+    const { id, amountMinor, payment, releasedAt } = subject;
+    const moved = [...bank.books.values()].filter((movement) => movement.id === id && movement.state === 'succeeded');
+    check(moved.length <= 1, 'money moves at most once', id);
+    check(!isIn(subject, 'processing'), 'open work is settled', id);
+    if (!isIn(subject, 'processing'))
+      check(moved.length > 0 === isIn(subject, 'executed', 'refunded'), "the ledger equals the provider's books", id);
+    for (const movement of moved) {
+      const { route, currency } = payment.authorized!;
+      const isAsPinned = movement.source === `${route.provider} ${route.method}` && movement.currency === currency;
+      check(isAsPinned && movement.amountMinor === amountMinor, 'money moves as it was authorized', id);
+    }
+    if (releasedAt !== undefined && isIn(subject, 'failed', 'cancelled')) {
+      const wasTold = bank.calls.some((call) => call.id === id && call.answer === subject.status.now);
+      check(wasTold, "only the provider's word ends an attempt", id);
+    }
+  }
+}
+
+export function checkHost(model: Model, host: Pick<Host, 'goAheads' | 'reports'>, check: Check): void {
+  const said = (id: string, status: string): boolean => host.reports.get(id)?.includes(status) ?? false;
+  for (const payment of model.payments.filter(isExternal)) {
+    const { id, redeemed, unknown } = payment;
+    const goAheads = host.goAheads.filter((other) => other === id).length;
+    check(goAheads <= (redeemed ? 1 : 0), 'money moves at most once', id);
+    if (isIn(payment, 'processing')) check(redeemed && unknown, 'open work is settled', id);
+    else if (isIn(payment, 'cancelled', 'expired')) check(!redeemed, "only the provider's word ends an attempt", id);
+    else
+      check(said(id, isIn(payment, 'failed') ? 'failed' : 'succeeded'), "the ledger equals the provider's books", id);
+  }
+  for (const refund of model.refunds.filter((one) => isExternal(one.payment) && isIn(one, 'refunded', 'failed')))
+    check(
+      said(refund.id, isIn(refund, 'failed') ? 'failed' : 'succeeded'),
+      "the ledger equals the provider's books",
+      refund.id,
+    );
+}

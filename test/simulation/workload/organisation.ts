@@ -1,0 +1,135 @@
+import { Directory, Users } from '#directory';
+import { Factors } from '#identity';
+import { ChooseMerchant, PAYMENT_POLICY, SetFreeze, SetOwnLimits, SetPaymentMethod } from '#payments';
+import { Policies } from '#policy';
+import { ZONES } from '../world/faults.js';
+import { type Asked, type Client, type Person, PIN, PRIVATE } from './client.js';
+
+export const AGENT = 'shopper';
+
+const MERCHANTS = [
+  { id: 'cafe', name: 'Cafe', category: 'food', trusted: true },
+  { id: 'music', name: 'Music', category: 'digital', trusted: true },
+  { id: 'clinic', name: 'Clinic', category: 'medical', trusted: true },
+  { id: 'stall', name: 'Stall', category: 'food', trusted: false },
+];
+
+/** The administrator, the host and the users, as they change what the rules go by. */
+export class Organisation {
+  readonly people: Person[] = [];
+  private readonly perMinute: number;
+
+  constructor(private readonly client: Client) {
+    this.perMinute = client.random.pick([4, 30, 30]);
+  }
+
+  async found(): Promise<void> {
+    await this.client.send('set up', {}, async ({ app, as }) => {
+      for (const merchant of MERCHANTS) await app.get(Directory).saveMerchant(merchant, as('admin'));
+      await app.get(Directory).saveAgent({ id: AGENT, name: 'Shopper', roles: [] }, as('admin'));
+    });
+    await this.changePolicy();
+    for (const userId of [`${PRIVATE}-1`, `${PRIVATE}-2`]) {
+      await this.client.send('sign up', {}, async ({ app, as, asUser }) => {
+        const profile = { timeZone: this.client.random.pick(ZONES), currencies: ['CNY'], paymentsEnabled: true };
+        await app.get(Users).save(userId, profile, as('app'));
+        const person = { userId, userKey: (await app.get(Users).byId(userId)).userKey };
+        await app.get(Factors).enrol(PIN, undefined, asUser(person));
+        this.people.push(person);
+      });
+    }
+    await Promise.all(this.people.map((person) => this.changeMethod(person)));
+  }
+
+  /** Mostly the same one, so that their stream is contended and grows long enough to be snapshotted. */
+  someone(): Person {
+    return this.people[this.client.random.chance(0.85) ? 0 : 1]!;
+  }
+
+  /** Usually the right PIN, sometimes a wrong one or none. */
+  proof(): { proof?: { type: 'pin'; pin: string }; pin: Asked['pin'] } {
+    return this.client.random.weighted<ReturnType<Organisation['proof']>>([
+      [12, { proof: PIN, pin: 'right' }],
+      [1, { proof: { type: 'pin', pin: '000000' }, pin: 'wrong' }],
+      [3, { pin: undefined }],
+    ]);
+  }
+
+  changePolicy(): Promise<unknown> {
+    const { random } = this.client;
+    const dailyMinor = random.pick([2_000, 3_000, 6_000, 12_000]);
+    const CNY = {
+      autoMaxMinor: 1_000,
+      autoDailyMinor: random.pick([1_500, 12_000, 12_000]),
+      strongFromMinor: 2_000,
+      singleMinor: random.pick([2_200, 4_000]),
+      dailyMinor,
+      monthlyMinor: dailyMinor * random.pick([1, 2, 5]),
+      refundApprovalAboveMinor: 700,
+    };
+    const sections = {
+      currencies: { CNY },
+      velocity: { perMinute: this.perMinute, perDay: random.pick([12, 200, 200]) },
+    };
+    return this.client.send('change policy', { body: sections }, ({ app, as }) =>
+      app.get(Policies).publish(PAYMENT_POLICY, sections, undefined, as('admin')),
+    );
+  }
+
+  changeMethod({ userId, userKey } = this.someone()): Promise<unknown> {
+    const provider = this.client.random.pick(['direct', 'direct', 'two-step', 'two-step', 'external']);
+    const body = { provider, method: this.client.freshKey() };
+    return this.client.send('change method', { userKey, body }, ({ run, as }) =>
+      run(new SetPaymentMethod(userId, body, as('app'))),
+    );
+  }
+
+  changeZone(): Promise<unknown> {
+    const { userId, userKey } = this.someone();
+    const body = { timeZone: this.client.random.pick(ZONES) };
+    return this.client.send('change zone', { userKey, body }, ({ app, as }) =>
+      app.get(Users).save(userId, body, as('app')),
+    );
+  }
+
+  changeOwnLimit(): Promise<unknown> {
+    const person = this.someone();
+    const { proof, pin } = this.proof();
+    const body = { dailyMinor: this.client.random.pick([2_000, 5_000, 50_000]) };
+    return this.client.send('change own limit', { userKey: person.userKey, body, pin }, ({ run, asUser }) =>
+      run(new SetOwnLimits('CNY', body, proof, asUser(person))),
+    );
+  }
+
+  /** Stops payments in one of the ways there are, and a little later tries to lift the stop. */
+  async stopForAWhile(): Promise<void> {
+    const { random, world } = this.client;
+    const person = this.someone();
+    const stop = random.pick([this.freeze, this.freeze, this.killAgent, this.blockMerchant, this.shunMerchant]);
+    await stop(true, person);
+    await world.timeline.sleep(random.pick([200, 600, 1_500, 6_000]));
+    for (let tries = 0; tries < 3; tries++) if (await stop(false, person)) return;
+  }
+
+  private readonly freeze = (frozen: boolean, person: Person): Promise<unknown> => {
+    const { proof, pin } = frozen ? { proof: undefined, pin: undefined } : this.proof();
+    return this.client.send(frozen ? 'freeze' : 'unfreeze', { userKey: person.userKey, pin }, ({ run, asUser }) =>
+      run(new SetFreeze(frozen, proof, asUser(person))).then(() => ({})),
+    );
+  };
+
+  private readonly killAgent = (killed: boolean): Promise<unknown> =>
+    this.client.send(killed ? 'disable agent' : 'enable agent', {}, ({ app, as }) =>
+      app.get(Directory).switchAgent(AGENT, !killed, as('admin')),
+    );
+
+  private readonly blockMerchant = (blocked: boolean): Promise<unknown> =>
+    this.client.send(blocked ? 'block merchant' : 'unblock merchant', {}, ({ app, as }) =>
+      app.get(Directory).saveMerchant({ ...MERCHANTS[0]!, blocked }, as('admin')),
+    );
+
+  private readonly shunMerchant = (shunned: boolean, person: Person): Promise<unknown> =>
+    this.client.send(shunned ? 'shun merchant' : 'forgive merchant', { userKey: person.userKey }, ({ run, asUser }) =>
+      run(new ChooseMerchant('cafe', shunned ? 'blocked' : 'default', PIN, asUser(person))).then(() => ({})),
+    );
+}

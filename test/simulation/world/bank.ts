@@ -1,0 +1,107 @@
+import type { Cancelled, ChargeOrder, ChargeOutcome, Eligibility, Outcome, Provider, RefundOrder } from '#providers';
+import type { Link } from './link.js';
+import type { World } from './world.js';
+
+export const BANKS = ['direct', 'two-step'] as const;
+
+/** A charge or a refund, in the provider's own books. */
+export interface Movement {
+  readonly ref: string;
+  /** The payment's or the refund's id. */
+  readonly id: string;
+  readonly amountMinor: number;
+  readonly currency: string;
+  /** Provider and payment method. */
+  readonly source: string;
+  state: 'open' | 'pending' | 'succeeded' | 'failed' | 'cancelled';
+}
+
+export interface BankCall {
+  readonly id: string;
+  /** The end of the log when the call was made. */
+  readonly position: number;
+  answer?: string;
+}
+
+/**
+ * The providers' side. `direct` charges in one call, under the payment's id. `two-step` first prepares a charge, and
+ * is as unhelpful as the port allows: every call without a reference prepares another, and each can be confirmed.
+ */
+export class Bank {
+  readonly books = new Map<string, Movement>();
+  readonly calls: BankCall[] = [];
+
+  constructor(private readonly world: World) {}
+
+  through(link: Link, name: (typeof BANKS)[number]): Provider & Eligibility {
+    const call = <Result extends ChargeOutcome>(verb: string, id: string, work: () => Result): Promise<Result> => {
+      const made: BankCall = { id, position: this.world.position };
+      this.calls.push(made);
+      return link.call('provider', this.world.risks.provider, verb, () => {
+        const outcome = work();
+        made.answer = outcome.status;
+        this.world.note(`${name} ${verb}: ${outcome.status}`, link.name, id);
+        return Promise.resolve(outcome);
+      });
+    };
+    return {
+      name,
+      account: 'simulated',
+      sandbox: true,
+      checkReferences: () => undefined,
+      checkAmount: () => undefined,
+      charge: (order) => call('charge', order.paymentId, () => this.charge(name, order)),
+      cancel: (order) => call('cancel', order.paymentId, () => this.cancel(name, order)),
+      refund: (order) => call('refund', order.refundId, () => this.refund(name, order)),
+    };
+  }
+
+  private charge(name: string, order: ChargeOrder): ChargeOutcome {
+    const ref = refOf(name, order);
+    if (ref !== undefined) return outcomeOf(this.attempt(this.entry(name, ref, order.paymentId, order)));
+    return {
+      status: 'prepared',
+      providerRef: this.entry(name, `intent-${this.books.size}`, order.paymentId, order).ref,
+    };
+  }
+
+  private cancel(name: string, order: ChargeOrder): Outcome | Cancelled {
+    const ref = refOf(name, order);
+    if (ref === undefined) return { status: 'cancelled' };
+    const movement = this.entry(name, ref, order.paymentId, order);
+    if (movement.state === 'open') movement.state = 'cancelled';
+    return outcomeOf(movement);
+  }
+
+  private refund(name: string, { refundId, amountMinor, charge }: RefundOrder): Outcome {
+    return outcomeOf(this.attempt(this.entry(name, refundId, refundId, { ...charge, amountMinor }))) as Outcome;
+  }
+
+  private entry(name: string, ref: string, id: string, { amountMinor, currency, route }: ChargeOrder): Movement {
+    const source = `${name} ${route.method}`;
+    const key = `${name} ${ref}`;
+    const movement = this.books.get(key) ?? { ref, id, amountMinor, currency, source, state: 'open' };
+    this.books.set(key, movement);
+    return movement;
+  }
+
+  private attempt(movement: Movement): Movement {
+    const { network, timeline } = this.world;
+    if (movement.state !== 'open') return movement;
+    const end = (): unknown => (movement.state = network.chance(0.15) ? 'failed' : 'succeeded');
+    movement.state = 'pending';
+    if (network.chance(0.12)) timeline.after(network.between(500, 5_000), end);
+    else end();
+    return movement;
+  }
+}
+
+function refOf(name: string, { paymentId, providerRef }: ChargeOrder): string | undefined {
+  return name === 'direct' ? paymentId : providerRef;
+}
+
+function outcomeOf({ state, ref: providerRef }: Movement): Outcome | Cancelled {
+  if (state === 'succeeded') return { status: state, providerRef };
+  if (state === 'failed') return { status: state, code: 'card_declined' };
+  return state === 'cancelled' ? { status: state } : { status: 'unknown', code: 'pending', providerRef };
+}

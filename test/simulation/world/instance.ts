@@ -1,0 +1,89 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { TimerRunner } from '#jobs';
+import { Configuration, Ledger, ProjectionRunner, ReadModels } from '#ledger';
+import { Providers } from '#providers';
+import { createServices, jobsOf, Settings } from '#server';
+import { Clock } from '#time';
+import { MasterKeys } from '#vault';
+import { BANKS } from './bank.js';
+import { Link } from './link.js';
+import { LinkedLog } from './stores.js';
+import type { World } from './world.js';
+
+export const MAX_SKEW_MS = 2_000;
+
+const SETTINGS = new Settings({});
+const MASTER_KEYS = new MasterKeys(Buffer.alloc(32, 1).toString('base64'));
+
+/** One life of one process: every registered service, job and projection, over its own link and its own clock. */
+export class Instance {
+  readonly link: Link;
+  /** Absent until it has started, and after it has crashed. */
+  app: INestApplicationContext | undefined;
+  private readonly clock: Clock;
+  private readonly stopping = new AbortController();
+
+  constructor(
+    readonly name: string,
+    private readonly world: World,
+  ) {
+    const skewMs = world.network.between(-MAX_SKEW_MS, MAX_SKEW_MS);
+    this.clock = Object.assign(new Clock(), { now: () => world.timeline.now + skewMs });
+    this.link = new Link(name, world);
+  }
+
+  /** Tries until it is up, as a supervisor would. */
+  async start(): Promise<void> {
+    while (this.link.alive && !this.app) {
+      await this.boot().catch((error: unknown) => {
+        this.world.failed(error);
+        return this.world.timeline.sleep(1_000);
+      });
+    }
+  }
+
+  crash(): void {
+    this.link.alive = false;
+    this.app = undefined;
+    this.stopping.abort();
+  }
+
+  private async boot(): Promise<void> {
+    const { world, link, clock } = this;
+    const log = new LinkedLog(link, world);
+    const vault = world.vault.through(link);
+    const stores = { log, vault, sandbox: vault, readModels: world.readModels.through(link, 'read models') };
+    const providers = new Providers(
+      BANKS.map((name) => world.bank.through(link, name)),
+      { provider: 'direct', account: 'simulated', method: 'default' },
+    );
+    const app = await createServices(stores, SETTINGS, { clock, providers, masterKeys: MASTER_KEYS });
+    if (!link.alive) return;
+    this.app = app;
+    this.watch(app.get(Ledger));
+    world.mutant?.inInstance?.(app, world);
+    world.note('started', this.name);
+    const { signal } = this.stopping;
+    void app.get(Configuration).run(signal);
+    void new TimerRunner(clock).run(jobsOf(app), signal);
+    void this.project(new ProjectionRunner(app.get(ReadModels), log, clock));
+  }
+
+  /** Steps at the seed's pace rather than the runner's own, so that read models lag. */
+  private async project(runner: ProjectionRunner): Promise<void> {
+    const { timeline, network, risks } = this.world;
+    while (this.link.alive) {
+      if (this.world.calm || timeline.elapsed >= this.world.projectionsPausedUntil)
+        await runner.step().catch((error: unknown) => this.world.failed(error));
+      await timeline.sleep(network.between(100, this.world.calm ? 700 : risks.lagMs));
+    }
+  }
+
+  private watch(ledger: Ledger): void {
+    const transact = ledger.transact.bind(ledger);
+    ledger.transact = (command, answer) => {
+      this.world.deciders.set(command.decider.name, command.decider);
+      return transact(command, answer);
+    };
+  }
+}
