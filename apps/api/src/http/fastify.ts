@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#refusal';
 import { MAX_BODY_BYTES, sendProblem } from './problems.js';
 
+const CLOSING_SWEEP_MS = 50;
 const REQUEST_TIMEOUT_MS = 10 * 60_000;
 /** Room for the longest id with every character escaped. */
 const MAX_PARAMETER_LENGTH = 1_600;
@@ -20,11 +21,21 @@ export function createAdapter(): FastifyAdapter {
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.decorateRequest('caller');
   acceptOnlyJson(fastify);
+  closeConnectionsOnceAnswered(fastify);
   fastify.addHook('onRequest', (_, reply, done) => {
     void reply.header('cache-control', 'no-store').header('x-content-type-options', 'nosniff');
     done();
   });
   return adapter;
+}
+
+/** Closing ends only the connections idle at that moment. A busy one would then be kept alive for over a minute. */
+function closeConnectionsOnceAnswered(fastify: FastifyInstance): void {
+  fastify.addHook('preClose', (done) => {
+    const sweep = setInterval(() => fastify.server.closeIdleConnections(), CLOSING_SWEEP_MS).unref();
+    fastify.server.once('close', () => clearInterval(sweep));
+    done();
+  });
 }
 
 function acceptOnlyJson(fastify: FastifyInstance): void {
