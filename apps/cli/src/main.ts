@@ -3,7 +3,9 @@ import { Refusal } from '#refusal';
 import { addAmountCommand } from './commands/amount.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addJournalCommands } from './commands/journal.js';
+import { addJobCommands } from './commands/jobs.js';
 import { addKeyCommands } from './commands/keys.js';
+import { addMigrateCommand } from './commands/migrate.js';
 import { addPausingCommands } from './commands/pausing.js';
 import { addProjectionCommands } from './commands/projections.js';
 import { addServeCommand } from './commands/serve.js';
@@ -15,7 +17,9 @@ const COMMANDS = [
   addDemoCommand,
   addKeyCommands,
   addServeCommand,
+  addMigrateCommand,
   addProjectionCommands,
+  addJobCommands,
   addPausingCommands,
   addStorageCommands,
   addAmountCommand,

@@ -46,6 +46,9 @@ export abstract class Database {
     tuples: readonly (readonly (string | number)[])[],
   ): RawBuilder<unknown>;
 
+  /** Deletes as many rows as one short transaction can. True once the tables are empty. Call it inside a transaction. */
+  abstract emptySome(tables: readonly string[]): Promise<boolean>;
+
   /** `work` must use only the database it is handed: SQLite has one connection, which the transaction holds. */
   transaction<Result>(work: (db: Database) => Promise<Result>): Promise<Result> {
     return this.kysely.transaction().execute((transaction) => work(this.within(transaction)));

@@ -7,6 +7,8 @@ import type { Durability } from './sqlite.js';
 const MAX_CONNECTIONS = 10;
 const STATEMENT_TIMEOUT_MS = 30_000;
 const MIGRATION_TIMEOUT_MS = 600_000;
+/** Readers queue behind a `truncate` that waits for its lock, as it would for the whole of a dump. */
+const TRUNCATE_WAIT_MS = 250;
 /** Lets the server's own timeout, which also stops the work, come first. */
 const ANSWER_GRACE_MS = 2_000;
 
@@ -55,6 +57,13 @@ class PostgresDatabase extends Database {
     // The condition always holds, but the planner expects one row to pass it and so looks each up by index.
     return sql`(select ${sql.raw(columns.join(', '))} from jsonb_array_elements(${new Bulk(tuples)})
       where jsonb_typeof(value) = 'array') as list`;
+  }
+
+  async emptySome(tables: readonly string[]): Promise<boolean> {
+    if (tables.length === 0) return true;
+    await sql`set local lock_timeout = ${sql.lit(TRUNCATE_WAIT_MS)}`.execute(this.kysely);
+    await sql`truncate ${sql.raw(quoted(tables))}`.execute(this.kysely);
+    return true;
   }
 
   /** Runs on a connection of its own, which may wait longer, and whose end releases the lock. */

@@ -20,6 +20,7 @@ import { conflictClause, Database, type OnConflict, quoted, type Row } from './d
 const MAX_PREPARED_STATEMENTS = 500;
 const BUSY_TIMEOUT_MS = 10_000;
 const CACHE_KIB = 32_768;
+const ROWS_PER_DELETE = 50_000;
 const CHECKPOINT_PAGES = 8_000;
 
 /** `synced`: a commit survives a power cut. `rebuildable`: the last commits may be lost, though never in part. */
@@ -65,6 +66,15 @@ class SqliteDatabase extends Database {
   list(types: readonly string[], tuples: readonly (readonly unknown[])[]): RawBuilder<unknown> {
     const columns = types.map((_, index) => `value ->> ${index} as c${index}`).join(', ');
     return sql`(select ${sql.raw(columns)} from json_each(${JSON.stringify(tuples)})) as list`;
+  }
+
+  async emptySome(tables: readonly string[]): Promise<boolean> {
+    let allowance = ROWS_PER_DELETE;
+    for (const table of tables) {
+      const { numAffectedRows } = await sql`delete from ${sql.table(table)} limit ${allowance}`.execute(this.kysely);
+      allowance -= Number(numAffectedRows);
+    }
+    return allowance > 0;
   }
 
   protected within(transaction: Kysely<unknown>): Database {

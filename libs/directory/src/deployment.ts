@@ -67,6 +67,11 @@ export class Deployment {
     return new Deployment(key);
   }
 
+  /** Tells this deployment from others that share a server with it. */
+  get id(): string {
+    return this.key.digest('deployment id').slice(0, ID_PART_LENGTH);
+  }
+
   /** The user's pseudonym in the log. */
   userKey(userId: string): string {
     return this.userKeys.memo(userId);

@@ -1,2 +1,4 @@
 export * from './job.js';
 export * from './timer-runner.js';
+export * from './lazy.js';
+export type { FailedJob, QueueAddress } from './queues.js';

@@ -20,6 +20,9 @@ export interface JobRunner {
   run(jobs: readonly Job[], signal: AbortSignal): Promise<void>;
 }
 
+/** How many jobs of one kind a process runs at once. */
+export const CONCURRENCY = 16;
+
 const FIRST_BACKOFF_MS = 1_000;
 const MAX_BACKOFF_MS = 5 * 60_000;
 

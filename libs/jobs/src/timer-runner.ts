@@ -1,9 +1,8 @@
 import { Logger } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { backoffMs, type Job, type JobRunner } from './job.js';
+import { backoffMs, CONCURRENCY, type Job, type JobRunner } from './job.js';
 import { type Clock, pause } from '#time';
 
-const CONCURRENCY = 16;
 const MAX_BACKING_OFF = 100_000;
 
 /** Runs jobs in this process. */

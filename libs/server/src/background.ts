@@ -1,9 +1,8 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { type Job, TimerRunner } from '#jobs';
+import type { Job } from '#jobs';
 import { Configuration } from '#ledger';
-import { Clock } from '#time';
+import { Jobs } from './jobs.js';
 import { projectInThread } from './projecting.js';
-import { registered } from './registry.js';
 import { Settings } from './settings.js';
 
 export interface Duties {
@@ -12,7 +11,7 @@ export interface Duties {
 }
 
 export function jobsOf(app: INestApplicationContext): Job[] {
-  return registered('jobs').map((job) => app.get(job));
+  return app.get(Jobs).all;
 }
 
 /** Follows the configuration and does the process's duties, until the signal is aborted. Rejects if one of them dies. */
@@ -20,6 +19,6 @@ export async function runBackground(app: INestApplicationContext, duties: Duties
   await Promise.all([
     app.get(Configuration).run(signal),
     duties.projections ? projectInThread(app.get(Settings), signal) : undefined,
-    duties.jobs ? new TimerRunner(app.get(Clock)).run(jobsOf(app), signal) : undefined,
+    duties.jobs ? app.get(Jobs).run(signal) : undefined,
   ]);
 }

@@ -1,8 +1,10 @@
+import { setMaxListeners } from 'node:events';
 import { type INestApplicationContext, Logger } from '@nestjs/common';
 import { Providers } from '#providers';
 import { type Duties, runBackground } from './background.js';
 import { announceProviders } from './configured-providers.js';
 import { startLogging } from './logging.js';
+import { startOverStores } from './patience.js';
 import { createServices } from './server-module.js';
 import type { Settings } from './settings.js';
 import { closeStores, openStores, type Stores } from './stores.js';
@@ -25,15 +27,17 @@ export async function runProcess(
 ): Promise<void> {
   startLogging(settings);
   const logger = new Logger('Process');
-  const stores = await openStores(settings);
+  const { stores, started } = await startOverStores(settings, start);
   const stopping = new AbortController();
+  // Every job listens to it.
+  setMaxListeners(0, stopping.signal);
   try {
-    const started = await start(stores);
     const told = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
     const background = runBackground(started.app, duties, stopping.signal);
     announceProviders(started.app.get(Providers));
     started.onReady();
-    await Promise.race([told, background]);
+    // If a duty has died, `background` rejects again below. Until the port is closed, the process could not exit.
+    await Promise.race([told, background]).catch((error: unknown) => logger.error('A duty has died', error));
 
     logger.log('Shutting down');
     setTimeout(() => {
@@ -42,8 +46,7 @@ export async function runProcess(
     }, SHUTDOWN_WITHIN_MS).unref();
     await started.drain();
     stopping.abort();
-    await background;
-    await started.app.close();
+    await background.finally(() => started.app.close());
   } finally {
     stopping.abort();
     await closeStores(stores);

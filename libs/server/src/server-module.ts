@@ -19,6 +19,7 @@ import { Clock } from '#time';
 import { type MasterKeys, Vault, vaultMigrations } from '#vault';
 import { configuredProviders } from './configured-providers.js';
 import { configuredSources } from './configured-sources.js';
+import { Jobs } from './jobs.js';
 import { loadMasterKeys } from './master-key.js';
 import { openReadModels } from './projecting.js';
 import { registered } from './registry.js';
@@ -72,6 +73,7 @@ export class ServerModule implements OnModuleInit {
       { provide: Sources, useValue: configuredSources(settings) },
       ...registered('services'),
       ...registered('jobs'),
+      Jobs,
     ];
     return {
       module: ServerModule,

@@ -24,6 +24,17 @@ export interface CheckpointTables {
 
 export const START: Mark = { position: 0, stream: '', revision: 0, hash: '' };
 
+const EMPTYING = 'emptying for ';
+
+/** What a checkpoint holds for a version until the rows of the one before are gone. */
+export function emptying(version: string): string {
+  return EMPTYING + version;
+}
+
+export function isRebuilding({ version, position, rebuild_until }: Checkpoint): boolean {
+  return version.startsWith(EMPTYING) || position < rebuild_until;
+}
+
 export const checkpointMigrations: Migrations = {
   '001-checkpoints': (db) =>
     db.schema

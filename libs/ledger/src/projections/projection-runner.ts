@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { Logger } from '@nestjs/common';
+import { isOutage } from '#database';
 import type { EventLog } from '#event-log';
 import { unavailable } from '#refusal';
 import { type Clock, pause } from '#time';
 import { parseCommit, type RecordedCommit } from '../recorded-commit.js';
-import { type Checkpoint, type CheckpointTables, isInLog } from './checkpoints.js';
+import { type Checkpoint, type CheckpointTables, emptying, isInLog, isRebuilding } from './checkpoints.js';
 import type { Projection } from './projection.js';
 import type { ReadModels } from './read-models.js';
 
@@ -13,11 +14,13 @@ const IDLE_MS = 50;
 const AFTER_FAILURE_MS = 1_000;
 /** How long after its last batch a runner keeps a projection. If it has died, another then takes over. */
 const LEASE_MS = 3_000;
+/** A lease that ends later than this was taken by a clock that runs ahead, and must not outlive its owner by as much. */
+const MAX_LEASE_MS = 2 * LEASE_MS;
 
 export class ProjectionRunner {
   private readonly logger = new Logger(ProjectionRunner.name);
   private readonly owner = randomUUID();
-  private readonly failedAt = new Map<string, number>();
+  private readonly failures = new Map<string, { at: number; error: unknown }>();
 
   constructor(
     private readonly models: ReadModels,
@@ -27,9 +30,11 @@ export class ProjectionRunner {
 
   /** Keeps the read models up to date until the signal is aborted. */
   async run(signal: AbortSignal): Promise<void> {
-    await this.resetOutdated();
+    let isUpgraded = false;
     while (!signal.aborted) {
       try {
+        if (!isUpgraded) await this.resetOutdated();
+        isUpgraded = true;
         // Waiting after a short batch makes the next one larger, and so cheaper for each commit.
         if ((await this.step()) < BATCH_COMMITS) await pause(IDLE_MS, signal);
       } catch (error) {
@@ -37,6 +42,7 @@ export class ProjectionRunner {
         await pause(AFTER_FAILURE_MS, signal);
       }
     }
+    await this.handOver();
   }
 
   /** Empties the models and returns when they have caught up, whether this runner or another did the work. */
@@ -44,14 +50,16 @@ export class ProjectionRunner {
     for (const projection of projections) await this.models.reset(projection);
     for (;;) {
       const applied = await this.step();
-      const failed = projections.find(({ name }) => this.failedAt.has(name));
-      if (failed) throw unavailable('rebuild_failed', `The ${failed.name} read model could not be rebuilt.`);
-      const shares = (await this.models.checkpoints()).map(
-        ({ position, rebuild_until }) => (position + 1) / (rebuild_until + 1),
+      for (const { name } of projections) {
+        const failure = this.failures.get(name);
+        if (failure && !isOutage(failure.error))
+          throw unavailable('rebuild_failed', `The ${name} read model could not be rebuilt.`);
+      }
+      const open = (await this.models.checkpoints()).filter(
+        (checkpoint) => isRebuilding(checkpoint) && projections.some(({ name }) => name === checkpoint.name),
       );
-      const share = Math.min(1, ...shares);
-      onProgress?.(share);
-      if (share === 1) return;
+      onProgress?.(Math.min(1, ...open.map(({ position, rebuild_until }) => position / (rebuild_until + 1))));
+      if (open.length === 0) return this.handOver();
       if (applied === 0) await pause(IDLE_MS);
     }
   }
@@ -60,7 +68,7 @@ export class ProjectionRunner {
   async resetOutdated(): Promise<void> {
     for (const { name, version } of await this.models.checkpoints()) {
       const projection = this.projection(name);
-      if (projection.version !== version) await this.models.reset(projection);
+      if (!isFor(projection, version)) await this.models.reset(projection);
     }
   }
 
@@ -71,6 +79,10 @@ export class ProjectionRunner {
     for (const checkpoint of await this.models.checkpoints()) {
       const projection = this.projection(checkpoint.name);
       if (!this.mayRun(projection, checkpoint)) continue;
+      if (checkpoint.version !== projection.version) {
+        await this.models.emptyMore(projection).catch((error: unknown) => this.fail(checkpoint, error));
+        continue;
+      }
       if (!pages.has(checkpoint.hash)) pages.set(checkpoint.hash, await this.pageAfter(checkpoint));
       const page = pages.get(checkpoint.hash);
       if (!page || (page.length === 0 && (await this.awaitsLostCommits(checkpoint)))) {
@@ -81,10 +93,11 @@ export class ProjectionRunner {
     return largest;
   }
 
-  private mayRun({ name, version }: Projection, checkpoint: Checkpoint): boolean {
+  private mayRun(projection: Projection, { name, version, owner, lease_until }: Checkpoint): boolean {
     const now = this.clock.now();
-    if (version !== checkpoint.version || now < (this.failedAt.get(name) ?? -Infinity) + AFTER_FAILURE_MS) return false;
-    return checkpoint.owner === this.owner || checkpoint.lease_until <= now;
+    const isResting = now < (this.failures.get(name)?.at ?? -Infinity) + AFTER_FAILURE_MS;
+    if (isResting || !isFor(projection, version)) return false;
+    return owner === this.owner || lease_until <= now || lease_until > now + MAX_LEASE_MS;
   }
 
   /** A rebuild that began before a restore would otherwise last until the log had grown back. */
@@ -117,11 +130,26 @@ export class ProjectionRunner {
         return numUpdatedRows === 1n;
       });
     } catch (error) {
-      // One failing projection must not hold up the others.
-      this.failedAt.set(projection.name, this.clock.now());
-      this.logger.error(`The ${projection.name} projection failed after position ${from.position}`, error);
+      this.fail(from, error);
       return false;
     }
+  }
+
+  /** One failing projection must not hold up the others. */
+  private fail({ name, position }: Checkpoint, error: unknown): void {
+    this.failures.set(name, { at: this.clock.now(), error });
+    this.logger.error(`The ${name} projection failed after position ${position}`, error);
+  }
+
+  /** Spares the next runner the wait for this one's leases. */
+  private async handOver(): Promise<void> {
+    await this.models.db
+      .tables<CheckpointTables>()
+      .updateTable('checkpoints')
+      .set({ lease_until: 0 })
+      .where('owner', '=', this.owner)
+      .execute()
+      .catch((error: unknown) => this.logger.warn('Could not hand the projections over', error));
   }
 
   private projection(name: string): Projection {
@@ -129,4 +157,8 @@ export class ProjectionRunner {
     if (!projection) throw new Error(`No projection is named ${name}`);
     return projection;
   }
+}
+
+function isFor({ version }: Projection, stored: string): boolean {
+  return stored === version || stored === emptying(version);
 }

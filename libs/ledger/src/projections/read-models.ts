@@ -1,8 +1,16 @@
-import type { Database } from '#database';
+import { type Database, isOutage } from '#database';
 import type { EventLog } from '#event-log';
 import { type Refusal, unavailable } from '#refusal';
 import { pause } from '#time';
-import { type Checkpoint, checkpointMigrations, type CheckpointTables, isInLog, START } from './checkpoints.js';
+import {
+  type Checkpoint,
+  checkpointMigrations,
+  type CheckpointTables,
+  emptying,
+  isInLog,
+  isRebuilding,
+  START,
+} from './checkpoints.js';
 import type { Projection } from './projection.js';
 
 const CATCH_UP_POLL_MS = 15;
@@ -47,7 +55,7 @@ export class ReadModels {
     const target = await this.log.lastPosition();
     for (let poll = 0; poll < MAX_CATCH_UP_POLLS; poll++) {
       const checkpoint = (await this.checkpoints()).find((candidate) => candidate.name === name);
-      if (checkpoint?.version !== version || checkpoint.position < checkpoint.rebuild_until) throw rebuilding(name);
+      if (checkpoint?.version !== version || isRebuilding(checkpoint)) throw rebuilding(name);
       if (checkpoint.position >= target) {
         // After a restore, it describes the lost history until a runner gets to it.
         if (!(await isInLog(this.log, checkpoint))) throw rebuilding(name);
@@ -59,25 +67,38 @@ export class ReadModels {
   }
 
   async status(): Promise<ProjectionStatus[]> {
-    return (await this.checkpoints()).map(({ name, position, rebuild_until }) => ({
-      name,
-      position,
-      rebuilding: position < rebuild_until,
+    return (await this.checkpoints()).map((checkpoint) => ({
+      name: checkpoint.name,
+      position: checkpoint.position,
+      rebuilding: isRebuilding(checkpoint),
     }));
   }
 
-  /** Empties a model, for a runner to fill again. */
-  async reset({ name, version, tables }: Projection): Promise<void> {
+  /** Takes a model out of use and starts to empty it. A runner finishes that, if it is large, and fills it again. */
+  async reset(projection: Projection): Promise<void> {
     const rebuild_until = await this.log.lastPosition();
+    // This waits for a batch in progress, and no later one matches the checkpoint.
+    await this.db
+      .tables<CheckpointTables>()
+      .updateTable('checkpoints')
+      .set({ ...START, version: emptying(projection.version), rebuild_until, lease_until: 0 })
+      .where('name', '=', projection.name)
+      .execute();
+    await this.emptyMore(projection).catch((error: unknown) => {
+      if (!isOutage(error)) throw error;
+    });
+  }
+
+  /** One short transaction of emptying. The one that leaves no row also lets the model be filled. */
+  async emptyMore({ name, version, tables }: Projection): Promise<void> {
     await this.db.transaction(async (db) => {
-      // First, because it waits for a batch in progress and makes every later one start over.
-      await db
+      const checkpoint = db
         .tables<CheckpointTables>()
         .updateTable('checkpoints')
-        .set({ ...START, version, rebuild_until, lease_until: 0 })
-        .where('name', '=', name)
-        .execute();
-      for (const table of tables) await db.tables<Record<string, object>>().deleteFrom(table).execute();
+        .where((eb) => eb.and({ name, version: emptying(version) }));
+      // Locks the checkpoint, so that nobody goes on emptying a model that another has begun to fill.
+      const { numUpdatedRows } = await checkpoint.set({ lease_until: 0 }).executeTakeFirstOrThrow();
+      if (numUpdatedRows === 1n && (await db.emptySome(tables))) await checkpoint.set({ version }).execute();
     });
   }
 

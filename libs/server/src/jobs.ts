@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import { ModuleRef } from '@nestjs/core';
+import { z } from 'zod';
+import { Deployment } from '#directory';
+import {
+  type FailedJob,
+  type Job,
+  type JobRunner,
+  openQueueRunner,
+  type QueueAddress,
+  TimerRunner,
+  visitQueues,
+} from '#jobs';
+import { Refusal } from '#refusal';
+import { Clock } from '#time';
+import { registered } from './registry.js';
+import { Settings } from './settings.js';
+
+const ATTEMPTS = 5;
+const FAILED_REST_MS = 60_000;
+
+const queueEnvironment = z.object({ PROVIDER_JOBS_PER_SECOND: z.coerce.number().int().min(1).default(20) });
+
+/** The deployment's jobs: through BullMQ when it has Redis, and otherwise on timers. */
+@Injectable()
+export class Jobs {
+  private readonly providerJobsPerSecond: number;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly deployment: Deployment,
+    private readonly clock: Clock,
+    private readonly services: ModuleRef,
+  ) {
+    this.providerJobsPerSecond = settings.parse(queueEnvironment).PROVIDER_JOBS_PER_SECOND;
+  }
+
+  get all(): Job[] {
+    return registered('jobs').map((job) => this.services.get(job));
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    await (await this.runner()).run(this.all, signal);
+  }
+
+  async failed(): Promise<FailedJob[]> {
+    const lists = await visitQueues(this.address(), (queues) =>
+      Promise.all(this.names().map((name) => queues.failed(name))),
+    );
+    return lists.flat();
+  }
+
+  /** Tries failed jobs again now: all of them, those of one kind, or those for one id. Returns how many. */
+  async retry({ job, id }: { job?: string; id?: string }): Promise<number> {
+    const names = this.names(job);
+    const counts = await visitQueues(this.address(), (queues) =>
+      Promise.all(names.map((name) => queues.retry(name, id))),
+    );
+    const retried = counts.reduce((sum, count) => sum + count, 0);
+    if (id !== undefined && retried === 0)
+      throw new Refusal('not_found', 'failed_job_not_found', 'No failed job has that id.');
+    return retried;
+  }
+
+  private async runner(): Promise<JobRunner> {
+    if (this.settings.values.REDIS_URL === undefined) return new TimerRunner(this.clock);
+    const { providerJobsPerSecond } = this;
+    const limits = { providerJobsPerSecond, attempts: ATTEMPTS, failedRestMs: FAILED_REST_MS };
+    return openQueueRunner(this.address(), limits, this.clock);
+  }
+
+  private names(only?: string): string[] {
+    const names = this.all.map(({ name }) => name);
+    if (only === undefined) return names;
+    if (names.includes(only)) return [only];
+    throw new Refusal('invalid', 'unknown_job', `There is no such job. There are: ${names.join(', ')}.`);
+  }
+
+  private address(): QueueAddress {
+    const url = this.settings.values.REDIS_URL;
+    if (url !== undefined) return { url, prefix: `countersign:${this.deployment.id}` };
+    throw new Refusal(
+      'conflict',
+      'no_job_queue',
+      'REDIS_URL is not set, so there is no list of failed jobs. Timers log each error and keep trying.',
+    );
+  }
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { connectPostgres } from '#database';
+import { preparePostgresLog } from '#event-log';
+import { sandboxMigrations } from '#providers';
+import { Refusal } from '#refusal';
+import { vaultMigrations } from '#vault';
+import { openReadModels } from './projecting.js';
+import type { Settings } from './settings.js';
+import { closeStores, openStores } from './stores.js';
+
+const POSTGRES_URL = /^postgres(ql)?:\/\//;
+const ANSWER_TIMEOUT_MS = 30_000;
+
+const ownerEnvironment = z.object({
+  OWNER_URL: z.string().regex(POSTGRES_URL, 'must start with postgres:// or postgresql://').optional(),
+});
+
+interface Login {
+  readonly role: string;
+  readonly quotedRole: string;
+  readonly database: string;
+  readonly mayCreate: boolean;
+}
+
+/** Brings every schema up to date, without the master key. Returns the role that it confined to appending, if any. */
+export async function migrate(settings: Settings): Promise<string | undefined> {
+  const { OWNER_URL } = settings.parse(ownerEnvironment);
+  const confined = OWNER_URL === undefined ? undefined : await prepareAsOwner(OWNER_URL, settings);
+  const stores = await openStores(settings);
+  try {
+    await stores.vault.migrate('vault', vaultMigrations);
+    await stores.sandbox.migrate('sandbox', sandboxMigrations);
+    await openReadModels(stores);
+  } finally {
+    await closeStores(stores);
+  }
+  return confined;
+}
+
+async function prepareAsOwner(ownerUrl: string, { values }: Settings): Promise<string | undefined> {
+  const { EVENT_LOG_URL, DATABASE_URL } = values;
+  if (EVENT_LOG_URL === undefined || DATABASE_URL === undefined)
+    throw misconfigured('OWNER_URL needs EVENT_LOG_URL and DATABASE_URL, which name the roles of the service.');
+  const [owner, models] = [await loginOf(ownerUrl), await loginOf(DATABASE_URL)];
+  const log = POSTGRES_URL.test(EVENT_LOG_URL) ? await loginOf(EVENT_LOG_URL) : undefined;
+  if (owner.database !== (log ?? models).database)
+    throw misconfigured(`OWNER_URL must name the same database as ${log ? 'EVENT_LOG_URL' : 'DATABASE_URL'}.`);
+
+  if (log) await preparePostgresLog(ownerUrl, log.role);
+  if (!models.mayCreate && owner.database === models.database) {
+    // Not `public`: that is on the owner's search path, where a function of the service's would run as the owner.
+    const name = models.quotedRole;
+    await ask(ownerUrl, `create schema if not exists ${name}; grant usage, create on schema ${name} to ${name}`);
+  }
+  return log?.role;
+}
+
+async function loginOf(url: string): Promise<Login> {
+  const [login] = await ask<Login>(
+    url,
+    `select current_user as role, quote_ident(current_user) as "quotedRole",
+       current_database() || ' ' || extract(epoch from pg_postmaster_start_time()) as database,
+       coalesce(has_schema_privilege(current_schema(), 'create'), false) as "mayCreate"`,
+  );
+  if (!login) throw new Error('PostgreSQL did not say who is logged in');
+  return login;
+}
+
+async function ask<Row extends object>(url: string, statement: string): Promise<Row[]> {
+  const pool = await connectPostgres(url, {
+    durability: 'synced',
+    maxConnections: 1,
+    answerTimeoutMs: ANSWER_TIMEOUT_MS,
+    settings: {},
+  });
+  return (await pool.query<Row>(statement).finally(() => pool.end())).rows;
+}
+
+function misconfigured(message: string): Refusal {
+  return new Refusal('invalid', 'invalid_configuration', message);
+}
