@@ -49,6 +49,8 @@ export interface Connector {
   /** Whether the source knows a user by the host's own user id. If not, each user has to be linked. */
   readonly knowsUserIds: boolean;
   serves(field: string): boolean;
+  /** What a link's id has to be, if this one is not that. */
+  faultOfSubject?(subject: string): string | undefined;
   /** By field, in any order. It throws rather than return part of a field's records. */
   fetch(query: SourceQuery): Promise<ReadonlyMap<string, readonly DataRecord[]>>;
   close?(): Promise<void>;

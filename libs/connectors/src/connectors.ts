@@ -12,7 +12,7 @@ import {
   Sources,
   STANDING_FIELDS,
 } from './connector.js';
-import { linksSlice, linkSource } from './domain/links.js';
+import { type Link, linksSlice, linkSource } from './domain/links.js';
 import { sourceFailed, tooMuchData } from './failures.js';
 
 const MAX_READS_IN_FLIGHT = 200;
@@ -30,6 +30,10 @@ export interface FieldData {
   readonly source?: string;
   /** True when the data is made up. Pass it on to whoever gets the data. */
   readonly sample: boolean;
+}
+
+export interface SourceView extends Pick<Connector, 'name' | 'sample'> {
+  readonly linked: boolean;
 }
 
 /** Reads data from wherever it lives. Call it only with fields that have been authorized. */
@@ -74,6 +78,16 @@ export class Connectors {
     return found;
   }
 
+  sourcesOf({ stream }: DataSubject): Promise<SourceView[]> {
+    return this.ledger.read(stream, (view) =>
+      this.sources.all.map(({ name, sample, knowsUserIds }) => ({
+        name,
+        sample,
+        linked: knowsUserIds || view.state(linksSlice).has(name),
+      })),
+    );
+  }
+
   /** Says what the source calls the user. Without `sourceId`, it removes the link. */
   async link(
     { stream, key }: DataSubject,
@@ -81,11 +95,14 @@ export class Connectors {
     sourceId: string | undefined,
     origin: Origin,
   ): Promise<void> {
-    if (sourceId !== undefined && !this.sources.all.some(({ name }) => name === connector)) throw notFound('connector');
-    const link =
-      sourceId === undefined
-        ? undefined
-        : { sealed: key.seal(sourceId, connector), digest: key.digest(`link ${connector} ${sourceId}`) };
+    let link: Link | undefined;
+    if (sourceId !== undefined) {
+      const source = this.sources.all.find(({ name }) => name === connector);
+      if (!source) throw notFound('source');
+      const fault = source.faultOfSubject?.(sourceId);
+      if (fault !== undefined) throw new Refusal('invalid', 'invalid_source_id', `sourceId must be ${fault}.`);
+      link = { sealed: key.seal(sourceId, connector), digest: key.digest(`link ${connector} ${sourceId}`) };
+    }
     await this.ledger.transact({ stream, decider: linkSource, input: { connector, link }, origin });
   }
 
