@@ -15,7 +15,10 @@ import { PaymentPolicyController } from './payments/policy.controller.js';
 import { ProviderNewsController } from './payments/provider-news.controller.js';
 import { RefundsController } from './payments/refunds.controller.js';
 import { SandboxController } from './payments/sandbox.controller.js';
+import { OAuthController } from './tasks/oauth.controller.js';
+import { SourcesController } from './tasks/sources.controller.js';
 import { TasksController } from './tasks/tasks.controller.js';
+import { TracesController } from './tasks/traces.controller.js';
 import { FactorsController } from './users/factors.controller.js';
 import { UsersController } from './users/users.controller.js';
 
@@ -28,6 +31,9 @@ export const CONTROLLERS: Type[] = [
   ControlsController,
   NoticesController,
   TasksController,
+  OAuthController,
+  TracesController,
+  SourcesController,
   UsersController,
   FactorsController,
   PaymentPolicyController,

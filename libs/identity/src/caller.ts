@@ -57,3 +57,7 @@ export function ownerOf(id: string, { prefix, subject }: IdKind, { principal }: 
   if (userKey === undefined || ('userKey' in principal && principal.userKey !== userKey)) throw notFound(subject);
   return userKey;
 }
+
+export function isAgent(caller: Caller): caller is AgentCaller {
+  return caller.principal.role === 'agent';
+}

@@ -1,3 +1,4 @@
+export * from './agent-lookups.js';
 export * from './commands/checkout.js';
 export * from './commands/confirm-payment.js';
 export * from './commands/controls.js';

@@ -107,6 +107,14 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
     '您设定的上限是 {said}，但智能体要支付 {amount}。',
   ],
   words_object: ['Your words seem to say not to pay.', '您的话似乎是说不要付款。'],
+  words_already_used: [
+    'The agent wants to pay {amount}, but what you said has already been used for another payment.',
+    '智能体要支付 {amount}，但您说的这句话已用于另一笔付款。',
+  ],
+  words_outdated: [
+    'The agent wants to pay {amount}, but you have said more since you named that amount.',
+    '智能体要支付 {amount}，但您在说出这个金额之后又说了别的话。',
+  ],
   words_unclear: [
     'The agent wants to pay {amount}, but your words mention other amounts.',
     '智能体要支付 {amount}，但您的话里提到了其他金额。',

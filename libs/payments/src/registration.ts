@@ -1,6 +1,7 @@
 import type { Type } from '@nestjs/common';
 import type { Job } from '#jobs';
 import type { Projection, Slice } from '#ledger';
+import { AgentLookups } from './agent-lookups.js';
 import { Checkout, RedeemAuthorizationHandler, ReportChargeHandler, ReportRefundHandler } from './commands/checkout.js';
 import { ConfirmPaymentHandler, WithdrawPaymentHandler } from './commands/confirm-payment.js';
 import {
@@ -21,6 +22,7 @@ import { spendingSlice } from './domain/spending.js';
 import { FactFinder } from './fact-finder.js';
 import { ExpiryJob, SettlementJob } from './jobs.js';
 import { Lookups } from './lookups.js';
+import { PartyFinder } from './parties.js';
 import { ProviderNews } from './provider-news.js';
 import { Notices, noticesProjection } from './read-models/notices.js';
 import { PaymentSearch } from './read-models/payment-search.js';
@@ -36,6 +38,7 @@ export const paymentJobs: Type<Job>[] = [SettlementJob, ExpiryJob];
 
 export const paymentServices: Type[] = [
   ...[FactFinder, Presenter, Proposals, Settlement, ProviderNews, Checkout, Lookups, PaymentSearch, Notices],
+  ...[PartyFinder, AgentLookups],
   ...[ProposePaymentHandler, DryRunPaymentHandler, ConfirmPaymentHandler, WithdrawPaymentHandler, RegisterQuoteHandler],
   ...[RequestRefundHandler, ReviewRefundHandler, ReadRefundReasonHandler],
   ...[ProposeMandateHandler, GrantMandateHandler, EndMandateHandler],

@@ -1,5 +1,5 @@
 import type { Type } from '@nestjs/common';
-import { Trail, trailProjection } from '#audit';
+import { Traces, Trail, trailProjection } from '#audit';
 import { Connectors, linksSlice } from '#connectors';
 import { Directory, directorySlices, Operations, Users } from '#directory';
 import { journalFeature, reconciliationFeature } from '#finance';
@@ -9,7 +9,7 @@ import type { Projection, Slice } from '#ledger';
 import { operationsServices, operationsSlices } from '#operations';
 import { PAYMENT_POLICY, paymentJobs, paymentProjections, paymentServices, paymentSlices } from '#payments';
 import { Policies, type PolicyKind, policySlice } from '#policy';
-import { taskServices, tasksSlice } from '#tasks';
+import { stepsSlice, taskServices, tasksSlice } from '#tasks';
 
 /** What a lib adds to the service. The ledger and the runners know the libs only through this. */
 export interface Feature {
@@ -25,7 +25,7 @@ const FEATURES: readonly Feature[] = [
   { slices: identitySlices, services: [ApiKeys, Sessions, Factors] },
   { slices: [policySlice], services: [Policies] },
   { slices: [linksSlice], services: [Connectors] },
-  { slices: [tasksSlice], services: taskServices },
+  { slices: [tasksSlice, stepsSlice], services: taskServices },
   {
     slices: paymentSlices,
     projections: paymentProjections,
@@ -35,7 +35,7 @@ const FEATURES: readonly Feature[] = [
   },
   journalFeature,
   reconciliationFeature,
-  { projections: [trailProjection], services: [Trail] },
+  { projections: [trailProjection], services: [Traces, Trail] },
   { slices: operationsSlices, services: operationsServices },
 ];
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Directory, Operations, type User, Users } from '#directory';
 import { type Caller, ownerOf, type TaskAgent } from '#identity';
-import { type Actor, Ledger, type Origin, userStream } from '#ledger';
+import { type Actor, ID_PART_LENGTH, Ledger, type Origin, userStream } from '#ledger';
 import { notFound } from '#refusal';
 import { Vault } from '#vault';
 import type { AgentFacts, TaskClaim, TaskRef } from './domain/live-task.js';
@@ -16,6 +16,20 @@ export interface NamedTask {
   readonly task: Task;
   /** The caller's, in the task's trace. */
   readonly origin: Origin;
+}
+
+export interface Repeatable<Result> {
+  readonly result: Result;
+  readonly replayed: boolean;
+}
+
+export function digestOf({ key }: Owner, text: string): string {
+  return key.digest(text).slice(0, ID_PART_LENGTH);
+}
+
+/** An agent's idempotency keys are its task's own. No key holds a newline, so no other caller can claim or guess one. */
+export function scopedKey({ principal }: Caller, idempotencyKey: string): string {
+  return principal.role === 'agent' ? `\n${principal.taskId} ${idempotencyKey}` : idempotencyKey;
 }
 
 /** Gathers what a command needs to run in a task. */
@@ -36,8 +50,17 @@ export class TaskContext {
 
   /** For `liveTask`, where a key holder names the task. */
   claimOn({ taskId, actor }: { readonly taskId: string; readonly actor: readonly Actor[] }): TaskClaim {
+    return { taskId, ...this.operations.admit(), agents: this.agentsOf(actor) };
+  }
+
+  /** For a command that key holders may send too. They act in no task. */
+  claimOf({ principal }: Caller): TaskClaim | undefined {
+    return principal.role === 'agent' ? this.claim(principal) : undefined;
+  }
+
+  agentsOf(actor: readonly Actor[]): TaskClaim['agents'] {
     const [own = '', ...above] = new Set(actor.filter(({ role }) => role === 'agent').map(({ id }) => id));
-    return { taskId, ...this.operations.admit(), agents: [this.agent(own), ...above.map((id) => this.agent(id))] };
+    return [this.agent(own), ...above.map((id) => this.agent(id))];
   }
 
   /** For `unendedTask`. It works while paused or stale, so it is only for what stops things or reports a status. */

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { Deployment, Operations, Users } from '#directory';
 import type { Caller } from '#identity';
-import { type Command, ID_PART_LENGTH, Ledger, type StreamView } from '#ledger';
+import { type Command, Ledger, type StreamView } from '#ledger';
 import { notFound, Refusal } from '#refusal';
 import { toIso } from '#time';
 import { appendWords, endTask, type Narrowing, openSubTask, openTask, renewToken } from './domain/lifecycle.js';
@@ -19,7 +19,7 @@ import {
   taskStatus,
   type Turn,
 } from './domain/task.js';
-import { type Owner, TaskContext } from './task-context.js';
+import { digestOf, type Owner, type Repeatable, scopedKey, TaskContext } from './task-context.js';
 import { TaskTokens } from './task-tokens.js';
 
 export const DEFAULT_TASK_SECONDS = 3_600;
@@ -55,11 +55,6 @@ export interface TaskWithToken extends TaskView {
   readonly tokenExpiresAt: string;
 }
 
-export interface Repeatable<Result> {
-  readonly result: Result;
-  readonly replayed: boolean;
-}
-
 @Injectable()
 export class Tasks {
   constructor(
@@ -90,11 +85,13 @@ export class Tasks {
     return this.withToken(owner, { decider: openTask, input, origin }, request.tokenSeconds);
   }
 
+  /** `notAfter` is the expiry of a token that is being exchanged. */
   async openSubTask(
     parentId: string,
     request: SubTaskRequest,
     key: string | undefined,
     caller: Caller,
+    notAfter: number = Infinity,
   ): Promise<Repeatable<TaskWithToken>> {
     const { principal } = caller;
     const { owner, task, origin } = await this.context.named(parentId, caller);
@@ -104,7 +101,7 @@ export class Tasks {
       throw new Refusal('forbidden', 'task_widened', 'Only the orchestrator may hand a task to another agent.');
     const tokenExpiresAt = principal.role === 'agent' ? principal.expiresAt : undefined;
     // No idempotency key holds a newline, so no other caller's request can claim this id.
-    const name = `\n${parentId} ${principal.role} ${key ?? randomUUID()}`;
+    const name = `\n${parentId} ${scopedKey(caller, key ?? randomUUID())}`;
     const input = {
       taskId: this.deployment.idFor(TASK_ID.prefix, owner.userKey, name),
       fingerprint: digestOf(owner, JSON.stringify(request)),
@@ -114,7 +111,12 @@ export class Tasks {
       audience,
     };
     // Only the orchestrator renews, so no token that an agent asks for outlives the one that it asked with.
-    return this.withToken(owner, { decider: openSubTask, input, origin }, tokenSeconds, tokenExpiresAt);
+    return this.withToken(
+      owner,
+      { decider: openSubTask, input, origin },
+      tokenSeconds,
+      Math.min(notAfter, tokenExpiresAt ?? Infinity),
+    );
   }
 
   async get(taskId: string, caller: Caller): Promise<TaskView> {
@@ -183,10 +185,6 @@ export class Tasks {
     );
     return { result: { ...view, token, tokenExpiresAt: toIso(expiresAt) }, replayed };
   }
-}
-
-function digestOf({ key }: Owner, text: string): string {
-  return key.digest(text).slice(0, ID_PART_LENGTH);
 }
 
 function getTask(stream: StreamView, taskId: string): Task {

@@ -3,8 +3,9 @@ import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { Page } from '#database';
 import { Users } from '#directory';
-import type { Caller, UserCaller } from '#identity';
+import type { AgentCaller, Caller, UserCaller } from '#identity';
 import {
+  AgentLookups,
   type Allowance,
   ChooseMerchant,
   type CurrencyAllowance,
@@ -80,6 +81,7 @@ export class ControlsController {
   constructor(
     private readonly commands: CommandBus,
     private readonly lookups: Lookups,
+    private readonly agentLookups: AgentLookups,
     private readonly users: Users,
   ) {}
 
@@ -91,6 +93,12 @@ export class ControlsController {
   })
   async getLimits(@Path() userId: string): Promise<Allowance> {
     return this.lookups.allowance(await this.users.byId(userId));
+  }
+
+  @Get('task/limits')
+  @Operation({ summary: "Get the limits of my task's user, and what is left", roles: ['agent'], returns: UserLimits })
+  getTaskLimits(@By() caller: AgentCaller): Promise<Allowance> {
+    return this.agentLookups.allowance(caller);
   }
 
   @Get('me/limits')

@@ -4,8 +4,9 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Page } from '#database';
 import { Users } from '#directory';
-import type { Caller, UserCaller } from '#identity';
+import { type Caller, isAgent, type UserCaller } from '#identity';
 import {
+  AgentLookups,
   EndMandate,
   GrantMandate,
   Lookups,
@@ -27,8 +28,8 @@ import { WithFactor } from '../users/factor.dto.js';
 const PERIODS: readonly CalendarUnit[] = ['day', 'week', 'month', 'year'];
 
 class NewMandate implements MandateRequest {
-  @Required(id) userId!: string;
-  @Required(id) agentId!: string;
+  @Optional(id, 'Required, but not allowed with a task token.') userId?: string;
+  @Optional(id, 'Required, but not allowed with a task token.') agentId?: string;
   @Required(listOf(id, 20, 1)) merchantIds!: string[];
   @Required(currency) currency!: string;
   @Required(amountMinor) maxPerPaymentMinor!: number;
@@ -64,13 +65,14 @@ export class MandatesController {
   constructor(
     private readonly commands: CommandBus,
     private readonly lookups: Lookups,
+    private readonly agentLookups: AgentLookups,
     private readonly users: Users,
   ) {}
 
   @Post('mandates')
   @Operation({
     summary: 'Propose a standing permission to pay',
-    roles: ['orchestrator', 'app'],
+    roles: ['orchestrator', 'app', 'agent'],
     idempotencyKey: 'required',
     returns: Mandate,
   })
@@ -84,9 +86,9 @@ export class MandatesController {
   }
 
   @Get('mandates/:id')
-  @Operation({ summary: 'Get a mandate', roles: ['orchestrator', 'app', 'user'], returns: Mandate })
+  @Operation({ summary: 'Get a mandate', roles: ['orchestrator', 'app', 'user', 'agent'], returns: Mandate })
   getMandate(@Path() mandateId: string, @By() caller: Caller): Promise<MandateView> {
-    return this.lookups.mandate(mandateId, caller);
+    return isAgent(caller) ? this.agentLookups.mandate(mandateId, caller) : this.lookups.mandate(mandateId, caller);
   }
 
   @Post('mandates/:id/confirm')

@@ -22,12 +22,16 @@ import { WithFactor } from '../users/factor.dto.js';
 export const MAX_UTTERANCE_LENGTH = 8_000;
 
 export class NewPayment implements PaymentRequest {
-  @Required(id) userId!: string;
-  @Required(id) agentId!: string;
+  @Optional(id, 'Required, but not allowed with a task token.') userId?: string;
+  @Optional(id, 'Required, but not allowed with a task token.') agentId?: string;
   @Required(id) merchantId!: string;
   @Required(amountMinor, "The model's figure.") amountMinor!: number;
   @Required(currency) currency!: string;
-  @Optional(freeText(MAX_UTTERANCE_LENGTH), "The user's own words, verbatim. Never the model's.") utterance?: string;
+  @Optional(
+    freeText(MAX_UTTERANCE_LENGTH),
+    "The user's own words, verbatim. Never the model's, so not allowed with a task token.",
+  )
+  utterance?: string;
   @Optional(line(200), "The merchant's order number. One order is paid once, whatever the key.") reference?: string;
   @Optional(id) quoteId?: string;
   @Optional(id) mandateId?: string;

@@ -4,8 +4,9 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Page } from '#database';
 import { Users } from '#directory';
-import type { Caller, UserCaller } from '#identity';
+import { type Caller, isAgent, type UserCaller } from '#identity';
 import {
+  AgentLookups,
   ConfirmPayment,
   type DryRun,
   DryRunPayment,
@@ -40,6 +41,7 @@ export class PaymentsController {
   constructor(
     private readonly commands: CommandBus,
     private readonly lookups: Lookups,
+    private readonly agentLookups: AgentLookups,
     private readonly search: PaymentSearch,
     private readonly users: Users,
   ) {}
@@ -48,7 +50,7 @@ export class PaymentsController {
   @Operation({
     summary: 'Propose a payment',
     description: 'A refusal by the rules is a recorded payment with the status `rejected`, not an HTTP error.',
-    roles: ['orchestrator'],
+    roles: ['orchestrator', 'agent'],
     idempotencyKey: 'required',
     returns: Payment,
   })
@@ -64,11 +66,11 @@ export class PaymentsController {
   @Post('payments/dry-run')
   @Operation({
     summary: 'See what would happen to a payment, moving and recording nothing',
-    roles: ['orchestrator'],
+    roles: ['orchestrator', 'agent'],
     returns: DryRunResult,
   })
-  dryRunPayment(@Body() body: NewPayment): Promise<DryRun> {
-    return this.commands.execute(new DryRunPayment(body));
+  dryRunPayment(@Body() body: NewPayment, @By() caller: Caller): Promise<DryRun> {
+    return this.commands.execute(new DryRunPayment(body, caller));
   }
 
   @Get('payments')
@@ -84,9 +86,9 @@ export class PaymentsController {
   }
 
   @Get('payments/:id')
-  @Operation({ summary: 'Get a payment', roles: ['orchestrator', 'finance', 'user'], returns: Payment })
+  @Operation({ summary: 'Get a payment', roles: ['orchestrator', 'finance', 'user', 'agent'], returns: Payment })
   getPayment(@Path() id: string, @By() caller: Caller): Promise<PaymentView> {
-    return this.lookups.payment(id, caller);
+    return isAgent(caller) ? this.agentLookups.payment(id, caller) : this.lookups.payment(id, caller);
   }
 
   @Post('payments/:id/confirm')
@@ -114,7 +116,7 @@ export class PaymentsController {
   @Post('payments/:id/cancel')
   @Operation({
     summary: 'Cancel a payment that waits for the user or for the checkout',
-    roles: ['orchestrator', 'app'],
+    roles: ['orchestrator', 'app', 'agent'],
     stops: true,
     returns: Payment,
   })

@@ -4,8 +4,9 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Page } from '#database';
 import { Users } from '#directory';
-import type { Caller } from '#identity';
+import { type Caller, isAgent } from '#identity';
 import {
+  AgentLookups,
   Lookups,
   PaymentSearch,
   ReadRefundReason,
@@ -57,6 +58,7 @@ export class RefundsController {
   constructor(
     private readonly commands: CommandBus,
     private readonly lookups: Lookups,
+    private readonly agentLookups: AgentLookups,
     private readonly search: PaymentSearch,
     private readonly users: Users,
   ) {}
@@ -82,7 +84,7 @@ export class RefundsController {
   @Post('payments/:id/refund-requests')
   @Operation({
     summary: 'Ask finance for a refund',
-    roles: ['user', 'orchestrator'],
+    roles: ['user', 'orchestrator', 'agent'],
     idempotencyKey: 'required',
     returns: Refund,
   })
@@ -103,9 +105,9 @@ export class RefundsController {
   }
 
   @Get('refunds/:id')
-  @Operation({ summary: 'Get a refund', roles: ['finance', 'app', 'orchestrator', 'user'], returns: Refund })
+  @Operation({ summary: 'Get a refund', roles: ['finance', 'app', 'orchestrator', 'user', 'agent'], returns: Refund })
   getRefund(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
-    return this.lookups.refund(refundId, caller);
+    return isAgent(caller) ? this.agentLookups.refund(refundId, caller) : this.lookups.refund(refundId, caller);
   }
 
   @Post('refunds/:id/read-reason')

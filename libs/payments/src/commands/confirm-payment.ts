@@ -2,6 +2,7 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Users } from '#directory';
 import { type Caller, Factors, ownerOf, type Proof, type UserCaller } from '#identity';
 import { Ledger, type StreamView } from '#ledger';
+import { TaskContext } from '#tasks';
 import { confirmPayment, faultOfConfirmation, type Shown, withdrawPayment } from '../domain/confirm.js';
 import { getPayment, PAYMENT_ID } from '../domain/history.js';
 import type { Payment } from '../domain/payment.js';
@@ -64,13 +65,16 @@ export class WithdrawPayment extends Command<PaymentView> {
 export class WithdrawPaymentHandler implements ICommandHandler<WithdrawPayment> {
   constructor(
     private readonly users: Users,
+    private readonly tasks: TaskContext,
     private readonly ledger: Ledger,
     private readonly presenter: Presenter,
   ) {}
 
   async execute({ paymentId, caller }: WithdrawPayment): Promise<PaymentView> {
     const { stream, userId } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
-    const input = { paymentId, as: caller.principal.role === 'user' ? 'declined' : 'cancelled' } as const;
+    const { principal } = caller;
+    const task = principal.role === 'agent' ? this.tasks.ref(principal) : undefined;
+    const input = { paymentId, as: principal.role === 'user' ? 'declined' : 'cancelled', task } as const;
     const payment = await this.ledger.transact({ stream, decider: withdrawPayment, input, origin: caller }, (view) =>
       getPayment(view, paymentId),
     );

@@ -2,13 +2,14 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Directory, Users } from '#directory';
 import { type Caller, Factors, ownerOf, type Proof, type UserCaller } from '#identity';
 import { Ledger } from '#ledger';
+import { scopedKey, TaskContext } from '#tasks';
 import { MANDATE_ID } from '../domain/history.js';
 import { endMandate, getMandate, grantMandate, type MandateTerms, proposeMandate } from '../domain/mandates.js';
 import { fingerprintOf, type Idempotent } from '../fingerprint.js';
+import { type Parties, PartyFinder } from '../parties.js';
 import { type MandateView, Presenter } from '../views.js';
 
-export interface MandateRequest extends MandateTerms {
-  readonly userId: string;
+export interface MandateRequest extends Omit<MandateTerms, 'agentId'>, Partial<Parties> {
   readonly description?: string;
 }
 
@@ -25,7 +26,8 @@ export class ProposeMandate extends Command<Idempotent<MandateView>> {
 @CommandHandler(ProposeMandate)
 export class ProposeMandateHandler implements ICommandHandler<ProposeMandate> {
   constructor(
-    private readonly users: Users,
+    private readonly parties: PartyFinder,
+    private readonly tasks: TaskContext,
     private readonly directory: Directory,
     private readonly deployment: Deployment,
     private readonly ledger: Ledger,
@@ -34,14 +36,16 @@ export class ProposeMandateHandler implements ICommandHandler<ProposeMandate> {
 
   async execute({ request, idempotencyKey, caller }: ProposeMandate): Promise<Idempotent<MandateView>> {
     const { currency, maxPerPaymentMinor, budgetMinor, period, maxCount, expiresAt, description } = request;
-    const { userKey, stream, key } = await this.users.byId(request.userId);
+    const parties = await this.parties.of(request, caller);
+    const { userKey, stream, key } = parties.user;
     // The user must be shown who they are agreeing to, so every party has to exist already.
-    const agentId = this.directory.agent(request.agentId).id;
+    const agentId = this.directory.agent(parties.agentId).id;
     const merchantIds = request.merchantIds.map((id) => this.directory.merchant(id).id);
     const terms = { agentId, merchantIds, currency, maxPerPaymentMinor, budgetMinor, period, maxCount, expiresAt };
-    const mandateId = this.deployment.idFor(MANDATE_ID.prefix, userKey, idempotencyKey);
+    const mandateId = this.deployment.idFor(MANDATE_ID.prefix, userKey, scopedKey(caller, idempotencyKey));
     const sealedDescription = description === undefined ? undefined : key.seal(description, mandateId);
-    const input = { mandateId, fingerprint: fingerprintOf(key, [terms, description]), terms, sealedDescription };
+    const fingerprint = fingerprintOf(key, [terms, description]);
+    const input = { mandateId, fingerprint, terms, sealedDescription, task: this.tasks.claimOf(caller) };
     return this.ledger.transact({ stream, decider: proposeMandate, input, origin: caller }, (view, events) => ({
       result: this.presenter.mandate(view, getMandate(view, mandateId)),
       replayed: events.length === 0,

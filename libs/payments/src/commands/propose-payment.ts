@@ -1,21 +1,29 @@
 import { Injectable } from '@nestjs/common';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { randomUUID } from 'node:crypto';
-import { Deployment, type User, Users } from '#directory';
-import type { Caller } from '#identity';
+import { Deployment, type User } from '#directory';
+import type { Caller, TaskAgent } from '#identity';
 import { Ledger } from '#ledger';
-import type { Intent } from '../domain/events.js';
+import { Refusal } from '#refusal';
+import { scopedKey, TaskContext, turnsOf } from '#tasks';
+import { hear } from '../conversation.js';
+import type { Intent, Utterance } from '../domain/events.js';
 import { PAYMENT_ID } from '../domain/history.js';
+import { payingTask, WORDS_CHANGED } from '../domain/in-task.js';
 import { foresee, paymentOfKey, type Proposal, proposePayment } from '../domain/propose.js';
 import { limitsOf, type Remaining, remainingOf } from '../domain/rules.js';
 import { FactFinder } from '../fact-finder.js';
 import { fingerprintOf, type Idempotent } from '../fingerprint.js';
+import { type Parties, PartyFinder } from '../parties.js';
 import { Settlement } from '../settlement.js';
 import { type PaymentView, Presenter } from '../views.js';
 import { readWords } from '../words.js';
 
-export interface PaymentRequest extends Omit<Intent, 'paymentId'> {
-  readonly userId: string;
+/** How often a task's words are read again, when the user speaks between the reading and the decision. */
+const MAX_REREADINGS = 3;
+
+/** With a task token, the user, the agent and the words are the task's. */
+export interface PaymentRequest extends Omit<Intent, 'paymentId' | 'agentId'>, Partial<Parties> {
   /** The user's own words, exactly as they gave them. */
   readonly utterance?: string;
   readonly expiresInSeconds?: number;
@@ -26,14 +34,50 @@ export class Proposals {
   constructor(
     private readonly deployment: Deployment,
     private readonly facts: FactFinder,
+    private readonly parties: PartyFinder,
+    private readonly tasks: TaskContext,
+    private readonly ledger: Ledger,
   ) {}
 
-  /** All that `decide` needs, with the words read and then sealed. */
-  prepare(request: PaymentRequest, { userKey, key }: User, idempotencyKey: string): Proposal {
-    const { agentId, merchantId, amountMinor, currency, reference, quoteId, mandateId, utterance, expiresInSeconds } =
-      request;
+  /** Gives `decide` all that it needs, with the words read and then sealed. */
+  async submit<Result>(
+    request: PaymentRequest,
+    idempotencyKey: string,
+    caller: Caller,
+    decide: (proposal: Proposal, user: User) => Promise<Result>,
+  ): Promise<Result> {
+    const { principal } = caller;
+    const { user, agentId } = await this.parties.of(request, caller);
+    const proposal = this.prepare(request, agentId, user, scopedKey(caller, idempotencyKey));
+    if (principal.role !== 'agent') return decide(proposal, user);
+    for (let rereadings = 0; ; rereadings++) {
+      try {
+        return await decide(await this.inTask(proposal, user, principal), user);
+      } catch (error) {
+        if (!(error instanceof Refusal) || error.code !== WORDS_CHANGED || rereadings === MAX_REREADINGS) throw error;
+      }
+    }
+  }
+
+  /** The fingerprint leaves the task's words out, so a retry finds its payment whatever has been said since. */
+  private async inTask(proposal: Proposal, { stream, key }: User, agent: TaskAgent): Promise<Proposal> {
+    const { intent, facts } = proposal;
+    const claim = this.tasks.claim(agent);
+    const turns = await this.ledger.read(stream, (view) => turnsOf(view, payingTask(view, claim)));
+    const heard = hear(turns, key, intent);
+    const enabled = claim.agents.every((each) => each.enabled);
+    return {
+      ...proposal,
+      utterance: heard && sealed(heard.text, intent.paymentId, key),
+      words: heard?.words,
+      facts: { ...facts, agent: facts.agent && { ...facts.agent, enabled } },
+      hearing: { ...claim, turns: turns.length, utteranceId: heard?.utteranceId },
+    };
+  }
+
+  private prepare(request: PaymentRequest, agentId: string, { userKey, key }: User, idempotencyKey: string): Proposal {
+    const { merchantId, amountMinor, currency, reference, quoteId, mandateId, utterance, expiresInSeconds } = request;
     const paymentId = this.deployment.idFor(PAYMENT_ID.prefix, userKey, idempotencyKey);
-    const utteranceId = `utt${paymentId.slice(PAYMENT_ID.prefix.length)}`;
     return {
       intent: { paymentId, agentId, merchantId, amountMinor, currency, reference, quoteId, mandateId },
       fingerprint: fingerprintOf(key, [
@@ -47,12 +91,17 @@ export class Proposals {
         utterance,
         expiresInSeconds,
       ]),
-      utterance: utterance === undefined ? undefined : { utteranceId, sealed: key.seal(utterance, utteranceId) },
+      utterance: utterance === undefined ? undefined : sealed(utterance, paymentId, key),
       words: utterance === undefined ? undefined : readWords(utterance, request),
       openSeconds: expiresInSeconds,
-      facts: this.facts.about(request),
+      facts: this.facts.about({ merchantId, agentId }),
     };
   }
+}
+
+function sealed(text: string, paymentId: string, key: User['key']): Utterance {
+  const utteranceId = `utt${paymentId.slice(PAYMENT_ID.prefix.length)}`;
+  return { utteranceId, sealed: key.seal(text, utteranceId) };
 }
 
 export class ProposePayment extends Command<Idempotent<PaymentView>> {
@@ -68,16 +117,17 @@ export class ProposePayment extends Command<Idempotent<PaymentView>> {
 @CommandHandler(ProposePayment)
 export class ProposePaymentHandler implements ICommandHandler<ProposePayment> {
   constructor(
-    private readonly users: Users,
     private readonly proposals: Proposals,
     private readonly ledger: Ledger,
     private readonly settlement: Settlement,
     private readonly presenter: Presenter,
   ) {}
 
-  async execute({ request, idempotencyKey, caller }: ProposePayment): Promise<Idempotent<PaymentView>> {
-    const user = await this.users.byId(request.userId);
-    const input = this.proposals.prepare(request, user, idempotencyKey);
+  execute({ request, idempotencyKey, caller }: ProposePayment): Promise<Idempotent<PaymentView>> {
+    return this.proposals.submit(request, idempotencyKey, caller, (input, user) => this.pay(input, user, caller));
+  }
+
+  private async pay(input: Proposal, user: User, caller: Caller): Promise<Idempotent<PaymentView>> {
     const { decided, replayed } = await this.ledger.transact(
       { stream: user.stream, decider: proposePayment, input, origin: caller },
       (stream, events) => ({
@@ -101,7 +151,10 @@ export interface DryRun extends Pick<PaymentView, 'tier' | 'reasons'> {
 }
 
 export class DryRunPayment extends Command<DryRun> {
-  constructor(readonly request: PaymentRequest) {
+  constructor(
+    readonly request: PaymentRequest,
+    readonly caller: Caller,
+  ) {
     super();
   }
 }
@@ -109,19 +162,21 @@ export class DryRunPayment extends Command<DryRun> {
 @CommandHandler(DryRunPayment)
 export class DryRunPaymentHandler implements ICommandHandler<DryRunPayment> {
   constructor(
-    private readonly users: Users,
     private readonly proposals: Proposals,
     private readonly ledger: Ledger,
     private readonly presenter: Presenter,
   ) {}
 
-  async execute({ request }: DryRunPayment): Promise<DryRun> {
-    const user = await this.users.byId(request.userId);
-    const proposal = this.proposals.prepare(request, user, randomUUID());
+  execute({ request, caller }: DryRunPayment): Promise<DryRun> {
+    return this.proposals.submit(request, randomUUID(), caller, (proposal, user) => this.foretell(proposal, user));
+  }
+
+  private foretell(proposal: Proposal, user: User): Promise<DryRun> {
+    const { currency } = proposal.intent;
     return this.ledger.read(user.stream, (stream): DryRun => {
       const { id, status, tier, reasons } = this.presenter.payment(foresee(stream, proposal), user.userId);
-      const limits = limitsOf(stream, proposal.facts.policy.document, request.currency);
-      const remaining = limits ? remainingOf(stream, limits, request.currency) : null;
+      const limits = limitsOf(stream, proposal.facts.policy.document, currency);
+      const remaining = limits ? remainingOf(stream, limits, currency) : null;
       if (id !== proposal.intent.paymentId)
         return { outcome: 'existing_payment', existingPaymentId: id, tier, reasons, remaining };
       return {

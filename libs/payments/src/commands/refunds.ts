@@ -2,6 +2,7 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Users } from '#directory';
 import { type Caller, ownerOf } from '#identity';
 import { type DomainEvent, Ledger, type StreamView } from '#ledger';
+import { scopedKey, TaskContext } from '#tasks';
 import { PAYMENT_ID, REFUND_ID } from '../domain/history.js';
 import {
   approveRefund,
@@ -39,6 +40,7 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
   constructor(
     private readonly users: Users,
     private readonly deployment: Deployment,
+    private readonly tasks: TaskContext,
     private readonly facts: FactFinder,
     private readonly ledger: Ledger,
     private readonly settlement: Settlement,
@@ -54,7 +56,7 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
     const { userKey, stream, key } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
     const { role, id } = caller.principal;
     // Each role has keys of its own, so that an agent cannot take one that finance will use.
-    const refundId = this.deployment.idFor(REFUND_ID.prefix, userKey, `${role} ${idempotencyKey}`);
+    const refundId = this.deployment.idFor(REFUND_ID.prefix, userKey, `${role} ${scopedKey(caller, idempotencyKey)}`);
     const input = {
       refundId,
       paymentId,
@@ -62,6 +64,7 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
       fingerprint: fingerprintOf(key, [paymentId, amountMinor, reason]),
       sealedReason: key.seal(reason, refundId),
       requestedBy: { role, id },
+      task: this.tasks.claimOf(caller),
       policy: this.facts.policyUnlessPaused,
     };
     const { result, replayed } = await this.ledger.transact(

@@ -19,6 +19,10 @@ export interface Words {
   readonly objects?: boolean;
   /** There is no total or ceiling, yet there are amounts, and not all of them are the payment's. */
   readonly unclear?: boolean;
+  /** In a task: the user has since said something that may have changed the total. */
+  readonly outdated?: boolean;
+  /** In a task: the total has already verified a payment. */
+  readonly used?: boolean;
 }
 
 /** How the words speak against paying this amount, if they do. Nothing else that vouches for it overrules them. */
@@ -40,7 +44,8 @@ export function checkAmount(intent: Intent, words: Words | undefined): AmountChe
   const reason = contradiction(intent, words);
   if (reason && reason.code !== 'words_unclear') return { reason };
   if (intent.quoteId !== undefined) return reason ? { reason } : { by: 'quote' };
-  if (words?.total) return { by: 'words' };
+  if (words?.total && !words.used && !words.outdated) return { by: 'words' };
   if (intent.mandateId !== undefined) return reason ? { reason } : { by: 'mandate' };
-  return { reason: { code: 'amount_not_stated' } };
+  if (!words?.total) return { reason: { code: 'amount_not_stated' } };
+  return { reason: { code: words.used ? 'words_already_used' : 'words_outdated' } };
 }

@@ -1,11 +1,13 @@
 import { type Factor, lackOfFactor } from '#identity';
 import type { Decider, StreamView } from '#ledger';
 import { type Money, sameMoney } from '#money';
-import { Refusal } from '#refusal';
+import { notFound, Refusal } from '#refusal';
+import type { TaskRef } from '#tasks';
 import { authorize } from './authorize.js';
 import { type ControlEvent, controlsSlice } from './controls.js';
 import type { Intent, PaymentEvent } from './events.js';
 import { getPayment } from './history.js';
+import { isOfTask } from './in-task.js';
 import { alreadyCharged } from './lost-charges.js';
 import { isOfferOpen, type Payment, statusAt } from './payment.js';
 import { orderTaken, standingPayment } from './propose.js';
@@ -118,13 +120,17 @@ function confirmed(
   return [{ type: 'PaymentConfirmed', paymentId, factor }, ...outcome];
 }
 
-/** The user declines; the orchestrator cancels. Repeating either is harmless. */
-export const withdrawPayment: Decider<{ paymentId: string; as: 'declined' | 'cancelled' }, PaymentEvent> = {
+/** The user declines; the orchestrator cancels, and an agent its own task's. Repeating either is harmless. */
+export const withdrawPayment: Decider<
+  { paymentId: string; as: 'declined' | 'cancelled'; task?: TaskRef },
+  PaymentEvent
+> = {
   name: 'WithdrawPayment',
   urgent: true,
   prefetch: ({ paymentId }) => [paymentId],
-  decide(stream, { paymentId, as }) {
+  decide(stream, { paymentId, as, task }) {
     const payment = getPayment(stream, paymentId);
+    if (task && !isOfTask(stream, payment, task)) return notFound('payment');
     if (payment.status === as) return [];
     if (isOfferOpen(payment, stream.now)) return [{ type: 'MerchantOfferClosed', paymentId }];
     if (statusAt(payment, stream.now) === 'needs_confirmation')

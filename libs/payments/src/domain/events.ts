@@ -69,7 +69,7 @@ export type PaymentAuthorized = EventOf<'PaymentAuthorized', Intent & Verdict & 
 
 export type DecisionEvent =
   | About<'UtteranceRecorded', Utterance>
-  | EventOf<'IntentRecorded', Intent & { fingerprint: string; language: Language; follows?: string }>
+  | EventOf<'IntentRecorded', Intent & { fingerprint: string; language: Language; follows?: string; taskId?: string }>
   | About<'AmountValidated', { by: 'words' | 'quote' | 'mandate' }>
   | About<'AmountUnverified', { reason?: Reason }>
   /** With `offerUntil`, the user can add the merchant and pay, as a new payment that follows this one. */

@@ -2,8 +2,10 @@ import { isVoid, type OperatingFacts, profileOf } from '#directory';
 import { type Factor, lackOfFactor } from '#identity';
 import { type Decider, type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { notFound, Refusal } from '#refusal';
+import type { TaskClaim } from '#tasks';
 import { type CalendarUnit, DAY_MS } from '#time';
 import type { EventOf, Intent, PaymentEvent } from './events.js';
+import { checkTask } from './in-task.js';
 import type { Reason } from './reasons.js';
 import { keyReused } from './retries.js';
 import { type Window, windowAt } from './windows.js';
@@ -189,10 +191,11 @@ function countOf(stream: StreamView, status: MandateStatus): number {
   ).length;
 }
 
-export const proposeMandate: Decider<MandateProposal, MandateEvent> = {
+export const proposeMandate: Decider<MandateProposal & { task?: TaskClaim }, MandateEvent> = {
   name: 'ProposeMandate',
   prefetch: ({ mandateId }) => [mandateId],
-  decide(stream, proposal) {
+  decide(stream, { task, ...proposal }) {
+    checkTask(stream, task);
     // Recalled, because the state drops old mandates, and their ids must never come back with other terms.
     const earlier = stream.recall(proposal.mandateId)[0]?.event as (MandateEvent & MandateProposal) | undefined;
     if (earlier) return earlier.fingerprint === proposal.fingerprint ? [] : keyReused();

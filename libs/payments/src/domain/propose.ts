@@ -2,11 +2,13 @@ import { profileOf } from '#directory';
 import type { Decider, StreamView } from '#ledger';
 import { sameMoney } from '#money';
 import { Refusal } from '#refusal';
+import type { UtteranceUsed } from '#tasks';
 import { SECOND_MS } from '#time';
 import { checkAmount, type Words } from './amount-check.js';
 import { authorize, currentWindow } from './authorize.js';
 import type { Intent, PaymentEvent, RetryEvent, Utterance } from './events.js';
 import { findEvent, getPayment, orderKeys, paymentsUnder, recall } from './history.js';
+import { type Hearing, isOfTask, proposingTask, standingWords, wordsUsedBy } from './in-task.js';
 import { alreadyCharged } from './lost-charges.js';
 import { countsAsSpent, evolvePayment, type Payment, type PaymentDraft, statusAt } from './payment.js';
 import { findQuote } from './quotes.js';
@@ -25,14 +27,17 @@ export interface Proposal {
   /** Shortens the time that the user has to confirm. */
   readonly openSeconds?: number;
   readonly facts: Facts;
+  /** When the agent proposes with its task's token. The words are then the task's. */
+  readonly hearing?: Hearing;
 }
 
-export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent> = {
+export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | UtteranceUsed> = {
   name: 'ProposePayment',
   prefetch: ({ intent }) => [intent.paymentId, ...orderKeys(intent)],
   decide(stream, proposal) {
-    const { intent, fingerprint, utterance, words } = proposal;
+    const { intent, fingerprint, utterance, hearing } = proposal;
     const { paymentId } = intent;
+    const task = hearing && proposingTask(stream, hearing, intent);
     const lost = alreadyCharged(stream, paymentId, proposal.facts);
     if (lost) return lost;
     if (recall(stream, paymentId).length > 0) {
@@ -43,11 +48,13 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent> = {
 
     const standing = standingPayment(stream, intent);
     if (standing) {
+      if (hearing && !isOfTask(stream, standing, hearing)) return orderTaken();
       if (!sameMoney(standing.intent, intent) || standing.intent.merchantId !== intent.merchantId)
         return orderTaken(standing);
       return [{ type: 'IdempotencyKeyBound', keyId: paymentId, fingerprint, boundTo: standing.intent.paymentId }];
     }
 
+    const words = task ? standingWords(stream, task, hearing, proposal.words) : proposal.words;
     const check = checkAmount(intent, words);
     const reasons = judge(stream, intent, proposal.facts, 'proposal');
     const voucherFails = 'by' in check && reasons.some(({ code }) => code.startsWith(`${check.by}_`));
@@ -58,13 +65,14 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent> = {
         ...intent,
         fingerprint,
         language: profileOf(stream).language ?? words?.language ?? 'en',
+        taskId: task?.taskId,
       },
       'by' in check && !voucherFails
         ? { type: 'AmountValidated', paymentId, ...check }
         : { type: 'AmountUnverified', paymentId, reason: 'reason' in check ? check.reason : undefined },
       ...conclude(stream, proposal, 'reason' in check ? [check.reason, ...reasons] : reasons),
     );
-    return events;
+    return task ? [...events, ...wordsUsedBy(intent, events, task, hearing, words)] : events;
   },
 };
 
@@ -96,7 +104,9 @@ export function standingPayment(stream: StreamView, intent: Intent): Payment | u
     );
 }
 
-export function orderTaken({ intent: { paymentId } }: Payment): Refusal {
+/** Without the payment, for a caller who may not know of it. */
+export function orderTaken(by?: Payment): Refusal {
+  const paymentId = by?.intent.paymentId;
   return new Refusal('conflict', 'reference_conflict', 'This order already has another payment.', { paymentId });
 }
 

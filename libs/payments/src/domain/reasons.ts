@@ -49,6 +49,8 @@ export const EFFECTS = {
   amount_above_ceiling: 'confirm',
   words_object: 'confirm',
   words_unclear: 'confirm',
+  words_already_used: 'confirm',
+  words_outdated: 'confirm',
   possible_duplicate: 'confirm',
   first_payment_to_merchant: 'confirm',
   first_payment_after_restore: 'confirm',

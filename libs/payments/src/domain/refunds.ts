@@ -3,9 +3,11 @@ import { formatMoney } from '#money';
 import type { PolicyVersion } from '#policy';
 import type { Outcome } from '#providers';
 import { notFound, Refusal } from '#refusal';
+import type { TaskClaim } from '#tasks';
 import { isChargedBack, lostMinor, refundedOutsideMinor } from './disputes.js';
 import type { PaymentEvent, RefundEvent, RefundReasonRead, RefundRefusalCode, RetryEvent } from './events.js';
 import { findEvent, getPayment, recall } from './history.js';
+import { checkTask } from './in-task.js';
 import { type Payment, wasPaid } from './payment.js';
 import type { PaymentPolicy } from './policy.js';
 import { type Refund, totalOf } from './refund.js';
@@ -79,13 +81,15 @@ export interface RefundRequest {
   readonly fingerprint: string;
   readonly sealedReason: string;
   readonly requestedBy: Actor;
+  readonly task?: TaskClaim;
   readonly policy: PolicyVersion<PaymentPolicy>;
 }
 
 export const requestRefund: Decider<RefundRequest, RefundEvent | RetryEvent> = {
   name: 'RequestRefund',
   prefetch: ({ refundId, paymentId }) => [refundId, paymentId],
-  decide(stream, { refundId, paymentId, amountMinor, fingerprint, sealedReason, requestedBy, policy }) {
+  decide(stream, { refundId, paymentId, amountMinor, fingerprint, sealedReason, requestedBy, task, policy }) {
+    checkTask(stream, task);
     const payment = getPayment(stream, paymentId);
     const earlier = recall(stream, refundId)[0]?.event;
     if (earlier) return 'fingerprint' in earlier && earlier.fingerprint === fingerprint ? [] : keyReused();

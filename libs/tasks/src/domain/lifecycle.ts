@@ -43,8 +43,12 @@ export interface SubOpening extends Opening {
   readonly audience?: string;
 }
 
-function keyReused(): Refusal {
-  return new Refusal('unprocessable', 'idempotency_key_reused', 'This Idempotency-Key was used for another request.');
+export function keyReused(): Refusal {
+  return new Refusal(
+    'unprocessable',
+    'idempotency_key_reused',
+    'This Idempotency-Key was first used with a different request.',
+  );
 }
 
 /** A repeat is answered with a fresh token, so it is refused where a renewal would be. */

@@ -37,13 +37,18 @@ export function unendedTask(stream: StreamView, ref: TaskRef): Task | Refusal {
     : new Refusal(kind, 'unauthenticated', 'The task token has expired.');
 }
 
+export function switchedOff(agents: readonly AgentFacts[]): Refusal | undefined {
+  const disabled = agents.find(({ enabled }) => !enabled);
+  return disabled && new Refusal('forbidden', 'agent_disabled', `The agent ${disabled.id} is switched off.`);
+}
+
 /** Why no task of these agents may act on this stream just now. */
 export function whatStops(stream: StreamView, agents: readonly AgentFacts[]): Refusal | undefined {
-  const disabled = agents.find(({ enabled }) => !enabled);
-  if (disabled) return new Refusal('forbidden', 'agent_disabled', `The agent ${disabled.id} is switched off.`);
-  return stream.state(tasksSlice).frozen
-    ? new Refusal('forbidden', 'user_frozen', 'The user has frozen their agents.')
-    : undefined;
+  const { frozen } = stream.state(tasksSlice);
+  return (
+    switchedOff(agents) ??
+    (frozen ? new Refusal('forbidden', 'user_frozen', 'The user has frozen their agents.') : undefined)
+  );
 }
 
 /** The task that a command may act in at this revision, or why it may not. */

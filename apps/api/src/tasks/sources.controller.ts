@@ -1,0 +1,58 @@
+import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Connectors, type SourceView } from '#connectors';
+import type { Page } from '#database';
+import { Users } from '#directory';
+import type { Caller } from '#identity';
+import { By } from '../http/access.js';
+import { line, slug } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { Always } from '../http/replies.js';
+import { Path, Required } from '../http/validation.js';
+
+class SourceLink {
+  @Required(line(200), "What the source calls the user: a Patient's id, or the key of their rows. Stored sealed.")
+  sourceId!: string;
+}
+
+class UserSource implements SourceView {
+  @Always('string') name!: string;
+  @Always('boolean', 'True when its data is made up.') sample!: boolean;
+  @Always('boolean', 'Whether it knows who the user is.') linked!: boolean;
+}
+
+@ApiTags('Data sources')
+@Controller('v1/users/:id/sources')
+export class SourcesController {
+  constructor(
+    private readonly users: Users,
+    private readonly connectors: Connectors,
+  ) {}
+
+  @Get()
+  @Operation({
+    summary: "List the sources that a user's data is read from",
+    roles: ['app', 'admin'],
+    pageOf: UserSource,
+  })
+  async listSources(@Path() userId: string): Promise<Page<SourceView>> {
+    return { items: await this.connectors.sourcesOf(await this.users.byId(userId)), nextCursor: null };
+  }
+
+  @Put(':name')
+  @Operation({ summary: 'Link a user to their patient or their rows in a source', roles: ['app'] })
+  async linkSource(
+    @Path() userId: string,
+    @Path('name', slug) name: string,
+    @Body() { sourceId }: SourceLink,
+    @By() caller: Caller,
+  ): Promise<void> {
+    await this.connectors.link(await this.users.byId(userId), name, sourceId, caller);
+  }
+
+  @Delete(':name')
+  @Operation({ summary: "Remove a user's link to a source", roles: ['app'], stops: true })
+  async unlinkSource(@Path() userId: string, @Path('name', slug) name: string, @By() caller: Caller): Promise<void> {
+    await this.connectors.link(await this.users.byId(userId), name, undefined, caller);
+  }
+}
