@@ -1,2 +1,11 @@
+export { type Imported, type ImportRequest, StatementImporter, withScratchFile } from '../statements/importer.js';
+export { namelessFile } from '../statements/spool.js';
+export { statementMigrations, StatementStore } from '../statements/store.js';
 export * from './break-summary.js';
+export * from './breaks.js';
+export { BREAK_KINDS, BREAK_STATUSES, type BreakKind, type BreakStatus, STANDINGS, type Standing } from './domain/breaks.js';
+export { type Report, type Run, RUN_STATUSES, RUN_TRIGGERS, type Total } from './domain/runs.js';
+export * from './reconciler.js';
 export * from './registration.js';
+export * from './search.js';
+export * from './views.js';

@@ -22,7 +22,7 @@ export const STANDINGS = ['paid', 'unpaid', 'unknown'] as const;
 export type Standing = (typeof STANDINGS)[number];
 
 /** What one side says of a charge or refund. */
-export interface Account extends Money {
+export interface SideSays extends Money {
   readonly standing: Standing;
 }
 
@@ -36,7 +36,7 @@ export interface Finding {
   /** The provider's name for a duplicate, or for what the ledger lacks. */
   readonly reference?: string;
   readonly occurredAt: number;
-  readonly sides: { readonly ledger?: Account; readonly provider?: Account; readonly statement?: Account };
+  readonly sides: { readonly ledger?: SideSays; readonly provider?: SideSays; readonly statement?: SideSays };
   /** What the provider's balance has that the ledger does not account for. Negative when it has less. */
   readonly difference: Money;
 }

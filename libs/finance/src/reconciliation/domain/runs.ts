@@ -1,4 +1,4 @@
-import type { Actor, Decider, RecordedEvent, Slice, StreamView } from '#ledger';
+import type { Actor, Decider, Origin, RecordedEvent, Slice, StreamView } from '#ledger';
 import type { Money } from '#money';
 import { notFound } from '#refusal';
 import { FINANCE_STREAMS, type ProviderAccount } from '../../journal/domain/postings.js';
@@ -78,6 +78,12 @@ export type StatementEvent =
       readonly newRows: number;
       readonly runId?: string;
     };
+
+/** The verified caller, who signs what they ask for. */
+export function actorOf({ actor: [caller] }: Origin): Actor {
+  if (!caller) throw new Error('A command has no actor');
+  return caller;
+}
 
 export function isRunEvent(event: { readonly type: string }): event is RunEvent {
   return ['ReconciliationRequested', 'ReconciliationFinished', 'ReconciliationFailed'].includes(event.type);

@@ -1,0 +1,30 @@
+import type { Ledger, Origin } from '#ledger';
+import { recordNews, streamOf } from '#payments';
+import type { RefundNews } from '#providers';
+import { Refusal } from '#refusal';
+import type { ProviderAccount } from '../journal/domain/postings.js';
+import type { SideSays } from './domain/breaks.js';
+
+interface OutsideRefund {
+  readonly paymentId: string;
+  readonly reference: string;
+  readonly seen: SideSays;
+}
+
+/** Tells the payment of a refund that we did not ask for, just as the provider's webhook would have. */
+export async function recordOutsideRefund(
+  ledger: Ledger,
+  { provider, account }: ProviderAccount,
+  { paymentId, reference: providerRef, seen: { standing, amountMinor, currency } }: OutsideRefund,
+  origin: Origin,
+): Promise<void> {
+  const outcome: RefundNews['outcome'] =
+    standing === 'unpaid' ? { status: 'failed', code: 'refund_failed' } : { status: 'succeeded', providerRef };
+  const news: RefundNews = { kind: 'refund', paymentId, providerRef, amountMinor, currency, outcome };
+  try {
+    await ledger.transact({ stream: streamOf(paymentId), decider: recordNews, input: { provider, account, news }, origin });
+  } catch (error) {
+    // Nothing is refundable of a payment that the ledger does not have, or does not have as paid.
+    if (!(error instanceof Refusal && ['payment_not_found', 'payment_not_settled'].includes(error.code))) throw error;
+  }
+}
