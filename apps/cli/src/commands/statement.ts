@@ -1,10 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { open, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import type { StatementPart, StatementProgress, StatementSummary } from '#finance';
+import type { StatementOptions, StatementPart, StatementProgress, StatementSummary, StatementWarning } from '#finance';
+import { dataOption, operator, print } from '../deployment.js';
+import { describeRun, finishRun, rangeOf, type RunFlags, whileProjecting } from './reconcile.js';
 
 interface ReadFlags {
   readonly json?: boolean;
@@ -12,58 +10,101 @@ interface ReadFlags {
   readonly progress?: boolean;
 }
 
+interface ImportFlags extends ReadFlags, RunFlags {
+  readonly provider?: string;
+  readonly reconcile: boolean;
+}
+
 const INSTANTS = ['firstAt', 'lastAt', 'from', 'to'];
 const PROGRESS_STEP_PERCENT = 5;
 
 export function addStatementCommands(program: Command): void {
-  program
-    .command('statement')
-    .description("work with providers' settlement statements")
-    .command('read')
+  const statement = program.command('statement').description("work with providers' settlement statements");
+  withFileOptions(statement.command('read'))
     .description('read and check a statement, without importing it')
-    .argument('<file>', 'a Stripe report, an Alipay or WeChat Pay bill, or any CSV with --mapping; may be zipped')
     .option('--json', 'print every row and the summary as JSON')
+    .action(read);
+  withFileOptions(statement.command('import'))
+    .description('import a statement and reconcile its period; the service can stay up')
+    .option('--provider <name>', "whose statement it is (default: the format's)")
+    .option('--from <time>', 'with --to, the period it was drawn for: a UTC date, or a time with its offset')
+    .option('--to <time>', 'exclusive (default: from its first row to its last)')
+    .option('--no-reconcile', "leave the reconciliation to the service's jobs")
+    .option('--json', 'print the import and its reconciliation as JSON')
+    .addOption(dataOption())
+    .action(importFile);
+}
+
+function withFileOptions(command: Command): Command {
+  return command
+    .argument('<file>', 'a Stripe report, an Alipay or WeChat Pay bill, or any CSV with --mapping; may be zipped')
     .option('--mapping <file>', 'a JSON file that names the columns of any other CSV')
     .option('--time-zone <zone>', "the zone of times that name none, such as Europe/Zurich (default: the format's)")
     .addOption(new Option('--date-order <order>', 'how to read 01/02/2025').choices(['dmy', 'mdy']))
     .addOption(new Option('--decimal-mark <mark>', 'how to read 1,234').choices(['.', ',']))
     .option('--encoding <name>', 'the encoding, when it is not UTF-8, UTF-16 or a Chinese bill in GBK')
-    .option('--progress', 'report progress on standard error (default: when that is a terminal)')
-    .action(read);
+    .option('--progress', 'report progress on standard error (default: when that is a terminal)');
+}
+
+async function optionsOf(flags: ReadFlags): Promise<StatementOptions> {
+  const { parseReadingOptions, readColumnMapping } = await import('#finance');
+  const mapping = flags.mapping === undefined ? undefined : await readColumnMapping(flags.mapping);
+  return { ...parseReadingOptions(flags), mapping };
 }
 
 async function read(file: string, flags: ReadFlags): Promise<void> {
-  const { parseReadingOptions, readColumnMapping, readStatement } = await import('#finance');
-  const mapping = flags.mapping === undefined ? undefined : await readColumnMapping(flags.mapping);
-  const statement = readStatement(file, { ...parseReadingOptions(flags), mapping });
-  const parts = reported(statement, flags.progress ?? process.stderr.isTTY);
+  const { readStatement } = await import('#finance');
+  const parts = reported(readStatement(file, await optionsOf(flags)), progressReporter(flags));
   await printWhenWhole(flags.json ? asJson(parts) : asText(parts));
 }
 
-/** Passes the parts on, and tells standard error of progress and warnings. */
-async function* reported(parts: AsyncIterable<StatementPart>, showProgress: boolean): AsyncGenerator<StatementPart> {
-  let shownPercent = 0;
-  const show = ({ rowCount, bytesRead, bytesTotal }: StatementProgress): void => {
-    const percent = Math.floor((100 * bytesRead) / bytesTotal);
-    if (percent < Math.min(shownPercent + PROGRESS_STEP_PERCENT, 100) || shownPercent === 100) return;
-    shownPercent = percent;
-    process.stderr.write(`Read ${percent}% (${rowCount} rows)\n`);
+async function importFile(file: string, flags: ImportFlags): Promise<void> {
+  const { periodOf, runView, StatementImporter, statementView } = await import('#finance');
+  const { from, to } = await rangeOf(flags);
+  const terms = { provider: flags.provider, period: periodOf(from, to), onProgress: progressReporter(flags) };
+  const request = { ...(await optionsOf(flags)), ...terms };
+  await whileProjecting(flags, async (services) => {
+    const { statement, replayed } = await services.get(StatementImporter).importFile(file, request, await operator());
+    const { statementId, rowCount, newRows = 0, runId, warnings } = statement;
+    warn(warnings);
+    const summary = `Imported ${rowCount} rows, ${newRows} of them new, as ${statementId}`;
+    if (!flags.json) print(replayed ? `Nothing has changed: this file is already imported, as ${statementId}` : summary);
+    const run = flags.reconcile && runId !== undefined ? await finishRun(services, runId, flags) : undefined;
+    if (flags.json) print(JSON.stringify({ ...statementView(statement), replayed, reconciliation: run && runView(run) }));
+    else if (run) print(...(await describeRun(run)));
+  });
+}
+
+type ProgressReporter = (step: string, progress: StatementProgress) => void;
+
+function progressReporter({ progress = process.stderr.isTTY }: ReadFlags): ProgressReporter {
+  const shown = new Map<string, number>();
+  return (step, { rowCount, bytesRead, bytesTotal }) => {
+    const [percent, shownPercent] = [Math.floor((100 * bytesRead) / bytesTotal), shown.get(step) ?? 0];
+    if (!progress || percent < Math.min(shownPercent + PROGRESS_STEP_PERCENT, 100) || shownPercent === 100) return;
+    shown.set(step, percent);
+    process.stderr.write(`${step} ${percent}% (${rowCount} rows)\n`);
   };
+}
+
+function warn(warnings: readonly StatementWarning[]): void {
+  for (const { message } of warnings) process.stderr.write(`Warning: ${message}\n`);
+}
+
+/** Passes the parts on, and tells standard error of progress and warnings. */
+async function* reported(parts: AsyncIterable<StatementPart>, show: ProgressReporter): AsyncGenerator<StatementPart> {
   for await (const part of parts) {
-    if (part.type === 'summary') {
-      for (const { message } of part.summary.warnings) process.stderr.write(`Warning: ${message}\n`);
-    } else if (showProgress) show(part.progress);
+    if (part.type === 'summary') warn(part.summary.warnings);
+    else show('Read', part.progress);
     yield part;
   }
 }
 
 /** A refusal can come with the file's last line, so the output waits on disk until there has been none. */
 async function printWhenWhole(output: AsyncIterable<string>): Promise<void> {
-  const path = join(tmpdir(), `countersign-${randomUUID()}`);
-  const spool = await open(path, 'wx+', 0o600);
+  const { namelessFile } = await import('#finance');
+  const spool = await namelessFile();
   try {
-    // The open file outlives its name, and nothing is left behind however the process ends.
-    await rm(path);
     for await (const text of output) await spool.appendFile(text);
     await pipeline(spool.createReadStream({ start: 0 }), process.stdout, { end: false });
   } catch (error) {

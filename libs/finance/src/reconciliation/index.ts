@@ -1,4 +1,5 @@
-export { type Imported, type ImportRequest, StatementImporter, withScratchFile } from '../statements/importer.js';
+export { type Imported, type ImportRequest, periodOf, StatementImporter, withScratchFile } from '../statements/importer.js';
+export { parseMappingText } from '../statements/mapping.js';
 export { namelessFile } from '../statements/spool.js';
 export { statementMigrations, StatementStore } from '../statements/store.js';
 export * from './break-summary.js';

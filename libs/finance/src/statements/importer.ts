@@ -26,7 +26,7 @@ export interface ImportRequest extends StatementOptions {
   readonly provider?: string;
   /** The period that the statement was drawn for, when the file does not say. */
   readonly period?: Period;
-  onProgress?(step: 'Read' | 'Stored', progress: StatementProgress): void;
+  readonly onProgress?: (step: 'Read' | 'Stored', progress: StatementProgress) => void;
 }
 
 export interface Imported {
@@ -54,8 +54,15 @@ const PROVIDER_OF: Readonly<Record<StatementFormat, string | undefined>> = {
   csv: undefined,
 };
 
+/** The period that a person has given, if they have. */
+export function periodOf(from: number | undefined, to: number | undefined): Period | undefined {
+  if (from === undefined && to === undefined) return undefined;
+  if (from !== undefined && to !== undefined && from < to) return { from, to };
+  throw new Refusal('invalid', 'invalid_range', 'Give both from and to, with from the earlier, or neither.');
+}
+
 /** The day of a provider's bill, in the zone in which it draws them. */
-export function billPeriod(provider: string, day: string): Period {
+function billPeriod(provider: string, day: string): Period {
   const start = DateTime.fromISO(day, { zone: billZoneOf(provider) });
   return { from: start.toMillis(), to: start.plus({ days: 1 }).toMillis() };
 }
@@ -81,8 +88,7 @@ export class StatementImporter {
   ) {}
 
   async importFile(path: string, request: ImportRequest, origin: Origin, billDay?: string): Promise<Imported> {
-    const { provider, period, onProgress, ...options } = request;
-    if (period && period.from >= period.to) throw new Refusal('invalid', 'invalid_range', 'from must be before to.');
+    const { provider, period, onProgress, mapping, timeZone, dateOrder, decimalMark, encoding } = request;
     if (provider !== undefined) accountNamed(this.providers, provider);
     const spool = new Spool<SpooledRow>();
     try {
@@ -90,7 +96,8 @@ export class StatementImporter {
       const account = await this.accountFor(summary.format, provider);
       checkPeriod(summary, period);
       const digest = await digestOf(path);
-      const statementId = derivedId('stm', bookOf(account), digest, options, period, billDay);
+      const reading = [mapping, timeZone, dateOrder, decimalMark, encoding];
+      const statementId = derivedId('stm', bookOf(account), digest, reading, period, billDay);
       const checked = { account, statementId, digest, billDay, period, summary };
       return await this.record(checked, origin, () => this.storeRows(checked, spool, onProgress));
     } finally {
@@ -195,7 +202,7 @@ export class StatementImporter {
 }
 
 /** Warnings that a statement's times may be hours out. */
-const IMPRECISE = /^(time_zone_assumed|IMPRECISE_CODES)$/;
+const IMPRECISE = /^(time_zone_assumed|time_of_day_missing)$/;
 
 async function spoolRows(path: string, request: ImportRequest, spool: Spool<SpooledRow>): Promise<StatementSummary> {
   for await (const part of readStatement(path, request)) {

@@ -66,7 +66,10 @@ export function parseColumnMapping(input: unknown): ColumnMapping {
 /** Reads a mapping from a JSON file. */
 export async function readColumnMapping(path: string): Promise<ColumnMapping> {
   await sizeOf(path, STATEMENT_LIMITS.mappingBytes);
-  const text = new TextDecoder().decode(await readFile(path));
+  return parseMappingText(new TextDecoder().decode(await readFile(path)));
+}
+
+export function parseMappingText(text: string): ColumnMapping {
   let input: unknown;
   try {
     input = JSON.parse(text);

@@ -1,0 +1,148 @@
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { Page } from '#database';
+import {
+  ADJUSTMENT_ACCOUNTS,
+  type AdjustmentAccount,
+  BREAK_KINDS,
+  BREAK_STATUSES,
+  type BreakKind,
+  Breaks,
+  type BreakStatus,
+  type BreakView,
+  type BulkResult,
+  MAX_BULK_BREAKS,
+  type NoteView,
+  type Standing,
+  STANDINGS,
+} from '#finance';
+import type { Caller } from '#identity';
+import { MAX_AMOUNT_MINOR } from '#money';
+import { By } from '../http/access.js';
+import { freeText, id, integer, type Kind, listOf, oneOf, slug } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { TimedPageQuery } from '../http/paging.js';
+import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
+import { nested, Optional, Path, Required } from '../http/validation.js';
+
+const anyText = freeText(2_000);
+const noteText: Kind = {
+  schema: anyText.schema,
+  fault: (value) => anyText.fault(value) ?? (String(value).trim() === '' ? ' must not be empty' : undefined),
+};
+
+class BreaksQuery extends TimedPageQuery {
+  @Optional(oneOf(BREAK_STATUSES)) status?: BreakStatus;
+  @Optional(oneOf(BREAK_KINDS)) kind?: BreakKind;
+  @Optional(slug) provider?: string;
+  @Optional(id) paymentId?: string;
+}
+
+class NewNote {
+  @Required(noteText, 'Stored sealed.') note!: string;
+}
+
+class WholeAdjustment {
+  @Required(oneOf(ADJUSTMENT_ACCOUNTS), 'The account that takes the other side.') against!: AdjustmentAccount;
+}
+
+class NewAdjustment extends WholeAdjustment {
+  @Optional(integer(-MAX_AMOUNT_MINOR, MAX_AMOUNT_MINOR), "Positive into the provider's balance. By default, the break's difference.")
+  amountMinor?: number;
+}
+
+class NewResolution extends NewNote {
+  @Optional(nested(NewAdjustment), 'Posts to the journal.') adjustment?: NewAdjustment;
+}
+
+class BulkResolution extends NewNote {
+  @Required(listOf(id, MAX_BULK_BREAKS, 1)) ids!: string[];
+  @Optional(nested(WholeAdjustment), "Posts each break's difference to the journal.") adjustment?: WholeAdjustment;
+}
+
+class BreakAmount {
+  @Always('integer') amountMinor!: number;
+  @Always('string') currency!: string;
+}
+
+class BreakSide extends BreakAmount {
+  @Always(STANDINGS) standing!: Standing;
+}
+
+class BreakSides {
+  @Sometimes(BreakSide) ledger!: BreakSide;
+  @Sometimes(BreakSide) provider!: BreakSide;
+  @Sometimes(BreakSide) statement!: BreakSide;
+}
+
+class BreakAdjustment extends BreakAmount {
+  @Always(ADJUSTMENT_ACCOUNTS) against!: AdjustmentAccount;
+}
+
+class BreakNote implements NoteView {
+  @Nullable('string', "Null once the payment's user has been erased.") text!: string | null;
+  @Always(Actor) by!: Actor;
+  @Always('time') at!: string;
+}
+
+class Break implements Required<BreakView> {
+  @Always('string') id!: string;
+  @Always(BREAK_KINDS) kind!: BreakKind;
+  @Always(BREAK_STATUSES) status!: BreakStatus;
+  @Always(['payment', 'refund']) subject!: BreakView['subject'];
+  @Always('string') provider!: string;
+  @Always('boolean', 'True when the money is not real.') sandbox!: boolean;
+  @Always('string') paymentId!: string;
+  @Sometimes('string') refundId!: string;
+  @Sometimes('string', "The provider's name for a duplicate, or for a refund that we did not ask for.") reference!: string;
+  @Always(BreakSides, 'What each side said when it was raised.') sides!: BreakSides;
+  @Always(BreakAmount, "What the provider's balance has that the ledger does not account for.") difference!: BreakAmount;
+  @Always('time') occurredAt!: string;
+  @Always('time') raisedAt!: string;
+  @Always('integer', 'Whole days for which it has been, or was, open.') ageDays!: number;
+  @Sometimes('time') closedAt!: string;
+  @Sometimes(Actor) resolvedBy!: Actor;
+  @Sometimes(BreakAdjustment) adjustment!: BreakAdjustment;
+  @Always({ list: BreakNote }) notes!: NoteView[];
+}
+
+class BulkOutcome implements BulkResult {
+  @Always({ list: 'string' }) resolved!: string[];
+  @Always({ list: 'object' }, 'Each with its `id`, `code` and `detail`.') refused!: BulkResult['refused'];
+}
+
+@ApiTags('Reconciliation')
+@Controller('v1/breaks')
+export class BreaksController {
+  constructor(private readonly breaks: Breaks) {}
+
+  @Get()
+  @Operation({ summary: 'Search breaks by when the money moved, newest first', roles: ['finance'], pageOf: Break })
+  listBreaks(@Query() query: BreaksQuery): Promise<Page<BreakView>> {
+    return this.breaks.list(query);
+  }
+
+  @Get(':id')
+  @Operation({ summary: 'Get a break', roles: ['finance'], returns: Break })
+  getBreak(@Path() breakId: string): Promise<BreakView> {
+    return this.breaks.get(breakId);
+  }
+
+  @Post(':id/notes')
+  @Operation({ summary: 'Add a note to a break', roles: ['finance'], returns: Break })
+  noteBreak(@Path() breakId: string, @Body() { note }: NewNote, @By() caller: Caller): Promise<BreakView> {
+    return this.breaks.note(breakId, note, caller);
+  }
+
+  @Post(':id/resolve')
+  @Operation({ summary: 'Resolve a break', description: 'It moves no money.', roles: ['finance'], returns: Break })
+  resolveBreak(@Path() breakId: string, @Body() body: NewResolution, @By() caller: Caller): Promise<BreakView> {
+    return this.breaks.resolve(breakId, body, caller);
+  }
+
+  @Post('resolve')
+  @Operation({ summary: 'Resolve several breaks', roles: ['finance'], returns: BulkOutcome })
+  resolveBreaks(@Body() { ids, ...resolution }: BulkResolution, @By() caller: Caller): Promise<BulkResult> {
+    return this.breaks.resolveAll(ids, resolution, caller);
+  }
+}

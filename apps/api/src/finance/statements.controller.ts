@@ -1,0 +1,149 @@
+import { Body, Controller, Get, Post, Query, Req, Res } from '@nestjs/common';
+import { ApiBody, ApiConsumes, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Page } from '#database';
+import {
+  type Imported,
+  parseMappingText,
+  periodOf,
+  ReconciliationSearch,
+  STATEMENT_LIMITS,
+  STATEMENT_STATUSES,
+  type StatementFormat,
+  StatementImporter,
+  type StatementTotal,
+  type StatementView,
+  statementView,
+  type StatementWarning,
+  withScratchFile,
+} from '#finance';
+import type { Caller } from '#identity';
+import { Refusal } from '#refusal';
+import { By } from '../http/access.js';
+import { idempotently } from '../http/idempotency.js';
+import { date, freeText, instant, line, oneOf, slug } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { TimedPageQuery } from '../http/paging.js';
+import { Actor, Always, Sometimes } from '../http/replies.js';
+import { Optional, Path, Required } from '../http/validation.js';
+import { saveUpload } from './statements-upload.js';
+
+const MAX_IMPORTS_AT_ONCE = 4;
+
+class UploadQuery {
+  @Optional(slug, "By default, the provider whose format the file has. `external` is the host's checkout.") provider?: string;
+  @Optional(instant, 'With `to`: the period that the statement was drawn for.') from?: number;
+  @Optional(instant, 'Exclusive.') to?: number;
+  @Optional(freeText(STATEMENT_LIMITS.mappingBytes), 'JSON that names the columns of any other CSV.') mapping?: string;
+  @Optional(line(64), 'The zone of times that name none.') timeZone?: string;
+  @Optional(oneOf(['dmy', 'mdy']), 'How to read 01/02/2025.') dateOrder?: 'dmy' | 'mdy';
+  @Optional(oneOf(['.', ',']), 'How to read 1,234.') decimalMark?: '.' | ',';
+  @Optional(line(64)) encoding?: string;
+}
+
+class BillRequest {
+  @Required(slug) provider!: string;
+  @Required(date, "In the provider's time zone.") day!: string;
+}
+
+class StatementsQuery extends TimedPageQuery {
+  @Optional(slug) provider?: string;
+  @Optional(oneOf(STATEMENT_STATUSES)) status?: string;
+}
+
+class Statement implements Required<StatementView> {
+  @Always('string') id!: string;
+  @Always(STATEMENT_STATUSES, 'Importing the file again completes it.') status!: StatementView['status'];
+  @Always('string') provider!: string;
+  @Always('string') account!: string;
+  @Always('boolean', 'True when the money is not real.') sandbox!: boolean;
+  @Sometimes('string') format!: StatementFormat;
+  @Sometimes('string', 'SHA-256 of the file.') digest!: string;
+  @Sometimes('time', 'The start of the time that it covers.') from!: string;
+  @Sometimes('time') to!: string;
+  @Sometimes('string', 'Set on a bill that was fetched from the provider.') billDay!: string;
+  @Always('integer') rowCount!: number;
+  @Sometimes('integer', 'The rows that no other statement had.') newRows!: number;
+  @Always({ list: 'object' }, 'By currency and kind.') totals!: StatementTotal[];
+  @Always({ list: 'object' }) warnings!: StatementWarning[];
+  @Always(Actor) importedBy!: Actor;
+  @Always('time') startedAt!: string;
+  @Sometimes('string', 'The run that compares and books its rows.') reconciliationId!: string;
+}
+
+@ApiTags('Statements')
+@Controller('v1/statements')
+export class StatementsController {
+  private importing = 0;
+
+  constructor(
+    private readonly importer: StatementImporter,
+    private readonly search: ReconciliationSearch,
+  ) {}
+
+  @Post()
+  @Operation({
+    summary: "Import a provider's statement",
+    description: 'The body is the file, of up to 1 GiB. A refused file imports nothing. A repeat gets 200.',
+    roles: ['finance'],
+    creates: true,
+    returns: Statement,
+  })
+  @ApiConsumes('application/octet-stream')
+  @ApiBody({ schema: { type: 'string', format: 'binary' } })
+  importStatement(
+    @Query() { from, to, mapping, ...options }: UploadQuery,
+    @Req() request: FastifyRequest,
+    @By() caller: Caller,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<StatementView> {
+    const terms = { ...options, period: periodOf(from, to), mapping: mapping === undefined ? undefined : parseMappingText(mapping) };
+    return this.inTurn(reply, () =>
+      withScratchFile(async (path) => {
+        await saveUpload(request, path);
+        return this.importer.importFile(path, terms, caller);
+      }),
+    );
+  }
+
+  @Post('fetch')
+  @Operation({
+    summary: "Fetch a day's bill from Alipay or the sandbox, and import it",
+    roles: ['finance'],
+    creates: true,
+    returns: Statement,
+  })
+  fetchStatement(
+    @Body() { provider, day }: BillRequest,
+    @By() caller: Caller,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<StatementView> {
+    return this.inTurn(reply, async () => {
+      const imported = await this.importer.importBill(provider, day, caller);
+      if (!imported) throw new Refusal('not_found', 'bill_not_ready', `${provider} has no bill for ${day} yet.`);
+      return imported;
+    });
+  }
+
+  @Get()
+  @Operation({ summary: 'List imported statements, newest first', roles: ['finance', 'auditor'], pageOf: Statement })
+  listStatements(@Query() query: StatementsQuery): Promise<Page<StatementView>> {
+    return this.search.statements(query);
+  }
+
+  @Get(':id')
+  @Operation({ summary: 'Get an imported statement', roles: ['finance', 'auditor'], returns: Statement })
+  getStatement(@Path() statementId: string): Promise<StatementView> {
+    return this.search.statement(statementId);
+  }
+
+  private async inTurn(reply: FastifyReply, work: () => Promise<Imported>): Promise<StatementView> {
+    if (this.importing >= MAX_IMPORTS_AT_ONCE) {
+      const message = `This instance is already importing ${MAX_IMPORTS_AT_ONCE} statements.`;
+      throw new Refusal('too_many', 'too_many_imports', message, { retryAfterSeconds: 10 });
+    }
+    this.importing += 1;
+    const { statement, replayed } = await work().finally(() => (this.importing -= 1));
+    return idempotently(reply, { result: statementView(statement), replayed });
+  }
+}

@@ -1,0 +1,61 @@
+import type { CommitView } from '#audit';
+import type { Page } from '#database';
+import type { RunView, StatementView } from '#finance';
+import type { PaymentView } from '#payments';
+import { pause, toIso } from '#time';
+import { ensure, type Stage, yuan } from './stage.js';
+
+const USER = 'demo-traveller';
+const AMOUNT_MINOR = 4_500;
+const POLL_MS = 100;
+const MAX_POLLS = 600;
+
+async function finished(stage: Stage, runId: string | undefined): Promise<NonNullable<RunView['report']>> {
+  for (let poll = 0; ; poll++) {
+    const { status, report } = await stage.call<RunView>(stage.keys.finance, `GET /v1/reconciliations/${runId}`);
+    if (report) return report;
+    ensure(status === 'running' && poll < MAX_POLLS, 'reconciliation would finish');
+    await pause(POLL_MS);
+  }
+}
+
+/** The sandbox never answers this user's charges, so that retrying, which is all that recovery does, cannot settle one. */
+async function payIntoSilence(stage: Stage): Promise<PaymentView> {
+  const { app } = stage.keys;
+  const profile = { timeZone: 'Asia/Shanghai', currencies: ['CNY'], paymentsEnabled: true, language: 'en' };
+  await stage.call(app, `PUT /v1/users/${USER}`, profile);
+  await stage.call(app, `PUT /v1/users/${USER}/payment-method`, { provider: 'sandbox', method: 'charge_never_answers' });
+  const { token } = await stage.call<{ token: string }>(app, `POST /v1/users/${USER}/sessions`);
+  const terms = { merchantId: 'video', amountMinor: AMOUNT_MINOR, currency: 'CNY' };
+  const held = await stage.propose({ userId: USER, ...terms, utterance: '买个季卡，45元', reference: 'SEASON-1' });
+  return stage.call(token, `POST /v1/payments/${held.id}/confirm`, terms);
+}
+
+export async function timeoutAfterCharging(stage: Stage): Promise<void> {
+  const { finance, auditor } = stage.keys;
+  stage.scene('The provider charges and then times out. Reconciliation settles it');
+  const { id, status, createdAt } = await payIntoSilence(stage);
+  ensure(status === 'processing', `the outcome would be unknown, but the payment was ${status}`);
+  stage.say('User', `confirms ${yuan(AMOUNT_MINOR)}`);
+  stage.say('Provider', 'takes the money, and times out on this and every retry');
+  stage.say('Countersign', 'records the outcome as unknown, and keeps the amount counted against the limits');
+
+  const run = await stage.call<RunView>(finance, 'POST /v1/reconciliations', { provider: 'sandbox' });
+  const { settled } = await finished(stage, run.id);
+  const trail = await stage.call<Page<CommitView>>(auditor, `GET /v1/audit/trail?userId=${USER}`);
+  const settler = trail.items.find(({ events }) => events.some(({ type }) => type === 'Executed'))?.actor[0]?.id;
+  ensure(settled === 1 && settler === 'reconciliation', `reconciliation would settle it, but ${settler ?? 'nothing'} did`);
+  stage.say('Finance', 'runs reconciliation, which looks the charge up and moves no money');
+  stage.show(await stage.call<PaymentView>(finance, `GET /v1/payments/${id}`), 'executed');
+  const charges = await stage.call<Page<unknown>>(finance, `GET /v1/sandbox/charges?userId=${USER}`);
+  ensure(charges.items.length === 1, 'the provider would have charged once');
+  stage.say('Provider', 'has charged once');
+
+  const day = toIso(Date.parse(createdAt)).slice(0, 10);
+  const bill = await stage.call<StatementView>(finance, 'POST /v1/statements/fetch', { provider: 'sandbox', day });
+  const { matched, breaks } = await finished(stage, bill.reconciliationId);
+  ensure(Object.keys(breaks).length === 0, 'there would be no breaks');
+  const agreed = matched.reduce((sum, { count }) => sum + count, 0);
+  stage.say('Finance', `imports the provider's statement of ${bill.rowCount} rows`);
+  stage.say('Countersign', `ledger, provider and statement agree on ${agreed} payments and refunds, with no breaks`);
+}
