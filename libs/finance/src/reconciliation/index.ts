@@ -10,3 +10,4 @@ export * from './reconciler.js';
 export * from './registration.js';
 export * from './search.js';
 export * from './views.js';
+export { ADJUSTMENT_ACCOUNTS, type AdjustmentAccount } from '../journal/domain/postings.js';

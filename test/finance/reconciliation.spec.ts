@@ -1,0 +1,3 @@
+import { plantedBreaks } from './reconciliation-planted.js';
+
+describe('reconciliation on SQLite', () => plantedBreaks(10_000, () => Promise.resolve({})));
