@@ -30,7 +30,10 @@ export class Desk {
       headers: { authorization: `Bearer ${this.service.keys.finance}`, 'content-type': type },
       body: typeof file === 'string' ? file : new Uint8Array(file),
     });
-    return { status: response.status, body: (await response.json()) as StatementView & { code?: string; detail?: string } };
+    return {
+      status: response.status,
+      body: (await response.json()) as StatementView & { code?: string; detail?: string },
+    };
   }
 
   async importAndReconcile(file: string | Buffer, query?: Record<string, string>) {
@@ -60,7 +63,10 @@ export class Desk {
   }
 
   async events<Event>(stream: string) {
-    const commits = await this.service.all<{ events: Event[] }>(this.service.keys.auditor, `/v1/audit/trail?stream=${stream}`);
+    const commits = await this.service.all<{ events: Event[] }>(
+      this.service.keys.auditor,
+      `/v1/audit/trail?stream=${stream}`,
+    );
     return commits.reverse().flatMap(({ events }) => events);
   }
 
@@ -72,7 +78,9 @@ export class Desk {
 }
 
 export const described = (breaks: BreakView[]) =>
-  breaks.map(({ kind, subject, paymentId, difference }) => `${kind} ${subject} ${paymentId} ${difference.amountMinor}`).sort();
+  breaks
+    .map(({ kind, subject, paymentId, difference }) => `${kind} ${subject} ${paymentId} ${difference.amountMinor}`)
+    .sort();
 
 export const STRIPE_HEADER =
   'balance_transaction_id,created_utc,currency,gross,fee,reporting_category,source_id,payment_intent_id,' +
@@ -93,9 +101,21 @@ export interface Line {
 export const FEE_MINOR = 2;
 
 /** A row of an itemized report. Each has the same fee. */
-export function reportLine({ id, at, amountMinor, currency = 'cny', category = 'charge', source, intent, paymentId, refundId }: Line) {
+export function reportLine({
+  id,
+  at,
+  amountMinor,
+  currency = 'cny',
+  category = 'charge',
+  source,
+  intent,
+  paymentId,
+  refundId,
+}: Line) {
   const amounts = [amountMinor, FEE_MINOR].map((minor) => (minor / 100).toFixed(2));
-  return [id, new Date(at).toISOString(), currency, ...amounts, category, source, intent, paymentId, refundId].join(',');
+  return [id, new Date(at).toISOString(), currency, ...amounts, category, source, intent, paymentId, refundId].join(
+    ',',
+  );
 }
 
 export const reportOf = (lines: Line[]) => [STRIPE_HEADER, ...lines.map(reportLine), ''].join('\n');

@@ -44,7 +44,11 @@ export function plantedBreaks(count: number, environment: () => Promise<Record<s
   async function pay() {
     await stockDirectory(service);
     const plenty = 1e9;
-    await changePolicy(service, NO_VELOCITY_LIMIT, { autoDailyMinor: plenty, dailyMinor: plenty, monthlyMinor: plenty });
+    await changePolicy(service, NO_VELOCITY_LIMIT, {
+      autoDailyMinor: plenty,
+      dailyMinor: plenty,
+      monthlyMinor: plenty,
+    });
     await times(PAYERS, async () => {
       const payer = await Payer.create(service, { timeZone: 'UTC' });
       untouched.push(await payer.confirm(await payer.pay(100)));
@@ -62,13 +66,27 @@ export function plantedBreaks(count: number, environment: () => Promise<Record<s
 
   async function refunded() {
     const payment = untouched.pop()!;
-    const { id } = await desk.call<{ id: string }>(`POST /v1/payments/${payment.id}/refunds`, { amountMinor: 50, reason: '' });
-    lines.set(id, { ...lineOf(payment), id: `txn_${id}`, amountMinor: -50, category: 'refund', source: id, refundId: id });
+    const { id } = await desk.call<{ id: string }>(`POST /v1/payments/${payment.id}/refunds`, {
+      amountMinor: 50,
+      reason: '',
+    });
+    lines.set(id, {
+      ...lineOf(payment),
+      id: `txn_${id}`,
+      amountMinor: -50,
+      category: 'refund',
+      source: id,
+      refundId: id,
+    });
     return { payment, id };
   }
 
   async function plantInPayments() {
-    const plant = async (kind: string, sabotage: (payment: PaymentView) => unknown, difference: (minor: number) => number) => {
+    const plant = async (
+      kind: string,
+      sabotage: (payment: PaymentView) => unknown,
+      difference: (minor: number) => number,
+    ) => {
       const payment = untouched.pop()!;
       await sabotage(payment);
       expectBreak(kind, 'payment', payment, difference(payment.amountMinor));
@@ -76,21 +94,62 @@ export function plantedBreaks(count: number, environment: () => Promise<Record<s
     const lose = ({ id }: PaymentView) => atProvider(sql`delete from sandbox_charges where payment_id = ${id}`);
     const alter = (id: string, column: string, value: unknown) =>
       atProvider(sql`update sandbox_charges set ${sql.ref(column)} = ${value} where payment_id = ${id}`);
-    const twice = ({ id }: PaymentView, changes: Partial<Line>) => lines.set(`${id}+`, { ...lines.get(id)!, id: `txn2_${id}`, ...changes });
+    const twice = ({ id }: PaymentView, changes: Partial<Line>) =>
+      lines.set(`${id}+`, { ...lines.get(id)!, id: `txn2_${id}`, ...changes });
 
     forgotten = lineOf(untouched.at(-1)!);
-    await plant('missing_in_statement', ({ id }) => lines.delete(id), (minor) => -minor);
+    await plant(
+      'missing_in_statement',
+      ({ id }) => lines.delete(id),
+      (minor) => -minor,
+    );
     await plant('missing_at_provider', lose, () => 0);
-    await plant('missing_at_provider', (payment) => lines.delete(payment.id) && lose(payment), (minor) => -minor);
-    await plant('duplicate', (payment) => twice(payment, {}), (minor) => minor);
-    await plant('duplicate', (payment) => twice(payment, { intent: 'second', source: 'second' }), (minor) => minor);
-    await plant('amount_differs', ({ id, amountMinor }) => change(id, { amountMinor: amountMinor + 1 }), () => 1);
-    await plant('amount_differs', ({ id, amountMinor }) => alter(id, 'amount_minor', amountMinor - 3), () => -3);
-    await plant('currency_differs', ({ id }) => change(id, { currency: 'usd' }), () => 0);
-    await plant('currency_differs', ({ id }) => alter(id, 'currency', 'HKD'), () => 0);
-    await plant('status_differs', ({ id }) => alter(id, 'status', 'declined'), (minor) => -minor);
+    await plant(
+      'missing_at_provider',
+      (payment) => lines.delete(payment.id) && lose(payment),
+      (minor) => -minor,
+    );
+    await plant(
+      'duplicate',
+      (payment) => twice(payment, {}),
+      (minor) => minor,
+    );
+    await plant(
+      'duplicate',
+      (payment) => twice(payment, { intent: 'second', source: 'second' }),
+      (minor) => minor,
+    );
+    await plant(
+      'amount_differs',
+      ({ id, amountMinor }) => change(id, { amountMinor: amountMinor + 1 }),
+      () => 1,
+    );
+    await plant(
+      'amount_differs',
+      ({ id, amountMinor }) => alter(id, 'amount_minor', amountMinor - 3),
+      () => -3,
+    );
+    await plant(
+      'currency_differs',
+      ({ id }) => change(id, { currency: 'usd' }),
+      () => 0,
+    );
+    await plant(
+      'currency_differs',
+      ({ id }) => alter(id, 'currency', 'HKD'),
+      () => 0,
+    );
+    await plant(
+      'status_differs',
+      ({ id }) => alter(id, 'status', 'declined'),
+      (minor) => -minor,
+    );
     const failure = (minor: number) => ({ category: 'charge_failure', amountMinor: -minor });
-    await plant('status_differs', (payment) => twice(payment, failure(payment.amountMinor)), (minor) => -minor);
+    await plant(
+      'status_differs',
+      (payment) => twice(payment, failure(payment.amountMinor)),
+      (minor) => -minor,
+    );
 
     const declined = await payWith('decline');
     await alter(declined.id, 'status', 'succeeded');
@@ -112,7 +171,13 @@ export function plantedBreaks(count: number, environment: () => Promise<Record<s
     lines.set('doubled', { ...lines.get(doubled!.id)!, id: 'txn_doubled', source: 're_doubled' });
     expectBreak('duplicate', 'refund', doubled!.payment, -50);
     dashboard = untouched.pop()!;
-    lines.set('dashboard', { ...lineOf(dashboard), id: 'txn_dash', amountMinor: -40, category: 'refund', source: 're_dash' });
+    lines.set('dashboard', {
+      ...lineOf(dashboard),
+      id: 'txn_dash',
+      amountMinor: -40,
+      category: 'refund',
+      source: 're_dash',
+    });
     expectBreak('missing_in_ledger', 'refund', dashboard, -40);
   }
 
@@ -122,7 +187,13 @@ export function plantedBreaks(count: number, environment: () => Promise<Record<s
     await payWith('decline');
     for (const { id } of untouched.slice(0, 20)) change(id, { paymentId: undefined });
     for (let index = 0; index < 25; index++)
-      lines.set(`sale${index}`, { id: `txn_sale${index}`, at: hour(9), amountMinor: 1_000, intent: `pi_${index}`, paymentId: `order-${index}` });
+      lines.set(`sale${index}`, {
+        id: `txn_sale${index}`,
+        at: hour(9),
+        amountMinor: 1_000,
+        intent: `pi_${index}`,
+        paymentId: `order-${index}`,
+      });
     lines.set('payout', { id: 'txn_payout', at: hour(10), amountMinor: -5_000, category: 'payout' });
     await restartShifted(service, hour(11.9) - Date.now());
     straddler = await payWith('succeed');
@@ -134,7 +205,9 @@ export function plantedBreaks(count: number, environment: () => Promise<Record<s
     const env = await environment();
     service = await Service.create({ env: { ...env, ...shiftedBy(hour(9) - Date.now()) } });
     desk = new Desk(service);
-    books = env.DATABASE_URL ? openPostgres(env.DATABASE_URL, 'synced') : openSqlite(join(service.data, 'sandbox.db'), 'synced');
+    books = env.DATABASE_URL
+      ? openPostgres(env.DATABASE_URL, 'synced')
+      : openSqlite(join(service.data, 'sandbox.db'), 'synced');
     await pay();
     await plantInPayments();
     await plantInRefunds();
@@ -158,9 +231,14 @@ export function plantedBreaks(count: number, environment: () => Promise<Record<s
     const other = await desk.report(part.body.reconciliationId);
 
     expect(described(await desk.breaks('status=open&limit=7'))).toEqual(expected.sort());
-    expect(report.matched.map(({ subject, count }) => [subject, count])).toEqual([['payment', count - 11], ['refund', 3]]);
+    expect(report.matched.map(({ subject, count }) => [subject, count])).toEqual([
+      ['payment', count - 11],
+      ['refund', 3],
+    ]);
     expect(report.inTransit).toEqual([{ subject: 'payment', currency: 'CNY', count: 1, amountMinor: 700 }]);
-    expect(report.otherSales.statement).toEqual([{ subject: 'payment', currency: 'CNY', count: 25, amountMinor: 25_000 }]);
+    expect(report.otherSales.statement).toEqual([
+      { subject: 'payment', currency: 'CNY', count: 25, amountMinor: 25_000 },
+    ]);
     expect(report.settled + other.settled).toBe(1);
     expect(await desk.call(`GET /v1/payments/${unanswered.id}`)).toMatchObject({ status: 'executed' });
     expect(await desk.posted('feeMinor')).toBe(all.length * FEE_MINOR);
@@ -172,7 +250,9 @@ export function plantedBreaks(count: number, environment: () => Promise<Record<s
     const { inTransit } = await desk.reconcile(period(0, 18));
 
     expect(inTransit).toEqual([]);
-    expect(await desk.breaks('status=cleared')).toMatchObject([{ kind: 'missing_in_statement', paymentId: forgotten.paymentId }]);
+    expect(await desk.breaks('status=cleared')).toMatchObject([
+      { kind: 'missing_in_statement', paymentId: forgotten.paymentId },
+    ]);
     expect(await desk.breaks()).toHaveLength(expected.length - 1);
     expect(await desk.posted('count')).toBe(lines.size + 2);
   }, 120_000);
@@ -190,16 +270,26 @@ export function plantedBreaks(count: number, environment: () => Promise<Record<s
       notes: [{ text: '问了客服' }, { text: 'Support refunded it' }],
     });
     const events = await desk.events<{ type: string }>(`finance-breaks-${id[4]}`);
-    expect(events.filter(({ type }) => type === 'AdjustmentPosted')).toMatchObject([{ amountMinor: -40, concerns: dashboard.id }]);
+    expect(events.filter(({ type }) => type === 'AdjustmentPosted')).toMatchObject([
+      { amountMinor: -40, concerns: dashboard.id },
+    ]);
     expect(JSON.stringify(events)).not.toContain('Support');
-    const refund = await desk.request(`POST /v1/payments/${dashboard.id}/refunds`, { amountMinor: dashboard.amountMinor, reason: '' });
+    const refund = await desk.request(`POST /v1/payments/${dashboard.id}/refunds`, {
+      amountMinor: dashboard.amountMinor,
+      reason: '',
+    });
     expect(refund.body).toMatchObject({ code: 'refund_exceeds_payment', refundableMinor: dashboard.amountMinor - 40 });
-    expect((await desk.request(`POST /v1/breaks/${id}/resolve`, { note: 'No adjustment after all' })).body.code).toBe('break_not_open');
+    expect((await desk.request(`POST /v1/breaks/${id}/resolve`, { note: 'No adjustment after all' })).body.code).toBe(
+      'break_not_open',
+    );
   });
 
   it('resolves in bulk, and neither a rebuild nor another run brings a break back or loses a row', async () => {
     const ids = (await desk.breaks()).map(({ id }) => id);
-    const bulk = await desk.call<{ resolved: string[] }>('POST /v1/breaks/resolve', { ids: [...ids, 'brk_none'], note: 'Known' });
+    const bulk = await desk.call<{ resolved: string[] }>('POST /v1/breaks/resolve', {
+      ids: [...ids, 'brk_none'],
+      note: 'Known',
+    });
     expect(bulk).toMatchObject({ refused: [{ id: 'brk_none', code: 'break_not_found' }] });
     expect(bulk.resolved.sort()).toEqual(ids.sort());
     const before = await desk.breaks('');

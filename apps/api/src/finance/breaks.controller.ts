@@ -47,7 +47,10 @@ class WholeAdjustment {
 }
 
 class NewAdjustment extends WholeAdjustment {
-  @Optional(integer(-MAX_AMOUNT_MINOR, MAX_AMOUNT_MINOR), "Positive into the provider's balance. By default, the break's difference.")
+  @Optional(
+    integer(-MAX_AMOUNT_MINOR, MAX_AMOUNT_MINOR),
+    "Positive into the provider's balance. By default, the break's difference.",
+  )
   amountMinor?: number;
 }
 
@@ -94,9 +97,11 @@ class Break implements Required<BreakView> {
   @Always('boolean', 'True when the money is not real.') sandbox!: boolean;
   @Always('string') paymentId!: string;
   @Sometimes('string') refundId!: string;
-  @Sometimes('string', "The provider's name for a duplicate, or for a refund that we did not ask for.") reference!: string;
+  @Sometimes('string', "The provider's name for a duplicate, or for a refund that we did not ask for.")
+  reference!: string;
   @Always(BreakSides, 'What each side said when it was raised.') sides!: BreakSides;
-  @Always(BreakAmount, "What the provider's balance has that the ledger does not account for.") difference!: BreakAmount;
+  @Always(BreakAmount, "What the provider's balance has that the ledger does not account for.")
+  difference!: BreakAmount;
   @Always('time') occurredAt!: string;
   @Always('time') raisedAt!: string;
   @Always('integer', 'Whole days for which it has been, or was, open.') ageDays!: number;

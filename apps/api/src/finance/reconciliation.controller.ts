@@ -1,7 +1,16 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { Page } from '#database';
-import { Reconciler, ReconciliationSearch, type Report, RUN_STATUSES, RUN_TRIGGERS, type RunView, runView, type Total } from '#finance';
+import {
+  Reconciler,
+  ReconciliationSearch,
+  type Report,
+  RUN_STATUSES,
+  RUN_TRIGGERS,
+  type RunView,
+  runView,
+  type Total,
+} from '#finance';
 import type { Caller } from '#identity';
 import { By } from '../http/access.js';
 import { instant, oneOf, slug } from '../http/kinds.js';

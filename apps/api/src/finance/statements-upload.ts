@@ -9,7 +9,9 @@ const UNREAD = 'application/x-countersign-unread';
 const leaveUnread: onRequestHookHandler = (request, _, done) => {
   const isForm = /^multipart\//i.test(request.headers['content-type'] ?? '');
   request.raw.headers['content-type'] = UNREAD;
-  done(isForm ? new Refusal('invalid', 'statement_in_form', 'Send the file itself as the body, not a form.') : undefined);
+  done(
+    isForm ? new Refusal('invalid', 'statement_in_form', 'Send the file itself as the body, not a form.') : undefined,
+  );
 };
 
 /** Whatever type a client gives a statement, no parser takes it: the route reads it, once the caller is known. */
@@ -22,7 +24,8 @@ export function acceptStatementFiles(fastify: FastifyInstance): void {
 
 function checkSize(bytes: number): void {
   const { fileBytes } = STATEMENT_LIMITS;
-  if (bytes > fileBytes) throw new Refusal('too_large', 'statement_too_large', `A statement may be at most ${fileBytes} bytes.`);
+  if (bytes > fileBytes)
+    throw new Refusal('too_large', 'statement_too_large', `A statement may be at most ${fileBytes} bytes.`);
 }
 
 async function* limited({ raw, headers }: FastifyRequest): AsyncGenerator<Buffer> {
@@ -35,7 +38,9 @@ async function* limited({ raw, headers }: FastifyRequest): AsyncGenerator<Buffer
       yield chunk;
     }
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal('invalid', 'upload_cut_short', 'The upload did not arrive whole.');
+    throw error instanceof Refusal
+      ? error
+      : new Refusal('invalid', 'upload_cut_short', 'The upload did not arrive whole.');
   }
 }
 

@@ -31,7 +31,8 @@ import { saveUpload } from './statements-upload.js';
 const MAX_IMPORTS_AT_ONCE = 4;
 
 class UploadQuery {
-  @Optional(slug, "By default, the provider whose format the file has. `external` is the host's checkout.") provider?: string;
+  @Optional(slug, "By default, the provider whose format the file has. `external` is the host's checkout.")
+  provider?: string;
   @Optional(instant, 'With `to`: the period that the statement was drawn for.') from?: number;
   @Optional(instant, 'Exclusive.') to?: number;
   @Optional(freeText(STATEMENT_LIMITS.mappingBytes), 'JSON that names the columns of any other CSV.') mapping?: string;
@@ -97,7 +98,11 @@ export class StatementsController {
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<StatementView> {
-    const terms = { ...options, period: periodOf(from, to), mapping: mapping === undefined ? undefined : parseMappingText(mapping) };
+    const terms = {
+      ...options,
+      period: periodOf(from, to),
+      mapping: mapping === undefined ? undefined : parseMappingText(mapping),
+    };
     return this.inTurn(reply, () =>
       withScratchFile(async (path) => {
         await saveUpload(request, path);

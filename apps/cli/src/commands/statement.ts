@@ -68,9 +68,11 @@ async function importFile(file: string, flags: ImportFlags): Promise<void> {
     const { statementId, rowCount, newRows = 0, runId, warnings } = statement;
     warn(warnings);
     const summary = `Imported ${rowCount} rows, ${newRows} of them new, as ${statementId}`;
-    if (!flags.json) print(replayed ? `Nothing has changed: this file is already imported, as ${statementId}` : summary);
+    if (!flags.json)
+      print(replayed ? `Nothing has changed: this file is already imported, as ${statementId}` : summary);
     const run = flags.reconcile && runId !== undefined ? await finishRun(services, runId, flags) : undefined;
-    if (flags.json) print(JSON.stringify({ ...statementView(statement), replayed, reconciliation: run && runView(run) }));
+    if (flags.json)
+      print(JSON.stringify({ ...statementView(statement), replayed, reconciliation: run && runView(run) }));
     else if (run) print(...(await describeRun(run)));
   });
 }

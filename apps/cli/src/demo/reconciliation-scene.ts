@@ -24,7 +24,10 @@ async function payIntoSilence(stage: Stage): Promise<PaymentView> {
   const { app } = stage.keys;
   const profile = { timeZone: 'Asia/Shanghai', currencies: ['CNY'], paymentsEnabled: true, language: 'en' };
   await stage.call(app, `PUT /v1/users/${USER}`, profile);
-  await stage.call(app, `PUT /v1/users/${USER}/payment-method`, { provider: 'sandbox', method: 'charge_never_answers' });
+  await stage.call(app, `PUT /v1/users/${USER}/payment-method`, {
+    provider: 'sandbox',
+    method: 'charge_never_answers',
+  });
   const { token } = await stage.call<{ token: string }>(app, `POST /v1/users/${USER}/sessions`);
   const terms = { merchantId: 'video', amountMinor: AMOUNT_MINOR, currency: 'CNY' };
   const held = await stage.propose({ userId: USER, ...terms, utterance: '买个季卡，45元', reference: 'SEASON-1' });
@@ -44,7 +47,10 @@ export async function timeoutAfterCharging(stage: Stage): Promise<void> {
   const { settled } = await finished(stage, run.id);
   const trail = await stage.call<Page<CommitView>>(auditor, `GET /v1/audit/trail?userId=${USER}`);
   const settler = trail.items.find(({ events }) => events.some(({ type }) => type === 'Executed'))?.actor[0]?.id;
-  ensure(settled === 1 && settler === 'reconciliation', `reconciliation would settle it, but ${settler ?? 'nothing'} did`);
+  ensure(
+    settled === 1 && settler === 'reconciliation',
+    `reconciliation would settle it, but ${settler ?? 'nothing'} did`,
+  );
   stage.say('Finance', 'runs reconciliation, which looks the charge up and moves no money');
   stage.show(await stage.call<PaymentView>(finance, `GET /v1/payments/${id}`), 'executed');
   const charges = await stage.call<Page<unknown>>(finance, `GET /v1/sandbox/charges?userId=${USER}`);

@@ -15,7 +15,11 @@ export function accountNamed(providers: Providers, provider: string): ProviderAc
   const configured = providers.named(provider);
   if (configured) return { provider, account: configured.account, sandbox: configured.sandbox };
   const names = [...providers.all.map(({ name }) => name), EXTERNAL_PROVIDER].join(', ');
-  throw new Refusal('invalid', 'provider_not_configured', `There is no provider named ${provider}. There are: ${names}.`);
+  throw new Refusal(
+    'invalid',
+    'provider_not_configured',
+    `There is no provider named ${provider}. There are: ${names}.`,
+  );
 }
 
 /** Only the read-only port, so that nothing here can move money. Undefined for the host's own checkout. */

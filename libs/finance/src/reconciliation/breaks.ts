@@ -4,7 +4,15 @@ import { type Decider, Ledger, type Origin, userKeyOfId } from '#ledger';
 import { Refusal } from '#refusal';
 import { Clock, toIso } from '#time';
 import { Vault } from '#vault';
-import { type AdjustmentRequest, type Break, getBreak, type Note, noteBreak, resolveBreak, streamOfBreak } from './domain/breaks.js';
+import {
+  type AdjustmentRequest,
+  type Break,
+  getBreak,
+  type Note,
+  noteBreak,
+  resolveBreak,
+  streamOfBreak,
+} from './domain/breaks.js';
 import { actorOf } from './domain/runs.js';
 import { recordOutsideRefund } from './outside-refunds.js';
 import { type BreakFilter, ReconciliationSearch } from './search.js';
@@ -79,7 +87,11 @@ export class Breaks {
     return this.ledger.read(streamOfBreak(breakId), (stream) => getBreak(stream, breakId));
   }
 
-  private change<Input extends { breakId: string }>(decider: Decider<Input>, input: Input, origin: Origin): Promise<Break> {
+  private change<Input extends { breakId: string }>(
+    decider: Decider<Input>,
+    input: Input,
+    origin: Origin,
+  ): Promise<Break> {
     const command = { stream: streamOfBreak(input.breakId), decider, input, origin };
     return this.ledger.transact(command, (stream) => getBreak(stream, input.breakId));
   }

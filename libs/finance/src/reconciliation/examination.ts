@@ -79,7 +79,12 @@ export class Examination {
     await this.record(outcome);
   }
 
-  private async examine(dossier: Dossier, known: Payment | undefined, breaks: Break[], outcome: Outcome): Promise<void> {
+  private async examine(
+    dossier: Dossier,
+    known: Payment | undefined,
+    breaks: Break[],
+    outcome: Outcome,
+  ): Promise<void> {
     const { paymentId, sightings } = dossier;
     const evidence = this.evidence(paymentId, breaks);
     const open = breaks.filter(({ status }) => status === 'open').map(({ facts }) => facts);
@@ -98,7 +103,8 @@ export class Examination {
       const isAmong = (facts: BreakFacts, others: BreakFacts[]): boolean =>
         others.some(({ breakId }) => breakId === facts.breakId);
       outcome.found.push(...found.filter((facts) => !isAmong(facts, open)));
-      for (const facts of open) if (!isAmong(facts, found) && disproves(one, facts)) outcome.disproved.push(facts.breakId);
+      for (const facts of open)
+        if (!isAmong(facts, found) && disproves(one, facts)) outcome.disproved.push(facts.breakId);
       if (payment) await this.noteOutsideRefund(payment, one);
     }
   }
@@ -117,7 +123,9 @@ export class Examination {
     const record = await this.examiner.records?.lookUp(order);
     if (!record) return payment;
     const now = sightingOf(record, entry.at);
-    const index = sightings.findIndex(({ side, subject, ref }) => side === 'provider' && subject === now.subject && ref === now.ref);
+    const index = sightings.findIndex(
+      ({ side, subject, ref }) => side === 'provider' && subject === now.subject && ref === now.ref,
+    );
     const listed = sightings[index];
     if (listed) sightings[index] = { ...listed, standing: now.standing };
     else sightings.push(now);
@@ -125,7 +133,11 @@ export class Examination {
     return isSettled ? this.settle(charge.paymentId, entry, record) : payment;
   }
 
-  private async settle(paymentId: string, { refund: refundId, ref: about }: Entry, { outcome }: ProviderRecord): Promise<Payment> {
+  private async settle(
+    paymentId: string,
+    { refund: refundId, ref: about }: Entry,
+    { outcome }: ProviderRecord,
+  ): Promise<Payment> {
     const { log, origin } = this.examiner;
     const command = { stream: streamOf(paymentId), origin };
     const answer = (stream: Parameters<typeof getPayment>[0], events: readonly unknown[]): [Payment, boolean] => [

@@ -9,7 +9,15 @@ import { certainPeriods, dayOf, isWithin, UNKNOWN_ZONE_CUT_OFF_MS } from './doma
 import { addTo, type RunningTotal } from './domain/report.js';
 import type { RunTerms } from './domain/runs.js';
 import type { LedgerSide } from './ledger-side.js';
-import { clueOf, coveredBy, DailyTotals, isPaymentId, isRepeatedIn, movementOf, sightingOfRow } from './statement-side.js';
+import {
+  clueOf,
+  coveredBy,
+  DailyTotals,
+  isPaymentId,
+  isRepeatedIn,
+  movementOf,
+  sightingOfRow,
+} from './statement-side.js';
 
 /** A run reads this far beyond its range, to find the other half of what straddles its ends. */
 const REACH_MS = DAY_MS;
@@ -28,7 +36,8 @@ export interface Dossier {
 
 type Item = readonly [paymentId: string, about: readonly Entry[] | Sighting | 'break'];
 /** One of the provider's ids, with the payment that it belongs to, or with a row that has nothing else to go by. */
-type Clue = readonly [ref: string, paymentId: string] | readonly [ref: string, row: Sighting, movement: Movement | null];
+type Clue =
+  readonly [ref: string, paymentId: string] | readonly [ref: string, row: Sighting, movement: Movement | null];
 
 export interface Sources {
   readonly ledger: LedgerSide;
@@ -156,7 +165,8 @@ export class Gathering {
           if (!isPaymentId(paymentId)) this.countOtherSale(sightingOf(record, createdAt));
           else {
             this.file(paymentId, sightingOf(record, createdAt));
-            if (this.hasClues) for (const ref of [providerRef, statementRef]) this.clues.add(bucketOf(ref), [ref, paymentId]);
+            if (this.hasClues)
+              for (const ref of [providerRef, statementRef]) this.clues.add(bucketOf(ref), [ref, paymentId]);
           }
         }
         await this.rest(Math.max(page.items.length, 100));

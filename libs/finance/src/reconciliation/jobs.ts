@@ -52,7 +52,10 @@ export class ReconciliationJob implements Job {
 async function endedDays(models: ReadModels, now: number, timeZone: string): Promise<number[]> {
   const { rows } = await sql<{ at: number | null }>`select min(at) as at from payments`.execute(models.db.tables());
   const firstAt = rows[0]?.at ?? Infinity;
-  const moments = Array.from({ length: CATCH_UP_DAYS }, (_, index) => now - AFTER_DAY_ENDS_MS - (CATCH_UP_DAYS - index) * DAY_MS);
+  const moments = Array.from(
+    { length: CATCH_UP_DAYS },
+    (_, index) => now - AFTER_DAY_ENDS_MS - (CATCH_UP_DAYS - index) * DAY_MS,
+  );
   return moments.filter((at) => periodAt(at, timeZone, 'day').endsAt > firstAt);
 }
 
@@ -77,7 +80,8 @@ export class DailyReconciliationJob implements Job {
     const runs = this.models.db.tables<ReconciliationTables>().selectFrom('reconciliation_runs').select('id');
     for (const day of (await endedDays(this.models, now, 'UTC')).map(dayOf)) {
       for (const account of accountsOf(this.providers))
-        if (!(await runs.where('id', '=', derivedId('run', account, day)).executeTakeFirst())) yield `${account.provider}_${day}`;
+        if (!(await runs.where('id', '=', derivedId('run', account, day)).executeTakeFirst()))
+          yield `${account.provider}_${day}`;
     }
   }
 

@@ -45,7 +45,7 @@ export class LedgerSide {
     const refunded = sql`
       select refunds.at, refunds.position as id, state from refunds cross join payments where payments.id = payment_id`;
     for (const source of [made, refunded]) {
-      for (let after: { at: number; id: unknown } | undefined = { at: from, id: -1 }; after; ) {
+      for (let after: { at: number; id: unknown } | undefined = { at: from, id: -1 }; after;) {
         const { rows }: { rows: Row[] } = await sql<Row>`
           select * from (${source}) as source
           where at >= ${after.at} and (at, id) > (${after.at}, ${after.id}) and at < ${to}
@@ -54,7 +54,7 @@ export class LedgerSide {
         after = rows[PAGE_ROWS - 1];
       }
     }
-    for (let after: string | undefined = ''; after !== undefined; ) {
+    for (let after: string | undefined = ''; after !== undefined;) {
       const { rows }: { rows: Row[] } = await sql<Row>`
         select open_work.id, state from open_work cross join payments
         where payments.id = payment_id and open_work.id > ${after}
@@ -73,7 +73,7 @@ export class LedgerSide {
   /** The ids of the payments that have an open break. */
   async *withOpenBreaks(): AsyncGenerator<string[]> {
     const { provider, account } = this.whose;
-    for (let after: Omit<Row, 'state'> | undefined = { at: -1, id: '' }; after; ) {
+    for (let after: Omit<Row, 'state'> | undefined = { at: -1, id: '' }; after;) {
       const { rows }: { rows: (Row & { concerns: string })[] } = await sql<Row & { concerns: string }>`
         select at, id, concerns from breaks
         where status = 'open' and (at, id) > (${after.at}, ${after.id}) and provider = ${provider} and account = ${account}
@@ -92,13 +92,18 @@ export class LedgerSide {
   }
 
   private list(ids: readonly string[]): ReturnType<Database['list']> {
-    return this.db.list(['text'], ids.map((id) => [id]));
+    return this.db.list(
+      ['text'],
+      ids.map((id) => [id]),
+    );
   }
 
   private ofAccount(rows: readonly Row[]): Payment[] {
     const { provider, account } = this.whose;
     return rows
       .map(({ state }) => JSON.parse(state) as Payment)
-      .filter(({ authorization }) => authorization?.route.provider === provider && authorization.route.account === account);
+      .filter(
+        ({ authorization }) => authorization?.route.provider === provider && authorization.route.account === account,
+      );
   }
 }

@@ -22,7 +22,12 @@ export async function recordOutsideRefund(
     standing === 'unpaid' ? { status: 'failed', code: 'refund_failed' } : { status: 'succeeded', providerRef };
   const news: RefundNews = { kind: 'refund', paymentId, providerRef, amountMinor, currency, outcome };
   try {
-    await ledger.transact({ stream: streamOf(paymentId), decider: recordNews, input: { provider, account, news }, origin });
+    await ledger.transact({
+      stream: streamOf(paymentId),
+      decider: recordNews,
+      input: { provider, account, news },
+      origin,
+    });
   } catch (error) {
     // Nothing is refundable of a payment that the ledger does not have, or does not have as paid.
     if (!(error instanceof Refusal && ['payment_not_found', 'payment_not_settled'].includes(error.code))) throw error;

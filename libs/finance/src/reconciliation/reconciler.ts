@@ -10,7 +10,16 @@ import { StatementStore } from '../statements/store.js';
 import { accountNamed, derivedId, recordsOf } from './accounts.js';
 import { MOVEMENTS_STREAM, postMovements } from './domain/movements.js';
 import { emptyTally, type Tally } from './domain/report.js';
-import { actorOf, endRun, getRun, type Report, requestRun, type Run, RUNS_STREAM, type RunTerms } from './domain/runs.js';
+import {
+  actorOf,
+  endRun,
+  getRun,
+  type Report,
+  requestRun,
+  type Run,
+  RUNS_STREAM,
+  type RunTerms,
+} from './domain/runs.js';
 import { Examination } from './examination.js';
 import { Gathering } from './gathering.js';
 import { Lease, RENEW_EVERY_MS } from './lease.js';
@@ -76,7 +85,9 @@ export class Reconciler implements BeforeApplicationShutdown {
   attempt(runId: string, onProgress?: RunProgress): Promise<Run> {
     const known = this.attempts.get(runId);
     if (known) return known;
-    const attempt = this.queue.then(() => this.underLease(runId, onProgress)).finally(() => this.attempts.delete(runId));
+    const attempt = this.queue
+      .then(() => this.underLease(runId, onProgress))
+      .finally(() => this.attempts.delete(runId));
     this.attempts.set(runId, attempt);
     this.queue = attempt.catch(() => undefined);
     return attempt;
@@ -102,7 +113,13 @@ export class Reconciler implements BeforeApplicationShutdown {
     }, RENEW_EVERY_MS);
     try {
       const start = held.checkpoint === null ? undefined : (JSON.parse(held.checkpoint) as Checkpoint);
-      const report = await this.compare(run, start ?? { nextBucket: 0, tally: emptyTally() }, signal, renew, onProgress);
+      const report = await this.compare(
+        run,
+        start ?? { nextBucket: 0, tally: emptyTally() },
+        signal,
+        renew,
+        onProgress,
+      );
       return await this.end({ type: 'ReconciliationFinished', runId, report }, lease);
     } catch (error) {
       const failures = held.failures + Number(!signal.aborted);
@@ -133,7 +150,13 @@ export class Reconciler implements BeforeApplicationShutdown {
   ): Promise<Report> {
     const origin = systemOrigin('reconciliation');
     const records = recordsOf(this.providers, run);
-    const sources = { ledger: new LedgerSide(this.models.db, run), records, store: this.store, timeZone: 'UTC', signal };
+    const sources = {
+      ledger: new LedgerSide(this.models.db, run),
+      records,
+      store: this.store,
+      timeZone: 'UTC',
+      signal,
+    };
     const gathering = new Gathering(run, sources, nextBucket);
     try {
       onProgress?.('Reading', 0);
@@ -146,8 +169,12 @@ export class Reconciler implements BeforeApplicationShutdown {
       await caughtUp(this.models, paymentsProjection, signal);
 
       const isDue = gathering.isDue.bind(gathering);
-      const examination = new Examination(run, { ...sources, log: this.ledger, origin, now: this.clock.now(), isDue }, tally);
-      for (let bucket = nextBucket; bucket < BUCKETS; ) {
+      const examination = new Examination(
+        run,
+        { ...sources, log: this.ledger, origin, now: this.clock.now(), isDue },
+        tally,
+      );
+      for (let bucket = nextBucket; bucket < BUCKETS;) {
         for (const dossier of await gathering.take(bucket++)) examination.glance(dossier);
         if (examination.doubts < MAX_DOUBTS && bucket % BUCKETS_PER_CHECKPOINT !== 0) continue;
         await examination.settleDoubts();

@@ -43,12 +43,17 @@ export class ReconciliationSearch {
     return statementView(await this.ledger.read(RUNS_STREAM, (stream) => getStatement(stream, statementId)));
   }
 
-  private async page<State>(table: keyof ReconciliationTables, filter: Filter, more: object = {}): Promise<Page<State>> {
+  private async page<State>(
+    table: keyof ReconciliationTables,
+    filter: Filter,
+    more: object = {},
+  ): Promise<Page<State>> {
     const { provider, status, from = 0, to = Number.MAX_SAFE_INTEGER } = filter;
     const db = await this.models.fresh(reconciliationProjection);
     const fetch = (after: string, limit: number): Promise<{ at: number; id: string; state: string }[]> => {
       const [, at, id] = /^(\d{1,16}) (\w+)$/.exec(after) ?? [];
-      if (id === undefined) throw new Refusal('invalid', 'invalid_cursor', 'The cursor is not one that this list gave out.');
+      if (id === undefined)
+        throw new Refusal('invalid', 'invalid_cursor', 'The cursor is not one that this list gave out.');
       return db
         .tables<ReconciliationTables>()
         .selectFrom(table)
@@ -59,7 +64,12 @@ export class ReconciliationSearch {
         .limit(limit)
         .execute();
     };
-    const rows = await paged(filter, `${Math.max(0, to)} 0`, (row: { at: number; id: string }) => `${row.at} ${row.id}`, fetch);
+    const rows = await paged(
+      filter,
+      `${Math.max(0, to)} 0`,
+      (row: { at: number; id: string }) => `${row.at} ${row.id}`,
+      fetch,
+    );
     return mapPage(rows as Page<{ at: number; id: string; state: string }>, ({ state }) => JSON.parse(state) as State);
   }
 }

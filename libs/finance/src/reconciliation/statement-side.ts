@@ -89,7 +89,16 @@ export class DailyTotals {
 
   of({ provider, account, sandbox }: ProviderAccount): DayTotals[] {
     return [...this.days].map(([day, { sums, rowCount, statementId }]) => {
-      return { provider, account, sandbox, day, rowCount, statementId, midnight: sums.midnight, movements: sums.movements };
+      return {
+        provider,
+        account,
+        sandbox,
+        day,
+        rowCount,
+        statementId,
+        midnight: sums.midnight,
+        movements: sums.movements,
+      };
     });
   }
 }

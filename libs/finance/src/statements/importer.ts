@@ -13,12 +13,26 @@ import { Clock } from '#time';
 import type { ProviderAccount } from '../journal/domain/postings.js';
 import { accountNamed, derivedId, recordsOf } from '../reconciliation/accounts.js';
 import { CUT_OFF_MS, dayOf, UNKNOWN_ZONE_CUT_OFF_MS } from '../reconciliation/domain/coverage.js';
-import { actorOf, completeImport, getStatement, RUNS_STREAM, startImport, type Statement } from '../reconciliation/domain/runs.js';
+import {
+  actorOf,
+  completeImport,
+  getStatement,
+  RUNS_STREAM,
+  startImport,
+  type Statement,
+} from '../reconciliation/domain/runs.js';
 import { STATEMENT_LIMITS } from './limits.js';
 import { readStatement } from './read-statement.js';
 import { refuseFile } from './refusals.js';
 import { BUCKETS, giveWay, Spool } from './spool.js';
-import type { Period, StatementFormat, StatementOptions, StatementProgress, StatementRow, StatementSummary } from './statement.js';
+import type {
+  Period,
+  StatementFormat,
+  StatementOptions,
+  StatementProgress,
+  StatementRow,
+  StatementSummary,
+} from './statement.js';
 import { bookOf, StatementStore, type StoredRow } from './store.js';
 
 export interface ImportRequest extends StatementOptions {
@@ -145,7 +159,10 @@ export class StatementImporter {
     const spanned = firstAt === undefined || lastAt === undefined ? undefined : { from: firstAt, to: lastAt + 1 };
     const claimed = stated ?? spanned;
     // A statement drawn for a period that has not ended cannot list what is yet to happen.
-    const covers = claimed && { from: claimed.from, to: Math.max(claimed.from, Math.min(claimed.to, this.clock.now())) };
+    const covers = claimed && {
+      from: claimed.from,
+      to: Math.max(claimed.from, Math.min(claimed.to, this.clock.now())),
+    };
     const marginMs = warnings.some(({ code }) => IMPRECISE.test(code)) ? UNKNOWN_ZONE_CUT_OFF_MS : CUT_OFF_MS;
     const by = actorOf(origin);
     const facts = { ...account, statementId, digest, format, covers, billDay, rowCount, totals, warnings, by };
@@ -185,7 +202,11 @@ export class StatementImporter {
   }
 
   /** In the order of their identities, which fills the index that keeps them unique a page at a time. */
-  private async storeRows(checked: Checked, spool: Spool<SpooledRow>, onProgress: ImportRequest['onProgress']): Promise<void> {
+  private async storeRows(
+    checked: Checked,
+    spool: Spool<SpooledRow>,
+    onProgress: ImportRequest['onProgress'],
+  ): Promise<void> {
     const owner = { statement_id: checked.statementId, book: bookOf(checked.account) };
     let [batch, rowCount]: [StoredRow[], number] = [[], 0];
     for (let bucket = 0; bucket < BUCKETS; bucket++) {

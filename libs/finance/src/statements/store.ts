@@ -65,7 +65,10 @@ export const statementMigrations: Migrations = {
       let builder = db.schema.createTable(table) as ReturnType<typeof db.schema.createTable<string>>;
       for (const column of texts) builder = builder.addColumn(column, 'text') as typeof builder;
       for (const column of integers) builder = builder.addColumn(column, db.integer) as typeof builder;
-      return builder.addPrimaryKeyConstraint(`${table}_pk`, key as never[]).modifyEnd(db.clustered).execute();
+      return builder
+        .addPrimaryKeyConstraint(`${table}_pk`, key as never[])
+        .modifyEnd(db.clustered)
+        .execute();
     };
     await create(
       'statement_files',
@@ -80,7 +83,12 @@ export const statementMigrations: Migrations = {
       ['day', 'at', 'bookable', 'gross_minor', 'fee_minor', 'deduction_minor', 'facing_minor'],
       ['statement_id', 'day', 'identity'],
     );
-    await db.schema.createIndex('statement_rows_once').on('statement_rows').columns(['book', 'identity']).unique().execute();
+    await db.schema
+      .createIndex('statement_rows_once')
+      .on('statement_rows')
+      .columns(['book', 'identity'])
+      .unique()
+      .execute();
     await create('reconciliation_progress', ['run_id', 'owner', 'checkpoint'], ['lease_until', 'failures'], ['run_id']);
   },
 };
@@ -124,7 +132,7 @@ export class StatementStore {
 
   /** The rows that a statement was the first to have, on these days and those between, a page at a time. */
   async *rowsOf(statementId: string, firstDay: number, lastDay: number): AsyncGenerator<StoredRow[]> {
-    for (let after: Pick<StoredRow, 'day' | 'identity'> | undefined = { day: firstDay, identity: '' }; after; ) {
+    for (let after: Pick<StoredRow, 'day' | 'identity'> | undefined = { day: firstDay, identity: '' }; after;) {
       const { rows }: { rows: StoredRow[] } = await sql<StoredRow>`
         select * from statement_rows
         where statement_id = ${statementId} and (day, identity) > (${after.day}, ${after.identity}) and day <= ${lastDay}

@@ -31,7 +31,10 @@ const ENTRIES = {
   ) as entries`,
 };
 
-function recordOf(kind: RecordQuery['kind'], { id, payment_id, amount_minor, currency, status, at }: Entry): ListedRecord {
+function recordOf(
+  kind: RecordQuery['kind'],
+  { id, payment_id, amount_minor, currency, status, at }: Entry,
+): ListedRecord {
   const outcomes = {
     succeeded: { status: 'succeeded', providerRef: id },
     declined: { status: 'failed', code: kind === 'charge' ? 'card_declined' : 'refund_declined' },
@@ -62,7 +65,8 @@ export class SandboxRecords implements Required<Records> {
   constructor(private readonly db: Database) {}
 
   async lookUp(order: ChargeOrder | RefundOrder): Promise<ListedRecord | undefined> {
-    const [kind, id] = 'refundId' in order ? (['refund', order.refundId] as const) : (['charge', order.paymentId] as const);
+    const [kind, id] =
+      'refundId' in order ? (['refund', order.refundId] as const) : (['charge', order.paymentId] as const);
     const { rows } = await sql<Entry>`select * from ${ENTRIES[kind]} where id = ${id}`.execute(this.db.tables());
     return rows[0] && recordOf(kind, rows[0]);
   }
@@ -71,7 +75,9 @@ export class SandboxRecords implements Required<Records> {
   async list({ kind, from, to, cursor = '' }: RecordQuery): Promise<RecordPage> {
     const { rows } = await sql<Entry>`
       select * from ${ENTRIES[kind]} where id > ${cursor} order by id limit ${PAGE_ENTRIES}`.execute(this.db.tables());
-    const wanted = rows.filter(({ at, status }) => from <= at && at < to && (kind === 'refund' || status === 'succeeded'));
+    const wanted = rows.filter(
+      ({ at, status }) => from <= at && at < to && (kind === 'refund' || status === 'succeeded'),
+    );
     return { items: wanted.map((entry) => recordOf(kind, entry)), nextCursor: rows[PAGE_ENTRIES - 1]?.id };
   }
 
@@ -90,7 +96,10 @@ export class SandboxRecords implements Required<Records> {
       let cursor: string | undefined;
       do {
         const page = await this.list({ kind, from, to: from + DAY_MS, cursor });
-        const text = page.items.filter(({ outcome }) => outcome.status === 'succeeded').map(billLine).join('');
+        const text = page.items
+          .filter(({ outcome }) => outcome.status === 'succeeded')
+          .map(billLine)
+          .join('');
         total.bytes += text.length;
         await setImmediate();
         yield text;

@@ -98,7 +98,11 @@ function awaits({ entry, sightings }: Case, { standing, amountMinor, currency }:
 
 /** Sorts all that is known of one payment into its charge, and then each of its refunds. */
 export function casesOf(entries: readonly Entry[], all: readonly Sighting[]): Case[] {
-  const charge: Case = { subject: 'payment', entry: entries.find(({ subject }) => subject === 'payment'), sightings: [] };
+  const charge: Case = {
+    subject: 'payment',
+    entry: entries.find(({ subject }) => subject === 'payment'),
+    sightings: [],
+  };
   const refunds = entries
     .filter(({ subject }) => subject === 'refund')
     .map((entry): Case => ({ subject: 'refund', entry, sightings: [] }));

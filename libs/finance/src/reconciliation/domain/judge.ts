@@ -115,7 +115,9 @@ function strayFaultOf(one: Case, seen: readonly Sighting[], { breaks }: Evidence
 }
 
 export function isInRange({ entry, sightings }: Case, { from, to }: Period): boolean {
-  return (entry !== undefined && entry.at < to && entry.until >= from) || sightings.some(({ at }) => from <= at && at < to);
+  return (
+    (entry !== undefined && entry.at < to && entry.until >= from) || sightings.some(({ at }) => from <= at && at < to)
+  );
 }
 
 export function judge(one: Case, evidence: Evidence): Judgement {

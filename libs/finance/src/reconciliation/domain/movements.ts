@@ -21,7 +21,8 @@ export interface DayTotals extends ProviderAccount {
 
 type Posted = StatementMovementsPosted & Pick<DayTotals, 'day' | 'rowCount'>;
 
-const keyOf = ({ provider, account, day }: ProviderAccount & { day: number }): string => `${provider} ${account} ${day}`;
+const keyOf = ({ provider, account, day }: ProviderAccount & { day: number }): string =>
+  `${provider} ${account} ${day}`;
 
 export const movementsSlice: Slice<null, Posted> = {
   name: 'statement-movements',
