@@ -5,6 +5,9 @@ import { OperationsController } from './admin/operations.controller.js';
 import { TrailController } from './audit/trail.controller.js';
 import { JournalController } from './finance/journal.controller.js';
 import { PeriodsController } from './finance/periods.controller.js';
+import { BreaksController } from './finance/breaks.controller.js';
+import { ReconciliationController } from './finance/reconciliation.controller.js';
+import { StatementsController } from './finance/statements.controller.js';
 import { HealthController } from './health.controller.js';
 import { CheckoutController } from './payments/checkout.controller.js';
 import { ControlsController } from './payments/controls.controller.js';
@@ -40,6 +43,9 @@ export const CONTROLLERS: Type[] = [
   DirectoryController,
   KeysController,
   OperationsController,
+  StatementsController,
+  ReconciliationController,
+  BreaksController,
   TrailController,
   JournalController,
   PeriodsController,

@@ -29,7 +29,7 @@ export interface RecordQuery {
 }
 
 export interface RecordPage {
-  /** Newest first. A page may be empty and still have a successor. */
+  /** They come in no promised order. A page may be empty and still have a successor. */
   readonly items: readonly ListedRecord[];
   readonly nextCursor?: string;
 }

@@ -10,6 +10,7 @@ import { CqrsModule } from '@nestjs/cqrs';
 import { Sources } from '#connectors';
 import { Deployment } from '#directory';
 import { EventLog } from '#event-log';
+import { statementMigrations, StatementStore } from '#finance';
 import { Links, Signer } from '#identity';
 import { Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
 import { ObservedLedger, openSpans, operationsEnvironment, OperationsOptions } from '#operations';
@@ -46,6 +47,7 @@ export class ServerModule implements OnModuleInit {
     const books = new SandboxBooks(stores.sandbox);
     const providers = standIns.providers ?? configuredProviders(settings, new SandboxProvider(books, clock));
     await stores.vault.migrate('vault', vaultMigrations);
+    await stores.vault.migrate('statements', statementMigrations);
     await stores.sandbox.migrate('sandbox', sandboxMigrations);
     const { index, models } = await openReadModels(stores);
     const options = new OperationsOptions(settings.parse(operationsEnvironment));
@@ -68,6 +70,7 @@ export class ServerModule implements OnModuleInit {
       { provide: Deployment, useValue: await Deployment.open(vault, ledger) },
       { provide: Signer, useValue: await Signer.open(vault) },
       { provide: Links, useValue: new Links(PUBLIC_URL ?? `http://localhost:${PORT}`) },
+      { provide: StatementStore, useValue: new StatementStore(stores.vault) },
       { provide: SandboxBooks, useValue: books },
       { provide: Providers, useValue: providers },
       { provide: Sources, useValue: configuredSources(settings) },

@@ -1,6 +1,7 @@
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#refusal';
+import { acceptStatementFiles } from '../finance/statements-upload.js';
 import { MAX_BODY_BYTES, sendProblem } from './problems.js';
 
 const CLOSING_SWEEP_MS = 50;
@@ -21,6 +22,7 @@ export function createAdapter(): FastifyAdapter {
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.decorateRequest('caller');
   acceptOnlyJson(fastify);
+  acceptStatementFiles(fastify);
   closeConnectionsOnceAnswered(fastify);
   fastify.addHook('onRequest', (_, reply, done) => {
     void reply.header('cache-control', 'no-store').header('x-content-type-options', 'nosniff');

@@ -15,6 +15,7 @@ import {
   refund,
   setUp,
 } from './payment-scenes.js';
+import { timeoutAfterCharging } from './reconciliation-scene.js';
 import { AGENT, PIN, Stage, styled, USER } from './stage.js';
 
 const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
@@ -52,6 +53,7 @@ async function play(stage: Stage): Promise<void> {
   await misreadAmount(stage);
   await mandatedRenewal(stage);
   await refund(stage, first);
+  await timeoutAfterCharging(stage);
   // Last, because it uses up the user's payments for this minute.
   await loopingAgent(stage);
   await eventStream(stage);

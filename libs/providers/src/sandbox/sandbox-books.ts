@@ -61,7 +61,7 @@ export const sandboxMigrations: Migrations = {
 export class SandboxBooks {
   private readonly charges = new Batcher((entries: ChargeEntry[]) => this.enterAll(entries), MAX_ENTRIES_PER_SYNC);
 
-  constructor(private readonly db: Database) {}
+  constructor(readonly db: Database) {}
 
   /** The first entry under a payment id stands for ever. Returns its status. */
   enter(entry: ChargeEntry): Promise<ChargeStatus> {

@@ -3,7 +3,9 @@ import { Refusal } from '#refusal';
 import { type Clock, pause } from '#time';
 import type { Eligibility, References } from '../eligibility.js';
 import type { Cancelled, ChargeOrder, Outcome, Provider, RefundOrder, Route } from '../provider.js';
+import type { BillRequest, BillResult, ProviderRecord, RecordPage, RecordQuery, Records } from '../records.js';
 import type { ChargeStatus, SandboxBooks } from './sandbox-books.js';
+import { SandboxRecords } from './sandbox-records.js';
 
 /** Like test cards: the payment method that a user is given chooses how the sandbox treats their payments. */
 export const SANDBOX_METHODS = [
@@ -13,6 +15,7 @@ export const SANDBOX_METHODS = [
   'timeout_before_charge',
   'timeout_after_charge',
   'decline_refunds',
+  'charge_never_answers',
 ] as const;
 
 export const SANDBOX_ROUTE: Route = { provider: 'sandbox', account: 'sandbox', method: 'succeed' };
@@ -21,16 +24,19 @@ const DELAY_MS = 2_000;
 const MAX_REMEMBERED_TIMEOUTS = 10_000;
 
 /** A provider whose money is not real. */
-export class SandboxProvider implements Provider, Eligibility {
+export class SandboxProvider implements Provider, Records, Eligibility {
   readonly name = SANDBOX_ROUTE.provider;
   readonly account = SANDBOX_ROUTE.account;
   readonly sandbox = true;
   private readonly timedOut = new LRUCache<string, true>({ max: MAX_REMEMBERED_TIMEOUTS });
+  private readonly records: SandboxRecords;
 
   constructor(
     private readonly books: SandboxBooks,
     private readonly clock: Clock,
-  ) {}
+  ) {
+    this.records = new SandboxRecords(books.db);
+  }
 
   checkReferences({ method, customer }: References): Refusal | undefined {
     if (customer === undefined && SANDBOX_METHODS.some((known) => known === method)) return undefined;
@@ -47,6 +53,8 @@ export class SandboxProvider implements Provider, Eligibility {
 
   charge(order: ChargeOrder): Promise<Outcome | Cancelled> {
     const { paymentId, route } = order;
+    if (route.method === 'charge_never_answers')
+      return this.enter(order, 'succeeded').then(() => ({ status: 'unknown', code: 'timeout' }));
     return this.overNetwork(paymentId, route, () =>
       this.enter(order, route.method === 'decline' ? 'declined' : 'succeeded'),
     );
@@ -62,6 +70,18 @@ export class SandboxProvider implements Provider, Eligibility {
       const status = await this.books.enterRefund(order, charge.route.method !== 'decline_refunds', this.clock.now());
       return status === 'succeeded' ? { status, providerRef: refundId } : { status: 'failed', code: 'refund_declined' };
     });
+  }
+
+  lookUp(order: ChargeOrder | RefundOrder): Promise<ProviderRecord | undefined> {
+    return this.records.lookUp(order);
+  }
+
+  list(query: RecordQuery): Promise<RecordPage> {
+    return this.records.list(query);
+  }
+
+  downloadBill(request: BillRequest): Promise<BillResult> {
+    return this.records.downloadBill(request);
   }
 
   private async enter(order: ChargeOrder, wanted: ChargeStatus): Promise<Outcome | Cancelled> {
