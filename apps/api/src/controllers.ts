@@ -8,6 +8,7 @@ import { PeriodsController } from './finance/periods.controller.js';
 import { BreaksController } from './finance/breaks.controller.js';
 import { ReconciliationController } from './finance/reconciliation.controller.js';
 import { StatementsController } from './finance/statements.controller.js';
+import { CONSENT_CONTROLLERS } from './consent/controllers.js';
 import { HealthController } from './health.controller.js';
 import { CheckoutController } from './payments/checkout.controller.js';
 import { ControlsController } from './payments/controls.controller.js';
@@ -32,6 +33,7 @@ export const CONTROLLERS: Type[] = [
   MandatesController,
   CheckoutController,
   ControlsController,
+  ...CONSENT_CONTROLLERS,
   NoticesController,
   TasksController,
   OAuthController,

@@ -5,12 +5,12 @@ import { Policies, policySlice, PolicyVersion } from '#policy';
 import { Vault } from '#vault';
 import { ACCESS_POLICY } from './domain/default-policy.js';
 import { CONSENT_RULES_VERSION, type ConsentFacts } from './domain/judge.js';
-import { changeAccessPolicy, type PolicyChange } from './domain/policy-change.js';
+import { changeAccessPolicy, type PolicyChange, readPolicyContext, sealedChangeOf } from './domain/policy-change.js';
 import type { AccessPolicy, Operation } from './domain/policy.js';
 import { type Asker, type Explanation, Tree } from './domain/tree.js';
 
 /** What the sealed context of a policy change is bound to. */
-export const POLICY_CHANGE_BINDING = 'access policy change';
+const POLICY_CHANGE_BINDING = 'access policy change';
 
 export interface Hypothesis extends Omit<Asker, 'roles'> {
   readonly node: string;
@@ -53,6 +53,15 @@ export class AccessPolicies {
     });
     await this.configuration.refresh();
     return published;
+  }
+
+  /** The change that made a version, with its author's reason. That the caller saw it is appended first. */
+  async context(version: number, reason: string, origin: Origin): Promise<object> {
+    const key = await this.vault.get(DEPLOYMENT_SUBJECT);
+    const input = { version, sealedReason: key.seal(reason, `opened access policy ${version}`) };
+    const command = { stream: policySlice.streams, decider: readPolicyContext, input, origin };
+    const sealed = await this.ledger.transact(command, (stream) => sealedChangeOf(stream, version) ?? '');
+    return JSON.parse(key.open(sealed, POLICY_CHANGE_BINDING)) as object;
   }
 
   explain({ node, operation = 'read', ...asker }: Hypothesis): Explanation & { readonly policyVersion: number } {

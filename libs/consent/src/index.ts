@@ -18,12 +18,17 @@ export type { Disclosed, RawRecord } from './domain/minimise.js';
 export type { Asked, Awaiting, GrantView, RequestView, Withheld } from './views.js';
 
 import type { Type } from '@nestjs/common';
+import type { Slice } from '#ledger';
 import { AccessPolicies } from './access-policies.js';
 import { Checks } from './checks.js';
 import { Consents } from './consents.js';
+import { policyChangesSlice } from './domain/policy-change.js';
+import { consentSlice } from './domain/state.js';
 import { Gate } from './gate.js';
 import { Accesses } from './read-models/accesses.js';
 import { Reads } from './reads.js';
 import { Presenter } from './views.js';
+
+export const consentSlices: Slice[] = [consentSlice, policyChangesSlice];
 
 export const consentServices: Type[] = [AccessPolicies, Presenter, Gate, Reads, Checks, Consents, Accesses];

@@ -1,6 +1,7 @@
 import type { Type } from '@nestjs/common';
 import { Traces, Trail, trailProjection } from '#audit';
 import { Connectors, linksSlice } from '#connectors';
+import { ACCESS_POLICY, consentProjection, consentServices, consentSlices } from '#consent';
 import { Directory, directorySlices, Operations, Users } from '#directory';
 import { journalFeature, reconciliationFeature } from '#finance';
 import { ApiKeys, Factors, identitySlices, Sessions } from '#identity';
@@ -33,6 +34,7 @@ const FEATURES: readonly Feature[] = [
     jobs: paymentJobs,
     policies: [PAYMENT_POLICY],
   },
+  { slices: consentSlices, projections: [consentProjection], services: consentServices, policies: [ACCESS_POLICY] },
   journalFeature,
   reconciliationFeature,
   { projections: [trailProjection], services: [Traces, Trail] },

@@ -3,6 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import {
   ACCESS_OUTCOMES,
   Accesses,
+  AccessPolicies,
   type AccessOutcome,
   type AccessView,
   CHANNELS,
@@ -17,7 +18,7 @@ import { mapPage, type Page } from '#database';
 import { MODEL_LOCATIONS, Users } from '#directory';
 import { type Caller, Links, type UserCaller } from '#identity';
 import { By } from '../http/access.js';
-import { id, oneOf } from '../http/kinds.js';
+import { id, matching, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery, TimedPageQuery } from '../http/paging.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
@@ -76,6 +77,13 @@ class AccessContext {
   @Always({ list: 'object' }) decisions!: object[];
 }
 
+class PolicyContext {
+  @Sometimes('string', "The author's.") reason!: string;
+  @Sometimes('object', 'The sections that a PUT sent.') replace!: object;
+  @Sometimes('object', 'The nodes and purposes that a PATCH sent.') put!: object;
+  @Sometimes('object') remove!: object;
+}
+
 class FhirBundle {
   @Always(['Bundle']) resourceType!: string;
   @Always(['searchset']) type!: string;
@@ -91,6 +99,7 @@ export class AccessesController {
   constructor(
     private readonly accesses: Accesses,
     private readonly consents: Consents,
+    private readonly policies: AccessPolicies,
     private readonly users: Users,
     private readonly links: Links,
   ) {}
@@ -132,5 +141,20 @@ export class AccessesController {
   })
   openAccessContext(@Path() accessId: string, @Body() body: Justification, @By() caller: Caller): Promise<object> {
     return this.accesses.context(accessId, body.reason, caller);
+  }
+
+  @Post('audit/access-policy/:version/context')
+  @Operation({
+    summary: 'Open the sealed context of a change to the permission tree',
+    description: 'That you opened it, and why, is recorded first.',
+    roles: ['auditor'],
+    returns: PolicyContext,
+  })
+  openPolicyContext(
+    @Path('version', matching(/^\d{1,15}$/, 'a whole number')) version: string,
+    @Body() body: Justification,
+    @By() caller: Caller,
+  ): Promise<object> {
+    return this.policies.context(Number(version), body.reason, caller);
   }
 }

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { initialise } from '../commands/keys.js';
 import { print } from '../deployment.js';
 import { spawnService } from '../service-process.js';
+import { healthQuestion } from './consent-scene.js';
 import { eventStream } from './event-stream.js';
 import {
   automaticPayment,
@@ -57,6 +58,7 @@ async function play(stage: Stage): Promise<void> {
   // Last, because it uses up the user's payments for this minute.
   await loopingAgent(stage);
   await eventStream(stage);
+  await healthQuestion(stage);
 }
 
 function invite({ url, keys, session }: Stage): void {

@@ -1,6 +1,6 @@
-import type { Decider } from '#ledger';
+import type { Decider, Slice, StreamView } from '#ledger';
 import { policySlice, publishPolicy } from '#policy';
-import { Refusal } from '#refusal';
+import { notFound, Refusal } from '#refusal';
 import { ACCESS_POLICY } from './default-policy.js';
 import { type AccessPolicy, faultsOfPolicy, type Rule } from './policy.js';
 
@@ -26,7 +26,33 @@ export type PolicyEvent =
       /** The change as it was sent and its author's reason, under the deployment's key. */
       readonly sealedContext: string;
     }
-  | { readonly type: 'OverrideSet' | 'OverrideRemoved'; readonly node: string; readonly rule: Rule };
+  | { readonly type: 'OverrideSet' | 'OverrideRemoved'; readonly node: string; readonly rule: Rule }
+  | { readonly type: 'PolicyContextRead'; readonly version: number; readonly sealedReason: string };
+
+const changeKey = (version: number): string => `access policy ${version}`;
+
+/** It holds nothing. It only files each change under its version. */
+export const policyChangesSlice: Slice<object, PolicyEvent> = {
+  name: 'access-policy-changes',
+  version: 1,
+  streams: policySlice.streams,
+  initial: () => ({}),
+  evolve: () => undefined,
+  keysOf: (event) => (event.type === 'AccessPolicyChanged' ? [changeKey(event.version)] : undefined),
+};
+
+export function sealedChangeOf(stream: StreamView, version: number): string | undefined {
+  const event = stream.recall(changeKey(version))[0]?.event as PolicyEvent | undefined;
+  return event?.type === 'AccessPolicyChanged' ? event.sealedContext : undefined;
+}
+
+export const readPolicyContext: Decider<{ version: number; sealedReason: string }, PolicyEvent> = {
+  name: 'ReadPolicyContext',
+  decide: (stream, input) =>
+    sealedChangeOf(stream, input.version) === undefined
+      ? notFound('policy_change')
+      : [{ type: 'PolicyContextRead', ...input }],
+};
 
 type Section<Entry> = Readonly<Record<string, Entry>>;
 

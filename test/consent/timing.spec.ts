@@ -1,0 +1,157 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { Connectors } from '#connectors';
+import { Consents, type ReadRequest, Reads } from '#consent';
+import { Directory, Operations, Users } from '#directory';
+import { callerOf, type UserCaller } from '#identity';
+import { Configuration, newTraceId } from '#ledger';
+import { closeStores, createMasterKey, createServices, openStores, Settings, type Stores } from '#server';
+import { Tasks, TaskTokens } from '#tasks';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
+import { scratchFolder } from '../support/scratch.js';
+import { REASON, STEPS } from './errand.js';
+
+// In the test's own process, so that it can move the clock and hold a fetch open.
+
+const folder = scratchFolder();
+const host = callerOf({ role: 'orchestrator', id: 'key_test' }, newTraceId());
+let now = Date.parse('2027-03-01T00:00Z');
+let stores: Stores;
+let app: INestApplicationContext;
+let users = 0;
+
+beforeAll(async () => {
+  const settings = new Settings({ DATA_DIR: folder.path });
+  createMasterKey(settings);
+  stores = await openStores(settings, { create: true });
+  app = await createServices(stores, settings, { clock: { now: () => now } });
+  await app.get(Directory).saveAgent({ id: 'coach', name: 'Coach', roles: ['health_assistant'] }, host);
+});
+afterEach(() => jest.restoreAllMocks());
+afterAll(async () => {
+  await app.close();
+  await closeStores(stores);
+  folder.remove();
+});
+
+async function wait(ms: number) {
+  now += ms;
+  await app.get(Configuration).refresh();
+}
+
+async function newUser() {
+  const userId = `user-${++users}`;
+  await app.get(Users).save(userId, {}, host);
+  const { userKey } = await app.get(Users).byId(userId);
+  const caller: UserCaller = callerOf({ role: 'user', id: 'ses_test', userKey, openedAt: now }, newTraceId());
+  return { userId, caller };
+}
+
+async function openTask(user: Awaited<ReturnType<typeof newUser>>) {
+  const request = { userId: user.userId, agentId: 'coach', purpose: 'fitness_coaching', lifetimeSeconds: 86_400 };
+  const { id } = (await app.get(Tasks).open(request, undefined, host)).result;
+  const read = async (options: Partial<ReadRequest> = {}) => {
+    const { token } = await app.get(Tasks).renew(id, undefined, host);
+    const agent = (await app.get(TaskTokens).authenticate(token))!;
+    const body = { fields: [STEPS], reason: REASON, from: '2027-03-01', ...options };
+    return app.get(Reads).read(body, callerOf(agent, newTraceId()));
+  };
+  const approve = (requestId: string | undefined) =>
+    app.get(Consents).approve(requestId!, { fields: [STEPS] }, undefined, user.caller);
+  const grant = async (options?: Partial<ReadRequest>) => approve((await read(options)).requestId);
+  return { id, user, read, approve, grant };
+}
+
+/** Runs once the source has answered, and before the read is decided again. */
+function duringFetch(interrupt: () => Promise<unknown>) {
+  const connectors = app.get(Connectors);
+  const fetch = connectors.fetch.bind(connectors);
+  return jest.spyOn(connectors, 'fetch').mockImplementationOnce(async (...query) => {
+    const found = await fetch(...query);
+    await interrupt();
+    return found;
+  });
+}
+
+it('releases nothing when the grant is revoked during the fetch', async () => {
+  const task = await openTask(await newUser());
+  const { id } = await task.grant();
+  const fetch = duringFetch(() => app.get(Consents).revoke(id, task.user.caller));
+  const result = await task.read();
+  expect(fetch).toHaveBeenCalledTimes(1);
+  expect([result.status, result.data]).toEqual(['needs_consent', undefined]);
+});
+
+it('releases nothing when the task ends during the fetch', async () => {
+  const task = await openTask(await newUser());
+  await task.grant();
+  duringFetch(() => app.get(Tasks).end(task.id, host));
+  await expect(task.read()).rejects.toMatchObject({ code: 'task_ended' });
+});
+
+it('fetches again when a narrower grant takes over during the fetch', async () => {
+  const task = await openTask(await newUser());
+  const { id } = await task.grant({ from: '2027-02-20' });
+  duringFetch(async () => {
+    await app.get(Consents).revoke(id, task.user.caller);
+    const { requestId } = await task.read({ from: '2027-02-20' });
+    await app.get(Consents).approve(requestId!, { fields: [STEPS], to: '2027-02-21' }, undefined, task.user.caller);
+  });
+  expect((await task.read({ from: '2027-02-20' })).data![STEPS]).toHaveLength(2);
+});
+
+it('asks no source for what has not been granted', async () => {
+  const fetch = jest.spyOn(app.get(Connectors), 'fetch');
+  await (await openTask(await newUser())).read();
+  expect(fetch).not.toHaveBeenCalled();
+});
+
+it('ends a health grant an hour after its first use, not after its approval', async () => {
+  const task = await openTask(await newUser());
+  await task.grant();
+  await wait(2 * HOUR_MS);
+  expect((await task.read()).status).toBe('ok');
+  await wait(HOUR_MS - 1);
+  expect((await task.read()).status).toBe('ok');
+  await wait(1);
+  expect((await task.read()).status).toBe('needs_consent');
+});
+
+it('lets a request lapse with its task', async () => {
+  const task = await openTask(await newUser());
+  const { requestId } = await task.read();
+  await wait(DAY_MS);
+  await expect(task.approve(requestId)).rejects.toMatchObject({ details: { requestStatus: 'lapsed' } });
+});
+
+it('answers a new question once the old ones are a day old', async () => {
+  const user = await newUser();
+  const asking = (threshold: number) => ({ question: { comparison: '>=' as const, threshold } });
+  const task = await openTask(user);
+  for (const threshold of [1_000, 2_000, 3_000, 4_000]) {
+    await task.grant(asking(threshold));
+    await task.read(asking(threshold));
+  }
+  await wait(DAY_MS - MINUTE_MS);
+  const later = await openTask(user);
+  expect((await later.read(asking(5_000))).status).toBe('rejected');
+  await wait(MINUTE_MS);
+  expect((await later.read(asking(5_000))).status).toBe('needs_consent');
+});
+
+it('stops reads but not revocations while paused, and honours no grant from before a restore', async () => {
+  const operations = app.get(Operations);
+  const [task, other] = [await openTask(await newUser()), await openTask(await newUser())];
+  const { id } = await other.grant();
+  const { requestId, grantId } = await task.grant();
+  const agent = await app.get(TaskTokens).authenticate((await app.get(Tasks).renew(task.id, undefined, host)).token);
+  const read = () => app.get(Reads).read({ fields: [STEPS], reason: REASON, days: 1 }, callerOf(agent!, newTraceId()));
+  expect((await read()).status).toBe('ok');
+
+  await operations.recordRestore({ backupAt: now, restoredAt: now }, host);
+  await expect(read()).rejects.toMatchObject({ code: 'service_paused' });
+  await app.get(Consents).revoke(id, other.user.caller);
+  await operations.resume({ restoredAt: now, differences: 0, uncompared: [] }, host);
+  await wait(1);
+  expect(await read().catch(() => ({}))).not.toHaveProperty('data');
+  expect(await task.approve(requestId)).toMatchObject({ grantId, status: 'ended' });
+});
