@@ -72,6 +72,7 @@ function cpuMicroseconds({ process: server }: Service): number {
 async function measure(service: Service, load: Load, seconds: number): Promise<{ perSecond: number; cpu: number }> {
   const [startedAt, cpuBefore] = [performance.now(), cpuMicroseconds(service)];
   const count = await load(seconds);
+  if (count === 0) throw new Error('No request was answered in the time');
   // A query answers only once its read model has caught up. That time counts.
   for (const model of ['accesses', 'trail'])
     await eventually(() => service.call(service.keys.auditor, `GET /v1/audit/${model}?limit=1`), 120_000);

@@ -15,8 +15,10 @@ export interface CalendarPeriod {
   readonly endsAt: number;
 }
 
-// Time-zone arithmetic costs more than the rest of a decision, and nearly every call asks about today.
-const latest = new LRUCache<string, CalendarPeriod>({ max: 4_000 });
+// Time-zone arithmetic costs more than the rest of a decision. Every zone's days now start on a quarter hour, so
+// periods are kept by that, and a walk through past days does not push out today.
+const QUARTER_HOUR_MS = 15 * MINUTE_MS;
+const periods = new LRUCache<string, CalendarPeriod>({ max: 20_000 });
 
 export function isTimeZone(name: unknown): name is string {
   return typeof name === 'string' && /^[A-Za-z][\w+/-]{0,63}$/.test(name) && IANAZone.create(name).isValid;
@@ -24,13 +26,13 @@ export function isTimeZone(name: unknown): name is string {
 
 /** The local day, week (from Monday), month or year that the instant falls in. */
 export function periodAt(at: number, timeZone: string, unit: CalendarUnit): CalendarPeriod {
-  const key = `${unit} ${timeZone}`;
-  const known = latest.get(key);
+  const key = `${unit} ${timeZone} ${Math.floor(at / QUARTER_HOUR_MS)}`;
+  const known = periods.get(key);
   if (known && known.startsAt <= at && at < known.endsAt) return known;
   const start = firstMoment(DateTime.fromMillis(at, { zone: timeZone }), unit);
   const end = firstMoment(start.set({ hour: 12 }).plus({ [unit]: 1 }), unit);
   const period = { date: start.toFormat('yyyy-MM-dd'), startsAt: start.toMillis(), endsAt: end.toMillis() };
-  latest.set(key, period);
+  periods.set(key, period);
   return period;
 }
 

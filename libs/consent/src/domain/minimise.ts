@@ -60,16 +60,18 @@ function bandOf(
   timeZone: string,
 ): Band | undefined {
   if (records.length === 0) return daily === 'count' && statistic === 'sum' ? { from: 0, to: 0 } : undefined;
-  const days = new Map<string, number[]>();
+  const days: number[][] = [];
+  let dayEndsAt = -Infinity;
   for (const { at, value, unit } of records) {
     const amount = daily === 'count' ? 1 : value;
     if (at === null || typeof amount !== 'number' || (daily !== 'count' && unit !== records[0]?.unit)) return undefined;
-    const { date } = periodAt(at, timeZone, 'day');
-    const amounts = days.get(date) ?? [];
-    amounts.push(amount);
-    days.set(date, amounts);
+    if (at >= dayEndsAt) {
+      dayEndsAt = periodAt(at, timeZone, 'day').endsAt;
+      days.push([]);
+    }
+    days.at(-1)?.push(amount);
   }
-  const steps = [...days.values()].map((amounts) =>
+  const steps = days.map((amounts) =>
     Math.floor(tidy(COMBINE[daily === 'mean' ? 'mean' : 'sum'](amounts) / resolution)),
   );
   const width = daily === 'count' && resolution === 1 ? 0 : 1;
