@@ -39,7 +39,9 @@ export interface Run {
 export async function runSeed(seed: number, mutant?: Mutant): Promise<Run> {
   const world = new World(seed, mutant);
   const violations: Violation[] = [];
-  const check: Check = (holds, rule, detail = '') => void (holds || violations.push({ rule, detail }));
+  const check: Check = (holds, rule, detail = '') => {
+    if (!holds) violations.push({ rule, detail });
+  };
   const ignore = (): void => undefined;
   const error = (...parts: unknown[]): void =>
     parts.filter((part) => part instanceof Error).forEach((part) => world.failed(part));
@@ -149,7 +151,7 @@ async function entriesOf({ log }: World): Promise<Entry[]> {
 
 function readLog(entries: readonly Entry[], { exchanges, world }: Client, check: Check): Model {
   let position = 0;
-  const checkHere: Check = (holds, rule, detail = '') => void (holds || check(false, rule, `@${position} ${detail}`));
+  const checkHere: Check = (holds, rule, detail = '') => check(holds, rule, `@${position} ${detail}`);
   const model = new Model(exchanges, checkHere);
   for (const entry of entries) {
     position = entry.position;

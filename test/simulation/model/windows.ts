@@ -27,7 +27,10 @@ export class Windows {
 
   enter({ endsAt }: Window, at: number, zone: string, check: Check): void {
     const { unit } = this;
-    if (at < this.endsAt) return check(endsAt === this.endsAt, 'a window keeps its end', unit);
+    if (at < this.endsAt) {
+      check(endsAt === this.endsAt, 'a window keeps its end', unit);
+      return;
+    }
     const last = localPeriod(endsAt - 1, zone, unit);
     check(last !== localPeriod(endsAt, zone, unit), 'a window ends at local midnight', unit);
     check(endsAt - this.endsAt >= SHORTEST[unit], 'a change of zone gives no second allowance', unit);

@@ -67,7 +67,9 @@ export class Timeline {
     const progress = { ended: false };
     const result = story();
     void Promise.allSettled([result]).then(() => (progress.ended = true));
-    for (await promisesSettled(); !progress.ended; await promisesSettled()) {
+    for (;;) {
+      await promisesSettled();
+      if (progress.ended) return result;
       const timer = this.timers.pop();
       if (!timer || timer.dueAt > MAX_ELAPSED_MS) throw new Error('The run is stuck');
       if (timer.cancelled) continue;
@@ -75,6 +77,5 @@ export class Timeline {
       this.jitter = new Random(this.seed, -++this.fired - 1);
       await timer.fire();
     }
-    return result;
   }
 }
