@@ -1,5 +1,6 @@
 import type { Type } from '@nestjs/common';
 import { DirectoryController } from './admin/directory.controller.js';
+import { JobsController } from './admin/jobs.controller.js';
 import { KeysController } from './admin/keys.controller.js';
 import { OperationsController } from './admin/operations.controller.js';
 import { TrailController } from './audit/trail.controller.js';
@@ -44,6 +45,7 @@ export const CONTROLLERS: Type[] = [
   PaymentPolicyController,
   DirectoryController,
   KeysController,
+  JobsController,
   OperationsController,
   StatementsController,
   ReconciliationController,
