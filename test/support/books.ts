@@ -1,13 +1,11 @@
-import type { Totals, TotalsView, TrialBalance } from '#finance';
+import type { AccountBalance, Totals, TotalsView } from '#finance';
 import type { Service } from './service.js';
 
 /** Closing balances that are not zero, keyed as `bank CNY`. */
-export async function balances(service: Service, query = '') {
-  const { accounts } = await service.call<TrialBalance>(service.keys.finance, `GET /v1/journal/balances?${query}`);
+export function closingOf(accounts: readonly AccountBalance[]) {
+  const open = accounts.filter(({ closingMinor }) => closingMinor !== 0);
   return Object.fromEntries(
-    accounts
-      .filter(({ closingMinor }) => closingMinor !== 0)
-      .map((one) => [`${one.account} ${one.currency}`, one.closingMinor]),
+    open.map(({ account, currency, closingMinor }) => [`${account} ${currency}`, closingMinor]),
   );
 }
 

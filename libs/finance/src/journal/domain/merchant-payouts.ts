@@ -1,6 +1,7 @@
 import type { Decider, ForeignEvent, Slice, StreamView } from '#ledger';
 import type { Money } from '#money';
 import { notFound, Refusal } from '#refusal';
+import { DAY_MS } from '#time';
 import type { Book } from './accounts.js';
 import { FINANCE_STREAMS } from './postings.js';
 
@@ -29,6 +30,9 @@ export const merchantPayoutsSlice: Slice<null, MerchantPayoutRecorded | ForeignE
   keysOf: (event) => (event.type === 'MerchantPayoutRecorded' ? [event.payoutId] : undefined),
 };
 
+/** Anything older is a mistyped year, and an entry cannot be taken out again. */
+const MAX_AGE_YEARS = 5;
+
 const TERMS = ['merchantId', 'book', 'amountMinor', 'currency', 'reference', 'returned', 'paidAt'] as const;
 
 function findPayout(stream: StreamView, payoutId: string): MerchantPayout | undefined {
@@ -51,6 +55,8 @@ export const recordMerchantPayout: Decider<
     if (!merchantExists) return notFound('merchant');
     if ((payout.paidAt ?? 0) > stream.now)
       return new Refusal('invalid', 'paid_in_future', 'paidAt is in the future. Record a payout once it is made.');
+    if ((payout.paidAt ?? stream.now) < stream.now - MAX_AGE_YEARS * 366 * DAY_MS)
+      return new Refusal('invalid', 'paid_too_long_ago', `paidAt is more than ${MAX_AGE_YEARS} years ago.`);
     return [{ type: 'MerchantPayoutRecorded', ...payout }];
   },
 };

@@ -1,0 +1,14 @@
+import { anyPostgres, type Postgres } from '../support/postgres.js';
+import { journalContract } from './journal-contract.js';
+
+let postgres: Postgres;
+
+beforeAll(async () => {
+  postgres = await anyPostgres();
+}, 60_000);
+afterAll(() => postgres.stop(), 60_000);
+
+journalContract(async () => {
+  const url = await postgres.newDatabase();
+  return { EVENT_LOG_URL: url, DATABASE_URL: url };
+});

@@ -1,0 +1,143 @@
+import { text } from 'node:stream/consumers';
+import { type INestApplicationContext, Logger } from '@nestjs/common';
+import { type ExportFormatName, Journal, JournalExport, journalProjection, Periods, type Selection } from '#finance';
+import {
+  Configuration,
+  type DomainEvent,
+  Ledger,
+  ProjectionRunner,
+  ReadModels,
+  systemOrigin,
+  userKeyOfId,
+  userStream,
+} from '#ledger';
+import { closeStores, createServices, openStores, Settings, type Stores } from '#server';
+import type { Movement } from '../../libs/finance/src/journal/domain/postings.js';
+import { closingOf } from '../support/books.js';
+import { scratchFolder } from '../support/scratch.js';
+
+export const ORIGIN = systemOrigin('test');
+export const STRIPE = { provider: 'stripe', account: 'acct_1', sandbox: false };
+
+const hex = (count: number) => count.toString(16).padStart(24, '0');
+
+/** The services in this process, on a clock that the test sets, with events put straight into the log. */
+export class JournalRig {
+  readonly journal: Journal;
+  readonly periods: Periods;
+  private readonly runner: ProjectionRunner;
+  private readonly stopping = new AbortController();
+  private readonly running: Promise<void>;
+  private payments = 0;
+
+  private constructor(
+    readonly app: INestApplicationContext,
+    private readonly stores: Stores,
+    private readonly clock: { at: number; now(): number },
+    private readonly removeData: () => void,
+  ) {
+    this.journal = app.get(Journal);
+    this.periods = app.get(Periods);
+    // The others would fail on events without the rest of their payment.
+    const projections = app.get(ReadModels).projections.filter(({ name }) => /^(journal|reconciliation)$/.test(name));
+    this.runner = new ProjectionRunner(new ReadModels(stores.readModels, projections, stores.log), stores.log, Date);
+    this.running = this.runner.run(this.stopping.signal);
+  }
+
+  static async start(env: Record<string, string> = {}) {
+    Logger.overrideLogger(['error']);
+    const folder = scratchFolder();
+    const settings = new Settings({
+      DATA_DIR: folder.path,
+      MASTER_KEY: Buffer.alloc(32, 1).toString('base64'),
+      ...env,
+    });
+    const stores = await openStores(settings, { create: true });
+    const clock = { at: Date.parse('2026-01-01T00:00Z'), now: () => clock.at };
+    return new JournalRig(await createServices(stores, settings, { clock }), stores, clock, folder.remove);
+  }
+
+  async stop() {
+    this.stopping.abort();
+    await this.running;
+    await this.app.close();
+    await closeStores(this.stores);
+    this.removeData();
+  }
+
+  async at(time: string | number) {
+    this.clock.at = new Date(time).getTime();
+    await this.app.get(Configuration).refresh();
+  }
+
+  rebuild() {
+    return this.runner.rebuild([journalProjection]);
+  }
+
+  record(stream: string, ...events: (DomainEvent & Record<string, unknown>)[]) {
+    const decider = { name: 'Test', decide: () => events };
+    return this.app.get(Ledger).transact({ stream, decider, input: {}, origin: ORIGIN });
+  }
+
+  async pay(amountMinor: number, { user = 1, ...fields }: { user?: number } & Record<string, unknown> = {}) {
+    const paymentId = `pay_${hex(user)}_${hex(++this.payments)}`;
+    const about = {
+      merchantId: 'video',
+      agentId: 'assistant',
+      provider: 'stripe',
+      providerRef: 'pi_1',
+      sandbox: false,
+    };
+    await this.follow(paymentId, { type: 'Executed', amountMinor, ...about, ...fields });
+    return paymentId;
+  }
+
+  follow(paymentId: string, ...events: (DomainEvent & Record<string, unknown>)[]) {
+    const whole = events.map((event) => ({
+      paymentId,
+      currency: 'CNY',
+      refundId: 'ref_1',
+      disputeId: 'du_1',
+      ...event,
+    }));
+    return this.record(userStream(userKeyOfId(paymentId)!), ...whole);
+  }
+
+  statement(time: string, ...rows: (Partial<Movement> & Pick<Movement, 'kind'>)[]) {
+    const empty = {
+      occurredAt: Date.parse(time),
+      currency: 'CNY',
+      count: 1,
+      grossMinor: 0,
+      feeMinor: 0,
+      deductionMinor: 0,
+    };
+    const movements = rows.map((row) => ({ ...empty, ...row }));
+    return this.record('finance-test', {
+      type: 'StatementMovementsPosted',
+      ...STRIPE,
+      statementId: 'stm_1',
+      movements,
+    });
+  }
+
+  adjust(amountMinor: number, fields: object) {
+    return this.record('finance-test', {
+      type: 'AdjustmentPosted',
+      ...STRIPE,
+      breakId: 'brk_1',
+      currency: 'CNY',
+      amountMinor,
+      ...fields,
+    });
+  }
+
+  /** Those that are not zero, keyed as `bank CNY`. */
+  async closing(selection: Selection = {}) {
+    return closingOf((await this.journal.balances(selection)).accounts);
+  }
+
+  async export(format: ExportFormatName, selection: Selection = {}) {
+    return text((await this.app.get(JournalExport).open(format, selection)).content);
+  }
+}

@@ -1,0 +1,3 @@
+import { journalContract } from './journal-contract.js';
+
+journalContract(() => Promise.resolve({}));
