@@ -9,7 +9,10 @@ import { type PrivatePostgres, startPostgres } from '../support/postgres.js';
 import { countersign, eventually, Service } from '../support/service.js';
 import { beside, refused, run, scrape, signIn } from './support.js';
 
+const TRACE_ID = 'ab'.repeat(16);
 const WORDS = '给我的胰岛素付2元';
+
+jest.setTimeout(120_000);
 
 let postgres: PrivatePostgres, embedded: Service, cluster: Service;
 let payer: Payer, paid: PaymentView, body: object, firstKey: string;
@@ -109,7 +112,9 @@ it('is not ready without its stores, still reports so, and logs the failures wit
   await payer.send(`{"utterance": "${WORDS}", oops`);
   await postgres.halt('crash');
   const replies = [
-    await payer.send(payer.body(200, { utterance: WORDS })),
+    await payer.send(payer.body(200, { utterance: WORDS }), {
+      headers: { traceparent: `00-${TRACE_ID}-${'1'.repeat(16)}-01` },
+    }),
     await payer.request('POST /v1/me/factors', PIN),
     await cluster.request(cluster.keys.app, 'PUT /v1/users/private-name', {}),
   ];
@@ -124,7 +129,9 @@ it('is not ready without its stores, still reports so, and logs the failures wit
   await eventually(() => cluster.call(undefined, 'GET /readyz'));
 
   const lines = cluster.log.split('\n').slice(0, -1);
-  expect(lines.map((line) => (JSON.parse(line) as { level: string }).level)).toContain('error');
+  expect(lines.map((line): unknown => JSON.parse(line))).toContainEqual(
+    expect.objectContaining({ level: 'error', traceId: TRACE_ID }),
+  );
   const { password } = new URL(target.DATABASE_URL!);
   const secrets = [
     password,

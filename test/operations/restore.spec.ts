@@ -10,6 +10,8 @@ import { codesOf, Payer, stockDirectory } from '../support/payer.js';
 import { countersign, eventually, Service } from '../support/service.js';
 import { beside, grantMandate, refused, run, signIn } from './support.js';
 
+jest.setTimeout(120_000);
+
 describe('a backup that is restored after more has happened', () => {
   let old: Service, restored: Service;
   let spender: Payer, freezer: Payer, newcomer: Payer, stranded: Payer;

@@ -128,8 +128,13 @@ async function* pagesOf(provider: Listing, query: RecordQuery): Pages {
 }
 
 /** What the log says instead, unless it has the record already or recovery will fetch it. */
-function unexplained(stream: StreamView, paymentId: string, { kind, refundId }: ListedRecord): string | undefined {
+function unexplained(
+  stream: StreamView,
+  paymentId: string,
+  { kind, refundId, providerRef }: ListedRecord,
+): string | undefined {
   const payment = findPayment(stream, paymentId);
+  if (payment?.outsideRefunds?.some((known) => known.providerRef === providerRef && !known.failed)) return undefined;
   const { status = 'absent' } =
     (kind === 'charge' ? payment : payment?.refunds.find((refund) => refund.refundId === refundId)) ?? {};
   return ['processing', 'executed', 'refunded'].includes(status) ? undefined : status;

@@ -105,7 +105,7 @@ export class Settlement implements BeforeApplicationShutdown {
       const describe = (result: Result): SpanFields => ({ provider: provider.name, id, outcome: result.status });
       return await this.spans.around({ name: `provider ${action}`, origin, describe }, () => call(provider));
     } catch (error) {
-      this.logger.error(`The ${provider.name} provider gave no answer for ${id}`, error);
+      this.logger.error(`The ${provider.name} provider gave no answer for ${id}`, error, origin);
       return { status: 'unknown', code: 'provider_error' };
     }
   }

@@ -19,7 +19,11 @@ function describe(error: Error, redact: Redact, depth = 0): object {
   };
 }
 
-/** Sends everything that is logged through Nest's `Logger` to standard error, as JSON lines. */
+function isTraced(part: unknown): part is { traceId: unknown } {
+  return typeof part === 'object' && part !== null && 'traceId' in part;
+}
+
+/** Sends everything that is logged through Nest's `Logger` to standard error, as JSON lines. Pass an origin to get its trace id in. */
 export function startLogging({ values, environment }: Settings): LoggerService {
   const redact = redactor(environment);
   const out = pino(
@@ -35,11 +39,12 @@ export function startLogging({ values, environment }: Settings): LoggerService {
     (message: unknown, ...rest: unknown[]): void => {
       const error = [message, ...rest].find((part) => part instanceof Error);
       const context = rest.findLast((part) => typeof part === 'string');
+      const traceId = rest.find(isTraced)?.traceId;
       // Nest announces every module and route as it starts.
       const isChatter = level === 'info' && /^(Nest|InstanceLoader|Route)/.test(context ?? '');
       const shownAs = isChatter ? 'debug' : level;
       if (out.isLevelEnabled(shownAs))
-        out[shownAs]({ context, error: error && describe(error, redact) }, redact(String(message)));
+        out[shownAs]({ context, traceId, error: error && describe(error, redact) }, redact(String(message)));
     };
   const logger = { log: at('info'), warn: at('warn'), error: at('error'), fatal: at('fatal'), debug: at('debug') };
   Logger.overrideLogger(logger);

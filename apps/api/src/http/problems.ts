@@ -54,7 +54,7 @@ export function sendProblem(reply: FastifyReply, thrown: unknown): void {
     : thrown;
   const { status, ...fault } = faultOf(error);
   if (status === 500 || (error instanceof Refusal && error.cause !== undefined)) {
-    logger.error(`${reply.request.method} ${reply.request.routeOptions.url ?? ''} failed`, error);
+    logger.error(`${reply.request.method} ${reply.request.routeOptions.url ?? ''} failed`, error, reply.request.caller);
   }
   if (status === 401) void reply.header('WWW-Authenticate', 'Bearer');
   if (error instanceof Refusal && error.details.retryAfterSeconds !== undefined)

@@ -1,5 +1,5 @@
 import { type Answer, type Command, type DomainEvent, Ledger, type SpanFields, type Spans } from '#ledger';
-import type { PaymentEvent, Verdict } from '#payments';
+import { ALERT_CODES, type PaymentEvent, type Verdict } from '#payments';
 
 const OUTCOMES: Readonly<Record<string, string | undefined>> = {
   PaymentAuthorized: 'authorized',
@@ -19,7 +19,8 @@ export class ObservedLedger extends Ledger {
   readonly events = new Tally();
   readonly decisions = new Tally();
   readonly reasons = new Tally();
-  readonly alerts = new Tally();
+  /** Each starts at zero, or Prometheus would see no increase when the first one is raised. */
+  readonly alerts = new Tally(ALERT_CODES.map((code) => [code, 0]));
 
   constructor(
     private readonly spans: Spans,
