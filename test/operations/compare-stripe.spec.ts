@@ -14,7 +14,7 @@ beforeAll(async () => {
   await stripe.start();
   old = await Service.create({ env: stripe.environment() });
   await stockDirectory(old);
-  await changePolicy(old, NO_VELOCITY_LIMIT);
+  await changePolicy(old, NO_VELOCITY_LIMIT, { autoDailyMinor: 100_000 });
 });
 afterAll(async () => {
   await old.destroy();

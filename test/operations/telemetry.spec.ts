@@ -180,3 +180,16 @@ it('reports how far behind the projections are', async () => {
   expect(await lag('commits')).toBe(before + 250);
   expect(await lag('seconds')).toBeGreaterThan(0);
 });
+
+it("serves a worker's probes and metrics on its port", async () => {
+  await service.stop();
+  await service.start([], 'worker');
+  expect((await service.request(undefined, 'GET /readyz')).status).toBe(200);
+  expect((await service.request(undefined, 'GET /metrics')).status).toBe(401);
+  await eventually(async () =>
+    expect(await scrape(service, METRICS_TOKEN)).toMatchObject({
+      'countersign_events_total{type="Executed"}': 1,
+      countersign_unknown_payments: 0,
+    }),
+  );
+});

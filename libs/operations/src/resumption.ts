@@ -3,15 +3,7 @@ import { Operations, type Restore, Users } from '#directory';
 import { Ledger, type Origin, type StreamView, userKeyOfId, userStream } from '#ledger';
 import type { Money } from '#money';
 import { findPayment, PAYMENT_ID, recordLostCharge } from '#payments';
-import {
-  type ListedRecord,
-  type Provider,
-  Providers,
-  type RecordQuery,
-  type Records,
-  SandboxBooks,
-  SandboxProvider,
-} from '#providers';
+import { type ListedRecord, type Provider, Providers, type RecordQuery, type Records } from '#providers';
 import { Refusal } from '#refusal';
 import { Clock, HOUR_MS } from '#time';
 
@@ -38,7 +30,6 @@ export interface Comparison extends Restore {
   readonly uncompared: readonly string[];
 }
 
-type Pages = AsyncIterable<readonly ListedRecord[]>;
 type Listing = Provider & Required<Pick<Records, 'list'>>;
 
 const canList = (provider: Provider): provider is Listing => 'list' in provider;
@@ -49,7 +40,6 @@ export class Resumption {
   constructor(
     private readonly operations: Operations,
     private readonly providers: Providers,
-    private readonly books: SandboxBooks,
     private readonly users: Users,
     private readonly ledger: Ledger,
     private readonly clock: Clock,
@@ -61,18 +51,15 @@ export class Resumption {
     if (!restore) return undefined;
     const range = { from: restore.backupAt - MARGIN_MS, to: this.clock.now() + MARGIN_MS };
     const differences: Difference[] = [];
-    const uncompared = new Set<string>();
-    for (const provider of this.providers.all as readonly Provider[]) {
-      for (const kind of ['charge', 'refund'] as const) {
-        const pages = this.pagesAt(provider, { kind, ...range });
-        if (!pages) uncompared.add(provider.name);
-        for await (const page of pages ?? []) {
-          const found = await Promise.all(page.map((record) => this.differenceOf(provider.name, record)));
-          differences.push(...found.flat());
-        }
+    const providers: readonly Provider[] = this.providers.all;
+    for (const provider of providers.filter(canList)) {
+      for await (const page of pagesOf(provider, range)) {
+        const found = await Promise.all(page.map((record) => this.differenceOf(provider.name, record)));
+        differences.push(...found.flat());
       }
     }
-    return { ...restore, differences: differences.sort((a, b) => a.at - b.at), uncompared: [...uncompared] };
+    const uncompared = providers.filter((provider) => !canList(provider)).map(({ name }) => name);
+    return { ...restore, differences: differences.sort((a, b) => a.at - b.at), uncompared };
   }
 
   /** `accepted` is the number of differences that the operator saw, so that none is accepted unseen. */
@@ -90,11 +77,6 @@ export class Resumption {
     }
     for (const difference of differences) if (difference.kind === 'charge') await this.countLost(difference, origin);
     await this.operations.resume({ restoredAt, differences: differences.length, uncompared }, origin);
-  }
-
-  private pagesAt(provider: Provider, query: RecordQuery): Pages | undefined {
-    if (provider instanceof SandboxProvider) return this.books.since(query.kind, query.from);
-    return canList(provider) ? pagesOf(provider, query) : undefined;
   }
 
   private async differenceOf(provider: string, record: ListedRecord): Promise<Difference[]> {
@@ -118,13 +100,18 @@ export class Resumption {
   }
 }
 
-async function* pagesOf(provider: Listing, query: RecordQuery): Pages {
-  let cursor: string | undefined;
-  do {
-    const page = await provider.list({ ...query, cursor });
-    yield page.items;
-    cursor = page.nextCursor;
-  } while (cursor !== undefined);
+async function* pagesOf(
+  provider: Listing,
+  range: Pick<RecordQuery, 'from' | 'to'>,
+): AsyncGenerator<readonly ListedRecord[]> {
+  for (const kind of ['charge', 'refund'] as const) {
+    let cursor: string | undefined;
+    do {
+      const page = await provider.list({ kind, ...range, cursor });
+      yield page.items;
+      cursor = page.nextCursor;
+    } while (cursor !== undefined);
+  }
 }
 
 /** What the log says instead, unless it has the record already or recovery will fetch it. */

@@ -1,10 +1,8 @@
 import { sql } from 'kysely';
 import { Batcher, type Database, type Migrations, type Page, paged, type PageRequest } from '#database';
 import type { RefundOrder } from '../provider.js';
-import type { ListedRecord } from '../records.js';
 
 const MAX_ENTRIES_PER_SYNC = 1_000;
-const PAGE_ENTRIES = 200;
 
 export type ChargeStatus = 'succeeded' | 'declined' | 'cancelled';
 
@@ -127,34 +125,6 @@ export class SandboxBooks {
           .limit(limit)
           .execute(),
     );
-  }
-
-  /** The charges, or the refunds, that have moved money since then. By id, which needs no index on the payment path. */
-  async *since(kind: ListedRecord['kind'], from: number): AsyncGenerator<ListedRecord[]> {
-    const entries =
-      kind === 'charge'
-        ? sql`select payment_id as id, payment_id, amount_minor, currency, status, at from sandbox_charges`
-        : sql`select refund_id as id, payment_id, r.amount_minor, currency, r.status, r.at
-            from sandbox_refunds r join sandbox_charges using (payment_id)`;
-    for (let after = ''; ;) {
-      const { rows } = await sql<Omit<ChargeEntry, 'user_key' | 'merchant_id'> & { id: string }>`
-        select * from (${entries}) as entries where id > ${after} and at >= ${from} and status = 'succeeded'
-        order by id limit ${PAGE_ENTRIES}`.execute(this.db.tables());
-      const last = rows.at(-1);
-      if (!last) return;
-      yield rows.map(({ id, payment_id, amount_minor, currency, at }) => ({
-        kind,
-        providerRef: id,
-        statementRef: id,
-        paymentId: payment_id,
-        refundId: kind === 'refund' ? id : undefined,
-        amountMinor: amount_minor,
-        currency,
-        outcome: { status: 'succeeded', providerRef: id },
-        createdAt: at,
-      }));
-      after = last.id;
-    }
   }
 
   private async enterAll(entries: ChargeEntry[]): Promise<ChargeStatus[]> {
