@@ -10,7 +10,7 @@ const ROWS = [
   ['directory'],
   ['ledger', 'jobs'],
   ['event-log', 'vault', 'amounts'],
-  ['database', 'money', 'time'],
+  ['database', 'money', 'time', 'detector'],
   ['refusal'],
 ];
 

@@ -9,6 +9,7 @@ import { addMigrateCommand } from './commands/migrate.js';
 import { addPausingCommands } from './commands/pausing.js';
 import { addProjectionCommands } from './commands/projections.js';
 import { addReconcileCommand } from './commands/reconcile.js';
+import { addScreenCommand } from './commands/screen.js';
 import { addServeCommand } from './commands/serve.js';
 import { addStatementCommands } from './commands/statement.js';
 import { addStorageCommands } from './commands/storage.js';
@@ -24,6 +25,7 @@ const COMMANDS = [
   addPausingCommands,
   addStorageCommands,
   addAmountCommand,
+  addScreenCommand,
   addStatementCommands,
   addReconcileCommand,
   addJournalCommands,

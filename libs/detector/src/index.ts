@@ -1,0 +1,3 @@
+export * from './detect.js';
+export * from './spans.js';
+export * from './squeeze.js';

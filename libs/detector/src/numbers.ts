@@ -1,0 +1,104 @@
+import type { PatternType } from './spans.js';
+import { isInternational, isResidentId, kindOfNumber } from './number-kinds.js';
+import { type Claim, isDigitAt, isLetterAt, type Scanner } from './scan.js';
+
+const MIN_DIGITS = 7;
+const MAX_DIGITS = 19;
+const MAX_PHONE_DIGITS = 16;
+const MAX_GAP = 3;
+const MAX_GLUED_LETTERS = 12;
+const GAP = /^(?:[ \t]{1,3}|\.|[ )]{0,2}-[ (]{0,2}| ?\(|\) ?)$/;
+
+/** Groups of digits with only separators between them: where each starts and ends. */
+interface Chain {
+  readonly text: string;
+  readonly starts: number[];
+  readonly ends: number[];
+  readonly isBare: boolean;
+}
+
+interface Match {
+  readonly type: PatternType;
+  readonly start: number;
+  readonly end: number;
+  readonly last: number;
+}
+
+/** Letters may touch a number, as in `tel138…`. Letters and then more digits are a hash or an id. */
+function isInsideToken(text: string, edge: number, step: 1 | -1): boolean {
+  let letters = 0;
+  while (letters < MAX_GLUED_LETTERS && isLetterAt(text, edge + letters * step)) letters++;
+  return letters > 0 && letters < 3 && isDigitAt(text, edge + letters * step);
+}
+
+/** Takes in the `+` and the bracket that open a phone number. */
+function phoneStart(text: string, start: number, end: number): number {
+  let from = start;
+  if (text[from - 1] === '+') from--;
+  else if (text[from - 1] === ' ' && text[from - 2] === '+' && !isDigitAt(text, from - 4)) from -= 2;
+  return text[from - 1] === '(' && text.slice(from, end).includes(')') ? from - 1 : from;
+}
+
+/** The longest number that starts with the given group. */
+function longestAt({ text, starts, ends, isBare }: Chain, first: number): Match | undefined {
+  const start = starts[first] ?? 0;
+  const firstSize = (ends[first] ?? 0) - start;
+  const hasPlus = first === 0 && text.slice(phoneStart(text, start, start), start).includes('+');
+  // What follows a decimal point is a fraction.
+  if (first > 0 ? text[start - 1] === '.' : isInsideToken(text, start - 1, -1)) return undefined;
+  let best: Match | undefined;
+  let [digits, shape, smallest, largest] = ['', '', Infinity, 0];
+  for (let last = first; last < starts.length; last++) {
+    const [from = 0, end = 0] = [starts[last], ends[last]];
+    const size = end - from;
+    const isLast = last === starts.length - 1;
+    // In the middle of a row of small numbers, any run of them would sooner or later pass a checksum.
+    if (digits.length + size > MAX_DIGITS || (first > 0 && last > first && Math.min(smallest, firstSize) < 2)) break;
+    if (first > 0 && firstSize < 3) break;
+    digits += text.slice(from, end);
+    shape += last === first ? size : `-${size}`;
+    largest = Math.max(largest, size);
+    const isWhole = first === 0 && isLast;
+    const isTidy = smallest >= 3 || largest === 1 || (isWhole && firstSize >= 3);
+    smallest = Math.min(smallest, size);
+    const isDecimal = (last === first + 1 && text[from - 1] === '.' && size < 7) || (!isLast && text[end] === '.');
+    if (digits.length < MIN_DIGITS || isDecimal) continue;
+    const checkLetter = digits.length === 17 ? /^[ -]?x/i.exec(text.slice(end, end + 2)) : null;
+    if (checkLetter && isResidentId(`${digits}X`))
+      return { type: 'CN_ID', start, end: end + checkLetter[0].length, last };
+    if (isLast && isInsideToken(text, end, 1)) continue;
+    const isAbroad = hasPlus && digits.length <= MAX_PHONE_DIGITS && isInternational(digits);
+    const type = isAbroad ? 'PHONE' : kindOfNumber({ text, start, end, digits, shape, isWhole, isTidy, isBare });
+    if (type) best = { type, start: type === 'PHONE' ? phoneStart(text, start, end) : start, end, last };
+  }
+  return best;
+}
+
+function claimIn(chain: Chain, claim: Claim): void {
+  if ((chain.ends.at(-1) ?? 0) - (chain.starts[0] ?? 0) < MIN_DIGITS) return;
+  for (let first = 0; first < chain.starts.length; first++) {
+    const match = longestAt(chain, first);
+    if (!match) continue;
+    claim(match.type, match.start, match.end);
+    first = match.last;
+  }
+}
+
+/** Phone numbers, cards and ids. No number has more than 19 digits, so each group is looked at a bounded number of times. */
+export const scanNumbers: Scanner = (text, claim) => {
+  const isBare = !/[\p{L}$¥€£]/u.test(text);
+  const digit = /\d/g;
+  while (digit.test(text)) {
+    const chain: Chain = { text, starts: [], ends: [], isBare };
+    for (let at = digit.lastIndex - 1; ;) {
+      chain.starts.push(at);
+      while (isDigitAt(text, at)) at++;
+      const end = at;
+      chain.ends.push(end);
+      digit.lastIndex = end;
+      while (at - end < MAX_GAP && !isDigitAt(text, at)) at++;
+      if (!isDigitAt(text, at) || !GAP.test(text.slice(end, at))) break;
+    }
+    claimIn(chain, claim);
+  }
+};

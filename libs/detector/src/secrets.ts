@@ -1,0 +1,53 @@
+import { matching, type Scanner } from './scan.js';
+
+/** Keys whose issuers gave them a prefix so that they can be found. */
+const ISSUED = [
+  /sk-(?=[\w-]{0,80}[A-Z\d])[\w-]{20,}/, // OpenAI, Anthropic, DeepSeek, DashScope and others
+  /[sr]k_(?:live|test|prod)_[A-Za-z\d]{10,}/,
+  /whsec_[A-Za-z\d+/=]{20,}/,
+  /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/,
+  /(?:LTAI|AKID|AKLT)[A-Za-z\d]{12,}/, // Alibaba Cloud, Tencent Cloud, Volcengine
+  /gh[pousr]_[A-Za-z\d]{20,}/,
+  /github_pat_\w{22,}/,
+  /gl(?:pat|ptt|rt|dt|cbt|oas)-[\w-]{20,}/,
+  /(?:xox[abeoprs]|xapp)-[A-Za-z\d-]{10,}/,
+  /hooks\.slack\.com\/(?:services|workflows)\/[\w/]{20,}/,
+  /AIza[\w-]{30,}/,
+  /(?:ya29\.|GOCSPX-)[\w-]{20,}/,
+  /(?:npm|hf|gsk|r8|shp(?:at|ca|pa|ss)|do[opr]_v1|lin_api|ntn|sbp)_[A-Za-z\d]{30,}/,
+  /(?:pypi-AgE|dckr_pat_|hv[sb]\.|sq0(?:atp|csp)-)[\w-]{20,}/,
+  /(?:xai|pplx)-[A-Za-z\d]{40,}/,
+  /SG\.[\w-]{16,64}\.[\w-]{16,}/,
+  /(?:SK|key-|dapi)[a-f\d]{32}(?![A-Za-z\d])/,
+  /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
+  /\d{8,10}:AA[\w-]{33}/, // Telegram
+  /cs[a-z]?_[\w-]{40,}/,
+];
+
+const PEM_LABEL = '[A-Z\\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----';
+/** With its end cut off, a key is still the lines of base64 that follow its header. */
+const PEM = new RegExp(
+  String.raw`-----BEGIN ${PEM_LABEL}(?:(?:[^-]|-(?!----)){0,16384}-----END ${PEM_LABEL}|(?:(?:\s|\\[rn]){1,8}[A-Za-z\d+/=]{16,}){0,256})`,
+  'g',
+);
+
+const NAMES = String.raw`(?:api|access|secret|private|account|app|client|signing|master)[ _-]?(?:key|secret)|secret|token|passw(?:or)?d|passphrase|pwd|密码|密钥|秘钥|口令|令牌`;
+const ASSIGNED = new RegExp(
+  String.raw`(?:${NAMES})["']?(?: {0,3}(?:[:=]>?|[是为]:?)| is:?) {0,3}["'\x60]?([!#-&*-+\--:=?-Z^_a-z~]{6,})`,
+  'gi',
+);
+
+/** Prose, placeholders and code follow the word "password" more often than a password does. */
+function looksChosen(value: string): boolean {
+  if (/^(?:[$%*/]|your|x{4}|example|changeme|process\.|os\.|https?:)/i.test(value)) return false;
+  return /\d|.[!@#$%^&*+]./.test(value) || (value.length >= 20 && /^[A-Za-z/]+$/.test(value) && /[A-Z]{2}/.test(value));
+}
+
+export const SECRET_SCANNERS: readonly Scanner[] = [
+  matching('SECRET', PEM),
+  matching('SECRET', /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*/g),
+  matching('SECRET', new RegExp(`(?<![A-Za-z\\d])(?:${ISSUED.map(({ source }) => source).join('|')})`, 'g')),
+  matching('SECRET', /\b(?:Bearer|Authorization: ?(?:Basic|Token)) {1,3}([\w.~+/=-]{16,})/gi, looksChosen),
+  matching('SECRET', /:\/\/[^\s:/@]{0,64}:([^\s/@]{1,128})(?=@[\w[])/g, (value) => !/^[$<*{%]/.test(value)),
+  matching('SECRET', ASSIGNED, looksChosen),
+];
