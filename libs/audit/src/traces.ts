@@ -6,7 +6,11 @@ import { toIso } from '#time';
 import { trailProjection } from './trail.js';
 
 /** For each event that starts something, the field with the key that the rest of its life is filed under. */
-const FOLLOWED: Readonly<Record<string, string>> = { IntentRecorded: 'paymentId', MerchantOfferClosed: 'followedBy' };
+const FOLLOWED: Readonly<Record<string, string>> = {
+  ConsentRequested: 'requestId',
+  IntentRecorded: 'paymentId',
+  MerchantOfferClosed: 'followedBy',
+};
 
 /** Beside these, each type has fields of its own. Personal content stays sealed. */
 export interface TraceEvent {

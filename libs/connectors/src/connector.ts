@@ -31,7 +31,7 @@ export interface DateRange {
 }
 
 export interface SourceQuery extends DateRange {
-  /** What the source calls the person: a patient's id, or a row's key. */
+  /** What the source calls the person: a patient's id, or a row's key. Empty for the organisation. */
   readonly subject: string;
   /** Only fields that the connector serves. */
   readonly fields: readonly string[];
@@ -41,6 +41,8 @@ export interface SourceQuery extends DateRange {
   readonly signal: AbortSignal;
 }
 
+export type Holder = 'user' | 'organisation';
+
 /** One source of data. It knows nothing of permissions: it is asked only for what has been permitted. */
 export interface Connector {
   readonly name: string;
@@ -48,7 +50,8 @@ export interface Connector {
   readonly sample: boolean;
   /** Whether the source knows a user by the host's own user id. If not, each user has to be linked. */
   readonly knowsUserIds: boolean;
-  serves(field: string): boolean;
+  /** The organisation's data is never given as a user's, nor the other way round. */
+  serves(field: string, holder: Holder): boolean;
   /** What a link's id has to be, if this one is not that. */
   faultOfSubject?(subject: string): string | undefined;
   /** By field, in any order. It throws rather than return part of a field's records. */

@@ -57,11 +57,10 @@ export class Connectors {
       fields.map((field): [string, FieldData] => [field, { records: [], missing: 'no_source', sample: false }]),
     );
     const read = async (connector: Connector): Promise<void> => {
-      const { name, sample, knowsUserIds } = connector;
-      const own = [...found.keys()].filter((field) => this.sourceOf(field) === connector);
+      const { name, sample } = connector;
+      const own = [...found.keys()].filter((field) => this.sourceOf(field, subject) === connector);
       if (own.length === 0) return;
-      const link = links.get(name);
-      const known = link ? subject.key.open(link.sealed, name) : knowsUserIds ? subject.userId : undefined;
+      const known = nameAt(connector, subject, links.get(name));
       const query = { fields: own, from: range.from, to: range.to, timeZone, now: this.clock.now() };
       const fetched = known === undefined ? undefined : await this.ask(connector, { ...query, subject: known });
       for (const field of own) {
@@ -106,8 +105,10 @@ export class Connectors {
     await this.ledger.transact({ stream, decider: linkSource, input: { connector, link }, origin });
   }
 
-  private sourceOf(field: string): Connector | undefined {
-    return this.sources.all.find((connector) => connector.serves(field));
+  private sourceOf(field: string, { userId }: DataSubject): Connector | undefined {
+    return this.sources.all.find((connector) =>
+      connector.serves(field, userId === undefined ? 'organisation' : 'user'),
+    );
   }
 
   private async ask(connector: Connector, query: Omit<SourceQuery, 'signal'>): ReturnType<Connector['fetch']> {
@@ -137,6 +138,13 @@ export class Connectors {
       reading.abort();
     }
   }
+}
+
+/** What the source calls the subject. Undefined for a user whom it does not know. */
+function nameAt({ name, knowsUserIds }: Connector, { userId, key }: DataSubject, link?: Link): string | undefined {
+  if (userId === undefined) return '';
+  if (link) return key.open(link.sealed, name);
+  return knowsUserIds ? userId : undefined;
 }
 
 /** A record without a time cannot be shown to lie in a range. */

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { DAY_MS, periodAt } from '#time';
-import type { Connector, DataRecord, DataValue, SourceQuery } from './connector.js';
+import type { Connector, DataRecord, DataValue, Holder, SourceQuery } from './connector.js';
 
 const DAYS_OF_HISTORY = 90;
 
@@ -53,8 +53,8 @@ export class SampleConnector implements Connector {
   readonly sample = true;
   readonly knowsUserIds = true;
 
-  serves(field: string): boolean {
-    return Object.hasOwn(SERIES, field) || Object.hasOwn(FACTS, field);
+  serves(field: string, holder: Holder): boolean {
+    return holder === 'user' && (Object.hasOwn(SERIES, field) || Object.hasOwn(FACTS, field));
   }
 
   fetch(query: SourceQuery): Promise<Map<string, DataRecord[]>> {

@@ -39,7 +39,9 @@ export class Admission {
     const { RATE_LIMIT_PER_KEY, RATE_LIMIT_PER_SESSION } = this.options.values;
     const { role, id } = principal;
     const perSecond = role === 'user' ? RATE_LIMIT_PER_SESSION : (this.limits.lastKnown.get(id) ?? RATE_LIMIT_PER_KEY);
-    if (!take(this.buckets.memo(id), perSecond, this.clock.now())) {
+    // One agent serves every user, and its loop for one must not use up its rate for the others.
+    const bucket = role === 'agent' ? `${principal.userKey} ${id}` : id;
+    if (!take(this.buckets.memo(bucket), perSecond, this.clock.now())) {
       const message = `This credential may make ${perSecond} requests a second. Nothing was recorded.`;
       return new Refusal('too_many', 'rate_limited', message, { retryAfterSeconds: 1 });
     }

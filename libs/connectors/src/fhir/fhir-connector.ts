@@ -1,5 +1,5 @@
 import { periodAt } from '#time';
-import { type Connector, type DataRecord, type SourceQuery } from '../connector.js';
+import type { Connector, DataRecord, Holder, SourceQuery } from '../connector.js';
 import { sourceFailed } from '../failures.js';
 import { coveringDates, instantOf } from '../times.js';
 import { FhirClient, type FhirServer } from './client.js';
@@ -17,8 +17,8 @@ export class FhirConnector implements Connector {
 
   constructor(private readonly server: FhirServer) {}
 
-  serves(field: string): boolean {
-    return FHIR_FIELDS.has(field);
+  serves(field: string, holder: Holder): boolean {
+    return holder === 'user' && FHIR_FIELDS.has(field);
   }
 
   faultOfSubject(subject: string): string | undefined {

@@ -4,7 +4,8 @@ const column = z.string().regex(/^[\p{L}_][\p{L}\p{N}_ $]{0,62}$/u, 'must be the
 
 const field = z.strictObject({
   table: z.string().regex(/^[\p{L}_][\p{L}\p{N}_$]*(\.[\p{L}_][\p{L}\p{N}_$]*)?$/u, 'must be a table, or schema.table'),
-  userColumn: column,
+  /** Null for the organisation's own data. It cannot be left out, so that forgetting it opens no table. */
+  userColumn: column.nullable(),
   /** One column, or for a value with parts, such as an address, the column of each. */
   value: z.union([column, z.record(z.string(), column)]),
   idColumn: column.optional(),

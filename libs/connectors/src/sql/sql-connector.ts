@@ -6,6 +6,7 @@ import {
   type Connector,
   type DataRecord,
   type DataValue,
+  type Holder,
   MAX_RECORDS_PER_FIELD,
   type SourceQuery,
   STANDING_FIELDS,
@@ -40,8 +41,9 @@ export class SqlConnector implements Connector {
     });
   }
 
-  serves(field: string): boolean {
-    return this.fields.has(field);
+  serves(name: string, holder: Holder): boolean {
+    const field = this.fields.get(name);
+    return field !== undefined && (field.userColumn === null) === (holder === 'organisation');
   }
 
   async fetch(query: SourceQuery): Promise<Map<string, DataRecord[]>> {
@@ -54,7 +56,7 @@ export class SqlConnector implements Connector {
       if (rows.length > MAX_RECORDS_PER_FIELD) throw tooMuchData(this.name, `${MAX_RECORDS_PER_FIELD} records`);
       // To a database, "007" can equal 7 and "Ann" can equal "ann". To the host they are different users.
       const records = rows
-        .filter(({ owner }) => owner === query.subject)
+        .filter(({ owner }) => field.userColumn === null || owner === query.subject)
         .flatMap((row) => recordOf(name, field, row, query));
       if (records.reduce((sum, { value }) => sum + JSON.stringify(value).length, 0) > MAX_FIELD_CHARACTERS)
         throw tooMuchData(this.name, `${MAX_FIELD_CHARACTERS} characters`);
@@ -75,9 +77,12 @@ export class SqlConnector implements Connector {
     const plain = (name: string): RawBuilder<unknown> => (this.isSqlite ? ref(name) : sql`to_jsonb(${ref(name)})`);
     const values = typeof value === 'string' ? [value] : Object.values(value);
     const columns = values.map((name, index) => sql`${plain(name)} as ${sql.id(`value${index}`)}`);
-    columns.push(sql`cast(${ref(userColumn)} as text) as owner`);
     if (idColumn !== undefined) columns.push(sql`cast(${ref(idColumn)} as text) as id`);
-    const conditions = [sql`${ref(userColumn)} = ${query.subject}`];
+    const conditions = [sql`true`];
+    if (userColumn !== null) {
+      columns.push(sql`cast(${ref(userColumn)} as text) as owner`);
+      conditions.push(sql`${ref(userColumn)} = ${query.subject}`);
+    }
     if (timeColumn !== undefined) {
       columns.push(sql`${plain(timeColumn)} as at`);
       const { from, to } = coveringDates(query);

@@ -75,7 +75,9 @@ export class WithdrawPaymentHandler implements ICommandHandler<WithdrawPayment> 
     const { principal } = caller;
     const task = principal.role === 'agent' ? this.tasks.ref(principal) : undefined;
     const input = { paymentId, as: principal.role === 'user' ? 'declined' : 'cancelled', task } as const;
-    const payment = await this.ledger.transact({ stream, decider: withdrawPayment, input, origin: caller }, (view) =>
+    // The front of the queue is kept for the user's freeze, which a looping agent must not crowd out.
+    const decider = { ...withdrawPayment, urgent: task === undefined };
+    const payment = await this.ledger.transact({ stream, decider, input, origin: caller }, (view) =>
       getPayment(view, paymentId),
     );
     return this.presenter.payment(payment, userId);
