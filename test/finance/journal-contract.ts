@@ -1,8 +1,10 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { CHART, type Dimension, JournalExport, type Selection } from '#finance';
+import { ReadModels } from '#ledger';
 import { Policies } from '#policy';
 import { DAY_MS, HOUR_MS } from '#time';
+import type { JournalTables } from '../../libs/finance/src/journal/tables.js';
 import { calendarSlice } from '../../libs/finance/src/periods/domain/calendar.js';
 import { PeriodCloseJob } from '../../libs/finance/src/periods/periods.js';
 import { closingOf } from '../support/books.js';
@@ -144,6 +146,13 @@ export function journalContract(newEnvironment: () => Promise<Record<string, str
       const ids = Array.from({ length: 3_000 }, (_, index) => String(((index + 1_500) % 3_000) + 1));
       expect(rows.filter(({ debit }) => debit).map(({ entry }) => entry)).toEqual(ids);
     });
+  });
+
+  it('fails an export rather than ending it early when the journal is emptied for a rebuild', async () => {
+    await rig.pay(100);
+    const { content } = await rig.app.get(JournalExport).open('csv', {});
+    await rig.app.get(ReadModels).db.tables<JournalTables>().deleteFrom('journal_entries').execute();
+    await expect(content.toArray()).rejects.toMatchObject({ code: 'export_interrupted' });
   });
 
   describe('closing a period', () => {

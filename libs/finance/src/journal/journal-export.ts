@@ -83,7 +83,7 @@ export class JournalExport {
     let after = { date: context.fromDate, id: 0 };
     for (let left = count; left > 0;) {
       const page = await pageAfter(entries, after);
-      // A rebuild fills the table in the log's order, not by date, so a page read during one would have gaps.
+      // Pages read during a rebuild have gaps, and so the entries run out before the count does.
       const last = page.at(-1);
       if (!last) throw unavailable('export_interrupted', 'The journal was rebuilt during the export. Export it again.');
       yield (await this.named(page)).map((entry) => format.entry(entry, context)).join('');

@@ -26,7 +26,9 @@ export function evolveDisputes(disputes: readonly Dispute[], event: DisputeEvent
     return [...disputes, { disputeId, amountMinor, currency, status: 'open', fundsWithdrawn: false, openedAt: at }];
   return disputes.map((dispute) => {
     if (dispute.disputeId !== disputeId) return dispute;
-    if (event.type !== 'DisputeClosed') return { ...dispute, fundsWithdrawn: event.type === 'DisputeFundsWithdrawn' };
+    // A step of no amount moves only a fee.
+    if (event.type !== 'DisputeClosed')
+      return amountMinor === 0 ? dispute : { ...dispute, fundsWithdrawn: event.type === 'DisputeFundsWithdrawn' };
     // A lost dispute can still be won, but not the other way round, whichever was recorded first.
     return dispute.status === 'won' ? dispute : { ...dispute, status: event.result };
   });
