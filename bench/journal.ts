@@ -5,7 +5,7 @@ import { Logger } from '@nestjs/common';
 import { DIMENSIONS, Journal, JournalExport, journalProjection } from '#finance';
 import { Configuration, ProjectionRunner, type RecordedCommit, ReadModels } from '#ledger';
 import { closeStores, createServices, openStores, Settings } from '#server';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 import { scratchFolder } from '../test/support/scratch.js';
 
 const BATCH = 2_000;
@@ -54,7 +54,7 @@ const stores = await openStores(settings, { create: true });
 const services = await createServices(stores, settings);
 try {
   const models = new ReadModels(stores.readModels, [journalProjection], stores.log);
-  await new ProjectionRunner(models, stores.log, Date).rebuild([journalProjection]);
+  await new ProjectionRunner(models, stores.log, new Clock()).rebuild([journalProjection]);
   // The commits are handed straight to the projection, so that the log's own cost is not in the figure.
   await measure(`project ${payments} payments`, async () => {
     for (let first = 0; first < payments; first += BATCH) {

@@ -12,6 +12,7 @@ import {
   userStream,
 } from '#ledger';
 import { closeStores, createServices, openStores, Settings, type Stores } from '#server';
+import { Clock } from '#time';
 import type { Movement } from '../../libs/finance/src/journal/domain/postings.js';
 import { closingOf } from '../support/books.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -20,6 +21,14 @@ export const ORIGIN = systemOrigin('test');
 export const STRIPE = { provider: 'stripe', account: 'acct_1', sandbox: false };
 
 const hex = (count: number) => count.toString(16).padStart(24, '0');
+
+class SetClock extends Clock {
+  at = Date.parse('2026-01-01T00:00Z');
+
+  override now() {
+    return this.at;
+  }
+}
 
 /** The services in this process, on a clock that the test sets, with events put straight into the log. */
 export class JournalRig {
@@ -33,14 +42,18 @@ export class JournalRig {
   private constructor(
     readonly app: INestApplicationContext,
     private readonly stores: Stores,
-    private readonly clock: { at: number; now(): number },
+    private readonly clock: SetClock,
     private readonly removeData: () => void,
   ) {
     this.journal = app.get(Journal);
     this.periods = app.get(Periods);
     // The others would fail on events without the rest of their payment.
     const projections = app.get(ReadModels).projections.filter(({ name }) => /^(journal|reconciliation)$/.test(name));
-    this.runner = new ProjectionRunner(new ReadModels(stores.readModels, projections, stores.log), stores.log, Date);
+    this.runner = new ProjectionRunner(
+      new ReadModels(stores.readModels, projections, stores.log),
+      stores.log,
+      new Clock(),
+    );
     this.running = this.runner.run(this.stopping.signal);
   }
 
@@ -53,7 +66,7 @@ export class JournalRig {
       ...env,
     });
     const stores = await openStores(settings, { create: true });
-    const clock = { at: Date.parse('2026-01-01T00:00Z'), now: () => clock.at };
+    const clock = new SetClock();
     return new JournalRig(await createServices(stores, settings, { clock }), stores, clock, folder.remove);
   }
 

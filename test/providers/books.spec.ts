@@ -1,11 +1,10 @@
 import type { PeriodReport, TrialBalance } from '#finance';
 import { DAY_MS, periodAt } from '#time';
 import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
-import { Desk } from '../finance/reconciliation-desk.js';
+import { Desk, restartShifted } from '../finance/reconciliation-desk.js';
 import { closingOf } from '../support/books.js';
 import { noonZone, stockDirectory } from '../support/payer.js';
-import { Service } from '../support/service.js';
-import { shiftedClock } from '../support/shifted-clock.js';
+import { eventually, Service } from '../support/service.js';
 import { stripePayer } from './payers.js';
 
 const stripe = new StripeDouble();
@@ -48,15 +47,17 @@ it("ends a day of webhooks, a statement and an adjustment with Stripe's own bala
     'dispute_fees CNY': 1_500,
     'other_sales CNY': -(9_000 - 291),
   };
-  expect(closingOf((await desk.call<TrialBalance>('GET /v1/journal/balances?book=sandbox')).accounts)).toEqual(expected);
+  expect(closingOf((await desk.call<TrialBalance>('GET /v1/journal/balances?book=sandbox')).accounts)).toEqual(
+    expected,
+  );
   expect(await payer.get(refunded)).toMatchObject({ refundedMinor: 400, refundedOutsideMinor: 1_000 });
 
   const today = periodAt(Date.parse(refunded.createdAt), timeZone, 'day').date;
-  await service.stop();
-  Object.assign(service.env, shiftedClock(2 * DAY_MS));
-  await service.start();
-  const { live, sandbox } = await desk.call<PeriodReport>(`POST /v1/journal/periods/${today}/close`);
+  await restartShifted(service, 2 * DAY_MS);
+  const { live, sandbox } = await eventually(() => desk.call<PeriodReport>(`POST /v1/journal/periods/${today}/close`));
   expect(closingOf(sandbox.accounts)).toEqual(expected);
-  expect(sandbox.breaks).toMatchObject([{ kind: 'missing_in_ledger', status: 'resolved', count: 1, differenceMinor: -1_000 }]);
+  expect(sandbox.breaks).toMatchObject([
+    { kind: 'missing_in_ledger', status: 'resolved', count: 1, differenceMinor: -1_000 },
+  ]);
   expect(live).toEqual({ accounts: [], movements: [], fees: [], breaks: [] });
 }, 120_000);

@@ -1,9 +1,9 @@
 import type { PaymentView } from '#payments';
 import { HOUR_MS } from '#time';
 import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import { shiftedBy } from '../finance/reconciliation-desk.js';
 import { stockDirectory } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';
-import { shiftedClock } from '../support/shifted-clock.js';
 import { stripePayer } from './payers.js';
 
 jest.setTimeout(90_000);
@@ -67,7 +67,7 @@ it('looks up or cancels a stale authorization after an outage, and never charges
   const unsent = await stall('create');
   await service.stop('SIGKILL');
 
-  await startOther(shiftedClock(HOUR_MS / 2));
+  await startOther(shiftedBy(HOUR_MS / 2));
   await reaches(charged.payment, 'executed');
   await reaches(prepared.payment, 'cancelled');
   await reaches(unsent.payment, 'cancelled');

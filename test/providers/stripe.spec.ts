@@ -1,4 +1,4 @@
-import type { NoticeView, PaymentView, RefundView, SpendingView } from '#payments';
+import type { NoticeView, PaymentPolicy, PaymentView, RefundView, SpendingView } from '#payments';
 import { DISPUTE_FEE } from '../../libs/providers/test/stripe-account.js';
 import { signStripeEvent, StripeDouble } from '../../libs/providers/test/stripe-double.js';
 import { totals } from '../support/books.js';
@@ -15,10 +15,7 @@ beforeAll(async () => {
   await stripe.start();
   service = await Service.create({ env: { ...stripe.environment(), LOG_LEVEL: 'info' } });
   await stockDirectory(service);
-  const { currencies } = await service.call<{ currencies: Record<string, never> }>(
-    service.keys.admin,
-    'GET /v1/policy/payments',
-  );
+  const { currencies } = await service.call<PaymentPolicy>(service.keys.admin, 'GET /v1/policy/payments');
   const like = currencies.CNY!;
   await changePolicy(service, { ...NO_VELOCITY_LIMIT, currencies: { ...currencies, ISK: like, KWD: like, UGX: like } });
 });

@@ -1,5 +1,5 @@
-import { Body, Controller, Get, Headers, HttpCode, Post, Put, Query, Res } from '@nestjs/common';
-import { ApiHeader, ApiProduces, ApiTags } from '@nestjs/swagger';
+import { Body, Controller, Get, Headers, Post, Put, Query, Res } from '@nestjs/common';
+import { ApiHeader, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Page } from '#database';
 import { CHART, Journal, JournalExport } from '#finance';
@@ -43,9 +43,11 @@ export class JournalController {
   }
 
   @Get('export')
-  @HttpCode(200)
-  @ApiProduces('text/csv', 'text/plain')
-  @Operation({ summary: 'Export the journal as CSV or for hledger', roles: ['finance'] })
+  @Operation({
+    summary: 'Export the journal as CSV or for hledger',
+    roles: ['finance'],
+    text: ['text/csv', 'text/plain'],
+  })
   async exportJournal(
     @Query() { format = 'csv', ...selection }: ExportQuery,
     @Res() reply: FastifyReply,

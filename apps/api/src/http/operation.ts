@@ -19,9 +19,11 @@ export interface OperationSpec {
   readonly roles: readonly Role[] | 'anyone';
   /** It can only stop things, so it is served even when configuration is stale or the caller is over its rate. */
   readonly stops?: boolean;
-  /** With neither this nor `pageOf`, the reply is an empty 204. */
+  /** Without this, `pageOf` or `text`, the reply is an empty 204. */
   readonly returns?: Type;
   readonly pageOf?: Type;
+  /** The media types of a reply that is text, and not JSON. */
+  readonly text?: readonly string[];
   /** 201 rather than 200. */
   readonly creates?: boolean;
   /** 201 the first time, and 200 for a repeat. */
@@ -32,7 +34,7 @@ export interface OperationSpec {
 export function Operation(spec: OperationSpec): MethodDecorator {
   const { summary, roles, returns, pageOf, creates, idempotencyKey } = spec;
   const model = returns ?? pageOf;
-  const status = creates || idempotencyKey ? 201 : model ? 200 : 204;
+  const status = creates || idempotencyKey ? 201 : (model ?? spec.text) ? 200 : 204;
   const item = model && { $ref: getSchemaPath(model) };
   const page = {
     type: 'object',
@@ -40,13 +42,14 @@ export function Operation(spec: OperationSpec): MethodDecorator {
     properties: { items: { type: 'array', items: item }, nextCursor: { type: 'string', nullable: true } },
   };
   const schema = pageOf ? page : item;
+  const content = spec.text && Object.fromEntries(spec.text.map((type) => [type, { schema: { type: 'string' } }]));
   const audience = roles === 'anyone' ? 'Needs no credential.' : `Roles: ${roles.join(', ')}.`;
   return applyDecorators(
     SetMetadata(OPERATION, spec),
     HttpCode(status),
     ApiOperation({ summary, description: [spec.description, audience].join(' ').trim() }),
     ApiExtraModels(Problem, ...(model ? [model] : [])),
-    ApiResponse({ status, description: summary, ...(schema && { schema }) }),
+    ApiResponse({ status, description: summary, ...(schema ? { schema } : { content }) }),
     ApiResponse({
       status: 'default',
       description: 'A problem, as in RFC 9457.',

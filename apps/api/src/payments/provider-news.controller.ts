@@ -1,4 +1,4 @@
-import { Controller, HttpCode, Post, Req } from '@nestjs/common';
+import { Controller, Post, Req } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
@@ -37,11 +37,11 @@ export class ProviderNewsController {
   }
 
   @Post(ROUTE)
-  @HttpCode(200)
   @Operation({
     summary: "Take a provider's webhook or notification",
     description: 'For `stripe` and `alipay`, whose signature it needs. The reply is 200 once the news is recorded.',
     roles: 'anyone',
+    text: ['text/plain'],
   })
   receiveProviderNews(@Path('provider') provider: string, @Req() { body, headers }: FastifyRequest): Promise<string> {
     return this.news.receive(provider, Buffer.isBuffer(body) ? body : Buffer.alloc(0), headers);
