@@ -32,7 +32,10 @@ export class FhirDouble {
   private answer(request: IncomingMessage, response: ServerResponse) {
     const url = new URL(request.url!, this.url);
     this.requests.push({ url, authorization: request.headers.authorization });
-    if (this.override) return this.override(response);
+    if (this.override) {
+      this.override(response);
+      return;
+    }
     const [, , type, id] = url.pathname.split('/');
     const all = this.resources.filter(
       ({ resourceType }) =>
