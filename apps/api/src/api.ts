@@ -12,6 +12,7 @@ import { ProblemFilter } from './http/problems.js';
 import { serveMetrics, tracingGuards } from './http/telemetry.js';
 import { ValidatingPipe } from './http/validation.js';
 import { serveDocs } from './openapi.js';
+import { serveLinkPages } from './users/link-pages.js';
 
 @Module({ controllers: CONTROLLERS, providers: [AccessGuard, AdmissionGuard] })
 class ApiModule {}
@@ -31,6 +32,7 @@ export async function createApi(
   app.useGlobalFilters(new ProblemFilter());
   serveMetrics(app);
   serveDocs(app);
+  serveLinkPages(app);
   return app;
 }
 
@@ -41,7 +43,6 @@ export function runApi(settings: Settings, duties: Duties, onReady: (url: string
     const app = await createApi(stores, settings);
     await app.listen(PORT, HOST);
     const url = await app.getUrl();
-    // Browsers give secure cookies and passkeys to localhost, and not to its address.
     app.get(Links).base = PUBLIC_URL ?? `http://localhost:${new URL(url).port}`;
     const drain = async (): Promise<void> => {
       await app.get(Health).drain();

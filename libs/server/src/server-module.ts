@@ -54,7 +54,7 @@ export class ServerModule implements OnModuleInit {
     const spans = await openSpans(options);
     const ledger = new ObservedLedger(spans, stores.log, index, stores.readModels, clock);
     const vault = new Vault(stores.vault, masterKeys);
-    const { PUBLIC_URL, PORT } = settings.values;
+    const { PUBLIC_URL, PAGES_URL, PORT } = settings.values;
     const everything: Provider[] = [
       { provide: Settings, useValue: settings },
       { provide: Clock, useValue: clock },
@@ -69,7 +69,7 @@ export class ServerModule implements OnModuleInit {
       { provide: Vault, useValue: vault },
       { provide: Deployment, useValue: await Deployment.open(vault, ledger) },
       { provide: Signer, useValue: await Signer.open(vault) },
-      { provide: Links, useValue: new Links(PUBLIC_URL ?? `http://localhost:${PORT}`) },
+      { provide: Links, useValue: new Links(PUBLIC_URL ?? `http://localhost:${PORT}`, PAGES_URL) },
       { provide: StatementStore, useValue: new StatementStore(stores.vault) },
       { provide: SandboxBooks, useValue: books },
       { provide: Providers, useValue: providers },

@@ -9,6 +9,7 @@ const masterKey = z
   .string()
   .trim()
   .regex(MASTER_KEY_PATTERN, 'must be 32 bytes in base64, as from `openssl rand -base64 32`');
+const baseUrl = z.url({ protocol: /^https?$/ }).transform((url) => url.replace(/\/+$/, ''));
 const urlOf = (...schemes: string[]): z.ZodString =>
   z
     .string()
@@ -25,10 +26,8 @@ const schema = z
       .transform((path) => resolve(path)),
     HOST: z.string().default('127.0.0.1'),
     PORT: z.coerce.number().int().min(0).max(65_535).default(8080),
-    PUBLIC_URL: z
-      .url({ protocol: /^https?$/ })
-      .transform((url) => url.replace(/\/+$/, ''))
-      .optional(),
+    PUBLIC_URL: baseUrl.optional(),
+    PAGES_URL: baseUrl.optional(),
     EVENT_LOG_URL: urlOf('postgres', 'postgresql', 'esdb', 'esdb+discover').optional(),
     DATABASE_URL: urlOf('postgres', 'postgresql').optional(),
     REDIS_URL: urlOf('redis', 'rediss').optional(),

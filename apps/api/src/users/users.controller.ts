@@ -26,7 +26,7 @@ class User implements Profile {
 
 class Session {
   @Always('string', "The user's bearer credential. Never give it, or the URL, to an agent.") token!: string;
-  @Always('string', 'Signs a browser in.') url!: string;
+  @Always('string', 'Your page `/me` under PAGES_URL, with the token in its fragment.') url!: string;
   @Always('time') expiresAt!: string;
 }
 
