@@ -14,7 +14,7 @@ import {
   streamOfBreak,
 } from './domain/breaks.js';
 import { actorOf } from './domain/runs.js';
-import { recordOutsideRefund } from './outside-refunds.js';
+import { recordAdjustedRefund } from './outside-refunds.js';
 import { type BreakFilter, ReconciliationSearch } from './search.js';
 import { type BreakView, breakView, type NoteView } from './views.js';
 
@@ -59,11 +59,7 @@ export class Breaks {
   async resolve(breakId: string, { note: text, adjustment: adjust }: Resolution, origin: Origin): Promise<BreakView> {
     const note = await this.seal(text, await this.read(breakId));
     const resolved = await this.change(resolveBreak, { breakId, note, by: actorOf(origin), adjust }, origin);
-    const { kind, subject, concerns: paymentId, reference, sides } = resolved.facts;
-    const seen = sides.provider ?? sides.statement;
-    // A run has done this already, unless the statement gave it no id to go by. Sending the request again repeats it.
-    if (adjust && kind === 'missing_in_ledger' && subject === 'refund' && reference !== undefined && seen)
-      await recordOutsideRefund(this.ledger, resolved.facts, { paymentId, reference, seen }, origin);
+    if (adjust) await recordAdjustedRefund(this.ledger, resolved.facts, origin);
     return this.view(resolved);
   }
 

@@ -1,9 +1,9 @@
 import type { Ledger, Origin } from '#ledger';
-import { recordNews, streamOf } from '#payments';
-import type { RefundNews } from '#providers';
+import { findPayment, recordNews, streamOf } from '#payments';
+import { EXTERNAL_PROVIDER, type RefundNews } from '#providers';
 import { Refusal } from '#refusal';
 import type { ProviderAccount } from '../journal/domain/postings.js';
-import type { SideSays } from './domain/breaks.js';
+import type { BreakFacts, SideSays } from './domain/breaks.js';
 
 interface OutsideRefund {
   readonly paymentId: string;
@@ -32,4 +32,15 @@ export async function recordOutsideRefund(
     // Nothing is refundable of a payment that the ledger does not have, or does not have as paid.
     if (!(error instanceof Refusal && ['payment_not_found', 'payment_not_settled'].includes(error.code))) throw error;
   }
+}
+
+/** A run has told the payment already, unless the statement gave it no id to go by. Then a person's word does. */
+export async function recordAdjustedRefund(ledger: Ledger, facts: BreakFacts, origin: Origin): Promise<void> {
+  const { kind, subject, provider, concerns: paymentId, reference, sides } = facts;
+  const seen = sides.provider ?? sides.statement;
+  if (kind !== 'missing_in_ledger' || subject !== 'refund' || reference === undefined || !seen) return;
+  const known = await ledger.read(streamOf(paymentId), (stream) => findPayment(stream, paymentId)?.outsideRefunds ?? []);
+  // The provider's webhook may have told of it under its real id.
+  if (provider !== EXTERNAL_PROVIDER && known.some(({ amountMinor }) => amountMinor === seen.amountMinor)) return;
+  await recordOutsideRefund(ledger, facts, { paymentId, reference, seen }, origin);
 }

@@ -5,6 +5,7 @@ import { paymentsProjection } from '#payments';
 import { Providers } from '#providers';
 import { Refusal } from '#refusal';
 import { Clock, DAY_MS } from '#time';
+import { calendarSlice } from '../periods/domain/calendar.js';
 import { BUCKETS } from '../statements/spool.js';
 import { StatementStore } from '../statements/store.js';
 import { accountNamed, derivedId, recordsOf } from './accounts.js';
@@ -150,11 +151,12 @@ export class Reconciler implements BeforeApplicationShutdown {
   ): Promise<Report> {
     const origin = systemOrigin('reconciliation');
     const records = recordsOf(this.providers, run);
+    const timeZone = await this.ledger.read(calendarSlice.streams, (stream) => stream.state(calendarSlice).timeZone);
     const sources = {
       ledger: new LedgerSide(this.models.db, run),
       records,
       store: this.store,
-      timeZone: 'UTC',
+      timeZone,
       signal,
     };
     const gathering = new Gathering(run, sources, nextBucket);
