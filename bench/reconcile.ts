@@ -17,12 +17,13 @@ import { scratchFolder } from '../test/support/scratch.js';
 const MEGABYTE = 1_000_000;
 const START = Date.UTC(2025, 2, 1);
 const PERIOD = { from: START, to: START + 30 * DAY_MS };
+const MASTER_KEY = Buffer.alloc(32, 1).toString('base64');
 const USERS = 10_000;
 const BATCH = 5_000;
 /** One row in this many has the wrong amount. */
 const BREAK_EVERY = 1_000;
 
-const settingsOf = (folder: string): Settings => new Settings({ DATA_DIR: join(folder, 'data'), LOG_LEVEL: 'warn' });
+const settingsOf = (folder: string): Settings => new Settings({ DATA_DIR: join(folder, 'data'), MASTER_KEY, LOG_LEVEL: 'warn' });
 const hex = (text: string): string => hash('sha256', text).slice(0, 24);
 
 interface Sale {

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { STATEMENT_LIMITS, type StatementView, type TrialBalance } from '#finance';
 import { GENERATED_MAPPING, sampleEntries, statementLines } from '../../libs/finance/test/statement-files.js';
-import { CLI, Service } from '../support/service.js';
+import { CLI, eventually, Service } from '../support/service.js';
 import { Desk, FEE_MINOR, type Line, reportOf } from './reconciliation-desk.js';
 
 const SLOW_MS = 120_000;
@@ -22,6 +22,7 @@ const sales = (from: number, to: number) =>
 beforeAll(async () => {
   service = await Service.create();
   desk = new Desk(service);
+  await eventually(() => desk.statements(), SLOW_MS);
 }, SLOW_MS);
 afterAll(() => service.destroy());
 
@@ -58,8 +59,8 @@ it('changes nothing for the same file, the same rows saved again, or the rows th
   const overlapping = await desk.importAndReconcile(reportOf(sales(60, 130)), SANDBOX);
 
   expect([saved.statement.newRows, overlapping.statement.newRows]).toEqual([0, 30]);
-  const { accounts } = await desk.call<TrialBalance>('GET BALANCES_PATH');
-  expect(accounts).toContainEqual(expect.objectContaining({ account: 'provider_fees', balanceMinor: 130 * FEE_MINOR }));
+  const { accounts } = await desk.call<TrialBalance>('GET /v1/journal/balances?book=sandbox');
+  expect(accounts).toContainEqual(expect.objectContaining({ account: 'other_sales', creditMinor: 130 * (500 - FEE_MINOR) }));
 }, SLOW_MS);
 
 it('completes an import that was killed halfway, and books each row once', async () => {
@@ -95,10 +96,9 @@ it("counts a sale once when both of Alipay's bills list it", async () => {
   const salesOf = async () => (await desk.reconcile(range)).otherSales.statement.reduce((sum, { count }) => sum + count, 0);
   const before = await salesOf();
   await desk.importAndReconcile(bill('alipay_signcustomer'), { provider: 'external' });
-  const fees = await desk.posted('feeMinor');
-  const net = (await desk.posted('grossMinor')) - fees;
+  const gross = await desk.posted('grossMinor');
   await desk.importAndReconcile(bill('alipay_trade'), { provider: 'external' });
 
   expect(await salesOf()).toBe(before + 20);
-  expect((await desk.posted('grossMinor')) - (await desk.posted('feeMinor'))).toBe(net);
+  expect(await desk.posted('grossMinor')).toBe(gross);
 }, SLOW_MS);

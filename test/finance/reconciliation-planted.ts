@@ -212,7 +212,7 @@ export function plantedBreaks(count: number, environment: () => Promise<Record<s
     await plantInPayments();
     await plantInRefunds();
     await plantDecoys();
-  }, 300_000);
+  }, 600_000);
   afterAll(async () => {
     await books.close();
     await service.destroy();

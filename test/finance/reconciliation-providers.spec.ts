@@ -67,7 +67,7 @@ describe("against Stripe's double", () => {
     await desk.importAndReconcile(stripe.statement());
     expect(described(await desk.breaks(`paymentId=${payment.id}`))).toEqual([`status_differs refund ${payment.id} 70`]);
 
-    await stripe.deliver(`${payer.service.url}WEBHOOK_PATH`);
+    await stripe.deliver(`${payer.service.url}/v1/providers/stripe/webhook`);
     await stripeRun();
     expect(await desk.breaks(`paymentId=${payment.id}`)).toMatchObject([{ status: 'cleared' }]);
   }, SLOW_MS);

@@ -52,21 +52,25 @@ export interface Sources {
 export class Gathering {
   readonly otherSales: Record<Sighting['side'], RunningTotal[]> = { provider: [], statement: [] };
   readonly daily: DailyTotals;
-  private readonly items = new Spool<Item>();
-  private readonly clues = new Spool<Clue>();
   private readonly window: { from: number; to: number };
   private certain: Period[] = [];
   private hasClues = false;
   private sincePause = 0;
 
-  /** Buckets before `firstBucket` were examined by an earlier attempt. */
-  constructor(
+  private constructor(
     private readonly run: RunTerms,
     private readonly sources: Sources,
     private readonly firstBucket: number,
+    private readonly items: Spool<Item>,
+    private readonly clues: Spool<Clue>,
   ) {
     this.window = { from: run.from - REACH_MS, to: run.to + REACH_MS };
     this.daily = new DailyTotals(run, sources.timeZone);
+  }
+
+  /** Buckets before `firstBucket` were examined by an earlier attempt. */
+  static async open(run: RunTerms, sources: Sources, firstBucket: number): Promise<Gathering> {
+    return new Gathering(run, sources, firstBucket, await Spool.open(), await Spool.open());
   }
 
   async gather(): Promise<void> {
@@ -76,7 +80,7 @@ export class Gathering {
     if (this.hasClues) await this.followClues();
     for await (const ids of this.sources.ledger.withOpenBreaks()) {
       for (const id of ids) this.file(id, 'break');
-      await this.rest(ids.length);
+      await this.pauseAfter(ids.length);
     }
   }
 
@@ -117,7 +121,7 @@ export class Gathering {
             this.window.to = Math.min(until + REACH_MS, this.run.to + MAX_REACH_MS);
         }
       }
-      await this.rest(ITEMS_BETWEEN_PAUSES);
+      await this.pauseAfter(ITEMS_BETWEEN_PAUSES);
     }
   }
 
@@ -135,7 +139,7 @@ export class Gathering {
           this.daily.count(row);
           if (statement.format !== 'alipay_signcustomer' || !isRepeatedIn(trade, row)) this.readRow(row, statement);
         }
-        await this.rest(rows.length);
+        await this.pauseAfter(rows.length);
       }
     }
   }
@@ -169,7 +173,7 @@ export class Gathering {
               for (const ref of [providerRef, statementRef]) this.clues.add(bucketOf(ref), [ref, paymentId]);
           }
         }
-        await this.rest(Math.max(page.items.length, 100));
+        await this.pauseAfter(Math.max(page.items.length, 100));
         cursor = page.nextCursor;
       } while (cursor !== undefined);
     }
@@ -188,7 +192,6 @@ export class Gathering {
         else this.file(owner, sighting);
         if (movement) this.daily.book(owner === undefined ? { ...movement, otherSales: true } : movement);
       }
-      await this.items.spill();
       await this.pauseAfter(clues.length);
     }
   }
@@ -201,11 +204,6 @@ export class Gathering {
   private file(paymentId: string, about: Item[1]): void {
     const bucket = bucketOf(paymentId);
     if (bucket >= this.firstBucket) this.items.add(bucket, [paymentId, about]);
-  }
-
-  private async rest(count: number): Promise<void> {
-    await Promise.all([this.items.spill(), this.clues.spill()]);
-    await this.pauseAfter(count);
   }
 
   private async pauseAfter(count: number): Promise<void> {

@@ -159,7 +159,7 @@ export class Reconciler implements BeforeApplicationShutdown {
       timeZone,
       signal,
     };
-    const gathering = new Gathering(run, sources, nextBucket);
+    const gathering = await Gathering.open(run, sources, nextBucket);
     try {
       onProgress?.('Reading', 0);
       await caughtUp(this.models, paymentsProjection, signal);

@@ -104,7 +104,7 @@ export class StatementImporter {
   async importFile(path: string, request: ImportRequest, origin: Origin, billDay?: string): Promise<Imported> {
     const { provider, period, onProgress, mapping, timeZone, dateOrder, decimalMark, encoding } = request;
     if (provider !== undefined) accountNamed(this.providers, provider);
-    const spool = new Spool<SpooledRow>();
+    const spool = await Spool.open<SpooledRow>();
     try {
       const summary = await spoolRows(path, request, spool);
       const account = await this.accountFor(summary.format, provider);
@@ -230,7 +230,6 @@ async function spoolRows(path: string, request: ImportRequest, spool: Spool<Spoo
     if (part.type === 'summary') return part.summary;
     for (const row of part.rows)
       spool.add(Math.floor((parseInt(row.identity.slice(0, 4), 16) * BUCKETS) / 0x1_0000), spooled(row));
-    await spool.spill();
     request.onProgress?.('Read', part.progress);
     await giveWay();
   }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { readSync } from 'node:fs';
+import { appendFileSync, readSync } from 'node:fs';
 import { type FileHandle, open, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,7 +7,9 @@ import { crc32 } from 'node:zlib';
 import { pause } from '#time';
 
 export const BUCKETS = 1_024;
-const MAX_HELD_CHARACTERS = 8_000_000;
+const HELD_BYTES = 12 * 1024;
+/** Of UTF-8, for each UTF-16 unit. */
+const MAX_BYTES_PER_UNIT = 3;
 const BUSY_SHARE = 0.5;
 const MAX_GIVE_WAY_TURNS = 50;
 
@@ -26,41 +28,39 @@ export async function giveWay(signal?: AbortSignal): Promise<void> {
 }
 
 interface Bucket {
-  held: string[];
-  /** The offset and length of each part that is on disk. */
-  readonly extents: [number, number][];
+  /** Not on the heap, where millions of waiting strings would cost more to collect than to write. */
+  readonly held: Buffer;
+  heldBytes: number;
+  /** The offset and length of each part that is on disk, in turn. */
+  readonly extents: number[];
+  bytes: number;
 }
 
 /** Sorts more items than memory holds into buckets, to be taken one at a time. Time and disk grow linearly. */
 export class Spool<Item> {
   private readonly buckets = new Map<number, Bucket>();
-  private heldCharacters = 0;
-  private file: FileHandle | undefined;
-  private bytes = 0;
+  private fileBytes = 0;
 
-  add(bucket: number, item: Item): void {
-    const text = JSON.stringify(item);
-    const known = this.buckets.get(bucket);
-    if (known) known.held.push(text);
-    else this.buckets.set(bucket, { held: [text], extents: [] });
-    this.heldCharacters += text.length;
+  private constructor(private readonly file: FileHandle) {}
+
+  static async open<Item>(): Promise<Spool<Item>> {
+    return new Spool<Item>(await namelessFile());
   }
 
-  /** To be awaited after each batch of `add`s. */
-  async spill(): Promise<void> {
-    if (this.heldCharacters < MAX_HELD_CHARACTERS) return;
-    this.file ??= await namelessFile();
-    const parts: Buffer[] = [];
-    for (const bucket of this.buckets.values()) {
-      if (bucket.held.length === 0) continue;
-      const part = Buffer.from(bucket.held.join(','));
-      parts.push(part);
-      bucket.extents.push([this.bytes, part.length]);
-      bucket.held = [];
-      this.bytes += part.length;
+  add(index: number, item: Item): void {
+    let bucket = this.buckets.get(index);
+    if (!bucket) {
+      bucket = { held: Buffer.allocUnsafeSlow(HELD_BYTES), heldBytes: 0, extents: [], bytes: 0 };
+      this.buckets.set(index, bucket);
     }
-    this.heldCharacters = 0;
-    await this.file.appendFile(Buffer.concat(parts));
+    const text = `,${JSON.stringify(item)}`;
+    const atMost = text.length * MAX_BYTES_PER_UNIT;
+    if (bucket.heldBytes + atMost > HELD_BYTES) {
+      this.write(bucket, bucket.held.subarray(0, bucket.heldBytes));
+      bucket.heldBytes = 0;
+    }
+    if (atMost > HELD_BYTES) this.write(bucket, Buffer.from(text));
+    else bucket.heldBytes += bucket.held.write(text, bucket.heldBytes);
   }
 
   /** In the order in which they were added. */
@@ -68,15 +68,23 @@ export class Spool<Item> {
     const bucket = this.buckets.get(index);
     if (!bucket) return [];
     this.buckets.delete(index);
-    const parts = bucket.extents.map(([offset, length]) => {
-      const part = Buffer.allocUnsafe(length);
-      return part.toString('utf8', 0, readSync(this.file?.fd ?? -1, part, 0, length, offset));
-    });
-    return JSON.parse(`[${parts.concat(bucket.held).join(',')}]`) as Item[];
+    const { held, heldBytes, extents, bytes } = bucket;
+    const whole = Buffer.alloc(bytes + heldBytes);
+    for (let part = 0, filled = 0; part < extents.length; part += 2)
+      filled += readSync(this.file.fd, whole, filled, extents[part + 1] ?? 0, extents[part] ?? 0);
+    held.copy(whole, bytes, 0, heldBytes);
+    return JSON.parse(`[${whole.toString('utf8', 1)}]`) as Item[];
   }
 
-  async close(): Promise<void> {
-    await this.file?.close();
+  close(): Promise<void> {
+    return this.file.close();
+  }
+
+  private write(bucket: Bucket, part: Buffer): void {
+    appendFileSync(this.file.fd, part);
+    bucket.extents.push(this.fileBytes, part.length);
+    bucket.bytes += part.length;
+    this.fileBytes += part.length;
   }
 }
 
