@@ -23,7 +23,8 @@ const BATCH = 5_000;
 /** One row in this many has the wrong amount. */
 const BREAK_EVERY = 1_000;
 
-const settingsOf = (folder: string): Settings => new Settings({ DATA_DIR: join(folder, 'data'), MASTER_KEY, LOG_LEVEL: 'warn' });
+const settingsOf = (folder: string): Settings =>
+  new Settings({ DATA_DIR: join(folder, 'data'), MASTER_KEY, LOG_LEVEL: 'warn' });
 const hex = (text: string): string => hash('sha256', text).slice(0, 24);
 
 interface Sale {
@@ -37,7 +38,13 @@ interface Sale {
 function saleOf(index: number, rows: number): Sale {
   const userKey = hex(`user ${index % USERS}`);
   const at = START + Math.floor((index / rows) * (PERIOD.to - START));
-  return { index, userKey, paymentId: streamId('pay', userKey, hex(`payment ${index}`)), amountMinor: 100 + (index % 9_000), at };
+  return {
+    index,
+    userKey,
+    paymentId: streamId('pay', userKey, hex(`payment ${index}`)),
+    amountMinor: 100 + (index % 9_000),
+    at,
+  };
 }
 
 function commitOf({ index, userKey, paymentId, amountMinor, at }: Sale): RecordedCommit {
@@ -49,7 +56,11 @@ function commitOf({ index, userKey, paymentId, amountMinor, at }: Sale): Recorde
     { type: 'PaymentAuthorized', ...intent, ...authorization },
     { type: 'Executed', ...intent, providerRef: paymentId },
   ];
-  const commit = { stored: { position: index + 1, stream: userStream(userKey) }, context: { at, traceId: hex(paymentId) }, events };
+  const commit = {
+    stored: { position: index + 1, stream: userStream(userKey) },
+    context: { at, traceId: hex(paymentId) },
+    events,
+  };
   return commit as unknown as RecordedCommit;
 }
 
@@ -67,7 +78,13 @@ async function prepare(folder: string, rows: number): Promise<void> {
     await stores.sandbox.insertMany('sandbox_charges', charges);
     const lines = sales.map(({ index, paymentId, amountMinor, at }) => {
       const wrong = Number(index % BREAK_EVERY === 0);
-      return reportLine({ id: `txn_${hex(paymentId)}`, at, amountMinor: amountMinor + wrong, intent: paymentId, paymentId });
+      return reportLine({
+        id: `txn_${hex(paymentId)}`,
+        at,
+        amountMinor: amountMinor + wrong,
+        intent: paymentId,
+        paymentId,
+      });
     });
     appendFileSync(join(folder, 'report.csv'), `${lines.join('\n')}\n`);
   }
@@ -83,7 +100,9 @@ function measure(folder: string): Promise<object> {
     stalls.enable();
     const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
     const request = { provider: 'sandbox', period: PERIOD };
-    const { statement } = await services.get(StatementImporter).importFile(join(folder, 'report.csv'), request, systemOrigin('bench'));
+    const { statement } = await services
+      .get(StatementImporter)
+      .importFile(join(folder, 'report.csv'), request, systemOrigin('bench'));
     const importedAt = performance.now();
     const { report } = await services.get(Reconciler).attempt(statement.runId ?? '');
     const [endedAt, { user, system }] = [performance.now(), process.cpuUsage(cpuBefore)];
@@ -92,7 +111,10 @@ function measure(folder: string): Promise<object> {
 
     const rows = statement.rowCount;
     const planted = Math.ceil(rows / BREAK_EVERY);
-    if (JSON.stringify(report?.breaks) !== `{"amount_differs":${planted}}` || report?.matched[0]?.count !== rows - planted)
+    if (
+      JSON.stringify(report?.breaks) !== `{"amount_differs":${planted}}` ||
+      report?.matched[0]?.count !== rows - planted
+    )
       throw new Error(`The run did not find exactly what was planted: ${JSON.stringify(report)}`);
     const seconds = (ms: number): number => Math.round(ms / 100) / 10;
     return {

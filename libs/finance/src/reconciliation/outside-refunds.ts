@@ -39,7 +39,10 @@ export async function recordAdjustedRefund(ledger: Ledger, facts: BreakFacts, or
   const { kind, subject, provider, concerns: paymentId, reference, sides } = facts;
   const seen = sides.provider ?? sides.statement;
   if (kind !== 'missing_in_ledger' || subject !== 'refund' || reference === undefined || !seen) return;
-  const known = await ledger.read(streamOf(paymentId), (stream) => findPayment(stream, paymentId)?.outsideRefunds ?? []);
+  const known = await ledger.read(
+    streamOf(paymentId),
+    (stream) => findPayment(stream, paymentId)?.outsideRefunds ?? [],
+  );
   // The provider's webhook may have told of it under its real id.
   if (provider !== EXTERNAL_PROVIDER && known.some(({ amountMinor }) => amountMinor === seen.amountMinor)) return;
   await recordOutsideRefund(ledger, facts, { paymentId, reference, seen }, origin);
