@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { connectPostgres } from '#database';
 import { preparePostgresLog } from '#event-log';
+import { statementMigrations } from '#finance';
 import { sandboxMigrations } from '#providers';
 import { Refusal } from '#refusal';
 import { vaultMigrations } from '#vault';
@@ -29,6 +30,7 @@ export async function migrate(settings: Settings): Promise<string | undefined> {
   const stores = await openStores(settings);
   try {
     await stores.vault.migrate('vault', vaultMigrations);
+    await stores.vault.migrate('statements', statementMigrations);
     await stores.sandbox.migrate('sandbox', sandboxMigrations);
     await openReadModels(stores);
   } finally {

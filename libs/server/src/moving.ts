@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Database } from '#database';
 import { DEPLOYMENT_SUBJECT } from '#directory';
 import { copyLog, type CopyProgress } from '#event-log';
+import { statementMigrations } from '#finance';
 import { copyTables, isInUse, verifyStores, writeWhole } from '#operations';
 import { sandboxMigrations } from '#providers';
 import { Refusal } from '#refusal';
@@ -42,6 +43,7 @@ export async function moveToCluster(cluster: Settings, onProgress: (progress: Co
   const target = await openStores(cluster, { create: true });
   try {
     await target.vault.migrate('vault', vaultMigrations);
+    await target.vault.migrate('statements', statementMigrations);
     await target.sandbox.migrate('sandbox', sandboxMigrations);
     const early = await fromSource(async (source) => {
       await requireOwnVault(source.vault, target.vault);
