@@ -112,7 +112,7 @@ export class Vault {
       const { master_id } = await db
         .tables<VaultTables>()
         .updateTable('vault_master')
-        .set(({ fn, val }) => ({ master_id: fn.coalesce('master_id', val(this.masterKeys.preferredId)) }))
+        .set((eb) => ({ master_id: eb.fn.coalesce('master_id', eb.val(this.masterKeys.preferredId)) }))
         .returning('master_id')
         .$narrowType<{ master_id: string }>()
         .executeTakeFirstOrThrow();

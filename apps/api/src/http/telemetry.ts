@@ -18,7 +18,7 @@ export function serveMetrics(app: NestFastifyApplication): void {
   fastify.get('/metrics', (request, reply) => {
     metrics.scrape(request.headers.authorization).then(
       (text) => void reply.type(METRICS_CONTENT_TYPE).send(text),
-      (error: unknown) => sendProblem(reply as FastifyReply, error),
+      (error: unknown) => sendProblem(reply, error),
     );
   });
 }
