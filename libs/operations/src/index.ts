@@ -8,6 +8,7 @@ export * from './storage/sqlite-files.js';
 export * from './storage/verify.js';
 export * from './telemetry/metrics.js';
 export * from './telemetry/observed-ledger.js';
+export * from './telemetry/open-spans.js';
 export * from './telemetry/tracing.js';
 
 import type { Type } from '@nestjs/common';
