@@ -72,13 +72,11 @@ function addUp(prices: readonly Price[], statement: Statement): boolean {
 function isCredible(tokens: readonly Token[], statement: Statement, { token, index, asked }: Price): boolean {
   if (token.unsure) return false;
   if (token.kind === 'money') return true;
-  // Beside real prices, a small one is as likely a quantity: "$20, actually make that 2".
-  if (
-    isWholeBelow(token.value, 10n) &&
-    statement.prices.some((other) => other.token.kind === 'money') &&
-    at(tokens, index - 1).kind !== 'fee'
-  )
-    return false;
+  // Beside real prices, or in a correction on its own, a small one is as likely a quantity: "make that 2".
+  const mayBeQuantity =
+    statement.prices.some((other) => other.token.kind === 'money') ||
+    (!statement.hasPayVerb && tokens.some(({ kind }) => kind === 'correct'));
+  if (isWholeBelow(token.value, 10n) && mayBeQuantity && at(tokens, index - 1).kind !== 'fee') return false;
   if (!token.weak) return true;
   if (statement.together && statement.prices.length > 1) return true;
   const [before, after] = [at(tokens, index - 1), at(tokens, index + 1)];
