@@ -3,7 +3,7 @@ import { DelayedError, type Job as Entry, type JobsOptions, type Queue, Worker }
 import type { Redis } from 'ioredis';
 import { type Clock, pause } from '#time';
 import { backoffMs, CONCURRENCY, type Job, type JobRunner } from './job.js';
-import { connectRedis, type QueueAddress, queueIdOf, Queues, type Work } from './queues.js';
+import { connectRedis, type QueueAddress, queueIdOf, Queues, RECONNECT_MS, type Work } from './queues.js';
 
 const ADD_PAGE = 500;
 /** What does not fit stays due in the read model, where a later sweep finds it. */
@@ -40,7 +40,9 @@ export class QueueRunner implements JobRunner {
 
   async run(jobs: readonly Job[], signal: AbortSignal): Promise<void> {
     const queues = new Queues(this.address, this.complain);
-    const connection = connectRedis(this.address.url, { maxRetriesPerRequest: null }, this.complain);
+    // A worker closed during an outage opens its blocking connection again, whose retries would keep the process alive.
+    const retryStrategy = (): number | null => (signal.aborted ? null : RECONNECT_MS);
+    const connection = connectRedis(this.address.url, { maxRetriesPerRequest: null, retryStrategy }, this.complain);
     // Every worker listens to the one connection.
     connection.setMaxListeners(0);
     try {

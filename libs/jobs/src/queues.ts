@@ -3,7 +3,7 @@ import { Queue } from 'bullmq';
 import { Redis, type RedisOptions } from 'ioredis';
 import { unavailable } from '#refusal';
 
-const RECONNECT_MS = 500;
+export const RECONNECT_MS = 500;
 const ANSWER_TIMEOUT_MS = 5_000;
 /** Nothing here reads BullMQ's stream of events. */
 const MAX_EVENTS = 100;
