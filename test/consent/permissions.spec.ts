@@ -28,6 +28,7 @@ beforeAll(async () => {
       'crm.pricing': { level: 2 },
       'crm.costs': { level: 2 },
       'crm.archive': { inherit: false },
+      'crm.archive.letters': {},
       'crm.archive.sealed': { inherit: false },
     },
     purposes: { support: { roles: ['support'], fields: ['crm'] } },
@@ -139,8 +140,9 @@ describe('the bare check', () => {
 
   it('lets a mounted task read, but lets no sub-task go further than its parent', async () => {
     const errand = await open({ mounts: ['crm.archive'] });
-    expect((await check(errand, 'crm.archive')).allowed).toBe(true);
-    expect((await check(errand, 'crm.archive', { operation: 'write' })).code).toBe('no_rule_allows');
+    expect((await check(errand, 'crm.archive.letters')).allowed).toBe(true);
+    expect((await check(errand, 'crm.archive.letters', { operation: 'write' })).code).toBe('no_rule_allows');
+    expect((await check(errand, 'crm.archive')).code).toBe('not_a_field');
     const deeper = await errand.subTask({ mounts: ['crm.archive.sealed'] });
     expect((await check(deeper, 'crm.archive.sealed')).code).toBe('no_rule_allows');
 
@@ -191,6 +193,7 @@ describe('the document filter', () => {
       { id: 'a-contract', labels: ['crm.contracts'] },
       { id: 'mixed', labels: ['crm.articles', 'crm.unheard_of'] },
       { id: 'bare', labels: [] },
+      { id: 'everything', labels: ['crm'], subject: own },
     ];
     const first = await filter(errand, documents, 'to answer your question');
     expect(first.allowed).toEqual(['faq', 'my-ticket']);
@@ -204,6 +207,7 @@ describe('the document filter', () => {
       'subject_unknown',
       'unknown_node',
       'unlabelled',
+      'no_rule_allows',
     ]);
     expect(await errand.audited('&record=their-contract')).toMatchObject([
       { outcome: 'denied' },

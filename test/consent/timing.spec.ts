@@ -1,4 +1,4 @@
-import type { INestApplicationContext } from '@nestjs/common';
+import { type INestApplicationContext, Logger } from '@nestjs/common';
 import { Connectors } from '#connectors';
 import { Consents, type ReadRequest, Reads } from '#consent';
 import { Directory, Operations, Users } from '#directory';
@@ -20,6 +20,7 @@ let app: INestApplicationContext;
 let users = 0;
 
 beforeAll(async () => {
+  Logger.overrideLogger(['error']);
   const settings = new Settings({ DATA_DIR: folder.path });
   createMasterKey(settings);
   stores = await openStores(settings, { create: true });

@@ -3,15 +3,20 @@ import type { Caller } from '#identity';
 import { ID_PART_LENGTH } from '#ledger';
 import { Refusal } from '#refusal';
 import type { Owner } from '#tasks';
+import { AccessPolicies } from './access-policies.js';
 import type { RefusalCode, Want } from './domain/events.js';
+import { fieldsOf, MAX_FIELDS_PER_ACCESS } from './domain/fields.js';
 import { type DateRange, RAW } from './domain/forms.js';
 import type { Labelled } from './domain/plan.js';
 import type { Operation } from './domain/policy.js';
 import { wantKey } from './domain/state.js';
+import { Tree } from './domain/tree.js';
 import { Gate } from './gate.js';
-import { MAX_FIELDS_PER_ACCESS } from './reads.js';
 import { REFUSAL_MESSAGES } from './refusal-messages.js';
 import { type Awaiting, awaitingOf } from './views.js';
+
+/** Each goes into the access event, which has to fit in an append. */
+const MAX_LABELS = 1_000;
 
 export interface InTask {
   /** For a caller without a task token. */
@@ -53,7 +58,10 @@ export function documentRecordId({ key }: Pick<Owner, 'key'>, id: string): strin
 /** For services that hold their own data. A yes is recorded as an access and uses the grant, as a read would. */
 @Injectable()
 export class Checks {
-  constructor(private readonly gate: Gate) {}
+  constructor(
+    private readonly gate: Gate,
+    private readonly policies: AccessPolicies,
+  ) {}
 
   async check(
     request: InTask & { readonly checks: readonly Check[] },
@@ -82,15 +90,19 @@ export class Checks {
     const { documents, reason } = request;
     if (new Set(documents.map(({ id }) => id)).size < documents.length)
       throw new Refusal('invalid', 'invalid_request', 'Two documents have the same id.');
-    if (new Set(documents.flatMap(({ labels }) => labels)).size > MAX_FIELDS_PER_ACCESS)
-      throw new Refusal('unprocessable', 'too_many_fields', `The documents may have ${MAX_FIELDS_PER_ACCESS} labels.`);
+    const tree = Tree.of(this.policies.current.document);
     const seat = await this.gate.seat(caller, request.taskId);
     const named = documents.map(({ id, labels, subject }): Labelled & { id: string } => ({
       id,
       record: documentRecordId(seat.owner, id),
-      labels: [...new Set(labels)],
+      labels: fieldsOf(labels, tree),
       subject: subject === undefined ? 'none' : subject === seat.owner.userId ? 'own' : 'other',
     }));
+    const labels = named.flatMap((document) => document.labels);
+    if (new Set(labels).size > MAX_FIELDS_PER_ACCESS || labels.length > MAX_LABELS) {
+      const message = `The documents' labels may stand for ${MAX_FIELDS_PER_ACCESS} fields, ${MAX_LABELS} times in all. Send fewer at a time.`;
+      throw new Refusal('unprocessable', 'too_many_fields', message);
+    }
     const labelled = named.map(({ id, ...document }) => document);
     const { released, denied, requests } = await this.gate.pass(seat, {
       via: 'filter',

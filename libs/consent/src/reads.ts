@@ -7,6 +7,7 @@ import { AccessPolicies } from './access-policies.js';
 import { instantsOf, lastDays } from './dates.js';
 import type { Fetched } from './domain/access.js';
 import type { Want } from './domain/events.js';
+import { fieldsOf } from './domain/fields.js';
 import { type DateRange, type Form, isOpen, type Question, RAW, type Statistic } from './domain/forms.js';
 import type { Permitted } from './domain/judge.js';
 import { type Disclosed, minimise, type Moment } from './domain/minimise.js';
@@ -15,7 +16,6 @@ import { Gate, type Outcome } from './gate.js';
 import { REFUSAL_MESSAGES } from './refusal-messages.js';
 import { type Awaiting, awaitingOf, type Withheld } from './views.js';
 
-export const MAX_FIELDS_PER_ACCESS = 64;
 /** Each one's id goes into the access event, which has to fit in an append. */
 const MAX_RECORDS_PER_READ = 5_000;
 
@@ -144,14 +144,8 @@ function faultOf({ question, aggregate, generalise, days, from, to }: ReadReques
 }
 
 function wantsOf(request: ReadRequest, tree: Tree): Want[] {
-  const fields = new Set<string>();
-  for (const name of request.fields) {
-    for (const field of tree.fieldsUnder(name)) {
-      if (fields.add(field).size > MAX_FIELDS_PER_ACCESS)
-        throw new Refusal('unprocessable', 'too_many_fields', `A read may span ${MAX_FIELDS_PER_ACCESS} fields.`);
-    }
-  }
-  return [...fields].map((field) => ({ field, operation: 'read', form: formOf(request, field, tree) }));
+  const fields = fieldsOf(request.fields, tree);
+  return fields.map((field) => ({ field, operation: 'read', form: formOf(request, field, tree) }));
 }
 
 function formOf({ question, aggregate, generalise }: ReadRequest, field: string, tree: Tree): Form {

@@ -11,6 +11,7 @@ export const REFUSAL_MESSAGES: Record<RefusalCode, string> = {
   no_rule_allows: 'No rule allows it.',
   agent_disabled: 'The agent has been switched off.',
   user_frozen: 'The user has frozen their agents.',
+  not_a_field: 'It has nodes below it, whose rules may differ. Name those instead.',
   outside_task: "It is not among the task's fields.",
   no_data_subject: "It is personal data, and this is the organisation's task.",
   form_not_offered: 'It cannot be given in that form.',

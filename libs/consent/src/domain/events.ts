@@ -70,6 +70,7 @@ export type RefusalCode =
   | TreeRefusal
   | 'agent_disabled'
   | 'user_frozen'
+  | 'not_a_field'
   | 'outside_task'
   | 'no_data_subject'
   | 'form_not_offered'

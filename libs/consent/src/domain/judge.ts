@@ -109,6 +109,7 @@ export class Judge {
     }
     const node = this.tree.node(field);
     if (!node) return refused(want, 'unknown_node');
+    if (node.children.length > 0) return refused(want, 'not_a_field');
     if (!isInScope(this.task, field)) return refused(want, 'outside_task');
     if (node.traits.owner === 'user' && userKeyOfId(this.task.taskId) === ORGANISATION_KEY)
       return refused(want, 'no_data_subject');
