@@ -2,13 +2,21 @@ import type { AccessView, GrantView, ReadResult } from '#consent';
 import type { CommitView } from '#audit';
 import type { TaskWithToken } from '#tasks';
 import { Payer } from '../support/payer.js';
-import type { Service } from '../support/service.js';
+import { eventually, Service } from '../support/service.js';
 
 export const STEPS = 'health.vitals.steps';
 export const WEIGHT = 'health.vitals.weight';
 export const MEDICATION = 'health.medication.current';
 export const GENES = 'health.genetic.variants';
 export const REASON = 'to see whether you have exercised enough';
+
+/** With the agent `coach`, and read models that have started. */
+export async function startService() {
+  const service = await Service.create();
+  await saveAgent(service, 'coach');
+  await eventually(() => service.call(service.keys.auditor, 'GET /v1/audit/accesses'));
+  return service;
+}
 
 export function saveAgent(service: Service, id: string, fields: object = {}) {
   return service.call(service.keys.admin, `PUT /v1/agents/${id}`, {

@@ -1,8 +1,8 @@
 import type { CommitView } from '#audit';
 import type { AccessPolicy, Awaiting, CheckResult, Filtered, RequestView } from '#consent';
 import { PIN } from '../support/payer.js';
-import { Service } from '../support/service.js';
-import { Errand, saveAgent, STEPS, whyWithheld } from './errand.js';
+import type { Service } from '../support/service.js';
+import { Errand, saveAgent, startService, STEPS, whyWithheld } from './errand.js';
 
 let service: Service;
 
@@ -14,8 +14,7 @@ const check = ({ task }: Errand, node: string, more: object = {}) =>
   service.call<CheckResult & Awaiting>(task.token, 'POST /v1/access/check', { node, ...more });
 
 beforeAll(async () => {
-  service = await Service.create();
-  await saveAgent(service, 'coach');
+  service = await startService();
   await saveAgent(service, 'desk', { roles: ['support'], model: 'local' });
   await saveAgent(service, 'intern', { roles: ['support', 'trainee'], model: 'local' });
   const { status } = await change({

@@ -3,7 +3,7 @@ import type { NoticeView } from '#payments';
 import { DAY_MS, pause, toIso } from '#time';
 import { Payer, PIN } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
-import { Errand, GENES, MEDICATION, REASON, saveAgent, STEPS, WEIGHT, whyWithheld } from './errand.js';
+import { Errand, GENES, MEDICATION, REASON, saveAgent, startService, STEPS, WEIGHT, whyWithheld } from './errand.js';
 
 let service: Service;
 const open = (fields?: object) => Errand.open(service, fields);
@@ -12,8 +12,7 @@ const daysAgo = (days: number) => toIso(Date.now() - days * DAY_MS).slice(0, 10)
 const atLeast = (threshold: number) => ({ ...TODAY, question: { comparison: '>=', threshold } });
 
 beforeAll(async () => {
-  service = await Service.create();
-  await saveAgent(service, 'coach');
+  service = await startService();
 });
 afterAll(() => service.destroy());
 

@@ -6,7 +6,7 @@ import { callerOf, type UserCaller } from '#identity';
 import { Configuration, newTraceId } from '#ledger';
 import { closeStores, createMasterKey, createServices, openStores, Settings, type Stores } from '#server';
 import { Tasks, TaskTokens } from '#tasks';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
+import { Clock, DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
 import { scratchFolder } from '../support/scratch.js';
 import { REASON, STEPS } from './errand.js';
 
@@ -24,7 +24,9 @@ beforeAll(async () => {
   const settings = new Settings({ DATA_DIR: folder.path });
   createMasterKey(settings);
   stores = await openStores(settings, { create: true });
-  app = await createServices(stores, settings, { clock: { now: () => now } });
+  const clock = new Clock();
+  clock.now = () => now;
+  app = await createServices(stores, settings, { clock });
   await app.get(Directory).saveAgent({ id: 'coach', name: 'Coach', roles: ['health_assistant'] }, host);
 });
 afterEach(() => jest.restoreAllMocks());

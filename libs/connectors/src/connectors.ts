@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { profileSlice, type User } from '#directory';
-import { ID_PART_LENGTH, Ledger, type Origin } from '#ledger';
+import { ID_PART_LENGTH, Ledger, type Origin, type StreamView } from '#ledger';
 import { notFound, Refusal } from '#refusal';
 import { Clock } from '#time';
 import {
@@ -36,6 +36,16 @@ export interface SourceView extends Pick<Connector, 'name' | 'sample'> {
   readonly linked: boolean;
 }
 
+/** What a fetch needs from the subject's stream. A caller that has just read the stream can save it a second read. */
+export interface Whereabouts {
+  readonly links: ReadonlyMap<string, Link>;
+  readonly timeZone: string;
+}
+
+export function whereaboutsOf(stream: StreamView): Whereabouts {
+  return { links: new Map(stream.state(linksSlice)), timeZone: stream.state(profileSlice).profile?.timeZone ?? 'UTC' };
+}
+
 /** Reads data from wherever it lives. Call it only with fields that have been authorized. */
 @Injectable()
 export class Connectors {
@@ -48,11 +58,13 @@ export class Connectors {
   ) {}
 
   /** Has exactly the fields asked for. Refuses when a source fails, since part of the data would give a wrong answer. */
-  async fetch(subject: DataSubject, fields: readonly string[], range: DateRange = {}): Promise<Map<string, FieldData>> {
-    const { links, timeZone } = await this.ledger.read(subject.stream, (stream) => ({
-      links: new Map(stream.state(linksSlice)),
-      timeZone: stream.state(profileSlice).profile?.timeZone ?? 'UTC',
-    }));
+  async fetch(
+    subject: DataSubject,
+    fields: readonly string[],
+    range: DateRange = {},
+    whereabouts?: Whereabouts,
+  ): Promise<Map<string, FieldData>> {
+    const { links, timeZone } = whereabouts ?? (await this.ledger.read(subject.stream, whereaboutsOf));
     const found = new Map(
       fields.map((field): [string, FieldData] => [field, { records: [], missing: 'no_source', sample: false }]),
     );
@@ -115,18 +127,18 @@ export class Connectors {
     if (this.inFlight >= MAX_READS_IN_FLIGHT) throw sourceFailed(connector.name, 'has too many reads waiting');
     const { timeoutMs } = this.sources;
     const reading = new AbortController();
-    const timer = setTimeout(() => {
-      reading.abort();
-    }, timeoutMs);
+    let timer: NodeJS.Timeout | undefined;
     const timedOut = new Promise<never>((_, reject) => {
-      reading.signal.addEventListener('abort', () => {
+      timer = setTimeout(() => {
         reject(sourceFailed(connector.name, `did not answer within ${timeoutMs} ms`));
-      });
+      }, timeoutMs);
     });
     this.inFlight++;
     try {
       return await Promise.race([timedOut, connector.fetch({ ...query, signal: reading.signal })]);
     } catch (error) {
+      // When one field has failed or time is up, this stops the requests for the others.
+      reading.abort();
       if (error instanceof Refusal) throw error;
       // A driver's message may quote an address with its password, or a row. Its code does neither.
       const { code, cause } = error as { code?: string; cause?: { code?: string } };
@@ -134,8 +146,6 @@ export class Connectors {
     } finally {
       this.inFlight--;
       clearTimeout(timer);
-      // When one field has failed, this stops the requests for the others.
-      reading.abort();
     }
   }
 }

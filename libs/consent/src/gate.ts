@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
-import { profileSlice } from '#directory';
+import { type Whereabouts, whereaboutsOf } from '#connectors';
 import type { Caller } from '#identity';
 import { Ledger, type Origin, streamId, type StreamView } from '#ledger';
 import { Refusal } from '#refusal';
@@ -49,7 +49,7 @@ export interface Passage {
   readonly sent: object;
   subject(moment: Moment): Subject;
   /** Gets what has been permitted so far. It must hand nothing on: only the outcome says what may be released. */
-  fetch?(permitted: readonly Permitted[], moment: Moment, tree: Tree): Promise<Record<string, Fetched>>;
+  fetch?(permitted: readonly Permitted[], whereabouts: Whereabouts, tree: Tree): Promise<Record<string, Fetched>>;
 }
 
 export interface Outcome {
@@ -64,6 +64,7 @@ export interface Outcome {
 
 interface Preview extends Pick<Outcome, 'moment' | 'tree'>, Pick<Assessment, 'verdicts'> {
   readonly subject: Subject;
+  readonly whereabouts: Whereabouts;
   readonly context?: string;
 }
 
@@ -116,11 +117,11 @@ export class Gate {
       facts: this.policies.facts(),
     });
     const before = gather();
-    const { subject, moment, tree, verdicts, context } = await this.ledger.read(owner.stream, (stream) =>
+    const { subject, moment, tree, verdicts, context, whereabouts } = await this.ledger.read(owner.stream, (stream) =>
       preview(stream, before, passage, owner),
     );
     const permitted = verdicts.filter((verdict) => verdict.outcome === 'permitted');
-    const fetched = permitted.length > 0 ? await passage.fetch?.(permitted, moment, tree) : undefined;
+    const fetched = permitted.length > 0 ? await passage.fetch?.(permitted, whereabouts, tree) : undefined;
 
     const accessId = newId(ACCESS_ID.prefix, owner);
     const input: AccessInput = {
@@ -151,10 +152,11 @@ export class Gate {
 export const contextBinding = (accessId: string): string => `context ${accessId}`;
 
 function preview(stream: StreamView, attempt: Omit<Attempt, 'subject'>, passage: Passage, { key }: Owner): Preview {
-  const moment = { now: stream.now, timeZone: stream.state(profileSlice).profile?.timeZone ?? 'UTC' };
+  const whereabouts = whereaboutsOf(stream);
+  const moment = { now: stream.now, timeZone: whereabouts.timeZone };
   const subject = passage.subject(moment);
   const { judge, verdicts } = orThrow(assess(stream, { ...attempt, subject }));
-  const seen = { subject, moment, tree: judge.tree, verdicts };
+  const seen = { subject, moment, whereabouts, tree: judge.tree, verdicts };
   if (!verdicts.some(needsContext)) return seen;
   const said = turnsOf(stream, judge.task).at(-1);
   const context = {

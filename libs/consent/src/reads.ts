@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Connectors, type FieldData } from '#connectors';
+import { Connectors, type FieldData, type Whereabouts } from '#connectors';
 import type { AgentCaller } from '#identity';
 import { Refusal } from '#refusal';
 import { ORGANISATION_KEY, type Owner, TaskContext } from '#tasks';
@@ -10,7 +10,7 @@ import type { Want } from './domain/events.js';
 import { fieldsOf } from './domain/fields.js';
 import { type DateRange, type Form, isOpen, type Question, RAW, type Statistic } from './domain/forms.js';
 import type { Permitted } from './domain/judge.js';
-import { type Disclosed, minimise, type Moment } from './domain/minimise.js';
+import { type Disclosed, minimise } from './domain/minimise.js';
 import { Tree } from './domain/tree.js';
 import { Gate, type Outcome } from './gate.js';
 import { REFUSAL_MESSAGES } from './refusal-messages.js';
@@ -69,7 +69,7 @@ export class Reads {
       reason,
       sent: request,
       subject: (moment) => ({ wants, range: days === undefined ? { from, to } : lastDays(days, moment) }),
-      fetch: (permitted, moment, tree) => this.fetch(seat.owner, permitted, moment, tree, held),
+      fetch: (permitted, whereabouts, tree) => this.fetch(seat.owner, permitted, whereabouts, tree, held),
     });
     return this.release(outcome, held);
   }
@@ -103,7 +103,7 @@ export class Reads {
   private async fetch(
     owner: Owner,
     permitted: readonly Permitted[],
-    { timeZone }: Moment,
+    whereabouts: Whereabouts,
     tree: Tree,
     held: Map<string, FieldData>,
   ): Promise<Record<string, Fetched>> {
@@ -119,7 +119,9 @@ export class Reads {
     let count = 0;
     for (const { personal, range, fields } of batches.values()) {
       const subject = personal ? owner : await this.tasks.owner(ORGANISATION_KEY);
-      for (const [field, found] of await this.connectors.fetch(subject, fields, instantsOf(range, timeZone))) {
+      const instants = instantsOf(range, whereabouts.timeZone);
+      const data = await this.connectors.fetch(subject, fields, instants, personal ? whereabouts : undefined);
+      for (const [field, found] of data) {
         held.set(field, found);
         fetched[field] = { range, records: found.records.map(({ id }) => id) };
         count += found.records.length;

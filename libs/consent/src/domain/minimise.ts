@@ -46,7 +46,7 @@ export function minimise(records: readonly DataRecord[], form: Form, spec: NodeS
   const band = spec.measure && bandOf(records, spec.measure, form.statistic, moment.timeZone);
   if (!band) return nothing;
   if (form.kind === 'answer') return answer(band, form);
-  return { value: { ...band, unit: spec.measure?.daily === 'count' ? undefined : records[0]?.unit } };
+  return { value: { ...band, unit: spec.measure.daily === 'count' ? undefined : records[0]?.unit } };
 }
 
 /**
