@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import type { PeriodReport, TrialBalance } from '#finance';
 import { DAY_MS, toIso } from '#time';
-import { closingOf, totals } from '../support/books.js';
+import { closingOf, projecting, totals } from '../support/books.js';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { type RequestOptions, Service } from '../support/service.js';
 
-jest.setTimeout(60_000);
+jest.setTimeout(120_000);
 
 const NAME = '=HYPERLINK("x"),视频会员';
 const payout = { merchantId: 'video', amountMinor: 2_000, currency: 'CNY', reference: '000123', book: 'sandbox' };
@@ -25,6 +25,7 @@ const download = async (query: string) => {
 beforeAll(async () => {
   service = await Service.create();
   await stockDirectory(service);
+  await projecting(service);
   await service.call(service.keys.admin, 'PUT /v1/merchants/video', { name: NAME, category: 'digital', trusted: true });
   payer = await Payer.create(service);
   await payer.refund(await payer.confirm(await payer.pay(5_000)), 1_000);
@@ -107,7 +108,7 @@ it('gives the same from the command line, even with the service down and its rea
   expect(plain.stdout).toContain('reference:unprojected');
   expect((await service.cli('journal', 'balances')).stderr).toContain('--sandbox');
 
-  await service.start();
+  await projecting(await service.start());
   expect(readFileSync(file)).toEqual(await download('book=sandbox'));
   expect(plain.stdout).toBe((await download('book=sandbox&format=hledger')).toString());
 });

@@ -4,7 +4,7 @@ import type { StatementRow } from '#finance';
 import type { NoticeView } from '#payments';
 import { beijingTime } from '../../libs/providers/test/alipay-bill.js';
 import { AGREEMENTS, AlipayDouble, APP_KEYS, signAlipayNotice } from '../../libs/providers/test/alipay-double.js';
-import { totals } from '../support/books.js';
+import { projecting, totals } from '../support/books.js';
 import { codesOf, stockDirectory } from '../support/payer.js';
 import { countersign, Service } from '../support/service.js';
 import { alipayPayer } from './payers.js';
@@ -18,6 +18,7 @@ beforeAll(async () => {
   await alipay.start();
   service = await Service.create({ env: alipay.environment() });
   await stockDirectory(service);
+  await projecting(service);
 });
 afterAll(async () => {
   await service.destroy();

@@ -1,7 +1,7 @@
 import type { NoticeView, PaymentPolicy, PaymentView, RefundView, SpendingView } from '#payments';
 import { DISPUTE_FEE } from '../../libs/providers/test/stripe-account.js';
 import { signStripeEvent, StripeDouble } from '../../libs/providers/test/stripe-double.js';
-import { totals } from '../support/books.js';
+import { projecting, totals } from '../support/books.js';
 import { changePolicy, codesOf, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';
 import { stripePayer } from './payers.js';
@@ -15,6 +15,7 @@ beforeAll(async () => {
   await stripe.start();
   service = await Service.create({ env: { ...stripe.environment(), LOG_LEVEL: 'info' } });
   await stockDirectory(service);
+  await projecting(service);
   const { currencies } = await service.call<PaymentPolicy>(service.keys.admin, 'GET /v1/policy/payments');
   const like = currencies.CNY!;
   await changePolicy(service, { ...NO_VELOCITY_LIMIT, currencies: { ...currencies, ISK: like, KWD: like, UGX: like } });

@@ -34,12 +34,7 @@ export class FactFinder {
     return this.policy;
   }
 
-  about({
-    merchantId,
-    agentId,
-    amountMinor,
-    currency,
-  }: Pick<Intent, 'merchantId' | 'agentId'> & Partial<Money>): Facts {
+  about({ merchantId, agentId, amountMinor, currency }: Pick<Intent, 'merchantId' | 'agentId'> & Money): Facts {
     const merchant = this.directory.merchants.current.get(merchantId);
     const agent = this.directory.agents.current.get(agentId);
     return {
@@ -55,10 +50,7 @@ export class FactFinder {
         accounts: merchant.accounts,
       },
       agent: agent && { version: agent.version, enabled: agent.enabled },
-      providers:
-        amountMinor === undefined || currency === undefined
-          ? this.accounts
-          : this.accountsFor({ amountMinor, currency }),
+      providers: this.accountsFor({ amountMinor, currency }),
       defaultRoute: this.providers.defaultRoute,
     };
   }

@@ -94,7 +94,7 @@ export class Proposals {
       utterance: utterance === undefined ? undefined : sealed(utterance, paymentId, key),
       words: utterance === undefined ? undefined : readWords(utterance, request),
       openSeconds: expiresInSeconds,
-      facts: this.facts.about({ merchantId, agentId }),
+      facts: this.facts.about({ merchantId, agentId, amountMinor, currency }),
     };
   }
 }
