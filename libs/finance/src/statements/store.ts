@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { type CreateTableBuilder, sql } from 'kysely';
 import type { Database, Migrations } from '#database';
 import type { ProviderAccount } from '../journal/domain/postings.js';
 import type { RowKind, StatementFormat } from './statement.js';
@@ -62,11 +62,11 @@ export interface StatementTables {
 export const statementMigrations: Migrations = {
   async '001-files-rows-and-progress'(db) {
     const create = (table: string, texts: string[], integers: string[], key: string[]): Promise<void> => {
-      let builder = db.schema.createTable(table) as ReturnType<typeof db.schema.createTable<string>>;
-      for (const column of texts) builder = builder.addColumn(column, 'text') as typeof builder;
-      for (const column of integers) builder = builder.addColumn(column, db.integer) as typeof builder;
+      let builder: CreateTableBuilder<string, string> = db.schema.createTable(table);
+      for (const column of texts) builder = builder.addColumn(column, 'text');
+      for (const column of integers) builder = builder.addColumn(column, db.integer);
       return builder
-        .addPrimaryKeyConstraint(`${table}_pk`, key as never[])
+        .addPrimaryKeyConstraint(`${table}_pk`, key)
         .modifyEnd(db.clustered)
         .execute();
     };

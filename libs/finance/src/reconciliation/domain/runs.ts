@@ -148,13 +148,13 @@ export function evolveStatement(
   return { ...facts, importedBy: event.by, startedAt: at };
 }
 
-function folded<State, Event extends RunEvent | StatementEvent>(
+function folded<State>(
   history: readonly RecordedEvent[],
-  evolve: (known: State | undefined, event: Event, at: number) => State | undefined,
+  evolve: (known: State | undefined, event: never, at: number) => State | undefined,
   subject: string,
 ): State {
   let state: State | undefined;
-  for (const { event, context } of history) state = evolve(state, event as Event, context.at);
+  for (const { event, context } of history) state = evolve(state, event as never, context.at);
   if (!state) throw notFound(subject);
   return state;
 }
