@@ -94,14 +94,14 @@ it(
   async () => {
     const [count, postedBefore] = [30_000, await desk.posted('count')];
     const path = join(service.data, 'report.csv');
-    writeFileSync(path, reportOf(sales(1_000, 1_000 + count)));
+    writeFileSync(path, reportOf(sales(5_000, 5_000 + count)));
     const args = ['statement', 'import', path, '--provider', 'sandbox'];
     const killed = spawn(process.execPath, [CLI, ...args, '--data', service.data, '--progress'], { env: {} });
     killed.stderr.on('data', (text) => String(text).includes('Stored') && killed.kill('SIGKILL'));
     await once(killed, 'close');
     expect((await desk.statements())[0]).toMatchObject({ status: 'incomplete', rowCount: count });
 
-    await desk.importAndReconcile(reportOf(sales(1_000, 2_000)), SANDBOX);
+    await desk.importAndReconcile(reportOf(sales(5_000, 6_000)), SANDBOX);
     const { stdout } = await service.cli(...args, '--json');
     const whole = JSON.parse(stdout) as StatementView;
 

@@ -65,10 +65,7 @@ export const statementMigrations: Migrations = {
       let builder: CreateTableBuilder<string, string> = db.schema.createTable(table);
       for (const column of texts) builder = builder.addColumn(column, 'text');
       for (const column of integers) builder = builder.addColumn(column, db.integer);
-      return builder
-        .addPrimaryKeyConstraint(`${table}_pk`, key)
-        .modifyEnd(db.clustered)
-        .execute();
+      return builder.addPrimaryKeyConstraint(`${table}_pk`, key).modifyEnd(db.clustered).execute();
     };
     await create(
       'statement_files',
