@@ -1,4 +1,4 @@
-import { piiCorpus, score } from '../test/score.js';
+import { piiCorpus, score } from '../../../test/screening/score.js';
 import { PATTERN_TYPES } from './spans.js';
 import { detect } from './detect.js';
 

@@ -13,7 +13,16 @@ export const CATEGORIES = ['public', 'personal', 'financial', 'contract', 'medic
 export type Category = (typeof CATEGORIES)[number];
 
 /** From the least sensitive. */
-export const LABELS = ['public', 'internal', 'personal', 'financial', 'contract', 'medical', 'restricted'] as const;
+export const LABELS = [
+  'public',
+  'internal',
+  'confidential',
+  'personal',
+  'financial',
+  'contract',
+  'medical',
+  'restricted',
+] as const;
 export type Label = (typeof LABELS)[number];
 
 export interface Audience {

@@ -1,0 +1,84 @@
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { Page } from '#database';
+import type { Caller } from '#identity';
+import { type ItemView, type Label, LABELS, Labels, LAYERS, WAITING_REASONS } from '#screening';
+import { documentId } from '../consent/kinds.js';
+import { By } from '../http/access.js';
+import { freeText, id, oneOf } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { PageQuery } from '../http/paging.js';
+import { MAX_BODY_BYTES } from '../http/problems.js';
+import { Always, Sometimes } from '../http/replies.js';
+import { Required } from '../http/validation.js';
+
+class ItemName {
+  @Required(documentId, 'The id that the document has in `POST /v1/access/filter`.') id!: string;
+}
+
+class ItemText extends ItemName {
+  @Required(freeText(MAX_BODY_BYTES)) text!: string;
+}
+
+class ItemReview extends ItemName {
+  @Required(oneOf(LABELS)) label!: Label;
+  @Required(id, "The item's `digest`, as the reviewer saw it.") digest!: string;
+}
+
+class LabelledItem {
+  @Always('string') id!: string;
+  @Always(LABELS, 'The one in force: `restricted` while the item waits.') label!: string;
+  @Always('string', 'The node of the permission tree that guards it.') node!: string;
+  @Always(LAYERS) decidedBy!: string;
+  @Always({ list: LAYERS }, 'Those that ran.') layers!: string[];
+  @Sometimes(WAITING_REASONS, 'Why it waits for a reviewer.') waiting?: string;
+  @Sometimes(LABELS) suggested?: string;
+  @Always({ list: 'object' }, 'Each with its `type`, `level` and `count`.') findings!: object[];
+  @Sometimes('object', "The model's `name`, and its `meanings` or `failure`.") model?: object;
+  @Always('string', 'Changes with the content.') digest!: string;
+  @Always('time') labelledAt!: string;
+}
+
+@ApiTags('Screening')
+@Controller('v1/labels')
+export class LabelsController {
+  constructor(private readonly labels: Labels) {}
+
+  @Post()
+  @Operation({
+    summary: 'Label a document as it comes in',
+    description: 'The text is not stored. The same text again changes nothing.',
+    roles: ['admin', 'app'],
+    returns: LabelledItem,
+  })
+  labelItem(@Body() item: ItemText, @By() caller: Caller): Promise<ItemView> {
+    return this.labels.label(item.id, { text: item.text }, caller);
+  }
+
+  @Get()
+  @Operation({ summary: "Get an item's label", roles: ['admin', 'app', 'reviewer', 'auditor'], returns: LabelledItem })
+  getLabel(@Query() item: ItemName): Promise<ItemView> {
+    return this.labels.get(item.id);
+  }
+
+  @Get('queue')
+  @Operation({
+    summary: 'List the items that wait for a label, oldest first',
+    roles: ['reviewer'],
+    pageOf: LabelledItem,
+  })
+  listLabelQueue(@Query() query: PageQuery): Promise<Page<ItemView>> {
+    return this.labels.queue(query);
+  }
+
+  @Post('reviews')
+  @Operation({
+    summary: "Settle or correct an item's label",
+    description: 'It stands until the content changes.',
+    roles: ['reviewer'],
+    returns: LabelledItem,
+  })
+  reviewLabel(@Body() { label, digest, ...item }: ItemReview, @By() caller: Caller): Promise<ItemView> {
+    return this.labels.review(item.id, { label, digest }, caller);
+  }
+}
