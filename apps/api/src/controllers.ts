@@ -22,6 +22,7 @@ import { RefundsController } from './payments/refunds.controller.js';
 import { SandboxController } from './payments/sandbox.controller.js';
 import { OAuthController } from './tasks/oauth.controller.js';
 import { SourcesController } from './tasks/sources.controller.js';
+import { SCREENING_CONTROLLERS } from './screening/controllers.js';
 import { TasksController } from './tasks/tasks.controller.js';
 import { TracesController } from './tasks/traces.controller.js';
 import { FactorsController } from './users/factors.controller.js';
@@ -35,6 +36,7 @@ export const CONTROLLERS: Type[] = [
   CheckoutController,
   ControlsController,
   ...CONSENT_CONTROLLERS,
+  ...SCREENING_CONTROLLERS,
   NoticesController,
   TasksController,
   OAuthController,

@@ -5,6 +5,7 @@ import { addDemoCommand } from './commands/demo.js';
 import { addJournalCommands } from './commands/journal.js';
 import { addJobCommands } from './commands/jobs.js';
 import { addKeyCommands } from './commands/keys.js';
+import { addLabelCommand } from './commands/label.js';
 import { addMigrateCommand } from './commands/migrate.js';
 import { addPausingCommands } from './commands/pausing.js';
 import { addProjectionCommands } from './commands/projections.js';
@@ -26,6 +27,7 @@ const COMMANDS = [
   addStorageCommands,
   addAmountCommand,
   addScreenCommand,
+  addLabelCommand,
   addStatementCommands,
   addReconcileCommand,
   addJournalCommands,

@@ -1,2 +1,3 @@
+export { numbersIn } from './numbers.js';
 export { GRAMMAR_VERSION, readAmount } from './read-amount.js';
 export { statedMinor, type Mention, type Reading, type Stated } from './reading.js';

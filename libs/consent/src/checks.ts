@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '#identity';
 import { ID_PART_LENGTH } from '#ledger';
 import { Refusal } from '#refusal';
+import { Labels } from '#screening';
 import type { Owner } from '#tasks';
 import { AccessPolicies } from './access-policies.js';
 import type { RefusalCode, Want } from './domain/events.js';
@@ -40,7 +41,8 @@ export interface CheckResult extends Required<Check>, DateRange {
 
 export interface Document {
   readonly id: string;
-  readonly labels: readonly string[];
+  /** Beside the label that it has from screening, which the caller cannot take away. */
+  readonly labels?: readonly string[];
   /** The host's id of the user whom it is about. */
   readonly subject?: string;
 }
@@ -61,6 +63,7 @@ export class Checks {
   constructor(
     private readonly gate: Gate,
     private readonly policies: AccessPolicies,
+    private readonly labels: Labels,
   ) {}
 
   async check(
@@ -92,10 +95,11 @@ export class Checks {
       throw new Refusal('invalid', 'invalid_request', 'Two documents have the same id.');
     const tree = Tree.of(this.policies.current.document);
     const seat = await this.gate.seat(caller, request.taskId);
-    const named = documents.map(({ id, labels, subject }): Labelled & { id: string } => ({
+    const stored = await this.labels.nodesOf(documents.map(({ id }) => id));
+    const named = documents.map(({ id, labels = [], subject }, index): Labelled & { id: string } => ({
       id,
       record: documentRecordId(seat.owner, id),
-      labels: fieldsOf(labels, tree),
+      labels: fieldsOf(labels.concat(stored[index] ?? []), tree),
       subject: subject === undefined ? 'none' : subject === seat.owner.userId ? 'own' : 'other',
     }));
     const labels = named.flatMap((document) => document.labels);

@@ -15,6 +15,7 @@ export * from './fhir.js';
 export * from './read-models/accesses.js';
 export * from './read-models/consent-projection.js';
 export * from './reads.js';
+export * from './suggestions.js';
 export type { Disclosed, RawRecord } from './domain/minimise.js';
 export type { Asked, Awaiting, GrantView, RequestView, Withheld } from './views.js';
 
@@ -28,8 +29,18 @@ import { consentSlice } from './domain/state.js';
 import { Gate } from './gate.js';
 import { Accesses } from './read-models/accesses.js';
 import { Reads } from './reads.js';
+import { Suggestions } from './suggestions.js';
 import { Presenter } from './views.js';
 
 export const consentSlices: Slice[] = [consentSlice, policyChangesSlice];
 
-export const consentServices: Type[] = [AccessPolicies, Presenter, Gate, Reads, Checks, Consents, Accesses];
+export const consentServices: Type[] = [
+  AccessPolicies,
+  Presenter,
+  Gate,
+  Reads,
+  Checks,
+  Consents,
+  Accesses,
+  Suggestions,
+];

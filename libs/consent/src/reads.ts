@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Connectors, type FieldData, type Whereabouts } from '#connectors';
 import type { AgentCaller } from '#identity';
 import { Refusal } from '#refusal';
+import { type Given, TaskMemory } from '#screening';
 import { ORGANISATION_KEY, type Owner, TaskContext } from '#tasks';
 import { AccessPolicies } from './access-policies.js';
 import { instantsOf, lastDays } from './dates.js';
@@ -55,6 +56,7 @@ export class Reads {
     private readonly policies: AccessPolicies,
     private readonly connectors: Connectors,
     private readonly tasks: TaskContext,
+    private readonly memory: TaskMemory,
   ) {}
 
   async read(request: ReadRequest, caller: AgentCaller): Promise<ReadResult> {
@@ -71,7 +73,10 @@ export class Reads {
       subject: (moment) => ({ wants, range: days === undefined ? { from, to } : lastDays(days, moment) }),
       fetch: (permitted, whereabouts, tree) => this.fetch(seat.owner, permitted, whereabouts, tree, held),
     });
-    return this.release(outcome, held);
+    const result = this.release(outcome, held);
+    // The output gate has to know the values before the agent does.
+    await this.memory.remember(seat.owner, caller.principal.taskId, givenIn(outcome, held));
+    return result;
   }
 
   /** The one place where values leave. It takes the fields from the committed event, not from what was fetched. */
@@ -133,6 +138,13 @@ export class Reads {
     }
     return fetched;
   }
+}
+
+/** Only raw values: a band or a yes is what the user agreed could be said. */
+function givenIn({ released }: Outcome, held: ReadonlyMap<string, FieldData>): Given[] {
+  return released
+    .filter(({ form }) => form.kind === 'raw')
+    .map(({ field, level }) => ({ source: field, level, values: held.get(field)?.records ?? [] }));
 }
 
 function faultOf({ question, aggregate, generalise, days, from, to }: ReadRequest): string | undefined {

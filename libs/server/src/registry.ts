@@ -10,6 +10,7 @@ import type { Projection, Slice } from '#ledger';
 import { operationsServices, operationsSlices } from '#operations';
 import { PAYMENT_POLICY, paymentJobs, paymentProjections, paymentServices, paymentSlices } from '#payments';
 import { Policies, type PolicyKind, policySlice } from '#policy';
+import { screeningFeature } from '#screening';
 import { stepsSlice, taskServices, tasksSlice } from '#tasks';
 
 /** What a lib adds to the service. The ledger and the runners know the libs only through this. */
@@ -34,6 +35,7 @@ const FEATURES: readonly Feature[] = [
     jobs: paymentJobs,
     policies: [PAYMENT_POLICY],
   },
+  screeningFeature,
   { slices: consentSlices, projections: [consentProjection], services: consentServices, policies: [ACCESS_POLICY] },
   journalFeature,
   reconciliationFeature,

@@ -16,6 +16,7 @@ import { Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
 import { ObservedLedger, openSpans, operationsEnvironment, OperationsOptions } from '#operations';
 import { Policies } from '#policy';
 import { Providers, SandboxBooks, sandboxMigrations, SandboxProvider } from '#providers';
+import { LocalModel, modelEnvironment, openModel } from '#screening';
 import { Clock } from '#time';
 import { type MasterKeys, Vault, vaultMigrations } from '#vault';
 import { configuredProviders } from './configured-providers.js';
@@ -74,6 +75,7 @@ export class ServerModule implements OnModuleInit {
       { provide: SandboxBooks, useValue: books },
       { provide: Providers, useValue: providers },
       { provide: Sources, useValue: configuredSources(settings) },
+      { provide: LocalModel, useValue: await openModel(settings.parse(modelEnvironment), settings.values.DATA_DIR) },
       ...registered('services'),
       ...registered('jobs'),
       Jobs,

@@ -57,6 +57,8 @@ export interface TaskWithToken extends TaskView {
 
 @Injectable()
 export class Tasks {
+  private readonly endHooks: ((taskId: string) => Promise<void>)[] = [];
+
   constructor(
     private readonly context: TaskContext,
     private readonly tokens: TaskTokens,
@@ -151,9 +153,15 @@ export class Tasks {
 
   async end(taskId: string, caller: Caller): Promise<TaskView> {
     const { owner, origin } = await this.context.named(taskId, caller);
-    return this.ledger.transact({ stream: owner.stream, decider: endTask, input: { taskId }, origin }, (stream) =>
-      this.view(stream, taskId, owner),
-    );
+    const command = { stream: owner.stream, decider: endTask, input: { taskId }, origin };
+    const ended = await this.ledger.transact(command, (stream) => this.view(stream, taskId, owner));
+    for (const hook of this.endHooks) await hook(taskId);
+    return ended;
+  }
+
+  /** For dropping what is kept outside the log. It is not called on expiry or after a crash, so sweep as well. */
+  whenEnded(hook: (taskId: string) => Promise<void>): void {
+    this.endHooks.push(hook);
   }
 
   private view(stream: StreamView, taskId: string, owner: Owner): TaskView {

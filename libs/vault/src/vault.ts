@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { Batcher, type Database, type Migrations } from '#database';
+import { createExpiringSecrets, ExpiringSecrets } from './expiring-secrets.js';
 import type { MasterKeys, Wrapped } from './master-keys.js';
 import { SubjectKey } from './subject-key.js';
 
@@ -34,6 +35,7 @@ export const vaultMigrations: Migrations = {
     await db.schema.createTable('vault_master').addColumn('master_id', 'text').execute();
     await sql`insert into vault_master select min(master_id) from vault_keys`.execute(db.tables());
   },
+  '003-expiring-secrets': createExpiringSecrets,
 };
 
 interface NewKey {
@@ -43,6 +45,7 @@ interface NewKey {
 
 /** Keys, and the secrets that may never enter the log. Unlike a read model, it cannot be rebuilt. */
 export class Vault {
+  readonly expiring: ExpiringSecrets;
   private readonly cache = new LRUCache<string, SubjectKey>({ max: MAX_CACHED_KEYS });
   private readonly reads = new Batcher((subjects: string[]) => this.read(subjects), BATCH_KEYS);
   private readonly inserts = new Batcher((keys: NewKey[]) => this.insert(keys), BATCH_KEYS);
@@ -51,7 +54,9 @@ export class Vault {
   constructor(
     private readonly db: Database,
     private readonly masterKeys: MasterKeys,
-  ) {}
+  ) {
+    this.expiring = new ExpiringSecrets(db);
+  }
 
   async find(subject: string): Promise<SubjectKey | undefined> {
     return this.cache.get(subject) ?? this.reads.add(subject);

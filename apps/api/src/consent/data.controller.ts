@@ -29,7 +29,7 @@ import { date, flag, id, integer, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
 import { nested, Optional, Required } from '../http/validation.js';
-import { node, numberIn, reason } from './kinds.js';
+import { documentId, node, numberIn, reason } from './kinds.js';
 
 const MAX_DAYS = 3_660;
 const MAX_DOCUMENTS = 200;
@@ -127,8 +127,9 @@ class CheckOutcomes extends MayWait {
 }
 
 class RetrievedDocument implements Document {
-  @Required(id) id!: string;
-  @Required(listOf(node, MAX_LABELS_PER_DOCUMENT), 'The nodes whose data it holds.') labels!: string[];
+  @Required(documentId) id!: string;
+  @Optional(listOf(node, MAX_LABELS_PER_DOCUMENT), 'The nodes whose data it holds, beside its stored label.')
+  labels?: string[];
   @Optional(id, 'The id of the user whom it is about.') subject?: string;
 }
 

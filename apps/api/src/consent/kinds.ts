@@ -1,5 +1,5 @@
 import { ROOT } from '#consent';
-import { freeText, type Kind, matching } from '../http/kinds.js';
+import { freeText, type Kind, line, matching } from '../http/kinds.js';
 
 export const MAX_REASON_LENGTH = 1_000;
 
@@ -12,6 +12,9 @@ export const nodeOrRoot: Kind = {
   schema: { type: 'string' },
   fault: (value) => (value === ROOT ? undefined : node.fault(value)),
 };
+
+/** Often a file's path, so it may have spaces. */
+export const documentId: Kind = line(1_024);
 
 const text = freeText(MAX_REASON_LENGTH);
 

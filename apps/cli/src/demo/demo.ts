@@ -17,6 +17,7 @@ import {
   setUp,
 } from './payment-scenes.js';
 import { timeoutAfterCharging } from './reconciliation-scene.js';
+import { screenedReply } from './screening-scene.js';
 import { AGENT, PIN, Stage, styled, USER } from './stage.js';
 
 const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
@@ -59,6 +60,7 @@ async function play(stage: Stage): Promise<void> {
   await loopingAgent(stage);
   await eventStream(stage);
   await healthQuestion(stage);
+  await screenedReply(stage);
 }
 
 function invite({ url, keys, session }: Stage): void {

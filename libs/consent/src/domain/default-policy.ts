@@ -3,6 +3,7 @@ import type { AccessPolicy, NodeSpec, Purpose, Rule } from './policy.js';
 
 const HEALTH_ROLES = ['health_assistant'];
 const PERSONAL_ROLES = ['personal_assistant'];
+const KNOWLEDGE_ROLES = ['knowledge_assistant'];
 
 const readableBy = (roles: string[]): Rule[] => [{ effect: 'allow', roles, operations: ['read'] }];
 const node = (en: string, zh: string, spec: NodeSpec = {}): NodeSpec => ({ title: { en, zh }, ...spec });
@@ -51,6 +52,17 @@ const nodes: AccessPolicy['nodes'] = {
   'profile.contact.phone': node('phone number', '电话号码', { generalise: 'masked_phone' }),
   'profile.contact.email': node('email address', '电子邮箱', { generalise: 'masked_email' }),
   'profile.contact.address': node('address', '地址', { generalise: 'city' }),
+
+  // One for each of screening's labels.
+  documents: node('documents', '文档', { level: 4, owner: 'organisation', rules: readableBy(KNOWLEDGE_ROLES) }),
+  'documents.public': node('public documents', '公开文档', { level: 0 }),
+  'documents.internal': node('internal documents', '内部文档', { level: 1 }),
+  'documents.confidential': node('confidential documents', '机密文档', { level: 2 }),
+  'documents.personal': node('documents with personal data', '含个人信息的文档', { level: 2 }),
+  'documents.financial': node('financial documents', '财务文档', { level: 2 }),
+  'documents.contract': node('contracts', '合同', { level: 2 }),
+  'documents.medical': node('medical documents', '医疗文档', { level: 3 }),
+  'documents.restricted': node('restricted documents', '受限文档'),
 };
 
 const BIRTH_DATE = 'profile.identity.birth_date';
@@ -81,6 +93,7 @@ const purposes: AccessPolicy['purposes'] = {
     [...HEALTH_ROLES, ...PERSONAL_ROLES],
     ['profile.identity', 'profile.contact.phone', 'profile.contact.email'],
   ),
+  document_search: purpose('searching documents', '文档检索', KNOWLEDGE_ROLES, ['documents']),
   delivery: purpose('a delivery', '配送', PERSONAL_ROLES, [
     'profile.identity.name',
     'profile.contact.phone',
