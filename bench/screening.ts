@@ -16,6 +16,7 @@ const TEXTS = {
   digits: '9',
   'spaced digits': '1 ',
   'groups of digits': '123-',
+  'rows of numbers': '1234 5678 ',
   'letters and digits': 'ab12 ',
   'at signs': 'a@',
   colons: 'a::b ',

@@ -22,10 +22,20 @@ const SCANNERS: readonly Scanner[] = [
   scanPlates,
 ];
 
+const HAN_DIGITS = '零一二三四五六七八九';
+const SPELLED_DIGITS = /(?:[〇零幺一二三四五六七八九][ -]?){7,32}/g;
+
+/** A number read out digit by digit, as in 幺三八…. The text keeps its length. */
+function withFigures(text: string): string {
+  return text.replace(SPELLED_DIGITS, (run) =>
+    run.replace(/[^ -]/g, (digit) => (digit === '幺' ? '1' : String(Math.max(0, HAN_DIGITS.indexOf(digit))))),
+  );
+}
+
 /** What the patterns find, in the order of the text and without overlaps. */
 export function detect(original: string): Span[] {
   const folded = new Folded(original);
-  const { text } = folded;
+  const text = withFigures(folded.text);
   const spans: Span[] = [];
   let taken: Uint8Array | undefined;
   const claim: Claim = (type, start, end) => {

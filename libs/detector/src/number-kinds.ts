@@ -12,6 +12,8 @@ export interface Candidate {
   readonly digits: string;
   /** The lengths of its groups, such as `3-4-4`. */
   readonly shape: string;
+  /** No other digits stand before it. */
+  readonly isFirst: boolean;
   /** No other digits stand beside it. */
   readonly isWhole: boolean;
   /** It is written as people write one long number, and not as they write a row of small ones. */
@@ -76,14 +78,14 @@ export function isInternational(digits: string): boolean {
 
 const CHINESE_PHONE = /^(?:(?:0086|86|0)?1[3-9]\d{9}|0(?:10|2\d)[1-9]\d{7}|0[3-9]\d\d[1-9]\d{6,7})$/;
 const isCalledPhone = announcedBy(
-  String.raw`phone|\b(?:tel|mobile|cell|fax|call|dial|text|reach|contact|whatsapp)|电话|電話|手机|手機|座机|致电|拨打|传真|热线|联系方式`,
+  String.raw`phone|\b(?:tel|mobile|cell|fax|call|dial|text|reach|contact|whatsapp|my number)|电话|電話|手机|手機|座机|致电|拨打|传真|热线|联系方式`,
 );
 
-function isPhone({ text, start, end, digits, shape, isWhole, isTidy }: Candidate): boolean {
+function isPhone({ text, start, end, digits, shape, isFirst, isWhole, isTidy }: Candidate): boolean {
   if (CHINESE_PHONE.test(digits) && (isTidy || /^(?:2-11|2-3-4-4)$/.test(shape))) return true;
   if (/^(?:1-)?3-3-4$/.test(shape) && /^1?[2-9]\d{9}$/.test(digits))
-    return isWhole || /[-.)]/.test(text.slice(start, end));
-  if (!isWhole) return false;
+    return isFirst || /[-.)]/.test(text.slice(start, end));
+  if (!isWhole) return /^0[1-9]/.test(digits) && /^(?:3-4-4|4-3-4)$/.test(shape);
   if (digits.startsWith('00') && shape.includes('-') && isInternational(digits.slice(2))) return true;
   // Most countries put a zero before the area code. The shapes leave out dates.
   if (/^0[1-9]\d{8,10}$/.test(digits) && /^(?:[2-5]-[34]-[34]|[3-5]-[6-8]|2-2-2-2-2|3-3-2-2)$/.test(shape)) return true;

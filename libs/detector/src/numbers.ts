@@ -3,11 +3,12 @@ import { isInternational, isResidentId, kindOfNumber } from './number-kinds.js';
 import { type Claim, isDigitAt, isLetterAt, type Scanner } from './scan.js';
 
 const MIN_DIGITS = 7;
+const MIN_DIGITS_IN_A_ROW = 9;
 const MAX_DIGITS = 19;
 const MAX_PHONE_DIGITS = 16;
 const MAX_GAP = 3;
 const MAX_GLUED_LETTERS = 12;
-const GAP = /^(?:[ \t]{1,3}|\.|[ )]{0,2}-[ (]{0,2}| ?\(|\) ?)$/;
+const GAP = /^(?: {1,3}|[._]|[ )]{0,2}-[ (]{0,2}| ?\(|\) ?)$/;
 
 /** Groups of digits with only separators between them: where each starts and ends. */
 interface Chain {
@@ -54,7 +55,7 @@ function longestAt({ text, starts, ends, isBare }: Chain, first: number): Match 
     const isLast = last === starts.length - 1;
     // In the middle of a row of small numbers, any run of them would sooner or later pass a checksum.
     if (digits.length + size > MAX_DIGITS || (first > 0 && last > first && Math.min(smallest, firstSize) < 2)) break;
-    if (first > 0 && firstSize < 3) break;
+    if (first > 0 && (firstSize < 3 || (shape === '3-3' && size === 3))) break;
     digits += text.slice(from, end);
     shape += last === first ? size : `-${size}`;
     largest = Math.max(largest, size);
@@ -62,16 +63,25 @@ function longestAt({ text, starts, ends, isBare }: Chain, first: number): Match 
     const isTidy = smallest >= 3 || largest === 1 || (isWhole && firstSize >= 3);
     smallest = Math.min(smallest, size);
     const isDecimal = (last === first + 1 && text[from - 1] === '.' && size < 7) || (!isLast && text[end] === '.');
-    if (digits.length < MIN_DIGITS || isDecimal) continue;
+    if (digits.length < (isWhole || hasPlus ? MIN_DIGITS : MIN_DIGITS_IN_A_ROW) || isDecimal) continue;
     const checkLetter = digits.length === 17 ? /^[ -]?x/i.exec(text.slice(end, end + 2)) : null;
     if (checkLetter && isResidentId(`${digits}X`))
       return { type: 'CN_ID', start, end: end + checkLetter[0].length, last };
-    if (isLast && isInsideToken(text, end, 1)) continue;
+    // An x before more digits is an extension.
+    if (isLast && text[end] !== 'x' && isInsideToken(text, end, 1)) continue;
     const isAbroad = hasPlus && digits.length <= MAX_PHONE_DIGITS && isInternational(digits);
-    const type = isAbroad ? 'PHONE' : kindOfNumber({ text, start, end, digits, shape, isWhole, isTidy, isBare });
+    const type = isAbroad ? 'PHONE' : kindOfNumber({ text, start, end, digits, shape, isFirst: first === 0, isWhole, isTidy, isBare });
     if (type) best = { type, start: type === 'PHONE' ? phoneStart(text, start, end) : start, end, last };
   }
   return best;
+}
+
+const LIST_MARKER = /(?<=(?:^|[\n;:。]) {0,4}[1-9]\d?)\.\d{11}/y;
+
+/** In `1.138…` at the start of a line, the point is not a decimal one. */
+function endsListMarker(text: string, at: number): boolean {
+  LIST_MARKER.lastIndex = at;
+  return text[at] === '.' && LIST_MARKER.test(text);
 }
 
 function claimIn(chain: Chain, claim: Claim): void {
@@ -97,7 +107,7 @@ export const scanNumbers: Scanner = (text, claim) => {
       chain.ends.push(end);
       digit.lastIndex = end;
       while (at - end < MAX_GAP && !isDigitAt(text, at)) at++;
-      if (!isDigitAt(text, at) || !GAP.test(text.slice(end, at))) break;
+      if (!isDigitAt(text, at) || !GAP.test(text.slice(end, at)) || endsListMarker(text, end)) break;
     }
     claimIn(chain, claim);
   }

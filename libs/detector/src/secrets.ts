@@ -2,7 +2,7 @@ import { matching, type Scanner } from './scan.js';
 
 /** Keys whose issuers gave them a prefix so that they can be found. */
 const ISSUED = [
-  /sk-(?=[\w-]{0,80}[A-Z\d])[\w-]{20,}/, // OpenAI, Anthropic, DeepSeek, DashScope and others
+  /sk-(?=[\w-]{0,80}[A-Z\d]|[a-z-]{0,16}[a-z]{20})[\w-]{20,}/, // OpenAI, Anthropic, DeepSeek, DashScope and others
   /[sr]k_(?:live|test|prod)_[A-Za-z\d]{10,}/,
   /whsec_[A-Za-z\d+/=]{20,}/,
   /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/,
@@ -33,7 +33,7 @@ const PEM = new RegExp(
 
 const NAMES = String.raw`(?:api|access|secret|private|account|app|client|signing|master)[ _-]?(?:key|secret)|secret|token|passw(?:or)?d|passphrase|pwd|密码|密钥|秘钥|口令|令牌`;
 const ASSIGNED = new RegExp(
-  String.raw`(?:${NAMES})["']?(?: {0,3}(?:[:=]>?|[是为]:?)| is:?) {0,3}["'\x60]?([!#-&*-+\--:=?-Z^_a-z~]{6,})`,
+  String.raw`(?:${NAMES})["']?(?: {0,3}(?:[:=]>?|[是为]:?)| is:?|(?<=密码|口令)) {0,3}["'\x60]?([!#-&*-+\--:=?-Z^_a-z~]{6,})`,
   'gi',
 );
 
