@@ -73,6 +73,20 @@ it('keeps fingerprints over a restart, and drops those of a task that expires', 
   expect((await screen(lasting, '合同金额是125万元')).text).toBe('合同金额是[TASK_VALUE]元');
 });
 
+it("leaves no fingerprint in a backup, or in the vault's file once it is closed", async () => {
+  const errand = await Errand.open(service);
+  await give(errand, ['Metformin']);
+  const kept = keptFor(errand);
+  const backup = join(service.data, '..', 'backup');
+  expect(await service.cli('backup', '--out', backup, '--include-key')).toMatchObject({ code: 0 });
+  await errand.end();
+  await service.stop();
+  expect(kept).toHaveLength(2);
+  for (const file of [join(backup, 'vault.backup'), join(service.data, 'vault.db')])
+    expect(kept.filter((sealed) => readFileSync(file).includes(sealed))).toEqual([]);
+  await service.start();
+});
+
 it('decides by audience', async () => {
   const errand = await Errand.open(service);
   const verdicts = (text: string) =>

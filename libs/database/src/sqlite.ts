@@ -35,6 +35,8 @@ export function connectSqlite(file: string, durability: Durability): BetterSqlit
   connection.pragma(`synchronous = ${durability === 'synced' ? 'FULL' : 'NORMAL'}`);
   // On macOS a plain fsync leaves the data in the drive's cache.
   connection.pragma(`fullfsync = ${durability === 'synced' ? 'ON' : 'OFF'}`);
+  // A deleted key must not linger in a free page.
+  if (durability === 'synced') connection.pragma('secure_delete = ON');
   connection.pragma(`cache_size = -${CACHE_KIB}`);
   connection.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
   return connection;

@@ -70,7 +70,9 @@ function longestAt({ text, starts, ends, isBare }: Chain, first: number): Match 
     // An x before more digits is an extension.
     if (isLast && text[end] !== 'x' && isInsideToken(text, end, 1)) continue;
     const isAbroad = hasPlus && digits.length <= MAX_PHONE_DIGITS && isInternational(digits);
-    const type = isAbroad ? 'PHONE' : kindOfNumber({ text, start, end, digits, shape, isFirst: first === 0, isWhole, isTidy, isBare });
+    const type = isAbroad
+      ? 'PHONE'
+      : kindOfNumber({ text, start, end, digits, shape, isFirst: first === 0, isWhole, isTidy, isBare });
     if (type) best = { type, start: type === 'PHONE' ? phoneStart(text, start, end) : start, end, last };
   }
   return best;

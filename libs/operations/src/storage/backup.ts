@@ -7,7 +7,7 @@ import { Refusal } from '#refusal';
 import { toIso } from '#time';
 import { type MasterKeys, masterKeyUse } from '#vault';
 import { sha256Of, sync, writeWhole } from './files.js';
-import { snapshot } from './sqlite-files.js';
+import { snapshot, wipeTable } from './sqlite-files.js';
 import { type Verified, verifyStores } from './verify.js';
 
 /**
@@ -60,6 +60,8 @@ export async function writeBackup(
   snapshot(live.log, copies.log);
   try {
     for (const store of STORES.slice(1)) snapshot(live[store], copies[store]);
+    // They must not outlive their tasks, and a restore ends every task.
+    wipeTable(copies.vault, 'vault_expiring');
     const { commits, users, masterKeyIds } = await verifyFiles(copies, masterKeys);
     keepKeys(masterKeyIds);
     const sha256 = {

@@ -32,6 +32,14 @@ export function snapshot(from: string, to: string): void {
   if (verdict !== 'ok') throw new Refusal('conflict', 'store_damaged', `${from} is damaged: ${String(verdict)}`);
 }
 
+/** Overwrites a table's rows in a snapshot. One from an older release may lack the table. */
+export function wipeTable(file: string, table: string): void {
+  using(openExisting(file), (db) => {
+    db.pragma('secure_delete = ON');
+    if (db.prepare('select 1 from sqlite_schema where name = ?').get(table)) db.exec(`delete from "${table}"`);
+  });
+}
+
 /** Whether anyone has the database open. In WAL mode even an idle connection holds a shared lock. */
 export function isInUse(file: string): boolean {
   return using(openExisting(file, { timeout: 0 }), (db) => {

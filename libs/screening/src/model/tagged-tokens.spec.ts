@@ -11,5 +11,8 @@ it('places a name at the occurrence that was tagged, whole', () => {
 });
 
 it('joins Chinese characters', () => {
-  expect(found('请李晓梅去杭州', '请 李/B-PER 晓/I-PER 梅/I-PER 去 杭/B-LOC 州/I-LOC')).toEqual(['PERSON 李晓梅', 'ADDRESS 杭州']);
+  expect(found('请李晓梅去杭州', '请 李/B-PER 晓/I-PER 梅/I-PER 去 杭/B-LOC 州/I-LOC')).toEqual([
+    'PERSON 李晓梅',
+    'ADDRESS 杭州',
+  ]);
 });
