@@ -153,6 +153,13 @@ function namesCurrency(text: string, unit: Unit): boolean {
   );
 }
 
+/** In 我和我妈各买一个 and "two each" the count is per person, and the people are not counted. */
+function distributesCount(tokens: readonly Token[], index: number): boolean {
+  const { text } = at(tokens, index);
+  if (text === 'each') return at(tokens, index - 1).kind === 'count' || at(tokens, index - 1).text === 'one';
+  return text === '各' && at(tokens, index + (at(tokens, index + 1).kind === 'buy' ? 2 : 1)).kind === 'count';
+}
+
 function noteCue(tokens: readonly Token[], index: number, statement: Statement): void {
   const token = at(tokens, index);
   switch (token.kind) {
@@ -188,6 +195,9 @@ function noteCue(tokens: readonly Token[], index: number, statement: Statement):
     case 'doubt':
     case 'fraction':
       statement.doubtful = true;
+      break;
+    case 'each':
+      statement.doubtful ||= distributesCount(tokens, index);
       break;
     case 'or':
       statement.doubtful ||= isPrice(at(tokens, index - 1));

@@ -81,6 +81,10 @@ describe('an objection', () => {
     'Please hold',
     "Don't pay yet, it's $50",
     'Pay it later',
+    'Turn off auto-renew',
+    'End my subscription',
+    '把自动续费关了',
+    '会员停掉吧',
   ])('is heard in %s', (text) => {
     expect(readAmount(text)).toMatchObject({ total: null, objection: true });
   });

@@ -8,8 +8,8 @@ import { Token, type Meaning } from './token.js';
 
 const WORD: Meaning = { kind: 'word', value: 0n, unit: undefined, measure: '' };
 const FILLER: Meaning = { ...WORD, kind: 'filler' };
-/** A word in another script could be a negation, and ½ or ٥ could be part of the figure. */
-const OTHER_WRITING = /[\p{L}\p{N}]/u;
+/** A word in another script, or lost to a wrong encoding, could be a negation, and ½ or ٥ could be part of the figure. */
+const OTHER_WRITING = /[\p{L}\p{N}\ufffd]/u;
 const UNREADABLE: Meaning = { ...WORD, kind: 'doubt' };
 const CONTRACTED_COUNTS: Readonly<Record<string, bigint>> = { 俩: 2n * ONE, 仨: 3n * ONE };
 

@@ -53,7 +53,9 @@ export const ENGLISH_CUES: Partial<Record<Cue, string>> = {
   without: 'without',
   no: 'no nope nah',
   stop: `cancel cancelled canceled stop wait hold hold_on hold_off hang_on pause abort never_mind nevermind forget_it forget_about skip decline
-    reject refuse not_now void dispute block unsubscribe too_much too_expensive changed_my_mind no_thanks let_me_think`,
+    reject refuse not_now void dispute block unsubscribe too_much too_expensive changed_my_mind no_thanks let_me_think
+    turn_off switch_off turn_it_off disable deactivate discontinue terminate opt_out ripoff rip-off rip_off overpriced not_worth
+    ${pairs('end quit close drop', 'my the this', '_')}`,
   defer: 'later postpone delay until till only_after after_it after_they after_i',
   correct: `actually sorry oops i_mean i_meant meant correction make_that make_it scratch_that no_wait wait_no my_bad my_mistake rather
     should_be ${pairs('change change_it change_that', 'to', '_')}`,
@@ -74,7 +76,9 @@ export const ENGLISH_CUES: Partial<Record<Cue, string>> = {
     refund refunds refunded return returned receive received earn earned income salary won_me sold sell withdraw request collect convert
     exchange owes_me owed_me owe_me ${pairs('pay pays paid send sends sent gave give lend venmo', 'me', '_')}
     split splitting half halves third share portion part_of rest remainder remaining twice thrice double triple installment installments
-    instalment instalments divided excluding before_tax before_tip not_including difference`,
+    instalment instalments divided excluding before_tax before_tip not_including difference
+    check_the check_my check_this check_that verify explain track log record note_down duplicate wishlist wish_list
+    ${pairs('to to_my to_the', 'cart basket', '_')}`,
   labelBefore: `${pairs('order invoice account ref room ticket', 'no no.', '_')} # number num id ref reference invoice account acct ending ending_in ends_in ending_with card code pin zip room apt apartment
     unit suite flight route gate seat_number table size model version chapter season platform line phone iphone pixel galaxy windows ps
     playstation series`,

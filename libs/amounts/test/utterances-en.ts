@@ -248,4 +248,10 @@ export const ENGLISH_WITHOUT_TOTAL = [
   'Call me at 5 about order 1200',
   'Pay whatever it was last time',
   'Send $50. Wait, Bob needs $20',
+  'Add the $9 one to my cart',
+  'Check the $9 charge on my card',
+  'Log $9 for lunch',
+  'Get Sam and me two each, $9 apiece',
+  '$9 is a ripoff',
+  '\ufffd\ufffd\ufffd CNY 9',
 ];
