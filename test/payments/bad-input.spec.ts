@@ -66,7 +66,8 @@ it('names what else is wrong with a request', async () => {
   expect((await payer.send(payer.body(900), { headers: { 'content-type': 'text/plain' } })).status).toBe(415);
   expect((await payer.send(payer.body(900), { key: 'k'.repeat(256) })).body.code).toBe('idempotency_key_invalid');
   expect((await payer.send(payer.body(900, { userId: 'nobody' }))).body.code).toBe('user_not_found');
-  expect(await fault(app, 'PUT /v1/users/a', { timeZone: 'Beijing' })).toMatch(/^400 timeZone must be an IANA/);
+  for (const timeZone of ['Beijing', 'CST', 'bst'])
+    expect(await fault(app, 'PUT /v1/users/a', { timeZone })).toMatch(/^400 timeZone must be an IANA/);
   expect(await fault(app, 'PUT /v1/users/a', { currencies: ['CNY', 'RMB'] })).toMatch(/^400 currencies\[1\] must be/);
   expect(await fault(app, 'PUT /v1/users/a%20b', {})).toMatch(/^400 The path's id/);
   expect(await fault(app, 'PUT /v1/users/%E0%A4%A', {})).toMatch(/^400 /);

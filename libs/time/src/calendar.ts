@@ -20,8 +20,12 @@ export interface CalendarPeriod {
 const QUARTER_HOUR_MS = 15 * MINUTE_MS;
 const periods = new LRUCache<string, CalendarPeriod>({ max: 20_000 });
 
+/** The runtime takes CST for Chicago and BST for Dhaka, which is seldom what was meant. */
+const AMBIGUOUS_ZONE = /^(?!utc|gmt|prc)[a-z]{3}$/i;
+
 export function isTimeZone(name: unknown): name is string {
-  return typeof name === 'string' && /^[A-Za-z][\w+/-]{0,63}$/.test(name) && IANAZone.create(name).isValid;
+  if (typeof name !== 'string' || AMBIGUOUS_ZONE.test(name)) return false;
+  return /^[A-Za-z][\w+/-]{0,63}$/.test(name) && IANAZone.create(name).isValid;
 }
 
 /** The local day, week (from Monday), month or year that the instant falls in. */
