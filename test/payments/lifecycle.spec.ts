@@ -157,6 +157,15 @@ describe('the provider', () => {
     expect(await payer.charges()).toHaveLength(charges);
   });
 
+  it('is refunded once when the host repeats a refund of finance under its key', async () => {
+    const payer = await Payer.regular(service);
+    const payment = await payer.pay(900);
+    const first = await payer.refund(payment, 300, { key: 'return-1' });
+    const second = await payer.refund(payment, 300, { key: 'return-1' }, service.keys.app);
+    expect([second.status, second.body.id]).toEqual([200, first.body.id]);
+    expect((await payer.get(payment)).refundedMinor).toBe(300);
+  });
+
   it('has a refund that timed out finished by recovery, once', async () => {
     const payer = await Payer.regular(service);
     await payer.useMethod('timeout_after_charge');

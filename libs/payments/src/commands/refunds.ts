@@ -55,8 +55,14 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
   }: RequestRefund): Promise<Idempotent<RefundView>> {
     const { userKey, stream, key } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
     const { role, id } = caller.principal;
-    // Each role has keys of its own, so that an agent cannot take one that finance will use.
-    const refundId = this.deployment.idFor(REFUND_ID.prefix, userKey, `${role} ${scopedKey(caller, idempotencyKey)}`);
+    // The roles that pay out share their keys, so a retry by the other is no second refund. Those that only ask have
+    // their own, so that an agent cannot take one that finance will use.
+    const keyspace = role === 'app' ? 'finance' : role;
+    const refundId = this.deployment.idFor(
+      REFUND_ID.prefix,
+      userKey,
+      `${keyspace} ${scopedKey(caller, idempotencyKey)}`,
+    );
     const input = {
       refundId,
       paymentId,
