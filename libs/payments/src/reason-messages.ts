@@ -120,8 +120,12 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
     '智能体要支付 {amount}，但您的话里提到了其他金额。',
   ],
   possible_duplicate: [
-    'A payment of {amount} to this merchant was just made or is waiting. This may be a repeat.',
-    '刚刚已有一笔向该商户的 {amount} 付款，这笔可能重复。',
+    'A payment of {amount} to this merchant has been made or is waiting. This may be a repeat.',
+    '已有一笔向该商户的 {amount} 付款，这笔可能重复。',
+  ],
+  declined_before: [
+    'You declined this order, or a payment just like it, before.',
+    '您之前拒绝过这个订单或一笔相同的付款。',
   ],
   first_payment_to_merchant: ['This is your first payment to this merchant.', '这是您首次向该商户付款。'],
   first_payment_after_restore: [

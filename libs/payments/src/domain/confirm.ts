@@ -9,8 +9,9 @@ import type { Intent, PaymentEvent } from './events.js';
 import { getPayment } from './history.js';
 import { isOfTask } from './in-task.js';
 import { alreadyCharged } from './lost-charges.js';
+import { standingPayment } from './orders.js';
 import { isOfferOpen, type Payment, statusAt } from './payment.js';
-import { orderTaken, standingPayment } from './propose.js';
+import { orderTaken } from './propose.js';
 import { isRejection, type Reason, type Tier, tierOf } from './reasons.js';
 import { type Facts, judge } from './rules.js';
 
@@ -30,12 +31,13 @@ export interface Confirmation {
 
 export function notPending(payment: Payment, now: number): Refusal {
   const paymentStatus = statusAt(payment, now);
-  return new Refusal(
-    'conflict',
-    'payment_not_pending',
-    `The payment is not waiting for an answer: it is ${paymentStatus}.`,
-    { paymentStatus },
-  );
+  const { followedBy } = payment;
+  // "It is rejected" alone would tell a client that lost the first reply that no money had moved.
+  const detail =
+    followedBy === undefined
+      ? `The payment is not waiting for an answer: it is ${paymentStatus}.`
+      : `The user has already confirmed this, and it went on as the payment ${followedBy}.`;
+  return new Refusal('conflict', 'payment_not_pending', detail, { paymentStatus, followedBy });
 }
 
 /** Why the payment cannot be confirmed as shown, whatever factor comes with it. */

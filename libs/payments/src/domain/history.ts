@@ -14,10 +14,17 @@ export type FiledEvent = PaymentEvent | RetryEvent | RefundReasonRead | QuoteReg
 
 /** The keys under which an order is known: its number at its merchant, and its quote. */
 export function orderKeys({ merchantId, reference, quoteId }: Intent): string[] {
-  // A model that retries may well pad the number, or write it in full-width digits.
-  const keys = reference === undefined ? [] : [`order ${merchantId} ${reference.normalize('NFKC').trim()}`];
+  const keys = reference === undefined ? [] : [orderKey(merchantId, reference)];
   if (quoteId !== undefined) keys.push(quoteKey(quoteId));
   return keys;
+}
+
+/** Numbers that differ only in case, width, spaces or punctuation share a key, so one look-up finds them all. */
+export function orderKey(merchantId: string, reference: string): string {
+  return `order ${merchantId} ${reference
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\p{P}\p{Z}\p{C}]/gu, '')}`;
 }
 
 export function quoteKey(quoteId: string): string {
@@ -31,7 +38,7 @@ export function lostKey(paymentId: string): string {
 /** Holds no state. Payments are recalled by key, so a user's state is no larger for having made many. */
 export const historySlice: Slice<null, FiledEvent> = {
   name: 'payment-history',
-  version: 1,
+  version: 2,
   streams: USER_STREAMS,
   initial: () => null,
   evolve: () => undefined,
@@ -86,8 +93,8 @@ export function getPayment(stream: StreamView, paymentId: string): Payment {
 }
 
 /** The payments that got in under an order key, oldest first. */
-export function paymentsUnder(stream: StreamView, orderKey: string): Payment[] {
+export function paymentsUnder(stream: StreamView, key: string): Payment[] {
   const ids = new Set<string>();
-  for (const { event } of recall(stream, orderKey)) if ('paymentId' in event) ids.add(event.paymentId);
+  for (const { event } of recall(stream, key)) if ('paymentId' in event) ids.add(event.paymentId);
   return [...ids].map((paymentId) => getPayment(stream, paymentId));
 }

@@ -43,6 +43,35 @@ describe('retries', () => {
     expect(wallet.decide(800, { reference: 'A100', merchantId: 'books' })).toBe('confirm first_payment_to_merchant');
   });
 
+  it.each(['a-100', '#A-100', 'A100', 'A 100'])('asks before paying the order A-100 again as %s', (reference) => {
+    const wallet = Wallet.regular();
+    wallet.spend(900, { reference: 'A-100' });
+    expect(wallet.after(3_600).decide(900, { reference })).toBe('confirm possible_duplicate');
+    expect(wallet.decide(800, { reference: 'a.100' })).toBe(AUTO);
+  });
+
+  it('never pays unasked for an order that the user declined', () => {
+    const wallet = Wallet.regular();
+    const held = wallet.pay(900, { reference: 'A100', utterance: '先别买' });
+    wallet.run(withdrawPayment, { ...held.intent, as: 'declined' });
+    expect(wallet.decide(900, { reference: 'A101' })).toBe(AUTO);
+
+    const again = wallet.after(86_400).pay(900, { reference: 'A100' });
+    expect(wallet.verdict(again)).toBe('confirm declined_before');
+    wallet.run(withdrawPayment, { ...again.intent, as: 'cancelled' });
+    expect(wallet.confirm(wallet.pay(800, { reference: 'A100' })).reasons).toEqual([{ code: 'declined_before' }]);
+  });
+
+  it.each([
+    [599, 'declined', 'confirm declined_before'],
+    [600, 'declined', AUTO],
+    [1, 'cancelled', AUTO],
+  ] as const)('with no order number, %i s after its like was %s: %s', (seconds, as, verdict) => {
+    const wallet = Wallet.regular();
+    wallet.run(withdrawPayment, { ...wallet.pay(900, { ...BARE, utterance: null }).intent, as });
+    expect(wallet.after(seconds).decide(900, BARE)).toBe(verdict);
+  });
+
   it.each([
     ['neither has an order number', BARE, BARE, 'confirm possible_duplicate'],
     ['only the first has one', {}, BARE, 'confirm possible_duplicate'],
@@ -139,6 +168,7 @@ describe('an unlisted merchant', () => {
     ]);
 
     expect(wallet.current(rejected)).toMatchObject({ status: 'rejected', followedBy: 'pay_new' });
+    expect(() => wallet.run(confirmPayment, { ...confirmation, factor: FACTOR })).toThrow(/already confirmed.*pay_new/);
     expect(wallet.pay(900, { reference: 'A1' })).toMatchObject({ intent: { paymentId: 'pay_new' }, tier: 'strong' });
   });
 

@@ -7,10 +7,11 @@ import { SECOND_MS } from '#time';
 import { checkAmount, type Words } from './amount-check.js';
 import { authorize, currentWindow } from './authorize.js';
 import type { Intent, PaymentEvent, RetryEvent, Utterance } from './events.js';
-import { findEvent, getPayment, orderKeys, paymentsUnder, recall } from './history.js';
+import { findEvent, getPayment, orderKeys, recall } from './history.js';
 import { type Hearing, isOfTask, proposingTask, standingWords, wordsUsedBy } from './in-task.js';
 import { alreadyCharged } from './lost-charges.js';
-import { countsAsSpent, evolvePayment, type Payment, type PaymentDraft, statusAt } from './payment.js';
+import { standingPayment } from './orders.js';
+import { evolvePayment, type Payment, type PaymentDraft } from './payment.js';
 import { findQuote } from './quotes.js';
 import { isRejection, type Reason, tierOf } from './reasons.js';
 import { waitingIds } from './recent.js';
@@ -93,21 +94,13 @@ export function foresee(stream: StreamView, proposal: Proposal): Payment {
   return payment ?? paymentOfKey(stream, proposal.intent.paymentId);
 }
 
-/** A live or paid payment for the same order number or quote. */
-export function standingPayment(stream: StreamView, intent: Intent): Payment | undefined {
-  return orderKeys(intent)
-    .flatMap((key) => paymentsUnder(stream, key))
-    .find(
-      (other) =>
-        other.intent.paymentId !== intent.paymentId &&
-        (countsAsSpent(other) || statusAt(other, stream.now) === 'needs_confirmation'),
-    );
-}
-
 /** Without the payment, for a caller who may not know of it. */
 export function orderTaken(by?: Payment): Refusal {
   const paymentId = by?.intent.paymentId;
-  return new Refusal('conflict', 'reference_conflict', 'This order already has another payment.', { paymentId });
+  const detail = by
+    ? 'This order number or quote already has a payment, which `paymentId` names. It cannot take this one as well.'
+    : 'This order number or quote already has a payment, made outside this task.';
+  return new Refusal('conflict', 'reference_conflict', detail, { paymentId });
 }
 
 function conclude(stream: StreamView, proposal: Proposal, reasons: Reason[]): PaymentEvent[] {

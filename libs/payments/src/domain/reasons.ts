@@ -52,6 +52,7 @@ export const EFFECTS = {
   words_already_used: 'confirm',
   words_outdated: 'confirm',
   possible_duplicate: 'confirm',
+  declined_before: 'confirm',
   first_payment_to_merchant: 'confirm',
   first_payment_after_restore: 'confirm',
   above_auto_limit: 'confirm',

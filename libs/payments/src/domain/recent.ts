@@ -23,6 +23,8 @@ interface Recent {
   unsettled: Map<string, Likeness & { at: number }>;
   /** In the order of `lastAt`. */
   runs: Map<string, Run>;
+  /** Likewise, of payments that the user declined. */
+  declined: Map<string, Run>;
 }
 
 function likenessOf({ merchantId, amountMinor, currency, reference, quoteId }: Intent): Likeness {
@@ -39,17 +41,22 @@ function runKey({ signature, identified }: Likeness): string {
 /** The payments that wait for the user, and those made in the last few minutes. */
 export const recentSlice: Slice<Recent, PaymentEvent> = {
   name: 'recent-payments',
-  version: 2,
+  version: 3,
   streams: USER_STREAMS,
-  initial: () => ({ waiting: new Map(), unsettled: new Map(), runs: new Map() }),
-  evolve({ waiting, unsettled, runs }, event, at) {
+  initial: () => ({ waiting: new Map(), unsettled: new Map(), runs: new Map(), declined: new Map() }),
+  evolve({ waiting, unsettled, runs, declined }, event, at) {
     switch (event.type) {
       case 'ConfirmationRequested':
         for (const [paymentId, { expiresAt }] of waiting) if (expiresAt <= at) waiting.delete(paymentId);
         waiting.set(event.paymentId, { ...likenessOf(event), expiresAt: event.expiresAt });
         break;
+      case 'PaymentDeclined': {
+        const likeness = waiting.get(event.paymentId);
+        if (likeness) extend(declined, runKey(likeness), at);
+        waiting.delete(event.paymentId);
+        break;
+      }
       case 'PaymentConfirmed':
-      case 'PaymentDeclined':
       case 'ConfirmationExpired':
         waiting.delete(event.paymentId);
         break;
@@ -89,6 +96,20 @@ function extend(runs: Map<string, Run>, key: string, at: number): void {
   runs.set(key, run);
 }
 
+function hasRecentLike(runs: ReadonlyMap<string, Run>, { signature, identified }: Likeness, now: number): boolean {
+  const isRecent = (key: string): boolean => {
+    const run = runs.get(key);
+    return run !== undefined && run.standing > 0 && now < run.lastAt + DUPLICATE_WINDOW_MS;
+  };
+  return isRecent(signature) || (!identified && isRecent(runKey({ signature, identified: true })));
+}
+
+/** An agent that hears no often just tries again. */
+export function wasJustDeclined(stream: StreamView, intent: Intent): boolean {
+  const { declined } = stream.state(recentSlice);
+  return declined.size > 0 && hasRecentLike(declined, likenessOf(intent), stream.now);
+}
+
 export function waitingIds(stream: StreamView): string[] {
   return [...stream.state(recentSlice).waiting]
     .filter(([, { expiresAt }]) => stream.now < expiresAt)
@@ -103,11 +124,7 @@ export function mayBeDuplicate(stream: StreamView, intent: Intent): boolean {
   const { waiting, unsettled, runs } = stream.state(recentSlice);
   const { signature, identified } = likenessOf(intent);
   const isLike = (other: Likeness): boolean => !(identified && other.identified) && other.signature === signature;
-  const isRecent = (key: string): boolean => {
-    const run = runs.get(key);
-    return run !== undefined && run.standing > 0 && stream.now < run.lastAt + DUPLICATE_WINDOW_MS;
-  };
-  if (isRecent(signature) || (!identified && isRecent(runKey({ signature, identified: true })))) return true;
+  if (hasRecentLike(runs, { signature, identified }, stream.now)) return true;
   for (const other of unsettled.values()) if (isLike(other)) return true;
   for (const [paymentId, other] of waiting)
     if (paymentId !== intent.paymentId && stream.now < other.expiresAt && isLike(other)) return true;

@@ -5,10 +5,11 @@ import type { Route } from '#providers';
 import { controlsSlice, type MerchantChoice } from './controls.js';
 import type { Intent } from './events.js';
 import { faultsOfMandate } from './mandates.js';
+import { mayBeRetypedOrder, orderWasDeclined } from './orders.js';
 import { type Limits, lowestOf, type PaymentPolicy } from './policy.js';
 import { faultOfQuote } from './quotes.js';
 import type { Reason } from './reasons.js';
-import { mayBeDuplicate } from './recent.js';
+import { mayBeDuplicate, wasJustDeclined } from './recent.js';
 import { spendingSlice, usageNow } from './spending.js';
 
 /** Raise it when a rule changes, so that a replay can tell a changed rule from a wrong decision. */
@@ -135,7 +136,10 @@ const HARD_RULES: readonly Rule[] = [
   ({ stream }) =>
     stream.state(spendingSlice).unsettled.size >= MAX_UNSETTLED && { code: 'too_many_unsettled', count: MAX_UNSETTLED },
   ({ stream, intent }) => intent.quoteId !== undefined && faultOfQuote(stream, intent, intent.quoteId),
-  ({ stream, intent }) => mayBeDuplicate(stream, intent) && { code: 'possible_duplicate' },
+  ({ stream, intent }) =>
+    (mayBeDuplicate(stream, intent) || mayBeRetypedOrder(stream, intent)) && { code: 'possible_duplicate' },
+  ({ stream, intent }) =>
+    (wasJustDeclined(stream, intent) || orderWasDeclined(stream, intent)) && { code: 'declined_before' },
 ];
 
 /** These are the questions that a user has already answered, with a factor, by granting a mandate. */
