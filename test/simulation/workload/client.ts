@@ -7,7 +7,7 @@ import { Random } from '../world/random.js';
 import type { World } from '../world/world.js';
 
 /** Text that must never be found in the log or a read model. */
-export const PRIVATE = 'confidential';
+export const PRIVATE = 'hushhush';
 export const PIN = { type: 'pin', pin: '739184' } as const;
 
 export interface Person {
