@@ -118,9 +118,6 @@ export const ENGLISH_TOTALS = [
   ['Pay $64 plus $9 delivery and a $5 tip', '78.00'],
   ['Pay $120. Sorry, I meant $102.', '102.00'],
   ['Make it $35, not $30', '35.00'],
-  ['make it two', null],
-  ['Actually, make that 3', null],
-  ['改成2', null],
   ["Don't send $500, send $50", '50.00'],
   ['Pay the March 15 invoice of $2,340.10', '2340.10'],
   ['Booking ref X7K2P9, amount due $318', '318.00'],
@@ -154,6 +151,8 @@ export const ENGLISH_TOTALS = [
 ];
 
 export const ENGLISH_WITHOUT_TOTAL = [
+  'make it two',
+  'Actually, make that 3',
   "Don't send the $50",
   'Cancel the $29 subscription',
   'Hold off on the $400 payment',

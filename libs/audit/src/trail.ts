@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { given, type Page, pagedByTime, type PageRequest, type TimeRange } from '#database';
 import { EventLog } from '#event-log';
-import { type Actor, type DomainEvent, parseCommit, type Projection, ReadModels } from '#ledger';
+import { type Actor, type DomainEvent, inputOf, parseCommit, type Projection, ReadModels } from '#ledger';
 import { toIso } from '#time';
 
 interface TrailRow {
@@ -92,7 +92,8 @@ export class Trail {
     const views = found.flat().map((stored): CommitView => {
       const { position, stream, revision, hash, previousHash } = stored;
       const { context, events } = parseCommit(stored);
-      const { at, command, actor, traceId, input } = context;
+      const { at, command, actor, traceId } = context;
+      const input = inputOf(stored);
       return { position, stream, revision, hash, previousHash, at: toIso(at), command, actor, traceId, input, events };
     });
     return { items: views, nextCursor };

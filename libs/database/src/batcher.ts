@@ -4,6 +4,12 @@ interface Waiting<Item, Result> {
   readonly reject: (error: unknown) => void;
 }
 
+/** Bounds how long work that goes from batcher to batcher can keep the event loop from turning. */
+const MAX_CHAINED_FLUSHES = 3;
+
+/** While the callers of a flush are carrying on: how many flushes have led up to that without a turn of the loop. */
+let chainLength = 0;
+
 /**
  * Group commit. Gathers the items added while one flush runs into the next, so that under load many callers
  * share one round trip and one sync, and a lone caller waits for nobody.
@@ -27,10 +33,14 @@ export class Batcher<Item, Result> {
 
   private schedule(): void {
     this.busy = true;
-    setImmediate(() => void this.run());
+    // Callers released together stay together. Waiting for the loop would split a payment's three syncs over three
+    // turns, each with a third of the callers.
+    if (chainLength > 0 && chainLength < MAX_CHAINED_FLUSHES)
+      process.nextTick((length: number) => void this.run(length), chainLength);
+    else setImmediate(() => void this.run(0));
   }
 
-  private async run(): Promise<void> {
+  private async run(flushesBefore: number): Promise<void> {
     const batch = this.waiting.splice(0, this.maxItems);
     try {
       const results = await this.flush(batch.map(({ item }) => item));
@@ -38,6 +48,9 @@ export class Batcher<Item, Result> {
     } catch (error) {
       for (const { reject } of batch) reject(error);
     }
+    chainLength = flushesBefore + 1;
+    // A tick that is queued from a promise runs once every promise has, and so after all those callers.
+    process.nextTick(() => (chainLength = 0));
     this.busy = false;
     if (this.waiting.length > 0) this.schedule();
   }

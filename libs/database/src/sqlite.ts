@@ -19,9 +19,10 @@ import { conflictClause, Database, type OnConflict, quoted, type Row } from './d
 
 const MAX_PREPARED_STATEMENTS = 500;
 const BUSY_TIMEOUT_MS = 10_000;
-const CACHE_KIB = 32_768;
+const CACHE_KIB = { synced: 32_768, rebuildable: 65_536 };
 const ROWS_PER_DELETE = 50_000;
-const CHECKPOINT_PAGES = 8_000;
+/** A checkpoint copies each page once however often it was written, but holds up its writer. Nobody waits for a read model's. */
+const CHECKPOINT_PAGES = { synced: 8_000, rebuildable: 64_000 };
 
 /** `synced`: a commit survives a power cut. `rebuildable`: the last commits may be lost, though never in part. */
 export type Durability = 'synced' | 'rebuildable';
@@ -37,8 +38,8 @@ export function connectSqlite(file: string, durability: Durability): BetterSqlit
   connection.pragma(`fullfsync = ${durability === 'synced' ? 'ON' : 'OFF'}`);
   // A deleted key must not linger in a free page.
   if (durability === 'synced') connection.pragma('secure_delete = ON');
-  connection.pragma(`cache_size = -${CACHE_KIB}`);
-  connection.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
+  connection.pragma(`cache_size = -${CACHE_KIB[durability]}`);
+  connection.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES[durability]}`);
   return connection;
 }
 

@@ -12,6 +12,8 @@ import { keysOf, slicesOf, type Snapshot } from './stream-state.js';
 
 /** A stream is snapshotted each time it passes a multiple of this many events. */
 export const SNAPSHOT_EVERY = 128;
+/** Raise it when `Snapshot` or the key filter changes. */
+const SNAPSHOT_FORMAT = 1;
 
 interface Tables {
   key_index: { stream: string; key: number; revision: number };
@@ -63,7 +65,7 @@ export class KeyIndex implements Projection {
     readonly slices: readonly Slice[],
     private readonly log: EventLog,
   ) {
-    this.version = slices.map(({ name, version }) => `${name}.${version}`).join(' ');
+    this.version = [SNAPSHOT_FORMAT, ...slices.map(({ name, version }) => `${name}.${version}`)].join(' ');
   }
 
   async apply(db: Database, commits: readonly RecordedCommit[]): Promise<void> {

@@ -8,12 +8,17 @@ import type { Decider, Origin, StreamView } from './domain/decider.js';
 import type { DomainEvent } from './domain/slice.js';
 import type { KeyIndex } from './key-index.js';
 import type { Place } from './recent-history.js';
+import { withInput } from './recorded-commit.js';
 import { StreamLoader } from './stream-loader.js';
 import { StreamQueues } from './stream-queues.js';
 import { NotFetched, type StreamState } from './stream-state.js';
 
-/** Counted in streams plus the keys that they remember, each of which is one to two kilobytes. */
-const MAX_CACHED = 100_000;
+/** A user's folded state is about ten kilobytes. */
+const MAX_CACHED_STREAMS = 20_000;
+/** Only the streams served last keep their recent events. Dropped this soon, they cost the garbage collector little. */
+const MAX_WARM_STREAMS = 128;
+/** Of all those streams together. A key's events are one to two kilobytes. */
+const MAX_WARM_KEYS = 50_000;
 const MAX_BATCH_COMMANDS = 256;
 /** A batch ends once it is this long. A character is at most three bytes, which leaves room for its last commit. */
 const MAX_BATCH_CHARACTERS = MAX_APPEND_BYTES / 6;
@@ -51,9 +56,14 @@ interface Draft {
 export class Ledger {
   private readonly writer = randomBytes(6).toString('base64url');
   private readonly queues = new StreamQueues<Turn>((stream, waiting) => this.serve(stream, waiting));
-  private readonly cache = new LRUCache<string, StreamState>({
-    maxSize: MAX_CACHED,
+  private readonly cache = new LRUCache<string, StreamState>({ max: MAX_CACHED_STREAMS });
+  private readonly warm = new LRUCache<string, StreamState>({
+    max: MAX_WARM_STREAMS,
+    maxSize: MAX_WARM_KEYS,
     sizeCalculation: ({ history }) => 1 + history.size,
+    dispose: ({ history }, _, reason) => {
+      if (reason === 'evict') history.forgetUpTo(Infinity);
+    },
   });
   private readonly loader: StreamLoader;
 
@@ -110,6 +120,7 @@ export class Ledger {
     // Deciding changes the state in place, so it is out of the cache until the log has agreed with it.
     let state = this.cache.get(stream);
     this.cache.delete(stream);
+    this.warm.delete(stream);
     let justRead = !state || state.contested || batch.every(({ command }) => !command);
     for (let conflicts = 0; conflicts <= MAX_CONFLICTS;) {
       if (!state) state = await this.loader.load(stream);
@@ -127,6 +138,7 @@ export class Ledger {
         draft.places.forEach((place, index) => (place.position = positions[index] ?? Infinity));
         state.history.forgetUpTo(this.loader.indexedPosition);
         if (state.nextRevision > 0) this.cache.set(stream, state);
+        this.warm.set(stream, state);
         return draft;
       }
       state = undefined;
@@ -174,8 +186,8 @@ export class Ledger {
     draft: Draft,
   ): void {
     const { actor, traceId } = origin;
-    const context = { at: state.now, command: decider.name, actor, traceId, writer: this.writer, input };
-    const commit = nextCommit(state.stream, state.head, context, events);
+    const context = { at: state.now, command: decider.name, actor, traceId, writer: this.writer };
+    const commit = nextCommit(state.stream, state.head, withInput(context, input), events);
     const place = { position: Infinity };
     state.apply(commit, context, events, place);
     draft.commits.push(commit);

@@ -1,4 +1,5 @@
 import type { RecordedEvent } from './domain/decider.js';
+import type { KeyFilter } from './key-filter.js';
 
 /** A commit's place in the global order: infinite until its append has landed. */
 export interface Place {
@@ -15,6 +16,7 @@ interface Entry {
 /** Past this, history is dropped even if the key index lags, and is found again by reading the log. */
 const MAX_RECENT_KEYS = 20_000;
 const LONG_AGO: Place = { position: 0 };
+const NO_EVENTS: readonly RecordedEvent[] = [];
 
 /** One stream's events by key: those that the key index may not have yet, and those just fetched from it. */
 export class RecentHistory {
@@ -22,22 +24,33 @@ export class RecentHistory {
   private readonly entries = new Map<string, Entry>();
   private readonly merelyFetched: string[] = [];
 
-  /** Every keyed event of a commit after this position is here. */
-  constructor(public forgottenPosition: number) {}
+  constructor(
+    /** Every keyed event of a commit after this position is here. */
+    public forgottenPosition: number,
+    readonly filter: KeyFilter,
+  ) {}
 
   get size(): number {
     return this.entries.size;
   }
 
-  /** Undefined until `complete` has been called for the key. */
+  /** Undefined when older events may exist, until `complete` has been called for the key. */
   recall(key: string): readonly RecordedEvent[] | undefined {
     const entry = this.entries.get(key);
-    return entry?.whole ? entry.events : undefined;
+    if (!entry) return this.filter.mayHold(key) ? undefined : NO_EVENTS;
+    return entry.whole ? entry.events : undefined;
   }
 
   remember(key: string, event: RecordedEvent, place: Place): void {
-    const entry = this.entries.get(key) ?? { events: [], whole: false, newest: place };
+    const entry = this.entries.get(key);
+    if (!entry) {
+      this.entries.set(key, { events: [event], whole: !this.filter.add(key), newest: place });
+      return;
+    }
     entry.events.push(event);
+    if (entry.newest === place) return;
+    // An entry that was merely fetched has not been through the filter.
+    if (entry.newest === LONG_AGO) this.filter.add(key);
     entry.newest = place;
     this.entries.delete(key);
     this.entries.set(key, entry);

@@ -32,11 +32,22 @@ describe('recall', () => {
     expect(tills.log.commitsRead).toBeLessThan(10);
   });
 
+  it('asks neither the index nor the log about a key that the stream has never seen', async () => {
+    const { send, cool } = await tills.start();
+    await send('a');
+    await cool();
+    await tills.db.schema.dropTable('key_index').execute();
+    tills.log.commitsRead = 0;
+
+    expect([await send('b'), tills.log.commitsRead]).toEqual(['taken', 0]);
+    expect(await outcome(send('a'))).toBe('log_unavailable');
+  });
+
   it('reads the gap when the index is behind what the state has forgotten', async () => {
-    const { send, sendMany, project, models } = await tills.start();
+    const { send, sendMany, project, cool, models } = await tills.start();
     for (const prefix of ['a', 'b', 'c']) await sendMany(prefix, 500);
     await project();
-    await send('forgets what the index has');
+    await cool();
     await models.reset(models.projections[0]!);
 
     const keys = ['a0', 'a476', 'a477', 'c499', 'new'];
@@ -44,20 +55,20 @@ describe('recall', () => {
   });
 
   it('gives each event once and in order, from the index, the gap and the cache together', async () => {
-    const { ledger, send, project, models, runner } = await tills.start();
+    const { ledger, project, cool, models, runner } = await tills.start();
     const decider = { name: 'Again', decide: () => [{ type: 'Taken', key: 'a', amount: 1 }] };
     const again = () => ledger.transact({ stream: TILL, decider, input: {}, origin: { actor: [], traceId: '' } });
     await again();
     const page = await tills.log.readAll(0, 10);
     await again();
     await project();
-    await send('forgets what the index has');
+    await cool();
     await again();
     await models.reset(models.projections[0]!);
     jest.spyOn(tills.log, 'readAll').mockResolvedValueOnce(page);
     await runner.step();
 
-    expect(await ledger.read(TILL, (stream) => stream.recall('a').map(({ revision }) => revision))).toEqual([0, 1, 3]);
+    expect(await ledger.read(TILL, (stream) => stream.recall('a').map(({ revision }) => revision))).toEqual([0, 1, 2]);
   });
 
   it('tells apart two keys with one checksum', async () => {

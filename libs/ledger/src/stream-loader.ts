@@ -9,7 +9,7 @@ import { parseCommit } from './recorded-commit.js';
 import { brokenChain, keysOf, type Snapshot, type StreamState } from './stream-state.js';
 
 const MAX_LOOKUPS_PER_QUERY = 500;
-const GAP_WINDOW_EVENTS = 1_024;
+const GAP_WINDOW_EVENTS = 256;
 /** How long the log's word that it holds the index's checkpoint is taken: far less than any restore takes. */
 const TRUST_MS = 250;
 

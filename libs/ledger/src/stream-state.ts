@@ -1,6 +1,7 @@
 import { type Commit, continues, EMPTY_HEAD, type Head, headAfter, type StoredCommit } from '#event-log';
 import type { CommitContext, RecordedEvent, StreamView } from './domain/decider.js';
 import type { DomainEvent, Immutable, Slice } from './domain/slice.js';
+import { KeyFilter } from './key-filter.js';
 import { type Place, RecentHistory } from './recent-history.js';
 import { parseCommit } from './recorded-commit.js';
 
@@ -20,6 +21,7 @@ export interface Snapshot {
   readonly lastCommit: { readonly revision: number; readonly position: number };
   readonly now: number;
   readonly states: Map<string, unknown>;
+  readonly keyFilter: Uint8Array;
 }
 
 export function keysOf(slices: readonly Slice[], event: DomainEvent): readonly string[] {
@@ -58,7 +60,7 @@ export class StreamState implements StreamView {
     this.lastRevision = snapshot?.lastCommit.revision ?? 0;
     this.lastPlace = { position: snapshot?.lastCommit.position ?? 0 };
     this.states = snapshot?.states ?? new Map(this.slices.map((slice) => [slice.name, slice.initial()]));
-    this.history = new RecentHistory(this.lastPlace.position);
+    this.history = new RecentHistory(this.lastPlace.position, new KeyFilter(snapshot?.keyFilter.slice()));
   }
 
   get nextRevision(): number {
@@ -101,6 +103,12 @@ export class StreamState implements StreamView {
   }
 
   snapshot(): Snapshot {
-    return { head: this.head, lastCommit: this.lastCommit, now: this.now, states: this.states };
+    return {
+      head: this.head,
+      lastCommit: this.lastCommit,
+      now: this.now,
+      states: this.states,
+      keyFilter: this.history.filter.bits,
+    };
   }
 }

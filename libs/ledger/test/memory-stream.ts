@@ -27,7 +27,7 @@ export class MemoryStream implements StreamView {
 
   /** Events are applied as they would come back from a store, and states are cloned as a snapshot clones them. */
   given(...events: readonly DomainEvent[]) {
-    const context = { at: this.now, command: 'Given', actor: [], traceId: '', writer: '', input: undefined };
+    const context = { at: this.now, command: 'Given', actor: [], traceId: '', writer: '' };
     for (const event of JSON.parse(JSON.stringify(events)) as DomainEvent[]) {
       for (const slice of this.slices) slice.evolve(this.states.get(slice.name), event, this.now);
       this.recorded.push({ event, revision: this.nextRevision, context });

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Logger } from '@nestjs/common';
 import { openSqlite, Outage } from '#database';
 import { type AppendResult, type Commit, copyLog, EventLog, SqliteLog, type StoredCommit } from '#event-log';
@@ -128,6 +129,9 @@ export class Tills {
       send,
       sendMany: (prefix: string, count: number) =>
         Promise.all(Array.from({ length: count }, (_, n) => send(`${prefix}${n}`))),
+      /** Serves so many other streams that the till's recent events are dropped. */
+      cool: () =>
+        Promise.all(Array.from({ length: 200 }, (_, n) => send(randomUUID(), 1, { stream: `till-other-${n}` }))),
       total: () => ledger.read(TILL, (stream) => stream.state(slice).total),
       project: async () => {
         // Past any other runner's lease.

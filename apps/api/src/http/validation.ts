@@ -1,12 +1,21 @@
 import { applyDecorators, type ArgumentMetadata, Param, type PipeTransform, type Type } from '@nestjs/common';
 import { ApiExtraModels, ApiProperty, type ApiPropertyOptions, getSchemaPath } from '@nestjs/swagger';
-import { ValidateBy, validateSync } from 'class-validator';
+import { getMetadataStorage, ValidateBy, validateSync } from 'class-validator';
 import { Refusal } from '#refusal';
 import { id, isObject, type Kind } from './kinds.js';
 
 const FIELDS = Symbol('fields');
 const MAX_FAULTS = 10;
 const MAX_ECHOED_NAME = 40;
+
+// class-validator searches every class in the process for a parent on each call. The answer never changes.
+const storage = getMetadataStorage();
+const findRules = storage.getTargetValidationMetadatas.bind(storage);
+const knownRules = new Map<unknown, ReturnType<typeof findRules>>();
+storage.getTargetValidationMetadatas = (dto, ...options) => {
+  if (!knownRules.has(dto)) knownRules.set(dto, findRules(dto, ...options));
+  return knownRules.get(dto) ?? [];
+};
 
 function fieldsOf(dto: object): ReadonlyMap<string, Kind> {
   return (Reflect.getMetadata(FIELDS, dto) as Map<string, Kind> | undefined) ?? new Map();

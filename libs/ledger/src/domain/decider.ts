@@ -12,13 +12,12 @@ export interface Origin {
   readonly traceId: string;
 }
 
-/** The first line of a commit: all that is needed to make its decision again. */
+/** The first line of a commit. As stored, it ends with the decider's `input`, so that the decision can be made again. */
 export interface CommitContext extends Origin {
   readonly at: number;
   readonly command: string;
   /** The process that decided. It also keeps two processes from ever writing the same commit. */
   readonly writer: string;
-  readonly input: unknown;
 }
 
 export interface RecordedEvent<Event extends DomainEvent = DomainEvent> {

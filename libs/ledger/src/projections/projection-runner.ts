@@ -9,8 +9,11 @@ import { type Checkpoint, type CheckpointTables, emptying, isInLog, isRebuilding
 import type { Projection } from './projection.js';
 import type { ReadModels } from './read-models.js';
 
-const BATCH_COMMITS = 4_000;
+const BATCH_COMMITS = 10_000;
 const IDLE_MS = 50;
+const BUSY_COMMITS = 100;
+const MAX_REST_MS = 1_000;
+const REST_PER_WORK = 6;
 const AFTER_FAILURE_MS = 1_000;
 /** How long after its last batch a runner keeps a projection. If it has died, another then takes over. */
 const LEASE_MS = 3_000;
@@ -35,8 +38,11 @@ export class ProjectionRunner {
       try {
         if (!isUpgraded) await this.resetOutdated();
         isUpgraded = true;
-        // Waiting after a short batch makes the next one larger, and so cheaper for each commit.
-        if ((await this.step()) < BATCH_COMMITS) await pause(IDLE_MS, signal);
+        const startedAt = this.clock.now();
+        const applied = await this.step();
+        // The busier the log, the longer the rest: a large batch writes each page of an index once for many rows.
+        const restMs = Math.min(IDLE_MS + REST_PER_WORK * (this.clock.now() - startedAt), MAX_REST_MS);
+        if (applied < BATCH_COMMITS) await pause(applied < BUSY_COMMITS ? IDLE_MS : restMs, signal);
       } catch (error) {
         this.logger.error('Could not follow the log', error);
         await pause(AFTER_FAILURE_MS, signal);
