@@ -36,6 +36,14 @@ beforeAll(async () => {
 });
 afterAll(() => service.destroy());
 
+it("names the user's request, not the reviewer's, when a read waits for both", async () => {
+  const errand = await open();
+  const { requestId, requests = [] } = await errand.read(['crm.pricing', 'crm.contracts']);
+  expect(requests.map(({ approver }) => approver).sort()).toEqual(['reviewer', 'user']);
+  expect((await errand.approve(requestId, { fields: ['crm.contracts'] })).status).toBe(200);
+  await errand.end();
+});
+
 describe('the policy', () => {
   it('can be put back as it was read, which changes nothing', async () => {
     const read = await service.request<AccessPolicy>(service.keys.admin, 'GET /v1/policy/access');

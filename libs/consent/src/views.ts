@@ -26,7 +26,7 @@ export interface Asked {
   readonly approvalUrl: string;
 }
 
-/** `requestId` and `approvalUrl` are those of the first request. */
+/** `requestId` and `approvalUrl` are those of the user's request if there is one: a host shows them to the user. */
 export interface Awaiting {
   readonly requestId?: string;
   readonly approvalUrl?: string;
@@ -34,7 +34,7 @@ export interface Awaiting {
 }
 
 export function awaitingOf(requests: readonly Asked[]): Awaiting {
-  const [first] = requests;
+  const first = requests.find(({ approver }) => approver === 'user') ?? requests[0];
   return first ? { requestId: first.id, approvalUrl: first.approvalUrl, requests } : {};
 }
 
