@@ -52,6 +52,8 @@ export interface Connector {
   readonly knowsUserIds: boolean;
   /** The organisation's data is never given as a user's, nor the other way round. */
   serves(field: string, holder: Holder): boolean;
+  /** What the field never holds. The same for every person, or it would tell who has such records. */
+  caveatOf?(field: string): string | undefined;
   /** What a link's id has to be, if this one is not that. */
   faultOfSubject?(subject: string): string | undefined;
   /** By field, in any order. It throws rather than return part of a field's records. */

@@ -30,6 +30,8 @@ export interface FieldData {
   readonly source?: string;
   /** True when the data is made up. Pass it on to whoever gets the data. */
   readonly sample: boolean;
+  /** What the source leaves out of this field for everyone. Pass it on too. */
+  readonly caveat?: string;
 }
 
 export interface SourceView extends Pick<Connector, 'name' | 'sample'> {
@@ -82,7 +84,7 @@ export class Connectors {
           .map((record) => ({ ...record, id: opaqueId(subject, name, record) }))
           .sort((a, b) => (a.at ?? -Infinity) - (b.at ?? -Infinity) || a.id.localeCompare(b.id));
         const missing = records.length > 0 ? undefined : fetched ? 'no_records' : 'not_linked';
-        found.set(field, { records, missing, source: name, sample });
+        found.set(field, { records, missing, source: name, sample, caveat: connector.caveatOf?.(field) });
       }
     };
     await Promise.all(this.sources.all.map(read));

@@ -95,6 +95,71 @@ it('keeps genetic and psychiatric records out of milder fields', async () => {
   expect(await valuesOf(fhir, 'health.conditions.diagnoses')).toEqual([{ name: 'J45' }]);
 });
 
+describe('a record that the server has not labelled', () => {
+  const [SNOMED, RXNORM] = ['http://snomed.info/sct', 'http://www.nlm.nih.gov/research/umls/rxnorm'];
+  const ATC = 'http://www.whocc.no/atc';
+  const coded = (system: string, code: string, display?: string) => ({ coding: [{ system, code, display }] });
+  const count = async (field: string, resourceType: string, fields: object) => {
+    server.resources = [{ resourceType, id: 'a', subject: { reference: 'Patient/p1' }, ...fields }];
+    return (await valuesOf(fhir, field)).length;
+  };
+
+  it.each([
+    [0, { code: coded(SNOMED, '370143000', 'Major depressive disorder') }],
+    [0, { code: { ...coded(SNOMED, '58214004', 'Schizophrenia'), text: 'Long-term illness' } }],
+    [0, { code: coded(SNOMED, '58214004') }],
+    [0, { code: coded(SNOMED, '58214004', '58214004') }],
+    [0, { code: coded('http://hl7.org/fhir/sid/icd-9-cm', '296.20') }],
+    [0, { code: coded('urn:oid:2.16.840.1.113883.6.90', 'F20.9') }],
+    [0, { code: { text: '双相情感障碍' } }],
+    [0, { code: { text: 'ＰＴＳＤ' } }],
+    [0, { code: { text: 'Шизофрения' } }],
+    [0, { code: { text: 'Zwangsstörung' }, language: 'de' }],
+    [1, { code: coded('http://hl7.org/fhir/sid/icd-10', 'I10', 'Bluthochdruck'), language: 'de' }],
+    [1, { code: coded(SNOMED, '195967001', 'Asthma') }],
+    [1, { code: { text: 'β-thalassaemia' } }],
+    [1, { code: { text: '高血压' } }],
+  ])('gives %i diagnoses for %j', async (released, fields) => {
+    expect(await count('health.conditions.diagnoses', 'Condition', fields)).toBe(released);
+  });
+
+  const named = (text: string) => ({ medicationCodeableConcept: { text } });
+  const containing = (fields: object) => ({
+    medicationReference: { reference: '#m' },
+    contained: [{ resourceType: 'Medication', id: 'm', code: { text: 'Tablets' }, ...fields }],
+  });
+  it.each<readonly [number, object]>([
+    ...['Sertraline 50 MG', 'Lithium carbonate', 'QUETIAPINE', 'Xanax', '奥氮平片'].map(
+      (name) => [0, named(name)] as const,
+    ),
+    [0, { medicationCodeableConcept: coded(RXNORM, '312938') }],
+    [0, { medicationCodeableConcept: coded(ATC, 'N06AB06') }],
+    [0, { medicationReference: { reference: 'Medication/gone', display: 'Fluoxetine' } }],
+    [0, { ...named('Propranolol'), reasonCode: [{ text: 'Panic disorder' }] }],
+    [0, containing({ meta: { security: [{ code: 'PSY' }] } })],
+    [0, containing({ ingredient: [{ itemCodeableConcept: { text: 'Clozapine' } }] })],
+    ...['Propranolol', 'Omeprazole', 'Amlodipine', 'Insulin (substance)', '二甲双胍'].map(
+      (name) => [1, named(name)] as const,
+    ),
+    [1, { medicationCodeableConcept: coded(ATC, 'A10BA02') }],
+    [1, containing({})],
+  ])('gives %i drugs for %j', async (released, fields) => {
+    expect(await count('health.medication.current', 'MedicationRequest', { status: 'active', ...fields })).toBe(
+      released,
+    );
+  });
+
+  it.each([
+    [0, 'Psychiatric evaluation', 'Lithium [Moles/volume] in Serum'],
+    [0, '心理咨询', 'BRCA1 gene mutations found'],
+    [1, 'Check-up', 'Hemoglobin'],
+  ])('gives %i for the visit %s and the result %s', async (released, visit, test) => {
+    const lab = { status: 'final', category: [{ coding: [{ code: 'laboratory' }] }], valueInteger: 1 };
+    expect(await count('health.visits.encounters', 'Encounter', { type: [{ text: visit }] })).toBe(released);
+    expect(await count('health.reports.lab_results', 'Observation', { ...lab, code: { text: test } })).toBe(released);
+  });
+});
+
 it('names an included medication, and leaves out one that must not be taken', async () => {
   const request = {
     resourceType: 'MedicationRequest',

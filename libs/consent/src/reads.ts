@@ -39,6 +39,7 @@ export interface ReleasedField extends DateRange {
   readonly source?: string;
   readonly sample: boolean;
   readonly missing?: string;
+  readonly caveat?: string;
 }
 
 export interface ReadResult extends Awaiting {
@@ -84,12 +85,21 @@ export class Reads {
     const { accessId, moment, tree, denied, waiting } = outcome;
     const data: Record<string, Disclosed> = {};
     const released = outcome.released.map(({ field, form, grantId, range }): ReleasedField => {
-      const { records = [], source, sample = false, missing } = held.get(field) ?? {};
+      const { records = [], source, sample = false, missing, caveat } = held.get(field) ?? {};
       // A source that does not know the user has not said that they did nothing.
       const isKnown = missing === undefined || missing === 'no_records' || form.kind === 'raw';
       const disclosure = isKnown ? minimise(records, form, tree.node(field)?.spec ?? {}, moment) : { value: null };
       data[field] = disclosure.value;
-      return { field, form: form.kind, grantId, ...range, source, sample, missing: missing ?? disclosure.missing };
+      return {
+        field,
+        form: form.kind,
+        grantId,
+        ...range,
+        source,
+        sample,
+        missing: missing ?? disclosure.missing,
+        caveat,
+      };
     });
     const withheld = [
       ...denied.map(({ field, code }) => ({ field, code, message: REFUSAL_MESSAGES[code] })),

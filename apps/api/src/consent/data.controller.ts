@@ -62,7 +62,7 @@ class WaitingRequest implements Asked {
 }
 
 class MayWait implements Awaiting {
-  @Sometimes('string', 'The first of `requests`.') requestId?: string;
+  @Sometimes('string', "Of `requests`, the user's if there is one.") requestId?: string;
   @Sometimes('string', 'Where it is answered. It carries no authority.') approvalUrl?: string;
   @Sometimes({ list: WaitingRequest }) requests?: WaitingRequest[];
 }
@@ -76,6 +76,7 @@ class ReleasedField {
   @Sometimes('string') source!: string;
   @Always('boolean', 'True when the data is made up.') sample!: boolean;
   @Sometimes('string', 'Why there is no value.') missing!: string;
+  @Sometimes('string', 'What the source leaves out of this field, for everyone.') caveat!: string;
 }
 
 class WithheldField {

@@ -21,6 +21,12 @@ export class FhirConnector implements Connector {
     return holder === 'user' && FHIR_FIELDS.has(field);
   }
 
+  caveatOf(field: string): string | undefined {
+    return FHIR_FIELDS.get(field)?.partial
+      ? 'Records that may be psychiatric or genetic are always left out. Do not take this list as complete.'
+      : undefined;
+  }
+
   faultOfSubject(subject: string): string | undefined {
     return PATIENT_ID.test(subject)
       ? undefined

@@ -1,5 +1,6 @@
 import type { DataValue } from '../connector.js';
-import { type Detail, hasCode, LOINC, type Measurement, nameOf, type Resource } from './resources.js';
+import { GENETIC_CODES, isInDoubt, isMarked, MENTAL_CODES, soundsGuarded } from './guarded.js';
+import { type Concept, type Detail, hasCode, LOINC, type Measurement, nameOf, type Resource } from './resources.js';
 import { DURATION, inUnit, LENGTH, MASS, PER_MINUTE, PRESSURE, type Scale, STEPS } from './units.js';
 
 interface Reading {
@@ -14,35 +15,29 @@ export interface FieldMapping {
   readonly search?: Readonly<Record<string, string>>;
   /** Whether the resource has the `date` search parameter. */
   readonly dated?: boolean;
+  /** Whether records that only may be psychiatric or genetic are left out. */
+  readonly partial?: boolean;
   /** Undefined for a resource that is not of this field. `others` came in the same answer. */
   read(resource: Resource, others: ReadonlyMap<string, Resource>, now: number): Reading | undefined;
 }
 
 export const DAILY_STEPS = '41950-7';
-const GENETIC_CODES = ['69548-6', '81252-9', '84413-4', '84414-2', '48018-6'];
-/** The total scores of PHQ-9, PHQ-2 and GAD-7. */
-const MENTAL_CODES = ['44261-6', '55758-7', '70274-6'];
 const RESULT_STATUSES = ['preliminary', 'final', 'amended', 'corrected', 'unknown'];
-const CLOSER_GUARDED_LABELS = ['R', 'V', 'PSY', 'GDIS', 'BH', 'MH'];
 
-/** What the source itself marks as restricted, genetic or psychiatric must not come out under a milder field. */
-function isCloserGuarded({ meta, code, category = [] }: Resource): boolean {
-  const isMentalDisorder = code?.coding?.some(
-    ({ system = '', code: icd = '' }) => system.includes('/icd-10') && icd.startsWith('F'),
-  );
-  return (
-    isMentalDisorder === true ||
-    hasCode({ coding: meta?.security }, CLOSER_GUARDED_LABELS) ||
-    hasCode(code, [...GENETIC_CODES, ...MENTAL_CODES], LOINC) ||
-    category.some((concept) => hasCode(concept, ['GE']))
-  );
-}
+type Guard = (resource: Resource, others: ReadonlyMap<string, Resource>) => boolean;
 
-function ordinary(mapping: FieldMapping): FieldMapping {
+/** What is restricted, genetic or psychiatric must not come out under a milder field. */
+function ordinary(mapping: FieldMapping, mayBeGuarded?: Guard): FieldMapping {
   return {
     ...mapping,
-    read: (resource, ...rest) => (isCloserGuarded(resource) ? undefined : mapping.read(resource, ...rest)),
+    partial: mayBeGuarded !== undefined,
+    read: (resource, others, now) =>
+      isMarked(resource) || mayBeGuarded?.(resource, others) ? undefined : mapping.read(resource, others, now),
   };
+}
+
+function byName(nameIn: (resource: Resource) => Concept | undefined): Guard {
+  return (resource) => soundsGuarded(resource) || isInDoubt(resource, nameIn(resource));
 }
 
 /** Leaves out the parts that are missing. Undefined when all are. */
@@ -102,21 +97,36 @@ function result({ code, valueQuantity: quantity, ...other }: Measurement): Readi
   };
 }
 
+function drugOf(request: Resource, others: ReadonlyMap<string, Resource>): { drug?: Concept; referred?: Resource } {
+  const { reference = '', display } = request.medicationReference ?? {};
+  const referred =
+    request.contained?.find(({ id = '' }) => `#${id}` === reference) ??
+    others.get(/Medication\/[^/]+/.exec(reference)?.[0] ?? '');
+  const concept = request.medicationCodeableConcept ?? referred?.code;
+  return { drug: nameOf(concept) === undefined ? { text: display } : concept, referred };
+}
+
+const mayBeGuardedDrug: Guard = (request, others) => {
+  const { drug, referred } = drugOf(request, others);
+  const ingredients = referred?.ingredient?.map(({ itemCodeableConcept }) => itemCodeableConcept) ?? [];
+  return (
+    (referred !== undefined && isMarked(referred)) ||
+    soundsGuarded(request, drug, { text: request.medicationReference?.display }, ...ingredients) ||
+    isInDoubt({ ...request, ...referred }, drug)
+  );
+};
+
 function medication(statuses: readonly string[]): FieldMapping {
-  return ordinary({
+  const mapping: FieldMapping = {
     resourceType: 'MedicationRequest',
     search: { status: statuses.join(','), _include: 'MedicationRequest:medication' },
     read(request, others) {
-      const { status = '', intent = '', doNotPerform, contained, medicationReference } = request;
+      const { status = '', intent = '', doNotPerform } = request;
       if (!statuses.includes(status) || doNotPerform || ['proposal', 'option'].includes(intent)) return undefined;
-      const { reference = '', display } = medicationReference ?? {};
-      const referred =
-        contained?.find(({ id = '' }) => `#${id}` === reference) ??
-        others.get(/Medication\/[^/]+/.exec(reference)?.[0] ?? '');
-      const name = nameOf(request.medicationCodeableConcept ?? referred?.code) ?? display;
-      return { value: parts({ name, status }), time: request.authoredOn };
+      return { value: parts({ name: nameOf(drugOf(request, others).drug), status }), time: request.authoredOn };
     },
-  });
+  };
+  return ordinary(mapping, mayBeGuardedDrug);
 }
 
 /** The one in use now that the source ranks first, or else calls official. */
@@ -168,34 +178,41 @@ export const FHIR_FIELDS: ReadonlyMap<string, FieldMapping> = new Map(
     ),
     'health.medication.current': medication(['active']),
     'health.medication.history': medication(['completed', 'stopped', 'on-hold']),
-    'health.visits.encounters': ordinary({
-      resourceType: 'Encounter',
-      dated: true,
-      read: ({ status, type, class: kind, period }) =>
-        status === 'entered-in-error' || status === 'cancelled'
-          ? undefined
-          : { value: parts({ name: nameOf(type?.[0]) ?? kind?.display ?? kind?.code, status }), time: period?.start },
-    }),
-    'health.conditions.diagnoses': ordinary({
-      resourceType: 'Condition',
-      read: ({ code, clinicalStatus, verificationStatus, onsetDateTime, onsetPeriod, recordedDate }) =>
-        hasCode(verificationStatus, ['entered-in-error', 'refuted'])
-          ? undefined
-          : {
-              value: parts({
-                name: nameOf(code),
-                status: clinicalStatus?.coding?.[0]?.code,
-                verification: verificationStatus?.coding?.[0]?.code,
-              }),
-              time: onsetDateTime ?? onsetPeriod?.start ?? recordedDate,
-            },
-    }),
+    'health.visits.encounters': ordinary(
+      {
+        resourceType: 'Encounter',
+        dated: true,
+        read: ({ status, type, class: kind, period }) =>
+          status === 'entered-in-error' || status === 'cancelled'
+            ? undefined
+            : { value: parts({ name: nameOf(type?.[0]) ?? kind?.display ?? kind?.code, status }), time: period?.start },
+      },
+      byName(({ type }) => type?.[0]),
+    ),
+    'health.conditions.diagnoses': ordinary(
+      {
+        resourceType: 'Condition',
+        read: ({ code, clinicalStatus, verificationStatus, onsetDateTime, onsetPeriod, recordedDate }) =>
+          hasCode(verificationStatus, ['entered-in-error', 'refuted'])
+            ? undefined
+            : {
+                value: parts({
+                  name: nameOf(code),
+                  status: clinicalStatus?.coding?.[0]?.code,
+                  verification: verificationStatus?.coding?.[0]?.code,
+                }),
+                time: onsetDateTime ?? onsetPeriod?.start ?? recordedDate,
+              },
+      },
+      byName(({ code }) => code),
+    ),
     'health.reports.lab_results': ordinary(
       observations(
         { category: 'laboratory' },
         ({ category = [] }) => category.some((concept) => hasCode(concept, ['laboratory'])),
         result,
       ),
+      (lab) => soundsGuarded(lab, lab.valueCodeableConcept, { text: lab.valueString }),
     ),
     'health.genetic.variants': coded(GENETIC_CODES, result),
     'health.mental.assessments': coded(MENTAL_CODES, result),

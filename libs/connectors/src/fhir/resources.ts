@@ -49,10 +49,13 @@ export interface Resource extends Measurement {
   readonly resourceType: string;
   readonly id?: string;
   readonly meta?: { readonly security?: readonly Coding[] };
+  readonly language?: string;
   readonly status?: string;
   readonly subject?: { readonly reference?: string };
   readonly category?: readonly Concept[];
   readonly contained?: readonly Resource[];
+  readonly reasonCode?: readonly Concept[];
+  readonly reasonReference?: readonly { readonly display?: string }[];
   // Observation
   readonly component?: readonly Measurement[];
   readonly effectiveDateTime?: string;
@@ -64,7 +67,10 @@ export interface Resource extends Measurement {
   readonly authoredOn?: string;
   readonly medicationCodeableConcept?: Concept;
   readonly medicationReference?: { readonly reference?: string; readonly display?: string };
+  // Medication
+  readonly ingredient?: readonly { readonly itemCodeableConcept?: Concept }[];
   // Encounter
+  readonly serviceType?: Concept;
   readonly type?: readonly Concept[];
   readonly class?: Coding;
   readonly period?: Period;
