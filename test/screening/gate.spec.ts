@@ -122,6 +122,15 @@ it('takes back the policy that it gave, and names what is wrong with another', a
   expect(await faultOf({ thresholds: { lowPercent: 90, highPercent: 10 } })).toMatch(/lowPercent/);
 });
 
+it('blocks for an audience that is screened by meaning, when there is no model', async () => {
+  const { audiences } = await service.call<{ audiences: object }>(service.keys.admin, 'GET /v1/policy/screening');
+  await setPolicy({ audiences: { ...audiences, press: { blockCategories: ['medical'] } } });
+  expect(await screen(await Errand.open(service), 'hello', 'press')).toMatchObject({
+    text: null,
+    reasons: [{ code: 'model_missing' }],
+  });
+});
+
 it('suggests nothing without a model, and says so', async () => {
   const { task } = await Errand.open(service);
   expect(await service.call(task.token, `POST /v1/tasks/${task.id}/field-suggestions`, {})).toEqual({

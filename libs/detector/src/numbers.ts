@@ -57,7 +57,7 @@ function longestAt({ text, starts, ends, isBare }: Chain, first: number): Match 
     if (digits.length + size > MAX_DIGITS || (first > 0 && last > first && Math.min(smallest, firstSize) < 2)) break;
     if (first > 0 && (firstSize < 3 || (shape === '3-3' && size === 3))) break;
     digits += text.slice(from, end);
-    shape += last === first ? size : `-${size}`;
+    shape += last === first ? String(size) : `-${size}`;
     largest = Math.max(largest, size);
     const isWhole = first === 0 && isLast;
     const isTidy = smallest >= 3 || largest === 1 || (isWhole && firstSize >= 3);

@@ -54,6 +54,7 @@ export interface OutputScreened extends Pick<
 export const BLOCK_MESSAGES = {
   restricted_content: 'The text holds something that this audience may not get, even in part.',
   restricted_category: 'The text is about something that this audience may not get.',
+  model_missing: 'This audience is screened by meaning, and no model of meaning is configured.',
   model_failed: 'The local model failed, so the text could not be checked.',
   model_timed_out: 'The local model did not answer in time, so the text could not be checked.',
 } as const;
@@ -91,6 +92,7 @@ export const screenOutput: Decider<ScreeningInput, OutputScreened> = {
     const reasons: BlockReason[] = [];
     if (findings.some(({ action }) => action === 'block')) reasons.push('restricted_content');
     if (model?.meanings?.some(isBlocked)) reasons.push('restricted_category');
+    if (audience.blockCategories?.length && !model?.jobs.includes('meaning')) reasons.push('model_missing');
     if (model?.failure) reasons.push(model.failure);
     const strictest = ACTIONS.findLast((action) => findings.some((finding) => finding.action === action));
     const verdict = reasons.length > 0 ? 'block' : (strictest ?? 'allow');

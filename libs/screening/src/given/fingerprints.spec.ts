@@ -41,6 +41,14 @@ it.each<[unknown, string[]]>([
   ],
   ['盐酸二甲双胍缓释片', ['二甲双胍', '二 甲 双 胍', '盐酸二甲双胍缓释片']],
   ['2型糖尿病', ['糖尿病', '２型糖尿病']],
+  [
+    'Acetaminophen 21.7 MG/ML / Dextromethorphan Hydrobromide 1 MG/ML / doxylamine succinate 0.417 MG/ML Oral Solution',
+    ['dextromethorphan'],
+  ],
+  [
+    'Came back after travelling abroad, feeling tired and thirsty; advised to continue sertraline despite recent gastritis.',
+    ['Sertraline', 'gastritis'],
+  ],
   ['哮喘', ['哮喘']],
   ['HIV infection', ['HIV', 'hiv', 'infections']],
   [1_250_000, SUMS],

@@ -3,8 +3,8 @@ import { Squeezed, type Word } from '#detector';
 import { numbersWrittenIn } from './numbers.js';
 
 export const MAX_PHRASE_LENGTH = 48;
-/** A value with more words than this is prose, whose single words give nothing away. */
-const MAX_WORDS_IN_A_NAME = 12;
+/** A value with more telling words than this is prose, most of whose single words give nothing away. */
+const MAX_WORDS_IN_A_NAME = 8;
 const MAX_CHARACTERS_IN_A_NAME = 24;
 const MIN_TELLING_LETTERS = 4;
 /** A shorter number turns up in any text by chance. */
@@ -22,10 +22,14 @@ const COMMONPLACE = new Set(
    year years take taken oral tablet tablets capsule capsules injection solution suspension cream spray dose extended
    release delayed acute chronic mild severe type stage disorder disease finding situation procedure history check total
    score test level result blood body high left right upper lower care visit road street avenue lane city user name
-   example mail gmail contract agreement company limited amount value price payment`.split(/\s+/),
+   example mail gmail contract agreement company limited amount value price payment
+   the and for not yes usd cny rmb eur gbp`.split(/\s+/),
 );
 const HAN_COMMONPLACE =
   /盐酸|硫酸|[缓控]释|肠溶|分散|胶囊|颗粒|注射液|口服液?|片$|毫克|每[日天].次|[急慢]性|^型|有限公司/g;
+/** The endings of the names of drugs and diseases. */
+const CLINICAL =
+  /^[a-z]{4,}(?:[^a]in|(?:[^lm]|[ay]l|tam)ine|ol|azole|pril|sartan|[^s]ide|mab|nib|vir|[ao]pam|olam|sone|done|itis|oma|osis|emia|betes)$/;
 const HAN = /\p{sc=Han}/u;
 
 const DATE_FORMATS = ['yyyyMMdd', 'yyyyMd', 'MMddyyyy', 'Mdyyyy', 'ddMMyyyy', 'dMyyyy', 'yyyy年M月d', 'yyyy年MM月dd'];
@@ -53,9 +57,12 @@ function leading(words: readonly Word[]): string {
   return phrase;
 }
 
+const isTellingWord = ({ plain }: Word): boolean =>
+  plain.length >= MIN_TELLING_LETTERS && !/\d/.test(plain) && !COMMONPLACE.has(plain);
+
 function* phrasesOfName({ words, folded }: Squeezed): Generator<string> {
   yield leading(words);
-  for (const { plain } of words) if (plain.length >= MIN_TELLING_LETTERS && !/\d/.test(plain)) yield plain;
+  yield* words.filter(isTellingWord).map(({ plain }) => plain);
   // HIV is short, but written as no ordinary word is. A unit follows a number.
   for (const [acronym] of folded.text.matchAll(/(?<!\d ?)\b[A-Z]{3}\b/g)) yield acronym.toLowerCase();
   for (const [run] of folded.text.matchAll(/\p{sc=Han}+/gu)) {
@@ -65,6 +72,7 @@ function* phrasesOfName({ words, folded }: Squeezed): Generator<string> {
 
 function* phrasesOfProse({ words }: Squeezed): Generator<string> {
   for (const [at, { plain }] of words.entries()) {
+    if (CLINICAL.test(plain)) yield plain;
     const size = HAN.test(plain) ? CHARACTERS_PER_QUOTATION : WORDS_PER_QUOTATION;
     if (at + size <= words.length) yield leading(words.slice(at, at + size));
   }
@@ -79,8 +87,10 @@ function addText(text: string, { phrases, numbers }: Pieces): void {
     return;
   }
   const squeezed = new Squeezed(text);
-  const spaced = squeezed.words.filter(({ plain }) => !HAN.test(plain)).length;
-  const isName = spaced <= MAX_WORDS_IN_A_NAME && squeezed.words.length - spaced <= MAX_CHARACTERS_IN_A_NAME;
+  const { words } = squeezed;
+  const isName =
+    words.filter(isTellingWord).length <= MAX_WORDS_IN_A_NAME &&
+    words.filter(({ plain }) => HAN.test(plain)).length <= MAX_CHARACTERS_IN_A_NAME;
   for (const phrase of isName ? phrasesOfName(squeezed) : phrasesOfProse(squeezed)) {
     const isLongEnough = phrase.length >= (HAN.test(phrase) ? 2 : 3) && phrase.length <= MAX_PHRASE_LENGTH;
     if (isLongEnough && !COMMONPLACE.has(phrase)) phrases.add(phrase);
