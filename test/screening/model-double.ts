@@ -20,7 +20,7 @@ export async function startModelDouble() {
   const server = createServer((request, response) => {
     void json(request).then((body) => {
       const { messages, response_format } = body as Asked;
-      const text = messages[1]!.content;
+      const text = messages.at(-1)!.content;
       double.texts.push(text);
       if (text.includes('HANG')) return;
       if (double.isDown || text.includes('CRASH')) return response.writeHead(500).end();

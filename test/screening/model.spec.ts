@@ -120,7 +120,7 @@ describe('labels', () => {
       'a/lease.txt': 'contract 95',
       'a/plain.md': 'public 95',
       'photo.png': Buffer.from([0x89, 0x50, 0xff, 0]),
-      'staff.csv': '\ufeffStaff list\r\n\r\nteam;mobile;passport\r\n"public 95;";2125550187;533380006\r\n',
+      'staff.csv': '\ufeffStaff list\r\n\r\nteam;mobile;passport\r\n"public 95;";2,125,550,187;533380006\r\n',
     };
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(join(scratch.path, name)), { recursive: true });
@@ -146,6 +146,7 @@ describe('labels', () => {
       'photo.png': { label: 'restricted', waiting: 'unreadable', unchanged: true },
       'shop.db#o"s.card': { label: 'restricted', findings: [{ type: 'CARD' }], unchanged: true },
       'shop.db#o"s.note': { label: 'internal' },
+      'staff.csv': { findings: [{ type: 'PHONE' }, { type: 'PASSPORT' }] },
       'staff.csv#team': { label: 'internal' },
       'staff.csv#mobile': { findings: [{ type: 'PHONE' }] },
       'staff.csv#passport': { findings: [{ type: 'PASSPORT' }] },

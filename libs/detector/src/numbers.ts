@@ -78,12 +78,12 @@ function longestAt({ text, starts, ends, isBare }: Chain, first: number): Match 
   return best;
 }
 
-const LIST_MARKER = /(?<=(?:^|[\n;:。]) {0,4}[1-9]\d?)\.\d{11}/y;
+const NOT_DECIMAL = /(?<=(?:^|[\n;:。]) {0,4}[1-9]\d?)\.\d{11}|(?<=\d{9})\.00?(?!\d)/y;
 
-/** In `1.138…` at the start of a line, the point is not a decimal one. */
-function endsListMarker(text: string, at: number): boolean {
-  LIST_MARKER.lastIndex = at;
-  return text[at] === '.' && LIST_MARKER.test(text);
+/** The point in `1.138…` at the start of a line, or in the `138….0` of a number that was stored as a float. */
+function isNotDecimalPoint(text: string, at: number): boolean {
+  NOT_DECIMAL.lastIndex = at;
+  return text[at] === '.' && NOT_DECIMAL.test(text);
 }
 
 function claimIn(chain: Chain, claim: Claim): void {
@@ -109,7 +109,7 @@ export const scanNumbers: Scanner = (text, claim) => {
       chain.ends.push(end);
       digit.lastIndex = end;
       while (at - end < MAX_GAP && !isDigitAt(text, at)) at++;
-      if (!isDigitAt(text, at) || !GAP.test(text.slice(end, at)) || endsListMarker(text, end)) break;
+      if (!isDigitAt(text, at) || !GAP.test(text.slice(end, at)) || isNotDecimalPoint(text, end)) break;
     }
     claimIn(chain, claim);
   }

@@ -1,16 +1,22 @@
 import { createHash } from 'node:crypto';
+import { isIPv4 } from 'node:net';
 import type { Content } from './labels.js';
 
 export const MAX_ITEM_BYTES = 32 * 2 ** 20;
 const DELIMITERS = [',', ';', '\t', '|'];
 const ROWS_TO_FIND_HEADER = 50;
 
+/** A spreadsheet that takes a phone or card number for an amount saves it with thousands separators. */
+function ungrouped(cell: string): string {
+  return /^\d{1,3}(?:[,.'’\s]\d{3}){3,6}$/.test(cell) && !isIPv4(cell) ? cell.replace(/\D/g, '') : cell;
+}
+
 /** A column as one text. Each value follows the column's name, which tells a passport's number from any other. */
 function contentOf(name: string, cells: Iterable<string>): Content {
   const lines = new Set<string>();
   let length = 0;
   for (const cell of cells) {
-    const line = `${name}: ${cell.trim()}`;
+    const line = `${name}: ${ungrouped(cell.trim())}`;
     if (cell.trim() === '' || lines.has(line)) continue;
     lines.add(line);
     length += line.length;
@@ -34,7 +40,8 @@ function headerOf(rows: readonly string[][]): { at: number; width: number } {
   return { at: counts.findIndex((count) => count > width / 2 && count >= Math.min(width, 2)), width };
 }
 
-export async function columnsOfText(text: string): Promise<Map<string, Content>> {
+/** `heading` is the header with whatever stands above it. */
+export async function columnsOfText(text: string): Promise<{ heading: string; columns: Map<string, Content> }> {
   const { parse } = await import('csv-parse/sync');
   // Excel's own note of the delimiter.
   const body = text.replace(/^sep=.\r?\n/i, '');
@@ -54,7 +61,8 @@ export async function columnsOfText(text: string): Promise<Map<string, Content>>
     .sort((a, b) => b.fit - a.fit)
     .map(({ each }) => each);
   const all = parse(body, { ...options, delimiter });
-  const [header = [], ...rows] = all.slice(headerOf(all).at);
+  const above = Math.max(0, headerOf(all).at);
+  const [header = [], ...rows] = all.slice(above);
   const cells: string[][] = header.map(() => []);
   for (const row of rows) row.forEach((cell, at) => (cells[at] ??= []).push(cell));
   const columns = new Map<string, Content>();
@@ -64,7 +72,13 @@ export async function columnsOfText(text: string): Promise<Map<string, Content>>
     const name = title === '' || columns.has(title) ? `${title}(${at + 1})` : title;
     columns.set(name, contentOf(title, values));
   });
-  return columns;
+  return {
+    heading: all
+      .slice(0, above + 1)
+      .map((row) => row.join(delimiter))
+      .join('\n'),
+    columns,
+  };
 }
 
 /** Every column of every table of an SQLite file, as `table.column`. */

@@ -71,10 +71,13 @@ export async function itemsOf({ path, name }: SourceFile, encoding: string): Pro
   }
   // These decode, yet hide their words from the rules.
   if (text.includes('\0') || /^(?:%PDF-|\{\\rtf)/.test(text)) return [unread('unreadable', 'It is not plain text.')];
-  const whole = { id: name, content: { text } };
-  if (!TABLES.includes(extension)) return [whole];
+  if (!TABLES.includes(extension)) return [{ id: name, content: { text } }];
   try {
-    return [whole, ...named(await columnsOfText(text))];
+    const { heading, columns } = await columnsOfText(text);
+    // The file is read by its columns too, so that the rules find in it all that they find in them.
+    const parts = [...columns.values()].flatMap((content) => ('text' in content ? [content.text] : []));
+    const whole = parts.length === columns.size ? [heading, ...parts].join('\n') : text;
+    return [{ id: name, content: { text: whole } }, ...named(columns)];
   } catch (error) {
     const { code = 'a fault', lines = '?' } = error as { code?: string; lines?: number };
     return [unread('unreadable', `Its columns cannot be told apart: ${code} at line ${lines}.`)];
