@@ -115,6 +115,14 @@ describe('labels', () => {
     expect([await allowed([{ id }]), (await review(first, 'public')).body.code]).toEqual([[], 'item_changed']);
   });
 
+  it('goes on with a scan that outlasts the configuration it started with', async () => {
+    const slow = scratchFolder();
+    for (const [name, text] of ['HANG', 'HANG', 'medical 95'].entries())
+      writeFileSync(join(slow.path, `${name}.txt`), text);
+    const { code, stdout } = await service.cli('label', slow.path).finally(slow.remove);
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/model_timed_out[^]+medical +2\.txt/)]);
+  });
+
   it('scans a folder and its tables, and a second scan does only what is left', async () => {
     const files = {
       'a/lease.txt': 'contract 95',

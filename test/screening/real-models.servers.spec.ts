@@ -60,8 +60,9 @@ describe('ONNX models in a worker thread', () => {
   });
 
   it('labels from the command line, and both processes then exit by themselves', async () => {
-    const { code, stdout } = await service.cli('label', 'LICENSE', '--json');
-    expect([code, JSON.parse(stdout)]).toMatchObject([0, { layers: ['rules', 'model'] }]);
+    const { code, stdout, stderr } = await service.cli('label', 'LICENSE', '--json');
+    expect({ code, stderr }).toMatchObject({ code: 0 });
+    expect(JSON.parse(stdout)).toMatchObject({ layers: ['rules', 'model'] });
     await service.stop();
     expect(service.log).toBe('');
   });

@@ -48,9 +48,13 @@ function longestAt({ text, starts, ends, isBare }: Chain, first: number): Match 
   // What follows a decimal point is a fraction.
   if (first > 0 ? text[start - 1] === '.' : isInsideToken(text, start - 1, -1)) return undefined;
   let best: Match | undefined;
-  let [digits, shape, smallest, largest] = ['', '', Infinity, 0];
+  let digits = '';
+  let shape = '';
+  let smallest = Infinity;
+  let largest = 0;
   for (let last = first; last < starts.length; last++) {
-    const [from = 0, end = 0] = [starts[last], ends[last]];
+    const from = starts[last] ?? 0;
+    const end = ends[last] ?? 0;
     const size = end - from;
     const isLast = last === starts.length - 1;
     // In the middle of a row of small numbers, any run of them would sooner or later pass a checksum.
@@ -64,6 +68,8 @@ function longestAt({ text, starts, ends, isBare }: Chain, first: number): Match 
     smallest = Math.min(smallest, size);
     const isDecimal = (last === first + 1 && text[from - 1] === '.' && size < 7) || (!isLast && text[end] === '.');
     if (digits.length < (isWhole || hasPlus ? MIN_DIGITS : MIN_DIGITS_IN_A_ROW) || isDecimal) continue;
+    // Inside a row, twelve digits are a number only if they start with a trunk zero.
+    if (first > 0 && digits.length === 12 && text[start] !== '0') continue;
     const checkLetter = digits.length === 17 ? /^[ -]?x/i.exec(text.slice(end, end + 2)) : null;
     if (checkLetter && isResidentId(`${digits}X`))
       return { type: 'CN_ID', start, end: end + checkLetter[0].length, last };

@@ -29,6 +29,7 @@ function describe({ id, label, decidedBy, waiting, findings }: ItemView, note: s
 
 async function labelPath(path: string, flags: LabelFlags): Promise<void> {
   const { filesUnder, itemsOf, Labels, LocalModel } = await import('#screening');
+  const { Configuration } = await import('#ledger');
   const files = await filesUnder(path);
   const origin = await operator();
   await inDeployment(flags, async (services) => {
@@ -42,6 +43,8 @@ async function labelPath(path: string, flags: LabelFlags): Promise<void> {
     try {
       for (const file of files) {
         for (const { id, content, note } of await itemsOf(file, flags.encoding)) {
+          // Nothing follows the configuration in the background here, and a scan can take hours.
+          await services.get(Configuration).refresh();
           const item = await services.get(Labels).label(flags.prefix + id, content, origin);
           counts.items++;
           counts.unchanged += Number(item.unchanged);
