@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Page } from '#database';
 import { type Decider, Ledger, type Origin, userKeyOfId } from '#ledger';
+import { findPayment, streamOf } from '#payments';
+import { Providers } from '#providers';
 import { Refusal } from '#refusal';
 import { Clock, toIso } from '#time';
 import { Vault } from '#vault';
@@ -11,14 +13,18 @@ import {
   type Note,
   noteBreak,
   resolveBreak,
+  type Resolving,
   streamOfBreak,
 } from './domain/breaks.js';
 import { actorOf } from './domain/runs.js';
+import { bookLateOutcome } from './late-outcomes.js';
 import { recordAdjustedRefund } from './outside-refunds.js';
 import { type BreakFilter, ReconciliationSearch } from './search.js';
 import { type BreakView, breakView, type NoteView } from './views.js';
 
 export const MAX_BULK_BREAKS = 500;
+/** Few, because a resolution may ask the provider, whose rate limit is shared with payments. */
+const RESOLVED_AT_ONCE = 8;
 /** The vault's subject for notes on breaks that concern no user of ours. */
 const NO_USER = 'reconciliation';
 
@@ -40,6 +46,7 @@ export class Breaks {
     private readonly search: ReconciliationSearch,
     private readonly vault: Vault,
     private readonly clock: Clock,
+    private readonly providers: Providers,
   ) {}
 
   async list(filter: BreakFilter): Promise<Page<BreakView>> {
@@ -57,8 +64,12 @@ export class Breaks {
   }
 
   async resolve(breakId: string, { note: text, adjustment: adjust }: Resolution, origin: Origin): Promise<BreakView> {
-    const note = await this.seal(text, await this.read(breakId));
-    const resolved = await this.change(resolveBreak, { breakId, note, by: actorOf(origin), adjust }, origin);
+    const known = await this.read(breakId);
+    const note = await this.seal(text, known);
+    // The payment comes first: after a crash in between, the break is still open, and the next run clears it.
+    const booking = adjust && known.status === 'open' ? await this.book(known, adjust, origin) : {};
+    const resolving = { breakId, note, by: actorOf(origin), adjust, ...booking };
+    const resolved = await this.change(resolveBreak, resolving, origin);
     if (adjust) await recordAdjustedRefund(this.ledger, resolved.facts, origin);
     return this.view(resolved);
   }
@@ -75,8 +86,21 @@ export class Breaks {
         result.refused.push({ id, code: error.code, detail: error.message });
       }
     };
-    await Promise.all([...new Set(breakIds)].map(resolve));
+    const waiting = [...new Set(breakIds)];
+    while (waiting.length > 0) await Promise.all(waiting.splice(0, RESOLVED_AT_ONCE).map(resolve));
     return result;
+  }
+
+  private async book({ facts }: Break, adjust: AdjustmentRequest, origin: Origin): Promise<Partial<Resolving>> {
+    const { concerns, provider, account } = facts;
+    if (userKeyOfId(concerns) === undefined) return {};
+    const payment = await this.ledger.read(streamOf(concerns), (stream) => findPayment(stream, concerns));
+    if (!payment) return {};
+    const route = payment.authorization?.route;
+    const isSameAccount = route?.provider === provider && route.account === account;
+    const isOnPayment =
+      isSameAccount && (await bookLateOutcome(this.ledger, this.providers, { facts, payment, adjust }, origin));
+    return { merchantId: payment.intent.merchantId, isOnPayment };
   }
 
   private async read(breakId: string): Promise<Break> {

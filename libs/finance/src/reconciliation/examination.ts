@@ -1,7 +1,6 @@
 import type { Ledger, Origin } from '#ledger';
 import { sameMoney } from '#money';
-import { getPayment, orderOf, type Payment, recordCharge, recordRefund, streamOf } from '#payments';
-import type { ProviderRecord } from '#providers';
+import type { Payment } from '#payments';
 import { derivedId } from './accounts.js';
 import { type Break, type BreakFacts, type Finding, recordFindings, streamOfBreak } from './domain/breaks.js';
 import { type Case, casesOf, entriesOf, type Entry, type Sighting, sightingOf } from './domain/cases.js';
@@ -10,6 +9,7 @@ import { addTo, type Tally } from './domain/report.js';
 import type { RunTerms } from './domain/runs.js';
 import type { Dossier, Sources } from './gathering.js';
 import { recordOutsideRefund } from './outside-refunds.js';
+import { lookUpEntry, recordWord } from './provider-word.js';
 
 /** Few, because the provider's rate limit is shared with payments. */
 const LOOK_UPS_AT_ONCE = 4;
@@ -117,10 +117,8 @@ export class Examination {
 
   /** Adds the provider's present word to the sightings, and settles an unknown outcome by it. */
   private async ask(payment: Payment, entry: Entry, sightings: Sighting[]): Promise<Payment> {
-    const charge = orderOf(payment);
-    const { refund: refundId, amountMinor, at: requestedAt, ref: providerRef } = entry;
-    const order = refundId === undefined ? charge : { refundId, amountMinor, requestedAt, providerRef, charge };
-    const record = await this.examiner.records?.lookUp(order);
+    const { records, log, origin } = this.examiner;
+    const record = records && (await lookUpEntry(records, payment, entry));
     if (!record) return payment;
     const now = sightingOf(record, entry.at);
     const index = sightings.findIndex(
@@ -130,27 +128,10 @@ export class Examination {
     if (listed) sightings[index] = { ...listed, standing: now.standing };
     else sightings.push(now);
     const isSettled = entry.standing === 'unknown' && now.standing !== 'unknown' && sameMoney(record, entry);
-    return isSettled ? this.settle(charge.paymentId, entry, record) : payment;
-  }
-
-  private async settle(
-    paymentId: string,
-    { refund: refundId, ref: about }: Entry,
-    { outcome }: ProviderRecord,
-  ): Promise<Payment> {
-    const { log, origin } = this.examiner;
-    const command = { stream: streamOf(paymentId), origin };
-    const answer = (stream: Parameters<typeof getPayment>[0], events: readonly unknown[]): [Payment, boolean] => [
-      getPayment(stream, paymentId),
-      events.length > 0,
-    ];
-    const ofCharge = { paymentId, outcome, about, cause: 'not_charged_in_time' as const };
-    const ofRefund = outcome.status === 'cancelled' ? { status: 'failed' as const, code: 'refund_canceled' } : outcome;
-    const [payment, isNews] = await (refundId === undefined
-      ? log.transact({ ...command, decider: recordCharge, input: ofCharge }, answer)
-      : log.transact({ ...command, decider: recordRefund, input: { refundId, outcome: ofRefund } }, answer));
+    if (!isSettled) return payment;
+    const [settled, isNews] = await recordWord(log, { paymentId: payment.intent.paymentId, entry, record }, origin);
     if (isNews) this.tally.settled += 1;
-    return payment;
+    return settled;
   }
 
   /** A refund from the provider's dashboard stops being refundable at once. It is booked when its break is resolved. */

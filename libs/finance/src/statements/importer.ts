@@ -72,7 +72,11 @@ const PROVIDER_OF: Readonly<Record<StatementFormat, string | undefined>> = {
 export function periodOf(from: number | undefined, to: number | undefined): Period | undefined {
   if (from === undefined && to === undefined) return undefined;
   if (from !== undefined && to !== undefined && from < to) return { from, to };
-  throw new Refusal('invalid', 'invalid_range', 'Give both from and to, with from the earlier, or neither.');
+  throw new Refusal(
+    'invalid',
+    'invalid_range',
+    'Give both from and to, with from the earlier, or neither. To is exclusive, so one day ends at the next date.',
+  );
 }
 
 /** The day of a provider's bill, in the zone in which it draws them. */

@@ -161,11 +161,19 @@ export const noteBreak: Decider<Signed, BreakEvent> = {
 
 export type AdjustmentRequest = Pick<Adjustment, 'against'> & { readonly amountMinor?: number };
 
+export interface Resolving extends Signed {
+  readonly adjust?: AdjustmentRequest;
+  /** Whom the payment was for. The journal knows that only of payments that were paid. */
+  readonly merchantId?: string;
+  /** The payment's own events book the difference, so the adjustment must post nothing. */
+  readonly isOnPayment?: boolean;
+}
+
 /** With no amount, the adjustment is the break's whole difference. */
-export const resolveBreak: Decider<Signed & { readonly adjust?: AdjustmentRequest }, BreakEvent | AdjustmentPosted> = {
+export const resolveBreak: Decider<Resolving, BreakEvent | AdjustmentPosted> = {
   name: 'ResolveBreak',
   prefetch: ({ breakId }) => [breakId],
-  decide(stream, { adjust, ...signed }) {
+  decide(stream, { adjust, merchantId, isOnPayment, ...signed }) {
     const { facts, status, adjustment: earlier, resolvedBy } = getBreak(stream, signed.breakId);
     const { breakId, provider, account, sandbox, concerns, occurredAt, difference } = facts;
     const adjustment = adjust && {
@@ -179,10 +187,10 @@ export const resolveBreak: Decider<Signed & { readonly adjust?: AdjustmentReques
       return new Refusal('conflict', 'break_not_open', `The break is already ${status}.`);
     }
     const resolved = { type: 'BreakResolved' as const, ...signed, adjustment };
-    if (!adjustment) return [resolved];
+    if (!adjustment || isOnPayment) return [resolved];
     if (adjustment.amountMinor === 0)
       return new Refusal('unprocessable', 'nothing_to_adjust', 'The break has no difference to post. Give an amount.');
-    const posted = { breakId, provider, account, sandbox, concerns, occurredAt, ...adjustment };
+    const posted = { breakId, provider, account, sandbox, concerns, merchantId, occurredAt, ...adjustment };
     return [resolved, { type: 'AdjustmentPosted', ...posted }];
   },
 };
