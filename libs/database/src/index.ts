@@ -5,3 +5,4 @@ export * from './paging.js';
 export * from './postgres-pool.js';
 export * from './postgres.js';
 export * from './sqlite.js';
+export * from './writer-thread.js';

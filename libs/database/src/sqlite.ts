@@ -16,6 +16,7 @@ import {
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { conflictClause, Database, type OnConflict, quoted, type Row } from './database.js';
+import { type WriteOptions, WriterThread } from './writer-thread.js';
 
 const MAX_PREPARED_STATEMENTS = 500;
 const BUSY_TIMEOUT_MS = 10_000;
@@ -43,8 +44,17 @@ export function connectSqlite(file: string, durability: Durability): BetterSqlit
   return connection;
 }
 
-export function openSqlite(file: string, durability: Durability): Database {
-  return new SqliteDatabase(new Kysely({ dialect: dialectOver(connectSqlite(file, durability)) }));
+export interface BulkInsert {
+  readonly text: string;
+  readonly rows: readonly unknown[][];
+}
+
+/** `offThread` applies to `insertMany` outside a transaction. */
+export function openSqlite(file: string, durability: Durability, { offThread = false }: WriteOptions = {}): Database {
+  const writer = offThread
+    ? new WriterThread<BulkInsert, void>(new URL('./sqlite-writer.js', import.meta.url), file)
+    : undefined;
+  return new SqliteDatabase(new Kysely({ dialect: dialectOver(connectSqlite(file, durability)) }), writer);
 }
 
 /** Passed as a statement's only parameter, it runs the statement once for each row. */
@@ -57,13 +67,25 @@ class SqliteDatabase extends Database {
   readonly integer = 'integer';
   readonly clustered = sql`without rowid`;
 
+  constructor(
+    kysely: Kysely<unknown>,
+    private readonly writer?: WriterThread<BulkInsert, void>,
+  ) {
+    super(kysely);
+  }
+
+  override async close(): Promise<void> {
+    await this.writer?.close();
+    await super.close();
+  }
+
   async insertMany(table: string, rows: readonly Row[], onConflict?: OnConflict): Promise<void> {
     if (!rows[0]) return;
     const columns = Object.keys(rows[0]);
     const values = columns.map(() => '?').join(', ');
     const text = `insert into "${table}" (${quoted(columns)}) values (${values}) ${conflictClause(table, onConflict)}`;
     const each = new EachRow(rows.map((row) => columns.map((column) => row[column])));
-    await this.kysely.executeQuery(CompiledQuery.raw(text, [each]));
+    await (this.writer?.write({ text, rows: each.rows }) ?? this.kysely.executeQuery(CompiledQuery.raw(text, [each])));
   }
 
   list(types: readonly string[], tuples: readonly (readonly unknown[])[]): RawBuilder<unknown> {

@@ -1,5 +1,5 @@
-import type { Database, Statement } from 'better-sqlite3';
-import { Batcher, connectSqlite } from '#database';
+import type { Database, Statement, Transaction } from 'better-sqlite3';
+import { Batcher, connectSqlite, type WriteOptions, WriterThread } from '#database';
 import { type Commit, EMPTY_HEAD, type StoredCommit } from './commit.js';
 import { type AppendResult, EventLog } from './event-log.js';
 
@@ -32,6 +32,8 @@ const SCHEMA = `
 const COLUMNS = 'position, format, stream, revision, event_count, previous_hash, hash, body';
 type CommitRow = [number, number, string, number, number, string, string, string];
 
+type Appends = readonly (readonly Commit[])[];
+
 function toCommit([position, format, stream, revision, eventCount, previousHash, hash, body]: CommitRow): StoredCommit {
   return { position, format, stream, revision, eventCount, previousHash, hash, body };
 }
@@ -39,13 +41,15 @@ function toCommit([position, format, stream, revision, eventCount, previousHash,
 export class SqliteLog extends EventLog {
   private readonly db: Database;
   private readonly appends: Batcher<readonly Commit[], AppendResult>;
+  private readonly writer: WriterThread<Appends, AppendResult[]> | undefined;
+  private readonly appendAll: Transaction<(appends: Appends) => AppendResult[]>;
   private readonly insert: Statement<[number, string, number, number, string, string, string]>;
   private readonly selectHeadHash: Statement<[string], string>;
   private readonly selectStream: Statement<[string, number, number], CommitRow>;
   private readonly selectAll: Statement<[number, number], CommitRow>;
   private readonly selectLastPosition: Statement<[], number | null>;
 
-  constructor(file: string) {
+  constructor(file: string, { offThread = false }: WriteOptions = {}) {
     super();
     const db = (this.db = connectSqlite(file, 'synced'));
     db.transaction(() => {
@@ -64,10 +68,12 @@ export class SqliteLog extends EventLog {
     for (const statement of [this.selectHeadHash, this.selectLastPosition]) statement.pluck();
     for (const statement of [this.selectStream, this.selectAll]) statement.raw();
 
-    const appendAll = db.transaction((appends: (readonly Commit[])[]) =>
-      appends.map((commits) => this.appendNow(commits)),
+    this.appendAll = db.transaction((appends: Appends) => appends.map((commits) => this.appendNow(commits)));
+    if (offThread) this.writer = new WriterThread(new URL('./sqlite-log-writer.js', import.meta.url), file);
+    this.appends = new Batcher(
+      (appends) => this.writer?.write(appends) ?? this.appendAllNow(appends),
+      MAX_APPENDS_PER_SYNC,
     );
-    this.appends = new Batcher((appends) => appendAll.immediate(appends), MAX_APPENDS_PER_SYNC);
   }
 
   append(commits: readonly Commit[]): Promise<AppendResult> {
@@ -76,8 +82,12 @@ export class SqliteLog extends EventLog {
 
   /** For `copyLog`: one transaction, in exactly this order, leaving out commits that conflict. */
   appendInOrder(commits: readonly Commit[]): Promise<void> {
-    const appendEach = this.db.transaction(() => commits.map((commit) => this.appendNow([commit])));
-    return settled(() => void appendEach.immediate());
+    return settled(() => void this.appendAllNow(commits.map((commit) => [commit])));
+  }
+
+  /** One transaction and one sync, on the calling thread. */
+  appendAllNow(appends: Appends): AppendResult[] {
+    return this.appendAll.immediate(appends);
   }
 
   read(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]> {
@@ -92,8 +102,9 @@ export class SqliteLog extends EventLog {
     return settled(() => this.selectLastPosition.get() ?? 0);
   }
 
-  close(): Promise<void> {
-    return settled(() => void this.db.close());
+  async close(): Promise<void> {
+    await this.writer?.close();
+    this.db.close();
   }
 
   private appendNow(commits: readonly Commit[]): AppendResult {

@@ -16,7 +16,7 @@ export async function startOverStores<Started>(
   for (const deadline = performance.now() + waitMs; ;) {
     let stores: Stores | undefined;
     try {
-      stores = await openStores(settings);
+      stores = await openStores(settings, { offThread: true });
       return { stores, started: await start(stores) };
     } catch (error) {
       if (stores) await closeStores(stores);

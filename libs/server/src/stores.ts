@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Database, type Durability, openPostgres, openSqlite } from '#database';
+import { type Database, type Durability, openPostgres, openSqlite, type WriteOptions } from '#database';
 import { type EventLog, openEventLog } from '#event-log';
 import { Refusal } from '#refusal';
 import type { Settings } from './settings.js';
@@ -23,7 +23,7 @@ export const EMBEDDED_FILES: Readonly<Record<keyof Stores, string>> = {
 /** Left in a data folder by `log copy`. */
 export const MOVED_MARKER = 'MOVED';
 
-interface Opening {
+interface Opening extends WriteOptions {
   readonly create?: boolean;
   readonly evenIfMoved?: boolean;
 }
@@ -31,7 +31,7 @@ interface Opening {
 /** Only `init` may `create`: a mistyped folder or a lost log must not turn into an empty ledger. */
 export async function openStores(
   { values }: Settings,
-  { create = false, evenIfMoved = false }: Opening = {},
+  { create = false, evenIfMoved = false, offThread = false }: Opening = {},
 ): Promise<Stores> {
   const { DATA_DIR, EVENT_LOG_URL, DATABASE_URL } = values;
   const file = (store: keyof Stores): string => join(DATA_DIR, EMBEDDED_FILES[store]);
@@ -44,9 +44,9 @@ export async function openStores(
       );
     mkdirSync(DATA_DIR, { recursive: true, mode: 0o700 });
   }
-  const open = (store: keyof Stores, durability: Durability): Database =>
-    DATABASE_URL === undefined ? openSqlite(file(store), durability) : openPostgres(DATABASE_URL, durability);
-  const log = await openEventLog(EVENT_LOG_URL ?? `sqlite:${file('log')}`);
+  const open = (store: keyof Stores, durability: Durability, options?: WriteOptions): Database =>
+    DATABASE_URL === undefined ? openSqlite(file(store), durability, options) : openPostgres(DATABASE_URL, durability);
+  const log = await openEventLog(EVENT_LOG_URL ?? `sqlite:${file('log')}`, { offThread });
   // Only after opening: a move writes the marker and then checks that nobody has the log open.
   if (EVENT_LOG_URL === undefined && !evenIfMoved && existsSync(join(DATA_DIR, MOVED_MARKER))) {
     await log.close();
@@ -60,7 +60,7 @@ export async function openStores(
     log,
     readModels: open('readModels', 'rebuildable'),
     vault: open('vault', 'synced'),
-    sandbox: open('sandbox', 'synced'),
+    sandbox: open('sandbox', 'synced', { offThread }),
   };
 }
 

@@ -42,7 +42,7 @@ export class ProjectionRunner {
         const applied = await this.step();
         // The busier the log, the longer the rest: a large batch writes each page of an index once for many rows.
         const restMs = Math.min(IDLE_MS + REST_PER_WORK * (this.clock.now() - startedAt), MAX_REST_MS);
-        if (applied < BATCH_COMMITS) await pause(applied < BUSY_COMMITS ? IDLE_MS : restMs, signal);
+        if (applied < BATCH_COMMITS) await this.rest(applied < BUSY_COMMITS ? IDLE_MS : restMs, signal);
       } catch (error) {
         this.logger.error('Could not follow the log', error);
         await pause(AFTER_FAILURE_MS, signal);
@@ -97,6 +97,17 @@ export class ProjectionRunner {
       } else if (await this.advance(projection, checkpoint, page)) largest = Math.max(largest, page.length);
     }
     return largest;
+  }
+
+  /** Ends early once the log has gone quiet, since the batch would get no larger. */
+  private async rest(restMs: number, signal: AbortSignal): Promise<void> {
+    await pause(IDLE_MS, signal);
+    for (let rested = IDLE_MS, seen = 0; rested < restMs && !signal.aborted; rested += IDLE_MS) {
+      const last = await this.log.lastPosition();
+      if (last === seen) return;
+      seen = last;
+      await pause(IDLE_MS, signal);
+    }
   }
 
   private mayRun(projection: Projection, { name, version, owner, lease_until }: Checkpoint): boolean {
