@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 // Jest on Node 20 cannot require ES modules, so these packages are compiled to CommonJS along with our code.
 const ES_MODULES = ['@nestjs', 'path-to-regexp', 'cookie', 'file-type', 'jose', 'iconv-lite', 'p-limit', 'yocto-queue'];
 
@@ -11,11 +13,15 @@ const shared = {
 
 export default {
   testTimeout: 60_000,
+  // The suites mostly wait for the services that they start, so one core need not be left free.
+  maxWorkers: Math.min(availableParallelism(), 4),
   projects: [
-    { ...shared, displayName: 'embedded', testRegex: '(?<!\\.(servers|corpora))\\.spec\\.ts$' },
+    { ...shared, displayName: 'embedded', testRegex: '(?<!\\.(servers|corpora|models))\\.spec\\.ts$' },
     // These need PostgreSQL, Redis or another program on the machine, and fail when it is missing.
     { ...shared, displayName: 'servers', testRegex: '\\.servers\\.spec\\.ts$' },
     // These score against public data in CORPORA_DIR, and fail when it is not set.
     { ...shared, displayName: 'corpora', testRegex: '\\.corpora\\.spec\\.ts$' },
+    // These need model files, and fail without them. docs/screening.md says how to prepare them.
+    { ...shared, displayName: 'models', testRegex: '\\.models\\.spec\\.ts$' },
   ],
 };

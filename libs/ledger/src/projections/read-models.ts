@@ -14,7 +14,7 @@ import {
 import type { Projection } from './projection.js';
 
 const CATCH_UP_POLL_MS = 15;
-const MAX_CATCH_UP_POLLS = 200;
+const MAX_CATCH_UP_POLLS = 330;
 
 export interface ProjectionStatus {
   readonly name: string;
