@@ -4,34 +4,13 @@ import { type Decider, parseCommit, ProjectionRunner, ReadModels } from '#ledger
 import { registered } from '#server';
 import { Clock } from '#time';
 import { NotFetched, StreamState } from '../../libs/ledger/src/stream-state.js';
+import { canonical, dump, type Tables } from '../support/read-model-rows.js';
 import type { Model } from './model/model.js';
 import { type Check, type Entry, total } from './model/records.js';
 import { PIN, PRIVATE } from './workload/client.js';
 import type { World } from './world/world.js';
 
 // Checks of what the product derives from its log. Unlike the model, these run the product's own code again.
-
-type Tables = Record<string, Record<string, unknown>[]>;
-
-async function dump({ db, projections }: ReadModels): Promise<Tables> {
-  const tables: Tables = {};
-  // Which snapshots exist depends on how the commits were batched.
-  for (const name of projections.flatMap((projection) => projection.tables).filter((table) => table !== 'snapshots')) {
-    const rows = await db.tables<Record<string, Record<string, unknown>>>().selectFrom(name).selectAll().execute();
-    tables[name] = rows;
-  }
-  return tables;
-}
-
-/** The same whatever the order of the rows, and of the keys in a column of JSON. */
-function canonical(rows: Tables[string] = []): string[] {
-  const tidy = (_: string, value: unknown): unknown => {
-    const parsed: unknown = typeof value === 'string' && value.startsWith('{') ? JSON.parse(value) : value;
-    const isRecord = typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed);
-    return isRecord ? Object.fromEntries(Object.entries(parsed).sort(([a], [b]) => (a < b ? -1 : 1))) : parsed;
-  };
-  return rows.map((row) => JSON.stringify(row, tidy)).sort();
-}
 
 /** With every instance stopped: catches the read models up, holds them to the model, and rebuilds them. */
 export async function checkReadModels(

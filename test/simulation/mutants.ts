@@ -66,8 +66,16 @@ const limitFromProjection: Mutant = {
   },
 };
 
+/** A key that memory has dropped and the lagging index has not reached is taken to be new. */
+const noGapRead: Mutant = {
+  inInstance(app) {
+    app.get(Ledger)['loader']['readGap'] = () => Promise.resolve();
+  },
+};
+
 export const MUTANTS: Readonly<Record<string, Mutant>> = {
   'no-revision-check': noRevisionCheck,
   'timeout-is-failure': timeoutIsFailure,
   'limit-from-projection': limitFromProjection,
+  'no-gap-read': noGapRead,
 };

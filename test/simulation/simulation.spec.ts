@@ -27,6 +27,8 @@ const STATES = {
     'unreachable: read models',
     'snapshot',
   ],
+  'old keys': ['key found in the index', 'gap read behind the index', 'gap read with no index'],
+  reconciliation: ['ReconciliationFinished'],
   'provider faults': [
     'charge: lost',
     'charge: answer lost',
@@ -139,6 +141,7 @@ it.each([
   ['no-revision-check', 'money moves at most once'],
   ['timeout-is-failure', "the ledger equals the provider's books"],
   ['limit-from-projection', 'nothing is authorized despite daily_limit_exceeded'],
+  ['no-gap-read', 'a decision can be made again'],
 ])(
   'catches the mutant %s by the rule that %s',
   async (mutant, rule) => {

@@ -83,7 +83,25 @@ export class Instance {
     const transact = ledger.transact.bind(ledger);
     ledger.transact = (command, answer) => {
       this.world.deciders.set(command.decider.name, command.decider);
+      // As when many other users have been served since. A seed's own few never fill the warm set.
+      if (this.world.network.chance(this.world.risks.cooling)) while (ledger['warm'].pop());
       return transact(command, answer);
     };
+    this.watchLookUps(ledger['loader']);
+  }
+
+  private watchLookUps(loader: Ledger['loader']): void {
+    const { reached } = this.world;
+    const [lookUp, readGap] = [loader['lookUp'].bind(loader), loader['readGap'].bind(loader)];
+    loader['lookUp'] = async (queries) => {
+      const found = await lookUp(queries);
+      if (found.some(({ revisions }) => revisions.length > 0)) reached.add('key found in the index');
+      return found;
+    };
+    loader['readGap'] = (state, indexedPosition, collect) =>
+      readGap(state, indexedPosition, (commit) => {
+        reached.add(indexedPosition > 0 ? 'gap read behind the index' : 'gap read with no index');
+        collect(commit);
+      });
   }
 }

@@ -2,6 +2,8 @@ import { setImmediate as promisesSettled } from 'node:timers/promises';
 import { Random } from './random.js';
 
 const MAX_ELAPSED_MS = 10 * 60_000;
+/** File calls and real timers, as Node names them. They end when they like, so a seed would no longer fix its run. */
+const REAL_WAIT = /^(FSReq|CloseReq|Timeout)/;
 
 export class Timer {
   cancelled = false;
@@ -70,6 +72,8 @@ export class Timeline {
     for (;;) {
       await promisesSettled();
       if (progress.ended) return result;
+      const real = process.getActiveResourcesInfo().find((name) => REAL_WAIT.test(name));
+      if (real) throw new Error(`The run waits on a real ${real}, which needs a stand-in in ambient.ts`);
       const timer = this.timers.pop();
       if (!timer || timer.dueAt > MAX_ELAPSED_MS) throw new Error('The run is stuck');
       if (timer.cancelled) continue;

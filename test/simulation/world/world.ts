@@ -23,7 +23,7 @@ export class World {
   readonly timeline: Timeline;
   /** Decides delays, faults and what providers say. */
   readonly network: Random;
-  readonly risks: Readonly<Record<'append' | 'read' | 'provider' | 'lagMs', number>>;
+  readonly risks: Readonly<Record<'append' | 'read' | 'provider' | 'cooling' | 'lagMs', number>>;
   readonly log = new SqliteLog(':memory:');
   readonly readModels = new SharedDatabase();
   readonly vault = new SharedDatabase();
@@ -52,6 +52,7 @@ export class World {
       append: network.pick([0, 0.03, 0.15]),
       read: network.pick([0, 0.002, 0.01]),
       provider: network.pick([0.05, 0.2, 0.5]),
+      cooling: network.pick([0, 0.1, 0.5]),
       lagMs: network.pick([400, 1_500, 4_000]),
     };
     this.instances = ['a', 'b', 'c'].slice(0, network.pick([2, 2, 3])).map((name) => new Instance(name, this));
