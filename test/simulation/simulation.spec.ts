@@ -135,6 +135,12 @@ describe(`${SEEDS} seeds`, () => {
   it('run the same again, to the byte, whatever ran before them in the process', async () => {
     expect(await all(simulate('--from', SEEDS - 7, '--count', 8))).toEqual(runs.slice(-8));
   });
+
+  it('run the same again where reconciliation has used scratch files', async () => {
+    const run = runs.find(({ reached }) => reached.includes('ReconciliationFinished'))!;
+
+    expect(await all(simulate('--seed', run.seed))).toEqual([run]);
+  });
 });
 
 it.each([

@@ -59,9 +59,9 @@ Object.assign(fs.promises, {
   open(path: string, flags: string, mode: number) {
     const fd = fs.openSync(path, flags, mode);
     openFiles.add(fd);
-    return Promise.resolve({ fd, close: () => Promise.resolve(closeFile(fd)) });
+    return Promise.resolve({ fd, close: () => Promise.resolve(fd).then(closeFile) });
   },
-  rm: (path: string, options?: fs.RmOptions) => Promise.resolve(fs.rmSync(path, options)),
+  rm: (path: string, options?: fs.RmOptions) => Promise.resolve().then(() => fs.rmSync(path, options)),
 });
 // Names come from the seed, so two processes on one seed need a folder each.
 const scratch = scratchFolder();
