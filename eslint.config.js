@@ -42,7 +42,7 @@ export default defineConfig(
   },
   {
     // Requests, replies and Nest's options are classes only to carry decorators. Their values are plain objects.
-    files: ['apps/api/**/*.ts', 'libs/server/**/*.ts'],
+    files: ['apps/api/**/*.ts', 'libs/server/**/*.ts', 'bench/support/baseline-server.ts'],
     rules: {
       '@typescript-eslint/no-misused-spread': 'off',
       '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',

@@ -38,7 +38,8 @@ function median(values: number[]): number {
 function report(runs: readonly Run[], names: readonly string[], load: string): void {
   const of = (name: string): Run[] => runs.filter((run) => run.name === name && run.load === load);
   const rate = (name: string): number => median(of(name).map(({ perSecond }) => perSecond));
-  const ratio = (name: string, baseline: string): number | undefined => (names.includes(baseline) ? Number((rate(name) / rate(baseline)).toFixed(2)) : undefined);
+  const ratio = (name: string, baseline: string): number | undefined =>
+    names.includes(baseline) ? Number((rate(name) / rate(baseline)).toFixed(2)) : undefined;
   const row = (name: string): object => ({
     'payments/s': Math.round(rate(name)),
     '× hand-written': ratio(name, 'hand-written'),
@@ -46,7 +47,9 @@ function report(runs: readonly Run[], names: readonly string[], load: string): v
     'p99 ms': median(of(name).map(({ p99Ms }) => p99Ms)),
     errors: of(name).reduce((sum, { errors }) => sum + errors, 0),
   });
-  console.log(`\n${load === 'hot' ? 'One hot user' : `${options.users} users`}, ${CONNECTIONS} connections, median of ${options.rounds} runs of ${options.seconds} s`);
+  console.log(
+    `\n${load === 'hot' ? 'One hot user' : `${options.users} users`}, ${CONNECTIONS} connections, median of ${options.rounds} runs of ${options.seconds} s`,
+  );
   console.table(Object.fromEntries(names.map((name) => [name, row(name)])));
 }
 
@@ -59,7 +62,8 @@ try {
     console.error(`Preparing ${name}`);
     const url = await postgres.newDatabase();
     if (name === 'embedded') contenders.push(await startCountersign(name, {}, users));
-    else if (name === 'postgresql') contenders.push(await startCountersign(name, { EVENT_LOG_URL: url, DATABASE_URL: url }, users));
+    else if (name === 'postgresql')
+      contenders.push(await startCountersign(name, { EVENT_LOG_URL: url, DATABASE_URL: url }, users));
     else contenders.push(await startBaseline(name, url, users));
   }
   const runs: Run[] = [];
@@ -67,11 +71,18 @@ try {
     for (const contender of contenders) await measure(contender, load, WARM_UP_SECONDS);
     for (let round = 1; round <= Number(options.rounds); round++) {
       for (const contender of contenders) runs.push(await measure(contender, load, Number(options.seconds)));
-      console.error(`Round ${round}: ${runs.slice(-names.length).map(({ name, perSecond }) => `${name} ${Math.round(perSecond)}`).join(', ')}`);
+      console.error(
+        `Round ${round}: ${runs
+          .slice(-names.length)
+          .map(({ name, perSecond }) => `${name} ${Math.round(perSecond)}`)
+          .join(', ')}`,
+      );
     }
   }
   for (const contender of contenders) {
-    await contender.audit(runs.filter(({ name }) => name === contender.name).reduce((sum, { executed }) => sum + executed, 0));
+    await contender.audit(
+      runs.filter(({ name }) => name === contender.name).reduce((sum, { executed }) => sum + executed, 0),
+    );
   }
   for (const load of loads) report(runs, names, load);
 } finally {

@@ -21,11 +21,16 @@ interface Fact {
 
 function decisionOn(order: Order): Fact[] {
   const data = { id: order.id, amountMinor: order.amountMinor };
-  return [{ type: 'IntentRecorded', data: order }, { type: 'AmountValidated', data }, { type: 'Authorized', data }];
+  return [
+    { type: 'IntentRecorded', data: order },
+    { type: 'AmountValidated', data },
+    { type: 'Authorized', data },
+  ];
 }
 
 const STATEMENTS = {
-  count: 'insert into totals values ($1, $2) on conflict (payer) do update set spent = totals.spent + $2 returning spent',
+  count:
+    'insert into totals values ($1, $2) on conflict (payer) do update set spent = totals.spent + $2 returning spent',
   open: "insert into orders values ($1, $2, $3, $4, 'authorized') on conflict do nothing",
   recordDecision: 'insert into history (payer, type, data) values ($1, $2, $3), ($1, $4, $5), ($1, $6, $7)',
   close: "update orders set status = 'executed' where id = $1",
@@ -42,7 +47,8 @@ async function handWritten(url: string): Promise<Pay> {
   return async (order) => {
     const { id, key, userId, amountMinor } = order;
     const client = await pool.connect();
-    const prepared = (name: keyof typeof STATEMENTS, values: unknown[]): Promise<unknown> => client.query({ name, text: STATEMENTS[name], values });
+    const prepared = (name: keyof typeof STATEMENTS, values: unknown[]): Promise<unknown> =>
+      client.query({ name, text: STATEMENTS[name], values });
     try {
       await client.query('begin');
       await prepared('count', [userId, amountMinor]);
@@ -85,7 +91,9 @@ async function emmett(url: string): Promise<Pay> {
   });
   return async (order) => {
     const stream = `user-${order.userId}`;
-    await handle(store, stream, ({ keys, spentMinor }) => (keys.has(order.key) || spentMinor > 1e12 ? [] : decisionOn(order)));
+    await handle(store, stream, ({ keys, spentMinor }) =>
+      keys.has(order.key) || spentMinor > 1e12 ? [] : decisionOn(order),
+    );
     await handle(store, stream, () => [{ type: 'Executed', data: { id: order.id } }]);
   };
 }

@@ -22,12 +22,22 @@ export interface Contender {
 }
 
 export async function startBaseline(name: string, databaseUrl: string, users: number): Promise<Contender> {
-  if (name === 'emmett' && !existsSync('bench/emmett/node_modules')) execSync('npm ci', { cwd: 'bench/emmett', stdio: ['ignore', 2, 2] });
+  if (name === 'emmett' && !existsSync('bench/emmett/node_modules'))
+    execSync('npm ci', { cwd: 'bench/emmett', stdio: ['ignore', 2, 2] });
   const main = fileURLToPath(new URL('./baseline-server.js', import.meta.url));
   const server = await spawnService([main, name, databaseUrl], {}, (text) => process.stderr.write(text));
   const userIds = Array.from({ length: users }, (_, index) => `user-${index}`);
   const nothing = (): Promise<void> => Promise.resolve();
-  return { name, url: server.url, pid: server.pid, token: '', userIds, caughtUp: nothing, audit: nothing, stop: () => server.stop('SIGKILL') };
+  return {
+    name,
+    url: server.url,
+    pid: server.pid,
+    token: '',
+    userIds,
+    caughtUp: nothing,
+    audit: nothing,
+    stop: () => server.stop('SIGKILL'),
+  };
 }
 
 /** Every rule runs. The limits are only raised, so that the load does not end in rejections. */
@@ -40,18 +50,38 @@ export async function startCountersign(name: string, env: Record<string, string>
   const { finance, auditor, orchestrator } = service.keys;
   // A query answers only once its read model has caught up, and all models move in step.
   const caughtUp = (): Promise<unknown> =>
-    eventually(() => Promise.all([service.call(finance, 'GET /v1/notices?limit=1'), service.call(finance, 'GET /v1/payments?limit=1'), service.call(auditor, 'GET /v1/audit/trail?limit=1')]), 120_000);
+    eventually(
+      () =>
+        Promise.all([
+          service.call(finance, 'GET /v1/notices?limit=1'),
+          service.call(finance, 'GET /v1/payments?limit=1'),
+          service.call(auditor, 'GET /v1/audit/trail?limit=1'),
+        ]),
+      120_000,
+    );
 
   async function audit(acknowledged: number): Promise<void> {
     const charges = await service.all<Charge>(finance, '/v1/sandbox/charges?limit=1000');
     const spending = await service.all<SpendingView>(finance, '/v1/spending?period=month&limit=1000');
-    const total = (rows: { amountMinor: number }[]): number => rows.reduce((sum, { amountMinor }) => sum + amountMinor, 0);
+    const total = (rows: { amountMinor: number }[]): number =>
+      rows.reduce((sum, { amountMinor }) => sum + amountMinor, 0);
     const recorded = spending.reduce((sum, { payments }) => sum + payments, 0);
     if (charges.length !== recorded || total(charges) !== total(spending) || recorded < acknowledged + users) {
-      throw new Error(`${name}: ${acknowledged + users} acknowledged, ${recorded} in the ledger, ${charges.length} at the provider`);
+      throw new Error(
+        `${name}: ${acknowledged + users} acknowledged, ${recorded} in the ledger, ${charges.length} at the provider`,
+      );
     }
   }
 
   const userIds = payers.map(({ userId }) => userId);
-  return { name, url: service.url, pid: service.process?.pid, token: orchestrator, userIds, caughtUp, audit, stop: () => service.destroy() };
+  return {
+    name,
+    url: service.url,
+    pid: service.process?.pid,
+    token: orchestrator,
+    userIds,
+    caughtUp,
+    audit,
+    stop: () => service.destroy(),
+  };
 }

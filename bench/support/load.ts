@@ -4,7 +4,11 @@ import { toDecimal } from '#money';
 
 export const CONNECTIONS = 64;
 
-const PHRASES = [(price: string) => `帮我买这个，${price}元`, (price: string) => `付${price}块钱给他们吧`, (price: string) => `Please pay ${price} yuan for this one`];
+const PHRASES = [
+  (price: string) => `帮我买这个，${price}元`,
+  (price: string) => `付${price}块钱给他们吧`,
+  (price: string) => `Please pay ${price} yuan for this one`,
+];
 
 export interface LoadResult {
   readonly executed: number;
@@ -19,11 +23,25 @@ function pick<Item>(items: readonly Item[]): Item | undefined {
 function paymentFor(userId: string | undefined, reference: string): string {
   const amountMinor = 1 + Math.floor(Math.random() * 1_000);
   const utterance = pick(PHRASES)?.(toDecimal({ amountMinor, currency: 'CNY' }));
-  return JSON.stringify({ userId, agentId: 'assistant', merchantId: 'video', amountMinor, currency: 'CNY', utterance, reference });
+  return JSON.stringify({
+    userId,
+    agentId: 'assistant',
+    merchantId: 'video',
+    amountMinor,
+    currency: 'CNY',
+    utterance,
+    reference,
+  });
 }
 
 /** Sends distinct payments of random users. Any reply other than an executed payment is an error. */
-export async function sendPayments(url: string, token: string, userIds: readonly string[], seconds: number, perSecond?: number): Promise<LoadResult> {
+export async function sendPayments(
+  url: string,
+  token: string,
+  userIds: readonly string[],
+  seconds: number,
+  perSecond?: number,
+): Promise<LoadResult> {
   let [executed, others] = [0, 0];
   const { errors, latency } = await autocannon({
     url,
@@ -36,7 +54,11 @@ export async function sendPayments(url: string, token: string, userIds: readonly
         path: '/v1/payments',
         setupRequest(request) {
           const key = randomUUID();
-          const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'idempotency-key': key };
+          const headers = {
+            authorization: `Bearer ${token}`,
+            'content-type': 'application/json',
+            'idempotency-key': key,
+          };
           return { ...request, headers, body: paymentFor(pick(userIds), key) };
         },
         onResponse(_, body) {

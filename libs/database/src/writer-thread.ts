@@ -34,8 +34,8 @@ export class WriterThread<Work, Result> {
     });
   }
 
-  close(): Promise<void> {
-    return this.inTurn(async () => void (await this.thread?.terminate()));
+  async close(): Promise<void> {
+    await this.inTurn(() => this.thread?.terminate());
   }
 }
 
