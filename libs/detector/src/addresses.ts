@@ -28,6 +28,12 @@ export const scanEmails: Scanner = (text, claim) => {
   }
 };
 
+/** Only after a word for mail: "engineer @ example.com" names an employer. */
+export const scanSpacedEmails: Scanner = matching(
+  'EMAIL',
+  /(?:mail|邮箱|邮件)(?:[ :=是为]|地址|address|is\b){0,8}([\w.+-]{1,64} ?@ ?(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})/gi,
+);
+
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|[01]?\d?\d)`;
 const IPV4 = new RegExp(
   String.raw`(?<![A-Za-z\d]|\d\.)(?:${OCTET}\.){3}${OCTET}(?![A-Za-z\d])(?:/(?:3[0-2]|[12]?\d)(?!\d))?`,

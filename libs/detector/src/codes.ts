@@ -50,7 +50,7 @@ export const PASSPORT_SCANNERS: readonly Scanner[] = [
   matching('PASSPORT', /(?<![\w-])(?:[EG]\d{8}|E[A-HJ-NP-Z]\d{7})(?![A-Za-z\d])/g),
 ];
 
-const isVehicle = announcedBy('车牌|牌照|车辆|号牌|车');
+const isVehicle = announcedBy('车牌|牌照|车辆|号牌|车|plate');
 /** These provinces' names are also everyday words: 新MACBOOK, 云SERVER. */
 const EVERYDAY = /^[新云黑青]/;
 

@@ -85,6 +85,13 @@ it.each([
   ['1.13912340987 张三\n2.15800001234 李四', ['PHONE 13912340987', 'PHONE 15800001234']],
   ['7\t07700 900123', ['PHONE 07700 900123']],
   ['212 555 0187 10am or 212-555-0187x12', ['PHONE 212 555 0187', 'PHONE 212-555-0187']],
+  ['?q=tel%3A13912340987&to=a%40example.com', ['PHONE 13912340987', 'EMAIL a%40example.com']],
+  ['号码 **139** 1234 **0987**', ['PHONE 139** 1234 **0987']],
+  ['139&nbsp;1234&nbsp;0987', ['PHONE 139&nbsp;1234&nbsp;0987']],
+  ['ok\n"a\\n203.0.113.9"', ['IP 203.0.113.9']],
+  ['涨了5%13912340987', ['PHONE 13912340987']],
+  ['139/1234/0987 或 139，1234，0987', ['PHONE 139/1234/0987', 'PHONE 139，1234，0987']],
+  ['邮箱zhang @ example.com', ['EMAIL zhang @ example.com']],
   ['密码294817', ['SECRET 294817']],
   ['13912340987.0,4242424242424242.0', ['PHONE 13912340987', 'CARD 4242424242424242']],
   ['vx13912340987hhh', ['PHONE 13912340987']],
@@ -106,6 +113,7 @@ it.each([
   'version 1.2.3.4, items[::2], Face::add, 00:1A:2B:3C:4D:5E, logo@2x.png',
   'The password is required. token: ${TOKEN} api_key=your_key_123 task-management-framework-2026 sk-short',
   '新MACBOOK和云SERVER在01-02-2026 10点到货，4242424242424241，110105194912310021',
+  '电话139****0987, engineer @ example.com, 12,139,1234,0987, --password <value>',
   '-----BEGIN PUBLIC KEY-----',
 ])('finds nothing in %s', (text) => {
   expect(found(text)).toEqual([]);
@@ -113,10 +121,13 @@ it.each([
 
 describe('secrets', () => {
   const prefixes = ['sk-', 'sk-proj-', 'sk-ant-api03-', 'sk_live_', 'whsec_', 'ghp_', 'github_pat_', 'glpat-', 'xoxb-'];
-  it.each([...prefixes, 'AIza', 'npm_', 'hf_', 'LTAI', 'AKID'])('finds a key that starts with %s', (prefix) => {
-    const key = prefix + random(36);
-    expect(found(`用这个${key}试试`)).toEqual([`SECRET ${key}`]);
-  });
+  it.each([...prefixes, 'AIza', 'npm_', 'hf_', 'LTAI', 'AKID', 'ATATT', 'glsa_', 'nvapi-', 'PMAK-', 'tvly-'])(
+    'finds a key that starts with %s',
+    (prefix) => {
+      const key = prefix + random(36);
+      expect(found(`用这个${key}试试`)).toEqual([`SECRET ${key}`]);
+    },
+  );
 
   it('finds access key ids, tokens, and passwords by their setting', () => {
     const [id, secret] = [`AKIA${random(16).toUpperCase()}`, random(24)];
@@ -125,11 +136,26 @@ describe('secrets', () => {
     const settings = [
       'Bearer %',
       'DB_PASSWORD=%',
+      'DB_PASS=%',
+      'ENCRYPTION_KEY=%',
+      'Cookie: sessionid=%',
+      'curl -u admin:% host',
+      'The password for the db is %',
+      '密码改成了%',
+      '**Password:** `%`',
+      '<password>%</password>',
+      'mysql --password %',
+      '密码是“%”',
       '{"apiKey": "%"}',
       '密码是%，别外传',
       'postgres://app:%@db.example.com/x',
     ];
     for (const setting of settings) expect(found(setting.replace('%', secret))).toEqual([`SECRET ${secret}`]);
+  });
+
+  it('finds a key that follows an escape in JSON', () => {
+    const key = `ghp_${random(36)}`;
+    expect(found(JSON.stringify(`key\n${key}`))).toEqual([`SECRET ${key}`]);
   });
 
   it('covers all of a private key, also in JSON or cut short', () => {
@@ -154,9 +180,25 @@ it('gives ordered spans inside any text, unmoved by invisible characters', () =>
 });
 
 // Any of these would run for minutes if a pattern were quadratic.
-it.each(['1', '1 ', '123-', 'a', 'a@', 'a.', ':', 'sk-', 'eyJ', 'token=', '-----BEGIN PRIVATE KEY-----', 'DE89 ', ' '])(
-  'gets through a long run of %j',
-  (unit) => {
-    expect(found(`${unit.repeat(2 ** 17 / unit.length)}，13912340987`).at(-1)).toBe('PHONE 13912340987');
-  },
-);
+it.each([
+  '1',
+  '1 ',
+  '123-',
+  'a',
+  'a@',
+  'a.',
+  ':',
+  'sk-',
+  'eyJ',
+  'token=',
+  '-----BEGIN PRIVATE KEY-----',
+  'DE89 ',
+  ' ',
+  '%20',
+  '%20\n',
+  'mail ',
+  'curl ',
+  'token for ',
+])('gets through a long run of %j', (unit) => {
+  expect(found(`${unit.repeat(2 ** 17 / unit.length)}，13912340987`).at(-1)).toBe('PHONE 13912340987');
+});

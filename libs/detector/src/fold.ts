@@ -1,3 +1,4 @@
+import { markupAt, unitOf } from './markup.js';
 import type { Range } from './spans.js';
 
 const DROPPED = 0xffff;
@@ -38,9 +39,12 @@ export class Folded {
   /** Where each unit of `text` came from. Absent when nothing moved. */
   private readonly origins: Uint32Array | undefined;
 
-  constructor(private readonly original: string) {
+  constructor(
+    private readonly original: string,
+    private readonly readsMarkup = false,
+  ) {
     this.text = original;
-    if (!/[\u0080-\uffff]/.test(original)) return;
+    if (!readsMarkup && !/[\u0080-\uffff]/.test(original)) return;
     const bytes = Buffer.allocUnsafe(original.length * 2);
     const origins = new Uint32Array(original.length);
     let length = 0;
@@ -50,13 +54,15 @@ export class Folded {
       origins[length++] = origin;
     };
     for (let at = 0; at < original.length; at++) {
-      const point = original.codePointAt(at) ?? 0;
+      const markup = readsMarkup ? markupAt(original, at) : undefined;
+      const point = markup ? unitOf(markup) : (original.codePointAt(at) ?? 0);
       const plain = point < ASCII_END ? point : foldPoint(point);
       if (plain >= FIRST_ASTRAL) {
         put(original.charCodeAt(at), at);
         put(original.charCodeAt(at + 1), at + 1);
       } else if (plain !== DROPPED) put(plain, at);
-      if (point >= FIRST_ASTRAL) at++;
+      if (markup) at += markup.length - 1;
+      else if (point >= FIRST_ASTRAL) at++;
     }
     this.text = bytes.toString('utf16le', 0, length * 2);
     this.origins = origins;
@@ -65,7 +71,8 @@ export class Folded {
   inOriginal({ start, end }: Range): Range {
     if (!this.origins) return { start, end };
     const last = this.origins[end - 1] ?? 0;
-    const width = (this.original.codePointAt(last) ?? 0) >= FIRST_ASTRAL ? 2 : 1;
+    const markup = this.readsMarkup ? markupAt(this.original, last) : undefined;
+    const width = markup?.length ?? ((this.original.codePointAt(last) ?? 0) >= FIRST_ASTRAL ? 2 : 1);
     return { start: this.origins[start] ?? 0, end: last + width };
   }
 }

@@ -1,6 +1,6 @@
 import type { PatternType } from './spans.js';
 import { isInternational, isResidentId, kindOfNumber } from './number-kinds.js';
-import { type Claim, isDigitAt, isLetterAt, type Scanner } from './scan.js';
+import { type Claim, isDigitAt, isLetterAt, matching, type Scanner } from './scan.js';
 
 const MIN_DIGITS = 7;
 const MIN_DIGITS_IN_A_ROW = 9;
@@ -101,6 +101,12 @@ function claimIn(chain: Chain, claim: Claim): void {
     first = match.last;
   }
 }
+
+/** These marks also divide lists, so only a Chinese mobile's own grouping counts, and only outside a longer row. */
+export const scanBrokenMobiles: Scanner = matching(
+  'PHONE',
+  /1(?<![A-Za-z\d]1|\d[/,、·.\r\n]{1,2}1)[3-9]\d(?:[/,、·]|\r?\n)\d{4}(?:[/,、·]|\r?\n)\d{4}(?![/,、·.\r\n]{0,2}\d)/g,
+);
 
 /** Phone numbers, cards and ids. No number has more than 19 digits, so each group is looked at a bounded number of times. */
 export const scanNumbers: Scanner = (text, claim) => {

@@ -19,6 +19,18 @@ const ISSUED = [
   /(?:xai|pplx)-[A-Za-z\d]{40,}/,
   /SG\.[\w-]{16,64}\.[\w-]{16,}/,
   /(?:SK|key-|dapi)[a-f\d]{32}(?![A-Za-z\d])/,
+  /(?:ATATT|ATCTT|ATBB)[\w=-]{28,}/, // Atlassian
+  /(?:glsa|glc|sntry[su]|figd|pscale_(?:tkn|pw|oauth)|sb_secret|lsv2_(?:pt|sk)|pcsk|nfp|rubygems|sq[apu]|bkua)_[\w+/=-]{30,}/,
+  /(?:nvapi|PMAK|tvly|NRAK|xkeysib|pul|bce-v3\/ALTAK)-(?=[\w/-]{0,40}[A-Z\d])[\w/-]{27,}/,
+  /dp\.(?:pt|st|sa|ct)\.[\w.-]{40,}/, // Doppler
+  /pat-(?:na|eu)\d-[a-f\d-]{36}/, // HubSpot
+  /pat[A-Za-z\d]{14}\.[a-f\d]{64}/, // Airtable
+  /(?:sk|secret)_[A-Za-z\d]{32,}/,
+  /[a-f\d]{32}-us\d\d?(?![A-Za-z\d])/, // Mailchimp
+  /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,}/, // Discord
+  /discord(?:app)?\.com\/api\/webhooks\/\d{17,20}\/[\w-]{40,}/,
+  /(?:open-apis\/bot\/v2\/hook\/|cgi-bin\/webhook\/send\?key=)[a-f\d-]{36}/, // Feishu, WeCom
+  /(?<![+/])EAA(?=[A-Za-z\d]{0,40}[a-z])[A-Za-z\d]{90,}/, // Meta
   /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
   /\d{8,10}:AA[\w-]{33}/, // Telegram
   /cs[a-z]?_[\w-]{40,}/,
@@ -31,9 +43,16 @@ const PEM = new RegExp(
   'g',
 );
 
-const NAMES = String.raw`(?:api|access|secret|private|account|app|client|signing|master)[ _-]?(?:key|secret)|secret|token|passw(?:or)?d|passphrase|pwd|密码|密钥|秘钥|口令|令牌`;
+const NAMES = String.raw`(?:api|access|secret|private|account|app|client|signing|master|encryption|auth|subscription)[ _-]?(?:key|secret)|secret|token|passw(?:or)?d|passphrase|pwd|_pass|key_base|sess(?:ion)?_?id|ak/sk|密码|密钥|秘钥|口令|令牌`;
+const VALUE = String.raw`([!#-&*-+\--:=?-Z^_a-z~]{6,})`;
 const ASSIGNED = new RegExp(
-  String.raw`(?:${NAMES})["']?(?: {0,3}(?:[:=]>?|[是为]:?)| is:?|(?<=密码|口令)) {0,3}["'\x60]?([!#-&*-+\--:=?-Z^_a-z~]{6,})`,
+  String.raw`(?:${NAMES})["']?(?: {0,3}(?:[:=]>?|(?:[是为]|(?:改|换|设|设置|重置)[成为]了?):?)|(?: (?:for|of|to)(?: [\w.@-]{1,24}){1,3})? is:?|(?<=密码|口令)) {0,3}["'\x60“‘「]?${VALUE}`,
+  'gi',
+);
+
+/** An XML element, or the option of a command. */
+const ENCLOSED = new RegExp(
+  String.raw`(?:<\w{0,24}(?:${NAMES})>(?:<!\[CDATA\[)?|--(?:[a-z]{1,12}-)?(?:${NAMES}) {1,3}["']?)${VALUE}`,
   'gi',
 );
 
@@ -50,4 +69,11 @@ export const SECRET_SCANNERS: readonly Scanner[] = [
   matching('SECRET', /\b(?:Bearer|Authorization: ?(?:Basic|Token)) {1,3}([\w.~+/=-]{16,})/gi, looksChosen),
   matching('SECRET', /:\/\/[^\s:/@]{0,64}:([^\s/@]{1,128})(?=@[\w[])/g, (value) => !/^[$<*{%]/.test(value)),
   matching('SECRET', ASSIGNED, looksChosen),
+  matching('SECRET', ENCLOSED, looksChosen),
+  matching(
+    'SECRET',
+    /\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:([^\s"']{4,})/g,
+    (value) => !/^[$<*{%]/.test(value),
+  ),
+  matching('SECRET', /[?&](?:sig|X-Amz-Signature)=([\w%+/=-]{32,})/g),
 ];

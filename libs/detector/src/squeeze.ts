@@ -1,9 +1,13 @@
 import type { Range } from './spans.js';
 import { Folded } from './fold.js';
+import { nextMarkup } from './markup.js';
 
 /** A word of an alphabet, a run of digits, or one character of a script that is written without spaces. */
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])\p{L}){1,256}/gu;
+
+/** Where a capital follows a small letter, as in `projectBlueFalcon`. */
+const HUMP = /(?<=[a-z])(?=[A-Z])/;
 
 export interface Word extends Range {
   readonly plain: string;
@@ -24,13 +28,24 @@ export class Squeezed {
   /** By offset in `text`: the end, in the folded text, of the word that ends there. */
   private readonly ends: Uint32Array;
 
-  constructor(original: string) {
-    this.folded = new Folded(original);
+  /** The ways to read a text that is searched: as it stands and, if it has markup, decoded. */
+  static readingsOf(text: string): Squeezed[] {
+    return (nextMarkup(text) < 0 ? [false] : [false, true]).map(
+      (readsMarkup) => new Squeezed(text, { readsMarkup, splitsHumps: true }),
+    );
+  }
+
+  constructor(original: string, { readsMarkup = false, splitsHumps = false } = {}) {
+    this.folded = new Folded(original, readsMarkup);
     let at = 0;
     for (const { 0: word, index } of this.folded.text.matchAll(WORD)) {
-      const plain = plainOf(word);
-      this.words.push({ plain, at, start: index, end: index + word.length });
-      at += plain.length;
+      let start = index;
+      for (const part of splitsHumps && HUMP.test(word) ? word.split(HUMP) : [word]) {
+        const plain = plainOf(part);
+        this.words.push({ plain, at, start, end: start + part.length });
+        at += plain.length;
+        start += part.length;
+      }
     }
     this.text = this.words.map(({ plain }) => plain).join('');
     this.ends = new Uint32Array(at + 1);

@@ -10,3 +10,10 @@ it('finds terms whatever their case, width and spacing, but not inside other wor
     'Ares',
   ]);
 });
+
+it('finds a term once in an identifier, after an escape, or in a URL', () => {
+  const lists = { projects: { level: 3, terms: ['Blue Falcon', '天河'] } };
+  const text = String.raw`projectBlueFalconPlan "a\nblue falcon" ?q=%E5%A4%A9%E6%B2%B3 \u5929\u6cb3`;
+  const terms = findTerms(text, lists).map(({ start, end }) => text.slice(start, end));
+  expect(terms).toEqual(['BlueFalcon', 'blue falcon', '%E5%A4%A9%E6%B2%B3', String.raw`\u5929\u6cb3`]);
+});

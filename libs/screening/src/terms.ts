@@ -33,17 +33,18 @@ function trieOf(lists: TermLists): Branch {
 export function findTerms(original: string, lists: TermLists): Finding[] {
   const root = compiled.get(lists) ?? trieOf(lists);
   if (root.next.size === 0) return [];
-  const squeezed = new Squeezed(original);
-  const findings: Finding[] = [];
-  for (const word of squeezed.words) {
-    let branch: Branch | undefined = root;
-    for (let length = 1; branch; length++) {
-      branch = branch.next.get(squeezed.text.charCodeAt(word.at + length - 1));
-      const range = branch?.list && squeezed.rangeFrom(word, length);
-      if (range && branch?.list) findings.push({ type: 'TERM', ...branch.list, ...range });
+  const findings = new Map<string, Finding>();
+  for (const squeezed of Squeezed.readingsOf(original))
+    for (const word of squeezed.words) {
+      let branch: Branch | undefined = root;
+      for (let length = 1; branch; length++) {
+        branch = branch.next.get(squeezed.text.charCodeAt(word.at + length - 1));
+        const range = branch?.list && squeezed.rangeFrom(word, length);
+        if (range && branch?.list)
+          findings.set(`${range.start} ${range.end}`, { type: 'TERM', ...branch.list, ...range });
+      }
     }
-  }
-  return findings;
+  return [...findings.values()];
 }
 
 export function isFindableTerm(term: string): boolean {

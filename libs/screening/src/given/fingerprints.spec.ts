@@ -91,3 +91,12 @@ it("makes fingerprints that mean nothing under another task's key", () => {
   const prints = one.printsOf({ source: 'field', level: 2, values: [{ value: 'Metformin' }, { value: 1234 }] });
   expect([one.find('metformin 1234', [prints]).length, other.find('metformin 1234', [prints])]).toEqual([2, []]);
 });
+
+it.each([
+  ['Trazodone 50 MG', String.raw`"a\ntrazodone" C:\trazodone`, String.raw`"a\n#" C:\#`],
+  ['metFORMIN 500 MG', 'takesMetformin', 'takes#'],
+  ['乙肝', '?q=%E4%B9%99%E8%82%9D', '?q=#'],
+  [386500.5, 'about 386,500', 'about #'],
+])('catches %s in %s', (value, text, expected) => {
+  expect(redacted(value, text)).toBe(expected);
+});

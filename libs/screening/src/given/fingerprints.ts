@@ -69,17 +69,18 @@ export class Fingerprinter {
       const owner = range && owners.get(this.print(kind, piece));
       if (owner) findings.push({ type: 'TASK_VALUE', level: owner.level, source: owner.source, ...range });
     };
-    const squeezed = new Squeezed(text);
-    for (const word of squeezed.words) {
-      const most = Math.min(longest, squeezed.text.length - word.at);
-      for (let length = 1, hash = 0; length <= most; length++) {
-        hash = this.roll(hash, squeezed.text.charCodeAt(word.at + length - 1));
-        if (hints.has((length << HINT_BITS) | (hash >>> (32 - HINT_BITS))))
-          check('phrase', squeezed.text.slice(word.at, word.at + length), squeezed.rangeFrom(word, length));
+    for (const squeezed of Squeezed.readingsOf(text)) {
+      for (const word of squeezed.words) {
+        const most = Math.min(longest, squeezed.text.length - word.at);
+        for (let length = 1, hash = 0; length <= most; length++) {
+          hash = this.roll(hash, squeezed.text.charCodeAt(word.at + length - 1));
+          if (hints.has((length << HINT_BITS) | (hash >>> (32 - HINT_BITS))))
+            check('phrase', squeezed.text.slice(word.at, word.at + length), squeezed.rangeFrom(word, length));
+        }
       }
+      for (const number of numbersWrittenIn(squeezed.folded.text))
+        check('number', number.value, squeezed.folded.inOriginal(number));
     }
-    for (const number of numbersWrittenIn(squeezed.folded.text))
-      check('number', number.value, squeezed.folded.inOriginal(number));
     return findings;
   }
 

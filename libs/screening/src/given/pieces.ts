@@ -105,8 +105,15 @@ function addText(text: string, { phrases, numbers }: Pieces): void {
     covered = end;
     const isYear = /^(?:19|20)\d\d$/.test(value) && end - start === 4;
     if (isFigure ? isTelling(value, MIN_TELLING_DIGITS) : isTelling(value, MIN_TELLING_DIGITS_IN_TEXT) && !isYear)
-      numbers.add(value);
+      addNumber(value, numbers);
   }
+}
+
+/** A sum is often told without its cents. */
+function addNumber(value: string, numbers: Set<string>): void {
+  numbers.add(value);
+  const [whole = ''] = value.split('.');
+  if (isTelling(whole, MIN_TELLING_DIGITS_IN_TEXT)) numbers.add(whole);
 }
 
 /** A decimal point counts as a digit: 5.4 is rarer than 54. */
@@ -116,7 +123,7 @@ function add(value: unknown, unit: string | undefined, pieces: Pieces): void {
   if (typeof value === 'string') addText(value, pieces);
   else if (typeof value === 'number') {
     const figure = String(Math.abs(value));
-    if (isTelling(figure, MIN_TELLING_DIGITS)) pieces.numbers.add(figure);
+    if (isTelling(figure, MIN_TELLING_DIGITS)) addNumber(figure, pieces.numbers);
     else if (unit && /^\p{L}/u.test(unit)) pieces.phrases.add(leading(new Squeezed(`${figure} ${unit}`).words));
   } else if (typeof value === 'object' && value !== null) {
     // A blood pressure is told as 120/80, though 80 alone says nothing.
