@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isIPv4 } from 'node:net';
+import { detect } from '#detector';
 import type { Content } from './labels.js';
 
 export const MAX_ITEM_BYTES = 32 * 2 ** 20;
@@ -62,7 +63,11 @@ export async function columnsOfText(text: string): Promise<{ heading: string; co
     .map(({ each }) => each);
   const all = parse(body, { ...options, delimiter });
   const above = Math.max(0, headerOf(all).at);
-  const [header = [], ...rows] = all.slice(above);
+  const first = all[above] ?? [];
+  // A row that holds personal data is no header. Taken for one, it would be shown to reviewers in the columns' ids.
+  const hasHeader = first.every((cell) => detect(ungrouped(cell.trim())).length === 0);
+  const header = hasHeader ? first : [];
+  const rows = all.slice(above + Number(hasHeader));
   const cells: string[][] = header.map(() => []);
   for (const row of rows) row.forEach((cell, at) => (cells[at] ??= []).push(cell));
   const columns = new Map<string, Content>();
