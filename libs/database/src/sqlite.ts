@@ -54,7 +54,8 @@ export function openSqlite(file: string, durability: Durability, { offThread = f
   const writer = offThread
     ? new WriterThread<BulkInsert, void>(new URL('./sqlite-writer.js', import.meta.url), file)
     : undefined;
-  return new SqliteDatabase(new Kysely({ dialect: dialectOver(connectSqlite(file, durability)) }), writer);
+  const connection = connectSqlite(file, durability);
+  return new SqliteDatabase(new Kysely({ dialect: dialectOver(connection) }), connection, writer);
 }
 
 /** Passed as a statement's only parameter, it runs the statement once for each row. */
@@ -69,6 +70,7 @@ class SqliteDatabase extends Database {
 
   constructor(
     kysely: Kysely<unknown>,
+    private readonly connection: BetterSqlite.Database,
     private readonly writer?: WriterThread<BulkInsert, void>,
   ) {
     super(kysely);
@@ -77,6 +79,8 @@ class SqliteDatabase extends Database {
   override async close(): Promise<void> {
     await this.writer?.close();
     await super.close();
+    // Kysely closes only a connection that it has used.
+    this.connection.close();
   }
 
   async insertMany(table: string, rows: readonly Row[], onConflict?: OnConflict): Promise<void> {
@@ -103,7 +107,7 @@ class SqliteDatabase extends Database {
   }
 
   protected within(transaction: Kysely<unknown>): Database {
-    return new SqliteDatabase(transaction);
+    return new SqliteDatabase(transaction, this.connection);
   }
 }
 
