@@ -30,12 +30,12 @@ export abstract class Database {
     return this.kysely.schema;
   }
 
-  /** Inserts any number of rows, all with the same columns and distinct keys, through one prepared statement. */
+  /** Inserts any number of rows with the same columns, through one prepared statement. Returns how many it wrote. */
   abstract insertMany<R extends Record<keyof R, Row[string]>>(
     table: string,
     rows: readonly R[],
     onConflict?: OnConflict,
-  ): Promise<void>;
+  ): Promise<number>;
 
   /**
    * A list of tuples as a table `list(c0, c1, …)` to join with. It is a single parameter, so the statement is

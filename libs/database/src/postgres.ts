@@ -40,14 +40,14 @@ class PostgresDatabase extends Database {
     super(kysely);
   }
 
-  async insertMany(table: string, rows: readonly Row[], onConflict?: OnConflict): Promise<void> {
-    if (!rows[0]) return;
+  async insertMany(table: string, rows: readonly Row[], onConflict?: OnConflict): Promise<number> {
+    if (!rows[0]) return 0;
     const columns = quoted(Object.keys(rows[0]));
     // Writers that lock the same rows in the same order cannot deadlock.
     const order = onConflict ? `order by ${quoted(onConflict.key)}` : '';
     const text = `insert into "${table}" (${columns})
       select ${columns} from json_populate_recordset(null::"${table}", $1) ${order} ${conflictClause(table, onConflict)}`;
-    await this.kysely.executeQuery(CompiledQuery.raw(text, [new Bulk(rows)]));
+    return Number((await this.kysely.executeQuery(CompiledQuery.raw(text, [new Bulk(rows)]))).numAffectedRows);
   }
 
   list(types: readonly string[], tuples: readonly (readonly unknown[])[]): RawBuilder<unknown> {

@@ -21,9 +21,11 @@ import { type WriteOptions, WriterThread } from './writer-thread.js';
 const MAX_PREPARED_STATEMENTS = 500;
 const BUSY_TIMEOUT_MS = 10_000;
 const CACHE_KIB = { synced: 32_768, rebuildable: 65_536 };
+/** Half the default. Most writes change one entry of a page, and a commit of 2.3 kB would leave half a larger page empty. */
+const PAGE_BYTES = 2_048;
 const ROWS_PER_DELETE = 50_000;
 /** A checkpoint copies each page once however often it was written, but holds up its writer. Nobody waits for a read model's. */
-const CHECKPOINT_PAGES = { synced: 8_000, rebuildable: 64_000 };
+const CHECKPOINT_PAGES = { synced: 12_000, rebuildable: 64_000 };
 
 /** `synced`: a commit survives a power cut. `rebuildable`: the last commits may be lost, though never in part. */
 export type Durability = 'synced' | 'rebuildable';
@@ -33,6 +35,7 @@ export function connectSqlite(file: string, durability: Durability): BetterSqlit
   // Only if it is new: closing any descriptor drops the locks of this process's other connections to the file.
   if (file !== ':memory:' && !existsSync(file)) closeSync(openSync(file, 'a', 0o600));
   const connection = new BetterSqlite(file, { timeout: BUSY_TIMEOUT_MS });
+  connection.pragma(`page_size = ${PAGE_BYTES}`);
   connection.pragma('journal_mode = WAL');
   connection.pragma(`synchronous = ${durability === 'synced' ? 'FULL' : 'NORMAL'}`);
   // On macOS a plain fsync leaves the data in the drive's cache.
@@ -52,7 +55,7 @@ export interface BulkInsert {
 /** `offThread` applies to `insertMany` outside a transaction. */
 export function openSqlite(file: string, durability: Durability, { offThread = false }: WriteOptions = {}): Database {
   const writer = offThread
-    ? new WriterThread<BulkInsert, void>(new URL('./sqlite-writer.js', import.meta.url), file)
+    ? new WriterThread<BulkInsert, number>(new URL('./sqlite-writer.js', import.meta.url), file)
     : undefined;
   const connection = connectSqlite(file, durability);
   return new SqliteDatabase(new Kysely({ dialect: dialectOver(connection) }), connection, writer);
@@ -71,7 +74,7 @@ class SqliteDatabase extends Database {
   constructor(
     kysely: Kysely<unknown>,
     private readonly connection: BetterSqlite.Database,
-    private readonly writer?: WriterThread<BulkInsert, void>,
+    private readonly writer?: WriterThread<BulkInsert, number>,
   ) {
     super(kysely);
   }
@@ -83,13 +86,14 @@ class SqliteDatabase extends Database {
     this.connection.close();
   }
 
-  async insertMany(table: string, rows: readonly Row[], onConflict?: OnConflict): Promise<void> {
-    if (!rows[0]) return;
+  async insertMany(table: string, rows: readonly Row[], onConflict?: OnConflict): Promise<number> {
+    if (!rows[0]) return 0;
     const columns = Object.keys(rows[0]);
     const values = columns.map(() => '?').join(', ');
     const text = `insert into "${table}" (${quoted(columns)}) values (${values}) ${conflictClause(table, onConflict)}`;
     const each = new EachRow(rows.map((row) => columns.map((column) => row[column])));
-    await (this.writer?.write({ text, rows: each.rows }) ?? this.kysely.executeQuery(CompiledQuery.raw(text, [each])));
+    if (this.writer) return this.writer.write({ text, rows: each.rows });
+    return Number((await this.kysely.executeQuery(CompiledQuery.raw(text, [each]))).numAffectedRows);
   }
 
   list(types: readonly string[], tuples: readonly (readonly unknown[])[]): RawBuilder<unknown> {
@@ -139,11 +143,15 @@ function dialectOver(connection: BetterSqlite.Database): Dialect {
   };
 }
 
+/** Returns how many rows were changed. */
+export function runEach(statement: BetterSqlite.Statement, rows: readonly unknown[][]): number {
+  let changes = 0;
+  for (const row of rows) changes += statement.run(...row).changes;
+  return changes;
+}
+
 function prepare(connection: BetterSqlite.Database, text: string): SqliteStatement {
   const statement = connection.prepare(text);
-  const runEach = (rows: readonly unknown[][]): void => {
-    for (const row of rows) statement.run(...row);
-  };
   const runEachAtomically = connection.transaction(runEach);
   return {
     reader: statement.reader,
@@ -152,9 +160,10 @@ function prepare(connection: BetterSqlite.Database, text: string): SqliteStateme
     run(parameters) {
       const [first] = parameters;
       if (!(first instanceof EachRow)) return statement.run(parameters);
-      if (connection.inTransaction) runEach(first.rows);
-      else runEachAtomically.immediate(first.rows);
-      return { changes: first.rows.length, lastInsertRowid: 0 };
+      const changes = connection.inTransaction
+        ? runEach(statement, first.rows)
+        : runEachAtomically.immediate(statement, first.rows);
+      return { changes, lastInsertRowid: 0 };
     },
   };
 }

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { setMaxListeners } from 'node:events';
 import { type INestApplicationContext, Logger } from '@nestjs/common';
 import { Providers } from '#providers';
@@ -25,6 +26,8 @@ export async function runProcess(
   duties: Duties,
   start: (stores: Stores) => Promise<Started>,
 ): Promise<void> {
+  // Little survives a scavenge here, so helper threads cost more to wake than they save, on cores that have other work.
+  setFlagsFromString('--no-parallel-scavenge');
   startLogging(settings);
   const logger = new Logger('Process');
   const { stores, started } = await startOverStores(settings, start);

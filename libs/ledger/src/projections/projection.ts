@@ -10,5 +10,5 @@ export interface Projection<Event extends DomainEvent = DomainEvent> {
   readonly tables: readonly string[];
   readonly migrations: Migrations;
   /** Gets every commit once, in global order, inside the transaction that also moves its checkpoint. */
-  apply(db: Database, commits: readonly RecordedCommit<Event>[]): Promise<void>;
+  apply(db: Database, commits: readonly RecordedCommit<Event>[]): Promise<unknown>;
 }

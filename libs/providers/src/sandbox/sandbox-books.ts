@@ -128,7 +128,8 @@ export class SandboxBooks {
   }
 
   private async enterAll(entries: ChargeEntry[]): Promise<ChargeStatus[]> {
-    await this.db.insertMany('sandbox_charges', entries, { key: ['payment_id'] });
+    const inserted = await this.db.insertMany('sandbox_charges', entries, { key: ['payment_id'] });
+    if (inserted === entries.length) return entries.map(({ status }) => status);
     const { rows } = await sql<Pick<ChargeEntry, 'payment_id' | 'status'>>`
       select payment_id, status from ${this.db.list(
         ['text'],
