@@ -33,8 +33,7 @@ export class Batcher<Item, Result> {
 
   private schedule(): void {
     this.busy = true;
-    // Callers released together stay together. Waiting for the loop would split a payment's three syncs over three
-    // turns, each with a third of the callers.
+    // Callers released together go on together, rather than wait out a turn of the loop before each of a payment's syncs.
     if (chainLength > 0 && chainLength < MAX_CHAINED_FLUSHES)
       process.nextTick((length: number) => void this.run(length), chainLength);
     else setImmediate(() => void this.run(0));
