@@ -20,7 +20,7 @@ import { type WriteOptions, WriterThread } from './writer-thread.js';
 
 const MAX_PREPARED_STATEMENTS = 500;
 const BUSY_TIMEOUT_MS = 10_000;
-const CACHE_KIB = { synced: 32_768, rebuildable: 65_536 };
+const CACHE_KIB = 32_768;
 /** Half the default. Most writes change one entry of a page, and a commit of 2.3 kB would leave half a larger page empty. */
 const PAGE_BYTES = 2_048;
 const ROWS_PER_DELETE = 50_000;
@@ -42,7 +42,7 @@ export function connectSqlite(file: string, durability: Durability): BetterSqlit
   connection.pragma(`fullfsync = ${durability === 'synced' ? 'ON' : 'OFF'}`);
   // A deleted key must not linger in a free page.
   if (durability === 'synced') connection.pragma('secure_delete = ON');
-  connection.pragma(`cache_size = -${CACHE_KIB[durability]}`);
+  connection.pragma(`cache_size = -${CACHE_KIB}`);
   connection.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES[durability]}`);
   return connection;
 }
