@@ -51,7 +51,12 @@ it('refuses to round a number', async () => {
 
 it('migrates once when instances start together', async () => {
   const url = await server.newDatabase();
-  const once: typeof migrations = { ...migrations, '002': (db) => db.insertMany('totals', [total('a')]) };
+  const once: typeof migrations = {
+    ...migrations,
+    async '002'(db) {
+      await db.insertMany('totals', [total('a')]);
+    },
+  };
 
   await Promise.all(
     Array.from({ length: 6 }, () => open(url)).flatMap((db) => [db.migrate('one', once), db.migrate('two', {})]),

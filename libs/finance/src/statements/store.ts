@@ -104,8 +104,8 @@ export class StatementStore {
     return files.selectAll().where('book', '=', book).orderBy('id').execute();
   }
 
-  begin(statement: StoredStatement): Promise<void> {
-    return this.db.insertMany('statement_files', [statement], { key: ['id'] });
+  async begin(statement: StoredStatement): Promise<void> {
+    await this.db.insertMany('statement_files', [statement], { key: ['id'] });
   }
 
   /** Each row stays with the first statement to store it. */
