@@ -359,6 +359,8 @@ describe('webhooks', () => {
 
 describe('listing', () => {
   it('pages through a range, from a cursor that another instance saved, while sales go on', async () => {
+    // Stopped first, or a millisecond could go by between reading the time and moving it to a whole second.
+    pass(0);
     pass(1000 - (Date.now() % 1000));
     double.sellElsewhere(1);
     pass(1000);
