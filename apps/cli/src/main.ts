@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { Refusal } from '#refusal';
 import { addAmountCommand } from './commands/amount.js';
+import { addAuditCommands } from './commands/audit.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addJournalCommands } from './commands/journal.js';
 import { addJobCommands } from './commands/jobs.js';
@@ -31,6 +32,7 @@ const COMMANDS = [
   addStatementCommands,
   addReconcileCommand,
   addJournalCommands,
+  addAuditCommands,
 ];
 
 function explain(error: unknown): string {

@@ -1,0 +1,9 @@
+import type { Command } from 'commander';
+
+/** Each adds its commands to the `audit` group. */
+const AUDIT_COMMANDS: readonly ((audit: Command) => void)[] = [];
+
+export function addAuditCommands(program: Command): void {
+  const audit = program.command('audit').description('prove and explain what the log records');
+  for (const add of AUDIT_COMMANDS) add(audit);
+}
