@@ -39,6 +39,18 @@ module.exports = {
       to: { path: '^apps/', pathNot: '^apps/$1/' },
     },
     {
+      name: 'pages-use-the-public-api',
+      severity: 'error',
+      from: { path: '^apps/console/' },
+      to: { path: '^libs/', pathNot: anyOf(['client', 'money']) },
+    },
+    {
+      name: 'user-pages-stay-light',
+      severity: 'error',
+      from: { path: '^apps/console/src/(user|shared)/' },
+      to: { path: '^apps/console/src/staff/' },
+    },
+    {
       name: 'no-test-code-shipped',
       severity: 'error',
       from: { pathNot: TESTS },

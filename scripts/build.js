@@ -3,7 +3,8 @@ import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { transformFile } from '@swc/core';
 
-const isShipped = (file) => file.endsWith('.ts') && !file.endsWith('.spec.ts') && !file.includes('node_modules');
+const isShipped = (file) =>
+  file.endsWith('.ts') && !file.endsWith('.spec.ts') && !/node_modules|^apps.console/.test(file);
 
 async function compile(source) {
   const target = join('dist', source.replace(/\.ts$/, '.js'));
@@ -12,8 +13,9 @@ async function compile(source) {
   await writeFile(target, code);
 }
 
-await rm('dist', { recursive: true, force: true });
+// The pages in dist/pages are scripts/build-pages.js's.
 for (const folder of ['apps', 'libs', 'bench', 'test']) {
-  const files = await readdir(folder, { recursive: true });
-  await Promise.all(files.filter(isShipped).map((file) => compile(join(folder, file))));
+  await rm(join('dist', folder), { recursive: true, force: true });
+  const files = (await readdir(folder, { recursive: true })).map((file) => join(folder, file));
+  await Promise.all(files.filter(isShipped).map(compile));
 }

@@ -33,9 +33,7 @@ describe('a payment', () => {
     expect(held.id).toMatch(/^\w{1,64}$/);
     expect(held.utterance).toBeUndefined();
     expect((await payer.get(held)).utterance).toBe('帮我续费会员，199元');
-    expect(await (await fetch(held.approvalUrl!.replace('localhost', '127.0.0.1'))).text()).toContain(
-      'approved nothing',
-    );
+    expect(await (await fetch(held.approvalUrl!.replace('localhost', '127.0.0.1'))).text()).not.toContain('续费');
     expect(await payer.charges()).toEqual([]);
 
     expect(await payer.confirm(held)).toMatchObject({ status: 'executed', provider: 'sandbox', sandbox: true });

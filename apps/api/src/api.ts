@@ -12,7 +12,7 @@ import { ProblemFilter } from './http/problems.js';
 import { serveMetrics, tracingGuards } from './http/telemetry.js';
 import { ValidatingPipe } from './http/validation.js';
 import { serveDocs } from './openapi.js';
-import { serveLinkPages } from './users/link-pages.js';
+import { servePages } from './pages.js';
 
 @Module({ controllers: CONTROLLERS, providers: [AccessGuard, AdmissionGuard] })
 class ApiModule {}
@@ -32,7 +32,7 @@ export async function createApi(
   app.useGlobalFilters(new ProblemFilter());
   serveMetrics(app);
   serveDocs(app);
-  serveLinkPages(app);
+  servePages(app);
   return app;
 }
 

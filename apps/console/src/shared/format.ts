@@ -1,0 +1,63 @@
+import { minorDigits, type Money, toDecimal } from '#money';
+import { locale } from './language.js';
+
+type Instant = string | number | Date;
+
+/** Exact: the amount goes to Intl as a decimal string, with ISO 4217's digits where the browser's own differ. */
+export function money(amount: Money): string {
+  const digits = minorDigits(amount.currency);
+  return new Intl.NumberFormat(locale, {
+    style: 'currency',
+    currency: amount.currency,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  }).format(toDecimal(amount) as `${number}`);
+}
+
+export function count(value: number): string {
+  return value.toLocaleString(locale);
+}
+
+const DAY = { year: 'numeric', month: 'short', day: 'numeric' } as const;
+const MINUTE = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
+
+/** These are in the reader's own time zone. */
+export function date(at: Instant): string {
+  return new Date(at).toLocaleDateString(locale, DAY);
+}
+
+export function dateTime(at: Instant): string {
+  return new Date(at).toLocaleString(locale, { ...DAY, ...MINUTE });
+}
+
+export function exactTime(at: Instant): string {
+  return new Date(at).toLocaleString(locale, { ...DAY, ...MINUTE, second: '2-digit', timeZoneName: 'short' });
+}
+
+/** A day of the calendar, as "2026-03-01", which is the same day in every time zone. */
+export function calendarDay(day: string, options: Intl.DateTimeFormatOptions = DAY): string {
+  return new Date(day).toLocaleDateString(locale, { ...options, timeZone: 'UTC' });
+}
+
+const UNITS = [
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+  ['second', 1_000],
+] as const;
+
+function inLargestUnit(spanMs: number): [number, Intl.RelativeTimeFormatUnit] {
+  const [unit, unitMs] = UNITS.find(([, ms]) => Math.abs(spanMs) >= ms) ?? UNITS[3];
+  return [Math.round(spanMs / unitMs), unit];
+}
+
+/** "in 5 minutes", "3 days ago". */
+export function relativeTime(at: Instant, now: number = Date.now()): string {
+  return new Intl.RelativeTimeFormat(locale).format(...inLargestUnit(new Date(at).getTime() - now));
+}
+
+/** "30 days", rounded to its largest unit. */
+export function duration(spanMs: number): string {
+  const [value, unit] = inLargestUnit(spanMs);
+  return new Intl.NumberFormat(locale, { style: 'unit', unit, unitDisplay: 'long' }).format(value);
+}
