@@ -11,7 +11,7 @@ const ROWS = [
   ['ledger', 'jobs'],
   ['event-log', 'vault', 'amounts'],
   ['database', 'money', 'time', 'detector'],
-  ['refusal'],
+  ['refusal', 'client'],
 ];
 
 const anyOf = (libs) => `^libs/(${libs.join('|')})/`;

@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 const TESTS = ['**/*.spec.ts', 'test/**/*.ts', 'libs/*/test/**/*.ts'];
 
 export default defineConfig(
-  globalIgnores(['dist', 'coverage']),
+  globalIgnores(['**/dist', 'coverage', 'libs/client/src/generated']),
   js.configs.recommended,
   { files: ['**/*.{js,cjs}'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
   {

@@ -1,4 +1,7 @@
-import type { INestApplication } from '@nestjs/common';
+import { type INestApplication, Module, type Type } from '@nestjs/common';
+import { PARAMTYPES_METADATA, SELF_DECLARED_DEPS_METADATA } from '@nestjs/common/constants.js';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 
 export function describeApi(app: INestApplication): OpenAPIObject {
@@ -11,6 +14,22 @@ export function describeApi(app: INestApplication): OpenAPIObject {
     .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'An API key, or a user session' })
     .build();
   return SwaggerModule.createDocument(app, info, { operationIdFactory: (_, method) => method });
+}
+
+@Module({})
+class RoutesAlone {}
+
+function dependenciesOf(controller: Type): Type[] {
+  const declared = (Reflect.getMetadata(PARAMTYPES_METADATA, controller) ?? []) as Type[];
+  const injected = (Reflect.getMetadata(SELF_DECLARED_DEPS_METADATA, controller) ?? []) as { param: Type }[];
+  return [...declared, ...injected.map(({ param }) => param)];
+}
+
+/** The same document with no ledger behind it, for generating clients. A preview constructs nothing. */
+export async function describeControllers(controllers: Type[]): Promise<OpenAPIObject> {
+  const providers = controllers.flatMap(dependenciesOf).map((provide) => ({ provide, useValue: {} }));
+  const root = { module: RoutesAlone, controllers, providers };
+  return describeApi(await NestFactory.create(root, new FastifyAdapter(), { preview: true, logger: ['error'] }));
 }
 
 /** The document is built on the first request for it, which keeps it out of start-up. */

@@ -1,0 +1,56 @@
+import { ROUTES } from './generated/routes.js';
+import type { Operations } from './generated/types.js';
+import { type Call, type CallOptions, targetOf } from './request.js';
+import { type ClientOptions, exchange, type Reply } from './transport.js';
+
+export type OperationId = keyof Operations;
+export type RequestOf<Id extends OperationId> = Omit<Operations[Id], 'reply'> & CallOptions;
+export type ReplyOf<Id extends OperationId> = Operations[Id]['reply'];
+export type ItemOf<Id extends OperationId> = ReplyOf<Id> extends { items: (infer Item)[] } ? Item : never;
+export type ListId = {
+  [Id in OperationId]: ReplyOf<Id> extends { items: unknown[]; nextCursor: string | null } ? Id : never;
+}[OperationId];
+
+/** The request may be left out when nothing in it is required. */
+type Arguments<Id extends OperationId> =
+  Partial<RequestOf<Id>> extends RequestOf<Id> ? [request?: RequestOf<Id>] : [request: RequestOf<Id>];
+
+type Methods = { readonly [Id in keyof Operations]: (...request: Arguments<Id>) => Promise<ReplyOf<Id>> };
+
+export interface Client extends Methods {
+  /** As the operation's own method, but with the reply's status and headers. */
+  send<Id extends OperationId>(id: Id, ...request: Arguments<Id>): Promise<Reply<ReplyOf<Id>>>;
+  /** Every item of a list. A page is fetched when the one before it has been used up. */
+  paginate<Id extends ListId>(id: Id, ...request: Arguments<Id>): AsyncGenerator<ItemOf<Id>, void>;
+  /** The address of a call, as for a download link. */
+  urlOf<Id extends OperationId>(id: Id, ...request: Arguments<Id>): string;
+  /** A client with some options changed, such as the token. */
+  with(changes: Partial<ClientOptions>): Client;
+}
+
+export function createClient(given: ClientOptions): Client {
+  const options = { ...given, baseUrl: given.baseUrl.replace(/\/$/, '') };
+  if (!/^(https?:\/\/[^/]|\/|$)/i.test(options.baseUrl)) throw new TypeError('baseUrl must start with http(s)://.');
+  const send = (id: OperationId, call: Call = {}): Promise<Reply<unknown>> => exchange(options, ROUTES[id], call);
+
+  async function* paginate(id: ListId, call: Call = {}): AsyncGenerator<unknown, void> {
+    for (let { query } = call; ;) {
+      const { items, nextCursor } = (await send(id, { ...call, query })).data as ReplyOf<ListId>;
+      yield* items;
+      if (nextCursor === null) return;
+      query = { ...query, cursor: nextCursor };
+    }
+  }
+
+  const methods = (Object.keys(ROUTES) as OperationId[]).map((id) => [
+    id,
+    async (call?: Call): Promise<unknown> => (await send(id, call)).data,
+  ]);
+  return {
+    ...Object.fromEntries(methods),
+    send,
+    paginate,
+    urlOf: (id: OperationId, call: Call = {}) => options.baseUrl + targetOf(ROUTES[id], call),
+    with: (changes: Partial<ClientOptions>) => createClient({ ...options, ...changes }),
+  } as Client;
+}

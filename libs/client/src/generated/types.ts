@@ -1,0 +1,659 @@
+// Generated from the OpenAPI document by `npm run generate`. Do not edit.
+export interface Schemas {
+  AccessContext: {
+    /** As it was sent. */ request: { [key: string]: unknown; };
+    /** The user's last words in the task. */ utterance?: string;
+    /** The agent, roles and mounts of the task and of each above it. */ askers: Record<string, unknown>[]; policyVersion: number; decisions: Record<string, unknown>[]; };
+  AccessPurpose: { title?: Schemas["Titles"];
+    /** The agent needs one of these. */ roles: string[];
+    /** All that it can ever need. */ fields: string[]; };
+  AccessRules: {
+    /** By path. The root is `*`. */ nodes?: { [key: string]: Schemas["PermissionNode"]; }; purposes?: { [key: string]: Schemas["AccessPurpose"]; }; };
+  AccessRulesChange: {
+    /** By path. The root is `*`. */ nodes?: { [key: string]: Schemas["PermissionNode"]; }; purposes?: { [key: string]: Schemas["AccessPurpose"]; };
+    /** Why. Stored sealed. */ reason?: string; remove?: Schemas["Removals"]; };
+  AccessRulesReplacement: {
+    /** By path. The root is `*`. */ nodes?: { [key: string]: Schemas["PermissionNode"]; }; purposes?: { [key: string]: Schemas["AccessPurpose"]; };
+    /** Why. Stored sealed. */ reason?: string; };
+  AccountBalance: {
+    /** Countersign's name for it. */ account: string;
+    /** From the chart. */ code: string;
+    /** From the chart. */ name: string; currency: string;
+    /** Debits less credits. */ openingMinor: number; debitMinor: number; creditMinor: number;
+    /** Debits less credits. */ closingMinor: number; };
+  Actor: { role: string;
+    /** The id of the API key or session. */ id: string; };
+  Agent: { id: string; version: number; name: string; roles: string[]; model: "cloud" | "local"; vendor?: string;
+    /** False while its kill switch is thrown. */ enabled: boolean; };
+  AgentChanges: { name: string; roles: string[];
+    /** Where its model runs. `cloud` whenever it is left out. */ model?: "cloud" | "local";
+    /** Who runs the model. A consent to give raw values to a cloud model names them. */ vendor?: string; };
+  ApiKey: { id: string; role: "admin" | "app" | "orchestrator" | "finance" | "auditor" | "reviewer"; name: string; createdAt: string; revokedAt?: string; };
+  AudienceRules: {
+    /** The lowest level that is redacted. */ redactFrom?: number;
+    /** The lowest level that blocks the whole text. */ blockFrom?: number;
+    /** For these types, whatever their level. */ types?: { [key: string]: "allow" | "redact" | "block"; };
+    /** Needs a model of meaning. */ blockCategories?: ("public" | "personal" | "financial" | "contract" | "medical")[]; };
+  AuthenticatorSetup: {
+    /** In base32. */ secret: string;
+    /** For a QR code. */ uri: string;
+    /** Hand it back with a first code, within 15 minutes. */ setup: string; };
+  Authorization: {
+    /** A JWT of the other fields, with the payment as its `jti`. */ authorization: string; paymentId: string; userId: string; merchantId: string; amountMinor: number; currency: string; reference?: string; expiresAt: string; };
+  BatchOfChecks: {
+    /** For a caller without a task token. */ taskId?: string;
+    /** With it, a missing consent is asked for. */ reason?: string; checks: Schemas["NodeCheck"][]; };
+  BillRequest: { provider: string;
+    /** In the provider's time zone. */ day: string; };
+  BookReport: { accounts: Schemas["AccountBalance"][]; movements: Schemas["MovementTotal"][]; fees: Schemas["ReportedFees"][]; breaks: Schemas["ReportedBreaks"][]; };
+  BooksCalendar: { timeZone: string; closeAfterDays?: number;
+    /** The first day that is not locked. */ openFrom: string | null; };
+  Break: { id: string; kind: "missing_at_provider" | "missing_in_statement" | "missing_in_ledger" | "duplicate" | "amount_differs" | "currency_differs" | "status_differs"; status: "open" | "cleared" | "resolved"; subject: "payment" | "refund"; provider: string;
+    /** True when the money is not real. */ sandbox: boolean; paymentId: string; refundId?: string;
+    /** The provider's name for a duplicate, or for a refund that we did not ask for. */ reference?: string;
+    /** What each side said when it was raised. */ sides: Schemas["BreakSides"];
+    /** What the provider's balance has that the ledger does not account for. */ difference: Schemas["BreakAmount"]; occurredAt: string; raisedAt: string;
+    /** Whole days for which it has been, or was, open. */ ageDays: number; closedAt?: string; resolvedBy?: Schemas["Actor"]; adjustment?: Schemas["BreakAdjustment"]; notes: Schemas["BreakNote"][]; };
+  BreakAdjustment: { amountMinor: number; currency: string; against: "merchant_payable" | "provider_fees" | "other_sales" | "write_offs" | "suspense"; };
+  BreakAmount: { amountMinor: number; currency: string; };
+  BreakNote: {
+    /** Null once the payment's user has been erased. */ text: string | null; by: Schemas["Actor"]; at: string; };
+  BreakSide: { amountMinor: number; currency: string; standing: "paid" | "unpaid" | "unknown"; };
+  BreakSides: { ledger?: Schemas["BreakSide"]; provider?: Schemas["BreakSide"]; statement?: Schemas["BreakSide"]; };
+  BulkOutcome: { resolved: string[];
+    /** Each with its `id`, `code` and `detail`. */ refused: Record<string, unknown>[]; };
+  BulkResolution: {
+    /** Stored sealed. */ note: string; ids: string[];
+    /** Posts each break's difference to the journal. */ adjustment?: Schemas["WholeAdjustment"]; };
+  CalendarChanges: {
+    /** Entries that are already posted keep their dates. */ timeZone: string;
+    /** Whole days after which a period closes by itself. Without it, none does. */ closeAfterDays?: number; };
+  CategoryRules: { blocked: string[];
+    /** These always need a PIN or code. */ sensitive: string[]; };
+  ChartAccount: { code: string;
+    /** A colon separates its levels. */ name: string; };
+  ChartOfAccounts: { accounts: { [key: string]: Schemas["ChartAccount"]; }; };
+  CheckOutcome: {
+    /** Of `requests`, the user's if there is one. */ requestId?: string;
+    /** Where it is answered. It carries no authority. */ approvalUrl?: string; requests?: Schemas["WaitingRequest"][]; node: string; operation: "read" | "write" | "execute"; allowed: boolean; code?: string; message?: string; grantId?: string;
+    /** Release nothing from before this date. */ from?: string;
+    /** Release nothing from after this date. */ to?: string; };
+  CheckOutcomes: {
+    /** Of `requests`, the user's if there is one. */ requestId?: string;
+    /** Where it is answered. It carries no authority. */ approvalUrl?: string; requests?: Schemas["WaitingRequest"][];
+    /** In the order asked. */ results: Schemas["CheckOutcome"][]; };
+  CheckoutRules: { redeemSeconds: number; reportSeconds: number; };
+  Commit: { position: number; stream: string;
+    /** Of its first event. */ revision: number; hash: string; previousHash: string; at: string; command: string; actor: Schemas["Actor"][]; traceId: string;
+    /** The command and every outside fact that its decision used. */ input: { [key: string]: unknown; }; events: Record<string, unknown>[]; };
+  ConfidenceThresholds: {
+    /** Below it, the rules' label stands. */ lowPercent: number;
+    /** From it, the model's label stands. At 101, it never does. */ highPercent: number; };
+  ConfirmationRules: { openSeconds: number; maxWaiting: number; };
+  ConsentApproval: {
+    /** The user's PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
+    /** Those of the request to allow. The rest are declined. */ fields: string[];
+    /** How many reads it allows. */ uses?: number;
+    /** No data from before this date. */ from?: string;
+    /** No data from after this date. */ to?: string;
+    /** Lets it outlast the task, by up to 90 days. A user needs a factor for this. */ until?: string; };
+  ConsentItem: { field: string; title: string; operation: "read" | "write" | "execute";
+    /** Its `kind` is raw, generalised, aggregate or answer. */ form: { [key: string]: unknown; }; level: number;
+    /** It needs the user's PIN or code. */ strong: boolean;
+    /** It can be used only once. */ once: boolean;
+    /** How long it lasts from the first use. */ maxUseSeconds?: number; };
+  ConsentRequest: { id: string;
+    /** What is consented to, and where the data goes. Show it as it is. */ statement: string;
+    /** Null in the organisation's own task. */ userId: string | null; taskId: string; purpose: string; agentId: string; agentName: string; model: "cloud" | "local"; vendor?: string; approver: "user" | "reviewer"; fields: string[]; items: Schemas["ConsentItem"][];
+    /** The first date of the data. */ from?: string;
+    /** The last date of the data. */ to?: string; createdAt: string; expiresAt: string; status: "pending" | "approved" | "declined" | "lapsed";
+    /** The agent's own words, unchecked. Only for the approver. */ reason?: string; approvalUrl: string; grantId?: string; };
+  CurrencyLimits: { currency: string;
+    /** The lower of the organisation's and the user's own. */ limits: Schemas["LimitSet"]; ownLimits: Schemas["OwnLimits"]; remaining: Schemas["Remaining"]; };
+  CurrencyRules: {
+    /** The largest payment that goes through alone. */ autoMaxMinor: number;
+    /** The total of such payments in a day. */ autoDailyMinor: number;
+    /** From this amount a PIN or code is needed. */ strongFromMinor: number; singleMinor: number; dailyMinor: number; monthlyMinor: number;
+    /** `strongFromMinor` by default. */ nightAlertFromMinor?: number;
+    /** When one payment's refunds pass this, two principals approve. `singleMinor` by default. */ refundApprovalAboveMinor?: number; };
+  CurrencyTotals: { currency: string; payments: number; paidMinor: number;
+    /** Less refunds that failed later. */ refundedMinor: number;
+    /** Less what came back. */ disputedMinor: number;
+    /** To merchants, by the provider or by finance. */ paidOutMinor: number;
+    /** What adjustments added to what is owed. */ adjustedMinor: number;
+    /** To merchants: paid, less refunded, disputed and paid out, plus adjusted. */ owedMinor: number;
+    /** Fees from statements are only in totals by day. */ feesMinor: number; };
+  DataAccess: { id: string;
+    /** Shared by the fields that were asked for together. */ accessId: string; at: string; outcome: "released" | "denied"; userId: string | null; agentId: string; agentName: string; model: "cloud" | "local"; vendor?: string; purpose: string;
+    /** The agent's own words. Only for the user. */ reason?: string; field: string; operation: "read" | "write" | "execute"; form: { [key: string]: unknown; };
+    /** Opaque ids. */ records: string[]; from?: string; to?: string; level?: number;
+    /** Absent when the policy alone approved. */ grantId?: string; override?: boolean;
+    /** Why it was denied. */ code?: string;
+    /** The rule that denied it. */ rule?: { [key: string]: unknown; }; via: "read" | "check" | "filter";
+    /** With `full`, a sealed context was kept. */ depth: "metadata" | "full"; taskId: string; traceId: string; };
+  DataQuestion: { comparison: ">=" | "<"; threshold: number;
+    /** Over the days. By default the sum of what adds up, and otherwise the mean. */ statistic?: "sum" | "mean" | "min" | "max" | "latest"; };
+  DataRead: {
+    /** A node stands for the fields under it. */ fields: string[];
+    /** Why, for the person who is asked. Stored sealed. */ reason: string;
+    /** That many of the user's days, ending today. */ days?: number;
+    /** Inclusive, in the user's time zone. */ from?: string;
+    /** Inclusive. */ to?: string;
+    /** Asks for a yes or no instead of the values. */ question?: Schemas["DataQuestion"];
+    /** Asks for the band that this statistic lies in. */ aggregate?: "sum" | "mean" | "min" | "max" | "latest";
+    /** Asks for an age band, a city or a masked value. */ generalise?: boolean; };
+  DataReadResult: {
+    /** Of `requests`, the user's if there is one. */ requestId?: string;
+    /** Where it is answered. It carries no authority. */ approvalUrl?: string; requests?: Schemas["WaitingRequest"][];
+    /** `ok` when any field was released. */ status: "ok" | "needs_consent" | "rejected"; accessId?: string;
+    /** By field: records, a yes or no, a band or a generalised value. */ data?: { [key: string]: unknown; }; released: Schemas["ReleasedField"][]; withheld: Schemas["WithheldField"][]; };
+  Dispute: {
+    /** The provider's id for it. */ id: string; status: "open" | "won" | "lost" | "dropped" | "prevented"; amountMinor: number; currency: string;
+    /** False for an inquiry, and once the money has come back. */ fundsWithdrawn: boolean; openedAt: string; };
+  Draft: { text: string;
+    /** One of the screening policy: `user`, `cloud_model` or `third_party` by default. */ audience: string; };
+  DraftFinding: { type: "SECRET" | "EMAIL" | "IBAN" | "IP" | "CN_ID" | "USCC" | "CARD" | "PHONE" | "SSN" | "PASSPORT" | "PLATE" | "PERSON" | "ADDRESS" | "TERM" | "TASK_VALUE";
+    /** In UTF-16 code units of the text that was sent. */ start: number;
+    /** Exclusive. */ end: number; level: number;
+    /** The term list, or the field that the value came from. */ source?: string; action: "allow" | "redact" | "block"; };
+  DraftVerdict: { id: string; verdict: "allow" | "redact" | "block";
+    /** What may be sent. Null when it is blocked. */ text: string | null; findings: Schemas["DraftFinding"][];
+    /** Why it is blocked, each with a `code` and a `message`. */ reasons: Record<string, unknown>[];
+    /** Those that ran. */ layers: ("rules" | "task_values" | "model" | "person")[];
+    /** The model's `name`, its `jobs`, and any `failure`. */ model?: { [key: string]: unknown; }; policyVersion: number; };
+  DryRunResult: { outcome: "authorized" | "needs_confirmation" | "rejected" | "existing_payment"; tier: "auto" | "confirm" | "strong"; reasons: Schemas["Reason"][];
+    /** The live or paid payment that the order already has. */ existingPaymentId?: string;
+    /** Before this payment. */ remaining: Schemas["Remaining"] | null; };
+  EnrolledFactor: { id: string; type: "pin" | "totp"; };
+  ExchangedToken: { access_token: string; issued_token_type: string; token_type: "Bearer"; expires_in: number; scope?: string; };
+  ExplainRequest: { agentId: string; purpose: string; node: string;
+    /** `read` by default. */ operation?: "read" | "write" | "execute"; mounts?: string[]; };
+  Explanation: {
+    /** The tree's word. Personal data needs the user's grant as well. */ allowed: boolean; code: string;
+    /** The deciding rule: its `node`, and its `index` there. */ rule?: { [key: string]: unknown; };
+    /** The deny that an override beat. */ beats?: { [key: string]: unknown; }; mount?: string;
+    /** From the root down: each node, its traits and its matching rules. */ path: Record<string, unknown>[]; policyVersion: number; };
+  FactorEnrolment: { type: "pin" | "totp";
+    /** With the type `pin`. */ pin?: string;
+    /** With the type `totp`. */ code?: string;
+    /** With the type `totp`: the `setup` that you were given. */ setup?: string;
+    /** An enrolled factor. Only a first enrolment, from a fresh session, does without. */ factor?: Schemas["FactorProof"]; };
+  FactorProof: { type: "pin" | "totp";
+    /** With the type `pin`. */ pin?: string;
+    /** With the type `totp`. */ code?: string; };
+  FailedJob: {
+    /** The kind, such as `settlement`. */ job: string;
+    /** What it works on, such as a payment. */ id: string; attempts: number; failedAt: string; reason: string; };
+  FhirBundle: { resourceType: "Bundle"; type: "searchset";
+    /** Follow `next` for the rest. */ link: Record<string, unknown>[]; entry?: Record<string, unknown>[]; };
+  FilteredDocuments: {
+    /** Of `requests`, the user's if there is one. */ requestId?: string;
+    /** Where it is answered. It carries no authority. */ approvalUrl?: string; requests?: Schemas["WaitingRequest"][];
+    /** Ids, in the order given. */ allowed: string[];
+    /** Each with its `id` and a `code`. */ withheld: Record<string, unknown>[]; };
+  GivenValues: {
+    /** Where they came from, such as `documents.contract`. It is recorded with findings. */ source: string;
+    /** 2 by default. */ level?: number;
+    /** Texts, numbers, or objects of them. */ values: unknown[]; };
+  Grant: { id: string;
+    /** What is consented to, and where the data goes. Show it as it is. */ statement: string;
+    /** Null in the organisation's own task. */ userId: string | null; taskId: string; purpose: string; agentId: string; agentName: string; model: "cloud" | "local"; vendor?: string; approver: "user" | "reviewer"; fields: string[]; items: Schemas["ConsentItem"][];
+    /** The first date of the data. */ from?: string;
+    /** The last date of the data. */ to?: string; createdAt: string; expiresAt: string;
+    /** The same as `id`. */ grantId: string; requestId: string; status: "active" | "revoked" | "ended";
+    /** It outlasts its task. */ standing: boolean; uses?: number; revokedAt?: string; };
+  IssuedApiKey: { id: string; role: "admin" | "app" | "orchestrator" | "finance" | "auditor" | "reviewer"; name: string;
+    /** Shown only this once. */ key: string; };
+  ItemReview: {
+    /** The id that the document has in `POST /v1/access/filter`. */ id: string; label: "public" | "internal" | "confidential" | "personal" | "financial" | "contract" | "medical" | "restricted";
+    /** The item's `digest`, as the reviewer saw it. */ digest: string; };
+  ItemText: {
+    /** The id that the document has in `POST /v1/access/filter`. */ id: string; text: string; };
+  JobChoice: {
+    /** Only this kind. */ job?: string;
+    /** Only this one. */ id?: string; };
+  JournalTotals: {
+    /** The date, merchant, agent or user. Null for an erased user. */ id: string | null; book: "live" | "sandbox"; currencies: Schemas["CurrencyTotals"][]; };
+  Justification: {
+    /** Why you need to see it. */ reason: string; };
+  KeyRateLimit: { perSecond: number; isDefault: boolean; };
+  KeySet: { keys: Record<string, unknown>[]; };
+  LabelledItem: { id: string;
+    /** The one in force: `restricted` while the item waits. */ label: "public" | "internal" | "confidential" | "personal" | "financial" | "contract" | "medical" | "restricted";
+    /** The node of the permission tree that guards it. */ node: string; decidedBy: "rules" | "task_values" | "model" | "person";
+    /** Those that ran. */ layers: ("rules" | "task_values" | "model" | "person")[];
+    /** Why it waits for a reviewer. */ waiting?: "model_unsure" | "model_failed" | "model_timed_out" | "unreadable" | "too_long"; suggested?: "public" | "internal" | "confidential" | "personal" | "financial" | "contract" | "medical" | "restricted";
+    /** Each with its `type`, `level` and `count`. */ findings: Record<string, unknown>[];
+    /** The model's `name`, and its `meanings` or `failure`. */ model?: { [key: string]: unknown; };
+    /** Changes with the content. */ digest: string; labelledAt: string; };
+  LimitSet: {
+    /** The largest payment that goes through alone. */ autoMaxMinor: number;
+    /** The total of such payments in a day. */ autoDailyMinor: number;
+    /** From this amount a PIN or code is needed. */ strongFromMinor: number; singleMinor: number; dailyMinor: number; monthlyMinor: number; };
+  ListedMerchant: { id: string; name: string; choice: "allowed" | "blocked" | "default"; };
+  Mandate: { id: string; status: "needs_confirmation" | "active" | "declined" | "revoked" | "expired" | "void"; agentId: string; merchantIds: string[]; currency: string; maxPerPaymentMinor: number; budgetMinor: number; period: "day" | "week" | "month" | "year"; maxCount: number; usedCount: number; budgetLeftMinor: number; periodEndsAt: string;
+    /** For the user alone. */ description?: string;
+    /** Where the user can answer. The link itself carries no authority. */ approvalUrl?: string; expiresAt: string; createdAt: string; };
+  Merchant: { id: string; version: number; name: string; category: string; trusted: boolean; irreversible: boolean; blocked: boolean; accounts?: { [key: string]: unknown; }; };
+  MerchantChange: {
+    /** The user's PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
+    /** Lifting a block needs a factor. */ choice: "allowed" | "blocked" | "default"; };
+  MerchantChanges: { name: string;
+    /** Such as digital, medical or financial. The payment rules name the blocked and the sensitive ones. */ category: string;
+    /** On the platform's list, so that users need not add it themselves. */ trusted: boolean;
+    /** What it sells cannot be returned. */ irreversible?: boolean;
+    /** Nobody may pay it. */ blocked?: boolean;
+    /** Its own account at each provider that passes its money on. */ accounts?: { [key: string]: string; }; };
+  MerchantPayout: { id: string; merchantId: string; amountMinor: number; currency: string; reference: string; paidAt?: string; returned: boolean; book: "live" | "sandbox"; };
+  MovementTotal: { kind: "payment" | "refund" | "refund_failure" | "transfer" | "transfer_reversal" | "dispute" | "dispute_reversal" | "dispute_fee" | "merchant_payout" | "adjustment" | "fee" | "deduction" | "payout" | "cleared" | "other_sales" | "other"; debit: string; credit: string; entries: number; amountMinor: number; currency: string; };
+  NewAdjustment: {
+    /** The account that takes the other side. */ against: "merchant_payable" | "provider_fees" | "other_sales" | "write_offs" | "suspense";
+    /** Positive into the provider's balance. By default, the break's difference. */ amountMinor?: number; };
+  NewApiKey: {
+    /** Any but `app`. */ role: "admin" | "app" | "orchestrator" | "finance" | "auditor" | "reviewer";
+    /** Who or what holds it. */ name: string; };
+  NewMandate: {
+    /** Required, but not allowed with a task token. */ userId?: string;
+    /** Required, but not allowed with a task token. */ agentId?: string; merchantIds: string[]; currency: string; maxPerPaymentMinor: number;
+    /** For each period. */ budgetMinor: number;
+    /** A calendar period in the user's time zone. Weeks start on Monday. */ period: "day" | "week" | "month" | "year";
+    /** Payments over its whole life. */ maxCount: number;
+    /** At most three years away. */ expiresAt: string;
+    /** What it is for, shown to the user. Stored sealed. */ description?: string; };
+  NewMerchantPayout: { merchantId: string; amountMinor: number; currency: string;
+    /** The bank's reference. It is not sealed, so leave personal details out. */ reference: string;
+    /** Now by default. */ paidAt?: string;
+    /** The money came from the merchant, or an earlier record was wrong. */ returned?: boolean;
+    /** `live` by default. Sandbox money is never in the live book. */ book?: "live" | "sandbox"; };
+  NewNote: {
+    /** Stored sealed. */ note: string; };
+  NewPayment: {
+    /** Required, but not allowed with a task token. */ userId?: string;
+    /** Required, but not allowed with a task token. */ agentId?: string; merchantId: string;
+    /** The model's figure. */ amountMinor: number; currency: string;
+    /** The user's own words, verbatim. Never the model's, so not allowed with a task token. */ utterance?: string;
+    /** The merchant's order number. One order is paid once, whatever the key. */ reference?: string; quoteId?: string; mandateId?: string;
+    /** Shortens the time that the user has to confirm. */ expiresInSeconds?: number; };
+  NewQuote: { userId: string; merchantId: string;
+    /** The total that the merchant asks. */ amountMinor: number; currency: string;
+    /** Shown to the user and stored sealed. Best as `{name, quantity, amountMinor}`. */ items: unknown[];
+    /** 30 minutes by default. */ expiresInSeconds?: number; };
+  NewRateLimit: {
+    /** On each instance. */ perSecond: number; };
+  NewReconciliation: {
+    /** `stripe`, `alipay`, `sandbox`, or `external` for the host's checkout. */ provider: string;
+    /** A day before `to` by default. */ from?: string;
+    /** Exclusive; now by default. */ to?: string; };
+  NewRefund: { amountMinor: number;
+    /** Stored sealed. */ reason: string; };
+  NewResolution: {
+    /** Stored sealed. */ note: string;
+    /** Posts to the journal. */ adjustment?: Schemas["NewAdjustment"]; };
+  NewSubTask: {
+    /** 600 by default. */ tokenSeconds?: number;
+    /** The only fields, or nodes above them, that the task may ask for. */ fields?: string[];
+    /** Nodes of the permission tree to mount the task on. */ mounts?: string[];
+    /** False for a task that may not propose payments. */ payments?: boolean;
+    /** 3600 by default. A sub-task never outlives its parent. */ lifetimeSeconds?: number;
+    /** Only the orchestrator may name another agent. */ agentId?: string;
+    /** Only the parent's. */ purpose?: string; };
+  NewTask: {
+    /** 600 by default. */ tokenSeconds?: number;
+    /** The only fields, or nodes above them, that the task may ask for. */ fields?: string[];
+    /** Nodes of the permission tree to mount the task on. */ mounts?: string[];
+    /** False for a task that may not propose payments. */ payments?: boolean;
+    /** 3600 by default. A sub-task never outlives its parent. */ lifetimeSeconds?: number;
+    /** Required, unless `organisation` is true. */ userId?: string;
+    /** True for a task that belongs to the organisation and to no user. */ organisation?: boolean; agentId: string;
+    /** Such as fitness_coaching. */ purpose: string;
+    /** The user's own words, verbatim. Never the model's. Stored sealed. */ utterance?: string;
+    /** By default that of the `traceparent` header, or a new one. */ traceId?: string; };
+  NewTraceStep: { kind: "query" | "retrieval" | "context" | "selection" | "output";
+    /** The query, the context, the selection prompt or the output. Stored sealed. */ text?: string;
+    /** The model's stated reason. Stored sealed. */ reason?: string;
+    /** In order, the ids of what was retrieved, entered the context, was selected or is cited. */ sources?: string[]; model?: string; };
+  NewUtterance: {
+    /** The user's own words, verbatim. Never the model's. Stored sealed. */ utterance: string; };
+  NightHours: { fromHour: number; untilHour: number; };
+  NodeCheck: { node: string;
+    /** `read` by default. */ operation?: "read" | "write" | "execute"; };
+  NodeMeasure: {
+    /** How a day's records become one number. */ daily: "sum" | "mean" | "count";
+    /** The width of the band that the number is blurred to. */ resolution: number; };
+  NodeRule: { effect: "allow" | "deny";
+    /** With neither this nor `roles`, every agent. */ agents?: string[]; roles?: string[];
+    /** All by default. */ operations?: ("read" | "write" | "execute")[];
+    /** All by default. */ purposes?: string[];
+    /** Lets this allow beat the denies above its node. */ override?: boolean; };
+  Notice: {
+    /** Pass it as `cursor` to get what came after this notice. */ cursor: string; kind: "confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "dispute_opened" | "dispute_closed" | "mandate_proposed" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "alert"; userId: string | null;
+    /** The id of the payment, refund, mandate, consent request or grant. */ subjectId: string; code?: string; amountMinor?: number; currency?: string;
+    /** True when the money is not real. */ sandbox?: boolean; at: string; };
+  OtherSales: { provider: Schemas["ReconciledTotal"][]; statement: Schemas["ReconciledTotal"][]; };
+  OutcomeReport: {
+    /** Report `failed` only when you are certain. After a timeout, find out first. */ status: "succeeded" | "failed";
+    /** Your id for the charge or refund. Required with `succeeded`. */ providerRef?: string;
+    /** Why it failed. */ code?: string; };
+  OwnLimits: { autoMaxMinor?: number; autoDailyMinor?: number; strongFromMinor?: number; singleMinor?: number; dailyMinor?: number; monthlyMinor?: number; };
+  OwnLimitsChange: {
+    /** The user's PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
+    /** Replaces all of the user's own limits in this currency. Raising or dropping one needs a factor. */ limits: Schemas["OwnLimits"]; };
+  Payment: { id: string; status: "needs_confirmation" | "processing" | "executed" | "failed" | "rejected" | "declined" | "cancelled" | "expired" | "refunded";
+    /** What it needed from the user, or would have. */ tier: "auto" | "confirm" | "strong"; reasons: Schemas["Reason"][]; amountMinor: number; refundedMinor: number;
+    /** Refunded besides, as in the provider's dashboard. */ refundedOutsideMinor?: number; disputes?: Schemas["Dispute"][]; currency: string; userId: string | null; agentId: string; agentName?: string; merchantId: string; merchantName?: string; reference?: string; quoteId?: string; mandateId?: string;
+    /** The amount in the user's words, where it differs from the agent's. */ said?: Schemas["StatedAmount"];
+    /** Where the user can answer. The link itself carries no authority. */ approvalUrl?: string;
+    /** Until when the user can answer. */ expiresAt?: string;
+    /** The rejected payment whose merchant the user added to make this one. */ follows?: string;
+    /** The payment made when the user added this one's merchant. */ followedBy?: string; provider?: string;
+    /** True when the money is not real. */ sandbox?: boolean; providerRef?: string;
+    /** The provider's reason for declining. */ providerCode?: string;
+    /** The provider has not said whether it charged. Do not pay another way. */ outcomeUnknown?: boolean; traceId: string; createdAt: string;
+    /** For the user alone: the provider's page on which to finish. */ actionUrl?: string;
+    /** For the user alone: their words. */ utterance?: string;
+    /** For the user alone: the quote's items. */ items?: unknown[]; };
+  PaymentConfirmation: {
+    /** The user's PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
+    /** As the user saw it. */ amountMinor: number;
+    /** As the user saw it. */ currency: string;
+    /** As the user saw it. */ merchantId: string; };
+  PaymentMethod: {
+    /** `sandbox`, `external`, or a provider that the deployment is configured for. */ provider: string;
+    /** The provider's reference to the saved method. Never a card number. */ method?: string;
+    /** The provider's reference to the user. */ customer?: string; };
+  PaymentRules: {
+    /** A currency that is not here cannot be paid in. */ currencies?: { [key: string]: Schemas["CurrencyRules"]; }; velocity?: Schemas["VelocityRules"]; categories?: Schemas["CategoryRules"]; night?: Schemas["NightHours"]; confirmation?: Schemas["ConfirmationRules"]; external?: Schemas["CheckoutRules"]; };
+  PeriodReport: { period: string; unit: "day" | "month"; fromDate: string; toDate: string; timeZone: string; closedAt: string; closedBy?: Schemas["Actor"]; chartVersion: number; live: Schemas["BookReport"];
+    /** Money that is not real. */ sandbox: Schemas["BookReport"]; };
+  PermissionNode: { title?: Schemas["Titles"];
+    /** Sensitivity. The parent's by default. */ level?: number;
+    /** The parent's by default. */ owner?: "user" | "organisation";
+    /** Whether a write or an execute can be undone. The parent's by default. */ reversible?: boolean;
+    /** How long a grant lasts from its first use. */ maxUseSeconds?: number;
+    /** False shuts out the allows above this node, but never a deny. */ inherit?: boolean; rules?: Schemas["NodeRule"][];
+    /** Offers answers and aggregates. */ measure?: Schemas["NodeMeasure"];
+    /** Offers a generalised value. */ generalise?: "age_band" | "city" | "masked_phone" | "masked_email"; };
+  PolicyContext: {
+    /** The author's. */ reason?: string;
+    /** The sections that a PUT sent. */ replace?: { [key: string]: unknown; };
+    /** The nodes and purposes that a PATCH sent. */ put?: { [key: string]: unknown; }; remove?: { [key: string]: unknown; }; };
+  Probe: { status: "ok"; };
+  Problem: { type: string; title: string; status: number;
+    /** Stable, for programs. */ code: string;
+    /** The cause, for people. */ detail: string; };
+  ProjectionLag: { name: string; rebuilding: boolean; lagCommits: number; lagSeconds: number; };
+  Quote: { id: string; merchantId: string; amountMinor: number; currency: string; expiresAt: string; };
+  ReachableStores: { log: boolean; vault: boolean; readModels: boolean; };
+  Reason: { code: string;
+    /** In the user's language, ready to be relayed. */ message: string; };
+  ReconciledTotal: { subject: "payment" | "refund"; currency: string; count: number; amountMinor: number; };
+  Reconciliation: { id: string; status: "running" | "finished" | "failed"; trigger: "request" | "schedule" | "statement"; provider: string; account: string;
+    /** True when the money is not real. */ sandbox: boolean; from: string; to: string; requestedBy: Schemas["Actor"]; requestedAt: string; endedAt?: string; report?: Schemas["ReconciliationReport"]; failure?: string; };
+  ReconciliationReport: { matched: Schemas["ReconciledTotal"][];
+    /** Paid, and not yet due on any imported statement. */ inTransit: Schemas["ReconciledTotal"][];
+    /** Outcomes that the provider has still not given. */ unknown: Schemas["ReconciledTotal"][];
+    /** Unknown outcomes that this run settled. */ settled: number;
+    /** How many of each kind it found, new or not. */ breaks: { [key: string]: unknown; };
+    /** The host's other sales on the same account. */ otherSales: Schemas["OtherSales"]; };
+  RecordedEvent: { type: string; revision: number; at: string; actor: Schemas["Actor"][]; traceId: string; };
+  Redemption: { authorization: string;
+    /** As you are about to charge it. */ merchantId: string;
+    /** As you are about to charge it. */ amountMinor: number;
+    /** As you are about to charge it. */ currency: string; };
+  Refund: { id: string; status: "needs_approval" | "processing" | "refunded" | "failed" | "declined"; paymentId: string; amountMinor: number; currency: string;
+    /** For the user, and for finance through the route that records the reading. */ reason?: string; requestedBy: Schemas["Actor"]; approvedBy: Schemas["Actor"][]; provider?: string;
+    /** True when the money is not real. */ sandbox?: boolean; providerRef?: string;
+    /** The provider's reason for failing. */ providerCode?: string; outcomeUnknown?: boolean; createdAt: string; };
+  ReleasedField: { field: string; form: "raw" | "generalised" | "aggregate" | "answer"; grantId?: string;
+    /** The dates that were read, which a grant may have narrowed. */ from?: string; to?: string; source?: string;
+    /** True when the data is made up. */ sample: boolean;
+    /** Why there is no value. */ missing?: string;
+    /** What the source leaves out of this field, for everyone. */ caveat?: string; };
+  Remaining: { dailyMinor: number; monthlyMinor: number;
+    /** What can still be paid today without asking. */ autoDailyMinor: number; };
+  Removals: { nodes?: string[]; purposes?: string[]; };
+  ReportedBreaks: { provider: string; kind: string;
+    /** When the period closed. */ status: string; currency: string; count: number; differenceMinor: number; };
+  ReportedFees: { amountMinor: number; currency: string; };
+  RetriedJobs: { retried: number; };
+  RetrievedDocument: { id: string;
+    /** The nodes whose data it holds, beside its stored label. */ labels?: string[];
+    /** The id of the user whom it is about. */ subject?: string; };
+  RetrievedDocuments: {
+    /** For a caller without a task token. */ taskId?: string;
+    /** With it, a missing consent is asked for. */ reason?: string; documents: Schemas["RetrievedDocument"][]; };
+  SandboxCharge: { paymentId: string; merchantId: string; amountMinor: number; refundedMinor: number; currency: string; chargedAt: string; };
+  ScreeningRules: { levels?: { [key: string]: number; }; termLists?: { [key: string]: Schemas["TermList"]; }; audiences?: { [key: string]: Schemas["AudienceRules"]; }; thresholds?: Schemas["ConfidenceThresholds"];
+    /** A node that the tree lacks is open to nobody. */ labelNodes?: { [key: string]: string; }; };
+  ServiceHealth: { ready: boolean;
+    /** Why it is not ready. */ problems: string[]; stores: Schemas["ReachableStores"]; pausedAt: string | null;
+    /** Restored, and not yet compared with the providers. */ restoreUnchecked: boolean;
+    /** Null when it cannot be read. */ projections: Schemas["ProjectionLag"][] | null;
+    /** Null when it cannot be read. */ unknownOutcomes: Schemas["UnknownPayments"] | null; };
+  Session: {
+    /** The user's bearer credential. Never give it, or the URL, to an agent. */ token: string;
+    /** Your page `/me` under PAGES_URL, with the token in its fragment. */ url: string; expiresAt: string; };
+  SingleCheck: {
+    /** For a caller without a task token. */ taskId?: string;
+    /** With it, a missing consent is asked for. */ reason?: string; node: string;
+    /** `read` by default. */ operation?: "read" | "write" | "execute"; };
+  SourceLink: {
+    /** What the source calls the user: a Patient's id, or the key of their rows. Stored sealed. */ sourceId: string; };
+  Spending: { userId: string | null;
+    /** The first date of the user's day or month. */ date: string; currency: string;
+    /** What counts against the limits: refunds are not subtracted. */ amountMinor: number;
+    /** The part of it that is not real money. */ sandboxMinor: number; payments: number; };
+  StatedAmount: {
+    /** A decimal, in major units. */ value: string; currency: string | null; };
+  Statement: { id: string;
+    /** Importing the file again completes it. */ status: "imported" | "incomplete"; provider: string; account: string;
+    /** True when the money is not real. */ sandbox: boolean; format?: string;
+    /** SHA-256 of the file. */ digest?: string;
+    /** The start of the time that it covers. */ from?: string; to?: string;
+    /** Set on a bill that was fetched from the provider. */ billDay?: string; rowCount: number;
+    /** The rows that no other statement had. */ newRows?: number;
+    /** By currency and kind. */ totals: Record<string, unknown>[]; warnings: Record<string, unknown>[]; importedBy: Schemas["Actor"]; startedAt: string;
+    /** The run that compares and books its rows. */ reconciliationId?: string; };
+  StepReading: {
+    /** Why you need to read it. It is recorded. */ reason: string; };
+  SuggestedFields: { fields: string[];
+    /** Empty when no model was asked. */ layers: ("rules" | "task_values" | "model" | "person")[]; };
+  Task: { id: string; status: "live" | "ended" | "expired";
+    /** Null for the organisation's. */ userId: string | null; agentId: string; purpose: string; fields?: string[]; mounts: string[]; payments: boolean; parentId?: string;
+    /** Who acts, then each one that it acts for. */ actor: Schemas["Actor"][];
+    /** The downstream service that its token is for. */ audience?: string; traceId: string; createdAt: string; expiresAt: string; };
+  TaskAndToken: { id: string; status: "live" | "ended" | "expired";
+    /** Null for the organisation's. */ userId: string | null; agentId: string; purpose: string; fields?: string[]; mounts: string[]; payments: boolean; parentId?: string;
+    /** Who acts, then each one that it acts for. */ actor: Schemas["Actor"][];
+    /** The downstream service that its token is for. */ audience?: string; traceId: string; createdAt: string; expiresAt: string;
+    /** All that the agent is given. */ token: string; tokenExpiresAt: string; };
+  TaskDescription: {
+    /** The user's last words by default. */ description?: string; };
+  TermList: { level: number; terms: string[]; };
+  Titles: { en?: string; zh?: string; };
+  TokenExchange: {
+    /** Ignored: the bearer credential says who is calling. */ client_id?: string;
+    /** urn:ietf:params:oauth:grant-type:token-exchange */ grant_type: string;
+    /** A task token. */ subject_token: string; subject_token_type: "urn:ietf:params:oauth:token-type:access_token" | "urn:ietf:params:oauth:token-type:jwt"; requested_token_type?: "urn:ietf:params:oauth:token-type:access_token" | "urn:ietf:params:oauth:token-type:jwt";
+    /** The service that the new token is for. */ audience: string;
+    /** Fields or nodes, separated by spaces. By default the task's. */ scope?: string; };
+  TokenLifetime: {
+    /** 600 by default. */ tokenSeconds?: number; };
+  TokenQuestion: {
+    /** Ignored: the bearer credential says who is calling. */ client_id?: string; token: string;
+    /** Ignored. */ token_type_hint?: string; };
+  TokenStatus: { active: boolean; token_type?: "Bearer";
+    /** The host's id for the user. */ username?: string; iss?: string;
+    /** The user's pseudonym. */ sub?: string;
+    /** Check that it names your service. */ aud?: string; iat?: number; exp?: number; jti?: string;
+    /** The actor chain, as in RFC 8693. */ act?: { [key: string]: unknown; }; scope?: string; task_id?: string; trace_id?: string; purpose?: string; };
+  TraceStep: { id: string; taskId: string; kind: "query" | "retrieval" | "context" | "selection" | "output"; sources: string[]; model?: string;
+    /** Only through the route that records the reading. */ text?: string;
+    /** Only through the route that records the reading. */ reason?: string; };
+  TracedEvent: { type: string; revision: number; at: string; actor: Schemas["Actor"][]; traceId: string; stream: string; };
+  TrialBalance: { book: "live" | "sandbox"; chartVersion: number; accounts: Schemas["AccountBalance"][]; movements: Schemas["MovementTotal"][]; };
+  UnknownPayments: { count: number; oldestSeconds: number; };
+  User: { id: string; timeZone: string; currencies: string[]; paymentsEnabled: boolean; language?: "en" | "zh"; };
+  UserChanges: {
+    /** UTC for a new user. */ timeZone?: string;
+    /** None for a new user. */ currencies?: string[];
+    /** False for a new user. */ paymentsEnabled?: boolean;
+    /** Without it, reasons are in the language of their words. */ language?: "en" | "zh"; };
+  UserLimits: { paymentsEnabled: boolean; frozen: boolean; dayEndsAt: string; monthEndsAt: string; currencies: Schemas["CurrencyLimits"][]; };
+  UserSource: { name: string;
+    /** True when its data is made up. */ sample: boolean;
+    /** Whether it knows who the user is. */ linked: boolean; };
+  VelocityRules: { perMinute: number; perDay: number; };
+  WaitingRequest: { id: string; approver: "user" | "reviewer"; fields: string[];
+    /** What approving it consents to. */ statement: string; approvalUrl: string; };
+  WholeAdjustment: {
+    /** The account that takes the other side. */ against: "merchant_payable" | "provider_fees" | "other_sales" | "write_offs" | "suspense"; };
+  WithFactor: {
+    /** The user's PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"]; };
+  WithheldField: { field: string; code: string; message: string; };
+}
+
+export interface Operations {
+  /** Append the user's words to a task: `POST /v1/tasks/{id}/utterances` */ appendUtterance: { path: { id: string; }; body: Schemas["NewUtterance"]; idempotencyKey?: string; reply: Schemas["Task"]; };
+  /** Approve a request, or part of it: `POST /v1/consent-requests/{id}/approve` */ approveConsentRequest: { path: { id: string; }; body: Schemas["ConsentApproval"]; reply: Schemas["Grant"]; };
+  /** Approve a refund that waits: `POST /v1/refunds/{id}/approve` */ approveRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
+  /** Attach the user's way of paying: `PUT /v1/users/{id}/payment-method` */ attachPaymentMethod: { path: { id: string; }; body: Schemas["PaymentMethod"]; reply: null; };
+  /** Get a secret for an authenticator app: `POST /v1/me/factors/totp-setup` */ beginTotp: { reply: Schemas["AuthenticatorSetup"]; };
+  /** Cancel a payment that waits for the user or for the checkout: `POST /v1/payments/{id}/cancel` */ cancelPayment: { path: { id: string; }; reply: Schemas["Payment"]; };
+  /** Add, replace or remove single nodes and purposes: `PATCH /v1/policy/access` */ changeAccessPolicy: { body?: Schemas["AccessRulesChange"]; reply: Schemas["AccessRules"]; };
+  /** Ask whether a task may use a node: `POST /v1/access/check` */ checkAccess: { body: Schemas["SingleCheck"]; reply: Schemas["CheckOutcome"]; };
+  /** Ask about several nodes at once: `POST /v1/access/checks` */ checkAccesses: { body: Schemas["BatchOfChecks"]; reply: Schemas["CheckOutcomes"]; };
+  /** Check that the process is alive: `GET /healthz` */ checkAlive: { reply: Schemas["Probe"]; };
+  /** Check that the instance can take commands: `GET /readyz` */ checkReady: { reply: Schemas["Probe"]; };
+  /** Add or block a merchant for myself: `PUT /v1/me/merchants/{id}` */ chooseMerchant: { path: { id: string; }; body: Schemas["MerchantChange"]; reply: null; };
+  /** Close a day or a month: `POST /v1/journal/periods/{period}/close` */ closePeriod: { path: { period: string; }; reply: Schemas["PeriodReport"]; };
+  /** End all of a user's sessions: `DELETE /v1/users/{id}/sessions` */ closeSessions: { path: { id: string; }; reply: null; };
+  /** Confirm a payment: `POST /v1/payments/{id}/confirm` */ confirmPayment: { path: { id: string; }; body: Schemas["PaymentConfirmation"]; reply: Schemas["Payment"]; };
+  /** Name restricted values that the task got other than by a read: `POST /v1/tasks/{id}/given-values` */ declareGivenValues: { path: { id: string; }; body: Schemas["GivenValues"]; reply: null; };
+  /** Decline a request: `POST /v1/consent-requests/{id}/decline` */ declineConsentRequest: { path: { id: string; }; reply: Schemas["ConsentRequest"]; };
+  /** Decline a payment: `POST /v1/payments/{id}/decline` */ declinePayment: { path: { id: string; }; reply: Schemas["Payment"]; };
+  /** Decline a refund that waits: `POST /v1/refunds/{id}/decline` */ declineRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
+  /** Leave the user with no way of paying: `DELETE /v1/users/{id}/payment-method` */ detachPaymentMethod: { path: { id: string; }; reply: null; };
+  /** Throw an agent's kill switch: `POST /v1/agents/{id}/disable` */ disableAgent: { path: { id: string; }; reply: Schemas["Agent"]; };
+  /** See what would happen to a payment, moving and recording nothing: `POST /v1/payments/dry-run` */ dryRunPayment: { body: Schemas["NewPayment"]; reply: Schemas["DryRunResult"]; };
+  /** Switch an agent back on: `POST /v1/agents/{id}/enable` */ enableAgent: { path: { id: string; }; reply: Schemas["Agent"]; };
+  /** End a task, with its sub-tasks, its tokens and all that was granted to it: `POST /v1/tasks/{id}/end` */ endTask: { path: { id: string; }; reply: Schemas["Task"]; };
+  /** Enrol a factor, replacing any of its type: `POST /v1/me/factors` */ enrolFactor: { body: Schemas["FactorEnrolment"]; reply: Schemas["EnrolledFactor"]; };
+  /** Exchange a task token for one that a downstream service accepts (RFC 8693): `POST /v1/oauth/token` */ exchangeToken: { body: Schemas["TokenExchange"]; reply: Schemas["ExchangedToken"]; };
+  /** Show the path and the rule that decide an access: `POST /v1/access/explain` */ explainAccess: { body: Schemas["ExplainRequest"]; reply: Schemas["Explanation"]; };
+  /** Export accesses to my data as FHIR R4 AuditEvent: `GET /v1/me/fhir/AuditEvent` */ exportAuditEvents: { query?: { cursor?: string; limit?: number; }; reply: Schemas["FhirBundle"]; };
+  /** Export my grants as FHIR R4 Consent: `GET /v1/me/fhir/Consent` */ exportConsents: { query?: { cursor?: string; limit?: number; }; reply: Schemas["FhirBundle"]; };
+  /** Export the journal as CSV or for hledger: `GET /v1/journal/export` */ exportJournal: { query?: { book?: "live" | "sandbox"; fromDate?: string; toDate?: string; format?: "csv" | "hledger"; }; reply: string; };
+  /** Fetch a day's bill from Alipay or the sandbox, and import it: `POST /v1/statements/fetch` */ fetchStatement: { body: Schemas["BillRequest"]; reply: Schemas["Statement"]; };
+  /** Keep only the retrieved documents that a task may see: `POST /v1/access/filter` */ filterDocuments: { body: Schemas["RetrievedDocuments"]; reply: Schemas["FilteredDocuments"]; };
+  /** Stop everything that agents do for me: `POST /v1/me/freeze` */ freeze: { reply: null; };
+  /** Get the permission tree and the purposes: `GET /v1/policy/access` */ getAccessPolicy: { reply: Schemas["AccessRules"]; };
+  /** Get the signed authorization for your own checkout: `GET /v1/payments/{id}/authorization` */ getAuthorization: { path: { id: string; }; reply: Schemas["Authorization"]; };
+  /** Get every account's balance: `GET /v1/journal/balances` */ getBalances: { query?: { book?: "live" | "sandbox"; fromDate?: string; toDate?: string; }; reply: Schemas["TrialBalance"]; };
+  /** Get a break: `GET /v1/breaks/{id}` */ getBreak: { path: { id: string; }; reply: Schemas["Break"]; };
+  /** Get the books' time zone and first open day: `GET /v1/journal/calendar` */ getCalendar: { reply: Schemas["BooksCalendar"]; };
+  /** Get the chart of accounts: `GET /v1/journal/chart` */ getChart: { reply: Schemas["ChartOfAccounts"]; };
+  /** Get a request for consent: `GET /v1/consent-requests/{id}` */ getConsentRequest: { path: { id: string; }; reply: Schemas["ConsentRequest"]; };
+  /** Get the health of this instance: `GET /v1/health` */ getHealth: { reply: Schemas["ServiceHealth"]; };
+  /** Get an item's label: `GET /v1/labels` */ getLabel: { query: { id: string; }; reply: Schemas["LabelledItem"]; };
+  /** Get a user's limits and what is left of them: `GET /v1/users/{id}/limits` */ getLimits: { path: { id: string; }; reply: Schemas["UserLimits"]; };
+  /** Get a mandate: `GET /v1/mandates/{id}` */ getMandate: { path: { id: string; }; reply: Schemas["Mandate"]; };
+  /** Get a merchant: `GET /v1/merchants/{id}` */ getMerchant: { path: { id: string; }; reply: Schemas["Merchant"]; };
+  /** Get my limits and what is left of them: `GET /v1/me/limits` */ getOwnLimits: { reply: Schemas["UserLimits"]; };
+  /** Get my profile: `GET /v1/me` */ getOwnProfile: { reply: Schemas["User"]; };
+  /** Get the task that my token is for: `GET /v1/task` */ getOwnTask: { reply: Schemas["Task"]; };
+  /** Get a payment: `GET /v1/payments/{id}` */ getPayment: { path: { id: string; }; reply: Schemas["Payment"]; };
+  /** Get the payment rules in force: `GET /v1/policy/payments` */ getPaymentPolicy: { reply: Schemas["PaymentRules"]; };
+  /** Get a closed period's report: `GET /v1/journal/periods/{period}` */ getPeriod: { path: { period: string; }; reply: Schemas["PeriodReport"]; };
+  /** Get the public keys of the tokens that this service signs: `GET /.well-known/jwks.json` */ getPublicKeys: { reply: Schemas["KeySet"]; };
+  /** Get an API key's rate limit: `GET /v1/keys/{id}/rate-limit` */ getRateLimit: { path: { id: string; }; reply: Schemas["KeyRateLimit"]; };
+  /** Get a run, with its report: `GET /v1/reconciliations/{id}` */ getReconciliation: { path: { id: string; }; reply: Schemas["Reconciliation"]; };
+  /** Get a refund: `GET /v1/refunds/{id}` */ getRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
+  /** Get the screening rules in force: `GET /v1/policy/screening` */ getScreeningPolicy: { reply: Schemas["ScreeningRules"]; };
+  /** Get an imported statement: `GET /v1/statements/{id}` */ getStatement: { path: { id: string; }; reply: Schemas["Statement"]; };
+  /** Get a task: `GET /v1/tasks/{id}` */ getTask: { path: { id: string; }; reply: Schemas["Task"]; };
+  /** Get the limits of my task's user, and what is left: `GET /v1/task/limits` */ getTaskLimits: { reply: Schemas["UserLimits"]; };
+  /** Get a user: `GET /v1/users/{id}` */ getUser: { path: { id: string; }; reply: Schemas["User"]; };
+  /** Grant a mandate, with a PIN or code: `POST /v1/mandates/{id}/confirm` */ grantMandate: { path: { id: string; }; body?: Schemas["WithFactor"]; reply: Schemas["Mandate"]; };
+  /** Import a provider's statement: `POST /v1/statements` */ importStatement: { query?: { provider?: string; from?: string; to?: string; mapping?: string; timeZone?: string; dateOrder?: "dmy" | "mdy"; decimalMark?: "." | ","; encoding?: string; }; body: Blob; reply: Schemas["Statement"]; };
+  /** Ask whether a task token is active (RFC 7662): `POST /v1/oauth/introspect` */ introspectToken: { body: Schemas["TokenQuestion"]; reply: Schemas["TokenStatus"]; };
+  /** Issue an API key: `POST /v1/keys` */ issueKey: { body: Schemas["NewApiKey"]; reply: Schemas["IssuedApiKey"]; };
+  /** Label a document as it comes in: `POST /v1/labels` */ labelItem: { body: Schemas["ItemText"]; reply: Schemas["LabelledItem"]; };
+  /** Link a user to their patient or their rows in a source: `PUT /v1/users/{id}/sources/{name}` */ linkSource: { path: { id: string; name: string; }; body: Schemas["SourceLink"]; reply: null; };
+  /** List agents: `GET /v1/agents` */ listAgents: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["Agent"][]; nextCursor: string | null; }; };
+  /** Search breaks by when the money moved, newest first: `GET /v1/breaks` */ listBreaks: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "open" | "cleared" | "resolved"; kind?: "missing_at_provider" | "missing_in_statement" | "missing_in_ledger" | "duplicate" | "amount_differs" | "currency_differs" | "status_differs"; provider?: string; paymentId?: string; }; reply: { items: Schemas["Break"][]; nextCursor: string | null; }; };
+  /** List the requests that are mine to answer, newest first: `GET /v1/consent-requests` */ listConsentRequests: { query?: { cursor?: string; limit?: number; status?: "pending" | "approved" | "declined" | "lapsed"; }; reply: { items: Schemas["ConsentRequest"][]; nextCursor: string | null; }; };
+  /** List my factors: `GET /v1/me/factors` */ listFactors: { reply: { items: Schemas["EnrolledFactor"][]; nextCursor: string | null; }; };
+  /** List the jobs that have used up their attempts: `GET /v1/jobs/failed` */ listFailedJobs: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["FailedJob"][]; nextCursor: string | null; }; };
+  /** List my grants, newest first: `GET /v1/grants` */ listGrants: { query?: { cursor?: string; limit?: number; status?: "active" | "revoked" | "ended"; }; reply: { items: Schemas["Grant"][]; nextCursor: string | null; }; };
+  /** List totals by day, merchant, agent or user: `GET /v1/journal/totals` */ listJournalTotals: { query: { cursor?: string; limit?: number; by: "day" | "merchant" | "agent" | "user"; id?: string; book?: "live" | "sandbox"; fromDate?: string; toDate?: string; }; reply: { items: Schemas["JournalTotals"][]; nextCursor: string | null; }; };
+  /** List API keys: `GET /v1/keys` */ listKeys: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["ApiKey"][]; nextCursor: string | null; }; };
+  /** List the items that wait for a label, oldest first: `GET /v1/labels/queue` */ listLabelQueue: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["LabelledItem"][]; nextCursor: string | null; }; };
+  /** List a user's mandates, newest first: `GET /v1/users/{id}/mandates` */ listMandates: { path: { id: string; }; reply: { items: Schemas["Mandate"][]; nextCursor: string | null; }; };
+  /** List merchants: `GET /v1/merchants` */ listMerchants: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["Merchant"][]; nextCursor: string | null; }; };
+  /** Follow what users should be told, oldest first: `GET /v1/notices` */ listNotices: { query?: { cursor?: string; limit?: number; kind?: "confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "dispute_opened" | "dispute_closed" | "mandate_proposed" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "alert"; userId?: string; }; reply: { items: Schemas["Notice"][]; nextCursor: string | null; }; };
+  /** List who read what of mine and why, newest first: `GET /v1/me/accesses` */ listOwnAccesses: { query?: { cursor?: string; limit?: number; from?: string; to?: string; field?: string; agentId?: string; outcome?: "released" | "denied"; }; reply: { items: Schemas["DataAccess"][]; nextCursor: string | null; }; };
+  /** List my mandates, newest first: `GET /v1/me/mandates` */ listOwnMandates: { reply: { items: Schemas["Mandate"][]; nextCursor: string | null; }; };
+  /** List the merchants that I have added or blocked: `GET /v1/me/merchants` */ listOwnMerchants: { reply: { items: Schemas["ListedMerchant"][]; nextCursor: string | null; }; };
+  /** List my notices, oldest first: `GET /v1/me/notices` */ listOwnNotices: { query?: { cursor?: string; limit?: number; kind?: "confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "dispute_opened" | "dispute_closed" | "mandate_proposed" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "alert"; }; reply: { items: Schemas["Notice"][]; nextCursor: string | null; }; };
+  /** List my payments, newest first: `GET /v1/me/payments` */ listOwnPayments: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "needs_confirmation" | "processing" | "executed" | "failed" | "rejected" | "declined" | "cancelled" | "expired" | "refunded"; agentId?: string; merchantId?: string; reference?: string; currency?: string; }; reply: { items: Schemas["Payment"][]; nextCursor: string | null; }; };
+  /** List my spending by day or month, oldest first: `GET /v1/me/spending` */ listOwnSpending: { query?: { cursor?: string; limit?: number; period?: "day" | "month"; currency?: string; fromDate?: string; toDate?: string; }; reply: { items: Schemas["Spending"][]; nextCursor: string | null; }; };
+  /** List a payment's events, oldest first: `GET /v1/payments/{id}/events` */ listPaymentEvents: { path: { id: string; }; reply: { items: Schemas["RecordedEvent"][]; nextCursor: string | null; }; };
+  /** Search payments, newest first: `GET /v1/payments` */ listPayments: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "needs_confirmation" | "processing" | "executed" | "failed" | "rejected" | "declined" | "cancelled" | "expired" | "refunded"; agentId?: string; merchantId?: string; reference?: string; currency?: string; userId?: string; }; reply: { items: Schemas["Payment"][]; nextCursor: string | null; }; };
+  /** List the reports of closed periods: `GET /v1/journal/periods` */ listPeriods: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["PeriodReport"][]; nextCursor: string | null; }; };
+  /** List runs, newest first: `GET /v1/reconciliations` */ listReconciliations: { query?: { cursor?: string; limit?: number; from?: string; to?: string; provider?: string; status?: "running" | "finished" | "failed"; }; reply: { items: Schemas["Reconciliation"][]; nextCursor: string | null; }; };
+  /** Search refunds, newest first: `GET /v1/refunds` */ listRefunds: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "needs_approval" | "processing" | "refunded" | "failed" | "declined"; userId?: string; paymentId?: string; }; reply: { items: Schemas["Refund"][]; nextCursor: string | null; }; };
+  /** List what the sandbox provider's own books say it charged: `GET /v1/sandbox/charges` */ listSandboxCharges: { query?: { cursor?: string; limit?: number; userId?: string; }; reply: { items: Schemas["SandboxCharge"][]; nextCursor: string | null; }; };
+  /** List the sources that a user's data is read from: `GET /v1/users/{id}/sources` */ listSources: { path: { id: string; }; reply: { items: Schemas["UserSource"][]; nextCursor: string | null; }; };
+  /** List spending by user and day or month, oldest first: `GET /v1/spending` */ listSpending: { query?: { cursor?: string; limit?: number; period?: "day" | "month"; currency?: string; fromDate?: string; toDate?: string; userId?: string; }; reply: { items: Schemas["Spending"][]; nextCursor: string | null; }; };
+  /** List imported statements, newest first: `GET /v1/statements` */ listStatements: { query?: { cursor?: string; limit?: number; from?: string; to?: string; provider?: string; status?: "imported" | "incomplete"; }; reply: { items: Schemas["Statement"][]; nextCursor: string | null; }; };
+  /** List all that happened in a trace, oldest first: `GET /v1/traces/{id}` */ listTraceEvents: { path: { id: string; }; query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["TracedEvent"][]; nextCursor: string | null; }; };
+  /** Add a note to a break: `POST /v1/breaks/{id}/notes` */ noteBreak: { path: { id: string; }; body: Schemas["NewNote"]; reply: Schemas["Break"]; };
+  /** Open the sealed context of a denial or a sensitive access: `POST /v1/audit/accesses/{id}/context` */ openAccessContext: { path: { id: string; }; body: Schemas["Justification"]; reply: Schemas["AccessContext"]; };
+  /** Open the sealed context of a change to the permission tree: `POST /v1/audit/access-policy/{version}/context` */ openPolicyContext: { path: { version: string; }; body: Schemas["Justification"]; reply: Schemas["PolicyContext"]; };
+  /** Open a session for a user whom you have signed in: `POST /v1/users/{id}/sessions` */ openSession: { path: { id: string; }; reply: Schemas["Session"]; };
+  /** Open a sub-task, which can only narrow and ends with its parent: `POST /v1/tasks/{id}/subtasks` */ openSubTask: { path: { id: string; }; body?: Schemas["NewSubTask"]; idempotencyKey?: string; reply: Schemas["TaskAndToken"]; };
+  /** Open a task, and get the token for its agent: `POST /v1/tasks` */ openTask: { body: Schemas["NewTask"]; idempotencyKey?: string; reply: Schemas["TaskAndToken"]; };
+  /** Propose a standing permission to pay: `POST /v1/mandates` */ proposeMandate: { body: Schemas["NewMandate"]; idempotencyKey: string; reply: Schemas["Mandate"]; };
+  /** Propose a payment: `POST /v1/payments` */ proposePayment: { body: Schemas["NewPayment"]; idempotencyKey: string; reply: Schemas["Payment"]; };
+  /** Read the task's user's data: `POST /v1/data/reads` */ readData: { body: Schemas["DataRead"]; reply: Schemas["DataReadResult"]; };
+  /** Get a refund with its sealed reason, and be recorded as having read it: `POST /v1/refunds/{id}/read-reason` */ readRefundReason: { path: { id: string; }; reply: Schemas["Refund"]; };
+  /** Get a step with its sealed text, and be recorded as having read it: `POST /v1/trace-steps/{id}/read` */ readTraceStep: { path: { id: string; }; body: Schemas["StepReading"]; reply: Schemas["TraceStep"]; };
+  /** Take a provider's webhook or notification: `POST /v1/providers/{provider}/webhook` */ receiveProviderNews: { path: { provider: string; }; reply: string; };
+  /** Record that a merchant was paid from the bank: `POST /v1/journal/merchant-payouts` */ recordMerchantPayout: { body: Schemas["NewMerchantPayout"]; idempotencyKey: string; reply: Schemas["MerchantPayout"]; };
+  /** Record a step in a task's trace: `POST /v1/tasks/{id}/steps` */ recordTraceStep: { path: { id: string; }; body: Schemas["NewTraceStep"]; idempotencyKey?: string; reply: Schemas["TraceStep"]; };
+  /** Redeem an authorization, once, before charging: `POST /v1/authorizations/redeem` */ redeemAuthorization: { body: Schemas["Redemption"]; idempotencyKey: string; reply: Schemas["Payment"]; };
+  /** Refund a payment, in full or in part: `POST /v1/payments/{id}/refunds` */ refundPayment: { path: { id: string; }; body: Schemas["NewRefund"]; idempotencyKey: string; reply: Schemas["Refund"]; };
+  /** Register what a merchant really asks: `POST /v1/quotes` */ registerQuote: { body: Schemas["NewQuote"]; idempotencyKey?: string; reply: Schemas["Quote"]; };
+  /** Remove a factor, with a factor: `POST /v1/me/factors/{id}/remove` */ removeFactor: { path: { id: string; }; body?: Schemas["WithFactor"]; reply: null; };
+  /** Return an API key to the default rate limit: `DELETE /v1/keys/{id}/rate-limit` */ removeRateLimit: { path: { id: string; }; reply: Schemas["KeyRateLimit"]; };
+  /** Renew a live task's token: `POST /v1/tasks/{id}/token` */ renewTaskToken: { path: { id: string; }; body?: Schemas["TokenLifetime"]; reply: Schemas["TaskAndToken"]; };
+  /** Report how your own charge ended: `POST /v1/payments/{id}/outcome` */ reportCharge: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Payment"]; };
+  /** Report how your own refund ended: `POST /v1/refunds/{id}/outcome` */ reportRefund: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Refund"]; };
+  /** Ask finance for a refund: `POST /v1/payments/{id}/refund-requests` */ requestRefund: { path: { id: string; }; body: Schemas["NewRefund"]; idempotencyKey: string; reply: Schemas["Refund"]; };
+  /** Resolve a break: `POST /v1/breaks/{id}/resolve` */ resolveBreak: { path: { id: string; }; body: Schemas["NewResolution"]; reply: Schemas["Break"]; };
+  /** Resolve several breaks: `POST /v1/breaks/resolve` */ resolveBreaks: { body: Schemas["BulkResolution"]; reply: Schemas["BulkOutcome"]; };
+  /** Try failed jobs again now: `POST /v1/jobs/retry` */ retryFailedJobs: { body?: Schemas["JobChoice"]; reply: Schemas["RetriedJobs"]; };
+  /** Settle or correct an item's label: `POST /v1/labels/reviews` */ reviewLabel: { body: Schemas["ItemReview"]; reply: Schemas["LabelledItem"]; };
+  /** Revoke a grant: `DELETE /v1/grants/{id}` */ revokeGrant: { path: { id: string; }; reply: null; };
+  /** Revoke an API key: `DELETE /v1/keys/{id}` */ revokeKey: { path: { id: string; }; reply: null; };
+  /** Revoke a mandate, or decline one that waits: `POST /v1/mandates/{id}/revoke` */ revokeMandate: { path: { id: string; }; reply: Schemas["Mandate"]; };
+  /** Create or change an agent: `PUT /v1/agents/{id}` */ saveAgent: { path: { id: string; }; body: Schemas["AgentChanges"]; reply: Schemas["Agent"]; };
+  /** Create or change a merchant: `PUT /v1/merchants/{id}` */ saveMerchant: { path: { id: string; }; body: Schemas["MerchantChanges"]; reply: Schemas["Merchant"]; };
+  /** Create or change a user: `PUT /v1/users/{id}` */ saveUser: { path: { id: string; }; body?: Schemas["UserChanges"]; reply: Schemas["User"]; };
+  /** Screen a draft, or text for a cloud model: `POST /v1/tasks/{id}/screenings` */ screenOutput: { path: { id: string; }; body: Schemas["Draft"]; reply: Schemas["DraftVerdict"]; };
+  /** Search accesses and denials, newest first: `GET /v1/audit/accesses` */ searchAccesses: { query?: { cursor?: string; limit?: number; from?: string; to?: string; field?: string; agentId?: string; outcome?: "released" | "denied"; userId?: string; record?: string; }; reply: { items: Schemas["DataAccess"][]; nextCursor: string | null; }; };
+  /** Search the audit trail, newest first: `GET /v1/audit/trail` */ searchTrail: { query?: { cursor?: string; limit?: number; from?: string; to?: string; userId?: string; stream?: string; traceId?: string; actorId?: string; }; reply: { items: Schemas["Commit"][]; nextCursor: string | null; }; };
+  /** Replace the whole tree, the purposes, or both: `PUT /v1/policy/access` */ setAccessPolicy: { body?: Schemas["AccessRulesReplacement"]; reply: Schemas["AccessRules"]; };
+  /** Set the books' time zone and when periods close: `PUT /v1/journal/calendar` */ setCalendar: { body: Schemas["CalendarChanges"]; reply: Schemas["BooksCalendar"]; };
+  /** Map accounts to your chart: `PUT /v1/journal/chart` */ setChart: { body: Schemas["ChartOfAccounts"]; reply: Schemas["ChartOfAccounts"]; };
+  /** Set my own, lower limits: `PUT /v1/me/limits/{currency}` */ setOwnLimits: { path: { currency: string; }; body: Schemas["OwnLimitsChange"]; reply: Schemas["UserLimits"]; };
+  /** Change the payment rules: `PUT /v1/policy/payments` */ setPaymentPolicy: { body?: Schemas["PaymentRules"]; reply: Schemas["PaymentRules"]; };
+  /** Give an API key a rate limit of its own: `PUT /v1/keys/{id}/rate-limit` */ setRateLimit: { path: { id: string; }; body: Schemas["NewRateLimit"]; reply: Schemas["KeyRateLimit"]; };
+  /** Change the screening rules or the term lists: `PUT /v1/policy/screening` */ setScreeningPolicy: { body?: Schemas["ScreeningRules"]; reply: Schemas["ScreeningRules"]; };
+  /** Sign out: `DELETE /v1/me/session` */ signOut: { reply: null; };
+  /** Reconcile the ledger with a provider's API and statements: `POST /v1/reconciliations` */ startReconciliation: { body: Schemas["NewReconciliation"]; reply: Schemas["Reconciliation"]; };
+  /** Ask the local model which fields the task will need: `POST /v1/tasks/{id}/field-suggestions` */ suggestFields: { path: { id: string; }; body?: Schemas["TaskDescription"]; reply: Schemas["SuggestedFields"]; };
+  /** Lift my freeze, with a PIN or code: `POST /v1/me/unfreeze` */ unfreeze: { body?: Schemas["WithFactor"]; reply: null; };
+  /** Remove a user's link to a source: `DELETE /v1/users/{id}/sources/{name}` */ unlinkSource: { path: { id: string; name: string; }; reply: null; };
+}

@@ -1,0 +1,25 @@
+export {
+  type Client,
+  createClient,
+  type ItemOf,
+  type ListId,
+  type OperationId,
+  type ReplyOf,
+  type RequestOf,
+} from './client.js';
+export {
+  ApiError,
+  AuthenticationError,
+  ConflictError,
+  ConnectionError,
+  CountersignError,
+  InvalidRequestError,
+  NotFoundError,
+  PermissionDeniedError,
+  type Problem,
+  RateLimitError,
+  ServerError,
+} from './errors.js';
+export type { Operations, Schemas } from './generated/types.js';
+export type { CallOptions } from './request.js';
+export type { ClientOptions, Reply } from './transport.js';

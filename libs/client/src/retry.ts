@@ -1,0 +1,40 @@
+import { ApiError, ConnectionError } from './errors.js';
+
+const FIRST_BACKOFF_MS = 250;
+const MAX_BACKOFF_MS = 8_000;
+/** Told to wait any longer, the client hands the choice to its caller. */
+const MAX_RETRY_AFTER_MS = 30_000;
+const PASSING_STATUSES = new Set([408, 429, 500, 502, 503, 504]);
+/** With this the service turns a request away before any handler has seen it. */
+const TURNED_AWAY = 'rate_limited';
+
+/** Whether the same request could succeed later. */
+export function isPassing(error: unknown): error is ApiError | ConnectionError {
+  return error instanceof ConnectionError || (error instanceof ApiError && PASSING_STATUSES.has(error.status));
+}
+
+/** Never less than the server asked for, and spread out so that clients which failed together do not return together. */
+export function backoffMs(error: ApiError | ConnectionError, failures: number): number {
+  const ceiling = Math.min(FIRST_BACKOFF_MS * 2 ** (failures - 1), MAX_BACKOFF_MS);
+  return (error instanceof ApiError ? (error.retryAfterMs ?? 0) : 0) + (ceiling * (1 + Math.random())) / 2;
+}
+
+/** A request is repeatable if it only reads, or carries an idempotency key. */
+export function mayRetry(error: ApiError | ConnectionError, isRepeatable: boolean): boolean {
+  if (!(error instanceof ApiError)) return isRepeatable;
+  return (error.retryAfterMs ?? 0) <= MAX_RETRY_AFTER_MS && (isRepeatable || error.code === TURNED_AWAY);
+}
+
+export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
+  await new Promise<void>((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    signal?.addEventListener('abort', wake);
+  });
+  signal?.throwIfAborted();
+}

@@ -1,0 +1,23 @@
+// Writes the clients' generated files from the API's own description. With --check, it fails if one is out of date.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { operationsOf } from './generate/operations.js';
+import { typescriptFiles } from './generate/typescript.js';
+
+if (!process.argv.includes('--built')) await import('./build.js');
+const { describeControllers } = await import('../dist/apps/api/src/openapi.js');
+const { CONTROLLERS } = await import('../dist/apps/api/src/controllers.js');
+
+// Through JSON, so that this sees exactly what /openapi.json serves.
+const document = JSON.parse(JSON.stringify(await describeControllers(CONTROLLERS)));
+// In order of name, so that moving a route changes nothing here.
+const schemas = Object.fromEntries(Object.entries(document.components.schemas).sort(([a], [b]) => (a < b ? -1 : 1)));
+const operations = operationsOf(document);
+const files = await typescriptFiles(schemas, operations);
+
+for (const [path, text] of Object.entries(files)) {
+  if (!process.argv.includes('--check')) writeFileSync(path, text);
+  else if (!existsSync(path) || readFileSync(path, 'utf8') !== text) {
+    console.error(`${path} does not match the API. Run \`npm run generate\`.`);
+    process.exitCode = 1;
+  }
+}
