@@ -1,3 +1,4 @@
+import iconv from 'iconv-lite';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { Service } from '../support/service.js';
 
@@ -53,6 +54,32 @@ it.each([
   ['over the limit', JSON.stringify({ utterance: 'x'.repeat(70_000) }), 413, 'body_too_large'],
 ])('a body that is %s', async (_, text, status, code) => {
   expect(await payer.send(text)).toMatchObject({ status, body: { code } });
+});
+
+it('refuses text that is not UTF-8 wherever it comes, and reads UTF-8 however it is labelled', async () => {
+  const { orchestrator, finance } = service.keys;
+  const post = async (path: string, type: string, body: Buffer | string) => {
+    const headers = { authorization: `Bearer ${orchestrator}`, 'content-type': type, 'idempotency-key': 'k' };
+    const reply = await fetch(service.url + path, { method: 'POST', headers, body });
+    const { code, outcome } = (await reply.json()) as { code?: string; outcome?: string };
+    return `${reply.status} ${code ?? outcome ?? ''}`;
+  };
+  const saying = (utterance: string) => JSON.stringify(payer.body(900, { utterance }));
+  const [json, form] = ['application/json', 'application/x-www-form-urlencoded'];
+
+  expect(await post('/v1/payments', json, iconv.encode(saying('付9元'), 'gbk'))).toBe('400 not_utf8');
+  expect(await post('/v1/payments', json, iconv.encode(saying('付9元'), 'utf16'))).toBe('400 not_utf8');
+  // These bytes are valid UTF-8 as well, for other text.
+  expect(await post('/v1/payments', `${json}; charset=GBK`, iconv.encode(saying('9元'), 'gbk'))).toBe('400 not_utf8');
+  expect(await post('/v1/oauth/introspect', form, 'token=%B8%B6')).toBe('400 not_utf8');
+  expect(await post('/v1/oauth/introspect', form, iconv.encode('token=付', 'gbk'))).toBe('400 not_utf8');
+  expect((await service.request(finance, 'GET /v1/payments?reference=%B8%B6')).body.code).toBe('not_utf8');
+
+  expect(await post('/v1/payments/dry-run', `${json}; charset="UTF-8"`, `\ufeff${saying('付9元')}`)).toBe(
+    '200 authorized',
+  );
+  expect(await post('/v1/payments/dry-run', `${json}; charset=latin1`, saying('pay CNY 9'))).toBe('200 authorized');
+  expect((await service.request(finance, 'GET /v1/payments?reference=%E4%BB%98%25')).status).toBe(200);
 });
 
 it('names what else is wrong with a request', async () => {

@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#refusal';
 import { acceptStatementFiles } from '../finance/statements-upload.js';
 import { MAX_BODY_BYTES, sendProblem } from './problems.js';
+import { bodyEncodingFault, escapesFault } from './text.js';
 
 const CLOSING_SWEEP_MS = 50;
 const REQUEST_TIMEOUT_MS = 10 * 60_000;
@@ -24,9 +25,9 @@ export function createAdapter(): FastifyAdapter {
   acceptOnlyJson(fastify);
   acceptStatementFiles(fastify);
   closeConnectionsOnceAnswered(fastify);
-  fastify.addHook('onRequest', (_, reply, done) => {
+  fastify.addHook('onRequest', ({ url }, reply, done) => {
     void reply.header('cache-control', 'no-store').header('x-content-type-options', 'nosniff');
-    done();
+    done(url.includes('%') ? escapesFault(url, 'The query string') : undefined);
   });
   return adapter;
 }
@@ -43,13 +44,14 @@ function closeConnectionsOnceAnswered(fastify: FastifyInstance): void {
 function acceptOnlyJson(fastify: FastifyInstance): void {
   const parseJson = fastify.getDefaultJsonParser('error', 'error');
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) => {
+  fastify.addContentTypeParser<Buffer>('application/json', { parseAs: 'buffer' }, (request, body, done) => {
+    const fault = bodyEncodingFault(body, request.headers['content-type']);
     // Many clients name the type on every request, with a body or without.
-    if (body === '') {
-      done(null, undefined);
+    if (fault || body.length === 0) {
+      done(fault ?? null, undefined);
       return;
     }
-    void parseJson(request, body, (error, value: unknown) => {
+    void parseJson(request, body.toString(), (error, value: unknown) => {
       done(error && new Refusal('invalid', 'malformed_json', 'The body is not valid JSON.'), value);
     });
   });
