@@ -7,6 +7,7 @@ import { type Duties, runProcess, ServerModule, type Settings, type StandIns, ty
 import { CONTROLLERS } from './controllers.js';
 import { AccessGuard } from './http/access.js';
 import { AdmissionGuard } from './http/admission.js';
+import { Cookies } from './http/cookies.js';
 import { createAdapter } from './http/fastify.js';
 import { ProblemFilter } from './http/problems.js';
 import { serveMetrics, tracingGuards } from './http/telemetry.js';
@@ -14,7 +15,7 @@ import { ValidatingPipe } from './http/validation.js';
 import { serveDocs } from './openapi.js';
 import { servePages } from './pages.js';
 
-@Module({ controllers: CONTROLLERS, providers: [AccessGuard, AdmissionGuard] })
+@Module({ controllers: CONTROLLERS, providers: [AccessGuard, AdmissionGuard, Cookies] })
 class ApiModule {}
 
 export async function createApi(

@@ -25,8 +25,7 @@ import { SourcesController } from './tasks/sources.controller.js';
 import { SCREENING_CONTROLLERS } from './screening/controllers.js';
 import { TasksController } from './tasks/tasks.controller.js';
 import { TracesController } from './tasks/traces.controller.js';
-import { FactorsController } from './users/factors.controller.js';
-import { UsersController } from './users/users.controller.js';
+import { USER_CONTROLLERS } from './users/controllers.js';
 
 /** In the order of the docs page. */
 export const CONTROLLERS: Type[] = [
@@ -42,8 +41,7 @@ export const CONTROLLERS: Type[] = [
   OAuthController,
   TracesController,
   SourcesController,
-  UsersController,
-  FactorsController,
+  ...USER_CONTROLLERS,
   PaymentPolicyController,
   DirectoryController,
   KeysController,

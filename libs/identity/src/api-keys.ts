@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { Configuration, type Followed, type Origin } from '#ledger';
-import type { KeyHolder } from './caller.js';
 import {
   type ApiKey,
   issueKeys,
@@ -27,10 +26,15 @@ export class ApiKeys {
   }
 
   /** `evenIfStale` is for calls that can only stop things, where a key revoked seconds ago can do no harm. */
-  authenticate(token: string, evenIfStale: boolean): KeyHolder | undefined {
+  authenticate(token: string, evenIfStale: boolean): ApiKey | undefined {
     const { byId, idByDigest } = evenIfStale ? this.keys.lastKnown : this.keys.current;
     const key = byId.get(idByDigest.get(tokenDigest(token)) ?? '');
     return key?.revokedAt === undefined ? key : undefined;
+  }
+
+  isLive(id: string, evenIfStale: boolean): boolean {
+    const key = (evenIfStale ? this.keys.lastKnown : this.keys.current).byId.get(id);
+    return key !== undefined && key.revokedAt === undefined;
   }
 
   /** Also with stale configuration. */

@@ -1,11 +1,19 @@
+import type { Language } from '#directory';
 import { type Actor, type Origin, userKeyOfId } from '#ledger';
 import { notFound } from '#refusal';
 import type { KeyRole } from './domain/keys.js';
+import type { StaffRole, StaffSession } from './domain/staff-sessions.js';
 
 export interface KeyHolder {
   readonly role: KeyRole;
   /** The API key's id. */
   readonly id: string;
+}
+
+/** Someone signed in to the console. The id is their key's, or stands for their account at the identity provider. */
+export interface StaffMember extends KeyHolder {
+  readonly role: StaffRole;
+  readonly session: StaffSession;
 }
 
 export interface SignedInUser {
@@ -14,6 +22,8 @@ export interface SignedInUser {
   readonly id: string;
   readonly userKey: string;
   readonly openedAt: number;
+  /** The language of the page that they are looking at. */
+  readonly language?: Language;
 }
 
 /** The holder of a task token. The token is genuine and unexpired; only the stream can say that its task is live. */
@@ -29,7 +39,7 @@ export interface TaskAgent {
   readonly expiresAt: number;
 }
 
-export type Principal = KeyHolder | SignedInUser | TaskAgent;
+export type Principal = KeyHolder | StaffMember | SignedInUser | TaskAgent;
 export type Role = Principal['role'];
 
 /** Who is calling, known only from a verified credential. */
@@ -43,7 +53,13 @@ export type AgentCaller = Caller<TaskAgent>;
 /** An agent does not choose its trace: all that it does is filed under its task's. */
 export function callerOf<Who extends Principal>(principal: Who, traceId: string): Caller<Who> {
   if (principal.role === 'agent') return { principal, actor: principal.actor, traceId: principal.traceId };
-  return { principal, actor: [{ role: principal.role, id: principal.id }], traceId };
+  return { principal, actor: [asActor(principal)], traceId };
+}
+
+/** How the log names the principal. */
+export function asActor(principal: Principal): Actor {
+  const { role, id } = principal;
+  return 'session' in principal ? { role, id, name: principal.session.name } : { role, id };
 }
 
 export interface IdKind {

@@ -2,14 +2,26 @@ export * from './api-keys.js';
 export * from './caller.js';
 export * from './domain/factors.js';
 export * from './domain/keys.js';
+export * from './domain/staff-sessions.js';
 export * from './factors.js';
 export * from './links.js';
+export * from './open-id.js';
 export * from './sessions.js';
+export * from './sign-in-options.js';
 export * from './signer.js';
+export * from './staff-sessions.js';
 
+import type { Type } from '@nestjs/common';
 import type { Slice } from '#ledger';
+import { ApiKeys } from './api-keys.js';
 import { factorsSlice } from './domain/factors.js';
 import { keysSlice } from './domain/keys.js';
 import { sessionsSlice } from './domain/sessions.js';
+import { staffSessionsSlice } from './domain/staff-sessions.js';
+import { Factors } from './factors.js';
+import { OpenId } from './open-id.js';
+import { Sessions } from './sessions.js';
+import { StaffSessions } from './staff-sessions.js';
 
-export const identitySlices: Slice[] = [keysSlice, sessionsSlice, factorsSlice];
+export const identitySlices: Slice[] = [keysSlice, sessionsSlice, staffSessionsSlice, factorsSlice];
+export const identityServices: Type[] = [ApiKeys, Sessions, StaffSessions, OpenId, Factors];

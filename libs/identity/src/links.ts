@@ -11,8 +11,16 @@ export class Links {
     return `${this.pages ?? this.base}/approve/${id}`;
   }
 
-  /** The token is in the fragment, which browsers send to no server and put in no Referer header. */
-  signIn(sessionToken: string): string {
-    return `${this.pages ?? this.base}/me#session=${sessionToken}`;
+  /**
+   * The secret is in the fragment, which browsers send to no server and put in no Referer header. They do keep it in
+   * their history, so our pages get a code that works once. The host's own cannot use our cookie, and get the token.
+   */
+  signIn({ token, code }: { readonly token: string; readonly code: string }, path = '/me'): string {
+    return `${this.pages ?? this.base}${path}#session=${this.pages === undefined ? code : token}`;
+  }
+
+  /** Of the pages that users see, and so of their passkeys. */
+  get pagesOrigin(): URL {
+    return new URL(new URL(this.pages ?? this.base).origin);
   }
 }

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { isVoid, Operations, Users } from '#directory';
+import { type OperatingFacts, Operations, Users } from '#directory';
 import { Ledger, type Origin, type StreamView, userStream } from '#ledger';
 import type { SignedInUser } from './caller.js';
-import { closeSessions, openSession, sessionsSlice } from './domain/sessions.js';
+import { closeSessions, findSession, linkInvalid, openSession, useSessionLink } from './domain/sessions.js';
 import { newId, newSecret, tokenDigest } from './tokens.js';
 
 const SESSION_TOKEN = /^css_([0-9a-f]{24})_[0-9a-f]{64}$/;
+const LINK_CODE = /^csl_([0-9a-f]{24})_[0-9a-f]{64}$/;
 
 export interface OpenedSession {
   readonly token: string;
@@ -21,14 +22,22 @@ export class Sessions {
     private readonly operations: Operations,
   ) {}
 
-  async open(userId: string, origin: Origin): Promise<OpenedSession> {
+  /** `code` is for the session's link. */
+  async open(userId: string, origin: Origin): Promise<OpenedSession & { readonly code: string }> {
     const { userKey, stream } = await this.users.byId(userId);
-    const token = `css_${userKey}_${newSecret()}`;
-    const input = { sessionId: newId('ses'), digest: tokenDigest(token) };
-    return this.ledger.transact({ stream, decider: openSession, input, origin }, (view) => ({
-      token,
-      expiresAt: view.state(sessionsSlice).get(input.digest)?.expiresAt ?? view.now,
-    }));
+    const [token, code] = [newToken(userKey), `csl_${userKey}_${newSecret()}`];
+    const input = { sessionId: newId('ses'), digest: tokenDigest(token), codeDigest: tokenDigest(code) };
+    return { ...(await this.ledger.transact({ stream, decider: openSession, input, origin }, opened(token))), code };
+  }
+
+  /** Trades the code of a link, once, for a second token to the same session. */
+  async useLink(code: string, traceId: string): Promise<OpenedSession> {
+    const userKey = LINK_CODE.exec(code)?.[1];
+    if (userKey === undefined) throw linkInvalid();
+    const token = newToken(userKey);
+    const input = { codeDigest: tokenDigest(code), cookieDigest: tokenDigest(token), facts: this.facts };
+    const origin = { actor: [{ role: 'user', id: userKey }], traceId };
+    return this.ledger.transact({ stream: userStream(userKey), decider: useSessionLink, input, origin }, opened(token));
   }
 
   async authenticate(token: string): Promise<SignedInUser | undefined> {
@@ -36,10 +45,8 @@ export class Sessions {
     if (userKey === undefined) return undefined;
     const digest = tokenDigest(token);
     const signedIn = (stream: StreamView): SignedInUser | undefined => {
-      const session = stream.state(sessionsSlice).get(digest);
-      if (!session || session.expiresAt <= stream.now) return undefined;
-      if (isVoid(session.openedAt, this.operations.lastKnown)) return undefined;
-      return { role: 'user', id: session.sessionId, userKey, openedAt: session.openedAt };
+      const session = findSession(stream, digest, this.operations.lastKnown);
+      return session && { role: 'user', id: session.sessionId, userKey, openedAt: session.openedAt };
     };
     return this.ledger.read(userStream(userKey), signedIn, { urgent: true });
   }
@@ -48,4 +55,16 @@ export class Sessions {
   close(userKey: string, sessionId: string | undefined, origin: Origin): Promise<void> {
     return this.ledger.transact({ stream: userStream(userKey), decider: closeSessions, input: { sessionId }, origin });
   }
+
+  private get facts(): OperatingFacts {
+    return { voidBefore: this.operations.lastKnown.voidBefore };
+  }
+}
+
+function newToken(userKey: string): string {
+  return `css_${userKey}_${newSecret()}`;
+}
+
+function opened(token: string): (stream: StreamView) => OpenedSession {
+  return (stream) => ({ token, expiresAt: findSession(stream, tokenDigest(token), {})?.expiresAt ?? stream.now });
 }

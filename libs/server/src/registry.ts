@@ -4,7 +4,7 @@ import { Connectors, linksSlice } from '#connectors';
 import { ACCESS_POLICY, consentProjection, consentServices, consentSlices } from '#consent';
 import { Directory, directorySlices, Operations, Users } from '#directory';
 import { journalFeature, reconciliationFeature } from '#finance';
-import { ApiKeys, Factors, identitySlices, Sessions } from '#identity';
+import { identityServices, identitySlices } from '#identity';
 import type { Job } from '#jobs';
 import type { Projection, Slice } from '#ledger';
 import { operationsServices, operationsSlices } from '#operations';
@@ -24,7 +24,7 @@ export interface Feature {
 
 const FEATURES: readonly Feature[] = [
   { slices: directorySlices, services: [Directory, Users, Operations] },
-  { slices: identitySlices, services: [ApiKeys, Sessions, Factors] },
+  { slices: identitySlices, services: identityServices },
   { slices: [policySlice], services: [Policies] },
   { slices: [linksSlice], services: [Connectors] },
   { slices: [tasksSlice, stepsSlice], services: taskServices },

@@ -11,7 +11,7 @@ import { Sources } from '#connectors';
 import { Deployment } from '#directory';
 import { EventLog } from '#event-log';
 import { statementMigrations, StatementStore } from '#finance';
-import { Links, Signer } from '#identity';
+import { Links, Signer, signInEnvironment, SignInOptions } from '#identity';
 import { Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
 import { ObservedLedger, openSpans, operationsEnvironment, OperationsOptions } from '#operations';
 import { Policies } from '#policy';
@@ -71,6 +71,7 @@ export class ServerModule implements OnModuleInit {
       { provide: Deployment, useValue: await Deployment.open(vault, ledger) },
       { provide: Signer, useValue: await Signer.open(vault) },
       { provide: Links, useValue: new Links(PUBLIC_URL ?? `http://localhost:${PORT}`, PAGES_URL) },
+      { provide: SignInOptions, useValue: new SignInOptions(settings.parse(signInEnvironment)) },
       { provide: StatementStore, useValue: new StatementStore(stores.vault) },
       { provide: SandboxBooks, useValue: books },
       { provide: Providers, useValue: providers },

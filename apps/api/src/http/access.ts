@@ -1,9 +1,20 @@
 import { type CanActivate, createParamDecorator, type ExecutionContext, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { ApiKeys, type Caller, callerOf, type Principal, Sessions } from '#identity';
+import { LANGUAGES } from '#directory';
+import {
+  ApiKeys,
+  type Caller,
+  callerOf,
+  isStaffRole,
+  type Principal,
+  type Role,
+  Sessions,
+  StaffSessions,
+} from '#identity';
 import { newTraceId } from '#ledger';
 import { Refusal } from '#refusal';
 import { TaskTokens } from '#tasks';
+import { Cookies, SESSION_HEADER } from './cookies.js';
 import { OPERATION, type OperationSpec } from './operation.js';
 
 declare module 'fastify' {
@@ -18,13 +29,19 @@ export function requestOf(context: ExecutionContext): FastifyRequest {
   return context.getArgByIndex<FastifyRequest>(0);
 }
 
-/** Guards every route. Identity comes from the bearer credential and from nothing else. */
+export function traceIdOf({ headers }: FastifyRequest): string {
+  return TRACEPARENT.exec(String(headers.traceparent))?.[1] ?? newTraceId();
+}
+
+/** Guards every route. Identity comes from the bearer credential or, without one, from a session's cookie. */
 @Injectable()
 export class AccessGuard implements CanActivate {
   constructor(
     private readonly keys: ApiKeys,
     private readonly sessions: Sessions,
     private readonly taskTokens: TaskTokens,
+    private readonly staffSessions: StaffSessions,
+    private readonly cookies: Cookies,
   ) {}
 
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
@@ -37,18 +54,44 @@ export class AccessGuard implements CanActivate {
         throw new Refusal(
           'unauthenticated',
           'unauthenticated',
-          'The bearer credential is missing, unknown, expired or revoked.',
+          'The credential is missing, unknown, expired or revoked.',
         );
       if (!roles.includes(principal.role))
         throw new Refusal('forbidden', 'forbidden', `The ${principal.role} role may not do this.`);
-      request.caller = callerOf(principal, TRACEPARENT.exec(String(request.headers.traceparent))?.[1] ?? newTraceId());
+      request.caller = callerOf(principal, traceIdOf(request));
       return true;
     };
-    const token = /^bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+    const token = /^bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    if (token === undefined) return this.byCookie(request, roles, stops).then(admit);
     if (token.startsWith('css_')) return this.sessions.authenticate(token).then(admit);
     // Of the three kinds of credential, only a signed token has a dot in it.
     if (token.includes('.')) return this.taskTokens.authenticate(token).then(admit);
     return admit(this.keys.authenticate(token, stops));
+  }
+
+  private async byCookie(
+    request: FastifyRequest,
+    roles: readonly Role[],
+    stops: boolean,
+  ): Promise<Principal | undefined> {
+    // A browser may hold both cookies. A plain link, as to a download, cannot name one, so there the route decides.
+    const isStaff = roles.some(isStaffRole) && this.cookies.read(request, 'staff') !== undefined;
+    const kind = request.headers[SESSION_HEADER] ?? (isStaff ? 'staff' : 'user');
+    const token = kind === 'user' || kind === 'staff' ? this.cookies.read(request, kind) : undefined;
+    if (token === undefined) return undefined;
+    this.cookies.refuseForgery(request);
+    if (kind === 'user') {
+      const user = await this.sessions.authenticate(token);
+      const language = LANGUAGES.find((code) => request.headers['accept-language']?.startsWith(code));
+      return user && { ...user, language };
+    }
+    const session = await this.staffSessions.authenticate(token, stops);
+    if (!session) return undefined;
+    return {
+      role: session.roles.find((role) => roles.includes(role)) ?? session.roles[0],
+      id: session.memberId,
+      session,
+    };
   }
 }
 

@@ -37,4 +37,5 @@ export class Problem {
 export class Actor {
   @Always('string') role!: string;
   @Always('string', 'The id of the API key or session.') id!: string;
+  @Sometimes('string', 'Of a staff member who was signed in to the console.') name?: string;
 }

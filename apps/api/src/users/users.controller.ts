@@ -4,7 +4,7 @@ import { type Language, LANGUAGES, type Profile, Users } from '#directory';
 import { type Caller, Links, Sessions, type UserCaller } from '#identity';
 import { toIso } from '#time';
 import { By } from '../http/access.js';
-import { currency, flag, listOf, oneOf, timeZone } from '../http/kinds.js';
+import { currency, flag, listOf, matching, oneOf, timeZone } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
 import { Optional, Path } from '../http/validation.js';
@@ -24,9 +24,18 @@ class User implements Profile {
   @Sometimes(LANGUAGES) language?: Language;
 }
 
+class NewSession {
+  @Optional(
+    matching(/^\/(me(\/[a-z]{1,20})?|approve\/\w{1,64})$/, 'a path such as /me or /approve/pay_…'),
+    'The page that `url` opens: `/me` by default. Pass on the `returnTo` that your LOGIN_URL was given.',
+  )
+  returnTo?: string;
+}
+
 class Session {
   @Always('string', "The user's bearer credential. Never give it, or the URL, to an agent.") token!: string;
-  @Always('string', 'Your page `/me` under PAGES_URL, with the token in its fragment.') url!: string;
+  @Always('string', 'Signs one browser in. Under PAGES_URL it is your page, with the token in its fragment.')
+  url!: string;
   @Always('time') expiresAt!: string;
 }
 
@@ -69,20 +78,14 @@ export class UsersController {
     creates: true,
     returns: Session,
   })
-  async openSession(@Path() id: string, @By() caller: Caller): Promise<Session> {
-    const { token, expiresAt } = await this.sessions.open(id, caller);
-    return { token, url: this.links.signIn(token), expiresAt: toIso(expiresAt) };
+  async openSession(@Path() id: string, @Body() { returnTo }: NewSession, @By() caller: Caller): Promise<Session> {
+    const session = await this.sessions.open(id, caller);
+    return { token: session.token, url: this.links.signIn(session, returnTo), expiresAt: toIso(session.expiresAt) };
   }
 
   @Delete('users/:id/sessions')
   @Operation({ summary: "End all of a user's sessions", roles: ['app'], stops: true })
   async closeSessions(@Path() id: string, @By() caller: Caller): Promise<void> {
     return this.sessions.close((await this.users.byId(id)).userKey, undefined, caller);
-  }
-
-  @Delete('me/session')
-  @Operation({ summary: 'Sign out', roles: ['user'], stops: true })
-  signOut(@By() caller: UserCaller): Promise<void> {
-    return this.sessions.close(caller.principal.userKey, caller.principal.id, caller);
   }
 }

@@ -4,6 +4,8 @@ import type { DomainEvent, Immutable, Slice } from './slice.js';
 export interface Actor {
   readonly role: string;
   readonly id: string;
+  /** Of a staff member who is signed in to the console. */
+  readonly name?: string;
 }
 
 export interface Origin {

@@ -1,6 +1,6 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Users } from '#directory';
-import { type Caller, ownerOf } from '#identity';
+import { asActor, type Caller, ownerOf } from '#identity';
 import { type DomainEvent, Ledger, type StreamView } from '#ledger';
 import { scopedKey, TaskContext } from '#tasks';
 import { PAYMENT_ID, REFUND_ID } from '../domain/history.js';
@@ -54,7 +54,7 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
     caller,
   }: RequestRefund): Promise<Idempotent<RefundView>> {
     const { userKey, stream, key } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
-    const { role, id } = caller.principal;
+    const { role } = caller.principal;
     // The roles that pay out share their keys, so a retry by the other is no second refund. Those that only ask have
     // their own, so that an agent cannot take one that finance will use.
     const keyspace = role === 'app' ? 'finance' : role;
@@ -69,7 +69,7 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
       amountMinor,
       fingerprint: fingerprintOf(key, [paymentId, amountMinor, reason]),
       sealedReason: key.seal(reason, refundId),
-      requestedBy: { role, id },
+      requestedBy: asActor(caller.principal),
       task: this.tasks.claimOf(caller),
       policy: this.facts.policyUnlessPaused,
     };
@@ -106,7 +106,7 @@ export class ReviewRefundHandler implements ICommandHandler<ReviewRefund> {
     const { stream } = await this.users.byKey(ownerOf(refundId, REFUND_ID, caller), 'refund');
     const input = {
       refundId,
-      by: { role: caller.principal.role, id: caller.principal.id },
+      by: asActor(caller.principal),
       policy: this.facts.policyUnlessPaused,
     };
     const decider = verdict === 'approve' ? approveRefund : declineRefund;

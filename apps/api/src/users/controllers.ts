@@ -1,0 +1,12 @@
+import type { Type } from '@nestjs/common';
+import { FactorsController } from './factors.controller.js';
+import { StaffSignInController } from './staff-sign-in.controller.js';
+import { UserSignInController } from './user-sign-in.controller.js';
+import { UsersController } from './users.controller.js';
+
+export const USER_CONTROLLERS: Type[] = [
+  UsersController,
+  FactorsController,
+  UserSignInController,
+  StaffSignInController,
+];

@@ -1,0 +1,148 @@
+import { Body, Controller, Delete, Get, Logger, Post, Query, Req, Res } from '@nestjs/common';
+import { ApiExcludeEndpoint, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import {
+  ApiKeys,
+  type Caller,
+  Links,
+  OpenId,
+  STAFF_ROLES,
+  type StaffIdentity,
+  type StaffMember,
+  type StaffRole,
+  StaffSessions,
+} from '#identity';
+import { Admission } from '#operations';
+import { Refusal } from '#refusal';
+import { toIso } from '#time';
+import { By, traceIdOf } from '../http/access.js';
+import { Cookies } from '../http/cookies.js';
+import { line, matching } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { Always, Sometimes } from '../http/replies.js';
+import { Optional, Path, Required } from '../http/validation.js';
+
+const CONSOLE_PATH = '/console';
+const SEE_OTHER = 303;
+
+class StaffCredential {
+  @Required(line(200), 'An admin, finance, auditor or reviewer key.') key!: string;
+}
+
+class OpenIdStart {
+  @Optional(matching(/^\/console(\/[\w%@:-][\w%@:.-]*){0,8}\/?(\?[\w%&=+:.,-]{0,500})?$/, 'a path in the console'))
+  returnTo?: string;
+}
+
+class StaffProfile {
+  @Always('string', 'As the log names them.') id!: string;
+  @Always('string') name!: string;
+  @Always(STAFF_ROLES, 'The first of `roles`.') role!: StaffRole;
+  @Always({ list: STAFF_ROLES }, 'A key has one. An identity provider may give several.') roles!: readonly StaffRole[];
+  @Always(['key', 'oidc']) method!: StaffIdentity['method'];
+  @Sometimes('time', 'Absent for a bearer key, which is no session.') expiresAt?: string;
+}
+
+function profileOf({ memberId, name, roles, method }: StaffIdentity, expiresAt?: number): StaffProfile {
+  const expiry = expiresAt === undefined ? undefined : toIso(expiresAt);
+  return { id: memberId, name, role: roles[0], roles, method, expiresAt: expiry };
+}
+
+@ApiTags('Sign-in')
+@Controller('v1/console')
+export class StaffSignInController {
+  private readonly logger = new Logger('SignIn');
+
+  constructor(
+    private readonly sessions: StaffSessions,
+    private readonly keys: ApiKeys,
+    private readonly openId: OpenId,
+    private readonly admission: Admission,
+    private readonly cookies: Cookies,
+    private readonly links: Links,
+  ) {}
+
+  @Post('session')
+  @Operation({
+    summary: 'Sign a browser in to the console with a key',
+    description: 'It sets a cookie, which lasts eight hours or until the key is revoked.',
+    roles: 'anyone',
+    creates: true,
+    returns: StaffProfile,
+  })
+  async signInStaff(
+    @Body() { key }: StaffCredential,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<StaffProfile> {
+    this.cookies.refuseOtherSites(request);
+    const identity = this.sessions.holderOf(key.trim());
+    const refusal = this.admission.refusalFor({ role: identity.roles[0], id: identity.memberId });
+    if (refusal) throw refusal;
+    const session = await this.sessions.open(identity, traceIdOf(request));
+    this.cookies.set(reply, 'staff', session);
+    return profileOf(identity, session.expiresAt);
+  }
+
+  @Get('session')
+  @Operation({ summary: 'See who I am', roles: STAFF_ROLES, returns: StaffProfile })
+  getStaffProfile(@By() { principal }: Caller<Pick<StaffMember, 'role' | 'id'> | StaffMember>): StaffProfile {
+    if ('session' in principal) return profileOf(principal.session, principal.session.expiresAt);
+    const { id, role } = principal;
+    return profileOf({ memberId: id, name: this.keys.find(id)?.name ?? id, roles: [role], method: 'key' });
+  }
+
+  @Delete('session')
+  @Operation({ summary: 'Sign out of the console', roles: STAFF_ROLES, stops: true })
+  async signOutStaff(@By() caller: Caller, @Res({ passthrough: true }) reply: FastifyReply): Promise<void> {
+    if (!('session' in caller.principal)) return;
+    await this.sessions.close([caller.principal.session], caller);
+    this.cookies.clear(reply, 'staff');
+  }
+
+  @Delete('members/:id/sessions')
+  @Operation({
+    summary: "End all of a staff member's sessions",
+    description: 'The id is the one beside their name in the log.',
+    roles: ['admin'],
+    stops: true,
+  })
+  closeStaffSessions(@Path() memberId: string, @By() caller: Caller): Promise<void> {
+    return this.sessions.closeAllOf(memberId, caller);
+  }
+
+  @Get('oidc')
+  @ApiExcludeEndpoint()
+  @Operation({ summary: 'Go to the identity provider', roles: 'anyone' })
+  beginOpenId(@Query() { returnTo = CONSOLE_PATH }: OpenIdStart, @Res() reply: FastifyReply): Promise<void> {
+    return this.navigate(reply, async () => {
+      const { url, sealedFlow, expiresAt } = await this.openId.begin(returnTo);
+      this.cookies.set(reply, 'oidc', { token: sealedFlow, expiresAt });
+      return url;
+    });
+  }
+
+  @Get('oidc/callback')
+  @ApiExcludeEndpoint()
+  @Operation({ summary: 'Come back from the identity provider', roles: 'anyone' })
+  finishOpenId(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    return this.navigate(reply, async () => {
+      this.cookies.clear(reply, 'oidc');
+      const { search } = new URL(request.url, this.links.base);
+      const { identity, returnTo } = await this.openId.finish(search, this.cookies.read(request, 'oidc') ?? '');
+      this.cookies.set(reply, 'staff', await this.sessions.open(identity, traceIdOf(request)));
+      return this.links.base + returnTo;
+    });
+  }
+
+  /** A person is looking, so a refusal goes to the console's sign-in page rather than into a JSON reply. */
+  private async navigate(reply: FastifyReply, destination: () => Promise<string>): Promise<void> {
+    const url = await destination().catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      // Only the message: the library's errors carry the provider's reply, tokens included.
+      if (error.cause instanceof Error) this.logger.warn(`${error.message} ${error.cause.message}`);
+      return `${this.links.base}${CONSOLE_PATH}?signInError=${error.code}`;
+    });
+    void reply.header('referrer-policy', 'no-referrer').redirect(url, SEE_OTHER);
+  }
+}

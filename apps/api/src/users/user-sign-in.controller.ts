@@ -1,0 +1,75 @@
+import { Body, Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Links, OpenId, Sessions, SignInOptions, type UserCaller } from '#identity';
+import { toIso } from '#time';
+import { By, traceIdOf } from '../http/access.js';
+import { Cookies } from '../http/cookies.js';
+import { line } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { Always, Sometimes } from '../http/replies.js';
+import { Required } from '../http/validation.js';
+
+class UserCredential {
+  @Required(line(200), "What follows `#session=` in a session's `url`. It works once.") code!: string;
+}
+
+class BrowserSession {
+  @Always('time') expiresAt!: string;
+}
+
+class SignInMethods {
+  @Sometimes('string', "The host's sign-in page for users. Add `returnTo`, the path to come back to.")
+  loginUrl?: string;
+  @Always('string', 'Passkeys work only on pages of this origin.') passkeyOrigin!: string;
+  @Sometimes('string', 'Where staff begin to sign in through OpenID Connect. It takes a `returnTo` too.')
+  oidcUrl?: string;
+}
+
+@ApiTags('Sign-in')
+@Controller('v1')
+export class UserSignInController {
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly openId: OpenId,
+    private readonly options: SignInOptions,
+    private readonly cookies: Cookies,
+    private readonly links: Links,
+  ) {}
+
+  @Get('sign-in')
+  @Operation({ summary: 'See the ways to sign in', roles: 'anyone', returns: SignInMethods })
+  getSignInMethods(): SignInMethods {
+    return {
+      loginUrl: this.options.values.LOGIN_URL,
+      passkeyOrigin: this.links.pagesOrigin.origin,
+      oidcUrl: this.openId.isConfigured ? `${this.links.base}/v1/console/oidc` : undefined,
+    };
+  }
+
+  @Post('me/session')
+  @Operation({
+    summary: "Sign a user's browser in",
+    description: 'It sets a cookie.',
+    roles: 'anyone',
+    creates: true,
+    returns: BrowserSession,
+  })
+  async signIn(
+    @Body() { code }: UserCredential,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<BrowserSession> {
+    this.cookies.refuseOtherSites(request);
+    const session = await this.sessions.useLink(code, traceIdOf(request));
+    this.cookies.set(reply, 'user', session);
+    return { expiresAt: toIso(session.expiresAt) };
+  }
+
+  @Delete('me/session')
+  @Operation({ summary: 'Sign out', roles: ['user'], stops: true })
+  async signOut(@By() caller: UserCaller, @Res({ passthrough: true }) reply: FastifyReply): Promise<void> {
+    await this.sessions.close(caller.principal.userKey, caller.principal.id, caller);
+    this.cookies.clear(reply, 'user');
+  }
+}
