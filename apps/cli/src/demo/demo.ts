@@ -1,12 +1,14 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { initialise } from '../commands/keys.js';
+import type { PaymentView } from '#payments';
 import { print } from '../deployment.js';
-import { spawnService } from '../service-process.js';
 import { healthQuestion } from './consent-scene.js';
 import { eventStream } from './event-stream.js';
+import { keepBooks } from './month/books.js';
+import type { History } from './month/history.js';
+import { GUEST } from './month/incidents.js';
+import { liveMonth, startOfMonth } from './month/month.js';
 import {
   automaticPayment,
   confirmedPayment,
@@ -18,31 +20,33 @@ import {
 } from './payment-scenes.js';
 import { timeoutAfterCharging } from './reconciliation-scene.js';
 import { screenedReply } from './screening-scene.js';
+import { type DemoService, withDemoService } from './service.js';
 import { AGENT, PIN, Stage, styled, USER } from './stage.js';
 
-const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
+const STAFF = ['finance', 'auditor', 'admin', 'reviewer'] as const;
 
-export async function runDemo(): Promise<void> {
+export async function runDemo({ stay = process.stdout.isTTY }: { stay?: boolean }): Promise<void> {
   const data = await mkdtemp(join(tmpdir(), 'countersign-demo-'));
   // None of the reader's settings: the demo must never reach a real database or provider.
   const { PATH, SystemRoot } = process.env;
   process.env = { PATH, SystemRoot, TERM: process.env.TERM, NO_COLOR: process.env.NO_COLOR, LOG_LEVEL: 'warn' };
   const interrupted = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
-  try {
-    const keys = await initialise({ data });
-    const service = await spawnService([MAIN, 'serve', '--data', data, '--port', '0'], process.env, (text) =>
-      process.stderr.write(text),
+  const now = Date.now();
+  const perform = async (service: DemoService): Promise<void> => {
+    const stage = new Stage(service.url, service.keys);
+    print(`Countersign is running at ${service.url}, on SQLite, with the sandbox provider: no real money moves.`);
+    const { history, waiting } = await liveMonth(stage, service, now);
+    const breaks = await keepBooks(history);
+    print(
+      `It has lived through a made-up month of ${history.payments.length} purchases, with ${breaks} breaks left open.`,
     );
-    try {
-      const stage = new Stage(service.url, keys);
-      print(`Countersign is running at ${service.url}, on SQLite, with the sandbox provider: no real money moves.`);
-      await play(stage);
-      if (!process.stdout.isTTY) return;
-      invite(stage);
-      await Promise.race([interrupted, service.exited]);
-    } finally {
-      await service.stop();
-    }
+    await play(stage);
+    if (!stay) return;
+    await invite(history, waiting);
+    await interrupted;
+  };
+  try {
+    await withDemoService(data, startOfMonth(now), (service) => Promise.race([perform(service), interrupted]));
   } finally {
     await rm(data, { recursive: true, force: true });
   }
@@ -63,7 +67,9 @@ async function play(stage: Stage): Promise<void> {
   await screenedReply(stage);
 }
 
-function invite({ url, keys, session }: Stage): void {
+async function invite(history: History, waiting: PaymentView): Promise<void> {
+  const { url, keys, session } = history.stage;
+  const guest = await history.signIn(GUEST);
   const body = JSON.stringify({
     userId: USER,
     agentId: AGENT,
@@ -75,10 +81,14 @@ function invite({ url, keys, session }: Stage): void {
   print(
     '',
     styled('bold', 'Your turn. The service stays up until you press Ctrl+C, and its data is then deleted.'),
+    '',
+    `   ${'user'.padEnd(13)}${guest.url}`,
+    `   ${'approval'.padEnd(13)}${waiting.approvalUrl ?? ''}  (after the link above; the PIN is ${PIN.pin})`,
+    ...STAFF.map((role) => `   ${role.padEnd(13)}${url}/console#key=${keys[role]}`),
+    '',
     `API reference: ${url}/docs`,
     '',
     ...Object.entries({ ...keys, user: session }).map(([role, key]) => `   ${role.padEnd(13)}${key}`),
-    `   ${'PIN'.padEnd(13)}${PIN.pin}`,
     '',
     "The loop has used up this minute's payments. In a minute, this one goes through:",
     '',

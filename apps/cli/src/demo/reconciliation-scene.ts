@@ -10,7 +10,7 @@ const AMOUNT_MINOR = 4_500;
 const POLL_MS = 100;
 const MAX_POLLS = 600;
 
-async function finished(stage: Stage, runId: string | undefined): Promise<NonNullable<RunView['report']>> {
+export async function finished(stage: Stage, runId: string | undefined): Promise<NonNullable<RunView['report']>> {
   for (let poll = 0; ; poll++) {
     const { status, report } = await stage.call<RunView>(stage.keys.finance, `GET /v1/reconciliations/${runId}`);
     if (report) return report;
@@ -44,13 +44,10 @@ export async function timeoutAfterCharging(stage: Stage): Promise<void> {
   stage.say('Countersign', 'records the outcome as unknown, and keeps the amount counted against the limits');
 
   const run = await stage.call<RunView>(finance, 'POST /v1/reconciliations', { provider: 'sandbox' });
-  const { settled } = await finished(stage, run.id);
+  await finished(stage, run.id);
   const trail = await stage.call<Page<CommitView>>(auditor, `GET /v1/audit/trail?userId=${USER}`);
   const settler = trail.items.find(({ events }) => events.some(({ type }) => type === 'Executed'))?.actor[0]?.id;
-  ensure(
-    settled === 1 && settler === 'reconciliation',
-    `reconciliation would settle it, but ${settler ?? 'nothing'} did`,
-  );
+  ensure(settler === 'reconciliation', `reconciliation would settle it, but ${settler ?? 'nothing'} did`);
   stage.say('Finance', 'runs reconciliation, which looks the charge up and moves no money');
   stage.show(await stage.call<PaymentView>(finance, `GET /v1/payments/${id}`), 'executed');
   const charges = await stage.call<Page<unknown>>(finance, `GET /v1/sandbox/charges?userId=${USER}`);

@@ -45,7 +45,8 @@ export class Stage {
   async attempt<Body>(token: string, route: string, body?: object, key: string = randomUUID()): Promise<Reply<Body>> {
     const [method, path = ''] = route.split(' ');
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'idempotency-key': key };
-    const response = await fetch(this.url + path, { method, headers, body: body && JSON.stringify(body) });
+    const content = body instanceof Blob ? body : body && JSON.stringify(body);
+    const response = await fetch(this.url + path, { method, headers, body: content });
     const text = await response.text();
     return {
       status: response.status,

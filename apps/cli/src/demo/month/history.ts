@@ -1,0 +1,108 @@
+import { createHash } from 'node:crypto';
+import { toDecimal } from '#money';
+import type { PaymentView } from '#payments';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '#time';
+import type { DemoService } from '../service.js';
+import { PIN, type Stage } from '../stage.js';
+import { AGENTS, HABITS, type Shop, SHOPS, USERS, type Ware } from './town.js';
+
+export const DAYS = 30;
+export const TIME_ZONE = 'Asia/Shanghai';
+
+/** The start of the UTC day so many days before `now`. That is 08:00 in Shanghai. */
+export const morningOf = (daysAgo: number, now: number): number => (Math.floor(now / DAY_MS) - daysAgo) * DAY_MS;
+
+export const priced = ([, amountMinor, words]: Ware): string =>
+  `${words}，${Number(toDecimal({ amountMinor, currency: 'CNY' }))}元`;
+
+/** The past month, as it is being lived through the API. Every demo lives the same one. */
+export class History {
+  readonly payments: PaymentView[] = [];
+  private readonly hasPin = new Set<string>();
+  private draws = 0;
+  private orders = 0;
+
+  constructor(
+    readonly stage: Stage,
+    readonly service: DemoService,
+    readonly startedAt: number,
+  ) {}
+
+  below(bound: number): number {
+    return createHash('sha256').update(String(this.draws++)).digest().readUInt32BE() % bound;
+  }
+
+  pick<Item>(items: readonly Item[]): Item {
+    return items[this.below(items.length)] as Item;
+  }
+
+  /** Some seconds pass, as while a person reads. */
+  wait(): Promise<void> {
+    return this.service.goTo(this.service.now() + (8 + this.below(40)) * SECOND_MS);
+  }
+
+  async signIn(userId: string): Promise<{ token: string; url: string }> {
+    return this.stage.call(this.stage.keys.app, `POST /v1/users/${userId}/sessions`);
+  }
+
+  async enrolPin(userId: string): Promise<void> {
+    if (!this.hasPin.has(userId)) await this.stage.call((await this.signIn(userId)).token, 'POST /v1/me/factors', PIN);
+    this.hasPin.add(userId);
+  }
+
+  nextOrder({ id }: Shop): string {
+    return `${id.slice(0, 3).toUpperCase()}-${20_417 + 13 * this.orders++}`;
+  }
+
+  propose(userId: string, shop: Shop, ware: Ware, changes: object = {}): Promise<PaymentView> {
+    const terms = { userId, agentId: shop.agentId, merchantId: shop.id, amountMinor: ware[1] };
+    return this.stage.propose({ ...terms, utterance: priced(ware), reference: this.nextOrder(shop), ...changes });
+  }
+
+  async answer(userId: string, held: PaymentView, answer: 'confirm' | 'decline'): Promise<PaymentView> {
+    const { id, amountMinor, currency, merchantId, tier } = held;
+    await this.wait();
+    if (tier === 'strong' && answer === 'confirm') await this.enrolPin(userId);
+    const shown = { amountMinor, currency, merchantId, factor: tier === 'strong' ? PIN : undefined };
+    const { token } = await this.signIn(userId);
+    return this.stage.call(token, `POST /v1/payments/${id}/${answer}`, answer === 'confirm' ? shown : undefined);
+  }
+
+  async buy(userId: string, shop: Shop, ware: Ware = this.pick(shop.wares)): Promise<PaymentView> {
+    const proposed = await this.propose(userId, shop, ware);
+    const payment =
+      proposed.status === 'needs_confirmation' ? await this.answer(userId, proposed, 'confirm') : proposed;
+    this.payments.push(payment);
+    return payment;
+  }
+
+  async openTown(): Promise<void> {
+    const { admin, app, finance } = this.stage.keys;
+    await this.stage.call(finance, 'PUT /v1/journal/calendar', { timeZone: TIME_ZONE });
+    for (const [id, agent] of Object.entries(AGENTS)) await this.stage.call(admin, `PUT /v1/agents/${id}`, agent);
+    for (const { id, name, category } of Object.values(SHOPS))
+      await this.stage.call(admin, `PUT /v1/merchants/${id}`, { name, category, trusted: true });
+    await this.stage.call(admin, 'PUT /v1/merchants/spins', {
+      name: 'Lucky Spins',
+      category: 'gambling',
+      trusted: false,
+    });
+    const profile = { timeZone: TIME_ZONE, currencies: ['CNY'], paymentsEnabled: true };
+    await Promise.all(USERS.map((id) => this.stage.call(app, `PUT /v1/users/${id}`, profile)));
+  }
+
+  /** Ordinary purchases until the early evening. Trade grows through the month, and is brisker at weekends. */
+  async shop(daysAgo: number): Promise<void> {
+    const morning = morningOf(daysAgo, this.startedAt);
+    const isWeekend = new Date(morning).getUTCDay() % 6 === 0;
+    const purchases = 6 + Math.floor((DAYS - daysAgo) / 5) + this.below(3) + (isWeekend ? 3 : 0);
+    for (let index = 0; index < purchases; index++) {
+      const at = morning + HOUR_MS + Math.floor((index * 10 * HOUR_MS) / purchases) + this.below(25) * MINUTE_MS;
+      if (at > this.startedAt - 30 * MINUTE_MS) return;
+      await this.service.goTo(at);
+      // The first users are the keenest.
+      const userId = this.pick(USERS.slice(0, 3 + this.below(USERS.length - 2)));
+      await this.buy(userId, isWeekend && index === 2 ? SHOPS.hotel : this.pick(HABITS));
+    }
+  }
+}
