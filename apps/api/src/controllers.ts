@@ -20,6 +20,7 @@ import { PaymentPolicyController } from './payments/policy.controller.js';
 import { ProviderNewsController } from './payments/provider-news.controller.js';
 import { RefundsController } from './payments/refunds.controller.js';
 import { SandboxController } from './payments/sandbox.controller.js';
+import { TimelineController } from './payments/timeline.controller.js';
 import { OAuthController } from './tasks/oauth.controller.js';
 import { SourcesController } from './tasks/sources.controller.js';
 import { SCREENING_CONTROLLERS } from './screening/controllers.js';
@@ -30,6 +31,7 @@ import { USER_CONTROLLERS } from './users/controllers.js';
 /** In the order of the docs page. */
 export const CONTROLLERS: Type[] = [
   PaymentsController,
+  TimelineController,
   RefundsController,
   MandatesController,
   CheckoutController,

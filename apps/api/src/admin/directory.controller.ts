@@ -60,6 +60,16 @@ class Agent implements AgentState {
   @Always('boolean', 'False while its kill switch is thrown.') enabled!: boolean;
 }
 
+class DirectoryQuery extends PageQuery {
+  @Optional(line(200), 'A part of the id or the name, in any letter case.') search?: string;
+}
+
+function matching<Entry extends Merchant | Agent>(query: DirectoryQuery, all: Iterable<Entry>): Promise<Page<Entry>> {
+  const part = query.search?.toLowerCase() ?? '';
+  const matches = ({ id, name }: Entry): boolean => `${id}\n${name}`.toLowerCase().includes(part);
+  return pagedById(query, [...all].filter(matches));
+}
+
 @ApiTags('Administration')
 @Controller('v1')
 export class DirectoryController {
@@ -79,8 +89,8 @@ export class DirectoryController {
 
   @Get('merchants')
   @Operation({ summary: 'List merchants', roles: ['admin', 'app', 'orchestrator', 'finance'], pageOf: Merchant })
-  listMerchants(@Query() query: PageQuery): Promise<Page<Merchant>> {
-    return pagedById(query, this.directory.merchants.current.values());
+  listMerchants(@Query() query: DirectoryQuery): Promise<Page<Merchant>> {
+    return matching(query, this.directory.merchants.current.values());
   }
 
   @Get('merchants/:id')
@@ -97,8 +107,8 @@ export class DirectoryController {
 
   @Get('agents')
   @Operation({ summary: 'List agents', roles: ['admin'], pageOf: Agent })
-  listAgents(@Query() query: PageQuery): Promise<Page<Agent>> {
-    return pagedById(query, this.directory.agents.current.values());
+  listAgents(@Query() query: DirectoryQuery): Promise<Page<Agent>> {
+    return matching(query, this.directory.agents.current.values());
   }
 
   @Post('agents/:id/disable')

@@ -22,7 +22,8 @@ export interface Schemas {
     /** Debits less credits. */ openingMinor: number; debitMinor: number; creditMinor: number;
     /** Debits less credits. */ closingMinor: number; };
   Actor: { role: string;
-    /** The id of the API key or session. */ id: string; };
+    /** The id of the API key or session. */ id: string;
+    /** Of a staff member who was signed in to the console. */ name?: string; };
   Agent: { id: string; version: number; name: string; roles: string[]; model: "cloud" | "local"; vendor?: string;
     /** False while its kill switch is thrown. */ enabled: boolean; };
   AgentChanges: { name: string; roles: string[];
@@ -60,6 +61,7 @@ export interface Schemas {
     /** Null once the payment's user has been erased. */ text: string | null; by: Schemas["Actor"]; at: string; };
   BreakSide: { amountMinor: number; currency: string; standing: "paid" | "unpaid" | "unknown"; };
   BreakSides: { ledger?: Schemas["BreakSide"]; provider?: Schemas["BreakSide"]; statement?: Schemas["BreakSide"]; };
+  BrowserSession: { expiresAt: string; };
   BulkOutcome: { resolved: string[];
     /** Each with its `id`, `code` and `detail`. */ refused: Record<string, unknown>[]; };
   BulkResolution: {
@@ -289,6 +291,8 @@ export interface Schemas {
   NewResolution: {
     /** Stored sealed. */ note: string;
     /** Posts to the journal. */ adjustment?: Schemas["NewAdjustment"]; };
+  NewSession: {
+    /** The page that `url` opens: `/me` by default. Pass on the `returnTo` that your LOGIN_URL was given. */ returnTo?: string; };
   NewSubTask: {
     /** 600 by default. */ tokenSeconds?: number;
     /** The only fields, or nodes above them, that the task may ask for. */ fields?: string[];
@@ -363,6 +367,9 @@ export interface Schemas {
     /** The provider's reference to the user. */ customer?: string; };
   PaymentRules: {
     /** A currency that is not here cannot be paid in. */ currencies?: { [key: string]: Schemas["CurrencyRules"]; }; velocity?: Schemas["VelocityRules"]; categories?: Schemas["CategoryRules"]; night?: Schemas["NightHours"]; confirmation?: Schemas["ConfirmationRules"]; external?: Schemas["CheckoutRules"]; };
+  PaymentStep: {
+    /** The type of the event. */ type: string; at: string; actor: Schemas["Actor"][]; amountMinor?: number; currency?: string; refundId?: string;
+    /** An alert's code, or the provider's. */ code?: string; };
   PeriodReport: { period: string; unit: "day" | "month"; fromDate: string; toDate: string; timeZone: string; closedAt: string; closedBy?: Schemas["Actor"]; chartVersion: number; live: Schemas["BookReport"];
     /** Money that is not real. */ sandbox: Schemas["BookReport"]; };
   PermissionNode: { title?: Schemas["Titles"];
@@ -432,7 +439,11 @@ export interface Schemas {
     /** Null when it cannot be read. */ unknownOutcomes: Schemas["UnknownPayments"] | null; };
   Session: {
     /** The user's bearer credential. Never give it, or the URL, to an agent. */ token: string;
-    /** Your page `/me` under PAGES_URL, with the token in its fragment. */ url: string; expiresAt: string; };
+    /** Signs one browser in. Under PAGES_URL it is your page, with the token in its fragment. */ url: string; expiresAt: string; };
+  SignInMethods: {
+    /** The host's sign-in page for users. Add `returnTo`, the path to come back to. */ loginUrl?: string;
+    /** Passkeys work only on pages of this origin. */ passkeyOrigin: string;
+    /** Where staff begin to sign in through OpenID Connect. It takes a `returnTo` too. */ oidcUrl?: string; };
   SingleCheck: {
     /** For a caller without a task token. */ taskId?: string;
     /** With it, a missing consent is asked for. */ reason?: string; node: string;
@@ -443,6 +454,13 @@ export interface Schemas {
     /** The first date of the user's day or month. */ date: string; currency: string;
     /** What counts against the limits: refunds are not subtracted. */ amountMinor: number;
     /** The part of it that is not real money. */ sandboxMinor: number; payments: number; };
+  StaffCredential: {
+    /** An admin, finance, auditor or reviewer key. */ key: string; };
+  StaffProfile: {
+    /** As the log names them. */ id: string; name: string;
+    /** The first of `roles`. */ role: "admin" | "finance" | "auditor" | "reviewer";
+    /** A key has one. An identity provider may give several. */ roles: ("admin" | "finance" | "auditor" | "reviewer")[]; method: "key" | "oidc";
+    /** Absent for a bearer key, which is no session. */ expiresAt?: string; };
   StatedAmount: {
     /** A decimal, in major units. */ value: string; currency: string | null; };
   Statement: { id: string;
@@ -499,6 +517,8 @@ export interface Schemas {
     /** None for a new user. */ currencies?: string[];
     /** False for a new user. */ paymentsEnabled?: boolean;
     /** Without it, reasons are in the language of their words. */ language?: "en" | "zh"; };
+  UserCredential: {
+    /** What follows `#session=` in a session's `url`. It works once. */ code: string; };
   UserLimits: { paymentsEnabled: boolean; frozen: boolean; dayEndsAt: string; monthEndsAt: string; currencies: Schemas["CurrencyLimits"][]; };
   UserSource: { name: string;
     /** True when its data is made up. */ sample: boolean;
@@ -528,6 +548,7 @@ export interface Operations {
   /** Add or block a merchant for myself: `PUT /v1/me/merchants/{id}` */ chooseMerchant: { path: { id: string; }; body: Schemas["MerchantChange"]; reply: null; };
   /** Close a day or a month: `POST /v1/journal/periods/{period}/close` */ closePeriod: { path: { period: string; }; reply: Schemas["PeriodReport"]; };
   /** End all of a user's sessions: `DELETE /v1/users/{id}/sessions` */ closeSessions: { path: { id: string; }; reply: null; };
+  /** End all of a staff member's sessions: `DELETE /v1/console/members/{id}/sessions` */ closeStaffSessions: { path: { id: string; }; reply: null; };
   /** Confirm a payment: `POST /v1/payments/{id}/confirm` */ confirmPayment: { path: { id: string; }; body: Schemas["PaymentConfirmation"]; reply: Schemas["Payment"]; };
   /** Name restricted values that the task got other than by a read: `POST /v1/tasks/{id}/given-values` */ declareGivenValues: { path: { id: string; }; body: Schemas["GivenValues"]; reply: null; };
   /** Decline a request: `POST /v1/consent-requests/{id}/decline` */ declineConsentRequest: { path: { id: string; }; reply: Schemas["ConsentRequest"]; };
@@ -570,6 +591,8 @@ export interface Operations {
   /** Get a run, with its report: `GET /v1/reconciliations/{id}` */ getReconciliation: { path: { id: string; }; reply: Schemas["Reconciliation"]; };
   /** Get a refund: `GET /v1/refunds/{id}` */ getRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
   /** Get the screening rules in force: `GET /v1/policy/screening` */ getScreeningPolicy: { reply: Schemas["ScreeningRules"]; };
+  /** See the ways to sign in: `GET /v1/sign-in` */ getSignInMethods: { reply: Schemas["SignInMethods"]; };
+  /** See who I am: `GET /v1/console/session` */ getStaffProfile: { reply: Schemas["StaffProfile"]; };
   /** Get an imported statement: `GET /v1/statements/{id}` */ getStatement: { path: { id: string; }; reply: Schemas["Statement"]; };
   /** Get a task: `GET /v1/tasks/{id}` */ getTask: { path: { id: string; }; reply: Schemas["Task"]; };
   /** Get the limits of my task's user, and what is left: `GET /v1/task/limits` */ getTaskLimits: { reply: Schemas["UserLimits"]; };
@@ -580,7 +603,7 @@ export interface Operations {
   /** Issue an API key: `POST /v1/keys` */ issueKey: { body: Schemas["NewApiKey"]; reply: Schemas["IssuedApiKey"]; };
   /** Label a document as it comes in: `POST /v1/labels` */ labelItem: { body: Schemas["ItemText"]; reply: Schemas["LabelledItem"]; };
   /** Link a user to their patient or their rows in a source: `PUT /v1/users/{id}/sources/{name}` */ linkSource: { path: { id: string; name: string; }; body: Schemas["SourceLink"]; reply: null; };
-  /** List agents: `GET /v1/agents` */ listAgents: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["Agent"][]; nextCursor: string | null; }; };
+  /** List agents: `GET /v1/agents` */ listAgents: { query?: { cursor?: string; limit?: number; search?: string; }; reply: { items: Schemas["Agent"][]; nextCursor: string | null; }; };
   /** Search breaks by when the money moved, newest first: `GET /v1/breaks` */ listBreaks: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "open" | "cleared" | "resolved"; kind?: "missing_at_provider" | "missing_in_statement" | "missing_in_ledger" | "duplicate" | "amount_differs" | "currency_differs" | "status_differs"; provider?: string; paymentId?: string; }; reply: { items: Schemas["Break"][]; nextCursor: string | null; }; };
   /** List the requests that are mine to answer, newest first: `GET /v1/consent-requests` */ listConsentRequests: { query?: { cursor?: string; limit?: number; status?: "pending" | "approved" | "declined" | "lapsed"; }; reply: { items: Schemas["ConsentRequest"][]; nextCursor: string | null; }; };
   /** List my factors: `GET /v1/me/factors` */ listFactors: { reply: { items: Schemas["EnrolledFactor"][]; nextCursor: string | null; }; };
@@ -590,7 +613,7 @@ export interface Operations {
   /** List API keys: `GET /v1/keys` */ listKeys: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["ApiKey"][]; nextCursor: string | null; }; };
   /** List the items that wait for a label, oldest first: `GET /v1/labels/queue` */ listLabelQueue: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["LabelledItem"][]; nextCursor: string | null; }; };
   /** List a user's mandates, newest first: `GET /v1/users/{id}/mandates` */ listMandates: { path: { id: string; }; reply: { items: Schemas["Mandate"][]; nextCursor: string | null; }; };
-  /** List merchants: `GET /v1/merchants` */ listMerchants: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["Merchant"][]; nextCursor: string | null; }; };
+  /** List merchants: `GET /v1/merchants` */ listMerchants: { query?: { cursor?: string; limit?: number; search?: string; }; reply: { items: Schemas["Merchant"][]; nextCursor: string | null; }; };
   /** Follow what users should be told, oldest first: `GET /v1/notices` */ listNotices: { query?: { cursor?: string; limit?: number; kind?: "confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "dispute_opened" | "dispute_closed" | "mandate_proposed" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "alert"; userId?: string; }; reply: { items: Schemas["Notice"][]; nextCursor: string | null; }; };
   /** List who read what of mine and why, newest first: `GET /v1/me/accesses` */ listOwnAccesses: { query?: { cursor?: string; limit?: number; from?: string; to?: string; field?: string; agentId?: string; outcome?: "released" | "denied"; }; reply: { items: Schemas["DataAccess"][]; nextCursor: string | null; }; };
   /** List my mandates, newest first: `GET /v1/me/mandates` */ listOwnMandates: { reply: { items: Schemas["Mandate"][]; nextCursor: string | null; }; };
@@ -599,6 +622,7 @@ export interface Operations {
   /** List my payments, newest first: `GET /v1/me/payments` */ listOwnPayments: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "needs_confirmation" | "processing" | "executed" | "failed" | "rejected" | "declined" | "cancelled" | "expired" | "refunded"; agentId?: string; merchantId?: string; reference?: string; currency?: string; }; reply: { items: Schemas["Payment"][]; nextCursor: string | null; }; };
   /** List my spending by day or month, oldest first: `GET /v1/me/spending` */ listOwnSpending: { query?: { cursor?: string; limit?: number; period?: "day" | "month"; currency?: string; fromDate?: string; toDate?: string; }; reply: { items: Schemas["Spending"][]; nextCursor: string | null; }; };
   /** List a payment's events, oldest first: `GET /v1/payments/{id}/events` */ listPaymentEvents: { path: { id: string; }; reply: { items: Schemas["RecordedEvent"][]; nextCursor: string | null; }; };
+  /** List what happened to a payment and who did it, oldest first: `GET /v1/payments/{id}/timeline` */ listPaymentSteps: { path: { id: string; }; reply: { items: Schemas["PaymentStep"][]; nextCursor: string | null; }; };
   /** Search payments, newest first: `GET /v1/payments` */ listPayments: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "needs_confirmation" | "processing" | "executed" | "failed" | "rejected" | "declined" | "cancelled" | "expired" | "refunded"; agentId?: string; merchantId?: string; reference?: string; currency?: string; userId?: string; }; reply: { items: Schemas["Payment"][]; nextCursor: string | null; }; };
   /** List the reports of closed periods: `GET /v1/journal/periods` */ listPeriods: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["PeriodReport"][]; nextCursor: string | null; }; };
   /** List runs, newest first: `GET /v1/reconciliations` */ listReconciliations: { query?: { cursor?: string; limit?: number; from?: string; to?: string; provider?: string; status?: "running" | "finished" | "failed"; }; reply: { items: Schemas["Reconciliation"][]; nextCursor: string | null; }; };
@@ -611,7 +635,7 @@ export interface Operations {
   /** Add a note to a break: `POST /v1/breaks/{id}/notes` */ noteBreak: { path: { id: string; }; body: Schemas["NewNote"]; reply: Schemas["Break"]; };
   /** Open the sealed context of a denial or a sensitive access: `POST /v1/audit/accesses/{id}/context` */ openAccessContext: { path: { id: string; }; body: Schemas["Justification"]; reply: Schemas["AccessContext"]; };
   /** Open the sealed context of a change to the permission tree: `POST /v1/audit/access-policy/{version}/context` */ openPolicyContext: { path: { version: string; }; body: Schemas["Justification"]; reply: Schemas["PolicyContext"]; };
-  /** Open a session for a user whom you have signed in: `POST /v1/users/{id}/sessions` */ openSession: { path: { id: string; }; reply: Schemas["Session"]; };
+  /** Open a session for a user whom you have signed in: `POST /v1/users/{id}/sessions` */ openSession: { path: { id: string; }; body?: Schemas["NewSession"]; reply: Schemas["Session"]; };
   /** Open a sub-task, which can only narrow and ends with its parent: `POST /v1/tasks/{id}/subtasks` */ openSubTask: { path: { id: string; }; body?: Schemas["NewSubTask"]; idempotencyKey?: string; reply: Schemas["TaskAndToken"]; };
   /** Open a task, and get the token for its agent: `POST /v1/tasks` */ openTask: { body: Schemas["NewTask"]; idempotencyKey?: string; reply: Schemas["TaskAndToken"]; };
   /** Propose a standing permission to pay: `POST /v1/mandates` */ proposeMandate: { body: Schemas["NewMandate"]; idempotencyKey: string; reply: Schemas["Mandate"]; };
@@ -651,7 +675,10 @@ export interface Operations {
   /** Change the payment rules: `PUT /v1/policy/payments` */ setPaymentPolicy: { body?: Schemas["PaymentRules"]; reply: Schemas["PaymentRules"]; };
   /** Give an API key a rate limit of its own: `PUT /v1/keys/{id}/rate-limit` */ setRateLimit: { path: { id: string; }; body: Schemas["NewRateLimit"]; reply: Schemas["KeyRateLimit"]; };
   /** Change the screening rules or the term lists: `PUT /v1/policy/screening` */ setScreeningPolicy: { body?: Schemas["ScreeningRules"]; reply: Schemas["ScreeningRules"]; };
+  /** Sign a user's browser in: `POST /v1/me/session` */ signIn: { body: Schemas["UserCredential"]; reply: Schemas["BrowserSession"]; };
+  /** Sign a browser in to the console with a key: `POST /v1/console/session` */ signInStaff: { body: Schemas["StaffCredential"]; reply: Schemas["StaffProfile"]; };
   /** Sign out: `DELETE /v1/me/session` */ signOut: { reply: null; };
+  /** Sign out of the console: `DELETE /v1/console/session` */ signOutStaff: { reply: null; };
   /** Reconcile the ledger with a provider's API and statements: `POST /v1/reconciliations` */ startReconciliation: { body: Schemas["NewReconciliation"]; reply: Schemas["Reconciliation"]; };
   /** Ask the local model which fields the task will need: `POST /v1/tasks/{id}/field-suggestions` */ suggestFields: { path: { id: string; }; body?: Schemas["TaskDescription"]; reply: Schemas["SuggestedFields"]; };
   /** Lift my freeze, with a PIN or code: `POST /v1/me/unfreeze` */ unfreeze: { body?: Schemas["WithFactor"]; reply: null; };

@@ -1,0 +1,44 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { Page } from '#database';
+import type { Caller } from '#identity';
+import type { RecordedEvent } from '#ledger';
+import { Lookups } from '#payments';
+import { toIso } from '#time';
+import { By } from '../http/access.js';
+import { Operation } from '../http/operation.js';
+import { Actor, Always, Sometimes } from '../http/replies.js';
+import { Path } from '../http/validation.js';
+
+class PaymentStep {
+  @Always('string', 'The type of the event.') type!: string;
+  @Always('time') at!: string;
+  @Always({ list: Actor }) actor!: readonly Actor[];
+  @Sometimes('integer') amountMinor?: number;
+  @Sometimes('string') currency?: string;
+  @Sometimes('string') refundId?: string;
+  @Sometimes('string', "An alert's code, or the provider's.") code?: string;
+}
+
+/** Names what it passes on, so that a field added to an event does not reach finance unnoticed. */
+function stepOf({ event, context: { at, actor } }: RecordedEvent): PaymentStep {
+  const { amountMinor, currency, refundId, code } = event as Partial<PaymentStep>;
+  return { type: event.type, at: toIso(at), actor, amountMinor, currency, refundId, code };
+}
+
+@ApiTags('Payments')
+@Controller('v1')
+export class TimelineController {
+  constructor(private readonly lookups: Lookups) {}
+
+  @Get('payments/:id/timeline')
+  @Operation({
+    summary: 'List what happened to a payment and who did it, oldest first',
+    description: 'The outline of its events, without their sealed content.',
+    roles: ['finance'],
+    pageOf: PaymentStep,
+  })
+  async listPaymentSteps(@Path() id: string, @By() caller: Caller): Promise<Page<PaymentStep>> {
+    return { items: (await this.lookups.events(id, caller)).map(stepOf), nextCursor: null };
+  }
+}
