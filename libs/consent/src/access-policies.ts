@@ -1,16 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { DEPLOYMENT_SUBJECT, Directory, Operations } from '#directory';
 import { Configuration, Ledger, type Origin } from '#ledger';
-import { Policies, policySlice, PolicyVersion } from '#policy';
+import { type Move, type Party, Policies, policySlice, PolicyVersion } from '#policy';
 import { Vault } from '#vault';
 import { ACCESS_POLICY } from './domain/default-policy.js';
 import { CONSENT_RULES_VERSION, type ConsentFacts } from './domain/judge.js';
-import { changeAccessPolicy, type PolicyChange, readPolicyContext, sealedChangeOf } from './domain/policy-change.js';
+import {
+  changeAccessPolicy,
+  moveAccessPolicy,
+  type PolicyChange,
+  readPolicyContext,
+  sealedChangeOf,
+} from './domain/policy-change.js';
 import type { AccessPolicy, Operation } from './domain/policy.js';
 import { type Asker, type Explanation, Tree } from './domain/tree.js';
 
 /** What the sealed context of a policy change is bound to. */
-const POLICY_CHANGE_BINDING = 'access policy change';
+export const POLICY_CHANGE_BINDING = 'access policy change';
 
 export interface Hypothesis extends Omit<Asker, 'roles'> {
   readonly node: string;
@@ -33,14 +39,20 @@ export class AccessPolicies {
     return this.policies.current(ACCESS_POLICY);
   }
 
+  /** The tree that decides for the party, which is the candidate when its rollout covers them. */
+  treeFor(party: Party): Tree {
+    return Tree.of(this.policies.current(ACCESS_POLICY, party).document);
+  }
+
   /** For showing a request or a grant, which has to work with stale configuration so that it can be revoked. */
-  get lastKnown(): AccessPolicy {
-    return this.policies.lastKnown(ACCESS_POLICY).document;
+  lastKnown(party?: Party): AccessPolicy {
+    return this.policies.lastKnown(ACCESS_POLICY, party).document;
   }
 
   /** For a decision that can release data. Refuses while the service is paused or its configuration is stale. */
-  facts(): ConsentFacts {
-    return { rules: CONSENT_RULES_VERSION, policy: this.current, voidBefore: this.operations.admit().voidBefore };
+  facts(party: Party): ConsentFacts {
+    const policy = this.policies.current(ACCESS_POLICY, party);
+    return { rules: CONSENT_RULES_VERSION, policy, voidBefore: this.operations.admit().voidBefore };
   }
 
   async change(change: PolicyChange, reason: string | undefined, origin: Origin): Promise<PolicyVersion<AccessPolicy>> {
@@ -55,6 +67,14 @@ export class AccessPolicies {
     return published;
   }
 
+  async move(move: Move, origin: Origin): Promise<void> {
+    const key = await this.vault.get(DEPLOYMENT_SUBJECT);
+    const sealedContext = key.seal(JSON.stringify({ ...move, document: undefined }), POLICY_CHANGE_BINDING);
+    const input = { ...move, sealedContext };
+    await this.ledger.transact({ stream: policySlice.streams, decider: moveAccessPolicy, input, origin });
+    await this.configuration.refresh();
+  }
+
   /** The change that made a version, with its author's reason. That the caller saw it is appended first. */
   async context(version: number, reason: string, origin: Origin): Promise<object> {
     const key = await this.vault.get(DEPLOYMENT_SUBJECT);
@@ -65,7 +85,7 @@ export class AccessPolicies {
   }
 
   explain({ node, operation = 'read', ...asker }: Hypothesis): Explanation & { readonly policyVersion: number } {
-    const { version, document } = this.current;
+    const { version, document } = this.policies.current(ACCESS_POLICY, { agentId: asker.agentId });
     const { roles } = this.directory.agent(asker.agentId);
     return { ...Tree.of(document).explain({ ...asker, roles }, node, operation), policyVersion: version };
   }

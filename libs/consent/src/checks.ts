@@ -11,8 +11,7 @@ import { type DateRange, RAW } from './domain/forms.js';
 import type { Labelled } from './domain/plan.js';
 import type { Operation } from './domain/policy.js';
 import { wantKey } from './domain/state.js';
-import { Tree } from './domain/tree.js';
-import { Gate } from './gate.js';
+import { Gate, partyOf } from './gate.js';
 import { REFUSAL_MESSAGES } from './refusal-messages.js';
 import { type Awaiting, awaitingOf } from './views.js';
 
@@ -93,8 +92,8 @@ export class Checks {
     const { documents, reason } = request;
     if (new Set(documents.map(({ id }) => id)).size < documents.length)
       throw new Refusal('invalid', 'invalid_request', 'Two documents have the same id.');
-    const tree = Tree.of(this.policies.current.document);
     const seat = await this.gate.seat(caller, request.taskId);
+    const tree = this.policies.treeFor(partyOf(seat));
     const stored = await this.labels.nodesOf(documents.map(({ id }) => id));
     const named = documents.map(({ id, labels = [], subject }, index): Labelled & { id: string } => ({
       id,

@@ -61,7 +61,9 @@ export class Consents {
 
   async approve(requestId: string, choice: Choice, proof: Proof | undefined, caller: Caller): Promise<GrantView> {
     const owner = await this.ownerOf(requestId, caller);
-    const approval = { requestId, as: approverOf(caller), choice, facts: this.policies.facts() };
+    const named = { requestId, as: approverOf(caller) };
+    const { agentId } = await this.ledger.read(owner.stream, (stream) => this.get(stream, named).request.recipient);
+    const approval = { ...named, choice, facts: this.policies.facts({ userKey: owner.userKey, agentId }) };
     // Looked at first, so that an approval that cannot succeed costs the user no attempt and no code.
     const isNew = await this.ledger.read(owner.stream, (stream) => orThrow(draftGrant(stream, approval)) !== undefined);
     const factor = isNew && approval.as === 'user' ? await this.factors.verify(proof, caller as UserCaller) : undefined;

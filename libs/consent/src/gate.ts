@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { type Whereabouts, whereaboutsOf } from '#connectors';
 import type { Caller } from '#identity';
 import { Ledger, type Origin, streamId, type StreamView } from '#ledger';
+import type { Party } from '#policy';
 import { Refusal } from '#refusal';
 import { orThrow, type Owner, type TaskClaim, TaskContext, turnsOf } from '#tasks';
 import { AccessPolicies } from './access-policies.js';
@@ -40,6 +41,11 @@ export interface Seat {
   readonly origin: Origin;
   /** From the directory as it is at each call. */
   claim(): TaskClaim;
+}
+
+/** A rollout goes by the task's user and by the agent that acts in it. */
+export function partyOf(seat: Seat): Party {
+  return { userKey: seat.owner.userKey, agentId: seat.claim().agents[0].id };
 }
 
 export interface Passage {
@@ -114,7 +120,7 @@ export class Gate {
       via,
       asks: reason !== undefined,
       claim: seat.claim(),
-      facts: this.policies.facts(),
+      facts: this.policies.facts(partyOf(seat)),
     });
     const before = gather();
     const { subject, moment, tree, verdicts, context, whereabouts } = await this.ledger.read(owner.stream, (stream) =>

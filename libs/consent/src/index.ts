@@ -11,6 +11,8 @@ export * from './domain/policy.js';
 export * from './domain/policy-change.js';
 export * from './domain/state.js';
 export * from './domain/tree.js';
+export * from './domain/trial.js';
+export { contextBinding } from './gate.js';
 export * from './fhir.js';
 export * from './read-models/accesses.js';
 export * from './read-models/consent-projection.js';

@@ -12,8 +12,8 @@ import { fieldsOf } from './domain/fields.js';
 import { type DateRange, type Form, isOpen, type Question, RAW, type Statistic } from './domain/forms.js';
 import type { Permitted } from './domain/judge.js';
 import { type Disclosed, minimise } from './domain/minimise.js';
-import { Tree } from './domain/tree.js';
-import { Gate, type Outcome } from './gate.js';
+import type { Tree } from './domain/tree.js';
+import { Gate, type Outcome, partyOf } from './gate.js';
 import { REFUSAL_MESSAGES } from './refusal-messages.js';
 import { type Awaiting, awaitingOf, type Withheld } from './views.js';
 
@@ -64,8 +64,8 @@ export class Reads {
     const { reason, days, from, to } = request;
     const fault = faultOf(request);
     if (fault !== undefined) throw new Refusal('invalid', 'invalid_request', fault);
-    const wants = wantsOf(request, Tree.of(this.policies.current.document));
     const seat = await this.gate.seat(caller);
+    const wants = wantsOf(request, this.policies.treeFor(partyOf(seat)));
     const held = new Map<string, FieldData>();
     const outcome = await this.gate.pass(seat, {
       via: 'read',

@@ -6,7 +6,7 @@ import { orThrow, turnsOf } from '#tasks';
 import { AccessPolicies } from './access-policies.js';
 import { RAW } from './domain/forms.js';
 import { Judge } from './domain/judge.js';
-import { Gate } from './gate.js';
+import { Gate, partyOf } from './gate.js';
 import { MAX_FIELDS_PER_ACCESS } from './domain/fields.js';
 
 const MAX_CANDIDATES = 256;
@@ -30,7 +30,7 @@ export class Suggestions {
   /** Without a description, it goes by the user's last words. The model sees only fields that the task may ask for. */
   async fieldsFor(taskId: string, description: string | undefined, caller: Caller): Promise<Suggestion> {
     const seat = await this.gate.seat(caller, taskId);
-    const [claim, facts] = [seat.claim(), this.policies.facts()];
+    const [claim, facts] = [seat.claim(), this.policies.facts(partyOf(seat))];
     const { topics, said } = await this.ledger.read(seat.owner.stream, (stream) => {
       const judge = orThrow(Judge.of(stream, claim, facts));
       const nodes = facts.policy.document.purposes[judge.task.purpose]?.fields ?? [];

@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Directory, type Language, profileSlice } from '#directory';
 import { Links } from '#identity';
-import type { StreamView } from '#ledger';
+import { type StreamView, userKeyOfId } from '#ledger';
 import type { Owner } from '#tasks';
 import { toIso } from '#time';
 import { AccessPolicies } from './access-policies.js';
 import { type Consent, type GrantStatus, isStrong, type RequestStatus } from './domain/answers.js';
 import type { Approver, ConsentRequest, Recipient, RefusalCode, Terms } from './domain/events.js';
 import type { DateRange } from './domain/forms.js';
+import type { AccessPolicy } from './domain/policy.js';
 import { statementOf, titleOf } from './domain/statement.js';
 import { Tree } from './domain/tree.js';
 
@@ -83,7 +84,7 @@ export class Presenter {
   asked(request: ConsentRequest, language: Language): Asked {
     const { requestId: id, approver, items } = request;
     const fields = [...new Set(items.map(({ field }) => field))];
-    const statement = statementOf(request, this.nameOf(request), this.policies.lastKnown, language);
+    const statement = statementOf(request, this.nameOf(request), this.policyOf(request), language);
     return { id, approver, fields, statement, approvalUrl: this.links.approval(id) };
   }
 
@@ -112,9 +113,13 @@ export class Presenter {
     return { ...common, id: grantId, grantId, requestId, status, standing, uses, revokedAt: revoked };
   }
 
+  private policyOf({ requestId, recipient: { agentId } }: ConsentRequest): AccessPolicy {
+    return this.policies.lastKnown({ userKey: userKeyOfId(requestId), agentId });
+  }
+
   private common(terms: ConsentRequest, at: number, { userId }: Owner, language: Language): Common & Asked {
     const { taskId, purpose, recipient, items, range, expiresAt } = terms;
-    const policy = this.policies.lastKnown;
+    const policy = this.policyOf(terms);
     return {
       ...this.asked(terms, language),
       ...{ userId: userId ?? null, taskId, purpose, ...recipient, agentName: this.nameOf(terms), ...range },

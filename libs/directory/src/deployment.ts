@@ -1,51 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import {
-  type Decider,
-  type ForeignEvent,
-  ID_PART_LENGTH,
-  type Ledger,
-  type Slice,
-  streamId,
-  systemOrigin,
-} from '#ledger';
-import { Refusal } from '#refusal';
+import { ID_PART_LENGTH, type Ledger, streamId, systemOrigin } from '#ledger';
 import type { SubjectKey, Vault } from '#vault';
+import { createDeployment, deploymentSlice, wrongVault } from './domain/deployment.js';
 
 /** The vault subject of the keys and secrets that belong to the deployment as a whole. */
 export const DEPLOYMENT_SUBJECT = 'deployment';
 
 const MAX_CACHED_USER_KEYS = 50_000;
-
-interface DeploymentCreated {
-  readonly type: 'DeploymentCreated';
-  readonly keyCheck: string;
-}
-
-export const deploymentSlice: Slice<{ keyCheck?: string }, DeploymentCreated | ForeignEvent> = {
-  name: 'deployment',
-  version: 1,
-  streams: 'org-deployment',
-  initial: () => ({}),
-  evolve(state, event) {
-    if (event.type === 'DeploymentCreated') state.keyCheck = event.keyCheck;
-  },
-};
-
-const wrongVault = (): Refusal =>
-  new Refusal(
-    'conflict',
-    'vault_mismatch',
-    'The vault is not the one that this event log was written with. Restore the vault.',
-  );
-
-const createDeployment: Decider<{ keyCheck: string }, DeploymentCreated> = {
-  name: 'CreateDeployment',
-  decide(stream, { keyCheck }) {
-    const known = stream.state(deploymentSlice).keyCheck;
-    if (known === undefined) return [{ type: 'DeploymentCreated', keyCheck }];
-    return known === keyCheck ? [] : wrongVault();
-  },
-};
 
 /** Derives the names that must come out the same on every instance, for ever. */
 export class Deployment {

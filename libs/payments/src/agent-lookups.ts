@@ -50,7 +50,8 @@ export class AgentLookups {
   }
 
   async allowance(caller: AgentCaller): Promise<Allowance> {
-    return this.lookups.allowance(await this.read(caller.principal.userKey, caller, (_, user) => user));
+    const { userKey, id } = caller.principal;
+    return this.lookups.allowance(await this.read(userKey, caller, (_, user) => user), id);
   }
 
   private async read<Result>(

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Directory, Operations } from '#directory';
+import { userKeyOfId } from '#ledger';
 import type { Money } from '#money';
-import { Policies, type PolicyVersion } from '#policy';
+import { type Party, Policies, type PolicyVersion } from '#policy';
 import { EXTERNAL_ROUTE, Providers } from '#providers';
 import type { Intent } from './domain/events.js';
 import { PAYMENT_POLICY, type PaymentPolicy } from './domain/policy.js';
@@ -24,23 +25,23 @@ export class FactFinder {
     );
   }
 
-  get policy(): PolicyVersion<PaymentPolicy> {
+  policyFor(party: Party): PolicyVersion<PaymentPolicy> {
+    return this.policies.current(PAYMENT_POLICY, party);
+  }
+
+  /** For a decision about a refund. Its bar is a control on staff, so no rollout to users or agents moves it. */
+  get policyUnlessPaused(): PolicyVersion<PaymentPolicy> {
+    this.operations.admit();
     return this.policies.current(PAYMENT_POLICY);
   }
 
-  /** For a decision about a refund. */
-  get policyUnlessPaused(): PolicyVersion<PaymentPolicy> {
-    this.operations.admit();
-    return this.policy;
-  }
-
-  about({ merchantId, agentId, amountMinor, currency }: Pick<Intent, 'merchantId' | 'agentId'> & Money): Facts {
+  about({ paymentId, merchantId, agentId, amountMinor, currency }: Intent, userKey = userKeyOfId(paymentId)): Facts {
     const merchant = this.directory.merchants.current.get(merchantId);
     const agent = this.directory.agents.current.get(agentId);
     return {
       rules: RULES_VERSION,
       voidBefore: this.operations.admit().voidBefore,
-      policy: this.policy,
+      policy: this.policyFor({ userKey, agentId }),
       merchant: merchant && {
         version: merchant.version,
         category: merchant.category,

@@ -28,3 +28,8 @@ export { recordCharge } from './domain/execution.js';
 export { recordNews } from './domain/news.js';
 export { recordRefund } from './domain/refunds.js';
 export { paymentsProjection } from './read-models/payments-projection.js';
+export * from './domain/grounds.js';
+export * from './domain/standing.js';
+export { PAYMENT_TRIAL } from './domain/trial.js';
+export { statusAt } from './domain/payment.js';
+export { messageOf } from './reason-messages.js';

@@ -84,8 +84,8 @@ export class Lookups {
     );
   }
 
-  allowance({ stream }: User): Promise<Allowance> {
-    const policy = this.facts.policy.document;
+  allowance({ stream, userKey }: User, agentId?: string): Promise<Allowance> {
+    const policy = this.facts.policyFor({ userKey, agentId }).document;
     return this.ledger.read(stream, (view) => {
       const { paymentsEnabled, currencies } = profileOf(view);
       const { frozen, limits: own } = view.state(controlsSlice);

@@ -1,18 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Configuration, type Followed, type Immutable, type Origin, systemOrigin } from '#ledger';
-import { unavailable } from '#refusal';
+import { type Move, movePolicy, noPolicy } from './domain/moves.js';
+import { isInRollout, type Party } from './domain/rollout.js';
 import {
   type PoliciesInForce,
+  type PolicyKind,
   policySlice,
   PolicyVersion,
   publishDefaultPolicy,
   publishPolicy,
 } from './domain/versions.js';
-
-export interface PolicyKind<Document extends object> {
-  readonly name: string;
-  readonly defaults: Document;
-}
 
 @Injectable()
 export class Policies {
@@ -22,13 +19,14 @@ export class Policies {
     this.followed = configuration.follow(policySlice);
   }
 
-  current<Document extends object>(kind: PolicyKind<Document>): PolicyVersion<Document> {
-    return versionOf(this.followed.current, kind);
+  /** The version in force, or the candidate when its rollout covers the party. */
+  current<Document extends object>(kind: PolicyKind<Document>, party?: Party): PolicyVersion<Document> {
+    return versionOf(this.followed.current, kind, party);
   }
 
   /** For what must work with stale configuration. Never for a decision. */
-  lastKnown<Document extends object>(kind: PolicyKind<Document>): PolicyVersion<Document> {
-    return versionOf(this.followed.lastKnown, kind);
+  lastKnown<Document extends object>(kind: PolicyKind<Document>, party?: Party): PolicyVersion<Document> {
+    return versionOf(this.followed.lastKnown, kind, party);
   }
 
   publish<Document extends object>(
@@ -46,13 +44,21 @@ export class Policies {
   publishDefaults({ name, defaults }: PolicyKind<object>): Promise<void> {
     return this.followed.change(publishDefaultPolicy, { kind: name, sections: defaults }, systemOrigin('init'));
   }
+
+  move(move: Move, origin: Origin): Promise<void> {
+    return this.followed.change(movePolicy, move, origin);
+  }
 }
 
 function versionOf<Document extends object>(
   policies: Immutable<PoliciesInForce>,
   { name }: PolicyKind<Document>,
+  party?: Party,
 ): PolicyVersion<Document> {
-  const policy = policies.get(name);
-  if (!policy) throw unavailable('policy_missing', `No ${name} policy is in force.`);
-  return new PolicyVersion(policy.version, policy.document as Document);
+  const standing = policies.get(name);
+  if (!standing) throw noPolicy(name);
+  const { candidate } = standing;
+  const isCovered = party && candidate?.rollout && isInRollout(candidate.rollout, standing.version, party);
+  const { version, document } = isCovered ? candidate : standing;
+  return new PolicyVersion(version, document as Document);
 }

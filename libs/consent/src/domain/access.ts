@@ -1,6 +1,8 @@
 import type { Decider, StreamView } from '#ledger';
+import { restoringFacts } from '#policy';
 import { notFound, Refusal } from '#refusal';
 import type { TaskClaim } from '#tasks';
+import { ACCESS_POLICY } from './default-policy.js';
 import {
   type Access,
   type AccessDenied,
@@ -86,6 +88,7 @@ function isPreparedFor(verdicts: Assessment['verdicts'], input: AccessInput): bo
 /** The decision that counts. It is made after the fetch, so a revocation that lands in between stops the release. */
 export const decideAccess: Decider<AccessInput, ConsentEvent> = {
   name: 'DecideAccess',
+  restore: restoringFacts(ACCESS_POLICY),
   decide(stream, input) {
     const assessment = assess(stream, input);
     if (assessment instanceof Refusal) return assessment;
@@ -136,6 +139,10 @@ function raise(
   if (items.length === 0 || !requestIds) return [];
   const request = { requestId: requestIds[approver], ...asking, ancestors, approver, items, range, expiresAt };
   return [{ type: 'ConsentRequested', ...request, accessId, sealedReason }];
+}
+
+export function traceOfAccess(stream: StreamView, accessId: string): string | undefined {
+  return stream.recall(accessId)[0]?.context.traceId;
 }
 
 export function sealedContextOf(stream: StreamView, accessId: string): string | undefined {

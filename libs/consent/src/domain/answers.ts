@@ -1,8 +1,10 @@
 import { isVoid, type OperatingFacts } from '#directory';
 import { type Factor, lackOfFactor } from '#identity';
 import type { Decider, StreamView } from '#ledger';
+import { restoringFacts } from '#policy';
 import { notFound, Refusal } from '#refusal';
 import { DAY_MS } from '#time';
+import { ACCESS_POLICY } from './default-policy.js';
 import {
   type Approver,
   type ConsentEvent,
@@ -135,6 +137,7 @@ export function isStrong(item: Terms, tree: Tree): boolean {
 
 export const approveRequest: Decider<Approval, ConsentEvent> = {
   name: 'ApproveConsent',
+  restore: restoringFacts(ACCESS_POLICY),
   prefetch: ({ requestId }) => [requestId],
   decide(stream, approval) {
     const grant = draftGrant(stream, approval);

@@ -1,12 +1,11 @@
-import type { Decider, Slice, StreamView } from '#ledger';
-import { policySlice, publishPolicy } from '#policy';
+import type { Decider, DomainEvent, Slice, StreamView } from '#ledger';
+import { invalidPolicy, isSame, type Move, movePolicy, policySlice, publishPolicy, type VersionEvent } from '#policy';
 import { notFound, Refusal } from '#refusal';
 import { ACCESS_POLICY } from './default-policy.js';
 import { type AccessPolicy, faultsOfPolicy, type Rule } from './policy.js';
 
 /** Each version is one event, which has to fit in an append. */
 const MAX_POLICY_CHARACTERS = 120_000;
-const MAX_FAULTS = 10;
 
 export interface PolicyChange {
   /** Each section replaces its namesake whole. */
@@ -26,7 +25,7 @@ export type PolicyEvent =
       /** The change as it was sent and its author's reason, under the deployment's key. */
       readonly sealedContext: string;
     }
-  | { readonly type: 'OverrideSet' | 'OverrideRemoved'; readonly node: string; readonly rule: Rule }
+  | { readonly type: 'OverrideSet' | 'OverrideRemoved' | 'OverrideStaged'; readonly node: string; readonly rule: Rule }
   | { readonly type: 'PolicyContextRead'; readonly version: number; readonly sealedReason: string };
 
 const changeKey = (version: number): string => `access policy ${version}`;
@@ -40,6 +39,10 @@ export const policyChangesSlice: Slice<object, PolicyEvent> = {
   evolve: () => undefined,
   keysOf: (event) => (event.type === 'AccessPolicyChanged' ? [changeKey(event.version)] : undefined),
 };
+
+export function traceOfChange(stream: StreamView, version: number): string | undefined {
+  return stream.recall(changeKey(version))[0]?.context.traceId;
+}
 
 export function sealedChangeOf(stream: StreamView, version: number): string | undefined {
   const event = stream.recall(changeKey(version))[0]?.event as PolicyEvent | undefined;
@@ -60,7 +63,7 @@ type Section<Entry> = Readonly<Record<string, Entry>>;
 export const changeAccessPolicy: Decider<PolicyChange & { sealedContext: string }> = {
   name: 'ChangeAccessPolicy',
   decide(stream, { replace, put, remove, ifVersion, sealedContext }) {
-    const { version = 0, document = ACCESS_POLICY.defaults } = stream.state(policySlice).get(ACCESS_POLICY.name) ?? {};
+    const { document = ACCESS_POLICY.defaults } = stream.state(policySlice).get(ACCESS_POLICY.name) ?? {};
     const before = document as AccessPolicy;
     const after: AccessPolicy = {
       nodes: merged(replace?.nodes ?? before.nodes, put?.nodes, remove?.nodes),
@@ -68,28 +71,60 @@ export const changeAccessPolicy: Decider<PolicyChange & { sealedContext: string 
     };
     const published = publishPolicy.decide(stream, { kind: ACCESS_POLICY.name, sections: after, ifVersion });
     if (published instanceof Refusal) return published;
-    const errors = [
+    const fault = faultOf(after, [
       ...absent('node', before.nodes, remove?.nodes),
       ...absent('purpose', before.purposes, remove?.purposes),
-      ...faultsOfPolicy(after),
-    ].slice(0, MAX_FAULTS);
-    if (errors.length > 0) return new Refusal('unprocessable', 'policy_invalid', `${errors.join('; ')}.`, { errors });
-    if (JSON.stringify(after).length > MAX_POLICY_CHARACTERS)
-      return new Refusal('too_large', 'policy_too_large', `The policy may have ${MAX_POLICY_CHARACTERS} characters.`);
+    ]);
+    if (fault) return fault;
+    return isSame(before, after) ? [] : withAudit(published, before, sealedContext);
+  },
+};
 
+/** A step in the trial of a tree. Like any other change, it names the overrides that it brings. */
+export const moveAccessPolicy: Decider<Move & { sealedContext: string }> = {
+  name: 'MoveAccessPolicy',
+  decide(stream, move) {
+    const draft = move.action === 'stage' ? (move.document as AccessPolicy | undefined) : undefined;
+    const moved = (draft && faultOf(draft)) ?? movePolicy.decide(stream, move);
+    if (moved instanceof Refusal) return moved;
+    const before = stream.state(policySlice).get(ACCESS_POLICY.name)?.document as AccessPolicy;
+    return withAudit(moved, before, move.sealedContext);
+  },
+};
+
+export function faultOfSize(policy: AccessPolicy): Refusal | undefined {
+  return JSON.stringify(policy).length > MAX_POLICY_CHARACTERS
+    ? new Refusal('too_large', 'policy_too_large', `The policy may have ${MAX_POLICY_CHARACTERS} characters.`)
+    : undefined;
+}
+
+function faultOf(policy: AccessPolicy, known: readonly string[] = []): Refusal | undefined {
+  const errors = [...known, ...faultsOfPolicy(policy)];
+  return errors.length > 0 ? invalidPolicy(errors) : faultOfSize(policy);
+}
+
+function withAudit(events: readonly VersionEvent[], before: AccessPolicy, sealedContext: string): DomainEvent[] {
+  const audit = events.flatMap((event): PolicyEvent[] => {
+    if (!('document' in event)) return [];
+    const { version } = event;
+    const after = event.document as AccessPolicy;
     const nodes = changedNames(before.nodes, after.nodes);
+    if (event.type === 'PolicyStaged') {
+      return nodes.flatMap((node) =>
+        overridesOnlyIn(after, before, node).map((rule) => ({ type: 'OverrideStaged' as const, node, rule })),
+      );
+    }
     const purposes = changedNames(before.purposes, after.purposes);
-    if (nodes.length + purposes.length === 0) return [];
-    const audit: PolicyEvent[] = [
-      { type: 'AccessPolicyChanged', version: version + 1, nodes, purposes, sealedContext },
+    return [
+      { type: 'AccessPolicyChanged', version, nodes, purposes, sealedContext },
       ...nodes.flatMap((node) => [
         ...overridesOnlyIn(before, after, node).map((rule) => ({ type: 'OverrideRemoved' as const, node, rule })),
         ...overridesOnlyIn(after, before, node).map((rule) => ({ type: 'OverrideSet' as const, node, rule })),
       ]),
     ];
-    return [...published, ...audit];
-  },
-};
+  });
+  return [...events, ...audit];
+}
 
 function merged<Entry>(base: Section<Entry>, put: Section<Entry> = {}, remove: readonly string[] = []): Section<Entry> {
   const gone = new Set(remove);
@@ -102,22 +137,11 @@ function absent(subject: string, section: object, names: readonly string[] = [])
     .map((name) => `There is no ${subject} ${name} to remove`);
 }
 
-/** The order of an object's keys is no change. */
-function canonical(value: unknown): string | undefined {
-  return JSON.stringify(value, (_, member: unknown) =>
-    typeof member === 'object' && member !== null && !Array.isArray(member)
-      ? Object.fromEntries(Object.entries(member).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : member,
-  );
-}
-
 function changedNames(before: Section<object>, after: Section<object>): string[] {
-  return Object.keys({ ...before, ...after }).filter(
-    (name) => before[name] !== after[name] && canonical(before[name]) !== canonical(after[name]),
-  );
+  return Object.keys({ ...before, ...after }).filter((name) => !isSame(before[name], after[name]));
 }
 
-function overridesOnlyIn(policy: AccessPolicy, other: AccessPolicy, node: string): Rule[] {
-  const shared = new Set(other.nodes[node]?.rules?.map(canonical));
-  return (policy.nodes[node]?.rules ?? []).filter((rule) => rule.override && !shared.has(canonical(rule)));
+export function overridesOnlyIn(policy: AccessPolicy, other: AccessPolicy, node: string): Rule[] {
+  const shared = other.nodes[node]?.rules ?? [];
+  return (policy.nodes[node]?.rules ?? []).filter((rule) => rule.override && !shared.some((own) => isSame(own, rule)));
 }

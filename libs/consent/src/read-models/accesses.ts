@@ -69,7 +69,7 @@ export class Accesses {
       .where((eb) => eb.and(given({ user_key: userKey, agent_id: agentId, outcome })));
     if (field !== undefined) {
       // Only a field of today's tree can be looked up by the index. Any other name may once have had fields below it.
-      const isField = Tree.of(this.policies.lastKnown).node(field)?.children.length === 0;
+      const isField = Tree.of(this.policies.lastKnown()).node(field)?.children.length === 0;
       query = isField
         ? query.where('field', '=', field)
         : query.where(sql<boolean>`substr(field || '.', 1, ${sql.lit(field.length + 1)}) = ${`${field}.`}`);

@@ -38,6 +38,14 @@ export interface StreamView {
   recall(key: string): readonly RecordedEvent[];
 }
 
+/** What replay knows beside a commit's recorded input. */
+export interface Past {
+  /** The commit's own. */
+  readonly events: readonly DomainEvent[];
+  policy(kind: string, version: number): object;
+}
+
+/** Export it from a file in a `domain/` folder, where replay finds it by its name. */
 export interface Decider<Input, Event extends DomainEvent = DomainEvent> {
   /** The command's name in the log. */
   readonly name: string;
@@ -47,4 +55,6 @@ export interface Decider<Input, Event extends DomainEvent = DomainEvent> {
   prefetch?(input: Input): readonly string[];
   /** Pure. The input is stored with the events, so it holds every outside fact used, and no secret or plain personal text. */
   decide(stream: StreamView, input: Input): readonly Event[] | Refusal;
+  /** For replay, where the input is more than its JSON: makes it again from what the commit recorded. */
+  restore?(recorded: never, past: Past): object;
 }

@@ -78,8 +78,9 @@ export class Proposals {
   private prepare(request: PaymentRequest, agentId: string, { userKey, key }: User, idempotencyKey: string): Proposal {
     const { merchantId, amountMinor, currency, reference, quoteId, mandateId, utterance, expiresInSeconds } = request;
     const paymentId = this.deployment.idFor(PAYMENT_ID.prefix, userKey, idempotencyKey);
+    const intent = { paymentId, agentId, merchantId, amountMinor, currency, reference, quoteId, mandateId };
     return {
-      intent: { paymentId, agentId, merchantId, amountMinor, currency, reference, quoteId, mandateId },
+      intent,
       fingerprint: fingerprintOf(key, [
         agentId,
         merchantId,
@@ -94,7 +95,7 @@ export class Proposals {
       utterance: utterance === undefined ? undefined : sealed(utterance, paymentId, key),
       words: utterance === undefined ? undefined : readWords(utterance, request),
       openSeconds: expiresInSeconds,
-      facts: this.facts.about({ merchantId, agentId, amountMinor, currency }),
+      facts: this.facts.about(intent, userKey),
     };
   }
 }

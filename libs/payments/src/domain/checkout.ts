@@ -1,5 +1,6 @@
 import type { Decider } from '#ledger';
 import { sameMoney } from '#money';
+import { restoringFacts } from '#policy';
 import type { Failed, Succeeded } from '#providers';
 import { Refusal } from '#refusal';
 import { SECOND_MS } from '#time';
@@ -8,6 +9,7 @@ import type { ExecutionEvent, PaymentEvent } from './events.js';
 import { chargeEvents, isStopped } from './execution.js';
 import { getPayment } from './history.js';
 import { type Payment, wasPaid } from './payment.js';
+import { PAYMENT_POLICY } from './policy.js';
 import { getRefund, refundEvents } from './refunds.js';
 import type { Facts } from './rules.js';
 
@@ -45,6 +47,7 @@ export interface Redemption {
 
 export const redeemAuthorization: Decider<Redemption, ExecutionEvent> = {
   name: 'RedeemAuthorization',
+  restore: restoringFacts(PAYMENT_POLICY),
   prefetch: ({ paymentId }) => [paymentId],
   decide(stream, { paymentId, charge, redemption, facts }) {
     const payment = getPayment(stream, paymentId);

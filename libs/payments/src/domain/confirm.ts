@@ -1,6 +1,7 @@
 import { type Factor, lackOfFactor } from '#identity';
 import type { Decider, StreamView } from '#ledger';
 import { type Money, sameMoney } from '#money';
+import { restoringFacts } from '#policy';
 import { notFound, Refusal } from '#refusal';
 import type { TaskRef } from '#tasks';
 import { authorize } from './authorize.js';
@@ -11,6 +12,7 @@ import { isOfTask } from './in-task.js';
 import { alreadyCharged } from './lost-charges.js';
 import { standingPayment } from './orders.js';
 import { isOfferOpen, type Payment, statusAt } from './payment.js';
+import { PAYMENT_POLICY } from './policy.js';
 import { orderTaken } from './propose.js';
 import { isRejection, type Reason, type Tier, tierOf } from './reasons.js';
 import { type Facts, judge } from './rules.js';
@@ -56,6 +58,7 @@ export function faultOfConfirmation(stream: StreamView, payment: Payment, shown:
 
 export const confirmPayment: Decider<Confirmation, PaymentEvent | ControlEvent> = {
   name: 'ConfirmPayment',
+  restore: restoringFacts(PAYMENT_POLICY),
   prefetch: ({ paymentId }) => [paymentId],
   decide(stream, confirmation) {
     const { paymentId, shown, factor, facts } = confirmation;

@@ -1,6 +1,7 @@
 import { profileOf } from '#directory';
 import type { Decider, StreamView } from '#ledger';
 import { sameMoney } from '#money';
+import { restoringFacts } from '#policy';
 import { Refusal } from '#refusal';
 import type { UtteranceUsed } from '#tasks';
 import { SECOND_MS } from '#time';
@@ -12,6 +13,7 @@ import { type Hearing, isOfTask, proposingTask, standingWords, wordsUsedBy } fro
 import { alreadyCharged } from './lost-charges.js';
 import { standingPayment } from './orders.js';
 import { evolvePayment, type Payment, type PaymentDraft } from './payment.js';
+import { PAYMENT_POLICY } from './policy.js';
 import { findQuote } from './quotes.js';
 import { isRejection, type Reason, tierOf } from './reasons.js';
 import { waitingIds } from './recent.js';
@@ -34,6 +36,7 @@ export interface Proposal {
 
 export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | UtteranceUsed> = {
   name: 'ProposePayment',
+  restore: restoringFacts(PAYMENT_POLICY),
   prefetch: ({ intent }) => [intent.paymentId, ...orderKeys(intent)],
   decide(stream, proposal) {
     const { intent, fingerprint, utterance, hearing } = proposal;

@@ -1,6 +1,6 @@
 import type { Actor, Decider, StreamView } from '#ledger';
 import { formatMoney } from '#money';
-import type { PolicyVersion } from '#policy';
+import { type PolicyVersion, restoringPolicy } from '#policy';
 import type { Outcome } from '#providers';
 import { notFound, Refusal } from '#refusal';
 import type { TaskClaim } from '#tasks';
@@ -9,7 +9,7 @@ import type { PaymentEvent, RefundEvent, RefundReasonRead, RefundRefusalCode, Re
 import { findEvent, getPayment, recall } from './history.js';
 import { checkTask } from './in-task.js';
 import { type Payment, wasPaid } from './payment.js';
-import type { PaymentPolicy } from './policy.js';
+import { PAYMENT_POLICY, type PaymentPolicy } from './policy.js';
 import { type Refund, totalOf } from './refund.js';
 import { keyReused } from './retries.js';
 
@@ -87,6 +87,7 @@ export interface RefundRequest {
 
 export const requestRefund: Decider<RefundRequest, RefundEvent | RetryEvent> = {
   name: 'RequestRefund',
+  restore: restoringPolicy(PAYMENT_POLICY),
   prefetch: ({ refundId, paymentId }) => [refundId, paymentId],
   decide(stream, { refundId, paymentId, amountMinor, fingerprint, sealedReason, requestedBy, task, policy }) {
     checkTask(stream, task);
@@ -139,6 +140,7 @@ export const approveRefund: Decider<
   RefundEvent
 > = {
   name: 'ApproveRefund',
+  restore: restoringPolicy(PAYMENT_POLICY),
   prefetch: ({ refundId }) => [refundId],
   decide(stream, { refundId, by, policy }) {
     const { payment, refund } = getRefund(stream, refundId);

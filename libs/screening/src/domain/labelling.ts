@@ -1,8 +1,8 @@
 import type { Decider, ForeignEvent, Slice, StreamView } from '#ledger';
-import type { PolicyVersion } from '#policy';
+import { type PolicyVersion, restoringPolicy } from '#policy';
 import { notFound, Refusal } from '#refusal';
 import type { FindingType, Kind, Tally } from './findings.js';
-import { type Label, LABELS, type ScreeningPolicy, type Thresholds, TOP_LEVEL } from './policy.js';
+import { type Label, LABELS, SCREENING_POLICY, type ScreeningPolicy, type Thresholds, TOP_LEVEL } from './policy.js';
 import type { Layer, ModelReport } from './verdict.js';
 
 /** Each item has a stream of its own, so that labelling a large folder contends with nothing. */
@@ -110,6 +110,7 @@ export const labelItem: Decider<
   ItemLabelled
 > = {
   name: 'LabelItem',
+  restore: restoringPolicy(SCREENING_POLICY),
   decide(stream, { policy, ...input }) {
     if (isSettled(itemOf(stream), input)) return [];
     return [{ type: 'ItemLabelled', ...input, ...assess(input, policy.document.thresholds) }];

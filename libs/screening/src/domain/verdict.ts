@@ -1,10 +1,17 @@
 import { byPosition } from '#detector';
 import type { Decider } from '#ledger';
-import type { PolicyVersion } from '#policy';
+import { type PolicyVersion, restoringPolicy } from '#policy';
 import { Refusal } from '#refusal';
 import { type TaskRef, unendedTask } from '#tasks';
 import type { Finding, Kind, Tally } from './findings.js';
-import { type Action, ACTIONS, type Audience, type Category, type ScreeningPolicy } from './policy.js';
+import {
+  type Action,
+  ACTIONS,
+  type Audience,
+  type Category,
+  SCREENING_POLICY,
+  type ScreeningPolicy,
+} from './policy.js';
 
 export const LAYERS = ['rules', 'task_values', 'model', 'person'] as const;
 export type Layer = (typeof LAYERS)[number];
@@ -78,6 +85,7 @@ export function actionFor({ type, level }: Kind, { types, redactFrom, blockFrom 
 /** The strictest action of any finding decides. The model only adds findings and reasons, so it can only tighten. */
 export const screenOutput: Decider<ScreeningInput, OutputScreened> = {
   name: 'ScreenOutput',
+  restore: restoringPolicy(SCREENING_POLICY),
   decide(stream, input) {
     const { taskId, screeningId, digest, model, policy } = input;
     // An ended task's fingerprints are gone, so nothing can be said of its output.
