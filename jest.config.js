@@ -1,11 +1,21 @@
 import { availableParallelism } from 'node:os';
 
 // Jest on Node 20 cannot require ES modules, so these packages are compiled to CommonJS along with our code.
-const ES_MODULES = ['@nestjs', 'path-to-regexp', 'cookie', 'file-type', 'jose', 'iconv-lite', 'p-limit', 'yocto-queue'];
+const ES_MODULES = [
+  '@nestjs',
+  'path-to-regexp',
+  'cookie',
+  'file-type',
+  'jose',
+  'iconv-lite',
+  'p-limit',
+  'yocto-queue',
+  's3mini',
+];
 
 const shared = {
   testEnvironment: 'node',
-  transform: { '\\.[jt]s$': '@swc/jest' },
+  transform: { '\\.m?[jt]s$': '@swc/jest' },
   transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES.join('|')})/)`],
   moduleNameMapper: { '^#([a-z-]+)$': '<rootDir>/libs/$1/src/index.ts', '^(\\.{1,2}/.*)\\.js$': '$1' },
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/test'],

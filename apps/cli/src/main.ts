@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { Refusal } from '#refusal';
 import { addAmountCommand } from './commands/amount.js';
+import { addArchiveCommands } from './commands/archive.js';
 import { addAuditCommands } from './commands/audit.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addJournalCommands } from './commands/journal.js';
@@ -26,6 +27,7 @@ const COMMANDS = [
   addJobCommands,
   addPausingCommands,
   addStorageCommands,
+  addArchiveCommands,
   addAmountCommand,
   addScreenCommand,
   addLabelCommand,

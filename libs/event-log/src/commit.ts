@@ -58,6 +58,10 @@ export function nextCommit(
   return commit;
 }
 
+export function isSameCommit(one: StoredCommit, other: StoredCommit | undefined): boolean {
+  return Object.entries(one).every(([field, value]) => other?.[field as keyof StoredCommit] === value);
+}
+
 /** Whether the commit is unaltered and is the next link after `head`. */
 export function continues(head: Head, commit: Commit): boolean {
   return commit.revision === head.nextRevision && commit.previousHash === head.hash && commit.hash === hashOf(commit);

@@ -1,6 +1,15 @@
+export * from './archive/archiver.js';
+export type { ArchiveTotals } from './archive/catalogue.js';
+export * from './archive/folder-store.js';
+export type { Pruner } from './archive/pruner.js';
+export * from './archive/s3-store.js';
+export type * from './archive/segment-store.js';
+export type { Segment } from './archive/segment.js';
+export * from './archive/tiered-log.js';
+export * from './archive/verify.js';
 export * from './commit.js';
 export * from './copy.js';
 export * from './event-log.js';
 export * from './open.js';
 export { preparePostgresLog } from './postgres-schema.js';
-export * from './sqlite-log.js';
+export { SqliteLog } from './sqlite-log.js';

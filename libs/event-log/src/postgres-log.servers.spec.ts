@@ -214,7 +214,7 @@ it('reads by index with plans made while the log was empty', async () => {
   await until(url, 'select from pg_stat_activity where datname = current_database() having count(*) = 1');
   const [counts] = await queryOnce(
     url,
-    'select n_tup_ins::int as written, (seq_tup_read + idx_tup_fetch)::int as read from pg_stat_user_tables',
+    "select n_tup_ins::int as written, (seq_tup_read + idx_tup_fetch)::int as read from pg_stat_user_tables where relname = 'commits'",
   );
   expect(counts?.written).toBe(2_000);
   expect(counts?.read).toBeLessThan(200);

@@ -1,8 +1,11 @@
 import type { Pool } from 'pg';
 import { Batcher, connectPostgres, isOutage, type PostgresOptions } from '#database';
+import type { Statement } from './archive/catalogue.js';
+import { Pruner } from './archive/pruner.js';
+import { type ArchiveOptions, TieredLog } from './archive/tiered-log.js';
 import type { Commit, StoredCommit } from './commit.js';
-import { type AppendResult, EventLog } from './event-log.js';
-import { ensureSchema } from './postgres-schema.js';
+import type { AppendResult } from './event-log.js';
+import { ensureSchema, requireArchiver } from './postgres-schema.js';
 
 const MAX_APPENDS_PER_SYNC = 500;
 const MAX_READS_PER_QUERY = 200;
@@ -25,6 +28,7 @@ const CONNECTION: Omit<PostgresOptions, 'maxConnections'> = {
   },
 };
 
+const DIALECT = { prefix: 'event_log.', jsonRows: 'json_array_elements' };
 const COLUMNS =
   'position, format, stream, revision, event_count as "eventCount", previous_hash as "previousHash", hash, body';
 const APPEND = { name: 'append', text: 'call event_log.append($1, $2, $3, $4, $5, $6, $7, $8)' };
@@ -52,7 +56,7 @@ interface Read {
 /** `refused`: the stream does not end where the append expects, perhaps because this very append has landed. */
 type Outcome = number[] | 'refused';
 
-export class PostgresLog extends EventLog {
+export class PostgresLog extends TieredLog {
   private readonly appends = isolatingBatcher(
     (appends: (readonly Commit[])[]) => this.appendBatch(appends),
     MAX_APPENDS_PER_SYNC,
@@ -62,25 +66,26 @@ export class PostgresLog extends EventLog {
   private constructor(
     private readonly writer: Pool,
     private readonly reader: Pool,
+    options: ArchiveOptions,
   ) {
-    super();
+    const select = async <Row extends object>(...[text, values]: Statement): Promise<Row[]> =>
+      (await reader.query<Row>(text, [...values])).rows;
+    super({ ...DIALECT, select }, options);
   }
 
-  static async open(url: string): Promise<PostgresLog> {
+  static async open(url: string, options: ArchiveOptions = {}): Promise<PostgresLog> {
     await ensureSchema(url);
     return new PostgresLog(
       await connectPostgres(url, { ...CONNECTION, maxConnections: 1 }),
       await connectPostgres(url, { ...CONNECTION, maxConnections: MAX_READ_CONNECTIONS }),
+      options,
     );
   }
 
   async append(commits: readonly Commit[]): Promise<AppendResult> {
-    const [first] = commits;
-    if (!first) return [];
+    if (commits.length === 0) return [];
     const outcome = await this.appends(commits);
-    if (outcome !== 'refused') return outcome;
-    const stored = await this.read(first.stream, first.revision, commits.length);
-    return stored.at(-1)?.hash === commits.at(-1)?.hash ? stored.map(({ position }) => position) : 'conflict';
+    return outcome === 'refused' ? this.repeatOf(commits) : outcome;
   }
 
   /** For `copyLog`: one transaction, in exactly this order, leaving out streams that do not end where expected. */
@@ -88,11 +93,11 @@ export class PostgresLog extends EventLog {
     await this.insert(commits);
   }
 
-  read(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]> {
+  protected readHot(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]> {
     return this.reads({ stream, fromRevision, limit });
   }
 
-  async readAll(position: number, limit: number): Promise<StoredCommit[]> {
+  async readAllHot(position: number, limit: number): Promise<StoredCommit[]> {
     return (await this.reader.query<StoredCommit>(READ_ALL, [position, limit])).rows;
   }
 
@@ -148,6 +153,36 @@ export class PostgresLog extends EventLog {
     const results = reads.map((): StoredCommit[] => []);
     for (const { index, ...commit } of rows) results[index - 1]?.push(commit);
     return results;
+  }
+}
+
+export class PostgresPruner extends Pruner {
+  private constructor(private readonly pool: Pool) {
+    super(DIALECT);
+  }
+
+  static async open(url: string): Promise<PostgresPruner> {
+    await requireArchiver(url);
+    return new PostgresPruner(await connectPostgres(url, { ...CONNECTION, maxConnections: 1 }));
+  }
+
+  close(): Promise<void> {
+    return this.pool.end();
+  }
+
+  protected async atomically(statements: readonly Statement[]): Promise<void> {
+    const client = await this.pool.connect();
+    try {
+      // Overlapping runs take turns, rather than lock the same rows in different orders.
+      await client.query("begin; select pg_advisory_xact_lock(hashtext('countersign archive'))");
+      for (const [text, values] of statements) await client.query(text, [...values]);
+      await client.query('commit');
+      client.release();
+    } catch (error) {
+      // Dropping the connection ends the transaction, in whatever state it is.
+      client.release(true);
+      throw error;
+    }
   }
 }
 

@@ -1,5 +1,7 @@
 import type { PoolClient } from 'pg';
 import { connectPostgres } from '#database';
+import { Refusal } from '#refusal';
+import { CATALOGUE_TABLES, catalogueTables } from './archive/catalogue.js';
 import { EMPTY_HEAD } from './commit.js';
 
 const SCHEMA_VERSION = 1;
@@ -8,6 +10,9 @@ const INSUFFICIENT_PRIVILEGE = '42501';
 
 /** Held from choosing positions until the commit is visible, so commits become visible in the order of positions. */
 export const ORDER_LOCK = "pg_advisory_xact_lock(hashtext('countersign order'))";
+
+const CATALOGUE = CATALOGUE_TABLES.map((table) => `event_log.${table}`).join(', ');
+const ARCHIVED_THROUGH = '(select coalesce(max(last_position), 0) from event_log.archive_segments)';
 
 // `append` is a procedure so that it can commit by itself. A function's transaction, and with it the lock, would
 // last until the client's next message. The high toast target keeps ordinary commits from being compressed.
@@ -29,9 +34,39 @@ const SCHEMA = `
 
   create function event_log.refuse_change() returns trigger language plpgsql as $$
     begin raise exception 'the event log is append-only'; end $$;
-  create trigger commits_refuse_change before update or delete or truncate on event_log.commits
+  create trigger commits_refuse_change before update or truncate on event_log.commits
     for each statement execute function event_log.refuse_change();
   alter table event_log.commits enable always trigger commits_refuse_change;
+
+  ${catalogueTables('event_log.', 'bigint', 'text collate "C"', '')}
+  ${CATALOGUE_TABLES.map(
+    (table) => `
+      create trigger refuse_change before update or delete or truncate on event_log.${table}
+        for each statement execute function event_log.refuse_change();
+      alter table event_log.${table} enable always trigger refuse_change;`,
+  ).join('')}
+
+  create function event_log.check_segment() returns trigger language plpgsql set search_path = pg_catalog as $$
+    begin
+      if new.first_position <> ${ARCHIVED_THROUGH} + 1 or new.last_position < new.first_position
+        or not exists (select from event_log.commits where position = new.last_position and hash = new.last_hash)
+      then raise exception 'the segment does not continue the archive of this log'; end if;
+      return new;
+    end $$;
+  create trigger follow_on before insert on event_log.archive_segments
+    for each row execute function event_log.check_segment();
+
+  create function event_log.check_prune() returns trigger language plpgsql set search_path = pg_catalog as $$
+    begin
+      if exists (
+        select from gone where position > ${ARCHIVED_THROUGH}
+          or revision > coalesce((select min(revision) from event_log.commits where stream = gone.stream), -1)
+      ) then raise exception 'the event log is append-only'; end if;
+      return null;
+    end $$;
+  create trigger commits_refuse_delete after delete on event_log.commits referencing old table as gone
+    for each statement execute function event_log.check_prune();
+  alter table event_log.commits enable always trigger commits_refuse_delete;
 
   create procedure event_log.append(
     first_of_stream boolean[], revisions bigint[], formats integer[], event_counts integer[],
@@ -64,17 +99,41 @@ export function ensureSchema(url: string): Promise<void> {
   return withSchema(url, () => Promise.resolve());
 }
 
-/** Creates the log as its owner, and lets `serviceRole` read and append and nothing else. Safe to repeat. */
-export function preparePostgresLog(ownerUrl: string, serviceRole: string): Promise<void> {
+/** Refuses a role that may not move commits to the archive. */
+export function requireArchiver(url: string): Promise<void> {
+  return withSchema(url, async (client) => {
+    const { rowCount } = await client.query("select where has_table_privilege('event_log.commits', 'delete')");
+    if (rowCount === 1) return;
+    throw new Refusal(
+      'forbidden',
+      'not_the_archiver',
+      'This role may not prune the log. Set ARCHIVER_URL to a role of its own, which `countersign migrate` then prepares.',
+    );
+  });
+}
+
+/**
+ * Creates the log as its owner, and lets `serviceRole` read and append and nothing else. `archiverRole` may catalogue
+ * segments and prune what they cover, but not append. Safe to repeat.
+ */
+export function preparePostgresLog(ownerUrl: string, serviceRole: string, archiverRole?: string): Promise<void> {
   return withSchema(ownerUrl, async (client) => {
     const role = client.escapeIdentifier(serviceRole);
     await client.query(`
       revoke all on schema event_log from public, ${role};
       revoke all on all tables in schema event_log from public, ${role};
       grant usage on schema event_log to ${role};
-      grant select on event_log.schema_version to ${role};
+      grant select on event_log.schema_version, ${CATALOGUE} to ${role};
       grant select, insert on event_log.commits to ${role};
       grant execute on procedure event_log.append to ${role};`);
+    if (archiverRole !== undefined) {
+      const archiver = client.escapeIdentifier(archiverRole);
+      await client.query(`
+        grant usage on schema event_log to ${archiver};
+        grant select on event_log.schema_version to ${archiver};
+        grant select, insert on ${CATALOGUE} to ${archiver};
+        grant select, delete on event_log.commits to ${archiver};`);
+    }
     const { rows } = await client.query<{ mighty: boolean }>(
       `select pg_has_role($1, relowner, 'member') or has_table_privilege($1, oid, 'update, delete, truncate') as mighty
        from pg_class where oid = 'event_log.commits'::regclass`,

@@ -27,6 +27,6 @@ it.each([
 
 it('refuses a file from a newer release', () => {
   const file = join(folder.path, 'newer.db');
-  connectSqlite(file, 'synced').exec('pragma user_version = 2').close();
+  connectSqlite(file, 'synced').exec('pragma user_version = 99').close();
   expect(() => new SqliteLog(file)).toThrow('newer release');
 });

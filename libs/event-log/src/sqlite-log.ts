@@ -1,34 +1,15 @@
 import type { Database, Statement, Transaction } from 'better-sqlite3';
 import { Batcher, connectSqlite, type WriteOptions, WriterThread } from '#database';
+import type { LogTables, Statement as SqlStatement } from './archive/catalogue.js';
+import { Pruner } from './archive/pruner.js';
+import { type ArchiveOptions, TieredLog } from './archive/tiered-log.js';
 import { type Commit, EMPTY_HEAD, type StoredCommit } from './commit.js';
-import { type AppendResult, EventLog } from './event-log.js';
+import type { AppendResult } from './event-log.js';
+import { migrateSqliteLog } from './sqlite-schema.js';
 
-const SCHEMA_VERSION = 1;
 const MAX_APPENDS_PER_SYNC = 1_000;
 
-// The third trigger is there because INSERT OR REPLACE deletes a row without firing delete triggers.
-const SCHEMA = `
-  create table commits (
-    position integer primary key,
-    format integer not null,
-    stream text not null,
-    revision integer not null,
-    event_count integer not null,
-    previous_hash text not null,
-    hash text not null,
-    body text not null,
-    unique (stream, revision)
-  ) strict;
-  create trigger commits_refuse_update before update on commits
-    begin select raise(abort, 'the event log is append-only'); end;
-  create trigger commits_refuse_delete before delete on commits
-    begin select raise(abort, 'the event log is append-only'); end;
-  create trigger commits_refuse_replace before insert on commits
-    when exists (select 1 from commits where position = new.position)
-      or exists (select 1 from commits where stream = new.stream and revision = new.revision)
-    begin select raise(abort, 'the event log is append-only'); end;
-  pragma user_version = ${SCHEMA_VERSION};`;
-
+const DIALECT = { prefix: '', jsonRows: 'json_each' };
 const COLUMNS = 'position, format, stream, revision, event_count, previous_hash, hash, body';
 type CommitRow = [number, number, string, number, number, string, string, string];
 
@@ -38,7 +19,7 @@ function toCommit([position, format, stream, revision, eventCount, previousHash,
   return { position, format, stream, revision, eventCount, previousHash, hash, body };
 }
 
-export class SqliteLog extends EventLog {
+export class SqliteLog extends TieredLog {
   private readonly db: Database;
   private readonly appends: Batcher<readonly Commit[], AppendResult>;
   private readonly writer: WriterThread<Appends, AppendResult[]> | undefined;
@@ -49,14 +30,11 @@ export class SqliteLog extends EventLog {
   private readonly selectAll: Statement<[number, number], CommitRow>;
   private readonly selectLastPosition: Statement<[], number | null>;
 
-  constructor(file: string, { offThread = false }: WriteOptions = {}) {
-    super();
-    const db = (this.db = connectSqlite(file, 'synced'));
-    db.transaction(() => {
-      const version = db.pragma('user_version', { simple: true });
-      if (version === 0) db.exec(SCHEMA);
-      else if (version !== SCHEMA_VERSION) throw new Error(`${file} was written by a newer release of Countersign`);
-    }).immediate();
+  constructor(file: string, { offThread = false, archive }: WriteOptions & ArchiveOptions = {}) {
+    const db = connectSqlite(file, 'synced');
+    super(tablesOf(db), { archive });
+    this.db = db;
+    migrateSqliteLog(db);
 
     this.insert = db.prepare(`insert into commits (${COLUMNS}) values (null, ?, ?, ?, ?, ?, ?, ?)`);
     this.selectHeadHash = db.prepare('select hash from commits where stream = ? order by revision desc limit 1');
@@ -77,7 +55,7 @@ export class SqliteLog extends EventLog {
   }
 
   append(commits: readonly Commit[]): Promise<AppendResult> {
-    return this.appends.add(commits);
+    return this.appends.add(commits).then((result) => (result === 'conflict' ? this.repeatOf(commits) : result));
   }
 
   /** For `copyLog`: one transaction, in exactly this order, leaving out commits that conflict. */
@@ -85,16 +63,16 @@ export class SqliteLog extends EventLog {
     return settled(() => void this.appendAllNow(commits.map((commit) => [commit])));
   }
 
-  /** One transaction and one sync, on the calling thread. */
+  /** One transaction and one sync, on the calling thread. A repeat of an append that has landed is a conflict here. */
   appendAllNow(appends: Appends): AppendResult[] {
     return this.appendAll.immediate(appends);
   }
 
-  read(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]> {
+  protected readHot(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]> {
     return settled(() => this.selectStream.all(stream, fromRevision, limit).map(toCommit));
   }
 
-  readAll(position: number, limit: number): Promise<StoredCommit[]> {
+  readAllHot(position: number, limit: number): Promise<StoredCommit[]> {
     return settled(() => this.selectAll.all(position, limit).map(toCommit));
   }
 
@@ -116,9 +94,46 @@ export class SqliteLog extends EventLog {
         Number(this.insert.run(format, stream, revision, eventCount, previousHash, hash, body).lastInsertRowid),
       );
     }
-    const stored = this.selectStream.all(first.stream, first.revision, commits.length).map(toCommit);
-    return stored.at(-1)?.hash === commits.at(-1)?.hash ? stored.map(({ position }) => position) : 'conflict';
+    return 'conflict';
   }
+}
+
+export class SqlitePruner extends Pruner {
+  private readonly db: Database;
+
+  constructor(file: string) {
+    super(DIALECT);
+    this.db = connectSqlite(file, 'synced');
+  }
+
+  close(): Promise<void> {
+    return settled(() => void this.db.close());
+  }
+
+  protected atomically(statements: readonly SqlStatement[]): Promise<void> {
+    const runAll = this.db.transaction(() => {
+      for (const [text, values] of statements) this.db.prepare(text).run(numbered(values));
+    });
+    return settled(() => runAll.immediate());
+  }
+}
+
+function tablesOf(db: Database): LogTables {
+  const prepared = new Map<string, Statement>();
+  return {
+    ...DIALECT,
+    select: <Row>(text: string, values: SqlStatement[1]) =>
+      settled(() => {
+        const statement = prepared.get(text) ?? db.prepare(text);
+        prepared.set(text, statement);
+        return statement.all(numbered(values)) as Row[];
+      }),
+  };
+}
+
+/** To SQLite, $1 is a value whose name is "1". */
+function numbered(values: SqlStatement[1]): object {
+  return Object.fromEntries(values.map((value, index) => [index + 1, value]));
 }
 
 function settled<Result>(work: () => Result): Promise<Result> {

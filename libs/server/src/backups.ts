@@ -17,6 +17,7 @@ import {
 } from '#operations';
 import { Refusal } from '#refusal';
 import { masterKeyId } from '#vault';
+import { requireArchiveStore } from './archive-store.js';
 import { heldMasterKeys, loadMasterKeys, masterKeyFile } from './master-key.js';
 import { withServices } from './process.js';
 import { Settings } from './settings.js';
@@ -67,7 +68,7 @@ export async function backUp(settings: Settings, options: BackupOptions): Promis
   const heldBefore = heldMasterKeys(settings);
   const masterKeys = loadMasterKeys(settings);
   claimEmptyFolder(options.out);
-  return writeBackup(embeddedFiles(settings), options.out, masterKeys, (ids) => {
+  return writeBackup(embeddedFiles(settings), requireArchiveStore(settings), options.out, masterKeys, (ids) => {
     if (keyCopy === undefined) return;
     const needed = [...heldBefore, ...heldMasterKeys(settings)].filter((key) => ids.includes(masterKeyId(key)));
     // Keys are only ever added, since older backups need the ones from before a rotation.
@@ -111,15 +112,16 @@ export async function restore(settings: Settings, options: RestoreOptions, origi
   const staging = join(DATA_DIR, 'restoring');
   const staged = new Settings({ ...settings.environment, DATA_DIR: staging });
   const files = embeddedFiles(staged);
+  const archive = requireArchiveStore(staged);
   mkdirSync(staging, { mode: 0o700 });
   try {
     if (keys.length > 0) writeKeyFile(masterKeyFile(staged), keys, 'replace');
-    await unpackBackup(options.from, manifest, files);
+    await unpackBackup(options.from, manifest, files, archive);
     if (options.sandbox !== undefined) {
       rmSync(files.sandbox);
       snapshot(options.sandbox, files.sandbox);
     }
-    const { lastCommitAt } = await verifyFiles(files, loadMasterKeys(staged));
+    const { lastCommitAt } = await verifyFiles(files, archive, loadMasterKeys(staged));
     const restored = { backupAt: Date.parse(manifest.takenAt), restoredAt: Math.max(Date.now(), lastCommitAt) };
     await withServices(staged, (services) => services.get(Operations).recordRestore(restored, origin));
     const others = readdirSync(staging).filter((name) => name !== EMBEDDED_FILES.log);

@@ -1,3 +1,4 @@
+export * from './archiving.js';
 export * from './background.js';
 export * from './backups.js';
 export * from './jobs.js';

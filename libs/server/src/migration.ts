@@ -5,6 +5,7 @@ import { statementMigrations } from '#finance';
 import { sandboxMigrations } from '#providers';
 import { Refusal } from '#refusal';
 import { vaultMigrations } from '#vault';
+import { archivingEnvironment } from './archiving.js';
 import { openReadModels } from './projecting.js';
 import type { Settings } from './settings.js';
 import { closeStores, openStores } from './stores.js';
@@ -39,8 +40,9 @@ export async function migrate(settings: Settings): Promise<string | undefined> {
   return confined;
 }
 
-async function prepareAsOwner(ownerUrl: string, { values }: Settings): Promise<string | undefined> {
-  const { EVENT_LOG_URL, DATABASE_URL } = values;
+async function prepareAsOwner(ownerUrl: string, settings: Settings): Promise<string | undefined> {
+  const { EVENT_LOG_URL, DATABASE_URL } = settings.values;
+  const { ARCHIVER_URL } = settings.parse(archivingEnvironment);
   if (EVENT_LOG_URL === undefined || DATABASE_URL === undefined)
     throw misconfigured('OWNER_URL needs EVENT_LOG_URL and DATABASE_URL, which name the roles of the service.');
   const [owner, models] = [await loginOf(ownerUrl), await loginOf(DATABASE_URL)];
@@ -48,7 +50,13 @@ async function prepareAsOwner(ownerUrl: string, { values }: Settings): Promise<s
   if (owner.database !== (log ?? models).database)
     throw misconfigured(`OWNER_URL must name the same database as ${log ? 'EVENT_LOG_URL' : 'DATABASE_URL'}.`);
 
-  if (log) await preparePostgresLog(ownerUrl, log.role);
+  const archiver = log && ARCHIVER_URL !== undefined ? await loginOf(ARCHIVER_URL) : undefined;
+  if (archiver && (archiver.database !== owner.database || [log?.role, models.role].includes(archiver.role)))
+    throw misconfigured(
+      "ARCHIVER_URL must name the same database as EVENT_LOG_URL, and a role that is not the service's.",
+    );
+
+  if (log) await preparePostgresLog(ownerUrl, log.role, archiver?.role);
   if (!models.mayCreate && owner.database === models.database) {
     // Not `public`: that is on the owner's search path, where a function of the service's would run as the owner.
     const name = models.quotedRole;

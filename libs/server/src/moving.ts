@@ -8,6 +8,7 @@ import { copyTables, isInUse, verifyStores, writeWhole } from '#operations';
 import { sandboxMigrations } from '#providers';
 import { Refusal } from '#refusal';
 import { requireMasterKeys, vaultMigrations, type VaultTables } from '#vault';
+import { archiveEnvironmentOfSource } from './archive-store.js';
 import { embeddedFiles } from './backups.js';
 import { loadMasterKeys } from './master-key.js';
 import { Settings } from './settings.js';
@@ -27,7 +28,7 @@ const MOVED_NOTE = 'This ledger has moved to a cluster. Serving it again would f
 export async function moveToCluster(cluster: Settings, onProgress: (progress: CopyProgress) => void): Promise<Moved> {
   if (cluster.values.EVENT_LOG_URL === undefined)
     throw new Refusal('invalid', 'no_target', 'Set EVENT_LOG_URL and DATABASE_URL to the cluster to copy into.');
-  const embedded = new Settings({ DATA_DIR: cluster.values.DATA_DIR });
+  const embedded = new Settings({ DATA_DIR: cluster.values.DATA_DIR, ...archiveEnvironmentOfSource(cluster) });
   const files = embeddedFiles(embedded);
   const fromSource = async <Result>(work: (source: Stores) => Promise<Result>): Promise<Result> => {
     const source = await openStores(embedded, { evenIfMoved: true });

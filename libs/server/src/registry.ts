@@ -12,6 +12,7 @@ import { PAYMENT_POLICY, paymentJobs, paymentProjections, paymentServices, payme
 import { Policies, type PolicyKind, policySlice } from '#policy';
 import { screeningFeature } from '#screening';
 import { stepsSlice, taskServices, tasksSlice } from '#tasks';
+import { ArchiveJob } from './archiving.js';
 
 /** What a lib adds to the service. The ledger and the runners know the libs only through this. */
 export interface Feature {
@@ -41,6 +42,7 @@ const FEATURES: readonly Feature[] = [
   reconciliationFeature,
   { projections: [trailProjection], services: [Traces, Trail] },
   { slices: operationsSlices, services: operationsServices },
+  { jobs: [ArchiveJob] },
 ];
 
 export function registered<Kind extends keyof Feature>(kind: Kind): NonNullable<Feature[Kind]>[number][] {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type Database, type Durability, openPostgres, openSqlite, type WriteOptions } from '#database';
 import { type EventLog, openEventLog } from '#event-log';
 import { Refusal } from '#refusal';
+import { archiveStoreOf } from './archive-store.js';
 import type { Settings } from './settings.js';
 
 /** Embedded, each is a file of its own. In a cluster the last three share DATABASE_URL. */
@@ -28,12 +29,17 @@ interface Opening extends WriteOptions {
   readonly evenIfMoved?: boolean;
 }
 
+export function logUrlOf({ values }: Settings): string {
+  return values.EVENT_LOG_URL ?? `sqlite:${join(values.DATA_DIR, EMBEDDED_FILES.log)}`;
+}
+
 /** Only `init` may `create`: a mistyped folder or a lost log must not turn into an empty ledger. */
 export async function openStores(
-  { values }: Settings,
+  settings: Settings,
   { create = false, evenIfMoved = false, offThread = false }: Opening = {},
 ): Promise<Stores> {
-  const { DATA_DIR, EVENT_LOG_URL, DATABASE_URL } = values;
+  const { DATA_DIR, EVENT_LOG_URL, DATABASE_URL } = settings.values;
+  const archive = archiveStoreOf(settings);
   const file = (store: keyof Stores): string => join(DATA_DIR, EMBEDDED_FILES[store]);
   if (EVENT_LOG_URL === undefined && !existsSync(file('log'))) {
     if (!create)
@@ -46,7 +52,7 @@ export async function openStores(
   }
   const open = (store: keyof Stores, durability: Durability, options?: WriteOptions): Database =>
     DATABASE_URL === undefined ? openSqlite(file(store), durability, options) : openPostgres(DATABASE_URL, durability);
-  const log = await openEventLog(EVENT_LOG_URL ?? `sqlite:${file('log')}`, { offThread });
+  const log = await openEventLog(logUrlOf(settings), { offThread, archive });
   // Only after opening: a move writes the marker and then checks that nobody has the log open.
   if (EVENT_LOG_URL === undefined && !evenIfMoved && existsSync(join(DATA_DIR, MOVED_MARKER))) {
     await log.close();

@@ -2,10 +2,11 @@ import { chmodSync, constants, copyFileSync, existsSync, readFileSync, rmSync } 
 import { join } from 'node:path';
 import { z } from 'zod';
 import { openSqlite } from '#database';
-import { SqliteLog } from '#event-log';
+import { FolderStore, type SegmentStore, SqliteLog } from '#event-log';
 import { Refusal } from '#refusal';
 import { toIso } from '#time';
 import { type MasterKeys, masterKeyUse } from '#vault';
+import { copyArchive } from './archived-segments.js';
 import { sha256Of, sync, writeWhole } from './files.js';
 import { snapshot, wipeTable } from './sqlite-files.js';
 import { type Verified, verifyStores } from './verify.js';
@@ -35,11 +36,16 @@ function filesIn(folder: string): StoreFiles {
   return { log: file('log'), vault: file('vault'), sandbox: file('sandbox') };
 }
 
+function archiveIn(folder: string): SegmentStore {
+  return new FolderStore(join(folder, 'archive'));
+}
+
 export async function verifyFiles(
   files: StoreFiles,
+  archive: SegmentStore,
   masterKeys: MasterKeys,
 ): Promise<Verified & Pick<Manifest, 'masterKeyIds'>> {
-  const [log, vault] = [new SqliteLog(files.log), openSqlite(files.vault, 'synced')];
+  const [log, vault] = [new SqliteLog(files.log, { archive }), openSqlite(files.vault, 'synced')];
   try {
     return { ...(await verifyStores(log, vault, masterKeys)), masterKeyIds: [...(await masterKeyUse(vault)).keys()] };
   } finally {
@@ -50,6 +56,7 @@ export async function verifyFiles(
 /** `keepKeys` must put those master keys somewhere safe. The manifest comes last, and is what makes it a backup. */
 export async function writeBackup(
   live: StoreFiles,
+  archive: SegmentStore,
   folder: string,
   masterKeys: MasterKeys,
   keepKeys: (ids: readonly string[]) => void,
@@ -62,7 +69,8 @@ export async function writeBackup(
     for (const store of STORES.slice(1)) snapshot(live[store], copies[store]);
     // They must not outlive their tasks, and a restore ends every task.
     wipeTable(copies.vault, 'vault_expiring');
-    const { commits, users, masterKeyIds } = await verifyFiles(copies, masterKeys);
+    await copyArchive(copies.log, archive, archiveIn(folder));
+    const { commits, users, masterKeyIds } = await verifyFiles(copies, archiveIn(folder), masterKeys);
     keepKeys(masterKeyIds);
     const sha256 = {
       log: await sha256Of(copies.log),
@@ -74,6 +82,7 @@ export async function writeBackup(
     return manifest;
   } catch (error) {
     for (const store of STORES) rmSync(copies[store], { force: true });
+    rmSync(archiveIn(folder).location, { recursive: true, force: true });
     throw error;
   }
 }
@@ -90,7 +99,12 @@ export function readManifest(folder: string): Manifest {
 }
 
 /** It checks the copies rather than the originals, so that what was checked is what will be served. */
-export async function unpackBackup(folder: string, { sha256 }: Manifest, to: StoreFiles): Promise<void> {
+export async function unpackBackup(
+  folder: string,
+  { sha256 }: Manifest,
+  to: StoreFiles,
+  archive: SegmentStore,
+): Promise<void> {
   const originals = filesIn(folder);
   for (const store of STORES) {
     if (!existsSync(originals[store]))
@@ -101,4 +115,5 @@ export async function unpackBackup(folder: string, { sha256 }: Manifest, to: Sto
     if ((await sha256Of(to[store])) !== sha256[store])
       throw new Refusal('invalid', 'backup_damaged', `${originals[store]} has changed since the backup was taken.`);
   }
+  await copyArchive(to.log, archiveIn(folder), archive);
 }

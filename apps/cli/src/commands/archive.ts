@@ -1,0 +1,77 @@
+import type { Command } from 'commander';
+import type { TieredLog } from '#event-log';
+import type { Settings } from '#server';
+import { dataOption, type DeploymentFlags, print, settingsFrom } from '../deployment.js';
+
+type Flags = DeploymentFlags & { readonly json?: boolean };
+
+export function addArchiveCommands(program: Command): void {
+  const archive = program.command('archive').description('move old commits to compressed segments, and check them');
+  for (const [name, description, action] of [
+    ['run', 'archive the commits that are older than ARCHIVE_AFTER_DAYS, while the service runs or not', run],
+    ['status', 'show how much is archived, and where', status],
+    ['verify', 'read every segment, and check it against the catalogue and the hash chains', verify],
+  ] as const) {
+    archive
+      .command(name)
+      .description(description)
+      .addOption(dataOption())
+      .option('--json', 'print JSON')
+      .action(action);
+  }
+}
+
+async function withLog<Result>(
+  flags: Flags,
+  work: (log: TieredLog, settings: Settings) => Promise<Result>,
+): Promise<Result> {
+  const { closeStores, openStores, tiered } = await import('#server');
+  const settings = await settingsFrom(flags);
+  const stores = await openStores(settings);
+  try {
+    return await work(tiered(stores.log), settings);
+  } finally {
+    await closeStores(stores);
+  }
+}
+
+async function run(flags: Flags): Promise<void> {
+  const { archive } = await import('#server');
+  const moved = { segments: 0, commits: 0 };
+  await withLog(flags, async (log, settings) => {
+    for await (const { name, firstPosition, lastPosition } of archive(settings, log, Date.now())) {
+      moved.segments++;
+      moved.commits += lastPosition - firstPosition + 1;
+      if (!flags.json) print(name);
+    }
+  });
+  if (flags.json) print(JSON.stringify(moved));
+  else if (moved.commits === 0) print('No commit is due to be archived.');
+  else print(`Archived and verified ${moved.commits} commits in ${segmentCount(moved)}.`);
+}
+
+async function status(flags: Flags): Promise<void> {
+  const { archiveStatus } = await import('#server');
+  const found = await withLog(flags, (log, settings) => archiveStatus(settings, log));
+  const { location, afterDays, commits, bytes, plainBytes, unarchivedCommits, oldestUnarchivedAt } = found;
+  const megabytes = (count: number): string => `${(count / 1e6).toFixed(1)} MB`;
+  if (flags.json) return print(JSON.stringify(found));
+  print(
+    `Archive       ${location ?? 'not configured'}`,
+    `Commits move  ${afterDays === null ? 'never' : `after ${afterDays} days`}`,
+    `Archived      ${commits} commits in ${segmentCount(found)}: ${megabytes(bytes)}, from ${megabytes(plainBytes)}`,
+    `Not archived  ${unarchivedCommits} commits${oldestUnarchivedAt === null ? '' : `, since ${oldestUnarchivedAt}`}`,
+  );
+}
+
+async function verify(flags: Flags): Promise<void> {
+  const { verifyArchive } = await import('#event-log');
+  const found = await withLog(flags, verifyArchive);
+  if (flags.json) print(JSON.stringify(found));
+  else if (found.commits === 0) print('Nothing is archived.');
+  else print(`The archive is intact: ${found.commits} commits in ${segmentCount(found)}.`);
+}
+
+function segmentCount({ segments }: { segments: number }): string {
+  return `${segments} segment${segments === 1 ? '' : 's'}`;
+}
