@@ -12,21 +12,28 @@ import {
   attemptsLeft,
   enrolFactor,
   enrolledFactors,
+  type Enrolment,
   type Factor,
+  factorsSlice,
   type FactorType,
+  type Passkey,
+  passkeysOf,
   removeFactor,
 } from './domain/factors.js';
+import type { Subject } from './domain/subject.js';
 import { hashPin, isRightPin, newTotp, totpStep } from './factor-secrets.js';
+import { type PasskeyAnswer, Passkeys } from './passkeys.js';
 import { newId } from './tokens.js';
 
 const MAX_WAITING_CHECKS = 100;
 const TOTP_SETUP_MS = 15 * MINUTE_MS;
 
-/** What the user typed. It goes no further than this class. */
+/** What the user typed, or their device signed. It goes no further than this class. */
 export interface Proof {
   readonly type: FactorType;
   readonly pin?: string;
   readonly code?: string;
+  readonly credential?: PasskeyAnswer;
 }
 
 export interface TotpSetup {
@@ -49,16 +56,27 @@ export class Factors {
     private readonly ledger: Ledger,
     private readonly vault: Vault,
     private readonly users: Users,
+    private readonly passkeys: Passkeys,
     private readonly clock: Clock,
   ) {}
 
-  list({ principal }: UserCaller): Promise<Factor[]> {
-    return this.ledger.read(userStream(principal.userKey), enrolledFactors);
+  list({ principal }: UserCaller): Promise<(Factor & Partial<Passkey>)[]> {
+    return this.ledger.read(userStream(principal.userKey), (stream) => {
+      const passkeys = passkeysOf(stream);
+      return enrolledFactors(stream).map((factor) => ({
+        ...passkeys.find(({ factorId }) => factorId === factor.factorId),
+        ...factor,
+      }));
+    });
   }
 
-  /** The verdict for a command to record: undefined without a proof, and a refusal if the proof is wrong. */
-  async verify(proof: Proof | undefined, caller: UserCaller): Promise<Factor | undefined> {
+  /**
+   * The verdict for a command to record: undefined without a proof, and a refusal if the proof is wrong. A passkey must
+   * have signed for this very `subject`.
+   */
+  async verify(proof: Proof | undefined, caller: UserCaller, subject: Subject = { action: 'erase' }): Promise<Factor | undefined> {
     if (!proof) return undefined;
+    if (proof.type === 'passkey') return this.passkeys.verify(proof.credential, subject, caller);
     const { userKey } = caller.principal;
     const inTurn = this.checks.get(userKey) ?? pLimit(1);
     if (inTurn.pendingCount >= MAX_WAITING_CHECKS) {
@@ -86,29 +104,38 @@ export class Factors {
 
   async enrol(wanted: NewFactor, proof: Proof | undefined, caller: UserCaller): Promise<Factor> {
     const { userKey, openedAt } = caller.principal;
-    const { secret, step } =
-      wanted.type === 'pin' ? { secret: await hashPin(wanted.pin ?? '') } : await this.finishTotp(wanted, caller);
+    const { secret, ...parts } = await this.prepare(wanted, caller);
     const factor = { factorId: newId('fac'), type: wanted.type };
-    const input = { factor, step, sessionOpenedAt: openedAt, verified: await this.verify(proof, caller) };
-    const replaced = (await this.list(caller)).find(({ type }) => type === factor.type);
+    const verified = await this.verify(proof, caller, { action: 'enrol_factor', type: wanted.type });
+    const input = { factor, ...parts, sessionOpenedAt: openedAt, verified };
+    const stream = userStream(userKey);
+    const before = await this.ledger.read(stream, heldIds);
     // The secret first: a factor that the log knows and the vault does not would lock its user out.
-    await this.vault.addSecret(userKey, factor.factorId, secret);
-    try {
-      await this.ledger.transact({ stream: userStream(userKey), decider: enrolFactor, input, origin: caller });
-    } catch (error) {
-      if (error instanceof Refusal && error.kind === 'forbidden')
-        await this.vault.deleteSecret(userKey, factor.factorId);
-      throw error;
-    }
-    if (replaced) await this.vault.deleteSecret(userKey, replaced.factorId);
+    if (secret !== undefined) await this.vault.addSecret(userKey, factor.factorId, secret);
+    const after = await this.ledger
+      .transact({ stream, decider: enrolFactor, input, origin: caller }, heldIds)
+      .catch(async (error: unknown) => {
+        if (error instanceof Refusal && error.kind === 'forbidden')
+          await this.vault.deleteSecret(userKey, factor.factorId);
+        throw error;
+      });
+    for (const id of before) if (!after.includes(id)) await this.vault.deleteSecret(userKey, id);
     return factor;
   }
 
   async remove(factorId: string, proof: Proof | undefined, caller: UserCaller): Promise<void> {
     const { userKey } = caller.principal;
-    const input = { factorId, verified: await this.verify(proof, caller) };
+    const input = { factorId, verified: await this.verify(proof, caller, { action: 'remove_factor', id: factorId }) };
     await this.ledger.transact({ stream: userStream(userKey), decider: removeFactor, input, origin: caller });
     await this.vault.deleteSecret(userKey, factorId);
+  }
+
+  private async prepare(
+    wanted: NewFactor,
+    caller: UserCaller,
+  ): Promise<Pick<Enrolment, 'step' | 'credential'> & { secret?: string }> {
+    if (wanted.type === 'passkey') return { credential: await this.passkeys.register(wanted.credential, caller) };
+    return wanted.type === 'pin' ? { secret: await hashPin(wanted.pin ?? '') } : this.finishTotp(wanted, caller);
   }
 
   private async check({ type, pin = '', code = '' }: Proof, caller: UserCaller): Promise<Factor> {
@@ -147,6 +174,11 @@ export class Factors {
     if (step === undefined) throw wrongAnswer('totp', {});
     return { secret, step };
   }
+}
+
+/** Those that a reset has ended included, since their secrets are still in the vault. */
+function heldIds(stream: StreamView): string[] {
+  return [...stream.state(factorsSlice).enrolled.values()].map(({ factorId }) => factorId);
 }
 
 function wrongAnswer(type: FactorType, details: { attemptsLeft?: number }): Refusal {

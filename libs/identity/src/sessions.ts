@@ -2,7 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { type OperatingFacts, Operations, Users } from '#directory';
 import { Ledger, type Origin, type StreamView, userStream } from '#ledger';
 import type { SignedInUser } from './caller.js';
+import { signInWithPasskey } from './domain/passkeys.js';
 import { closeSessions, findSession, linkInvalid, openSession, useSessionLink } from './domain/sessions.js';
+import { type PasskeyAnswer, Passkeys } from './passkeys.js';
 import { newId, newSecret, tokenDigest } from './tokens.js';
 
 const SESSION_TOKEN = /^css_([0-9a-f]{24})_[0-9a-f]{64}$/;
@@ -20,6 +22,7 @@ export class Sessions {
     private readonly users: Users,
     private readonly ledger: Ledger,
     private readonly operations: Operations,
+    private readonly passkeys: Passkeys,
   ) {}
 
   /** `code` is for the session's link. */
@@ -38,6 +41,15 @@ export class Sessions {
     const input = { codeDigest: tokenDigest(code), cookieDigest: tokenDigest(token), facts: this.facts };
     const origin = { actor: [{ role: 'user', id: userKey }], traceId };
     return this.ledger.transact({ stream: userStream(userKey), decider: useSessionLink, input, origin }, opened(token));
+  }
+
+  async openWithPasskey(answer: PasskeyAnswer, traceId: string): Promise<OpenedSession> {
+    const { userKey, ...signed } = await this.passkeys.identify(answer);
+    const token = newToken(userKey);
+    const session = { sessionId: newId('ses'), digest: tokenDigest(token) };
+    const input = { ...signed, session, facts: this.facts };
+    const origin = { actor: [{ role: 'user', id: session.sessionId }], traceId };
+    return this.ledger.transact({ stream: userStream(userKey), decider: signInWithPasskey, input, origin }, opened(token));
   }
 
   async authenticate(token: string): Promise<SignedInUser | undefined> {

@@ -7,13 +7,15 @@ import {
   Factors,
   type FactorType,
   type NewFactor,
+  type Passkey,
   type TotpSetup,
   type UserCaller,
 } from '#identity';
+import { toIso } from '#time';
 import { By } from '../http/access.js';
 import { line } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
-import { Always } from '../http/replies.js';
+import { Always, Sometimes } from '../http/replies.js';
 import { invalid, Optional, Path } from '../http/validation.js';
 import { FactorProof, missingAnswer, proof, WithFactor } from './factor.dto.js';
 
@@ -26,6 +28,8 @@ class FactorEnrolment extends FactorProof implements NewFactor {
 class EnrolledFactor {
   @Always('string') id!: string;
   @Always(FACTOR_TYPES) type!: FactorType;
+  @Sometimes('time', 'Of a passkey, in a list.') enrolledAt?: string;
+  @Sometimes('time', 'Of a passkey, in a list.') usedAt?: string;
 }
 
 class AuthenticatorSetup implements TotpSetup {
@@ -34,8 +38,9 @@ class AuthenticatorSetup implements TotpSetup {
   @Always('string', 'Hand it back with a first code, within 15 minutes.') setup!: string;
 }
 
-function viewOf({ factorId, type }: Factor): EnrolledFactor {
-  return { id: factorId, type };
+function viewOf({ factorId: id, type, enrolledAt, usedAt }: Factor & Partial<Passkey>): EnrolledFactor {
+  if (enrolledAt === undefined || usedAt === undefined) return { id, type };
+  return { id, type, enrolledAt: toIso(enrolledAt), usedAt: toIso(usedAt) };
 }
 
 @ApiTags('Users')
@@ -57,7 +62,8 @@ export class FactorsController {
 
   @Post()
   @Operation({
-    summary: 'Enrol a factor, replacing any of its type',
+    summary: 'Enrol a factor',
+    description: 'A PIN or an authenticator replaces the one before it. A user may have ten passkeys.',
     roles: ['user'],
     creates: true,
     returns: EnrolledFactor,

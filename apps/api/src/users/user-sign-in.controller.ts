@@ -1,17 +1,19 @@
 import { Body, Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Links, OpenId, Sessions, SignInOptions, type UserCaller } from '#identity';
+import { Links, OpenId, type PasskeyAnswer, Sessions, SignInOptions, type UserCaller } from '#identity';
 import { toIso } from '#time';
 import { By, traceIdOf } from '../http/access.js';
 import { Cookies } from '../http/cookies.js';
 import { line } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { Required } from '../http/validation.js';
+import { invalid, Optional } from '../http/validation.js';
+import { passkeyAnswer } from './factor.dto.js';
 
 class UserCredential {
-  @Required(line(200), "What follows `#session=` in a session's `url`. It works once.") code!: string;
+  @Optional(line(200), "What follows `#session=` in a session's `url`. It works once.") code?: string;
+  @Optional(passkeyAnswer, 'Or else the answer to a sign-in challenge.') credential?: PasskeyAnswer;
 }
 
 class BrowserSession {
@@ -56,12 +58,15 @@ export class UserSignInController {
     returns: BrowserSession,
   })
   async signIn(
-    @Body() { code }: UserCredential,
+    @Body() { code, credential }: UserCredential,
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<BrowserSession> {
     this.cookies.refuseOtherSites(request);
-    const session = await this.sessions.useLink(code, traceIdOf(request));
+    if ((code === undefined) === (credential === undefined)) throw invalid('Send either code or credential');
+    const session = credential
+      ? await this.sessions.openWithPasskey(credential, traceIdOf(request))
+      : await this.sessions.useLink(code ?? '', traceIdOf(request));
     this.cookies.set(reply, 'user', session);
     return { expiresAt: toIso(session.expiresAt) };
   }

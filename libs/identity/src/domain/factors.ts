@@ -1,35 +1,86 @@
 import { type Decider, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { notFound, Refusal } from '#refusal';
-import { DAY_MS, MINUTE_MS, SECOND_MS } from '#time';
+import { DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '#time';
 
-export const FACTOR_TYPES = ['pin', 'totp'] as const;
+export const FACTOR_TYPES = ['pin', 'totp', 'passkey'] as const;
 export type FactorType = (typeof FACTOR_TYPES)[number];
 
 const FRESH_SESSION_MS = 10 * MINUTE_MS;
 const ATTEMPTS_BEFORE_LOCKOUT = 5;
 const FIRST_LOCKOUT_MS = 15 * MINUTE_MS;
 const LONGEST_LOCKOUT_MS = DAY_MS;
+const MAX_PASSKEYS = 10;
 
 /** Also the verdict that a command records: this factor was presented, and was right. */
 export interface Factor {
   readonly factorId: string;
   readonly type: FactorType;
+  /** In a passkey's verdict. */
+  readonly assertion?: Assertion;
+}
+
+/** What a passkey signed, in base64url. With the public key of its enrolment, anyone can check it again. */
+export interface Assertion {
+  /** The JSON text whose SHA-256 is in the signed challenge. */
+  readonly subject: string;
+  readonly clientDataJSON: string;
+  readonly authenticatorData: string;
+  readonly signature: string;
+}
+
+export interface Credential {
+  readonly credentialId: string;
+  /** A COSE key, in base64url. */
+  readonly publicKey: string;
+  readonly counter: number;
+  readonly transports?: readonly string[];
+}
+
+export interface Passkey extends Credential {
+  readonly factorId: string;
+  readonly enrolledAt: number;
+  readonly usedAt: number;
+}
+
+export interface Challenge {
+  readonly nonce: string;
+  readonly expiresAt: number;
+}
+
+export interface PasskeyUse {
+  readonly factorId: string;
+  readonly challenge: Challenge;
+  readonly counter: number;
 }
 
 export type FactorEvent =
-  | { readonly type: 'FactorEnrolled'; readonly factor: Factor; readonly step?: number }
+  | { readonly type: 'FactorEnrolled'; readonly factor: Factor; readonly step?: number; readonly credential?: Credential }
+  | ({ readonly type: 'PasskeyUsed' } & PasskeyUse)
+  | { readonly type: 'FactorResetRequested'; readonly effectiveAt: number }
+  | { readonly type: 'FactorResetCancelled' }
   | { readonly type: 'FactorRemoved'; readonly factor: Factor }
   | { readonly type: 'FactorAttempted'; readonly factor: Factor; readonly lockedUntil?: number }
   | { readonly type: 'FactorVerified'; readonly factor: Factor; readonly step?: number };
 
 interface Factors {
-  /** A user has at most one of each type. Enrolling another replaces it. */
-  enrolled: Map<FactorType, Factor>;
+  /** By `slotOf`. */
+  enrolled: Map<string, Factor>;
   /** Since the last right answer. */
   attempts: number;
   lockedUntil: number;
   /** The time step of the last TOTP code accepted. */
   lastStep: number;
+  /** By factor id. This and the next are absent until needed, as most users' state is held in memory. */
+  passkeys?: Map<string, Passkey>;
+  /** When each answered challenge expires, by its nonce. */
+  answered?: Map<string, number>;
+  /** Until then the factors are suspended. From then on they are gone. */
+  resetAt?: number;
+}
+
+/** A new PIN or authenticator replaces the old one. Passkeys add up, since each may be on a device of its own. */
+export function slotOf({ type, factorId }: Factor): string {
+  return type === 'passkey' ? factorId : type;
 }
 
 export const factorsSlice: Slice<Factors, FactorEvent> = {
@@ -37,14 +88,35 @@ export const factorsSlice: Slice<Factors, FactorEvent> = {
   version: 1,
   streams: USER_STREAMS,
   initial: () => ({ enrolled: new Map(), attempts: 0, lockedUntil: 0, lastStep: 0 }),
-  evolve(state, event) {
+  evolve(state, event, at) {
     switch (event.type) {
-      case 'FactorEnrolled':
-        state.enrolled.set(event.factor.type, event.factor);
+      case 'FactorEnrolled': {
+        const { factor, credential } = event;
+        if (state.resetAt !== undefined)
+          Object.assign(state, factorsSlice.initial(), { passkeys: undefined, resetAt: undefined });
+        state.enrolled.set(slotOf(factor), factor);
         state.lastStep = event.step ?? state.lastStep;
+        if (!credential) break;
+        state.passkeys ??= new Map();
+        state.passkeys.set(factor.factorId, { ...credential, factorId: factor.factorId, enrolledAt: at, usedAt: at });
         break;
+      }
       case 'FactorRemoved':
-        state.enrolled.delete(event.factor.type);
+        state.enrolled.delete(slotOf(event.factor));
+        state.passkeys?.delete(event.factor.factorId);
+        break;
+      case 'PasskeyUsed': {
+        const passkey = state.passkeys?.get(event.factorId);
+        if (passkey) Object.assign(passkey, { counter: Math.max(passkey.counter, event.counter), usedAt: at });
+        state.answered = new Map([...(state.answered ?? [])].filter(([, expiresAt]) => at < expiresAt));
+        state.answered.set(event.challenge.nonce, event.challenge.expiresAt);
+        break;
+      }
+      case 'FactorResetRequested':
+        state.resetAt = event.effectiveAt;
+        break;
+      case 'FactorResetCancelled':
+        state.resetAt = undefined;
         break;
       case 'FactorAttempted':
         state.attempts++;
@@ -57,16 +129,43 @@ export const factorsSlice: Slice<Factors, FactorEvent> = {
 };
 
 export function enrolledFactors(stream: StreamView): Factor[] {
-  return [...stream.state(factorsSlice).enrolled.values()];
+  const { enrolled, resetAt = Infinity } = stream.state(factorsSlice);
+  return stream.now < resetAt ? [...enrolled.values()] : [];
+}
+
+export function passkeysOf(stream: StreamView): Passkey[] {
+  const { passkeys } = stream.state(factorsSlice);
+  return enrolledFactors(stream).flatMap(({ factorId }) => {
+    const passkey = passkeys?.get(factorId);
+    return passkey ? [{ ...passkey }] : [];
+  });
+}
+
+/** When the reset that is cooling off takes effect, if there is one. */
+export function pendingReset(stream: StreamView): number | undefined {
+  const { resetAt = 0 } = stream.state(factorsSlice);
+  return stream.now < resetAt ? resetAt : undefined;
+}
+
+export function suspension(stream: StreamView): Refusal | undefined {
+  const resetAt = pendingReset(stream);
+  if (resetAt === undefined) return undefined;
+  const effectiveAt = toIso(resetAt);
+  const message = `The user's factors are being reset. They can enrol a new one from ${effectiveAt}.`;
+  return new Refusal('forbidden', 'factor_reset_pending', message, { effectiveAt });
 }
 
 /** Why the verdict does not authorise a strong step, if it does not. */
 export function lackOfFactor(stream: StreamView, verified: Factor | undefined): Refusal | undefined {
+  return suspension(stream) ?? notEnrolled(stream, verified);
+}
+
+export function notEnrolled(stream: StreamView, verified: Pick<Factor, 'factorId'> | undefined): Refusal | undefined {
   const factors = enrolledFactors(stream);
   if (factors.some(({ factorId }) => factorId === verified?.factorId)) return undefined;
   const advice = factors.length === 0 ? 'Enrol one first.' : 'Send it as `factor`.';
-  return new Refusal('forbidden', 'factor_required', `This needs the user's PIN or authenticator code. ${advice}`, {
-    enrolled: factors.map(({ type }) => type),
+  return new Refusal('forbidden', 'factor_required', `This needs the user's passkey, PIN or authenticator code. ${advice}`, {
+    enrolled: [...new Set(factors.map(({ type }) => type))],
   });
 }
 
@@ -81,8 +180,8 @@ export function attemptsLeft(stream: StreamView): number {
 export const attemptFactor: Decider<{ type: FactorType }, FactorEvent> = {
   name: 'AttemptFactor',
   decide(stream, { type }) {
-    const { enrolled, attempts, lockedUntil } = stream.state(factorsSlice);
-    const factor = enrolled.get(type);
+    const { attempts, lockedUntil } = stream.state(factorsSlice);
+    const factor = enrolledFactors(stream).find((candidate) => candidate.type === type);
     if (!factor) return new Refusal('forbidden', 'factor_not_enrolled', `The user has no ${type} enrolled.`);
     if (stream.now < lockedUntil) {
       const retryAfterSeconds = Math.ceil((lockedUntil - stream.now) / SECOND_MS);
@@ -104,21 +203,27 @@ export const acceptFactor: Decider<{ factor: Factor; step?: number }, FactorEven
     if (step !== undefined && step <= stream.state(factorsSlice).lastStep) {
       return new Refusal('forbidden', 'factor_code_used', 'That code has been used. Wait for the next one.');
     }
-    return lackOfFactor(stream, factor) ?? [{ type: 'FactorVerified', factor, step }];
+    return notEnrolled(stream, factor) ?? [{ type: 'FactorVerified', factor, step }];
   },
 };
 
 export interface Enrolment {
   readonly factor: Factor;
   readonly step?: number;
+  readonly credential?: Credential;
   readonly sessionOpenedAt: number;
   readonly verified?: Factor;
 }
 
 export const enrolFactor: Decider<Enrolment, FactorEvent> = {
   name: 'EnrolFactor',
-  decide(stream, { factor, step, sessionOpenedAt, verified }) {
-    const enrolled: FactorEvent[] = [{ type: 'FactorEnrolled', factor, step }];
+  decide(stream, { factor, step, credential, sessionOpenedAt, verified }) {
+    const passkeys = passkeysOf(stream);
+    if (passkeys.some(({ credentialId }) => credentialId === credential?.credentialId))
+      return new Refusal('conflict', 'passkey_exists', 'That passkey is enrolled already.');
+    if (credential && passkeys.length >= MAX_PASSKEYS)
+      return new Refusal('conflict', 'too_many_passkeys', `A user has at most ${MAX_PASSKEYS} passkeys.`);
+    const enrolled: FactorEvent[] = [{ type: 'FactorEnrolled', factor, step, credential }];
     if (enrolledFactors(stream).length > 0) return lackOfFactor(stream, verified) ?? enrolled;
     if (stream.now - sessionOpenedAt <= FRESH_SESSION_MS) return enrolled;
     return new Refusal('forbidden', 'fresh_session_required', 'Sign in again to enrol a first factor.');

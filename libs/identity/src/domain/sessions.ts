@@ -88,16 +88,23 @@ export const openSession: Decider<NewSession, SessionEvent> = {
   urgent: true,
   decide(stream, session) {
     if (!stream.state(profileSlice).profile) return notFound('user');
-    return [{ type: 'SessionOpened', ...session, expiresAt: stream.now + SESSION_MS }];
+    return [sessionOpened(stream, session)];
   },
 };
+
+export function sessionOpened(stream: StreamView, session: NewSession): SessionEvent {
+  return { type: 'SessionOpened', ...session, expiresAt: stream.now + SESSION_MS };
+}
 
 /** Without an id, all of the user's sessions. */
 export const closeSessions: Decider<{ sessionId?: string }, SessionEvent> = {
   name: 'CloseSessions',
   urgent: true,
-  decide: (stream, wanted) =>
-    [...stream.state(sessionsSlice).values()]
-      .filter(({ sessionId }) => sessionId === (wanted.sessionId ?? sessionId))
-      .map(({ sessionId }): SessionEvent => ({ type: 'SessionClosed', sessionId })),
+  decide: (stream, { sessionId }) => sessionsClosed(stream, sessionId),
 };
+
+export function sessionsClosed(stream: StreamView, only?: string): SessionEvent[] {
+  return [...stream.state(sessionsSlice).values()]
+    .filter(({ sessionId }) => sessionId === (only ?? sessionId))
+    .map(({ sessionId }) => ({ type: 'SessionClosed', sessionId }));
+}

@@ -1,0 +1,54 @@
+import { Body, Controller, Delete, Get, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { type Caller, FactorResets, type UserCaller } from '#identity';
+import { toIso } from '#time';
+import { By } from '../http/access.js';
+import { Operation } from '../http/operation.js';
+import { Nullable } from '../http/replies.js';
+import { Path } from '../http/validation.js';
+import { WithFactor } from './factor.dto.js';
+
+class FactorReset {
+  @Nullable('time', 'When a new factor can be enrolled. Null unless a reset is cooling off.')
+  effectiveAt!: string | null;
+}
+
+function viewOf(effectiveAt: number | undefined): FactorReset {
+  return { effectiveAt: effectiveAt === undefined ? null : toIso(effectiveAt) };
+}
+
+@ApiTags('Users')
+@Controller('v1')
+export class FactorResetsController {
+  constructor(private readonly resets: FactorResets) {}
+
+  @Post('users/:id/factor-reset')
+  @Operation({
+    summary: 'Reset the factors of a user who has lost them',
+    description: 'Their factors and sessions stop at once, a notice is raised, and they can enrol again after 24 hours.',
+    roles: ['app'],
+    stops: true,
+    returns: FactorReset,
+  })
+  async requestFactorReset(@Path() userId: string, @By() caller: Caller): Promise<FactorReset> {
+    return viewOf(await this.resets.request(userId, caller));
+  }
+
+  @Delete('users/:id/factor-reset')
+  @Operation({ summary: 'Take back a reset that is cooling off', roles: ['app'] })
+  withdrawFactorReset(@Path() userId: string, @By() caller: Caller): Promise<void> {
+    return this.resets.withdraw(userId, caller);
+  }
+
+  @Get('me/factor-reset')
+  @Operation({ summary: 'See whether my factors are being reset', roles: ['user'], returns: FactorReset })
+  async getFactorReset(@By() caller: UserCaller): Promise<FactorReset> {
+    return viewOf(await this.resets.pending(caller));
+  }
+
+  @Post('me/factor-reset/cancel')
+  @Operation({ summary: 'Cancel a reset, with one of the factors that it would end', roles: ['user'] })
+  cancelFactorReset(@Body() { factor }: WithFactor, @By() caller: UserCaller): Promise<void> {
+    return this.resets.cancel(factor, caller);
+  }
+}

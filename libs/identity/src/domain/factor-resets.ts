@@ -1,0 +1,39 @@
+import type { Decider, StreamView } from '#ledger';
+import { Refusal } from '#refusal';
+import { DAY_MS } from '#time';
+import { enrolledFactors, type Factor, type FactorEvent, notEnrolled, pendingReset } from './factors.js';
+import { type SessionEvent, sessionsClosed } from './sessions.js';
+
+/** Time for the real user to see the notice, should someone else have talked the host into the reset. */
+const COOLING_OFF_MS = DAY_MS;
+
+/** The lost device may be in other hands, so its factor and its session stop working now and not tomorrow. */
+export const requestReset: Decider<object, FactorEvent | SessionEvent> = {
+  name: 'RequestFactorReset',
+  urgent: true,
+  decide(stream) {
+    if (pendingReset(stream) !== undefined) return [];
+    if (enrolledFactors(stream).length === 0)
+      return new Refusal('conflict', 'nothing_to_reset', 'The user has no factor, and can enrol one right away.');
+    return [{ type: 'FactorResetRequested', effectiveAt: stream.now + COOLING_OFF_MS }, ...sessionsClosed(stream)];
+  },
+};
+
+function notPending(stream: StreamView): Refusal | undefined {
+  if (pendingReset(stream) !== undefined) return undefined;
+  return new Refusal('conflict', 'reset_not_pending', 'No reset is cooling off.');
+}
+
+/** The user shows that the factor was never lost. */
+export const cancelReset: Decider<{ verified?: Factor }, FactorEvent> = {
+  name: 'CancelFactorReset',
+  urgent: true,
+  decide: (stream, { verified }) =>
+    notPending(stream) ?? notEnrolled(stream, verified) ?? [{ type: 'FactorResetCancelled' }],
+};
+
+/** The host takes its own request back. */
+export const withdrawReset: Decider<object, FactorEvent> = {
+  name: 'WithdrawFactorReset',
+  decide: (stream) => notPending(stream) ?? [{ type: 'FactorResetCancelled' }],
+};
