@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Page, pagedByTime, type PageRequest } from '#database';
 import { Operations } from '#directory';
-import { type Caller, Factors, ownerOf, type Proof, type UserCaller } from '#identity';
+import { type Caller, Factors, ownerOf, pageLanguageOf, type Proof, type UserCaller } from '#identity';
 import { Ledger, ReadModels, type StreamView } from '#ledger';
 import { notFound } from '#refusal';
 import { orThrow, type Owner, TaskContext } from '#tasks';
@@ -53,7 +53,7 @@ export class Consents {
     const answers = role === 'user' || role === 'reviewer';
     const named = { requestId, as: answers ? approverOf(caller) : undefined };
     const view = (stream: StreamView): RequestView =>
-      this.presenter.request(stream, this.get(stream, named), owner, answers);
+      this.presenter.request(stream, this.get(stream, named), owner, answers, pageLanguageOf(caller));
     return role === 'reviewer'
       ? this.ledger.transact({ stream: owner.stream, decider: readRequestReason, input: named, origin: caller }, view)
       : this.ledger.read(owner.stream, view);
@@ -66,7 +66,9 @@ export class Consents {
     const approval = { ...named, choice, facts: this.policies.facts({ userKey: owner.userKey, agentId }) };
     // Looked at first, so that an approval that cannot succeed costs the user no attempt and no code.
     const isNew = await this.ledger.read(owner.stream, (stream) => orThrow(draftGrant(stream, approval)) !== undefined);
-    const factor = isNew && approval.as === 'user' ? await this.factors.verify(proof, caller as UserCaller) : undefined;
+    const subject = { action: 'approve_consent', id: requestId, ...choice } as const;
+    const factor =
+      isNew && approval.as === 'user' ? await this.factors.verify(proof, caller as UserCaller, subject) : undefined;
     const command = { stream: owner.stream, decider: approveRequest, input: { ...approval, factor }, origin: caller };
     return this.ledger.transact(command, (stream) =>
       orThrow(this.presenter.grant(stream, this.get(stream, approval), owner) ?? notFound(GRANT_ID.subject)),
@@ -93,7 +95,7 @@ export class Consents {
     const filter = { ...query, answer: status && ANSWERS[status], unexpired: status === 'pending' };
     return this.list(filter, caller, (stream, consent, owner) =>
       consent.status === (status ?? consent.status)
-        ? this.presenter.request(stream, consent, owner, approverOf(caller) === 'user')
+        ? this.presenter.request(stream, consent, owner, approverOf(caller) === 'user', pageLanguageOf(caller))
         : undefined,
     );
   }
@@ -105,7 +107,7 @@ export class Consents {
       caller,
       (stream, consent, owner) =>
         status === undefined || consent.given?.status === status
-          ? this.presenter.grant(stream, consent, owner)
+          ? this.presenter.grant(stream, consent, owner, pageLanguageOf(caller))
           : undefined,
     );
   }

@@ -9,7 +9,7 @@ import { type Consent, type GrantStatus, isStrong, type RequestStatus } from './
 import type { Approver, ConsentRequest, Recipient, RefusalCode, Terms } from './domain/events.js';
 import type { DateRange } from './domain/forms.js';
 import type { AccessPolicy } from './domain/policy.js';
-import { statementOf, titleOf } from './domain/statement.js';
+import { extentOf, purposeTitleOf, statementOf, titleOf } from './domain/statement.js';
 import { Tree } from './domain/tree.js';
 
 export interface Withheld {
@@ -45,9 +45,10 @@ interface Common extends DateRange, Recipient {
   readonly taskId: string;
   readonly agentName: string;
   readonly purpose: string;
+  readonly purposeTitle: string;
   readonly approver: Approver;
   readonly fields: readonly string[];
-  readonly items: readonly (Terms & { readonly title: string })[];
+  readonly items: readonly (Terms & { readonly title: string; readonly extent: string })[];
   readonly createdAt: string;
   readonly expiresAt: string;
 }
@@ -88,18 +89,18 @@ export class Presenter {
     return { id, approver, fields, statement, approvalUrl: this.links.approval(id) };
   }
 
-  request(stream: StreamView, consent: Consent, owner: Owner, withReason: boolean): RequestView {
+  request(stream: StreamView, consent: Consent, owner: Owner, withReason: boolean, language?: Language): RequestView {
     const { request, raisedAt, status, given } = consent;
     const reason = reasonOf(consent, owner);
     return {
-      ...this.common(request, raisedAt, owner, languageOf(stream, reason)),
+      ...this.common(request, raisedAt, owner, language ?? languageOf(stream, reason)),
       status,
       reason: withReason ? reason : undefined,
       grantId: given?.grant.grantId,
     };
   }
 
-  grant(stream: StreamView, consent: Consent, owner: Owner): GrantView | undefined {
+  grant(stream: StreamView, consent: Consent, owner: Owner, language?: Language): GrantView | undefined {
     if (!consent.given) return undefined;
     const { grant, grantedAt, revokedAt, status } = consent.given;
     const { grantId, requestId, standing, uses } = grant;
@@ -107,7 +108,7 @@ export class Presenter {
       grant,
       grantedAt,
       owner,
-      languageOf(stream, reasonOf(consent, owner)),
+      language ?? languageOf(stream, reasonOf(consent, owner)),
     );
     const revoked = revokedAt === undefined ? undefined : toIso(revokedAt);
     return { ...common, id: grantId, grantId, requestId, status, standing, uses, revokedAt: revoked };
@@ -123,10 +124,12 @@ export class Presenter {
     return {
       ...this.asked(terms, language),
       ...{ userId: userId ?? null, taskId, purpose, ...recipient, agentName: this.nameOf(terms), ...range },
+      purposeTitle: purposeTitleOf(purpose, policy, language),
       items: items.map((item) => ({
         ...item,
         strong: isStrong(item, Tree.of(policy)),
         title: titleOf(item.field, policy, language),
+        extent: extentOf(item, policy, language),
       })),
       createdAt: toIso(at),
       expiresAt: toIso(expiresAt),

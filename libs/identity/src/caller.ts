@@ -74,6 +74,10 @@ export function ownerOf(id: string, { prefix, subject }: IdKind, { principal }: 
   return userKey;
 }
 
+export function pageLanguageOf({ principal }: Caller): Language | undefined {
+  return principal.role === 'user' ? principal.language : undefined;
+}
+
 export function isAgent(caller: Caller): caller is AgentCaller {
   return caller.principal.role === 'agent';
 }

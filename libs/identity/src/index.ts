@@ -30,4 +30,13 @@ import { Sessions } from './sessions.js';
 import { StaffSessions } from './staff-sessions.js';
 
 export const identitySlices: Slice[] = [keysSlice, sessionsSlice, staffSessionsSlice, factorsSlice];
-export const identityServices: Type[] = [ApiKeys, Sessions, StaffSessions, OpenId, Challenges, Passkeys, Factors, FactorResets];
+export const identityServices: Type[] = [
+  ApiKeys,
+  Sessions,
+  StaffSessions,
+  OpenId,
+  Challenges,
+  Passkeys,
+  Factors,
+  FactorResets,
+];

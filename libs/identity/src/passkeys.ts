@@ -83,7 +83,8 @@ export class Passkeys {
         throw new Error('Attestation certificates are not accepted');
       const { registrationInfo } = await verifyRegistrationResponse({
         response,
-        expectedChallenge: async (encoded) => Boolean(await this.challenges.open(decoded(encoded), CREATE, principal.id)),
+        expectedChallenge: async (encoded) =>
+          Boolean(await this.challenges.open(decoded(encoded), CREATE, principal.id)),
         ...this.relyingParty,
         supportedAlgorithmIDs: ALGORITHMS,
       });
@@ -100,7 +101,8 @@ export class Passkeys {
 
   async challenge(subject: Subject, { principal }: UserCaller): Promise<PublicKeyCredentialRequestOptionsJSON> {
     const passkeys = await this.of(principal.userKey);
-    if (passkeys.length === 0) throw new Refusal('forbidden', 'factor_not_enrolled', 'The user has no passkey enrolled.');
+    if (passkeys.length === 0)
+      throw new Refusal('forbidden', 'factor_not_enrolled', 'The user has no passkey enrolled.');
     return this.requestOptions(subject, principal.id, passkeys);
   }
 
@@ -181,7 +183,10 @@ export class Passkeys {
   }
 }
 
-function descriptorOf({ credentialId, transports }: Passkey): { id: string; transports?: AuthenticatorTransportFuture[] } {
+function descriptorOf({ credentialId, transports }: Passkey): {
+  id: string;
+  transports?: AuthenticatorTransportFuture[];
+} {
   return { id: credentialId, transports: transports as AuthenticatorTransportFuture[] | undefined };
 }
 

@@ -49,7 +49,10 @@ export class Sessions {
     const session = { sessionId: newId('ses'), digest: tokenDigest(token) };
     const input = { ...signed, session, facts: this.facts };
     const origin = { actor: [{ role: 'user', id: session.sessionId }], traceId };
-    return this.ledger.transact({ stream: userStream(userKey), decider: signInWithPasskey, input, origin }, opened(token));
+    return this.ledger.transact(
+      { stream: userStream(userKey), decider: signInWithPasskey, input, origin },
+      opened(token),
+    );
   }
 
   async authenticate(token: string): Promise<SignedInUser | undefined> {

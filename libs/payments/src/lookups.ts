@@ -52,8 +52,13 @@ export class Lookups {
     const user = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
     return this.ledger.read(user.stream, (stream) => {
       const payment = getPayment(stream, paymentId);
-      const view = this.presenter.payment(payment, user.userId);
-      return caller.principal.role === 'user' ? { ...view, ...forOwner(stream, payment, user) } : view;
+      const { principal } = caller;
+      if (principal.role !== 'user') return this.presenter.payment(payment, user.userId);
+      const view = this.presenter.payment(
+        { ...payment, language: principal.language ?? payment.language },
+        user.userId,
+      );
+      return { ...view, ...forOwner(stream, payment, user) };
     });
   }
 

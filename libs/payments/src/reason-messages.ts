@@ -81,18 +81,21 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
     'All {count} payments of the standing permission have been made.',
     '代扣授权的 {count} 次付款已用完。',
   ],
-  large_amount: ['Payments from {minor} need your PIN or code.', '{minor} 及以上的付款需要支付密码或验证码。'],
+  large_amount: [
+    'Payments from {minor} need your passkey, PIN or code.',
+    '{minor} 及以上的付款需要通行密钥、支付密码或验证码。',
+  ],
   sensitive_category: [
-    'Payments to merchants of this kind need your PIN or code.',
-    '向此类商户付款需要支付密码或验证码。',
+    'Payments to merchants of this kind need your passkey, PIN or code.',
+    '向此类商户付款需要通行密钥、支付密码或验证码。',
   ],
   irreversible: [
-    'This purchase cannot be undone, so it needs your PIN or code.',
-    '此项消费不可撤销，需要支付密码或验证码。',
+    'This purchase cannot be undone, so it needs your passkey, PIN or code.',
+    '此项消费不可撤销，需要通行密钥、支付密码或验证码。',
   ],
   first_payment_to_own_merchant: [
-    'A first payment to a merchant that you add needs your PIN or code.',
-    '首次向您自行添加的商户付款需要支付密码或验证码。',
+    'A first payment to a merchant that you add needs your passkey, PIN or code.',
+    '首次向您自行添加的商户付款需要通行密钥、支付密码或验证码。',
   ],
   amount_not_stated: [
     'The agent wants to pay {amount}, but your words state no clear total.',

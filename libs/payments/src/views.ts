@@ -73,6 +73,9 @@ export interface RefundView extends Money {
 export interface MandateView extends Omit<MandateTerms, 'expiresAt'> {
   readonly id: string;
   readonly status: MandateStatus;
+  readonly agentName: string;
+  /** In the order of `merchantIds`. */
+  readonly merchantNames: string[];
   readonly description?: string;
   readonly usedCount: number;
   readonly budgetLeftMinor: number;
@@ -167,6 +170,8 @@ export class Presenter {
       id: mandateId,
       status,
       ...terms,
+      agentName: this.directory.agents.lastKnown.get(terms.agentId)?.name ?? terms.agentId,
+      merchantNames: terms.merchantIds.map((id) => this.directory.merchants.lastKnown.get(id)?.name ?? id),
       expiresAt: toIso(terms.expiresAt),
       description: sealedDescription === undefined ? undefined : key?.open(sealedDescription, mandateId),
       usedCount: mandate.count,

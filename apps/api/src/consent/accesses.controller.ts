@@ -47,8 +47,10 @@ class DataAccess {
   @Always(MODEL_LOCATIONS) model!: string;
   @Sometimes('string') vendor!: string;
   @Always('string') purpose!: string;
+  @Always('string') purposeTitle!: string;
   @Sometimes('string', "The agent's own words. Only for the user.") reason!: string;
   @Always('string') field!: string;
+  @Always('string') fieldTitle!: string;
   @Always(OPERATIONS) operation!: string;
   @Always('object') form!: object;
   @Always({ list: 'string' }, 'Opaque ids.') records!: string[];
@@ -107,7 +109,7 @@ export class AccessesController {
   @Get('me/accesses')
   @Operation({ summary: 'List who read what of mine and why, newest first', roles: ['user'], pageOf: DataAccess })
   listOwnAccesses(@Query() query: OwnAccessesQuery, @By() { principal }: UserCaller): Promise<Page<AccessView>> {
-    return this.accesses.list({ ...query, userKey: principal.userKey }, true);
+    return this.accesses.list({ ...query, userKey: principal.userKey }, true, principal.language);
   }
 
   @Get('me/fhir/Consent')

@@ -47,10 +47,11 @@ class GrantsQuery extends PageQuery {
 class ConsentItem {
   @Always('string') field!: string;
   @Always('string') title!: string;
+  @Always('string', 'How much of the field, in words.') extent!: string;
   @Always(OPERATIONS) operation!: string;
   @Always('object', 'Its `kind` is raw, generalised, aggregate or answer.') form!: object;
   @Always('integer') level!: number;
-  @Always('boolean', "It needs the user's PIN or code.") strong!: boolean;
+  @Always('boolean', "It needs one of the user's factors.") strong!: boolean;
   @Always('boolean', 'It can be used only once.') once!: boolean;
   @Sometimes('integer', 'How long it lasts from the first use.') maxUseSeconds!: number;
 }
@@ -61,6 +62,7 @@ class ConsentTerms {
   @Nullable('string', "Null in the organisation's own task.") userId!: string | null;
   @Always('string') taskId!: string;
   @Always('string') purpose!: string;
+  @Always('string') purposeTitle!: string;
   @Always('string') agentId!: string;
   @Always('string') agentName!: string;
   @Always(MODEL_LOCATIONS) model!: string;

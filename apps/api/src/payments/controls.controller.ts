@@ -125,7 +125,7 @@ export class ControlsController {
   }
 
   @Post('me/unfreeze')
-  @Operation({ summary: 'Lift my freeze, with a PIN or code', roles: ['user'] })
+  @Operation({ summary: 'Lift my freeze, with a factor', roles: ['user'] })
   unfreeze(@Body() { factor }: WithFactor, @By() caller: UserCaller): Promise<void> {
     return this.commands.execute(new SetFreeze(false, factor, caller));
   }

@@ -44,7 +44,9 @@ class Mandate implements Required<MandateView> {
   @Always('string') id!: string;
   @Always(MANDATE_STATUSES) status!: MandateStatus;
   @Always('string') agentId!: string;
+  @Always('string') agentName!: string;
   @Always({ list: 'string' }) merchantIds!: string[];
+  @Always({ list: 'string' }, 'In the order of `merchantIds`.') merchantNames!: string[];
   @Always('string') currency!: string;
   @Always('integer') maxPerPaymentMinor!: number;
   @Always('integer') budgetMinor!: number;
@@ -92,7 +94,7 @@ export class MandatesController {
   }
 
   @Post('mandates/:id/confirm')
-  @Operation({ summary: 'Grant a mandate, with a PIN or code', roles: ['user'], returns: Mandate })
+  @Operation({ summary: 'Grant a mandate, with a factor', roles: ['user'], returns: Mandate })
   grantMandate(
     @Path() mandateId: string,
     @Body() { factor }: WithFactor,

@@ -8,7 +8,9 @@ import { UsersController } from './users.controller.js';
 
 export const USER_CONTROLLERS: Type[] = [
   UsersController,
-  FactorsController, PasskeysController, FactorResetsController,
+  FactorsController,
+  PasskeysController,
+  FactorResetsController,
   UserSignInController,
   StaffSignInController,
 ];

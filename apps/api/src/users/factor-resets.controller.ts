@@ -25,7 +25,8 @@ export class FactorResetsController {
   @Post('users/:id/factor-reset')
   @Operation({
     summary: 'Reset the factors of a user who has lost them',
-    description: 'Their factors and sessions stop at once, a notice is raised, and they can enrol again after 24 hours.',
+    description:
+      'Their factors and sessions stop at once, a notice is raised, and they can enrol again after 24 hours.',
     roles: ['app'],
     stops: true,
     returns: FactorReset,

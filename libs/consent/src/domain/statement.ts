@@ -63,6 +63,17 @@ export function titleOf(field: string, { nodes }: AccessPolicy, language: Langua
   return title?.[language] ?? title?.en ?? field;
 }
 
+export function purposeTitleOf(purpose: string, { purposes }: AccessPolicy, language: Language): string {
+  const title = purposes[purpose]?.title;
+  return title?.[language] ?? title?.en ?? purpose;
+}
+
+/** How much of the field is asked for. */
+export function extentOf(item: Terms, policy: AccessPolicy, language: Language): string {
+  const [en, zh] = extent(item, policy);
+  return language === 'zh' ? zh + (item.once ? '，仅一次' : '') : en + (item.once ? ', once' : '');
+}
+
 /** What approving the request consents to. It holds nothing that the agent wrote. */
 export function statementOf(
   { purpose, recipient, items, range }: Pick<ConsentRequest, 'purpose' | 'recipient' | 'items' | 'range'>,
@@ -71,11 +82,10 @@ export function statementOf(
   language: Language,
 ): string {
   const say = ([en, zh]: Wording): string => (language === 'zh' ? zh : en);
-  const title = policy.purposes[purpose]?.title;
-  const why = title?.[language] ?? title?.en ?? purpose;
+  const why = purposeTitleOf(purpose, policy, language);
   const what = items.map((item) => {
     const name = titleOf(item.field, policy, language);
-    const how = say(extent(item, policy)) + (item.once ? say([', once', '，仅一次']) : '');
+    const how = extentOf(item, policy, language);
     return say([`${name} (${how})`, `${name}（${how}）`]);
   });
   const reads = items.filter(({ operation }) => operation === 'read');

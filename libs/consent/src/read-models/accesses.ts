@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { given, type Page, pagedByTime, type PageRequest, type TimeRange } from '#database';
-import { Directory } from '#directory';
+import { Directory, type Language } from '#directory';
 import { type Caller, ownerOf } from '#identity';
 import { Ledger, ReadModels } from '#ledger';
 import { Refusal } from '#refusal';
@@ -13,6 +13,7 @@ import { documentRecordId } from '../checks.js';
 import { readAccessContext, sealedContextOf } from '../domain/access.js';
 import { ACCESS_ID, type Recipient } from '../domain/events.js';
 import type { DateRange } from '../domain/forms.js';
+import { purposeTitleOf, titleOf } from '../domain/statement.js';
 import { Tree } from '../domain/tree.js';
 import { contextBinding } from '../gate.js';
 import {
@@ -40,6 +41,8 @@ export interface AccessView extends Omit<AccessDetail, 'recipient' | 'range' | '
   readonly userId: string | null;
   readonly agentName: string;
   readonly field: string;
+  readonly fieldTitle: string;
+  readonly purposeTitle: string;
   readonly outcome: AccessOutcome;
   readonly records: readonly string[];
   readonly reason?: string;
@@ -60,7 +63,7 @@ export class Accesses {
   ) {}
 
   /** Newest first. The agent's reason is sealed, so it is only for the user whom it concerns. */
-  async list(filter: AccessFilter, withReasons: boolean): Promise<Page<AccessView>> {
+  async list(filter: AccessFilter, withReasons: boolean, language: Language = 'en'): Promise<Page<AccessView>> {
     const { userKey, agentId, outcome, field, record } = filter;
     let query = (await this.models.fresh(consentProjection))
       .tables<ConsentTables>()
@@ -79,7 +82,7 @@ export class Accesses {
       query = query.where('records', 'like', `%${opaque}%`);
     }
     const { items, nextCursor } = await pagedByTime(filter, query);
-    return { items: await Promise.all(items.map((row) => this.view(row, withReasons))), nextCursor };
+    return { items: await Promise.all(items.map((row) => this.view(row, withReasons, language))), nextCursor };
   }
 
   /** The sealed request and decision. That the caller saw it, and why, is appended first. */
@@ -102,7 +105,7 @@ export class Accesses {
     return documentRecordId(await this.tasks.owner(userKey, 'user'), record);
   }
 
-  private async view(row: AccessRow, withReasons: boolean): Promise<AccessView> {
+  private async view(row: AccessRow, withReasons: boolean, language: Language): Promise<AccessView> {
     const { recipient, range, sealedReason, ...detail } = JSON.parse(row.detail) as AccessDetail;
     const key = row.user_key === ORGANISATION_KEY ? undefined : await this.vault.find(row.user_key);
     return {
@@ -112,6 +115,8 @@ export class Accesses {
       ...recipient,
       agentName: this.directory.agents.lastKnown.get(recipient.agentId)?.name ?? recipient.agentId,
       field: row.field,
+      fieldTitle: titleOf(row.field, this.policies.lastKnown(), language),
+      purposeTitle: purposeTitleOf(detail.purpose, this.policies.lastKnown(), language),
       outcome: row.outcome,
       ...detail,
       ...range,

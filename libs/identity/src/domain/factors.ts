@@ -54,7 +54,12 @@ export interface PasskeyUse {
 }
 
 export type FactorEvent =
-  | { readonly type: 'FactorEnrolled'; readonly factor: Factor; readonly step?: number; readonly credential?: Credential }
+  | {
+      readonly type: 'FactorEnrolled';
+      readonly factor: Factor;
+      readonly step?: number;
+      readonly credential?: Credential;
+    }
   | ({ readonly type: 'PasskeyUsed' } & PasskeyUse)
   | { readonly type: 'FactorResetRequested'; readonly effectiveAt: number }
   | { readonly type: 'FactorResetCancelled' }
@@ -164,9 +169,14 @@ export function notEnrolled(stream: StreamView, verified: Pick<Factor, 'factorId
   const factors = enrolledFactors(stream);
   if (factors.some(({ factorId }) => factorId === verified?.factorId)) return undefined;
   const advice = factors.length === 0 ? 'Enrol one first.' : 'Send it as `factor`.';
-  return new Refusal('forbidden', 'factor_required', `This needs the user's passkey, PIN or authenticator code. ${advice}`, {
-    enrolled: [...new Set(factors.map(({ type }) => type))],
-  });
+  return new Refusal(
+    'forbidden',
+    'factor_required',
+    `This needs the user's passkey, PIN or authenticator code. ${advice}`,
+    {
+      enrolled: [...new Set(factors.map(({ type }) => type))],
+    },
+  );
 }
 
 export function attemptsLeft(stream: StreamView): number {

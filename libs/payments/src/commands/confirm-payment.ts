@@ -42,7 +42,7 @@ export class ConfirmPaymentHandler implements ICommandHandler<ConfirmPayment> {
       if (fault) throw fault;
       return payment;
     });
-    const factor = await this.factors.verify(proof, caller);
+    const factor = await this.factors.verify(proof, caller, { action: 'confirm_payment', id: paymentId, ...shown });
     // No idempotency key holds a newline, so no request can claim this id.
     const followerId = this.deployment.idFor(PAYMENT_ID.prefix, userKey, `\nfollows ${paymentId}`);
     const input = { paymentId, shown, factor, followerId, facts: this.facts.about(intent) };

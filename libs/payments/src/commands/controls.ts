@@ -24,7 +24,7 @@ export class SetFreezeHandler implements ICommandHandler<SetFreeze> {
   ) {}
 
   async execute({ frozen, proof, caller }: SetFreeze): Promise<void> {
-    const input = { frozen, factor: await this.factors.verify(proof, caller) };
+    const input = { frozen, factor: await this.factors.verify(proof, caller, { action: 'unfreeze' }) };
     return this.ledger.transact({
       stream: userStream(caller.principal.userKey),
       decider: setFreeze,
@@ -53,7 +53,11 @@ export class SetOwnLimitsHandler implements ICommandHandler<SetOwnLimits> {
   ) {}
 
   async execute({ currency, limits, proof, caller }: SetOwnLimits): Promise<void> {
-    const input = { currency, limits, factor: await this.factors.verify(proof, caller) };
+    const input = {
+      currency,
+      limits,
+      factor: await this.factors.verify(proof, caller, { action: 'set_limits', currency, limits }),
+    };
     return this.ledger.transact({
       stream: userStream(caller.principal.userKey),
       decider: setOwnLimits,
@@ -86,7 +90,7 @@ export class ChooseMerchantHandler implements ICommandHandler<ChooseMerchant> {
     const input = {
       merchantId: this.directory.merchant(merchantId).id,
       choice,
-      factor: await this.factors.verify(proof, caller),
+      factor: await this.factors.verify(proof, caller, { action: 'choose_merchant', id: merchantId, choice }),
     };
     return this.ledger.transact({
       stream: userStream(caller.principal.userKey),

@@ -74,7 +74,13 @@ export class GrantMandateHandler implements ICommandHandler<GrantMandate> {
 
   async execute({ mandateId, proof, caller }: GrantMandate): Promise<MandateView> {
     const { stream, key } = await this.users.byKey(ownerOf(mandateId, MANDATE_ID, caller));
-    const input = { mandateId, factor: await this.factors.verify(proof, caller) };
+    const { terms } = await this.ledger.read(stream, (view) => getMandate(view, mandateId));
+    const { currency, merchantIds, maxPerPaymentMinor, budgetMinor } = terms;
+    const shown = { id: mandateId, currency, merchantIds, maxPerPaymentMinor, budgetMinor };
+    const input = {
+      mandateId,
+      factor: await this.factors.verify(proof, caller, { action: 'grant_mandate', ...shown }),
+    };
     return this.ledger.transact({ stream, decider: grantMandate, input, origin: caller }, (view) =>
       this.presenter.mandate(view, getMandate(view, mandateId), key),
     );
