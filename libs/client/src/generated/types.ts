@@ -93,20 +93,21 @@ export interface Schemas {
     /** From it, the model's label stands. At 101, it never does. */ highPercent: number; };
   ConfirmationRules: { openSeconds: number; maxWaiting: number; };
   ConsentApproval: {
-    /** The user's PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
+    /** The user's passkey, PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
     /** Those of the request to allow. The rest are declined. */ fields: string[];
     /** How many reads it allows. */ uses?: number;
     /** No data from before this date. */ from?: string;
     /** No data from after this date. */ to?: string;
     /** Lets it outlast the task, by up to 90 days. A user needs a factor for this. */ until?: string; };
-  ConsentItem: { field: string; title: string; operation: "read" | "write" | "execute";
+  ConsentItem: { field: string; title: string;
+    /** How much of the field, in words. */ extent: string; operation: "read" | "write" | "execute";
     /** Its `kind` is raw, generalised, aggregate or answer. */ form: { [key: string]: unknown; }; level: number;
-    /** It needs the user's PIN or code. */ strong: boolean;
+    /** It needs one of the user's factors. */ strong: boolean;
     /** It can be used only once. */ once: boolean;
     /** How long it lasts from the first use. */ maxUseSeconds?: number; };
   ConsentRequest: { id: string;
     /** What is consented to, and where the data goes. Show it as it is. */ statement: string;
-    /** Null in the organisation's own task. */ userId: string | null; taskId: string; purpose: string; agentId: string; agentName: string; model: "cloud" | "local"; vendor?: string; approver: "user" | "reviewer"; fields: string[]; items: Schemas["ConsentItem"][];
+    /** Null in the organisation's own task. */ userId: string | null; taskId: string; purpose: string; purposeTitle: string; agentId: string; agentName: string; model: "cloud" | "local"; vendor?: string; approver: "user" | "reviewer"; fields: string[]; items: Schemas["ConsentItem"][];
     /** The first date of the data. */ from?: string;
     /** The last date of the data. */ to?: string; createdAt: string; expiresAt: string; status: "pending" | "approved" | "declined" | "lapsed";
     /** The agent's own words, unchecked. Only for the approver. */ reason?: string; approvalUrl: string; grantId?: string; };
@@ -126,8 +127,8 @@ export interface Schemas {
     /** To merchants: paid, less refunded, disputed and paid out, plus adjusted. */ owedMinor: number;
     /** Fees from statements are only in totals by day. */ feesMinor: number; };
   DataAccess: { id: string;
-    /** Shared by the fields that were asked for together. */ accessId: string; at: string; outcome: "released" | "denied"; userId: string | null; agentId: string; agentName: string; model: "cloud" | "local"; vendor?: string; purpose: string;
-    /** The agent's own words. Only for the user. */ reason?: string; field: string; operation: "read" | "write" | "execute"; form: { [key: string]: unknown; };
+    /** Shared by the fields that were asked for together. */ accessId: string; at: string; outcome: "released" | "denied"; userId: string | null; agentId: string; agentName: string; model: "cloud" | "local"; vendor?: string; purpose: string; purposeTitle: string;
+    /** The agent's own words. Only for the user. */ reason?: string; field: string; fieldTitle: string; operation: "read" | "write" | "execute"; form: { [key: string]: unknown; };
     /** Opaque ids. */ records: string[]; from?: string; to?: string; level?: number;
     /** Absent when the policy alone approved. */ grantId?: string; override?: boolean;
     /** Why it was denied. */ code?: string;
@@ -166,7 +167,9 @@ export interface Schemas {
   DryRunResult: { outcome: "authorized" | "needs_confirmation" | "rejected" | "existing_payment"; tier: "auto" | "confirm" | "strong"; reasons: Schemas["Reason"][];
     /** The live or paid payment that the order already has. */ existingPaymentId?: string;
     /** Before this payment. */ remaining: Schemas["Remaining"] | null; };
-  EnrolledFactor: { id: string; type: "pin" | "totp"; };
+  EnrolledFactor: { id: string; type: "pin" | "totp" | "passkey";
+    /** Of a passkey, in a list. */ enrolledAt?: string;
+    /** Of a passkey, in a list. */ usedAt?: string; };
   ExchangedToken: { access_token: string; issued_token_type: string; token_type: "Bearer"; expires_in: number; scope?: string; };
   ExplainRequest: { agentId: string; purpose: string; node: string;
     /** `read` by default. */ operation?: "read" | "write" | "execute"; mounts?: string[]; };
@@ -175,14 +178,18 @@ export interface Schemas {
     /** The deciding rule: its `node`, and its `index` there. */ rule?: { [key: string]: unknown; };
     /** The deny that an override beat. */ beats?: { [key: string]: unknown; }; mount?: string;
     /** From the root down: each node, its traits and its matching rules. */ path: Record<string, unknown>[]; policyVersion: number; };
-  FactorEnrolment: { type: "pin" | "totp";
+  FactorEnrolment: { type: "pin" | "totp" | "passkey";
     /** With the type `pin`. */ pin?: string;
     /** With the type `totp`. */ code?: string;
+    /** With the type `passkey`: the browser's PublicKeyCredential, as JSON. */ credential?: { [key: string]: unknown; };
     /** With the type `totp`: the `setup` that you were given. */ setup?: string;
     /** An enrolled factor. Only a first enrolment, from a fresh session, does without. */ factor?: Schemas["FactorProof"]; };
-  FactorProof: { type: "pin" | "totp";
+  FactorProof: { type: "pin" | "totp" | "passkey";
     /** With the type `pin`. */ pin?: string;
-    /** With the type `totp`. */ code?: string; };
+    /** With the type `totp`. */ code?: string;
+    /** With the type `passkey`: the browser's PublicKeyCredential, as JSON. */ credential?: { [key: string]: unknown; }; };
+  FactorReset: {
+    /** When a new factor can be enrolled. Null unless a reset is cooling off. */ effectiveAt: string | null; };
   FailedJob: {
     /** The kind, such as `settlement`. */ job: string;
     /** What it works on, such as a payment. */ id: string; attempts: number; failedAt: string; reason: string; };
@@ -199,7 +206,7 @@ export interface Schemas {
     /** Texts, numbers, or objects of them. */ values: unknown[]; };
   Grant: { id: string;
     /** What is consented to, and where the data goes. Show it as it is. */ statement: string;
-    /** Null in the organisation's own task. */ userId: string | null; taskId: string; purpose: string; agentId: string; agentName: string; model: "cloud" | "local"; vendor?: string; approver: "user" | "reviewer"; fields: string[]; items: Schemas["ConsentItem"][];
+    /** Null in the organisation's own task. */ userId: string | null; taskId: string; purpose: string; purposeTitle: string; agentId: string; agentName: string; model: "cloud" | "local"; vendor?: string; approver: "user" | "reviewer"; fields: string[]; items: Schemas["ConsentItem"][];
     /** The first date of the data. */ from?: string;
     /** The last date of the data. */ to?: string; createdAt: string; expiresAt: string;
     /** The same as `id`. */ grantId: string; requestId: string; status: "active" | "revoked" | "ended";
@@ -233,12 +240,13 @@ export interface Schemas {
     /** The total of such payments in a day. */ autoDailyMinor: number;
     /** From this amount a PIN or code is needed. */ strongFromMinor: number; singleMinor: number; dailyMinor: number; monthlyMinor: number; };
   ListedMerchant: { id: string; name: string; choice: "allowed" | "blocked" | "default"; };
-  Mandate: { id: string; status: "needs_confirmation" | "active" | "declined" | "revoked" | "expired" | "void"; agentId: string; merchantIds: string[]; currency: string; maxPerPaymentMinor: number; budgetMinor: number; period: "day" | "week" | "month" | "year"; maxCount: number; usedCount: number; budgetLeftMinor: number; periodEndsAt: string;
+  Mandate: { id: string; status: "needs_confirmation" | "active" | "declined" | "revoked" | "expired" | "void"; agentId: string; agentName: string; merchantIds: string[];
+    /** In the order of `merchantIds`. */ merchantNames: string[]; currency: string; maxPerPaymentMinor: number; budgetMinor: number; period: "day" | "week" | "month" | "year"; maxCount: number; usedCount: number; budgetLeftMinor: number; periodEndsAt: string;
     /** For the user alone. */ description?: string;
     /** Where the user can answer. The link itself carries no authority. */ approvalUrl?: string; expiresAt: string; createdAt: string; };
   Merchant: { id: string; version: number; name: string; category: string; trusted: boolean; irreversible: boolean; blocked: boolean; accounts?: { [key: string]: unknown; }; };
   MerchantChange: {
-    /** The user's PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
+    /** The user's passkey, PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
     /** Lifting a block needs a factor. */ choice: "allowed" | "blocked" | "default"; };
   MerchantChanges: { name: string;
     /** Such as digital, medical or financial. The payment rules name the blocked and the sensitive ones. */ category: string;
@@ -340,8 +348,22 @@ export interface Schemas {
     /** Why it failed. */ code?: string; };
   OwnLimits: { autoMaxMinor?: number; autoDailyMinor?: number; strongFromMinor?: number; singleMinor?: number; dailyMinor?: number; monthlyMinor?: number; };
   OwnLimitsChange: {
-    /** The user's PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
+    /** The user's passkey, PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
     /** Replaces all of the user's own limits in this currency. Raising or dropping one needs a factor. */ limits: Schemas["OwnLimits"]; };
+  PasskeyOptions: {
+    /** WebAuthn's options, as JSON. They are good for five minutes. */ publicKey: { [key: string]: unknown; }; };
+  PasskeySubject: { action: "confirm_payment" | "grant_mandate" | "approve_consent" | "unfreeze" | "set_limits" | "choose_merchant" | "enrol_factor" | "remove_factor" | "cancel_reset" | "erase";
+    /** Of the payment, mandate, consent request, merchant or factor. */ id?: string;
+    /** For a payment. */ amountMinor?: number;
+    /** For a payment, a mandate or limits. */ currency?: string;
+    /** For a payment. */ merchantId?: string;
+    /** For a mandate. */ merchantIds?: string[];
+    /** For a mandate. */ maxPerPaymentMinor?: number;
+    /** For a mandate. */ budgetMinor?: number;
+    /** For consent, as are the next four. */ fields?: string[]; uses?: number; from?: string; to?: string; until?: string;
+    /** For `set_limits`. */ limits?: { [key: string]: number; };
+    /** For `choose_merchant`. */ choice?: "allowed" | "blocked" | "default";
+    /** For `enrol_factor`: that of the new factor. */ type?: "pin" | "totp" | "passkey"; };
   Payment: { id: string; status: "needs_confirmation" | "processing" | "executed" | "failed" | "rejected" | "declined" | "cancelled" | "expired" | "refunded";
     /** What it needed from the user, or would have. */ tier: "auto" | "confirm" | "strong"; reasons: Schemas["Reason"][]; amountMinor: number; refundedMinor: number;
     /** Refunded besides, as in the provider's dashboard. */ refundedOutsideMinor?: number; disputes?: Schemas["Dispute"][]; currency: string; userId: string | null; agentId: string; agentName?: string; merchantId: string; merchantName?: string; reference?: string; quoteId?: string; mandateId?: string;
@@ -357,7 +379,7 @@ export interface Schemas {
     /** For the user alone: their words. */ utterance?: string;
     /** For the user alone: the quote's items. */ items?: unknown[]; };
   PaymentConfirmation: {
-    /** The user's PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
+    /** The user's passkey, PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
     /** As the user saw it. */ amountMinor: number;
     /** As the user saw it. */ currency: string;
     /** As the user saw it. */ merchantId: string; };
@@ -518,7 +540,8 @@ export interface Schemas {
     /** False for a new user. */ paymentsEnabled?: boolean;
     /** Without it, reasons are in the language of their words. */ language?: "en" | "zh"; };
   UserCredential: {
-    /** What follows `#session=` in a session's `url`. It works once. */ code: string; };
+    /** What follows `#session=` in a session's `url`. It works once. */ code?: string;
+    /** Or else the answer to a sign-in challenge. */ credential?: { [key: string]: unknown; }; };
   UserLimits: { paymentsEnabled: boolean; frozen: boolean; dayEndsAt: string; monthEndsAt: string; currencies: Schemas["CurrencyLimits"][]; };
   UserSource: { name: string;
     /** True when its data is made up. */ sample: boolean;
@@ -529,7 +552,7 @@ export interface Schemas {
   WholeAdjustment: {
     /** The account that takes the other side. */ against: "merchant_payable" | "provider_fees" | "other_sales" | "write_offs" | "suspense"; };
   WithFactor: {
-    /** The user's PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"]; };
+    /** The user's passkey, PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"]; };
   WithheldField: { field: string; code: string; message: string; };
 }
 
@@ -538,8 +561,12 @@ export interface Operations {
   /** Approve a request, or part of it: `POST /v1/consent-requests/{id}/approve` */ approveConsentRequest: { path: { id: string; }; body: Schemas["ConsentApproval"]; reply: Schemas["Grant"]; };
   /** Approve a refund that waits: `POST /v1/refunds/{id}/approve` */ approveRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
   /** Attach the user's way of paying: `PUT /v1/users/{id}/payment-method` */ attachPaymentMethod: { path: { id: string; }; body: Schemas["PaymentMethod"]; reply: null; };
+  /** Get the options for creating a passkey: `POST /v1/me/factors/passkey-setup` */ beginPasskey: { reply: Schemas["PasskeyOptions"]; };
   /** Get a secret for an authenticator app: `POST /v1/me/factors/totp-setup` */ beginTotp: { reply: Schemas["AuthenticatorSetup"]; };
+  /** Cancel a reset, with one of the factors that it would end: `POST /v1/me/factor-reset/cancel` */ cancelFactorReset: { body?: Schemas["WithFactor"]; reply: null; };
   /** Cancel a payment that waits for the user or for the checkout: `POST /v1/payments/{id}/cancel` */ cancelPayment: { path: { id: string; }; reply: Schemas["Payment"]; };
+  /** Get a challenge for a passkey, bound to what is on the screen: `POST /v1/me/passkey-challenges` */ challengePasskey: { body: Schemas["PasskeySubject"]; reply: Schemas["PasskeyOptions"]; };
+  /** Get a challenge for signing in with a passkey: `POST /v1/sign-in/passkey-challenges` */ challengeSignIn: { reply: Schemas["PasskeyOptions"]; };
   /** Add, replace or remove single nodes and purposes: `PATCH /v1/policy/access` */ changeAccessPolicy: { body?: Schemas["AccessRulesChange"]; reply: Schemas["AccessRules"]; };
   /** Ask whether a task may use a node: `POST /v1/access/check` */ checkAccess: { body: Schemas["SingleCheck"]; reply: Schemas["CheckOutcome"]; };
   /** Ask about several nodes at once: `POST /v1/access/checks` */ checkAccesses: { body: Schemas["BatchOfChecks"]; reply: Schemas["CheckOutcomes"]; };
@@ -559,7 +586,7 @@ export interface Operations {
   /** See what would happen to a payment, moving and recording nothing: `POST /v1/payments/dry-run` */ dryRunPayment: { body: Schemas["NewPayment"]; reply: Schemas["DryRunResult"]; };
   /** Switch an agent back on: `POST /v1/agents/{id}/enable` */ enableAgent: { path: { id: string; }; reply: Schemas["Agent"]; };
   /** End a task, with its sub-tasks, its tokens and all that was granted to it: `POST /v1/tasks/{id}/end` */ endTask: { path: { id: string; }; reply: Schemas["Task"]; };
-  /** Enrol a factor, replacing any of its type: `POST /v1/me/factors` */ enrolFactor: { body: Schemas["FactorEnrolment"]; reply: Schemas["EnrolledFactor"]; };
+  /** Enrol a factor: `POST /v1/me/factors` */ enrolFactor: { body: Schemas["FactorEnrolment"]; reply: Schemas["EnrolledFactor"]; };
   /** Exchange a task token for one that a downstream service accepts (RFC 8693): `POST /v1/oauth/token` */ exchangeToken: { body: Schemas["TokenExchange"]; reply: Schemas["ExchangedToken"]; };
   /** Show the path and the rule that decide an access: `POST /v1/access/explain` */ explainAccess: { body: Schemas["ExplainRequest"]; reply: Schemas["Explanation"]; };
   /** Export accesses to my data as FHIR R4 AuditEvent: `GET /v1/me/fhir/AuditEvent` */ exportAuditEvents: { query?: { cursor?: string; limit?: number; }; reply: Schemas["FhirBundle"]; };
@@ -575,6 +602,7 @@ export interface Operations {
   /** Get the books' time zone and first open day: `GET /v1/journal/calendar` */ getCalendar: { reply: Schemas["BooksCalendar"]; };
   /** Get the chart of accounts: `GET /v1/journal/chart` */ getChart: { reply: Schemas["ChartOfAccounts"]; };
   /** Get a request for consent: `GET /v1/consent-requests/{id}` */ getConsentRequest: { path: { id: string; }; reply: Schemas["ConsentRequest"]; };
+  /** See whether my factors are being reset: `GET /v1/me/factor-reset` */ getFactorReset: { reply: Schemas["FactorReset"]; };
   /** Get the health of this instance: `GET /v1/health` */ getHealth: { reply: Schemas["ServiceHealth"]; };
   /** Get an item's label: `GET /v1/labels` */ getLabel: { query: { id: string; }; reply: Schemas["LabelledItem"]; };
   /** Get a user's limits and what is left of them: `GET /v1/users/{id}/limits` */ getLimits: { path: { id: string; }; reply: Schemas["UserLimits"]; };
@@ -597,7 +625,7 @@ export interface Operations {
   /** Get a task: `GET /v1/tasks/{id}` */ getTask: { path: { id: string; }; reply: Schemas["Task"]; };
   /** Get the limits of my task's user, and what is left: `GET /v1/task/limits` */ getTaskLimits: { reply: Schemas["UserLimits"]; };
   /** Get a user: `GET /v1/users/{id}` */ getUser: { path: { id: string; }; reply: Schemas["User"]; };
-  /** Grant a mandate, with a PIN or code: `POST /v1/mandates/{id}/confirm` */ grantMandate: { path: { id: string; }; body?: Schemas["WithFactor"]; reply: Schemas["Mandate"]; };
+  /** Grant a mandate, with a factor: `POST /v1/mandates/{id}/confirm` */ grantMandate: { path: { id: string; }; body?: Schemas["WithFactor"]; reply: Schemas["Mandate"]; };
   /** Import a provider's statement: `POST /v1/statements` */ importStatement: { query?: { provider?: string; from?: string; to?: string; mapping?: string; timeZone?: string; dateOrder?: "dmy" | "mdy"; decimalMark?: "." | ","; encoding?: string; }; body: Blob; reply: Schemas["Statement"]; };
   /** Ask whether a task token is active (RFC 7662): `POST /v1/oauth/introspect` */ introspectToken: { body: Schemas["TokenQuestion"]; reply: Schemas["TokenStatus"]; };
   /** Issue an API key: `POST /v1/keys` */ issueKey: { body: Schemas["NewApiKey"]; reply: Schemas["IssuedApiKey"]; };
@@ -654,6 +682,7 @@ export interface Operations {
   /** Renew a live task's token: `POST /v1/tasks/{id}/token` */ renewTaskToken: { path: { id: string; }; body?: Schemas["TokenLifetime"]; reply: Schemas["TaskAndToken"]; };
   /** Report how your own charge ended: `POST /v1/payments/{id}/outcome` */ reportCharge: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Payment"]; };
   /** Report how your own refund ended: `POST /v1/refunds/{id}/outcome` */ reportRefund: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Refund"]; };
+  /** Reset the factors of a user who has lost them: `POST /v1/users/{id}/factor-reset` */ requestFactorReset: { path: { id: string; }; reply: Schemas["FactorReset"]; };
   /** Ask finance for a refund: `POST /v1/payments/{id}/refund-requests` */ requestRefund: { path: { id: string; }; body: Schemas["NewRefund"]; idempotencyKey: string; reply: Schemas["Refund"]; };
   /** Resolve a break: `POST /v1/breaks/{id}/resolve` */ resolveBreak: { path: { id: string; }; body: Schemas["NewResolution"]; reply: Schemas["Break"]; };
   /** Resolve several breaks: `POST /v1/breaks/resolve` */ resolveBreaks: { body: Schemas["BulkResolution"]; reply: Schemas["BulkOutcome"]; };
@@ -675,12 +704,13 @@ export interface Operations {
   /** Change the payment rules: `PUT /v1/policy/payments` */ setPaymentPolicy: { body?: Schemas["PaymentRules"]; reply: Schemas["PaymentRules"]; };
   /** Give an API key a rate limit of its own: `PUT /v1/keys/{id}/rate-limit` */ setRateLimit: { path: { id: string; }; body: Schemas["NewRateLimit"]; reply: Schemas["KeyRateLimit"]; };
   /** Change the screening rules or the term lists: `PUT /v1/policy/screening` */ setScreeningPolicy: { body?: Schemas["ScreeningRules"]; reply: Schemas["ScreeningRules"]; };
-  /** Sign a user's browser in: `POST /v1/me/session` */ signIn: { body: Schemas["UserCredential"]; reply: Schemas["BrowserSession"]; };
+  /** Sign a user's browser in: `POST /v1/me/session` */ signIn: { body?: Schemas["UserCredential"]; reply: Schemas["BrowserSession"]; };
   /** Sign a browser in to the console with a key: `POST /v1/console/session` */ signInStaff: { body: Schemas["StaffCredential"]; reply: Schemas["StaffProfile"]; };
   /** Sign out: `DELETE /v1/me/session` */ signOut: { reply: null; };
   /** Sign out of the console: `DELETE /v1/console/session` */ signOutStaff: { reply: null; };
   /** Reconcile the ledger with a provider's API and statements: `POST /v1/reconciliations` */ startReconciliation: { body: Schemas["NewReconciliation"]; reply: Schemas["Reconciliation"]; };
   /** Ask the local model which fields the task will need: `POST /v1/tasks/{id}/field-suggestions` */ suggestFields: { path: { id: string; }; body?: Schemas["TaskDescription"]; reply: Schemas["SuggestedFields"]; };
-  /** Lift my freeze, with a PIN or code: `POST /v1/me/unfreeze` */ unfreeze: { body?: Schemas["WithFactor"]; reply: null; };
+  /** Lift my freeze, with a factor: `POST /v1/me/unfreeze` */ unfreeze: { body?: Schemas["WithFactor"]; reply: null; };
   /** Remove a user's link to a source: `DELETE /v1/users/{id}/sources/{name}` */ unlinkSource: { path: { id: string; name: string; }; reply: null; };
+  /** Take back a reset that is cooling off: `DELETE /v1/users/{id}/factor-reset` */ withdrawFactorReset: { path: { id: string; }; reply: null; };
 }
