@@ -1,7 +1,8 @@
 // Top row first. A lib imports only from rows below its own, and only through their index.
 const ROWS = [
   ['server'],
-  ['audit', 'webhooks', 'operations'],
+  ['operations'],
+  ['audit', 'webhooks'],
   ['finance'],
   ['payments', 'consent'],
   ['screening'],
@@ -10,7 +11,7 @@ const ROWS = [
   ['directory'],
   ['ledger', 'jobs'],
   ['event-log', 'vault', 'amounts'],
-  ['database', 'money', 'time', 'detector'],
+  ['database', 'money', 'time', 'detector', 'proofs'],
   ['refusal', 'client'],
 ];
 

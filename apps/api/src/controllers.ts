@@ -3,6 +3,7 @@ import { DirectoryController } from './admin/directory.controller.js';
 import { JobsController } from './admin/jobs.controller.js';
 import { KeysController } from './admin/keys.controller.js';
 import { OperationsController } from './admin/operations.controller.js';
+import { ProofsController } from './audit/proofs.controller.js';
 import { TrailController } from './audit/trail.controller.js';
 import { JournalController } from './finance/journal.controller.js';
 import { PeriodsController } from './finance/periods.controller.js';
@@ -53,6 +54,7 @@ export const CONTROLLERS: Type[] = [
   ReconciliationController,
   BreaksController,
   TrailController,
+  ProofsController,
   JournalController,
   PeriodsController,
   ProviderNewsController,

@@ -1,2 +1,3 @@
+export * from './proofs/index.js';
 export * from './traces.js';
 export * from './trail.js';

@@ -4,6 +4,7 @@ export * from './domain/slice.js';
 export * from './follower.js';
 export * from './key-index.js';
 export * from './ledger.js';
+export { isInLog } from './projections/checkpoints.js';
 export * from './projections/projection.js';
 export * from './projections/projection-runner.js';
 export * from './projections/read-models.js';

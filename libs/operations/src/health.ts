@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import { LogCheck, type VerificationStatus } from '#audit';
 import { Operations } from '#directory';
 import { EventLog } from '#event-log';
 import { Configuration, parseCommit, type ProjectionStatus, ReadModels } from '#ledger';
@@ -41,6 +42,7 @@ export interface HealthReport {
   readonly restoreUnchecked: boolean;
   readonly projections: ProjectionHealth[] | null;
   readonly unknownOutcomes: UnknownOutcomes | null;
+  readonly verification: VerificationStatus | null;
 }
 
 /** Null when it fails or hangs, which is just when a report is wanted most. */
@@ -71,6 +73,7 @@ export class Health {
     private readonly configuration: Configuration,
     private readonly operations: Operations,
     private readonly payments: PaymentSearch,
+    private readonly logCheck: LogCheck,
     private readonly options: OperationsOptions,
     private readonly clock: Clock,
   ) {}
@@ -88,10 +91,11 @@ export class Health {
   }
 
   async report(): Promise<HealthReport> {
-    const [stores, projections, unknownOutcomes] = await Promise.all([
+    const [stores, projections, unknownOutcomes, verification] = await Promise.all([
       this.probes.forceFetch('stores'),
       orNull(this.projections()),
       orNull(this.unknownOutcomes()),
+      orNull(this.logCheck.status()),
     ]);
     const problems = this.problemsWith(stores);
     const { pausedAt, unchecked } = this.operations.lastKnown;
@@ -103,6 +107,7 @@ export class Health {
       restoreUnchecked: unchecked !== undefined,
       projections,
       unknownOutcomes,
+      verification,
     };
   }
 

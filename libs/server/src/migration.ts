@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { checkpointMigrations } from '#audit';
 import { connectPostgres } from '#database';
 import { preparePostgresLog } from '#event-log';
 import { statementMigrations } from '#finance';
@@ -32,6 +33,7 @@ export async function migrate(settings: Settings): Promise<string | undefined> {
   try {
     await stores.vault.migrate('vault', vaultMigrations);
     await stores.vault.migrate('statements', statementMigrations);
+    await stores.vault.migrate('signed-checkpoints', checkpointMigrations);
     await stores.sandbox.migrate('sandbox', sandboxMigrations);
     await openReadModels(stores);
   } finally {

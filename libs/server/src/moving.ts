@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { checkpointMigrations } from '#audit';
 import type { Database } from '#database';
 import { DEPLOYMENT_SUBJECT } from '#directory';
 import { copyLog, type CopyProgress } from '#event-log';
@@ -45,6 +46,7 @@ export async function moveToCluster(cluster: Settings, onProgress: (progress: Co
   try {
     await target.vault.migrate('vault', vaultMigrations);
     await target.vault.migrate('statements', statementMigrations);
+    await target.vault.migrate('signed-checkpoints', checkpointMigrations);
     await target.sandbox.migrate('sandbox', sandboxMigrations);
     const early = await fromSource(async (source) => {
       await requireOwnVault(source.vault, target.vault);

@@ -1,5 +1,5 @@
 import type { Type } from '@nestjs/common';
-import { Traces, Trail, trailProjection } from '#audit';
+import { proofsFeature, Traces, Trail, trailProjection } from '#audit';
 import { Connectors, linksSlice } from '#connectors';
 import { ACCESS_POLICY, consentProjection, consentServices, consentSlices } from '#consent';
 import { Directory, directorySlices, Operations, Users } from '#directory';
@@ -41,6 +41,7 @@ const FEATURES: readonly Feature[] = [
   journalFeature,
   reconciliationFeature,
   { projections: [trailProjection], services: [Traces, Trail] },
+  proofsFeature,
   { slices: operationsSlices, services: operationsServices },
   { jobs: [ArchiveJob] },
 ];

@@ -7,6 +7,7 @@ import {
 } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { CqrsModule } from '@nestjs/cqrs';
+import { checkpointMigrations, checkpointEnvironment, CheckpointSchedule, CheckpointStore } from '#audit';
 import { Sources } from '#connectors';
 import { Deployment } from '#directory';
 import { EventLog } from '#event-log';
@@ -49,6 +50,7 @@ export class ServerModule implements OnModuleInit {
     const providers = standIns.providers ?? configuredProviders(settings, new SandboxProvider(books, clock));
     await stores.vault.migrate('vault', vaultMigrations);
     await stores.vault.migrate('statements', statementMigrations);
+    await stores.vault.migrate('signed-checkpoints', checkpointMigrations);
     await stores.sandbox.migrate('sandbox', sandboxMigrations);
     const { index, models } = await openReadModels(stores);
     const options = new OperationsOptions(settings.parse(operationsEnvironment));
@@ -73,6 +75,8 @@ export class ServerModule implements OnModuleInit {
       { provide: Links, useValue: new Links(PUBLIC_URL ?? `http://localhost:${PORT}`, PAGES_URL) },
       { provide: SignInOptions, useValue: new SignInOptions(settings.parse(signInEnvironment)) },
       { provide: StatementStore, useValue: new StatementStore(stores.vault) },
+      { provide: CheckpointStore, useValue: new CheckpointStore(stores.vault) },
+      { provide: CheckpointSchedule, useValue: new CheckpointSchedule(settings.parse(checkpointEnvironment)) },
       { provide: SandboxBooks, useValue: books },
       { provide: Providers, useValue: providers },
       { provide: Sources, useValue: configuredSources(settings) },

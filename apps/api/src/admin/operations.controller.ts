@@ -11,6 +11,7 @@ import {
   type StoreHealth,
   type UnknownOutcomes,
 } from '#operations';
+import { LogVerification } from '../audit/proofs.dto.js';
 import { By } from '../http/access.js';
 import { integer } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
@@ -52,6 +53,7 @@ class ServiceHealth implements HealthReport {
   @Always('boolean', 'Restored, and not yet compared with the providers.') restoreUnchecked!: boolean;
   @Nullable({ list: ProjectionLag }, 'Null when it cannot be read.') projections!: ProjectionLag[] | null;
   @Nullable(UnknownPayments, 'Null when it cannot be read.') unknownOutcomes!: UnknownPayments | null;
+  @Nullable(LogVerification, 'Null when it cannot be read.') verification!: LogVerification | null;
 }
 
 @ApiTags('Administration')

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { addProofCommands } from './audit-proofs.js';
 
 /** Each adds its commands to the `audit` group. */
-const AUDIT_COMMANDS: readonly ((audit: Command) => void)[] = [];
+const AUDIT_COMMANDS: readonly ((audit: Command) => void)[] = [addProofCommands];
 
 export function addAuditCommands(program: Command): void {
   const audit = program.command('audit').description('prove and explain what the log records');

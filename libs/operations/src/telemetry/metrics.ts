@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { ApiKeys } from '#identity';
 import { Refusal } from '#refusal';
+import { SECOND_MS } from '#time';
 import { Admission } from '../admission.js';
 import { Health, type HealthReport } from '../health.js';
 import { OperationsOptions } from '../options.js';
@@ -85,7 +86,7 @@ function addGauges(registry: Registry, report: HealthReport): void {
     const gauge = new Gauge({ name: `countersign_${name}`, help, labelNames, registers: [registry] });
     for (const [labels, value] of samples) gauge.set(labels, Number(value));
   };
-  const { stores, projections, unknownOutcomes: unknown } = report;
+  const { stores, projections, unknownOutcomes: unknown, verification } = report;
   const perProjection = (field: 'lagCommits' | 'lagSeconds' | 'rebuilding'): Sample[] =>
     (projections ?? []).map((projection) => [{ projection: projection.name }, projection[field]]);
   add('ready', 'Whether this instance can take commands.', [[{}, report.ready]]);
@@ -98,6 +99,11 @@ function addGauges(registry: Registry, report: HealthReport): void {
   add('projection_lag_commits', 'Commits that the read model has not seen.', perProjection('lagCommits'));
   add('projection_lag_seconds', 'Age of the oldest commit that it has not seen.', perProjection('lagSeconds'));
   add('projection_rebuilding', 'Whether the read model is being rebuilt.', perProjection('rebuilding'));
+  if (verification) {
+    const checkedAt = verification.checkedAt === null ? 0 : Date.parse(verification.checkedAt) / SECOND_MS;
+    add('log_diverged', 'Whether the log contradicts what was signed.', [[{}, verification.status === 'diverged']]);
+    add('log_checked_timestamp_seconds', 'When the log last extended its checkpoint, or 0.', [[{}, checkedAt]]);
+  }
   if (!unknown) return;
   add('unknown_payments', 'Charges and refunds whose outcome is unknown.', [[{}, unknown.count]]);
   add('oldest_unknown_payment_seconds', 'How long the oldest has been unknown, or 0.', [[{}, unknown.oldestSeconds]]);

@@ -1,0 +1,145 @@
+import { existsSync, statSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import type { Checkpoint, VerifiedBundle, VerifiedReceipt, VerifierKey } from '#proofs';
+import { Refusal } from '#refusal';
+import { dataOption, type DeploymentFlags, inDeployment, print } from '../deployment.js';
+
+interface HeldFlags {
+  readonly checkpoint?: readonly string[];
+}
+
+interface VerifyFlags extends HeldFlags {
+  readonly key: string;
+  readonly json?: boolean;
+}
+
+function heldOption(): Option {
+  return new Option('--checkpoint <file>', 'an earlier checkpoint that the log must extend; may be repeated').argParser(
+    (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
+  );
+}
+
+export function addProofCommands(audit: Command): void {
+  audit
+    .command('key')
+    .description('print the public key that checkpoints, bundles and receipts are verified with')
+    .addOption(dataOption())
+    .action(printKey);
+  audit
+    .command('checkpoint')
+    .description('print a signed checkpoint of the whole log, for an auditor to keep')
+    .addOption(dataOption())
+    .action(printCheckpoint);
+  audit
+    .command('export')
+    .description('write the log, up to its head, as a bundle that verifies offline')
+    .requiredOption('--out <folder>', 'a new or empty folder')
+    .option('--user <id>', "only this user's stream")
+    .addOption(heldOption())
+    .addOption(dataOption())
+    .action(exportBundle);
+  audit
+    .command('receipt')
+    .description('print a receipt that verifies offline')
+    .argument('<id>', 'of a payment, a mandate, a consent request or a grant')
+    .addOption(heldOption())
+    .addOption(dataOption())
+    .action(printReceipt);
+  audit
+    .command('verify')
+    .description('check a bundle or a receipt offline; exits 0 only if it is intact')
+    .argument('<path>', "a bundle's folder, or a receipt's file")
+    .requiredOption('--key <key>', 'the public key, or a file that holds it')
+    .addOption(heldOption())
+    .option('--json', 'print JSON')
+    .action(verify);
+}
+
+async function readHeld({ checkpoint = [] }: HeldFlags, key: VerifierKey): Promise<Checkpoint[]> {
+  const { openHeldCheckpoint, readSmallFile } = await import('#proofs');
+  return checkpoint.map((file) => openHeldCheckpoint(readSmallFile(file), key, file));
+}
+
+async function printKey(flags: DeploymentFlags): Promise<void> {
+  const { Notary } = await import('#audit');
+  print((await inDeployment(flags, (services) => services.get(Notary).key())).verifier.toString());
+}
+
+async function printCheckpoint(flags: DeploymentFlags): Promise<void> {
+  const { Exports } = await import('#audit');
+  const { checkpoint } = await inDeployment(flags, (services) => services.get(Exports).signHead());
+  process.stdout.write(checkpoint.note);
+}
+
+async function exportBundle(flags: DeploymentFlags & HeldFlags & { out: string; user?: string }): Promise<void> {
+  const [{ Exports, Notary }, { Deployment }, { EventLog }, { userStream }, { claimEmptyFolder }] = await Promise.all([
+    import('#audit'),
+    import('#directory'),
+    import('#event-log'),
+    import('#ledger'),
+    import('#operations'),
+  ]);
+  const { out: folder, user } = flags;
+  const bundle = await inDeployment(flags, async (services) => {
+    const held = await readHeld(flags, (await services.get(Notary).key()).verifier);
+    // Looked for in the log and not in the vault, so that an erased user's stream can still be exported.
+    const stream = user === undefined ? undefined : userStream(services.get(Deployment).userKey(user));
+    if (stream !== undefined && (await services.get(EventLog).read(stream, 0, 1)).length === 0)
+      throw new Refusal('not_found', 'user_not_found', 'The log has no such user.');
+    claimEmptyFolder(folder);
+    return services.get(Exports).write({ folder, stream, held });
+  });
+  print(`Exported ${contentsOf(bundle)} to ${folder}.`);
+}
+
+async function printReceipt(id: string, flags: DeploymentFlags & HeldFlags): Promise<void> {
+  const { Notary, Receipts } = await import('#audit');
+  const receipt = await inDeployment(flags, async (services) => {
+    const held = await readHeld(flags, (await services.get(Notary).key()).verifier);
+    return services.get(Receipts).of(
+      id,
+      'read',
+      held.map(({ size }) => size),
+    );
+  });
+  print(JSON.stringify(receipt, undefined, 2));
+}
+
+async function verify(path: string, flags: VerifyFlags): Promise<void> {
+  const { Fault, readSmallFile, verifyBundle, verifyReceipt, VerifierKey } = await import('#proofs');
+  const key = VerifierKey.parse(existsSync(flags.key) ? readSmallFile(flags.key) : flags.key);
+  try {
+    const held = await readHeld(flags, key);
+    const verified = statSync(path, { throwIfNoEntry: false })?.isDirectory()
+      ? verifyBundle(path, key, held)
+      : verifyReceipt(readSmallFile(path), key, held);
+    if (flags.json) print(JSON.stringify({ intact: true, ...verified }));
+    else print(...describe(verified), ...describeTrust(verified.checkpoint, held));
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    if (flags.json)
+      print(JSON.stringify({ intact: false, code: error.code, message: error.message, ...error.details }));
+    else process.stderr.write(`NOT INTACT. ${error.message}\n`);
+    process.exitCode = 1;
+  }
+}
+
+function contentsOf({ commits, events, streams, stream }: VerifiedBundle): string {
+  return `${events} events in ${commits} commits of ${stream ?? `${streams} streams`}`;
+}
+
+function describe(verified: VerifiedBundle | VerifiedReceipt): string[] {
+  if (!('subject' in verified)) return [`Intact: ${contentsOf(verified)}.`];
+  const lines = verified.commits.map(({ body }) => {
+    const [context, ...events] = body.split('\n').map((line) => JSON.parse(line) as { at: number; type: string });
+    return `  ${new Date(context?.at ?? 0).toISOString()}  ${events.map(({ type }) => type).join(', ')}`;
+  });
+  return [`Intact: the receipt for ${verified.subject}.`, ...lines];
+}
+
+function describeTrust({ origin, size }: Checkpoint, held: readonly Checkpoint[]): string[] {
+  const extended = held.map((earlier) => `It extends your checkpoint of ${earlier.size} commits.`);
+  const advice =
+    'Keep its checkpoint. Given as --checkpoint next time, it shows a rewrite even by the holder of the key.';
+  return [`Signed for ${origin}, at ${size} commits.`, ...(held.length > 0 ? extended : [advice])];
+}

@@ -1,0 +1,82 @@
+// Usage: node dist/bench/verify.js [EVENTS]
+// Verifies bundles of a tenth of the events and of all of them, so that growth in memory shows.
+import { execFileSync } from 'node:child_process';
+import { hash } from 'node:crypto';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { pathToFileURL } from 'node:url';
+import { EMPTY_HEAD, type Head, headAfter, nextCommit } from '#event-log';
+import { type Entry, Frontier, leafHash, signCheckpoint, SigningKey, writeBundle } from '#proofs';
+import { scratchFolder } from '../test/support/scratch.js';
+
+const USERS = 10_000;
+const PAGE_COMMITS = 1_000;
+/** An automatic payment's two commits, with about as many bytes as real ones. */
+const COMMITS = [
+  { input: 900, types: ['UtteranceRecorded', 'IntentRecorded', 'AmountValidated', 'PaymentAuthorized'] },
+  { input: 200, types: ['Executed'] },
+];
+const EVENTS_PER_COMMIT = 2.5;
+const REPORT_USAGE = `process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())));`;
+
+const key = new SigningKey('countersign/bench', '01'.repeat(32));
+const id = (text: string): string => hash('md5', text).slice(0, 24);
+
+function* pagesOf(commits: number): Generator<Entry[]> {
+  const heads = new Map<string, Head>();
+  const page: Entry[] = [];
+  for (let payment = 0, index = 0; index < commits; payment++) {
+    const user = id(`user ${payment % USERS}`);
+    const stream = `user-${user}`;
+    const fields = { paymentId: `pay_${user}_${id(String(payment))}`, amountMinor: 990, rest: 'x'.repeat(100) };
+    for (const { input, types } of COMMITS) {
+      const context = { at: index, input: 'x'.repeat(input) };
+      const events = types.map((type) => ({ type, ...fields }));
+      const commit = nextCommit(stream, heads.get(stream) ?? EMPTY_HEAD, context, events);
+      heads.set(stream, headAfter(commit));
+      page.push({ ...commit, index: index++ });
+    }
+    if (page.length >= PAGE_COMMITS) yield page.splice(0);
+  }
+  yield page;
+}
+
+async function measure(folder: string, events: number, preload: string): Promise<object> {
+  const commits = Math.ceil(events / EVENTS_PER_COMMIT);
+  const tree = new Frontier();
+  for (const page of pagesOf(commits)) for (const entry of page) tree.add(leafHash(entry.hash));
+  mkdirSync(folder);
+  const { note } = signCheckpoint(key, key.verifier.name, tree);
+  await writeBundle(folder, { checkpoint: note, pages: Readable.from(pagesOf(commits)) });
+
+  const command = ['bin/countersign.js', 'audit', 'verify', folder, '--key', key.verifier.toString(), '--json'];
+  const started = performance.now();
+  const [result = '', usage = ''] = execFileSync(process.execPath, ['--import', preload, ...command])
+    .toString()
+    .split('\n');
+  const seconds = (performance.now() - started) / 1_000;
+  const verified = (JSON.parse(result) as { events: number }).events;
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage) as NodeJS.ResourceUsage;
+  return {
+    events: verified,
+    bundleMB: Math.round(statSync(join(folder, 'commits.jsonl')).size / 1e6),
+    seconds: Number(seconds.toFixed(2)),
+    perSecond: Math.round(verified / seconds),
+    perCpuSecond: Math.round((verified * 1e6) / (userCPUTime + systemCPUTime)),
+    peakMB: Math.round(maxRSS / 1_000),
+  };
+}
+
+const events = Number(process.argv[2] ?? 1_000_000);
+const scratch = scratchFolder();
+try {
+  const preload = join(scratch.path, 'usage.mjs');
+  writeFileSync(preload, REPORT_USAGE);
+  const results: object[] = [];
+  for (const count of [events / 10, events])
+    results.push(await measure(join(scratch.path, String(count)), count, pathToFileURL(preload).href));
+  console.table(results);
+} finally {
+  scratch.remove();
+}

@@ -1,0 +1,10 @@
+export * from './bundle-writer.js';
+export * from './checkpoint.js';
+export * from './entry.js';
+export * from './fault.js';
+export { readSmallFile } from './files.js';
+export * from './merkle.js';
+export * from './note.js';
+export * from './receipt.js';
+export * from './statement.js';
+export * from './verify-bundle.js';

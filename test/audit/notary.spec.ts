@@ -1,0 +1,6 @@
+import { openSqlite } from '#database';
+import { describeNotary } from './notary-contract.js';
+
+const open = () => openSqlite(':memory:', 'rebuildable');
+
+describeNotary(() => Promise.resolve({ readModels: open(), vault: open(), sandbox: open() }));
