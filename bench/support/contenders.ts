@@ -53,7 +53,7 @@ export async function startCountersign(name: string, env: Record<string, string>
     eventually(
       () =>
         Promise.all([
-          service.call(finance, 'GET /v1/notices?limit=1'),
+          service.call(finance, 'GET /v1/feed?limit=1'),
           service.call(finance, 'GET /v1/payments?limit=1'),
           service.call(auditor, 'GET /v1/audit/trail?limit=1'),
         ]),

@@ -1,5 +1,5 @@
 import type { AccessView, GrantView, RawRecord, RequestView, Resource } from '#consent';
-import type { NoticeView } from '#payments';
+import type { NoticeView } from '#webhooks';
 import { DAY_MS, pause, toIso } from '#time';
 import { Payer, PIN } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
@@ -46,8 +46,8 @@ describe('a read', () => {
     });
     expect(await errand.read([STEPS])).not.toHaveProperty('data');
 
-    const notices = await eventually(() =>
-      service.all<NoticeView>(service.keys.app, `/v1/notices?userId=${errand.user.userId}`),
+    const { items: notices } = await eventually(() =>
+      service.call<{ items: NoticeView[] }>(service.keys.app, `GET /v1/feed?userId=${errand.user.userId}`),
     );
     expect(notices.slice(0, 3).map(({ kind, subjectId }) => [kind, subjectId])).toEqual([
       ['consent_needed', asked.requestId],

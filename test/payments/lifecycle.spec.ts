@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { TOTP } from 'otpauth';
 import type { CommitView } from '#audit';
 import type { TotpSetup } from '#identity';
-import type { Allowance, NoticeView, PaymentPolicy, PaymentView, RefundView, SpendingView } from '#payments';
+import type { Allowance, PaymentPolicy, PaymentView, RefundView, SpendingView } from '#payments';
+import type { NoticeView } from '#webhooks';
 import { codesOf, Payer, PIN, stockDirectory } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
 

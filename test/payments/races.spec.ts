@@ -159,7 +159,7 @@ describe('across restarts', () => {
       return { rows, db };
     };
     const before = await dump();
-    for (const table of ['payments', 'refunds', 'spending', 'open_work', 'key_index', 'trail', 'notices'])
+    for (const table of ['payments', 'refunds', 'spending', 'open_work', 'key_index', 'trail', 'feed'])
       expect(before.rows[table]).not.toEqual([]);
     before.db.exec('update payments set amount_minor = 1; delete from key_index').close();
 

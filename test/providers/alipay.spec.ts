@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatementRow } from '#finance';
-import type { NoticeView } from '#payments';
+import type { NoticeView } from '#webhooks';
 import { beijingTime } from '../../libs/providers/test/alipay-bill.js';
 import { AGREEMENTS, AlipayDouble, APP_KEYS, signAlipayNotice } from '../../libs/providers/test/alipay-double.js';
 import { projecting, totals } from '../support/books.js';

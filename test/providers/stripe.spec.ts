@@ -1,4 +1,5 @@
-import type { NoticeView, PaymentPolicy, PaymentView, RefundView, SpendingView } from '#payments';
+import type { PaymentPolicy, PaymentView, RefundView, SpendingView } from '#payments';
+import type { NoticeView } from '#webhooks';
 import { DISPUTE_FEE } from '../../libs/providers/test/stripe-account.js';
 import { signStripeEvent, StripeDouble } from '../../libs/providers/test/stripe-double.js';
 import { projecting, totals } from '../support/books.js';

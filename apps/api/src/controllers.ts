@@ -11,11 +11,11 @@ import { BreaksController } from './finance/breaks.controller.js';
 import { ReconciliationController } from './finance/reconciliation.controller.js';
 import { StatementsController } from './finance/statements.controller.js';
 import { CONSENT_CONTROLLERS } from './consent/controllers.js';
+import { FeedController } from './feed/feed.controller.js';
 import { HealthController } from './health.controller.js';
 import { CheckoutController } from './payments/checkout.controller.js';
 import { ControlsController } from './payments/controls.controller.js';
 import { MandatesController } from './payments/mandates.controller.js';
-import { NoticesController } from './payments/notices.controller.js';
 import { PaymentsController } from './payments/payments.controller.js';
 import { PaymentPolicyController } from './payments/policy.controller.js';
 import { ProviderNewsController } from './payments/provider-news.controller.js';
@@ -28,6 +28,7 @@ import { SCREENING_CONTROLLERS } from './screening/controllers.js';
 import { TasksController } from './tasks/tasks.controller.js';
 import { TracesController } from './tasks/traces.controller.js';
 import { USER_CONTROLLERS } from './users/controllers.js';
+import { WebhooksController } from './webhooks/webhooks.controller.js';
 
 /** In the order of the docs page. */
 export const CONTROLLERS: Type[] = [
@@ -39,7 +40,8 @@ export const CONTROLLERS: Type[] = [
   ControlsController,
   ...CONSENT_CONTROLLERS,
   ...SCREENING_CONTROLLERS,
-  NoticesController,
+  FeedController,
+  WebhooksController,
   TasksController,
   OAuthController,
   TracesController,

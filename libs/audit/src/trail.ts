@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { given, type Page, pagedByTime, type PageRequest, type TimeRange } from '#database';
-import { EventLog } from '#event-log';
+import { EventLog, type StoredCommit } from '#event-log';
 import { type Actor, type DomainEvent, inputOf, parseCommit, type Projection, ReadModels } from '#ledger';
 import { toIso } from '#time';
 
@@ -73,6 +73,14 @@ export interface CommitView {
   readonly events: readonly DomainEvent[];
 }
 
+export function commitViewOf(stored: StoredCommit): CommitView {
+  const { position, stream, revision, hash, previousHash } = stored;
+  const { context, events } = parseCommit(stored);
+  const { at, command, actor, traceId } = context;
+  const input = inputOf(stored);
+  return { position, stream, revision, hash, previousHash, at: toIso(at), command, actor, traceId, input, events };
+}
+
 @Injectable()
 export class Trail {
   constructor(
@@ -89,13 +97,6 @@ export class Trail {
       .where((eb) => eb.and(given({ stream: filter.stream, trace_id: filter.traceId, actor_id: filter.actorId })));
     const { items, nextCursor } = await pagedByTime(filter, query);
     const found = await Promise.all(items.map(({ stream, revision }) => this.log.read(stream, revision, 1)));
-    const views = found.flat().map((stored): CommitView => {
-      const { position, stream, revision, hash, previousHash } = stored;
-      const { context, events } = parseCommit(stored);
-      const { at, command, actor, traceId } = context;
-      const input = inputOf(stored);
-      return { position, stream, revision, hash, previousHash, at: toIso(at), command, actor, traceId, input, events };
-    });
-    return { items: views, nextCursor };
+    return { items: found.flat().map(commitViewOf), nextCursor };
   }
 }

@@ -12,6 +12,7 @@ export * from './passkeys.js';
 export * from './sessions.js';
 export * from './sign-in-options.js';
 export * from './signer.js';
+export { newId } from './tokens.js';
 export * from './staff-sessions.js';
 
 import type { Type } from '@nestjs/common';

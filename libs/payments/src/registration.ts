@@ -24,7 +24,6 @@ import { ExpiryJob, SettlementJob } from './jobs.js';
 import { Lookups } from './lookups.js';
 import { PartyFinder } from './parties.js';
 import { ProviderNews } from './provider-news.js';
-import { Notices, noticesProjection } from './read-models/notices.js';
 import { PaymentSearch } from './read-models/payment-search.js';
 import { paymentsProjection } from './read-models/payments-projection.js';
 import { Settlement } from './settlement.js';
@@ -32,12 +31,12 @@ import { Presenter } from './views.js';
 
 export const paymentSlices: Slice[] = [historySlice, controlsSlice, spendingSlice, recentSlice, mandatesSlice];
 
-export const paymentProjections: Projection[] = [paymentsProjection, noticesProjection];
+export const paymentProjections: Projection[] = [paymentsProjection];
 
 export const paymentJobs: Type<Job>[] = [SettlementJob, ExpiryJob];
 
 export const paymentServices: Type[] = [
-  ...[FactFinder, Presenter, Proposals, Settlement, ProviderNews, Checkout, Lookups, PaymentSearch, Notices],
+  ...[FactFinder, Presenter, Proposals, Settlement, ProviderNews, Checkout, Lookups, PaymentSearch],
   ...[PartyFinder, AgentLookups],
   ...[ProposePaymentHandler, DryRunPaymentHandler, ConfirmPaymentHandler, WithdrawPaymentHandler, RegisterQuoteHandler],
   ...[RequestRefundHandler, ReviewRefundHandler, ReadRefundReasonHandler],

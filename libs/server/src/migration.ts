@@ -6,6 +6,7 @@ import { statementMigrations } from '#finance';
 import { sandboxMigrations } from '#providers';
 import { Refusal } from '#refusal';
 import { vaultMigrations } from '#vault';
+import { outboxMigrations } from '#webhooks';
 import { archivingEnvironment } from './archiving.js';
 import { openReadModels } from './projecting.js';
 import type { Settings } from './settings.js';
@@ -33,6 +34,7 @@ export async function migrate(settings: Settings): Promise<string | undefined> {
   try {
     await stores.vault.migrate('vault', vaultMigrations);
     await stores.vault.migrate('statements', statementMigrations);
+    await stores.vault.migrate('webhooks', outboxMigrations);
     await stores.vault.migrate('signed-checkpoints', checkpointMigrations);
     await stores.sandbox.migrate('sandbox', sandboxMigrations);
     await openReadModels(stores);

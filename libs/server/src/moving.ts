@@ -9,6 +9,7 @@ import { copyTables, isInUse, verifyStores, writeWhole } from '#operations';
 import { sandboxMigrations } from '#providers';
 import { Refusal } from '#refusal';
 import { requireMasterKeys, vaultMigrations, type VaultTables } from '#vault';
+import { outboxMigrations } from '#webhooks';
 import { archiveEnvironmentOfSource } from './archive-store.js';
 import { embeddedFiles } from './backups.js';
 import { loadMasterKeys } from './master-key.js';
@@ -46,6 +47,7 @@ export async function moveToCluster(cluster: Settings, onProgress: (progress: Co
   try {
     await target.vault.migrate('vault', vaultMigrations);
     await target.vault.migrate('statements', statementMigrations);
+    await target.vault.migrate('webhooks', outboxMigrations);
     await target.vault.migrate('signed-checkpoints', checkpointMigrations);
     await target.sandbox.migrate('sandbox', sandboxMigrations);
     const early = await fromSource(async (source) => {

@@ -12,6 +12,7 @@ import { PAYMENT_POLICY, paymentJobs, paymentProjections, paymentServices, payme
 import { Policies, type PolicyKind, policySlice } from '#policy';
 import { screeningFeature } from '#screening';
 import { stepsSlice, taskServices, tasksSlice } from '#tasks';
+import { webhooksFeature } from '#webhooks';
 import { ArchiveJob } from './archiving.js';
 
 /** What a lib adds to the service. The ledger and the runners know the libs only through this. */
@@ -40,6 +41,7 @@ const FEATURES: readonly Feature[] = [
   { slices: consentSlices, projections: [consentProjection], services: consentServices, policies: [ACCESS_POLICY] },
   journalFeature,
   reconciliationFeature,
+  webhooksFeature,
   { projections: [trailProjection], services: [Traces, Trail] },
   proofsFeature,
   { slices: operationsSlices, services: operationsServices },

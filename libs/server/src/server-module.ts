@@ -20,6 +20,7 @@ import { Providers, SandboxBooks, sandboxMigrations, SandboxProvider } from '#pr
 import { LocalModel, modelEnvironment, openModel } from '#screening';
 import { Clock } from '#time';
 import { type MasterKeys, Vault, vaultMigrations } from '#vault';
+import { Destinations, Outbox, outboxMigrations, webhooksEnvironment } from '#webhooks';
 import { configuredProviders } from './configured-providers.js';
 import { configuredSources } from './configured-sources.js';
 import { Jobs } from './jobs.js';
@@ -50,6 +51,7 @@ export class ServerModule implements OnModuleInit {
     const providers = standIns.providers ?? configuredProviders(settings, new SandboxProvider(books, clock));
     await stores.vault.migrate('vault', vaultMigrations);
     await stores.vault.migrate('statements', statementMigrations);
+    await stores.vault.migrate('webhooks', outboxMigrations);
     await stores.vault.migrate('signed-checkpoints', checkpointMigrations);
     await stores.sandbox.migrate('sandbox', sandboxMigrations);
     const { index, models } = await openReadModels(stores);
@@ -77,6 +79,8 @@ export class ServerModule implements OnModuleInit {
       { provide: StatementStore, useValue: new StatementStore(stores.vault) },
       { provide: CheckpointStore, useValue: new CheckpointStore(stores.vault) },
       { provide: CheckpointSchedule, useValue: new CheckpointSchedule(settings.parse(checkpointEnvironment)) },
+      { provide: Outbox, useValue: new Outbox(stores.vault) },
+      { provide: Destinations, useValue: new Destinations(settings.parse(webhooksEnvironment)) },
       { provide: SandboxBooks, useValue: books },
       { provide: Providers, useValue: providers },
       { provide: Sources, useValue: configuredSources(settings) },

@@ -35,6 +35,8 @@ export interface Schemas {
     /** The lowest level that blocks the whole text. */ blockFrom?: number;
     /** For these types, whatever their level. */ types?: { [key: string]: "allow" | "redact" | "block"; };
     /** Needs a model of meaning. */ blockCategories?: ("public" | "personal" | "financial" | "contract" | "medical")[]; };
+  AuditKey: {
+    /** A signed-note verifier key: name, id and Ed25519 public key. */ key: string; };
   AuthenticatorSetup: {
     /** In base32. */ secret: string;
     /** For a QR code. */ uri: string;
@@ -111,6 +113,9 @@ export interface Schemas {
     /** The first date of the data. */ from?: string;
     /** The last date of the data. */ to?: string; createdAt: string; expiresAt: string; status: "pending" | "approved" | "declined" | "lapsed";
     /** The agent's own words, unchecked. Only for the approver. */ reason?: string; approvalUrl: string; grantId?: string; };
+  ConsistencyProof: { from: number; to: number;
+    /** As in RFC 9162, in hexadecimal. */ proof: string[];
+    /** When the latest has the tree size `to`. */ checkpoint?: Schemas["LogCheckpoint"]; };
   CurrencyLimits: { currency: string;
     /** The lower of the organisation's and the user's own. */ limits: Schemas["LimitSet"]; ownLimits: Schemas["OwnLimits"]; remaining: Schemas["Remaining"]; };
   CurrencyRules: {
@@ -193,6 +198,19 @@ export interface Schemas {
   FailedJob: {
     /** The kind, such as `settlement`. */ job: string;
     /** What it works on, such as a payment. */ id: string; attempts: number; failedAt: string; reason: string; };
+  FeedItem: {
+    /** The same in the feed and in every webhook. Use it to drop repeats. */ id: string;
+    /** Pass it as `cursor` to get what came after this. */ cursor: string; at: string;
+    /** Null when it concerns no user, or one who has been erased. */ userId: string | null;
+    /** The id of the payment, refund, mandate, consent request, grant or break; of a commit, its stream. */ subjectId: string; paymentId?: string; taskId?: string; agentId?: string; merchantId?: string;
+    /** The merchant's order number. */ reference?: string;
+    /** The kind of alert or break, the result of a dispute, or why something failed. */ code?: string; amountMinor?: number; currency?: string;
+    /** True when the money is not real. */ sandbox?: boolean;
+    /** Where the user can answer. The link itself carries no authority. */ approvalUrl?: string; traceId: string;
+    /** Auditors get commits, and all others notices. */ kind: "confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "payment_rejected" | "payment_declined" | "payment_expired" | "payment_cancelled" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "refund_declined" | "dispute_opened" | "dispute_closed" | "alert" | "mandate_proposed" | "mandate_granted" | "mandate_declined" | "mandate_revoked" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "break_raised" | "break_cleared" | "break_resolved" | "commit"; commit?: Schemas["Commit"]; };
+  FeedItems: { items: Schemas["FeedItem"][];
+    /** Never null: a feed has no end. Keep it, and send it as `cursor`. */ nextCursor: string;
+    /** False when you have caught up. */ hasMore: boolean; };
   FhirBundle: { resourceType: "Bundle"; type: "searchset";
     /** Follow `next` for the rest. */ link: Record<string, unknown>[]; entry?: Record<string, unknown>[]; };
   FilteredDocuments: {
@@ -211,6 +229,10 @@ export interface Schemas {
     /** The last date of the data. */ to?: string; createdAt: string; expiresAt: string;
     /** The same as `id`. */ grantId: string; requestId: string; status: "active" | "revoked" | "ended";
     /** It outlasts its task. */ standing: boolean; uses?: number; revokedAt?: string; };
+  InclusionProof: {
+    /** The commit's place in the global order, from 0. */ index: number; commitHash: string; leafHash: string; treeSize: number; rootHash: string;
+    /** As in RFC 9162, in hexadecimal. */ proof: string[];
+    /** When the latest has this tree size. */ checkpoint?: Schemas["LogCheckpoint"]; };
   IssuedApiKey: { id: string; role: "admin" | "app" | "orchestrator" | "finance" | "auditor" | "reviewer"; name: string;
     /** Shown only this once. */ key: string; };
   ItemReview: {
@@ -240,6 +262,19 @@ export interface Schemas {
     /** The total of such payments in a day. */ autoDailyMinor: number;
     /** From this amount a PIN or code is needed. */ strongFromMinor: number; singleMinor: number; dailyMinor: number; monthlyMinor: number; };
   ListedMerchant: { id: string; name: string; choice: "allowed" | "blocked" | "default"; };
+  LogCheckpoint: {
+    /** It changes with each restore. */ origin: string;
+    /** The number of commits covered. */ treeSize: number;
+    /** In hexadecimal. */ rootHash: string; signedAt: string;
+    /** A restore lost commits that it covers, so the log no longer extends it. */ lostInRestore: boolean;
+    /** The signed note. Only this is evidence. */ note: string; };
+  LogVerification: {
+    /** Nothing is signed while it is `diverged`. */ status: "unchecked" | "intact" | "diverged";
+    /** What is wrong, and where. */ fault: string | null;
+    /** When the log was last seen to extend the latest checkpoint. */ checkedAt: string | null;
+    /** How many commits the last full pass hashed again. */ verifiedCommits: number;
+    /** When that pass ended. */ verifiedAt: string | null;
+    /** The latest. */ checkpoint: Schemas["LogCheckpoint"] | null; };
   Mandate: { id: string; status: "needs_confirmation" | "active" | "declined" | "revoked" | "expired" | "void"; agentId: string; agentName: string; merchantIds: string[];
     /** In the order of `merchantIds`. */ merchantNames: string[]; currency: string; maxPerPaymentMinor: number; budgetMinor: number; period: "day" | "week" | "month" | "year"; maxCount: number; usedCount: number; budgetLeftMinor: number; periodEndsAt: string;
     /** For the user alone. */ description?: string;
@@ -326,6 +361,10 @@ export interface Schemas {
     /** In order, the ids of what was retrieved, entered the context, was selected or is cited. */ sources?: string[]; model?: string; };
   NewUtterance: {
     /** The user's own words, verbatim. Never the model's. Stored sealed. */ utterance: string; };
+  NewWebhook: {
+    /** Public and https, unless an operator has named its network. */ url: string;
+    /** Who or what receives it. */ name?: string;
+    /** Every kind by default. */ kinds?: ("confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "payment_rejected" | "payment_declined" | "payment_expired" | "payment_cancelled" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "refund_declined" | "dispute_opened" | "dispute_closed" | "alert" | "mandate_proposed" | "mandate_granted" | "mandate_declined" | "mandate_revoked" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "break_raised" | "break_cleared" | "break_resolved")[]; };
   NightHours: { fromHour: number; untilHour: number; };
   NodeCheck: { node: string;
     /** `read` by default. */ operation?: "read" | "write" | "execute"; };
@@ -338,9 +377,14 @@ export interface Schemas {
     /** All by default. */ purposes?: string[];
     /** Lets this allow beat the denies above its node. */ override?: boolean; };
   Notice: {
-    /** Pass it as `cursor` to get what came after this notice. */ cursor: string; kind: "confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "dispute_opened" | "dispute_closed" | "mandate_proposed" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "alert"; userId: string | null;
-    /** The id of the payment, refund, mandate, consent request or grant. */ subjectId: string; code?: string; amountMinor?: number; currency?: string;
-    /** True when the money is not real. */ sandbox?: boolean; at: string; };
+    /** The same in the feed and in every webhook. Use it to drop repeats. */ id: string;
+    /** Pass it as `cursor` to get what came after this. */ cursor: string; at: string;
+    /** Null when it concerns no user, or one who has been erased. */ userId: string | null;
+    /** The id of the payment, refund, mandate, consent request, grant or break; of a commit, its stream. */ subjectId: string; paymentId?: string; taskId?: string; agentId?: string; merchantId?: string;
+    /** The merchant's order number. */ reference?: string;
+    /** The kind of alert or break, the result of a dispute, or why something failed. */ code?: string; amountMinor?: number; currency?: string;
+    /** True when the money is not real. */ sandbox?: boolean;
+    /** Where the user can answer. The link itself carries no authority. */ approvalUrl?: string; traceId: string; kind: "confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "payment_rejected" | "payment_declined" | "payment_expired" | "payment_cancelled" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "refund_declined" | "dispute_opened" | "dispute_closed" | "alert" | "mandate_proposed" | "mandate_granted" | "mandate_declined" | "mandate_revoked" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "break_raised" | "break_cleared" | "break_resolved"; };
   OtherSales: { provider: Schemas["ReconciledTotal"][]; statement: Schemas["ReconciledTotal"][]; };
   OutcomeReport: {
     /** Report `failed` only when you are certain. After a timeout, find out first. */ status: "succeeded" | "failed";
@@ -411,6 +455,8 @@ export interface Schemas {
     /** Stable, for programs. */ code: string;
     /** The cause, for people. */ detail: string; };
   ProjectionLag: { name: string; rebuilding: boolean; lagCommits: number; lagSeconds: number; };
+  ProvenCommit: { index: number; format: number; stream: string; revision: number; eventCount: number; previousHash: string; hash: string;
+    /** As stored: JSON lines, the context and then the events. Personal content stays sealed. */ body: string; proof: string[]; };
   Quote: { id: string; merchantId: string; amountMinor: number; currency: string; expiresAt: string; };
   ReachableStores: { log: boolean; vault: boolean; readModels: boolean; };
   Reason: { code: string;
@@ -425,6 +471,7 @@ export interface Schemas {
     /** How many of each kind it found, new or not. */ breaks: { [key: string]: unknown; };
     /** The host's other sales on the same account. */ otherSales: Schemas["OtherSales"]; };
   RecordedEvent: { type: string; revision: number; at: string; actor: Schemas["Actor"][]; traceId: string; };
+  Redelivered: { count: number; };
   Redemption: { authorization: string;
     /** As you are about to charge it. */ merchantId: string;
     /** As you are about to charge it. */ amountMinor: number;
@@ -454,11 +501,14 @@ export interface Schemas {
   SandboxCharge: { paymentId: string; merchantId: string; amountMinor: number; refundedMinor: number; currency: string; chargedAt: string; };
   ScreeningRules: { levels?: { [key: string]: number; }; termLists?: { [key: string]: Schemas["TermList"]; }; audiences?: { [key: string]: Schemas["AudienceRules"]; }; thresholds?: Schemas["ConfidenceThresholds"];
     /** A node that the tree lacks is open to nobody. */ labelNodes?: { [key: string]: string; }; };
+  SecretRotation: {
+    /** How long the old secret signs too. A day by default; 0 for one that has leaked. */ overlapSeconds?: number; };
   ServiceHealth: { ready: boolean;
     /** Why it is not ready. */ problems: string[]; stores: Schemas["ReachableStores"]; pausedAt: string | null;
     /** Restored, and not yet compared with the providers. */ restoreUnchecked: boolean;
     /** Null when it cannot be read. */ projections: Schemas["ProjectionLag"][] | null;
-    /** Null when it cannot be read. */ unknownOutcomes: Schemas["UnknownPayments"] | null; };
+    /** Null when it cannot be read. */ unknownOutcomes: Schemas["UnknownPayments"] | null;
+    /** Null when it cannot be read. */ verification: Schemas["LogVerification"] | null; };
   Session: {
     /** The user's bearer credential. Never give it, or the URL, to an agent. */ token: string;
     /** Signs one browser in. Under PAGES_URL it is your page, with the token in its fragment. */ url: string; expiresAt: string; };
@@ -466,6 +516,9 @@ export interface Schemas {
     /** The host's sign-in page for users. Add `returnTo`, the path to come back to. */ loginUrl?: string;
     /** Passkeys work only on pages of this origin. */ passkeyOrigin: string;
     /** Where staff begin to sign in through OpenID Connect. It takes a `returnTo` too. */ oidcUrl?: string; };
+  SignedReceipt: { subject: string;
+    /** A signed note. */ checkpoint: string;
+    /** A signed note, which says that no commit is left out. */ statement: string; commits: Schemas["ProvenCommit"][]; };
   SingleCheck: {
     /** For a caller without a task token. */ taskId?: string;
     /** With it, a missing consent is asked for. */ reason?: string; node: string;
@@ -549,6 +602,31 @@ export interface Schemas {
   VelocityRules: { perMinute: number; perDay: number; };
   WaitingRequest: { id: string; approver: "user" | "reviewer"; fields: string[];
     /** What approving it consents to. */ statement: string; approvalUrl: string; };
+  Webhook: { id: string; name: string;
+    /** The URL's scheme, host and port. */ origin: string;
+    /** For admins alone. */ url?: string; kinds: ("confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "payment_rejected" | "payment_declined" | "payment_expired" | "payment_cancelled" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "refund_declined" | "dispute_opened" | "dispute_closed" | "alert" | "mandate_proposed" | "mandate_granted" | "mandate_declined" | "mandate_revoked" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "break_raised" | "break_cleared" | "break_resolved")[]; enabled: boolean;
+    /** `endpoint` when it answered 410. */ disabledBy?: "admin" | "endpoint";
+    /** Until then, the secret before this one signs too. */ previousSecretUntil?: string;
+    /** Deliveries that will be tried again. */ pending: number;
+    /** Deliveries that were given up. */ failed: number;
+    /** What happened up to then is in its list of deliveries. */ reachedAt: string; createdAt: string; };
+  WebhookChanges: {
+    /** What is still pending goes to the new URL. */ url?: string; name?: string; kinds?: ("confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "payment_rejected" | "payment_declined" | "payment_expired" | "payment_cancelled" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "refund_declined" | "dispute_opened" | "dispute_closed" | "alert" | "mandate_proposed" | "mandate_granted" | "mandate_declined" | "mandate_revoked" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "break_raised" | "break_cleared" | "break_resolved")[]; };
+  WebhookDelivery: {
+    /** The notice's id, and the `webhook-id` header. */ id: string; kind: "confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "payment_rejected" | "payment_declined" | "payment_expired" | "payment_cancelled" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "refund_declined" | "dispute_opened" | "dispute_closed" | "alert" | "mandate_proposed" | "mandate_granted" | "mandate_declined" | "mandate_revoked" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "break_raised" | "break_cleared" | "break_resolved"; subjectId: string; status: "pending" | "delivered" | "failed"; attempts: number;
+    /** Of the last attempt. */ outcome?: "delivered" | "refused" | "redirected" | "timed_out" | "unreachable" | "address_not_allowed" | "notice_lost"; responseStatus?: number;
+    /** Such as ECONNREFUSED. */ errorCode?: string; attemptedAt?: string; nextAttemptAt?: string; createdAt: string; };
+  WebhookPing: { outcome: "delivered" | "refused" | "redirected" | "timed_out" | "unreachable" | "address_not_allowed" | "notice_lost"; responseStatus?: number;
+    /** Such as ECONNREFUSED. */ errorCode?: string; };
+  WebhookWithSecret: { id: string; name: string;
+    /** The URL's scheme, host and port. */ origin: string;
+    /** For admins alone. */ url?: string; kinds: ("confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "payment_rejected" | "payment_declined" | "payment_expired" | "payment_cancelled" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "refund_declined" | "dispute_opened" | "dispute_closed" | "alert" | "mandate_proposed" | "mandate_granted" | "mandate_declined" | "mandate_revoked" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "break_raised" | "break_cleared" | "break_resolved")[]; enabled: boolean;
+    /** `endpoint` when it answered 410. */ disabledBy?: "admin" | "endpoint";
+    /** Until then, the secret before this one signs too. */ previousSecretUntil?: string;
+    /** Deliveries that will be tried again. */ pending: number;
+    /** Deliveries that were given up. */ failed: number;
+    /** What happened up to then is in its list of deliveries. */ reachedAt: string; createdAt: string;
+    /** Shown only this once. */ secret: string; };
   WholeAdjustment: {
     /** The account that takes the other side. */ against: "merchant_payable" | "provider_fees" | "other_sales" | "write_offs" | "suspense"; };
   WithFactor: {
@@ -568,6 +646,7 @@ export interface Operations {
   /** Get a challenge for a passkey, bound to what is on the screen: `POST /v1/me/passkey-challenges` */ challengePasskey: { body: Schemas["PasskeySubject"]; reply: Schemas["PasskeyOptions"]; };
   /** Get a challenge for signing in with a passkey: `POST /v1/sign-in/passkey-challenges` */ challengeSignIn: { reply: Schemas["PasskeyOptions"]; };
   /** Add, replace or remove single nodes and purposes: `PATCH /v1/policy/access` */ changeAccessPolicy: { body?: Schemas["AccessRulesChange"]; reply: Schemas["AccessRules"]; };
+  /** Change a webhook's URL, name or kinds: `PATCH /v1/webhooks/{id}` */ changeWebhook: { path: { id: string; }; body?: Schemas["WebhookChanges"]; reply: Schemas["Webhook"]; };
   /** Ask whether a task may use a node: `POST /v1/access/check` */ checkAccess: { body: Schemas["SingleCheck"]; reply: Schemas["CheckOutcome"]; };
   /** Ask about several nodes at once: `POST /v1/access/checks` */ checkAccesses: { body: Schemas["BatchOfChecks"]; reply: Schemas["CheckOutcomes"]; };
   /** Check that the process is alive: `GET /healthz` */ checkAlive: { reply: Schemas["Probe"]; };
@@ -577,14 +656,17 @@ export interface Operations {
   /** End all of a user's sessions: `DELETE /v1/users/{id}/sessions` */ closeSessions: { path: { id: string; }; reply: null; };
   /** End all of a staff member's sessions: `DELETE /v1/console/members/{id}/sessions` */ closeStaffSessions: { path: { id: string; }; reply: null; };
   /** Confirm a payment: `POST /v1/payments/{id}/confirm` */ confirmPayment: { path: { id: string; }; body: Schemas["PaymentConfirmation"]; reply: Schemas["Payment"]; };
+  /** Send notices to a URL from now on: `POST /v1/webhooks` */ createWebhook: { body: Schemas["NewWebhook"]; reply: Schemas["WebhookWithSecret"]; };
   /** Name restricted values that the task got other than by a read: `POST /v1/tasks/{id}/given-values` */ declareGivenValues: { path: { id: string; }; body: Schemas["GivenValues"]; reply: null; };
   /** Decline a request: `POST /v1/consent-requests/{id}/decline` */ declineConsentRequest: { path: { id: string; }; reply: Schemas["ConsentRequest"]; };
   /** Decline a payment: `POST /v1/payments/{id}/decline` */ declinePayment: { path: { id: string; }; reply: Schemas["Payment"]; };
   /** Decline a refund that waits: `POST /v1/refunds/{id}/decline` */ declineRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
   /** Leave the user with no way of paying: `DELETE /v1/users/{id}/payment-method` */ detachPaymentMethod: { path: { id: string; }; reply: null; };
   /** Throw an agent's kill switch: `POST /v1/agents/{id}/disable` */ disableAgent: { path: { id: string; }; reply: Schemas["Agent"]; };
+  /** Hold back what a webhook would be sent: `POST /v1/webhooks/{id}/disable` */ disableWebhook: { path: { id: string; }; reply: Schemas["Webhook"]; };
   /** See what would happen to a payment, moving and recording nothing: `POST /v1/payments/dry-run` */ dryRunPayment: { body: Schemas["NewPayment"]; reply: Schemas["DryRunResult"]; };
   /** Switch an agent back on: `POST /v1/agents/{id}/enable` */ enableAgent: { path: { id: string; }; reply: Schemas["Agent"]; };
+  /** Send again, starting with what was held back: `POST /v1/webhooks/{id}/enable` */ enableWebhook: { path: { id: string; }; reply: Schemas["Webhook"]; };
   /** End a task, with its sub-tasks, its tokens and all that was granted to it: `POST /v1/tasks/{id}/end` */ endTask: { path: { id: string; }; reply: Schemas["Task"]; };
   /** Enrol a factor: `POST /v1/me/factors` */ enrolFactor: { body: Schemas["FactorEnrolment"]; reply: Schemas["EnrolledFactor"]; };
   /** Exchange a task token for one that a downstream service accepts (RFC 8693): `POST /v1/oauth/token` */ exchangeToken: { body: Schemas["TokenExchange"]; reply: Schemas["ExchangedToken"]; };
@@ -594,25 +676,32 @@ export interface Operations {
   /** Export the journal as CSV or for hledger: `GET /v1/journal/export` */ exportJournal: { query?: { book?: "live" | "sandbox"; fromDate?: string; toDate?: string; format?: "csv" | "hledger"; }; reply: string; };
   /** Fetch a day's bill from Alipay or the sandbox, and import it: `POST /v1/statements/fetch` */ fetchStatement: { body: Schemas["BillRequest"]; reply: Schemas["Statement"]; };
   /** Keep only the retrieved documents that a task may see: `POST /v1/access/filter` */ filterDocuments: { body: Schemas["RetrievedDocuments"]; reply: Schemas["FilteredDocuments"]; };
+  /** Follow what happens, oldest first: `GET /v1/feed` */ followFeed: { query?: { cursor?: string; limit?: number; kind?: ("confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "payment_rejected" | "payment_declined" | "payment_expired" | "payment_cancelled" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "refund_declined" | "dispute_opened" | "dispute_closed" | "alert" | "mandate_proposed" | "mandate_granted" | "mandate_declined" | "mandate_revoked" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "break_raised" | "break_cleared" | "break_resolved")[]; userId?: string; start?: "beginning" | "now"; waitSeconds?: number; }; reply: Schemas["FeedItems"]; };
   /** Stop everything that agents do for me: `POST /v1/me/freeze` */ freeze: { reply: null; };
   /** Get the permission tree and the purposes: `GET /v1/policy/access` */ getAccessPolicy: { reply: Schemas["AccessRules"]; };
+  /** Get the public key of checkpoints and receipts: `GET /v1/audit/key` */ getAuditKey: { reply: Schemas["AuditKey"]; };
   /** Get the signed authorization for your own checkout: `GET /v1/payments/{id}/authorization` */ getAuthorization: { path: { id: string; }; reply: Schemas["Authorization"]; };
   /** Get every account's balance: `GET /v1/journal/balances` */ getBalances: { query?: { book?: "live" | "sandbox"; fromDate?: string; toDate?: string; }; reply: Schemas["TrialBalance"]; };
   /** Get a break: `GET /v1/breaks/{id}` */ getBreak: { path: { id: string; }; reply: Schemas["Break"]; };
   /** Get the books' time zone and first open day: `GET /v1/journal/calendar` */ getCalendar: { reply: Schemas["BooksCalendar"]; };
   /** Get the chart of accounts: `GET /v1/journal/chart` */ getChart: { reply: Schemas["ChartOfAccounts"]; };
   /** Get a request for consent: `GET /v1/consent-requests/{id}` */ getConsentRequest: { path: { id: string; }; reply: Schemas["ConsentRequest"]; };
+  /** Get a receipt for a consent request: `GET /v1/consent-requests/{id}/receipt` */ getConsentRequestReceipt: { path: { id: string; }; query?: { since?: number; }; reply: Schemas["SignedReceipt"]; };
   /** See whether my factors are being reset: `GET /v1/me/factor-reset` */ getFactorReset: { reply: Schemas["FactorReset"]; };
+  /** Get a receipt for a grant: `GET /v1/grants/{id}/receipt` */ getGrantReceipt: { path: { id: string; }; query?: { since?: number; }; reply: Schemas["SignedReceipt"]; };
   /** Get the health of this instance: `GET /v1/health` */ getHealth: { reply: Schemas["ServiceHealth"]; };
   /** Get an item's label: `GET /v1/labels` */ getLabel: { query: { id: string; }; reply: Schemas["LabelledItem"]; };
+  /** Get a checkpoint of the whole log: `GET /v1/audit/checkpoints/latest` */ getLatestCheckpoint: { reply: Schemas["LogCheckpoint"]; };
   /** Get a user's limits and what is left of them: `GET /v1/users/{id}/limits` */ getLimits: { path: { id: string; }; reply: Schemas["UserLimits"]; };
   /** Get a mandate: `GET /v1/mandates/{id}` */ getMandate: { path: { id: string; }; reply: Schemas["Mandate"]; };
+  /** Get a receipt for a mandate: `GET /v1/mandates/{id}/receipt` */ getMandateReceipt: { path: { id: string; }; query?: { since?: number; }; reply: Schemas["SignedReceipt"]; };
   /** Get a merchant: `GET /v1/merchants/{id}` */ getMerchant: { path: { id: string; }; reply: Schemas["Merchant"]; };
   /** Get my limits and what is left of them: `GET /v1/me/limits` */ getOwnLimits: { reply: Schemas["UserLimits"]; };
   /** Get my profile: `GET /v1/me` */ getOwnProfile: { reply: Schemas["User"]; };
   /** Get the task that my token is for: `GET /v1/task` */ getOwnTask: { reply: Schemas["Task"]; };
   /** Get a payment: `GET /v1/payments/{id}` */ getPayment: { path: { id: string; }; reply: Schemas["Payment"]; };
   /** Get the payment rules in force: `GET /v1/policy/payments` */ getPaymentPolicy: { reply: Schemas["PaymentRules"]; };
+  /** Get a receipt for a payment: `GET /v1/payments/{id}/receipt` */ getPaymentReceipt: { path: { id: string; }; query?: { since?: number; }; reply: Schemas["SignedReceipt"]; };
   /** Get a closed period's report: `GET /v1/journal/periods/{period}` */ getPeriod: { path: { period: string; }; reply: Schemas["PeriodReport"]; };
   /** Get the public keys of the tokens that this service signs: `GET /.well-known/jwks.json` */ getPublicKeys: { reply: Schemas["KeySet"]; };
   /** Get an API key's rate limit: `GET /v1/keys/{id}/rate-limit` */ getRateLimit: { path: { id: string; }; reply: Schemas["KeyRateLimit"]; };
@@ -625,6 +714,8 @@ export interface Operations {
   /** Get a task: `GET /v1/tasks/{id}` */ getTask: { path: { id: string; }; reply: Schemas["Task"]; };
   /** Get the limits of my task's user, and what is left: `GET /v1/task/limits` */ getTaskLimits: { reply: Schemas["UserLimits"]; };
   /** Get a user: `GET /v1/users/{id}` */ getUser: { path: { id: string; }; reply: Schemas["User"]; };
+  /** Get the result of the service's own check of its log: `GET /v1/audit/verification` */ getVerification: { reply: Schemas["LogVerification"]; };
+  /** Get a webhook: `GET /v1/webhooks/{id}` */ getWebhook: { path: { id: string; }; reply: Schemas["Webhook"]; };
   /** Grant a mandate, with a factor: `POST /v1/mandates/{id}/confirm` */ grantMandate: { path: { id: string; }; body?: Schemas["WithFactor"]; reply: Schemas["Mandate"]; };
   /** Import a provider's statement: `POST /v1/statements` */ importStatement: { query?: { provider?: string; from?: string; to?: string; mapping?: string; timeZone?: string; dateOrder?: "dmy" | "mdy"; decimalMark?: "." | ","; encoding?: string; }; body: Blob; reply: Schemas["Statement"]; };
   /** Ask whether a task token is active (RFC 7662): `POST /v1/oauth/introspect` */ introspectToken: { body: Schemas["TokenQuestion"]; reply: Schemas["TokenStatus"]; };
@@ -633,6 +724,7 @@ export interface Operations {
   /** Link a user to their patient or their rows in a source: `PUT /v1/users/{id}/sources/{name}` */ linkSource: { path: { id: string; name: string; }; body: Schemas["SourceLink"]; reply: null; };
   /** List agents: `GET /v1/agents` */ listAgents: { query?: { cursor?: string; limit?: number; search?: string; }; reply: { items: Schemas["Agent"][]; nextCursor: string | null; }; };
   /** Search breaks by when the money moved, newest first: `GET /v1/breaks` */ listBreaks: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "open" | "cleared" | "resolved"; kind?: "missing_at_provider" | "missing_in_statement" | "missing_in_ledger" | "duplicate" | "amount_differs" | "currency_differs" | "status_differs"; provider?: string; paymentId?: string; }; reply: { items: Schemas["Break"][]; nextCursor: string | null; }; };
+  /** List the signed checkpoints, newest first: `GET /v1/audit/checkpoints` */ listCheckpoints: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["LogCheckpoint"][]; nextCursor: string | null; }; };
   /** List the requests that are mine to answer, newest first: `GET /v1/consent-requests` */ listConsentRequests: { query?: { cursor?: string; limit?: number; status?: "pending" | "approved" | "declined" | "lapsed"; }; reply: { items: Schemas["ConsentRequest"][]; nextCursor: string | null; }; };
   /** List my factors: `GET /v1/me/factors` */ listFactors: { reply: { items: Schemas["EnrolledFactor"][]; nextCursor: string | null; }; };
   /** List the jobs that have used up their attempts: `GET /v1/jobs/failed` */ listFailedJobs: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["FailedJob"][]; nextCursor: string | null; }; };
@@ -642,11 +734,10 @@ export interface Operations {
   /** List the items that wait for a label, oldest first: `GET /v1/labels/queue` */ listLabelQueue: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["LabelledItem"][]; nextCursor: string | null; }; };
   /** List a user's mandates, newest first: `GET /v1/users/{id}/mandates` */ listMandates: { path: { id: string; }; reply: { items: Schemas["Mandate"][]; nextCursor: string | null; }; };
   /** List merchants: `GET /v1/merchants` */ listMerchants: { query?: { cursor?: string; limit?: number; search?: string; }; reply: { items: Schemas["Merchant"][]; nextCursor: string | null; }; };
-  /** Follow what users should be told, oldest first: `GET /v1/notices` */ listNotices: { query?: { cursor?: string; limit?: number; kind?: "confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "dispute_opened" | "dispute_closed" | "mandate_proposed" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "alert"; userId?: string; }; reply: { items: Schemas["Notice"][]; nextCursor: string | null; }; };
   /** List who read what of mine and why, newest first: `GET /v1/me/accesses` */ listOwnAccesses: { query?: { cursor?: string; limit?: number; from?: string; to?: string; field?: string; agentId?: string; outcome?: "released" | "denied"; }; reply: { items: Schemas["DataAccess"][]; nextCursor: string | null; }; };
   /** List my mandates, newest first: `GET /v1/me/mandates` */ listOwnMandates: { reply: { items: Schemas["Mandate"][]; nextCursor: string | null; }; };
   /** List the merchants that I have added or blocked: `GET /v1/me/merchants` */ listOwnMerchants: { reply: { items: Schemas["ListedMerchant"][]; nextCursor: string | null; }; };
-  /** List my notices, oldest first: `GET /v1/me/notices` */ listOwnNotices: { query?: { cursor?: string; limit?: number; kind?: "confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "dispute_opened" | "dispute_closed" | "mandate_proposed" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "alert"; }; reply: { items: Schemas["Notice"][]; nextCursor: string | null; }; };
+  /** List my notices, oldest first: `GET /v1/me/notices` */ listOwnNotices: { query?: { cursor?: string; limit?: number; kind?: ("confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "payment_rejected" | "payment_declined" | "payment_expired" | "payment_cancelled" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "refund_declined" | "dispute_opened" | "dispute_closed" | "alert" | "mandate_proposed" | "mandate_granted" | "mandate_declined" | "mandate_revoked" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "break_raised" | "break_cleared" | "break_resolved")[]; }; reply: { items: Schemas["Notice"][]; nextCursor: string | null; }; };
   /** List my payments, newest first: `GET /v1/me/payments` */ listOwnPayments: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "needs_confirmation" | "processing" | "executed" | "failed" | "rejected" | "declined" | "cancelled" | "expired" | "refunded"; agentId?: string; merchantId?: string; reference?: string; currency?: string; }; reply: { items: Schemas["Payment"][]; nextCursor: string | null; }; };
   /** List my spending by day or month, oldest first: `GET /v1/me/spending` */ listOwnSpending: { query?: { cursor?: string; limit?: number; period?: "day" | "month"; currency?: string; fromDate?: string; toDate?: string; }; reply: { items: Schemas["Spending"][]; nextCursor: string | null; }; };
   /** List a payment's events, oldest first: `GET /v1/payments/{id}/events` */ listPaymentEvents: { path: { id: string; }; reply: { items: Schemas["RecordedEvent"][]; nextCursor: string | null; }; };
@@ -660,14 +751,19 @@ export interface Operations {
   /** List spending by user and day or month, oldest first: `GET /v1/spending` */ listSpending: { query?: { cursor?: string; limit?: number; period?: "day" | "month"; currency?: string; fromDate?: string; toDate?: string; userId?: string; }; reply: { items: Schemas["Spending"][]; nextCursor: string | null; }; };
   /** List imported statements, newest first: `GET /v1/statements` */ listStatements: { query?: { cursor?: string; limit?: number; from?: string; to?: string; provider?: string; status?: "imported" | "incomplete"; }; reply: { items: Schemas["Statement"][]; nextCursor: string | null; }; };
   /** List all that happened in a trace, oldest first: `GET /v1/traces/{id}` */ listTraceEvents: { path: { id: string; }; query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["TracedEvent"][]; nextCursor: string | null; }; };
+  /** List a webhook's deliveries, newest first: `GET /v1/webhooks/{id}/deliveries` */ listWebhookDeliveries: { path: { id: string; }; query?: { cursor?: string; limit?: number; status?: "pending" | "delivered" | "failed"; }; reply: { items: Schemas["WebhookDelivery"][]; nextCursor: string | null; }; };
+  /** List webhooks: `GET /v1/webhooks` */ listWebhooks: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["Webhook"][]; nextCursor: string | null; }; };
   /** Add a note to a break: `POST /v1/breaks/{id}/notes` */ noteBreak: { path: { id: string; }; body: Schemas["NewNote"]; reply: Schemas["Break"]; };
   /** Open the sealed context of a denial or a sensitive access: `POST /v1/audit/accesses/{id}/context` */ openAccessContext: { path: { id: string; }; body: Schemas["Justification"]; reply: Schemas["AccessContext"]; };
   /** Open the sealed context of a change to the permission tree: `POST /v1/audit/access-policy/{version}/context` */ openPolicyContext: { path: { version: string; }; body: Schemas["Justification"]; reply: Schemas["PolicyContext"]; };
   /** Open a session for a user whom you have signed in: `POST /v1/users/{id}/sessions` */ openSession: { path: { id: string; }; body?: Schemas["NewSession"]; reply: Schemas["Session"]; };
   /** Open a sub-task, which can only narrow and ends with its parent: `POST /v1/tasks/{id}/subtasks` */ openSubTask: { path: { id: string; }; body?: Schemas["NewSubTask"]; idempotencyKey?: string; reply: Schemas["TaskAndToken"]; };
   /** Open a task, and get the token for its agent: `POST /v1/tasks` */ openTask: { body: Schemas["NewTask"]; idempotencyKey?: string; reply: Schemas["TaskAndToken"]; };
+  /** Send a signed test message, and say how it went: `POST /v1/webhooks/{id}/ping` */ pingWebhook: { path: { id: string; }; reply: Schemas["WebhookPing"]; };
   /** Propose a standing permission to pay: `POST /v1/mandates` */ proposeMandate: { body: Schemas["NewMandate"]; idempotencyKey: string; reply: Schemas["Mandate"]; };
   /** Propose a payment: `POST /v1/payments` */ proposePayment: { body: Schemas["NewPayment"]; idempotencyKey: string; reply: Schemas["Payment"]; };
+  /** Prove that the log has only grown: `GET /v1/audit/proofs/consistency` */ proveConsistency: { query: { from: number; to?: number; }; reply: Schemas["ConsistencyProof"]; };
+  /** Prove that a commit is in the log: `GET /v1/audit/proofs/inclusion` */ proveInclusion: { query: { stream: string; revision: number; treeSize?: number; }; reply: Schemas["InclusionProof"]; };
   /** Read the task's user's data: `POST /v1/data/reads` */ readData: { body: Schemas["DataRead"]; reply: Schemas["DataReadResult"]; };
   /** Get a refund with its sealed reason, and be recorded as having read it: `POST /v1/refunds/{id}/read-reason` */ readRefundReason: { path: { id: string; }; reply: Schemas["Refund"]; };
   /** Get a step with its sealed text, and be recorded as having read it: `POST /v1/trace-steps/{id}/read` */ readTraceStep: { path: { id: string; }; body: Schemas["StepReading"]; reply: Schemas["TraceStep"]; };
@@ -675,10 +771,13 @@ export interface Operations {
   /** Record that a merchant was paid from the bank: `POST /v1/journal/merchant-payouts` */ recordMerchantPayout: { body: Schemas["NewMerchantPayout"]; idempotencyKey: string; reply: Schemas["MerchantPayout"]; };
   /** Record a step in a task's trace: `POST /v1/tasks/{id}/steps` */ recordTraceStep: { path: { id: string; }; body: Schemas["NewTraceStep"]; idempotencyKey?: string; reply: Schemas["TraceStep"]; };
   /** Redeem an authorization, once, before charging: `POST /v1/authorizations/redeem` */ redeemAuthorization: { body: Schemas["Redemption"]; idempotencyKey: string; reply: Schemas["Payment"]; };
+  /** Send all that is pending or has failed again now: `POST /v1/webhooks/{id}/redeliver` */ redeliverWebhook: { path: { id: string; }; reply: Schemas["Redelivered"]; };
+  /** Send one notice again now: `POST /v1/webhooks/{id}/deliveries/{deliveryId}/redeliver` */ redeliverWebhookDelivery: { path: { id: string; deliveryId: string; }; reply: Schemas["WebhookDelivery"]; };
   /** Refund a payment, in full or in part: `POST /v1/payments/{id}/refunds` */ refundPayment: { path: { id: string; }; body: Schemas["NewRefund"]; idempotencyKey: string; reply: Schemas["Refund"]; };
   /** Register what a merchant really asks: `POST /v1/quotes` */ registerQuote: { body: Schemas["NewQuote"]; idempotencyKey?: string; reply: Schemas["Quote"]; };
   /** Remove a factor, with a factor: `POST /v1/me/factors/{id}/remove` */ removeFactor: { path: { id: string; }; body?: Schemas["WithFactor"]; reply: null; };
   /** Return an API key to the default rate limit: `DELETE /v1/keys/{id}/rate-limit` */ removeRateLimit: { path: { id: string; }; reply: Schemas["KeyRateLimit"]; };
+  /** Remove a webhook, with its secret and its deliveries: `DELETE /v1/webhooks/{id}` */ removeWebhook: { path: { id: string; }; reply: null; };
   /** Renew a live task's token: `POST /v1/tasks/{id}/token` */ renewTaskToken: { path: { id: string; }; body?: Schemas["TokenLifetime"]; reply: Schemas["TaskAndToken"]; };
   /** Report how your own charge ended: `POST /v1/payments/{id}/outcome` */ reportCharge: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Payment"]; };
   /** Report how your own refund ended: `POST /v1/refunds/{id}/outcome` */ reportRefund: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Refund"]; };
@@ -691,6 +790,7 @@ export interface Operations {
   /** Revoke a grant: `DELETE /v1/grants/{id}` */ revokeGrant: { path: { id: string; }; reply: null; };
   /** Revoke an API key: `DELETE /v1/keys/{id}` */ revokeKey: { path: { id: string; }; reply: null; };
   /** Revoke a mandate, or decline one that waits: `POST /v1/mandates/{id}/revoke` */ revokeMandate: { path: { id: string; }; reply: Schemas["Mandate"]; };
+  /** Replace a webhook's secret: `POST /v1/webhooks/{id}/rotate-secret` */ rotateWebhookSecret: { path: { id: string; }; body?: Schemas["SecretRotation"]; reply: Schemas["WebhookWithSecret"]; };
   /** Create or change an agent: `PUT /v1/agents/{id}` */ saveAgent: { path: { id: string; }; body: Schemas["AgentChanges"]; reply: Schemas["Agent"]; };
   /** Create or change a merchant: `PUT /v1/merchants/{id}` */ saveMerchant: { path: { id: string; }; body: Schemas["MerchantChanges"]; reply: Schemas["Merchant"]; };
   /** Create or change a user: `PUT /v1/users/{id}` */ saveUser: { path: { id: string; }; body?: Schemas["UserChanges"]; reply: Schemas["User"]; };
@@ -712,5 +812,6 @@ export interface Operations {
   /** Ask the local model which fields the task will need: `POST /v1/tasks/{id}/field-suggestions` */ suggestFields: { path: { id: string; }; body?: Schemas["TaskDescription"]; reply: Schemas["SuggestedFields"]; };
   /** Lift my freeze, with a factor: `POST /v1/me/unfreeze` */ unfreeze: { body?: Schemas["WithFactor"]; reply: null; };
   /** Remove a user's link to a source: `DELETE /v1/users/{id}/sources/{name}` */ unlinkSource: { path: { id: string; name: string; }; reply: null; };
+  /** Check the next 8,192 commits of the log now: `POST /v1/audit/verification` */ verifyNow: { reply: Schemas["LogVerification"]; };
   /** Take back a reset that is cooling off: `DELETE /v1/users/{id}/factor-reset` */ withdrawFactorReset: { path: { id: string; }; reply: null; };
 }

@@ -13,6 +13,7 @@ export * from './breaks.js';
 export {
   BREAK_KINDS,
   BREAK_STATUSES,
+  type BreakEvent,
   type BreakKind,
   type BreakStatus,
   STANDINGS,

@@ -1,0 +1,112 @@
+import {
+  type CallHandler,
+  Controller,
+  type ExecutionContext,
+  Get,
+  Injectable,
+  type NestInterceptor,
+  Query,
+  Req,
+  UseInterceptors,
+} from '@nestjs/common';
+import { ModuleRef } from '@nestjs/core';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
+import { concatMap, type Observable } from 'rxjs';
+import { commitViewOf } from '#audit';
+import type { Page } from '#database';
+import { Users } from '#directory';
+import { ApiKeys, type Caller, type UserCaller } from '#identity';
+import { userStream } from '#ledger';
+import { Refusal } from '#refusal';
+import {
+  Feed,
+  type FeedCommit,
+  kindsFor,
+  LongPolls,
+  NOTICE_KINDS,
+  NOTICE_ROLES,
+  type NoticeRole,
+  type NoticeView,
+} from '#webhooks';
+import { AccessGuard, By } from '../http/access.js';
+import { Operation } from '../http/operation.js';
+import { invalid } from '../http/validation.js';
+import { type FeedItem, FeedItems, FeedQuery, Notice, OwnNoticesQuery } from './feed.dto.js';
+
+type Reader = (cursor: string | undefined) => Promise<FeedItems>;
+
+/** A credential that was withdrawn while its request waited must not get what has happened since. */
+@Injectable()
+class AdmitAgain implements NestInterceptor {
+  constructor(private readonly services: ModuleRef) {}
+
+  intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
+    return next
+      .handle()
+      .pipe(concatMap(async (page: unknown) => (await this.services.get(AccessGuard).canActivate(context)) && page));
+  }
+}
+
+@ApiTags('Feed')
+@Controller('v1')
+export class FeedController {
+  constructor(
+    private readonly feed: Feed,
+    private readonly polls: LongPolls,
+    private readonly users: Users,
+    private readonly keys: ApiKeys,
+  ) {}
+
+  @Get('feed')
+  @UseInterceptors(AdmitAgain)
+  @Operation({
+    summary: 'Follow what happens, oldest first',
+    description: 'Auditors get every commit. Each other role gets the notices that concern it.',
+    roles: [...NOTICE_ROLES, 'auditor'],
+    returns: FeedItems,
+  })
+  async followFeed(
+    @Query() query: FeedQuery,
+    @By() { principal: { role, id } }: Caller,
+    @Req() { socket, server }: FastifyRequest,
+  ): Promise<FeedItems> {
+    const { start, waitSeconds = 0 } = query;
+    const read = role === 'auditor' ? this.commits(query) : this.notices(query, role as NoticeRole);
+    const cursor = query.cursor ?? (start === 'now' ? await this.feed.now() : undefined);
+    const isWanted = (): boolean => !socket.destroyed && server.server.listening && !this.keys.find(id)?.revokedAt;
+    return this.polls.follow(cursor, read, { callerId: id, waitSeconds, isWanted });
+  }
+
+  @Get('me/notices')
+  @Operation({ summary: 'List my notices, oldest first', roles: ['user'], pageOf: Notice })
+  async listOwnNotices(@Query() query: OwnNoticesQuery, @By() { principal }: UserCaller): Promise<Page<NoticeView>> {
+    const filter = { kinds: query.kind ?? NOTICE_KINDS, stream: userStream(principal.userKey) };
+    const { items, nextCursor, hasMore } = await this.feed.notices(query, filter);
+    return { items, nextCursor: hasMore ? nextCursor : null };
+  }
+
+  private commits({ kind, userId, limit }: FeedQuery): Reader {
+    if (kind ?? userId)
+      throw invalid('An auditor follows every commit, without kind or userId. /v1/audit/trail searches');
+    return async (cursor) => {
+      const page = await this.feed.commits({ cursor, limit });
+      return { ...page, items: page.items.map(itemOf) };
+    };
+  }
+
+  private notices({ kind, userId, limit }: FeedQuery, role: NoticeRole): Reader {
+    const allowed = kindsFor(role);
+    const other = kind?.find((asked) => !allowed.includes(asked));
+    if (other) throw new Refusal('forbidden', 'kind_forbidden', `The ${role} role is not told of ${other}.`);
+    const userKey = this.users.keyOf(userId);
+    const filter = { kinds: kind ?? allowed, stream: userKey === undefined ? undefined : userStream(userKey) };
+    return (cursor) => this.feed.notices({ cursor, limit }, filter);
+  }
+}
+
+function itemOf({ cursor, stored }: FeedCommit): FeedItem {
+  const commit = commitViewOf(stored);
+  const { hash, at, stream, traceId } = commit;
+  return { id: hash, cursor, kind: 'commit', at, userId: null, subjectId: stream, traceId, commit };
+}

@@ -1,0 +1,11 @@
+export * from './delivery/deliveries.js';
+export * from './delivery/destinations.js';
+export * from './delivery/endpoints.js';
+export { Outbox, outboxMigrations } from './delivery/outbox.js';
+export { DELIVERY_STATUSES, type DeliveryStatus, type Outcome, OUTCOMES } from './domain/attempts.js';
+export { DISABLED_BY, type DisabledBy, type Endpoint } from './domain/endpoints.js';
+export { kindsFor, NOTICE_KINDS, NOTICE_ROLES, type NoticeKind, type NoticeRole } from './domain/notices.js';
+export * from './feed/feed.js';
+export * from './feed/long-polls.js';
+export type { NoticeView } from './feed/notice-views.js';
+export * from './registration.js';
