@@ -20,12 +20,13 @@ import { type WriteOptions, WriterThread } from './writer-thread.js';
 
 const MAX_PREPARED_STATEMENTS = 500;
 const BUSY_TIMEOUT_MS = 10_000;
-const CACHE_KIB = 32_768;
+/** A reader's cache is emptied by every write of another connection, and a writer searches its own at each commit. */
+const CACHE_KIB = { synced: 4_096, rebuildable: 32_768 };
 /** Half the default. Most writes change one entry of a page, and a commit of 2.3 kB would leave half a larger page empty. */
 const PAGE_BYTES = 2_048;
 const ROWS_PER_DELETE = 50_000;
 /** A checkpoint copies each page once however often it was written, but holds up its writer. Nobody waits for a read model's. */
-const CHECKPOINT_PAGES = { synced: 12_000, rebuildable: 64_000 };
+const CHECKPOINT_PAGES = { synced: 2_000, rebuildable: 64_000 };
 
 /** `synced`: a commit survives a power cut. `rebuildable`: the last commits may be lost, though never in part. */
 export type Durability = 'synced' | 'rebuildable';
@@ -42,7 +43,7 @@ export function connectSqlite(file: string, durability: Durability): BetterSqlit
   connection.pragma(`fullfsync = ${durability === 'synced' ? 'ON' : 'OFF'}`);
   // A deleted key must not linger in a free page.
   if (durability === 'synced') connection.pragma('secure_delete = ON');
-  connection.pragma(`cache_size = -${CACHE_KIB}`);
+  connection.pragma(`cache_size = -${CACHE_KIB[durability]}`);
   connection.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES[durability]}`);
   return connection;
 }

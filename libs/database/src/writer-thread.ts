@@ -7,6 +7,9 @@ export interface WriteOptions {
   readonly offThread?: boolean;
 }
 
+/** Nothing here outlives its message. */
+const LIMITS = { maxYoungGenerationSizeMb: 3 };
+
 /** A structured clone drops an error's code, which is how an outage is recognised. */
 type Answer<Result> = { readonly result: Result } | { readonly message: string; readonly code: unknown };
 
@@ -23,7 +26,7 @@ export class WriterThread<Work, Result> {
 
   write(work: Work): Promise<Result> {
     return this.inTurn(async () => {
-      const thread = (this.thread ??= new Worker(this.program, { workerData: this.file }).once(
+      const thread = (this.thread ??= new Worker(this.program, { workerData: this.file, resourceLimits: LIMITS }).once(
         'error',
         () => (this.thread = undefined),
       ));

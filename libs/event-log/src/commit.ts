@@ -43,8 +43,8 @@ export function nextCommit(
   context: object,
   events: readonly { readonly type: string }[],
 ): Commit {
-  let body = JSON.stringify(context);
-  for (const event of events) body += `\n${JSON.stringify(event)}`;
+  // Joined at once, the body is one flat string, which neither the hash nor the store has to piece together again.
+  const body = [context, ...events].map((line) => JSON.stringify(line)).join('\n');
   const commit = {
     format: FORMAT_VERSION,
     stream,

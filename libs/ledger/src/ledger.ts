@@ -62,7 +62,7 @@ export class Ledger {
     maxSize: MAX_WARM_KEYS,
     sizeCalculation: ({ history }) => 1 + history.size,
     dispose: ({ history }, _, reason) => {
-      if (reason === 'evict') history.forgetUpTo(Infinity);
+      if (reason === 'evict') history.forgetAll();
     },
   });
   private readonly loader: StreamLoader;
@@ -104,6 +104,8 @@ export class Ledger {
       if (replies.length < batch.length) waiting.unshift(...batch.slice(replies.length));
       for (const reply of replies) reply();
     } catch (error) {
+      // Deciding changes the state in place, and the log has not agreed with it.
+      this.cache.delete(stream);
       const failure =
         error instanceof Refusal
           ? error
@@ -117,9 +119,8 @@ export class Ledger {
   }
 
   private async land(stream: string, batch: readonly Turn[]): Promise<Draft> {
-    // Deciding changes the state in place, so it is out of the cache until the log has agreed with it.
-    let state = this.cache.get(stream);
-    this.cache.delete(stream);
+    const cached = this.cache.get(stream);
+    let state = cached;
     this.warm.delete(stream);
     let justRead = !state || state.contested || batch.every(({ command }) => !command);
     for (let conflicts = 0; conflicts <= MAX_CONFLICTS;) {
@@ -137,7 +138,8 @@ export class Ledger {
       if (positions !== 'conflict') {
         draft.places.forEach((place, index) => (place.position = positions[index] ?? Infinity));
         state.history.forgetUpTo(this.loader.indexedPosition);
-        if (state.nextRevision > 0) this.cache.set(stream, state);
+        if (state.nextRevision === 0) this.cache.delete(stream);
+        else if (state !== cached) this.cache.set(stream, state);
         this.warm.set(stream, state);
         return draft;
       }

@@ -16,12 +16,14 @@ interface Entry {
 /** Past this, history is dropped even if the key index lags, and is found again by reading the log. */
 const MAX_RECENT_KEYS = 20_000;
 const LONG_AGO: Place = { position: 0 };
+/** Shared, and never written to. */
+const NOTHING = new Map<string, Entry>();
 const NO_EVENTS: readonly RecordedEvent[] = [];
 
 /** One stream's events by key: those that the key index may not have yet, and those just fetched from it. */
 export class RecentHistory {
   /** In the order of their newest events, so that forgetting stops at the first entry to keep. */
-  private readonly entries = new Map<string, Entry>();
+  private entries = NOTHING;
   private readonly merelyFetched: string[] = [];
 
   constructor(
@@ -44,7 +46,7 @@ export class RecentHistory {
   remember(key: string, event: RecordedEvent, place: Place): void {
     const entry = this.entries.get(key);
     if (!entry) {
-      this.entries.set(key, { events: [event], whole: !this.filter.add(key), newest: place });
+      this.open(key, { events: [event], whole: !this.filter.add(key), newest: place });
       return;
     }
     entry.events.push(event);
@@ -60,13 +62,24 @@ export class RecentHistory {
   complete(key: string, stored: RecordedEvent[]): void {
     const entry = this.entries.get(key);
     if (!entry) {
-      this.entries.set(key, { events: stored, whole: true, newest: LONG_AGO });
+      this.open(key, { events: stored, whole: true, newest: LONG_AGO });
       this.merelyFetched.push(key);
       return;
     }
     const oldestKept = entry.events[0]?.revision ?? Infinity;
     entry.events = [...stored.filter(({ revision }) => revision < oldestKept), ...entry.events];
     entry.whole = true;
+  }
+
+  /**
+   * Lets go of the map too. One that has grown old leaves old tables behind as it changes, and until the next full collection
+   * they keep alive every event that it held.
+   */
+  forgetAll(): void {
+    for (const { newest } of this.entries.values())
+      this.forgottenPosition = Math.max(this.forgottenPosition, newest.position);
+    this.entries = NOTHING;
+    this.merelyFetched.length = 0;
   }
 
   forgetUpTo(indexedPosition: number): void {
@@ -78,5 +91,10 @@ export class RecentHistory {
       this.forgottenPosition = Math.max(this.forgottenPosition, newest.position);
       this.entries.delete(key);
     }
+  }
+
+  private open(key: string, entry: Entry): void {
+    if (this.entries === NOTHING) this.entries = new Map();
+    this.entries.set(key, entry);
   }
 }

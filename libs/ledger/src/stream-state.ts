@@ -47,7 +47,8 @@ export class StreamState implements StreamView {
   contested = false;
   private lastRevision: number;
   private lastPlace: Place;
-  private readonly states: Map<string, unknown>;
+  /** In the order of `slices`. */
+  private readonly states: unknown[];
 
   constructor(
     readonly stream: string,
@@ -59,7 +60,7 @@ export class StreamState implements StreamView {
     this.now = snapshot?.now ?? 0;
     this.lastRevision = snapshot?.lastCommit.revision ?? 0;
     this.lastPlace = { position: snapshot?.lastCommit.position ?? 0 };
-    this.states = snapshot?.states ?? new Map(this.slices.map((slice) => [slice.name, slice.initial()]));
+    this.states = this.slices.map((slice) => (snapshot ? snapshot.states.get(slice.name) : slice.initial()));
     this.history = new RecentHistory(this.lastPlace.position, new KeyFilter(snapshot?.keyFilter.slice()));
   }
 
@@ -72,7 +73,7 @@ export class StreamState implements StreamView {
   }
 
   state<State>(slice: Slice<State, never>): Immutable<State> {
-    const state = this.states.get(slice.name);
+    const state = this.states[this.slices.indexOf(slice)];
     if (state === undefined) throw new Error(`The ${slice.name} slice is not registered for ${this.stream}`);
     return state as Immutable<State>;
   }
@@ -86,7 +87,8 @@ export class StreamState implements StreamView {
   apply(commit: Commit, context: CommitContext, events: readonly DomainEvent[], place: Place): void {
     let revision = commit.revision;
     for (const event of events) {
-      for (const slice of this.slices) slice.evolve(this.states.get(slice.name), event, context.at);
+      let index = 0;
+      for (const slice of this.slices) slice.evolve(this.states[index++], event, context.at);
       const recorded = { event, revision: revision++, context };
       for (const key of keysOf(this.slices, event)) this.history.remember(key, recorded, place);
     }
@@ -107,7 +109,7 @@ export class StreamState implements StreamView {
       head: this.head,
       lastCommit: this.lastCommit,
       now: this.now,
-      states: this.states,
+      states: new Map(this.slices.map(({ name }, index) => [name, this.states[index]])),
       keyFilter: this.history.filter.bits,
     };
   }

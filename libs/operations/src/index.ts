@@ -1,5 +1,6 @@
 export * from './admission.js';
 export * from './health.js';
+export * from './intake.js';
 export * from './options.js';
 export * from './resumption.js';
 export * from './storage/backup.js';
@@ -16,9 +17,10 @@ import type { Slice } from '#ledger';
 import { Admission } from './admission.js';
 import { rateLimitsSlice } from './domain/rate-limits.js';
 import { Health } from './health.js';
+import { Intake } from './intake.js';
 import { Resumption } from './resumption.js';
 import { Metrics } from './telemetry/metrics.js';
 
 export const operationsSlices: Slice[] = [rateLimitsSlice];
 
-export const operationsServices: Type[] = [Admission, Health, Metrics, Resumption];
+export const operationsServices: Type[] = [Admission, Health, Intake, Metrics, Resumption];

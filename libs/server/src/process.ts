@@ -13,6 +13,15 @@ import { closeStores, openStores, type Stores } from './stores.js';
 /** Below the 30 seconds after which orchestrators kill a process. What is still open then is left to recovery. */
 const SHUTDOWN_WITHIN_MS = 25_000;
 
+const COLLECTOR_FLAGS = [
+  // Little survives a scavenge here, so helper threads cost more to wake than they save, on cores that have other work.
+  '--no-parallel-scavenge',
+  // Objects of requests in flight look long-lived. Made in the old generation, they keep all that they touch alive.
+  '--no-allocation-site-pretenuring',
+  // On a machine with much memory, the heap would otherwise grow to four times what is live.
+  '--heap-growing-percent=50',
+];
+
 export interface Started {
   readonly app: INestApplicationContext;
   onReady(): void;
@@ -26,8 +35,7 @@ export async function runProcess(
   duties: Duties,
   start: (stores: Stores) => Promise<Started>,
 ): Promise<void> {
-  // Little survives a scavenge here, so helper threads cost more to wake than they save, on cores that have other work.
-  setFlagsFromString('--no-parallel-scavenge');
+  for (const flag of COLLECTOR_FLAGS) setFlagsFromString(flag);
   startLogging(settings);
   const logger = new Logger('Process');
   const { stores, started } = await startOverStores(settings, start);

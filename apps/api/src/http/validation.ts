@@ -1,6 +1,6 @@
 import { applyDecorators, type ArgumentMetadata, Param, type PipeTransform, type Type } from '@nestjs/common';
 import { ApiExtraModels, ApiProperty, type ApiPropertyOptions, getSchemaPath } from '@nestjs/swagger';
-import { getMetadataStorage, ValidateBy, validateSync } from 'class-validator';
+import { ValidateBy, validateSync } from 'class-validator';
 import { Refusal } from '#refusal';
 import { id, isObject, type Kind } from './kinds.js';
 
@@ -8,33 +8,30 @@ const FIELDS = Symbol('fields');
 const MAX_FAULTS = 10;
 const MAX_ECHOED_NAME = 40;
 
-// class-validator searches every class in the process for a parent on each call. The answer never changes.
-const storage = getMetadataStorage();
-const findRules = storage.getTargetValidationMetadatas.bind(storage);
-const knownRules = new Map<unknown, ReturnType<typeof findRules>>();
-storage.getTargetValidationMetadatas = (dto, ...options) => {
-  if (!knownRules.has(dto)) knownRules.set(dto, findRules(dto, ...options));
-  return knownRules.get(dto) ?? [];
-};
+interface Field extends Kind {
+  /** As `fault`, for a value that may have been left out. */
+  readonly check: Kind['fault'];
+}
 
-function fieldsOf(dto: object): ReadonlyMap<string, Kind> {
-  return (Reflect.getMetadata(FIELDS, dto) as Map<string, Kind> | undefined) ?? new Map();
+function fieldsOf(dto: object): ReadonlyMap<string, Field> {
+  return (Reflect.getMetadata(FIELDS, dto) as Map<string, Field> | undefined) ?? new Map();
 }
 
 function field(kind: Kind, required: boolean, description: string | undefined): PropertyDecorator {
-  const fault = (value: unknown): string | undefined =>
-    value === undefined ? (required ? ' is required' : undefined) : kind.fault(value);
+  const check = (value: unknown): string | undefined =>
+    value === undefined || value === null ? (required ? ' is required' : undefined) : kind.fault(value);
   return applyDecorators(
     ApiProperty({ ...kind.schema, required, description } as ApiPropertyOptions),
     ValidateBy({
       name: 'field',
       validator: {
-        validate: (value) => fault(value) === undefined,
-        defaultMessage: (args) => fault(args?.value) ?? '',
+        validate: (value) => check(value) === undefined,
+        defaultMessage: (args) => check(args?.value) ?? '',
       },
     }),
     (target: object, name: string | symbol) => {
-      Reflect.defineMetadata(FIELDS, new Map([...fieldsOf(target.constructor), [name, kind]]), target.constructor);
+      const fields = new Map([...fieldsOf(target.constructor), [name, { ...kind, check }]]);
+      Reflect.defineMetadata(FIELDS, fields, target.constructor);
     },
   );
 }
@@ -48,13 +45,21 @@ export function Optional(kind: Kind, description?: string): PropertyDecorator {
   return field(kind, false, description);
 }
 
+function isSound(fields: ReadonlyMap<string, Field>, plain: Record<string, unknown>): boolean {
+  for (const name in plain) if (!fields.has(name)) return false;
+  for (const [name, { check }] of fields) if (check(plain[name]) !== undefined) return false;
+  return true;
+}
+
 /** Each fault starts with the name of its field. */
 function faultsOf(dto: Type<object>, plain: Record<string, unknown>): string[] {
   const fields = fieldsOf(dto);
+  // class-validator builds a report for each field, faulty or not, which is a fifth of all that a payment allocates.
+  if (isSound(fields, plain)) return [];
   const instance = new dto() as Record<string, unknown>;
   const faults: string[] = [];
   for (const name in plain) {
-    if (fields.has(name)) instance[name] = plain[name] ?? undefined;
+    if (fields.has(name)) instance[name] = plain[name];
     else faults.push(`${name.slice(0, MAX_ECHOED_NAME)} is not a known field`);
   }
   for (const { property, constraints } of validateSync(instance))

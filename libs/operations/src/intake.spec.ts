@@ -1,0 +1,36 @@
+import { Intake, MAX_WAITING, MAX_WAITING_PER_PARTY } from './intake.js';
+
+const codeOf = (turn: Promise<true>) => turn.then(String, ({ code }: { code: string }) => code);
+const count = (codes: string[], code: string) => codes.filter((each) => each === code).length;
+
+describe('the intake', () => {
+  it('serves a latecomer ahead of a flood, and each party in its own order', async () => {
+    const intake = new Intake();
+    const served: string[] = [];
+    const flood = Array.from({ length: 500 }, (_, index) => `flood ${index}`);
+    await Promise.all(
+      [...flood, 'other 0'].map((name) => intake.turnOf(name.slice(0, 5)).then(() => served.push(name))),
+    );
+    expect(served).toEqual([flood[0], 'other 0', ...flood.slice(1)]);
+  });
+
+  it('refuses a flood at its own limit, and still has room for others', async () => {
+    const intake = new Intake();
+    const flood = Array.from({ length: MAX_WAITING + 1 }, () => codeOf(intake.turnOf('flood')));
+    expect(await codeOf(intake.turnOf('other'))).toBe('true');
+    const codes = await Promise.all(flood);
+    expect(count(codes, 'true')).toBe(MAX_WAITING_PER_PARTY);
+    expect(count(codes, 'too_many_commands')).toBe(MAX_WAITING + 1 - MAX_WAITING_PER_PARTY);
+  });
+
+  it('sheds what does not fit, says when to retry, and recovers', async () => {
+    const intake = new Intake();
+    const admitted = Array.from({ length: MAX_WAITING }, (_, party) => intake.turnOf(String(party)));
+    await expect(intake.turnOf('late')).rejects.toMatchObject({
+      code: 'overloaded',
+      details: { retryAfterSeconds: 1 },
+    });
+    await Promise.all(admitted);
+    expect(await intake.turnOf('late')).toBe(true);
+  });
+});
