@@ -2,6 +2,7 @@ import type { CommitView } from '#audit';
 import type { AccessPolicy, Awaiting, CheckResult, Filtered, RequestView } from '#consent';
 import { PIN } from '../support/payer.js';
 import type { Service } from '../support/service.js';
+import { unseal } from '../support/unsealing.js';
 import { Errand, saveAgent, startService, STEPS, whyWithheld } from './errand.js';
 
 let service: Service;
@@ -90,6 +91,11 @@ describe('the policy', () => {
     ]);
     expect(JSON.stringify(set)).not.toContain('one ward');
     const { version } = set.events[0] as unknown as { version: number };
+    const unapproved = `POST /v1/audit/access-policy/${version}/context`;
+    expect((await service.request(service.keys.auditor, unapproved, { reason: 'a' })).body.code).toBe(
+      'unsealing_required',
+    );
+    await unseal(service, set.traceId);
     expect(
       await service.call(service.keys.auditor, `POST /v1/audit/access-policy/${version}/context`, {
         reason: 'a review',

@@ -3,6 +3,7 @@ import type { NoticeView } from '#webhooks';
 import { DAY_MS, pause, toIso } from '#time';
 import { Payer, PIN } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
+import { unseal } from '../support/unsealing.js';
 import { Errand, GENES, MEDICATION, REASON, saveAgent, startService, STEPS, WEIGHT, whyWithheld } from './errand.js';
 
 let service: Service;
@@ -334,6 +335,8 @@ describe('the record', () => {
     const context = ({ accessId }: AccessView) =>
       service.request(service.keys.auditor, `POST /v1/audit/accesses/${accessId}/context`, { reason: 'a complaint' });
     expect((await context(ordinary!)).status).toBe(404);
+    expect((await context(sensitive!)).body.code).toBe('unsealing_required');
+    await unseal(service, errand.task.traceId);
     expect((await context(sensitive!)).body).toMatchObject({ utterance: '我今天运动量够吗' });
     expect((await context(denied!)).body).toMatchObject({
       request: { fields: [GENES], reason: REASON },

@@ -20,6 +20,7 @@ import {
 import { Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
 import { openTask } from '../support/tasks.js';
+import { unseal } from '../support/unsealing.js';
 
 let service: Service;
 let payer: Payer;
@@ -289,6 +290,7 @@ describe('a trace', () => {
     expect(events[7]!.actor).toEqual(task.actor);
     expect(await service.all(service.keys.auditor, `/v1/traces/${task.traceId}?limit=2`)).toHaveLength(events.length);
 
+    await unseal(service, task.traceId);
     const opened = await service.call(service.keys.auditor, `POST /v1/trace-steps/${selection.id}/read`, {
       reason: 'private case',
     });

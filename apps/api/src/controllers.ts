@@ -4,7 +4,9 @@ import { JobsController } from './admin/jobs.controller.js';
 import { KeysController } from './admin/keys.controller.js';
 import { OperationsController } from './admin/operations.controller.js';
 import { ProofsController } from './audit/proofs.controller.js';
+import { HindsightController } from './audit/hindsight.controller.js';
 import { TrailController } from './audit/trail.controller.js';
+import { UnsealingsController } from './audit/unsealings.controller.js';
 import { JournalController } from './finance/journal.controller.js';
 import { PeriodsController } from './finance/periods.controller.js';
 import { BreaksController } from './finance/breaks.controller.js';
@@ -22,6 +24,7 @@ import { ProviderNewsController } from './payments/provider-news.controller.js';
 import { RefundsController } from './payments/refunds.controller.js';
 import { SandboxController } from './payments/sandbox.controller.js';
 import { TimelineController } from './payments/timeline.controller.js';
+import { PolicyChangesController } from './policy/changes.controller.js';
 import { OAuthController } from './tasks/oauth.controller.js';
 import { SourcesController } from './tasks/sources.controller.js';
 import { SCREENING_CONTROLLERS } from './screening/controllers.js';
@@ -48,6 +51,7 @@ export const CONTROLLERS: Type[] = [
   SourcesController,
   ...USER_CONTROLLERS,
   PaymentPolicyController,
+  PolicyChangesController,
   DirectoryController,
   KeysController,
   JobsController,
@@ -56,6 +60,8 @@ export const CONTROLLERS: Type[] = [
   ReconciliationController,
   BreaksController,
   TrailController,
+  HindsightController,
+  UnsealingsController,
   ProofsController,
   JournalController,
   PeriodsController,

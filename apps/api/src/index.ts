@@ -1,1 +1,2 @@
 export * from './api.js';
+export * from './policy/drafts.js';

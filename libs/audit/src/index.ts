@@ -1,3 +1,17 @@
 export * from './proofs/index.js';
 export * from './traces.js';
 export * from './trail.js';
+export * from './backtest/backtest.js';
+export * from './backtest/policy-desk.js';
+export type * from './backtest/tally.js';
+export * from './backtest/trials.js';
+export * from './hindsight-feature.js';
+export * from './replay/deciders.js';
+export * from './replay/explain.js';
+export * from './replay/hindsight.js';
+export { type Fault, FAULT_KINDS } from './replay/redecide.js';
+export * from './replay/replay.js';
+export * from './replay/user-state.js';
+export { UNSEALING_STATUSES, type UnsealingStatus } from './unsealing/domain/unsealing.js';
+export type { SealedItem } from './unsealing/sealed-fields.js';
+export * from './unsealing/unsealings.js';

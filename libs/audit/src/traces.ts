@@ -74,6 +74,16 @@ export class Traces {
     return { items: chain.map(viewOf), nextCursor };
   }
 
+  /** Of the commits that carry its id. */
+  async extent(traceId: string): Promise<{ commits: number; streams: number }> {
+    return (await this.models.fresh(trailProjection))
+      .tables<{ trail: Row }>()
+      .selectFrom('trail')
+      .select(({ fn }) => [fn.countAll<number>().as('commits'), fn.count<number>('stream').distinct().as('streams')])
+      .where('trace_id', '=', traceId)
+      .executeTakeFirstOrThrow();
+  }
+
   private async sequels(own: readonly Located[], traceId: string): Promise<Located[]> {
     const found = new Map<string, Located>();
     const asked = new Set<string>();

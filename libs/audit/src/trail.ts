@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { given, type Page, pagedByTime, type PageRequest, type TimeRange } from '#database';
-import { EventLog, type StoredCommit } from '#event-log';
+import { given, mapPage, type Page, paged, pagedByTime, type PageRequest, type TimeRange } from '#database';
+import { EventLog, headAfter, type StoredCommit } from '#event-log';
 import { type Actor, type DomainEvent, inputOf, parseCommit, type Projection, ReadModels } from '#ledger';
 import { toIso } from '#time';
 
@@ -58,6 +58,10 @@ export interface TrailFilter extends PageRequest, TimeRange {
   readonly actorId?: string;
 }
 
+export interface StreamRequest extends PageRequest {
+  readonly fromRevision?: number;
+}
+
 export interface CommitView {
   readonly position: number;
   readonly stream: string;
@@ -98,5 +102,16 @@ export class Trail {
     const { items, nextCursor } = await pagedByTime(filter, query);
     const found = await Promise.all(items.map(({ stream, revision }) => this.log.read(stream, revision, 1)));
     return { items: found.flat().map(commitViewOf), nextCursor };
+  }
+
+  /** Oldest first, and straight from the log, so it works while the read models are rebuilt. */
+  async stream(name: string, { fromRevision = 0, ...request }: StreamRequest): Promise<Page<CommitView>> {
+    const page = await paged<StoredCommit, number>(
+      request,
+      fromRevision,
+      (commit) => headAfter(commit).nextRevision,
+      (revision, limit) => this.log.read(name, revision, limit),
+    );
+    return mapPage(page, commitViewOf);
   }
 }

@@ -1,7 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { DEPLOYMENT_SUBJECT, Directory, Operations } from '#directory';
+import type { Warrant } from '#identity';
 import { Configuration, Ledger, type Origin } from '#ledger';
 import { type Move, type Party, Policies, policySlice, PolicyVersion } from '#policy';
+import { notFound } from '#refusal';
+import { orThrow } from '#tasks';
 import { Vault } from '#vault';
 import { ACCESS_POLICY } from './domain/default-policy.js';
 import { CONSENT_RULES_VERSION, type ConsentFacts } from './domain/judge.js';
@@ -11,6 +14,7 @@ import {
   type PolicyChange,
   readPolicyContext,
   sealedChangeOf,
+  traceOfChange,
 } from './domain/policy-change.js';
 import type { AccessPolicy, Operation } from './domain/policy.js';
 import { type Asker, type Explanation, Tree } from './domain/tree.js';
@@ -76,7 +80,12 @@ export class AccessPolicies {
   }
 
   /** The change that made a version, with its author's reason. That the caller saw it is appended first. */
-  async context(version: number, reason: string, origin: Origin): Promise<object> {
+  async context(version: number, reason: string, origin: Origin, warrant: Warrant): Promise<object> {
+    await warrant(
+      await this.ledger.read(policySlice.streams, (stream) =>
+        orThrow(traceOfChange(stream, version) ?? notFound('policy_change')),
+      ),
+    );
     const key = await this.vault.get(DEPLOYMENT_SUBJECT);
     const input = { version, sealedReason: key.seal(reason, `opened access policy ${version}`) };
     const command = { stream: policySlice.streams, decider: readPolicyContext, input, origin };

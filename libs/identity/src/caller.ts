@@ -62,6 +62,9 @@ export function asActor(principal: Principal): Actor {
   return 'session' in principal ? { role, id, name: principal.session.name } : { role, id };
 }
 
+/** Resolves once the log says that the caller may, and did, open sealed content of the trace. Otherwise it refuses. */
+export type Warrant = (traceId: string) => Promise<void>;
+
 export interface IdKind {
   readonly prefix: string;
   readonly subject: string;

@@ -12,3 +12,5 @@ export * from './settings.js';
 export * from './stores.js';
 export * from './master-key.js';
 export * from './process.js';
+export * from './backtests.js';
+export * from './log-alone.js';

@@ -1,5 +1,5 @@
 import type { Type } from '@nestjs/common';
-import { proofsFeature, Traces, Trail, trailProjection } from '#audit';
+import { hindsightFeature, proofsFeature, Traces, Trail, trailProjection } from '#audit';
 import { Connectors, linksSlice } from '#connectors';
 import { ACCESS_POLICY, consentProjection, consentServices, consentSlices } from '#consent';
 import { Directory, directorySlices, Operations, Users } from '#directory';
@@ -12,6 +12,7 @@ import { PAYMENT_POLICY, paymentJobs, paymentProjections, paymentServices, payme
 import { Policies, type PolicyKind, policySlice } from '#policy';
 import { screeningFeature } from '#screening';
 import { stepsSlice, taskServices, tasksSlice } from '#tasks';
+import { Backtests } from './backtests.js';
 import { webhooksFeature } from '#webhooks';
 import { ArchiveJob } from './archiving.js';
 
@@ -44,6 +45,8 @@ const FEATURES: readonly Feature[] = [
   webhooksFeature,
   { projections: [trailProjection], services: [Traces, Trail] },
   proofsFeature,
+  hindsightFeature,
+  { services: [Backtests] },
   { slices: operationsSlices, services: operationsServices },
   { jobs: [ArchiveJob] },
 ];

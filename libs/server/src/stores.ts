@@ -34,14 +34,13 @@ export function logUrlOf({ values }: Settings): string {
 }
 
 /** Only `init` may `create`: a mistyped folder or a lost log must not turn into an empty ledger. */
-export async function openStores(
+export async function openLog(
   settings: Settings,
   { create = false, evenIfMoved = false, offThread = false }: Opening = {},
-): Promise<Stores> {
-  const { DATA_DIR, EVENT_LOG_URL, DATABASE_URL } = settings.values;
+): Promise<EventLog> {
+  const { DATA_DIR, EVENT_LOG_URL } = settings.values;
   const archive = archiveStoreOf(settings);
-  const file = (store: keyof Stores): string => join(DATA_DIR, EMBEDDED_FILES[store]);
-  if (EVENT_LOG_URL === undefined && !existsSync(file('log'))) {
+  if (EVENT_LOG_URL === undefined && !existsSync(join(DATA_DIR, EMBEDDED_FILES.log))) {
     if (!create)
       throw new Refusal(
         'invalid',
@@ -50,8 +49,6 @@ export async function openStores(
       );
     mkdirSync(DATA_DIR, { recursive: true, mode: 0o700 });
   }
-  const open = (store: keyof Stores, durability: Durability, options?: WriteOptions): Database =>
-    DATABASE_URL === undefined ? openSqlite(file(store), durability, options) : openPostgres(DATABASE_URL, durability);
   const log = await openEventLog(logUrlOf(settings), { offThread, archive });
   // Only after opening: a move writes the marker and then checks that nobody has the log open.
   if (EVENT_LOG_URL === undefined && !evenIfMoved && existsSync(join(DATA_DIR, MOVED_MARKER))) {
@@ -62,6 +59,16 @@ export async function openStores(
       `The ledger in ${DATA_DIR} has been moved to a cluster by \`countersign log copy\`.`,
     );
   }
+  return log;
+}
+
+export async function openStores(settings: Settings, opening: Opening = {}): Promise<Stores> {
+  const { DATA_DIR, DATABASE_URL } = settings.values;
+  const { offThread = false } = opening;
+  const log = await openLog(settings, opening);
+  const file = (store: keyof Stores): string => join(DATA_DIR, EMBEDDED_FILES[store]);
+  const open = (store: keyof Stores, durability: Durability, options?: WriteOptions): Database =>
+    DATABASE_URL === undefined ? openSqlite(file(store), durability, options) : openPostgres(DATABASE_URL, durability);
   return {
     log,
     readModels: open('readModels', 'rebuildable'),

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { Deployment } from '#directory';
-import { type Caller, type IdKind, ownerOf } from '#identity';
+import { type Caller, type IdKind, ownerOf, type Warrant } from '#identity';
 import { Ledger } from '#ledger';
 import { notFound } from '#refusal';
 import { orThrow } from './domain/live-task.js';
-import { findStep, readStep, recordStep, type Step } from './domain/steps.js';
+import { findStep, readStep, recordStep, type Step, traceOfStep } from './domain/steps.js';
 import { digestOf, type Repeatable, TaskContext } from './task-context.js';
 
 const STEP_ID: IdKind = { prefix: 'stp', subject: 'trace_step' };
@@ -60,8 +60,11 @@ export class TraceSteps {
   }
 
   /** Opens the step's text, once the reading and its reason are in the log. */
-  async read(stepId: string, reason: string, caller: Caller): Promise<StepView> {
+  async read(stepId: string, reason: string, caller: Caller, warrant: Warrant): Promise<StepView> {
     const { stream, key } = await this.context.owner(ownerOf(stepId, STEP_ID, caller), STEP_ID.subject);
+    await warrant(
+      await this.ledger.read(stream, (view) => orThrow(traceOfStep(view, stepId) ?? notFound(STEP_ID.subject))),
+    );
     const input = { stepId, sealedReason: key.seal(reason, stepId) };
     const step = await this.ledger.transact({ stream, decider: readStep, input, origin: caller }, (view) =>
       orThrow(findStep(view, stepId) ?? notFound(STEP_ID.subject)),

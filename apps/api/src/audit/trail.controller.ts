@@ -4,17 +4,21 @@ import { type CommitView, Trail } from '#audit';
 import type { Page } from '#database';
 import { Users } from '#directory';
 import { type DomainEvent, userStream } from '#ledger';
-import { id } from '../http/kinds.js';
+import { id, integer } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
-import { TimedPageQuery } from '../http/paging.js';
+import { PageQuery, TimedPageQuery } from '../http/paging.js';
 import { Actor, Always } from '../http/replies.js';
-import { invalid, Optional } from '../http/validation.js';
+import { invalid, Optional, Path } from '../http/validation.js';
 
 class TrailQuery extends TimedPageQuery {
   @Optional(id) userId?: string;
   @Optional(id, 'Such as `org-policy`.') stream?: string;
   @Optional(id) traceId?: string;
   @Optional(id, 'The id of an API key or a session.') actorId?: string;
+}
+
+class StreamQuery extends PageQuery {
+  @Optional(integer(0, Number.MAX_SAFE_INTEGER), 'Begin with the first commit at or after it.') fromRevision?: number;
 }
 
 export class Commit implements CommitView {
@@ -45,5 +49,16 @@ export class TrailController {
     const userKey = this.users.keyOf(query.userId);
     if (userKey !== undefined && query.stream !== undefined) throw invalid('Give userId or stream, not both');
     return this.trail.commits(userKey === undefined ? query : { ...query, stream: userStream(userKey) });
+  }
+
+  @Get('streams/:id')
+  @Operation({
+    summary: "Read a stream's commits, oldest first",
+    description: "The id is a stream's name, such as `org-policy`, or the `stream` of a user's state.",
+    roles: ['auditor'],
+    pageOf: Commit,
+  })
+  readStream(@Path() name: string, @Query() query: StreamQuery): Promise<Page<CommitView>> {
+    return this.trail.stream(name, query);
   }
 }

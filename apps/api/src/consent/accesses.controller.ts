@@ -1,5 +1,6 @@
 import { Body, Controller, Get, Header, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { Unsealings } from '#audit';
 import {
   ACCESS_OUTCOMES,
   Accesses,
@@ -104,6 +105,7 @@ export class AccessesController {
     private readonly policies: AccessPolicies,
     private readonly users: Users,
     private readonly links: Links,
+    private readonly unsealings: Unsealings,
   ) {}
 
   @Get('me/accesses')
@@ -137,18 +139,19 @@ export class AccessesController {
   @Post('audit/accesses/:id/context')
   @Operation({
     summary: 'Open the sealed context of a denial or a sensitive access',
-    description: 'The id is an `accessId`. That you opened it, and why, is recorded first.',
+    description:
+      'The id is an `accessId`. Needs an approved unsealing of its trace. That you opened it, and why, is recorded first.',
     roles: ['auditor'],
     returns: AccessContext,
   })
   openAccessContext(@Path() accessId: string, @Body() body: Justification, @By() caller: Caller): Promise<object> {
-    return this.accesses.context(accessId, body.reason, caller);
+    return this.accesses.context(accessId, body.reason, caller, this.unsealings.warrant(accessId, caller));
   }
 
   @Post('audit/access-policy/:version/context')
   @Operation({
     summary: 'Open the sealed context of a change to the permission tree',
-    description: 'That you opened it, and why, is recorded first.',
+    description: 'Needs an approved unsealing of its trace. That you opened it, and why, is recorded first.',
     roles: ['auditor'],
     returns: PolicyContext,
   })
@@ -157,6 +160,7 @@ export class AccessesController {
     @Body() body: Justification,
     @By() caller: Caller,
   ): Promise<object> {
-    return this.policies.context(Number(version), body.reason, caller);
+    const warrant = this.unsealings.warrant(`access policy ${version}`, caller);
+    return this.policies.context(Number(version), body.reason, caller, warrant);
   }
 }

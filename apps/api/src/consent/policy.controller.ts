@@ -72,7 +72,7 @@ class AccessPurpose implements Purpose {
 }
 
 @Uses(PermissionNode, AccessPurpose)
-class AccessRules implements Partial<AccessPolicy> {
+export class AccessRules implements Partial<AccessPolicy> {
   @Optional(mapOf(nodeOrRoot, nested(PermissionNode)), 'By path. The root is `*`.')
   nodes?: Record<string, PermissionNode>;
   @Optional(mapOf(slug, nested(AccessPurpose))) purposes?: Record<string, AccessPurpose>;

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { type TraceEvent, Traces } from '#audit';
+import { type TraceEvent, Traces, Unsealings } from '#audit';
 import type { Page } from '#database';
 import type { Caller } from '#identity';
 import { STEP_KINDS, type StepKind, type StepRequest, type StepView, TraceSteps } from '#tasks';
@@ -51,6 +51,7 @@ export class TracesController {
   constructor(
     private readonly steps: TraceSteps,
     private readonly traces: Traces,
+    private readonly unsealings: Unsealings,
   ) {}
 
   @Post('tasks/:id/steps')
@@ -84,10 +85,11 @@ export class TracesController {
   @Post('trace-steps/:id/read')
   @Operation({
     summary: 'Get a step with its sealed text, and be recorded as having read it',
+    description: 'Needs an approved unsealing of its trace.',
     roles: ['auditor'],
     returns: TraceStep,
   })
   readTraceStep(@Path() stepId: string, @Body() { reason }: StepReading, @By() caller: Caller): Promise<StepView> {
-    return this.steps.read(stepId, reason, caller);
+    return this.steps.read(stepId, reason, caller, this.unsealings.warrant(stepId, caller));
   }
 }

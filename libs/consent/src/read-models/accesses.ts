@@ -2,15 +2,15 @@ import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { given, type Page, pagedByTime, type PageRequest, type TimeRange } from '#database';
 import { Directory, type Language } from '#directory';
-import { type Caller, ownerOf } from '#identity';
+import { type Caller, ownerOf, type Warrant } from '#identity';
 import { Ledger, ReadModels } from '#ledger';
-import { Refusal } from '#refusal';
-import { ORGANISATION_KEY, TaskContext } from '#tasks';
+import { notFound, Refusal } from '#refusal';
+import { ORGANISATION_KEY, orThrow, TaskContext } from '#tasks';
 import { toIso } from '#time';
 import { Vault } from '#vault';
 import { AccessPolicies } from '../access-policies.js';
 import { documentRecordId } from '../checks.js';
-import { readAccessContext, sealedContextOf } from '../domain/access.js';
+import { readAccessContext, sealedContextOf, traceOfAccess } from '../domain/access.js';
 import { ACCESS_ID, type Recipient } from '../domain/events.js';
 import type { DateRange } from '../domain/forms.js';
 import { purposeTitleOf, titleOf } from '../domain/statement.js';
@@ -86,8 +86,11 @@ export class Accesses {
   }
 
   /** The sealed request and decision. That the caller saw it, and why, is appended first. */
-  async context(accessId: string, reason: string, caller: Caller): Promise<object> {
+  async context(accessId: string, reason: string, caller: Caller, warrant: Warrant): Promise<object> {
     const { stream, key } = await this.tasks.owner(ownerOf(accessId, ACCESS_ID, caller), ACCESS_ID.subject);
+    await warrant(
+      await this.ledger.read(stream, (view) => orThrow(traceOfAccess(view, accessId) ?? notFound('access_context'))),
+    );
     const input = { accessId, sealedReason: key.seal(reason, `opened ${accessId}`) };
     const command = { stream, decider: readAccessContext, input, origin: caller };
     const sealed = await this.ledger.transact(command, (view) => sealedContextOf(view, accessId) ?? '');

@@ -24,8 +24,6 @@ export interface QuoteGrounds extends Money {
 /** All that the rules had before them when they judged a payment. */
 export interface Grounds {
   readonly moment: 'proposal' | 'confirmation';
-  /** The payment that was judged, and for a confirmation that adds the merchant, the one that would follow it. */
-  readonly paymentIds: readonly string[];
   readonly policyVersion: number;
   readonly rulesVersion: number;
   /** What the grammar read in the user's words. The words themselves stay sealed. */
@@ -46,25 +44,20 @@ export function groundsOf(stream: StreamView, scene: Scene): Grounds | undefined
   const proposal = scene.inputFor(proposePayment);
   if (proposal) {
     const { intent, facts, words } = proposal;
-    return { moment: 'proposal', paymentIds: [intent.paymentId], words, ...common(stream, intent, facts) };
+    return { moment: 'proposal', words, ...common(stream, intent, facts) };
   }
   const confirmation = scene.inputFor(confirmPayment);
   const payment = confirmation && findPayment(stream, confirmation.paymentId);
   if (!confirmation || !payment) return undefined;
-  const { paymentId, followerId, shown, facts } = confirmation;
+  const { shown, facts } = confirmation;
   return {
     moment: 'confirmation',
-    paymentIds: [paymentId, followerId],
     shown,
     ...common(stream, payment.intent, facts),
   };
 }
 
-function common(
-  stream: StreamView,
-  { currency, quoteId, mandateId }: Intent,
-  facts: Facts,
-): Omit<Grounds, 'moment' | 'paymentIds'> {
+function common(stream: StreamView, { currency, quoteId, mandateId }: Intent, facts: Facts): Omit<Grounds, 'moment'> {
   const limits = limitsOf(stream, facts.policy.document, currency);
   const quote = quoteId === undefined ? undefined : findQuote(stream, quoteId);
   const mandate = stream.state(mandatesSlice).byId.get(mandateId ?? '');

@@ -9,7 +9,6 @@ export interface Stage extends StreamView {
 
 /** A commit, as it really happened. */
 export interface Scene {
-  readonly command: string;
   readonly events: readonly DomainEvent[];
   /** Its input with the draft in place of the policy. Undefined when its command is not that decider's. */
   inputFor<Input>(decider: Decider<Input>): Input | undefined;

@@ -37,6 +37,10 @@ export const stepsSlice: Slice<null, StepRecorded | ForeignEvent> = {
   keysOf: (event) => (event.type === 'TraceStepRecorded' ? [`step ${event.stepId}`] : undefined),
 };
 
+export function traceOfStep(stream: StreamView, stepId: string): string | undefined {
+  return stream.recall(`step ${stepId}`)[0]?.context.traceId;
+}
+
 export function findStep(stream: StreamView, stepId: string): Step | undefined {
   return stream.recall(`step ${stepId}`)[0]?.event as StepRecorded | undefined;
 }

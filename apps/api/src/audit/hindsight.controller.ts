@@ -1,0 +1,39 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Hindsight, type PaymentExplanation, type UserState } from '#audit';
+import { Deployment } from '#directory';
+import { Operation } from '../http/operation.js';
+import { invalid, Path } from '../http/validation.js';
+import { ExplainedPayment, MomentQuery, PastUser } from './hindsight.dto.js';
+
+@ApiTags('Audit')
+@Controller('v1/audit')
+export class HindsightController {
+  constructor(
+    private readonly hindsight: Hindsight,
+    private readonly deployment: Deployment,
+  ) {}
+
+  @Get('users/:id/state')
+  @Operation({
+    summary: "Get a user's state as of a moment or a revision",
+    description: 'It has nothing sealed and no secret.',
+    roles: ['auditor'],
+    returns: PastUser,
+  })
+  getUserState(@Path() userId: string, @Query() moment: MomentQuery): Promise<UserState> {
+    if (moment.at !== undefined && moment.revision !== undefined) throw invalid('Give at or revision, not both');
+    return this.hindsight.stateOf(this.deployment.userKey(userId), moment);
+  }
+
+  @Get('payments/:id/explanation')
+  @Operation({
+    summary: 'Explain why a payment was, or was not, paid',
+    description: 'The words as they were read, the quote, the mandate, the rules and the confirmation.',
+    roles: ['auditor'],
+    returns: ExplainedPayment,
+  })
+  explainPayment(@Path() paymentId: string): Promise<PaymentExplanation> {
+    return this.hindsight.explain(paymentId);
+  }
+}

@@ -1,0 +1,186 @@
+import { Body, Controller, Delete, Get, Headers, Post, Put, Query, Res } from '@nestjs/common';
+import { ApiHeader, ApiParam, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import {
+  type BacktestPlan,
+  type DraftReview,
+  PolicyDesk,
+  type PolicyStatus,
+  TRIED_KINDS,
+  type TriedKind,
+  type VersionDetail,
+  type VersionView,
+} from '#audit';
+import type { Page } from '#database';
+import { Users } from '#directory';
+import type { Caller } from '#identity';
+import { Refusal } from '#refusal';
+import { Backtests } from '#server';
+import { By } from '../http/access.js';
+import { matching, oneOf } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { PageQuery } from '../http/paging.js';
+import { invalid, Path } from '../http/validation.js';
+import { versionsIn } from '../http/versions.js';
+import {
+  Backtest,
+  BacktestQuery,
+  BacktestRequest,
+  PolicyDraft,
+  PolicyOverview,
+  PolicyReview,
+  PolicyStaging,
+  PolicyVersionDetail,
+  PolicyVersionSummary,
+  VersionChoice,
+} from './changes.dto.js';
+import { parseDraft } from './drafts.js';
+
+const Kind = (): ParameterDecorator => Path('kind', oneOf(TRIED_KINDS));
+const IF_MATCH = { name: 'if-match', required: false, description: 'The version in force, as you last read it.' };
+const READERS = ['admin', 'auditor'] as const;
+
+@ApiTags('Policy changes')
+@ApiParam({ name: 'kind', enum: TRIED_KINDS })
+@Controller('v1/policy/:kind')
+export class PolicyChangesController {
+  constructor(
+    private readonly desk: PolicyDesk,
+    private readonly backtests: Backtests,
+    private readonly users: Users,
+  ) {}
+
+  @Get('status')
+  @Operation({ summary: 'Get the version in force and the candidate', roles: READERS, returns: PolicyOverview })
+  getPolicyStatus(@Kind() kind: TriedKind): Promise<PolicyStatus> {
+    return this.desk.status(kind);
+  }
+
+  @Get('versions')
+  @Operation({ summary: "List a policy's versions, newest first", roles: READERS, pageOf: PolicyVersionSummary })
+  listPolicyVersions(@Kind() kind: TriedKind, @Query() query: PageQuery): Promise<Page<VersionView>> {
+    return this.desk.versions(kind, query);
+  }
+
+  @Get('versions/:version')
+  @Operation({ summary: 'Get a version, and what it changed', roles: READERS, returns: PolicyVersionDetail })
+  getPolicyVersion(
+    @Kind() kind: TriedKind,
+    @Path('version', matching(/^\d{1,15}$/, 'a whole number')) version: string,
+  ): Promise<VersionDetail> {
+    return this.desk.version(kind, Number(version));
+  }
+
+  @Post('diff')
+  @Operation({
+    summary: 'Validate a draft, and compare it with the version in force',
+    description: 'Nothing is recorded. A draft with faults is a reply with `valid: false`.',
+    roles: READERS,
+    returns: PolicyReview,
+  })
+  async diffPolicy(@Kind() kind: TriedKind, @Body() { document }: PolicyDraft): Promise<DraftReview> {
+    try {
+      return await this.desk.review(kind, parseDraft(kind, document));
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.kind !== 'invalid') throw error;
+      const baseVersion = (await this.desk.status(kind)).inForce.version;
+      return { baseVersion, valid: false, errors: error.details.errors as string[], warnings: [], changes: [] };
+    }
+  }
+
+  @Post('backtest')
+  @Operation({
+    summary: 'List the past decisions that a draft would change',
+    description: 'Nothing is recorded. It reads the whole log, on a thread of its own, and ends if you hang up.',
+    roles: READERS,
+    returns: Backtest,
+  })
+  async backtestPolicy(
+    @Kind() kind: TriedKind,
+    @Body() { document, version, ...scope }: BacktestRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Backtest> {
+    if (document && version === undefined)
+      return this.run(await this.desk.planOfDraft(kind, parseDraft(kind, document)), scope, reply);
+    if (!document && version !== undefined) return this.run(await this.desk.planOfVersion(kind, version), scope, reply);
+    throw invalid('Give either document or version');
+  }
+
+  @Put('candidate')
+  @Operation({
+    summary: 'Put a draft on trial: in shadow, or for chosen agents or a share of users',
+    description: 'It replaces any other candidate. Publishing another version withdraws it.',
+    roles: ['admin'],
+    returns: PolicyOverview,
+  })
+  @ApiHeader(IF_MATCH)
+  stagePolicy(
+    @Kind() kind: TriedKind,
+    @Body() { document, rollout }: PolicyStaging,
+    @Headers('if-match') ifMatch: string | undefined,
+    @By() caller: Caller,
+  ): Promise<PolicyStatus> {
+    const sections = document && parseDraft(kind, document);
+    return this.desk.stage(kind, { sections, rollout, ifVersion: versionsIn(ifMatch) }, caller);
+  }
+
+  @Get('candidate/shadow')
+  @Operation({
+    summary: 'List the decisions that the candidate would have changed since it was staged',
+    roles: READERS,
+    returns: Backtest,
+  })
+  async getPolicyShadow(
+    @Kind() kind: TriedKind,
+    @Query() scope: BacktestQuery,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Backtest> {
+    return this.run(await this.desk.planOfShadow(kind), scope, reply);
+  }
+
+  @Delete('candidate')
+  @Operation({ summary: 'Withdraw the candidate', roles: ['admin'], returns: PolicyOverview })
+  withdrawPolicy(@Kind() kind: TriedKind, @By() caller: Caller): Promise<PolicyStatus> {
+    return this.desk.withdraw(kind, caller);
+  }
+
+  @Post('promote')
+  @Operation({
+    summary: 'Put the candidate in force for everyone',
+    description: "`version` is the candidate's, so that you promote what you tried.",
+    roles: ['admin'],
+    returns: PolicyOverview,
+  })
+  promotePolicy(
+    @Kind() kind: TriedKind,
+    @Body() { version }: VersionChoice,
+    @By() caller: Caller,
+  ): Promise<PolicyStatus> {
+    return this.desk.promote(kind, version, caller);
+  }
+
+  @Post('rollback')
+  @Operation({
+    summary: "Put everyone back under an earlier version's rules",
+    description: 'They become a new version, and any candidate is withdrawn.',
+    roles: ['admin'],
+    returns: PolicyOverview,
+  })
+  @ApiHeader(IF_MATCH)
+  rollBackPolicy(
+    @Kind() kind: TriedKind,
+    @Body() { version }: VersionChoice,
+    @Headers('if-match') ifMatch: string | undefined,
+    @By() caller: Caller,
+  ): Promise<PolicyStatus> {
+    return this.desk.rollBack(kind, version, { ifVersion: versionsIn(ifMatch) }, caller);
+  }
+
+  private async run(plan: BacktestPlan, { userId, ...scope }: BacktestQuery, reply: FastifyReply): Promise<Backtest> {
+    const gone = new AbortController();
+    reply.raw.once('close', () => gone.abort());
+    const stream = userId === undefined ? undefined : (await this.users.byId(userId)).stream;
+    const report = await this.backtests.run({ ...plan, ...scope, stream }, gone.signal);
+    return { ...report, users: await this.users.named(report.users) };
+  }
+}

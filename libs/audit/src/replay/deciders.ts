@@ -1,0 +1,38 @@
+import { readdir } from 'node:fs/promises';
+import { basename, extname, join, sep } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { Decider } from '#ledger';
+
+export type Deciders = ReadonlyMap<string, Decider<unknown>>;
+
+let found: Promise<Deciders> | undefined;
+
+/**
+ * Every decider of the product, by its name in the log. There is no list to keep: a decider is exported from a file in a
+ * lib's `domain/` folder, and such files are pure, so loading them all does nothing else.
+ */
+export function allDeciders(): Promise<Deciders> {
+  return (found ??= find());
+}
+
+async function find(): Promise<Deciders> {
+  const libs = fileURLToPath(new URL('../../../', import.meta.url));
+  const deciders = new Map<string, Decider<unknown>>();
+  for (const file of await readdir(libs, { recursive: true })) {
+    const [, source, ...folders] = file.split(sep);
+    // A name with a second dot is a test or a declaration.
+    const isModule = extname(file) === extname(import.meta.url) && basename(file).split('.').length === 2;
+    if (source !== 'src' || !folders.includes('domain') || !isModule) continue;
+    const exported = (await import(pathToFileURL(join(libs, file)).href)) as object;
+    for (const decider of Object.values(exported).filter(isDecider)) {
+      if ((deciders.get(decider.name) ?? decider) !== decider)
+        throw new Error(`Two deciders are named ${decider.name}`);
+      deciders.set(decider.name, decider);
+    }
+  }
+  return deciders;
+}
+
+function isDecider(value: unknown): value is Decider<unknown> {
+  return typeof value === 'object' && value !== null && 'name' in value && 'decide' in value;
+}
