@@ -43,6 +43,34 @@ export interface Schemas {
     /** Hand it back with a first code, within 15 minutes. */ setup: string; };
   Authorization: {
     /** A JWT of the other fields, with the payment as its `jti`. */ authorization: string; paymentId: string; userId: string; merchantId: string; amountMinor: number; currency: string; reference?: string; expiresAt: string; };
+  Backtest: { kind: "payments" | "access";
+    /** The end of the log when it began. */ position: number; events: number; decisions: number; changed: number;
+    /** Commands that could not be decided under the draft, and were taken as they happened. */ undecided: number;
+    /** Each way in which decisions would change. */ shifts: Schemas["BacktestShift"][]; agents: Schemas["BacktestAgent"][]; usersAffected: number;
+    /** Those with the most changes. */ users: Schemas["BacktestUser"][]; };
+  BacktestAgent: { agentId: string; changed: number; };
+  BacktestAmount: { amountMinor: number; currency: string; };
+  BacktestChange: {
+    /** `proposal`, `confirmation`, `night_alert`, `refund` or `access`. */ decision: string;
+    /** What was decided. */ was: string;
+    /** What the draft would decide. */ would: string;
+    /** Of the payment, the refund or the access. */ id: string; at: string; traceId: string; agentId: string;
+    /** Codes, for what it would be. */ reasons: string[]; money?: Schemas["BacktestAmount"]; merchantId?: string; field?: string; };
+  BacktestRequest: {
+    /** Inclusive. What came before stays as it happened, and still counts against the limits. */ from?: string;
+    /** Exclusive. */ to?: string;
+    /** Only this user, with up to 1,000 of their changes. */ userId?: string;
+    /** How many users to list. 100 by default. */ limit?: number;
+    /** Sections of the policy, as in its PUT. Each replaces its namesake in the version in force. */ document?: { [key: string]: unknown; };
+    /** In place of `document`: any version, such as the candidate. */ version?: number; };
+  BacktestShift: {
+    /** `proposal`, `confirmation`, `night_alert`, `refund` or `access`. */ decision: string;
+    /** What was decided. */ was: string;
+    /** What the draft would decide. */ would: string; count: number;
+    /** By currency. */ totals: Schemas["BacktestAmount"][]; };
+  BacktestUser: {
+    /** Null for an erased user, and for the organisation. */ userId: string | null; stream: string; changed: number;
+    /** The first 20. */ changes: Schemas["BacktestChange"][]; };
   BatchOfChecks: {
     /** For a caller without a task token. */ taskId?: string;
     /** With it, a missing consent is asked for. */ reason?: string; checks: Schemas["NodeCheck"][]; };
@@ -178,6 +206,26 @@ export interface Schemas {
   ExchangedToken: { access_token: string; issued_token_type: string; token_type: "Bearer"; expires_in: number; scope?: string; };
   ExplainRequest: { agentId: string; purpose: string; node: string;
     /** `read` by default. */ operation?: "read" | "write" | "execute"; mounts?: string[]; };
+  ExplainedJudgement: { moment: "proposal" | "confirmation"; at: string; actor: Schemas["Actor"][]; outcome: "authorized" | "needs_confirmation" | "rejected"; tier: "auto" | "confirm" | "strong"; reasons: Schemas["ExplainedReason"][]; policyVersion: number; rulesVersion: number;
+    /** What the grammar read in the user's words, which stay sealed. */ words?: { [key: string]: unknown; }; amountVerifiedBy?: "words" | "quote" | "mandate"; quote?: Schemas["ExplainedQuote"];
+    /** As it stood before this payment. */ mandate?: Schemas["ExplainedMandate"];
+    /** What was on the user's screen. */ shown?: { [key: string]: unknown; };
+    /** The kind of factor that came with a confirmation. */ factor?: string; merchant?: { [key: string]: unknown; }; agent?: { [key: string]: unknown; };
+    /** The lower of the policy's and the user's own. */ limits?: { [key: string]: unknown; };
+    /** Before this payment. */ remaining?: { [key: string]: unknown; }; };
+  ExplainedMandate: { id: string; status: "needs_confirmation" | "active" | "declined" | "revoked" | "expired" | "void"; agentId: string; merchantIds: string[]; currency: string; maxPerPaymentMinor: number; budgetMinor: number; period: string; maxCount: number; usedCount: number; budgetLeftMinor: number; expiresAt: string;
+    /** When the user last granted, declined or revoked it. */ answeredAt?: string;
+    /** The trace that has its sealed description. */ traceId?: string; };
+  ExplainedPayment: {
+    /** The whole of it in sentences, in order. */ summary: string[]; paymentId: string; status: "needs_confirmation" | "processing" | "executed" | "failed" | "rejected" | "declined" | "cancelled" | "expired" | "refunded"; amountMinor: number; currency: string; agentId: string; merchantId: string; reference?: string; quoteId?: string; mandateId?: string; stream: string; traceId: string;
+    /** The rejected payment whose merchant the user added. */ follows?: string; provider?: string; providerRef?: string;
+    /** Why it was not paid, when it had been authorized. */ ending?: Schemas["ExplainedReason"]; judgements: Schemas["ExplainedJudgement"][]; steps: Schemas["ExplainedStep"][];
+    /** Whether every step, decided again, gives what was recorded. */ replayed: boolean; };
+  ExplainedQuote: { id: string; merchantId: string; amountMinor: number; currency: string; expiresAt: string;
+    /** The trace that has its sealed items. */ traceId?: string; };
+  ExplainedReason: { code: string; message: string; };
+  ExplainedStep: { at: string; command: string; actor: Schemas["Actor"][]; traceId: string; revision: number; hash: string; events: string[];
+    /** Absent when deciding it again gives the same. */ fault?: Schemas["ReplayFault"]; };
   Explanation: {
     /** The tree's word. Personal data needs the user's grant as well. */ allowed: boolean; code: string;
     /** The deciding rule: its `node`, and its `index` there. */ rule?: { [key: string]: unknown; };
@@ -359,6 +407,9 @@ export interface Schemas {
     /** The query, the context, the selection prompt or the output. Stored sealed. */ text?: string;
     /** The model's stated reason. Stored sealed. */ reason?: string;
     /** In order, the ids of what was retrieved, entered the context, was selected or is cited. */ sources?: string[]; model?: string; };
+  NewUnsealing: { traceId: string;
+    /** Why you need to see it. The approver reads this. */ reason: string;
+    /** How long it lasts from its approval. 60 by default. */ minutes?: number; };
   NewUtterance: {
     /** The user's own words, verbatim. Never the model's. Stored sealed. */ utterance: string; };
   NewWebhook: {
@@ -408,6 +459,22 @@ export interface Schemas {
     /** For `set_limits`. */ limits?: { [key: string]: number; };
     /** For `choose_merchant`. */ choice?: "allowed" | "blocked" | "default";
     /** For `enrol_factor`: that of the new factor. */ type?: "pin" | "totp" | "passkey"; };
+  PastConsent: { id: string; agentId: string; purpose: string; taskId: string; fields: string[]; expiresAt: string; };
+  PastMandate: { id: string; status: "needs_confirmation" | "active" | "declined" | "revoked" | "expired" | "void"; agentId: string; merchantIds: string[]; currency: string; maxPerPaymentMinor: number; budgetMinor: number; period: string; maxCount: number; usedCount: number; budgetLeftMinor: number; expiresAt: string; };
+  PastSpending: { currency: string; dayMinor: number;
+    /** The part of the day's that went through alone. */ autoDayMinor: number; monthMinor: number; };
+  PastTask: { id: string; agentId: string; purpose: string; traceId: string; expiresAt: string; };
+  PastUser: { stream: string; at: string;
+    /** Of the last event that counts. */ revision: number;
+    /** Of its commit. */ hash: string; profile: { [key: string]: unknown; } | null; frozen: boolean;
+    /** `default` is the deployment's, and `none` means that their method was detached. */ provider: string;
+    /** By currency. */ ownLimits: { [key: string]: unknown; };
+    /** Each `id`, with their `choice`. */ merchants: Record<string, unknown>[];
+    /** In the day and the month that were open. */ spent: Schemas["PastSpending"][]; waitingPaymentIds: string[]; unsettledPaymentIds: string[]; mandates: Schemas["PastMandate"][];
+    /** Each `id` and `type`. */ factors: Record<string, unknown>[];
+    /** The live ones, up to the newest 32. */ tasks: Schemas["PastTask"][];
+    /** The open ones. */ consentRequests: Schemas["PastConsent"][];
+    /** The live ones. */ grants: Schemas["PastConsent"][]; };
   Payment: { id: string; status: "needs_confirmation" | "processing" | "executed" | "failed" | "rejected" | "declined" | "cancelled" | "expired" | "refunded";
     /** What it needed from the user, or would have. */ tier: "auto" | "confirm" | "strong"; reasons: Schemas["Reason"][]; amountMinor: number; refundedMinor: number;
     /** Refunded besides, as in the provider's dashboard. */ refundedOutsideMinor?: number; disputes?: Schemas["Dispute"][]; currency: string; userId: string | null; agentId: string; agentName?: string; merchantId: string; merchantName?: string; reference?: string; quoteId?: string; mandateId?: string;
@@ -450,6 +517,27 @@ export interface Schemas {
     /** The author's. */ reason?: string;
     /** The sections that a PUT sent. */ replace?: { [key: string]: unknown; };
     /** The nodes and purposes that a PATCH sent. */ put?: { [key: string]: unknown; }; remove?: { [key: string]: unknown; }; };
+  PolicyDraft: {
+    /** Sections of the policy, as in its PUT. Each replaces its namesake in the version in force. */ document: { [key: string]: unknown; }; };
+  PolicyOverview: { kind: "payments" | "access"; inForce: Schemas["PolicyVersionSummary"]; candidate: Schemas["PolicyVersionSummary"] | null;
+    /** Where a rollback would usually go: out of a rollout, or to before the last change. */ rollbackVersion: number | null; };
+  PolicyReview: {
+    /** The version in force, which it was compared with. */ baseVersion: number; valid: boolean; errors: string[];
+    /** What is allowed, but is often a mistake. */ warnings: string[]; changes: Schemas["ValueChange"][]; };
+  PolicyRollout: { agents: string[]; percent: number; };
+  PolicyStaging: {
+    /** Sections of the policy, as in its PUT. Each replaces its namesake in the version in force. Without it, only the rollout changes. */ document?: { [key: string]: unknown; };
+    /** Without it, the candidate runs in shadow and decides nothing. */ rollout?: Schemas["RolloutChoice"]; };
+  PolicyTurn: { status: "in_force" | "rollout" | "shadow" | "superseded" | "withdrawn"; rollout?: Schemas["PolicyRollout"]; at: string; actor: Schemas["Actor"][]; traceId: string; };
+  PolicyVersionDetail: { version: number; status: "in_force" | "rollout" | "shadow" | "superseded" | "withdrawn"; rollout?: Schemas["PolicyRollout"];
+    /** The version in force when it was written. */ baseVersion?: number;
+    /** For a rollback, the version that it went back to. */ restores?: number; createdAt: string;
+    /** Each status that it has had, oldest first. */ history: Schemas["PolicyTurn"][]; document: { [key: string]: unknown; };
+    /** From its base. */ changes: Schemas["ValueChange"][]; };
+  PolicyVersionSummary: { version: number; status: "in_force" | "rollout" | "shadow" | "superseded" | "withdrawn"; rollout?: Schemas["PolicyRollout"];
+    /** The version in force when it was written. */ baseVersion?: number;
+    /** For a rollback, the version that it went back to. */ restores?: number; createdAt: string;
+    /** Each status that it has had, oldest first. */ history: Schemas["PolicyTurn"][]; };
   Probe: { status: "ok"; };
   Problem: { type: string; title: string; status: number;
     /** Stable, for programs. */ code: string;
@@ -488,6 +576,7 @@ export interface Schemas {
   Remaining: { dailyMinor: number; monthlyMinor: number;
     /** What can still be paid today without asking. */ autoDailyMinor: number; };
   Removals: { nodes?: string[]; purposes?: string[]; };
+  ReplayFault: { kind: "differs" | "refused" | "failed" | "unknown_command" | "policy_not_in_force" | "broken_chain"; detail: string; changes?: Schemas["ValueChange"][]; };
   ReportedBreaks: { provider: string; kind: string;
     /** When the period closed. */ status: string; currency: string; count: number; differenceMinor: number; };
   ReportedFees: { amountMinor: number; currency: string; };
@@ -498,6 +587,9 @@ export interface Schemas {
   RetrievedDocuments: {
     /** For a caller without a task token. */ taskId?: string;
     /** With it, a missing consent is asked for. */ reason?: string; documents: Schemas["RetrievedDocument"][]; };
+  RolloutChoice: {
+    /** It decides for these agents, whoever the user. */ agents?: string[];
+    /** And for this share of users, whichever the agent. */ percent?: number; };
   SandboxCharge: { paymentId: string; merchantId: string; amountMinor: number; refundedMinor: number; currency: string; chargedAt: string; };
   ScreeningRules: { levels?: { [key: string]: number; }; termLists?: { [key: string]: Schemas["TermList"]; }; audiences?: { [key: string]: Schemas["AudienceRules"]; }; thresholds?: Schemas["ConfidenceThresholds"];
     /** A node that the tree lacks is open to nobody. */ labelNodes?: { [key: string]: string; }; };
@@ -580,12 +672,21 @@ export interface Schemas {
     /** The user's pseudonym. */ sub?: string;
     /** Check that it names your service. */ aud?: string; iat?: number; exp?: number; jti?: string;
     /** The actor chain, as in RFC 8693. */ act?: { [key: string]: unknown; }; scope?: string; task_id?: string; trace_id?: string; purpose?: string; };
+  TraceExtent: { commits: number;
+    /** More than one means that the trace concerns several users, or the organisation too. */ streams: number; };
   TraceStep: { id: string; taskId: string; kind: "query" | "retrieval" | "context" | "selection" | "output"; sources: string[]; model?: string;
     /** Only through the route that records the reading. */ text?: string;
     /** Only through the route that records the reading. */ reason?: string; };
   TracedEvent: { type: string; revision: number; at: string; actor: Schemas["Actor"][]; traceId: string; stream: string; };
   TrialBalance: { book: "live" | "sandbox"; chartVersion: number; accounts: Schemas["AccountBalance"][]; movements: Schemas["MovementTotal"][]; };
   UnknownPayments: { count: number; oldestSeconds: number; };
+  UnsealedItem: {
+    /** The event's. */ type: string; stream: string; revision: number; at: string; field: string; text?: string;
+    /** In place of `text`, for what has a structure. */ json?: { [key: string]: unknown; } | unknown[];
+    /** Why it has neither. */ withheld?: "erased" | "not_offered"; };
+  Unsealing: { id: string; status: "pending" | "approved" | "declined" | "revoked" | "expired"; traceId: string;
+    /** When it was asked for. */ extent: Schemas["TraceExtent"]; reason: string; minutes: number; requestedBy: Schemas["Actor"]; approvedBy?: Schemas["Actor"]; endedBy?: Schemas["Actor"]; reads: number; createdAt: string;
+    /** Of the request while it waits, and then of the approval. */ expiresAt: string; };
   User: { id: string; timeZone: string; currencies: string[]; paymentsEnabled: boolean; language?: "en" | "zh"; };
   UserChanges: {
     /** UTC for a new user. */ timeZone?: string;
@@ -599,7 +700,12 @@ export interface Schemas {
   UserSource: { name: string;
     /** True when its data is made up. */ sample: boolean;
     /** Whether it knows who the user is. */ linked: boolean; };
+  ValueChange: {
+    /** The keys that lead to the value. */ path: string[];
+    /** Absent when the value is added. */ before?: string | number | boolean | unknown[] | { [key: string]: unknown; };
+    /** Absent when the value is removed. */ after?: string | number | boolean | unknown[] | { [key: string]: unknown; }; };
   VelocityRules: { perMinute: number; perDay: number; };
+  VersionChoice: { version: number; };
   WaitingRequest: { id: string; approver: "user" | "reviewer"; fields: string[];
     /** What approving it consents to. */ statement: string; approvalUrl: string; };
   Webhook: { id: string; name: string;
@@ -638,7 +744,9 @@ export interface Operations {
   /** Append the user's words to a task: `POST /v1/tasks/{id}/utterances` */ appendUtterance: { path: { id: string; }; body: Schemas["NewUtterance"]; idempotencyKey?: string; reply: Schemas["Task"]; };
   /** Approve a request, or part of it: `POST /v1/consent-requests/{id}/approve` */ approveConsentRequest: { path: { id: string; }; body: Schemas["ConsentApproval"]; reply: Schemas["Grant"]; };
   /** Approve a refund that waits: `POST /v1/refunds/{id}/approve` */ approveRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
+  /** Approve another principal's request to unseal: `POST /v1/audit/unsealings/{id}/approve` */ approveUnsealing: { path: { id: string; }; reply: Schemas["Unsealing"]; };
   /** Attach the user's way of paying: `PUT /v1/users/{id}/payment-method` */ attachPaymentMethod: { path: { id: string; }; body: Schemas["PaymentMethod"]; reply: null; };
+  /** List the past decisions that a draft would change: `POST /v1/policy/{kind}/backtest` */ backtestPolicy: { path: { kind: string; }; body?: Schemas["BacktestRequest"]; reply: Schemas["Backtest"]; };
   /** Get the options for creating a passkey: `POST /v1/me/factors/passkey-setup` */ beginPasskey: { reply: Schemas["PasskeyOptions"]; };
   /** Get a secret for an authenticator app: `POST /v1/me/factors/totp-setup` */ beginTotp: { reply: Schemas["AuthenticatorSetup"]; };
   /** Cancel a reset, with one of the factors that it would end: `POST /v1/me/factor-reset/cancel` */ cancelFactorReset: { body?: Schemas["WithFactor"]; reply: null; };
@@ -662,15 +770,18 @@ export interface Operations {
   /** Decline a payment: `POST /v1/payments/{id}/decline` */ declinePayment: { path: { id: string; }; reply: Schemas["Payment"]; };
   /** Decline a refund that waits: `POST /v1/refunds/{id}/decline` */ declineRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
   /** Leave the user with no way of paying: `DELETE /v1/users/{id}/payment-method` */ detachPaymentMethod: { path: { id: string; }; reply: null; };
+  /** Validate a draft, and compare it with the version in force: `POST /v1/policy/{kind}/diff` */ diffPolicy: { path: { kind: string; }; body: Schemas["PolicyDraft"]; reply: Schemas["PolicyReview"]; };
   /** Throw an agent's kill switch: `POST /v1/agents/{id}/disable` */ disableAgent: { path: { id: string; }; reply: Schemas["Agent"]; };
   /** Hold back what a webhook would be sent: `POST /v1/webhooks/{id}/disable` */ disableWebhook: { path: { id: string; }; reply: Schemas["Webhook"]; };
   /** See what would happen to a payment, moving and recording nothing: `POST /v1/payments/dry-run` */ dryRunPayment: { body: Schemas["NewPayment"]; reply: Schemas["DryRunResult"]; };
   /** Switch an agent back on: `POST /v1/agents/{id}/enable` */ enableAgent: { path: { id: string; }; reply: Schemas["Agent"]; };
   /** Send again, starting with what was held back: `POST /v1/webhooks/{id}/enable` */ enableWebhook: { path: { id: string; }; reply: Schemas["Webhook"]; };
   /** End a task, with its sub-tasks, its tokens and all that was granted to it: `POST /v1/tasks/{id}/end` */ endTask: { path: { id: string; }; reply: Schemas["Task"]; };
+  /** Decline a request to unseal, or revoke its approval: `POST /v1/audit/unsealings/{id}/end` */ endUnsealing: { path: { id: string; }; reply: Schemas["Unsealing"]; };
   /** Enrol a factor: `POST /v1/me/factors` */ enrolFactor: { body: Schemas["FactorEnrolment"]; reply: Schemas["EnrolledFactor"]; };
   /** Exchange a task token for one that a downstream service accepts (RFC 8693): `POST /v1/oauth/token` */ exchangeToken: { body: Schemas["TokenExchange"]; reply: Schemas["ExchangedToken"]; };
   /** Show the path and the rule that decide an access: `POST /v1/access/explain` */ explainAccess: { body: Schemas["ExplainRequest"]; reply: Schemas["Explanation"]; };
+  /** Explain why a payment was, or was not, paid: `GET /v1/audit/payments/{id}/explanation` */ explainPayment: { path: { id: string; }; reply: Schemas["ExplainedPayment"]; };
   /** Export accesses to my data as FHIR R4 AuditEvent: `GET /v1/me/fhir/AuditEvent` */ exportAuditEvents: { query?: { cursor?: string; limit?: number; }; reply: Schemas["FhirBundle"]; };
   /** Export my grants as FHIR R4 Consent: `GET /v1/me/fhir/Consent` */ exportConsents: { query?: { cursor?: string; limit?: number; }; reply: Schemas["FhirBundle"]; };
   /** Export the journal as CSV or for hledger: `GET /v1/journal/export` */ exportJournal: { query?: { book?: "live" | "sandbox"; fromDate?: string; toDate?: string; format?: "csv" | "hledger"; }; reply: string; };
@@ -703,6 +814,9 @@ export interface Operations {
   /** Get the payment rules in force: `GET /v1/policy/payments` */ getPaymentPolicy: { reply: Schemas["PaymentRules"]; };
   /** Get a receipt for a payment: `GET /v1/payments/{id}/receipt` */ getPaymentReceipt: { path: { id: string; }; query?: { since?: number; }; reply: Schemas["SignedReceipt"]; };
   /** Get a closed period's report: `GET /v1/journal/periods/{period}` */ getPeriod: { path: { period: string; }; reply: Schemas["PeriodReport"]; };
+  /** List the decisions that the candidate would have changed since it was staged: `GET /v1/policy/{kind}/candidate/shadow` */ getPolicyShadow: { path: { kind: string; }; query?: { from?: string; to?: string; userId?: string; limit?: number; }; reply: Schemas["Backtest"]; };
+  /** Get the version in force and the candidate: `GET /v1/policy/{kind}/status` */ getPolicyStatus: { path: { kind: string; }; reply: Schemas["PolicyOverview"]; };
+  /** Get a version, and what it changed: `GET /v1/policy/{kind}/versions/{version}` */ getPolicyVersion: { path: { kind: string; version: string; }; reply: Schemas["PolicyVersionDetail"]; };
   /** Get the public keys of the tokens that this service signs: `GET /.well-known/jwks.json` */ getPublicKeys: { reply: Schemas["KeySet"]; };
   /** Get an API key's rate limit: `GET /v1/keys/{id}/rate-limit` */ getRateLimit: { path: { id: string; }; reply: Schemas["KeyRateLimit"]; };
   /** Get a run, with its report: `GET /v1/reconciliations/{id}` */ getReconciliation: { path: { id: string; }; reply: Schemas["Reconciliation"]; };
@@ -713,7 +827,9 @@ export interface Operations {
   /** Get an imported statement: `GET /v1/statements/{id}` */ getStatement: { path: { id: string; }; reply: Schemas["Statement"]; };
   /** Get a task: `GET /v1/tasks/{id}` */ getTask: { path: { id: string; }; reply: Schemas["Task"]; };
   /** Get the limits of my task's user, and what is left: `GET /v1/task/limits` */ getTaskLimits: { reply: Schemas["UserLimits"]; };
+  /** Get a request to unseal: `GET /v1/audit/unsealings/{id}` */ getUnsealing: { path: { id: string; }; reply: Schemas["Unsealing"]; };
   /** Get a user: `GET /v1/users/{id}` */ getUser: { path: { id: string; }; reply: Schemas["User"]; };
+  /** Get a user's state as of a moment or a revision: `GET /v1/audit/users/{id}/state` */ getUserState: { path: { id: string; }; query?: { at?: string; revision?: number; }; reply: Schemas["PastUser"]; };
   /** Get the result of the service's own check of its log: `GET /v1/audit/verification` */ getVerification: { reply: Schemas["LogVerification"]; };
   /** Get a webhook: `GET /v1/webhooks/{id}` */ getWebhook: { path: { id: string; }; reply: Schemas["Webhook"]; };
   /** Grant a mandate, with a factor: `POST /v1/mandates/{id}/confirm` */ grantMandate: { path: { id: string; }; body?: Schemas["WithFactor"]; reply: Schemas["Mandate"]; };
@@ -744,6 +860,7 @@ export interface Operations {
   /** List what happened to a payment and who did it, oldest first: `GET /v1/payments/{id}/timeline` */ listPaymentSteps: { path: { id: string; }; reply: { items: Schemas["PaymentStep"][]; nextCursor: string | null; }; };
   /** Search payments, newest first: `GET /v1/payments` */ listPayments: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "needs_confirmation" | "processing" | "executed" | "failed" | "rejected" | "declined" | "cancelled" | "expired" | "refunded"; agentId?: string; merchantId?: string; reference?: string; currency?: string; userId?: string; }; reply: { items: Schemas["Payment"][]; nextCursor: string | null; }; };
   /** List the reports of closed periods: `GET /v1/journal/periods` */ listPeriods: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["PeriodReport"][]; nextCursor: string | null; }; };
+  /** List a policy's versions, newest first: `GET /v1/policy/{kind}/versions` */ listPolicyVersions: { path: { kind: string; }; query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["PolicyVersionSummary"][]; nextCursor: string | null; }; };
   /** List runs, newest first: `GET /v1/reconciliations` */ listReconciliations: { query?: { cursor?: string; limit?: number; from?: string; to?: string; provider?: string; status?: "running" | "finished" | "failed"; }; reply: { items: Schemas["Reconciliation"][]; nextCursor: string | null; }; };
   /** Search refunds, newest first: `GET /v1/refunds` */ listRefunds: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "needs_approval" | "processing" | "refunded" | "failed" | "declined"; userId?: string; paymentId?: string; }; reply: { items: Schemas["Refund"][]; nextCursor: string | null; }; };
   /** List what the sandbox provider's own books say it charged: `GET /v1/sandbox/charges` */ listSandboxCharges: { query?: { cursor?: string; limit?: number; userId?: string; }; reply: { items: Schemas["SandboxCharge"][]; nextCursor: string | null; }; };
@@ -751,6 +868,7 @@ export interface Operations {
   /** List spending by user and day or month, oldest first: `GET /v1/spending` */ listSpending: { query?: { cursor?: string; limit?: number; period?: "day" | "month"; currency?: string; fromDate?: string; toDate?: string; userId?: string; }; reply: { items: Schemas["Spending"][]; nextCursor: string | null; }; };
   /** List imported statements, newest first: `GET /v1/statements` */ listStatements: { query?: { cursor?: string; limit?: number; from?: string; to?: string; provider?: string; status?: "imported" | "incomplete"; }; reply: { items: Schemas["Statement"][]; nextCursor: string | null; }; };
   /** List all that happened in a trace, oldest first: `GET /v1/traces/{id}` */ listTraceEvents: { path: { id: string; }; query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["TracedEvent"][]; nextCursor: string | null; }; };
+  /** List the last 1,000 requests to unseal, newest first: `GET /v1/audit/unsealings` */ listUnsealings: { query?: { cursor?: string; limit?: number; status?: "pending" | "approved" | "declined" | "revoked" | "expired"; }; reply: { items: Schemas["Unsealing"][]; nextCursor: string | null; }; };
   /** List a webhook's deliveries, newest first: `GET /v1/webhooks/{id}/deliveries` */ listWebhookDeliveries: { path: { id: string; }; query?: { cursor?: string; limit?: number; status?: "pending" | "delivered" | "failed"; }; reply: { items: Schemas["WebhookDelivery"][]; nextCursor: string | null; }; };
   /** List webhooks: `GET /v1/webhooks` */ listWebhooks: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["Webhook"][]; nextCursor: string | null; }; };
   /** Add a note to a break: `POST /v1/breaks/{id}/notes` */ noteBreak: { path: { id: string; }; body: Schemas["NewNote"]; reply: Schemas["Break"]; };
@@ -760,13 +878,16 @@ export interface Operations {
   /** Open a sub-task, which can only narrow and ends with its parent: `POST /v1/tasks/{id}/subtasks` */ openSubTask: { path: { id: string; }; body?: Schemas["NewSubTask"]; idempotencyKey?: string; reply: Schemas["TaskAndToken"]; };
   /** Open a task, and get the token for its agent: `POST /v1/tasks` */ openTask: { body: Schemas["NewTask"]; idempotencyKey?: string; reply: Schemas["TaskAndToken"]; };
   /** Send a signed test message, and say how it went: `POST /v1/webhooks/{id}/ping` */ pingWebhook: { path: { id: string; }; reply: Schemas["WebhookPing"]; };
+  /** Put the candidate in force for everyone: `POST /v1/policy/{kind}/promote` */ promotePolicy: { path: { kind: string; }; body: Schemas["VersionChoice"]; reply: Schemas["PolicyOverview"]; };
   /** Propose a standing permission to pay: `POST /v1/mandates` */ proposeMandate: { body: Schemas["NewMandate"]; idempotencyKey: string; reply: Schemas["Mandate"]; };
   /** Propose a payment: `POST /v1/payments` */ proposePayment: { body: Schemas["NewPayment"]; idempotencyKey: string; reply: Schemas["Payment"]; };
   /** Prove that the log has only grown: `GET /v1/audit/proofs/consistency` */ proveConsistency: { query: { from: number; to?: number; }; reply: Schemas["ConsistencyProof"]; };
   /** Prove that a commit is in the log: `GET /v1/audit/proofs/inclusion` */ proveInclusion: { query: { stream: string; revision: number; treeSize?: number; }; reply: Schemas["InclusionProof"]; };
   /** Read the task's user's data: `POST /v1/data/reads` */ readData: { body: Schemas["DataRead"]; reply: Schemas["DataReadResult"]; };
   /** Get a refund with its sealed reason, and be recorded as having read it: `POST /v1/refunds/{id}/read-reason` */ readRefundReason: { path: { id: string; }; reply: Schemas["Refund"]; };
+  /** Read a stream's commits, oldest first: `GET /v1/audit/streams/{id}` */ readStream: { path: { id: string; }; query?: { cursor?: string; limit?: number; fromRevision?: number; }; reply: { items: Schemas["Commit"][]; nextCursor: string | null; }; };
   /** Get a step with its sealed text, and be recorded as having read it: `POST /v1/trace-steps/{id}/read` */ readTraceStep: { path: { id: string; }; body: Schemas["StepReading"]; reply: Schemas["TraceStep"]; };
+  /** Read the trace's sealed content, oldest first: `POST /v1/audit/unsealings/{id}/read` */ readUnsealed: { path: { id: string; }; query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["UnsealedItem"][]; nextCursor: string | null; }; };
   /** Take a provider's webhook or notification: `POST /v1/providers/{provider}/webhook` */ receiveProviderNews: { path: { provider: string; }; reply: string; };
   /** Record that a merchant was paid from the bank: `POST /v1/journal/merchant-payouts` */ recordMerchantPayout: { body: Schemas["NewMerchantPayout"]; idempotencyKey: string; reply: Schemas["MerchantPayout"]; };
   /** Record a step in a task's trace: `POST /v1/tasks/{id}/steps` */ recordTraceStep: { path: { id: string; }; body: Schemas["NewTraceStep"]; idempotencyKey?: string; reply: Schemas["TraceStep"]; };
@@ -783,6 +904,7 @@ export interface Operations {
   /** Report how your own refund ended: `POST /v1/refunds/{id}/outcome` */ reportRefund: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Refund"]; };
   /** Reset the factors of a user who has lost them: `POST /v1/users/{id}/factor-reset` */ requestFactorReset: { path: { id: string; }; reply: Schemas["FactorReset"]; };
   /** Ask finance for a refund: `POST /v1/payments/{id}/refund-requests` */ requestRefund: { path: { id: string; }; body: Schemas["NewRefund"]; idempotencyKey: string; reply: Schemas["Refund"]; };
+  /** Ask to see one trace's sealed content: `POST /v1/audit/unsealings` */ requestUnsealing: { body: Schemas["NewUnsealing"]; reply: Schemas["Unsealing"]; };
   /** Resolve a break: `POST /v1/breaks/{id}/resolve` */ resolveBreak: { path: { id: string; }; body: Schemas["NewResolution"]; reply: Schemas["Break"]; };
   /** Resolve several breaks: `POST /v1/breaks/resolve` */ resolveBreaks: { body: Schemas["BulkResolution"]; reply: Schemas["BulkOutcome"]; };
   /** Try failed jobs again now: `POST /v1/jobs/retry` */ retryFailedJobs: { body?: Schemas["JobChoice"]; reply: Schemas["RetriedJobs"]; };
@@ -790,6 +912,7 @@ export interface Operations {
   /** Revoke a grant: `DELETE /v1/grants/{id}` */ revokeGrant: { path: { id: string; }; reply: null; };
   /** Revoke an API key: `DELETE /v1/keys/{id}` */ revokeKey: { path: { id: string; }; reply: null; };
   /** Revoke a mandate, or decline one that waits: `POST /v1/mandates/{id}/revoke` */ revokeMandate: { path: { id: string; }; reply: Schemas["Mandate"]; };
+  /** Put everyone back under an earlier version's rules: `POST /v1/policy/{kind}/rollback` */ rollBackPolicy: { path: { kind: string; }; body: Schemas["VersionChoice"]; reply: Schemas["PolicyOverview"]; };
   /** Replace a webhook's secret: `POST /v1/webhooks/{id}/rotate-secret` */ rotateWebhookSecret: { path: { id: string; }; body?: Schemas["SecretRotation"]; reply: Schemas["WebhookWithSecret"]; };
   /** Create or change an agent: `PUT /v1/agents/{id}` */ saveAgent: { path: { id: string; }; body: Schemas["AgentChanges"]; reply: Schemas["Agent"]; };
   /** Create or change a merchant: `PUT /v1/merchants/{id}` */ saveMerchant: { path: { id: string; }; body: Schemas["MerchantChanges"]; reply: Schemas["Merchant"]; };
@@ -808,10 +931,12 @@ export interface Operations {
   /** Sign a browser in to the console with a key: `POST /v1/console/session` */ signInStaff: { body: Schemas["StaffCredential"]; reply: Schemas["StaffProfile"]; };
   /** Sign out: `DELETE /v1/me/session` */ signOut: { reply: null; };
   /** Sign out of the console: `DELETE /v1/console/session` */ signOutStaff: { reply: null; };
+  /** Put a draft on trial: in shadow, or for chosen agents or a share of users: `PUT /v1/policy/{kind}/candidate` */ stagePolicy: { path: { kind: string; }; body?: Schemas["PolicyStaging"]; reply: Schemas["PolicyOverview"]; };
   /** Reconcile the ledger with a provider's API and statements: `POST /v1/reconciliations` */ startReconciliation: { body: Schemas["NewReconciliation"]; reply: Schemas["Reconciliation"]; };
   /** Ask the local model which fields the task will need: `POST /v1/tasks/{id}/field-suggestions` */ suggestFields: { path: { id: string; }; body?: Schemas["TaskDescription"]; reply: Schemas["SuggestedFields"]; };
   /** Lift my freeze, with a factor: `POST /v1/me/unfreeze` */ unfreeze: { body?: Schemas["WithFactor"]; reply: null; };
   /** Remove a user's link to a source: `DELETE /v1/users/{id}/sources/{name}` */ unlinkSource: { path: { id: string; name: string; }; reply: null; };
   /** Check the next 8,192 commits of the log now: `POST /v1/audit/verification` */ verifyNow: { reply: Schemas["LogVerification"]; };
   /** Take back a reset that is cooling off: `DELETE /v1/users/{id}/factor-reset` */ withdrawFactorReset: { path: { id: string; }; reply: null; };
+  /** Withdraw the candidate: `DELETE /v1/policy/{kind}/candidate` */ withdrawPolicy: { path: { kind: string; }; reply: Schemas["PolicyOverview"]; };
 }
