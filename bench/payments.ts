@@ -2,8 +2,9 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { startPostgres } from '../test/support/postgres.js';
-import { type Contender, startBaseline, startCountersign } from './support/contenders.js';
-import { CONNECTIONS, type LoadResult, sendPayments } from './support/load.js';
+import { type Contender, measure, type Measured, startBaseline, startCountersign } from './support/contenders.js';
+import { median } from './support/figures.js';
+import { CONNECTIONS } from './support/load.js';
 
 const WARM_UP_SECONDS = 3;
 
@@ -17,26 +18,18 @@ const { values: options } = parseArgs({
   },
 });
 
-interface Run extends LoadResult {
+interface Run extends Measured {
   readonly name: string;
   readonly load: string;
-  readonly perSecond: number;
 }
 
-async function measure(contender: Contender, load: string, seconds: number): Promise<Run> {
-  const { name, url, token, userIds } = contender;
-  const startedAt = performance.now();
-  const result = await sendPayments(url, token, load === 'hot' ? userIds.slice(0, 1) : userIds, seconds);
-  await contender.caughtUp();
-  return { ...result, name, load, perSecond: result.executed / ((performance.now() - startedAt) / 1_000) };
-}
-
-function median(values: number[]): number {
-  return values.sort((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
+async function run(contender: Contender, load: string, seconds: number): Promise<Run> {
+  const { name, userIds } = contender;
+  return { name, load, ...(await measure(contender, seconds, load === 'hot' ? userIds.slice(0, 1) : userIds)) };
 }
 
 function report(runs: readonly Run[], names: readonly string[], load: string): void {
-  const of = (name: string): Run[] => runs.filter((run) => run.name === name && run.load === load);
+  const of = (name: string): Run[] => runs.filter((each) => each.name === name && each.load === load);
   const rate = (name: string): number => median(of(name).map(({ perSecond }) => perSecond));
   const ratio = (name: string, baseline: string): number | undefined =>
     names.includes(baseline) ? Number((rate(name) / rate(baseline)).toFixed(2)) : undefined;
@@ -68,9 +61,9 @@ try {
   }
   const runs: Run[] = [];
   for (const load of loads) {
-    for (const contender of contenders) await measure(contender, load, WARM_UP_SECONDS);
+    for (const contender of contenders) await run(contender, load, WARM_UP_SECONDS);
     for (let round = 1; round <= Number(options.rounds); round++) {
-      for (const contender of contenders) runs.push(await measure(contender, load, Number(options.seconds)));
+      for (const contender of contenders) runs.push(await run(contender, load, Number(options.seconds)));
       console.error(
         `Round ${round}: ${runs
           .slice(-names.length)

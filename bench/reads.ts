@@ -8,6 +8,7 @@ import type { ReadResult } from '#consent';
 import type { TaskWithToken } from '#tasks';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../test/support/payer.js';
 import { eventually, Service, times } from '../test/support/service.js';
+import { median } from './support/figures.js';
 import { CONNECTIONS, sendPayments } from './support/load.js';
 
 const WARM_UP_SECONDS = 3;
@@ -81,8 +82,6 @@ async function measure(service: Service, load: Load, seconds: number): Promise<{
     cpu: (cpuMicroseconds(service) - cpuBefore) / count,
   };
 }
-
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 const service = await Service.create();
 try {

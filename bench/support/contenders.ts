@@ -6,12 +6,11 @@ import type { SpendingView } from '#payments';
 import { spawnService } from '../../apps/cli/src/service-process.js';
 import { changePolicy, type Charge, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../../test/support/payer.js';
 import { eventually, Service, times } from '../../test/support/service.js';
-import { CONNECTIONS } from './load.js';
+import { CONNECTIONS, type LoadResult, sendPayments } from './load.js';
 
 export interface Contender {
   readonly name: string;
   readonly url: string;
-  readonly pid: number | undefined;
   readonly token: string;
   readonly userIds: readonly string[];
   /** Resolves when no work is left over from the load. The time that it takes counts. */
@@ -19,6 +18,22 @@ export interface Contender {
   /** Throws unless the books hold at least the payments that were acknowledged, and agree with each other. */
   audit(acknowledged: number): Promise<void>;
   stop(): Promise<unknown>;
+}
+
+export interface Measured extends LoadResult {
+  readonly perSecond: number;
+}
+
+/** Full load for a while. The rate counts the time that the contender then needs to catch up. */
+export async function measure(
+  contender: Contender,
+  seconds: number,
+  userIds: readonly string[] = contender.userIds,
+): Promise<Measured> {
+  const startedAt = performance.now();
+  const result = await sendPayments(contender.url, contender.token, userIds, seconds);
+  await contender.caughtUp();
+  return { ...result, perSecond: result.executed / ((performance.now() - startedAt) / 1_000) };
 }
 
 export async function startBaseline(name: string, databaseUrl: string, users: number): Promise<Contender> {
@@ -31,7 +46,6 @@ export async function startBaseline(name: string, databaseUrl: string, users: nu
   return {
     name,
     url: server.url,
-    pid: server.pid,
     token: '',
     userIds,
     caughtUp: nothing,
@@ -41,7 +55,11 @@ export async function startBaseline(name: string, databaseUrl: string, users: nu
 }
 
 /** Every rule runs. The limits are only raised, so that the load does not end in rejections. */
-export async function startCountersign(name: string, env: Record<string, string>, users: number): Promise<Contender> {
+export async function startCountersign(
+  name: string,
+  env: Record<string, string>,
+  users: number,
+): Promise<Contender & { readonly service: Service }> {
   const service = await Service.create({ env });
   await stockDirectory(service);
   await changePolicy(service, NO_VELOCITY_LIMIT, { autoDailyMinor: 1e12, dailyMinor: 1e12, monthlyMinor: 1e12 });
@@ -76,8 +94,11 @@ export async function startCountersign(name: string, env: Record<string, string>
   const userIds = payers.map(({ userId }) => userId);
   return {
     name,
-    url: service.url,
-    pid: service.process?.pid,
+    service,
+    // A restart changes the port.
+    get url(): string {
+      return service.url;
+    },
     token: orchestrator,
     userIds,
     caughtUp,

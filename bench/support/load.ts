@@ -1,8 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { Agent, request } from 'node:http';
 import autocannon from 'autocannon';
 import { toDecimal } from '#money';
+import { pause } from '#time';
+import { quantile } from './figures.js';
 
 export const CONNECTIONS = 64;
+/** Enough to fill the service's queues. */
+const MAX_PACED_CONNECTIONS = 3_000;
 
 const PHRASES = [
   (price: string) => `帮我买这个，${price}元`,
@@ -20,53 +25,98 @@ function pick<Item>(items: readonly Item[]): Item | undefined {
   return items[Math.floor(Math.random() * items.length)];
 }
 
-function paymentFor(userId: string | undefined, reference: string): string {
+function paymentOf(token: string, userIds: readonly string[]): { headers: Record<string, string>; body: string } {
+  const reference = randomUUID();
   const amountMinor = 1 + Math.floor(Math.random() * 1_000);
   const utterance = pick(PHRASES)?.(toDecimal({ amountMinor, currency: 'CNY' }));
-  return JSON.stringify({
-    userId,
-    agentId: 'assistant',
-    merchantId: 'video',
-    amountMinor,
-    currency: 'CNY',
-    utterance,
-    reference,
-  });
+  return {
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'idempotency-key': reference },
+    body: JSON.stringify({
+      userId: pick(userIds),
+      agentId: 'assistant',
+      merchantId: 'video',
+      amountMinor,
+      currency: 'CNY',
+      utterance,
+      reference,
+    }),
+  };
 }
 
-/** Sends distinct payments of random users. Any reply other than an executed payment is an error. */
+const isExecuted = (body: string): boolean => body.includes('"status":"executed"');
+
+/** Sends distinct payments of random users, as fast as they are answered. Any other reply than `executed` is an error. */
 export async function sendPayments(
   url: string,
   token: string,
   userIds: readonly string[],
   seconds: number,
-  perSecond?: number,
+  connections: number = CONNECTIONS,
 ): Promise<LoadResult> {
   let [executed, others] = [0, 0];
   const { errors, latency } = await autocannon({
     url,
-    connections: CONNECTIONS,
+    connections,
     duration: seconds,
-    overallRate: perSecond,
     requests: [
       {
         method: 'POST',
         path: '/v1/payments',
-        setupRequest(request) {
-          const key = randomUUID();
-          const headers = {
-            authorization: `Bearer ${token}`,
-            'content-type': 'application/json',
-            'idempotency-key': key,
-          };
-          return { ...request, headers, body: paymentFor(pick(userIds), key) };
-        },
-        onResponse(_, body) {
-          if (body.includes('"status":"executed"')) executed++;
-          else others++;
-        },
+        setupRequest: (each) => ({ ...each, ...paymentOf(token, userIds) }),
+        onResponse: (_, body) => (isExecuted(body) ? executed++ : others++),
       },
     ],
   });
   return { executed, errors: errors + others, p99Ms: latency.p99 };
+}
+
+export interface PacedResult extends LoadResult {
+  readonly medianMs: number;
+  /** Refused with `Retry-After`. */
+  readonly shed: number;
+}
+
+/**
+ * Sends them evenly whether or not they are answered, and times each from when it was due. autocannon's own rate comes
+ * as one burst a second, and waits for answers.
+ */
+export async function pacePayments(
+  url: string,
+  token: string,
+  userIds: readonly string[],
+  seconds: number,
+  perSecond: number,
+): Promise<PacedResult> {
+  const agent = new Agent({
+    keepAlive: true,
+    maxSockets: MAX_PACED_CONNECTIONS,
+    maxFreeSockets: MAX_PACED_CONNECTIONS,
+  });
+  const latencies: number[] = [];
+  let shed = 0;
+  const send = (dueAt: number): Promise<void> =>
+    new Promise((done) => {
+      const { headers, body } = paymentOf(token, userIds);
+      const sent = request(`${url}/v1/payments`, { method: 'POST', agent, headers }, (reply) => {
+        let text = '';
+        reply.on('data', (chunk: Buffer) => (text += chunk.toString()));
+        reply.on('end', () => {
+          if (isExecuted(text)) latencies.push(performance.now() - dueAt);
+          else if (reply.headers['retry-after'] !== undefined) shed++;
+          done();
+        });
+      });
+      sent.on('error', () => done()).end(body);
+    });
+
+  const sent: Promise<void>[] = [];
+  for (const startedAt = performance.now(); sent.length < seconds * perSecond;) {
+    const dueAt = startedAt + (sent.length * 1_000) / perSecond;
+    if (dueAt > performance.now()) await pause(1);
+    else sent.push(send(dueAt));
+  }
+  await Promise.all(sent);
+  agent.destroy();
+  const [medianMs, p99Ms] = [quantile(latencies, 0.5), quantile(latencies, 0.99)];
+  return { executed: latencies.length, shed, errors: sent.length - latencies.length - shed, medianMs, p99Ms };
 }

@@ -130,6 +130,22 @@ describe('idempotency keys', () => {
 });
 
 describe('the provider', () => {
+  it("holds up none of the user's other commands by being slow", async () => {
+    const payer = await Payer.regular(service);
+    await payer.useMethod('delay');
+    const body = payer.body(900);
+    const both = [payer.send(body, { key: 'slow' }), payer.send(body, { key: 'slow' })];
+    const { body: slow } = await Promise.race(both);
+    await payer.useMethod('succeed');
+    expect((await payer.pay(500)).status).toBe('executed');
+    await Promise.all(both);
+    const { items } = await service.call<{ items: { events: { type: string; paymentId?: string }[] }[] }>(
+      service.keys.auditor,
+      `GET /v1/audit/trail?userId=${payer.userId}&limit=1`,
+    );
+    expect(items[0]!.events).toMatchObject([{ type: 'Executed', paymentId: slow.id }]);
+  });
+
   it.each([
     ['decline', 'failed', 'ExecutionFailed', 0],
     ['timeout_before_charge', 'executed', 'ExecutionUnknown Executed', 1],
