@@ -10,6 +10,7 @@ import { addKeyCommands } from './commands/keys.js';
 import { addLabelCommand } from './commands/label.js';
 import { addMigrateCommand } from './commands/migrate.js';
 import { addPausingCommands } from './commands/pausing.js';
+import { addPolicyCommands } from './commands/policy.js';
 import { addProjectionCommands } from './commands/projections.js';
 import { addReconcileCommand } from './commands/reconcile.js';
 import { addScreenCommand } from './commands/screen.js';
@@ -31,6 +32,7 @@ const COMMANDS = [
   addAmountCommand,
   addScreenCommand,
   addLabelCommand,
+  addPolicyCommands,
   addStatementCommands,
   addReconcileCommand,
   addJournalCommands,
