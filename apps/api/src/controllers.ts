@@ -7,6 +7,8 @@ import { ProofsController } from './audit/proofs.controller.js';
 import { HindsightController } from './audit/hindsight.controller.js';
 import { TrailController } from './audit/trail.controller.js';
 import { UnsealingsController } from './audit/unsealings.controller.js';
+import { ErasureController } from './erasure/erasure.controller.js';
+import { LegalHoldsController } from './erasure/legal-holds.controller.js';
 import { JournalController } from './finance/journal.controller.js';
 import { PeriodsController } from './finance/periods.controller.js';
 import { BreaksController } from './finance/breaks.controller.js';
@@ -50,6 +52,8 @@ export const CONTROLLERS: Type[] = [
   TracesController,
   SourcesController,
   ...USER_CONTROLLERS,
+  ErasureController,
+  LegalHoldsController,
   PaymentPolicyController,
   PolicyChangesController,
   DirectoryController,

@@ -4,6 +4,7 @@ import { addAmountCommand } from './commands/amount.js';
 import { addArchiveCommands } from './commands/archive.js';
 import { addAuditCommands } from './commands/audit.js';
 import { addDemoCommand } from './commands/demo.js';
+import { addErasureCommands } from './commands/erasure.js';
 import { addJournalCommands } from './commands/journal.js';
 import { addJobCommands } from './commands/jobs.js';
 import { addKeyCommands } from './commands/keys.js';
@@ -28,6 +29,7 @@ const COMMANDS = [
   addJobCommands,
   addPausingCommands,
   addStorageCommands,
+  addErasureCommands,
   addArchiveCommands,
   addAmountCommand,
   addScreenCommand,

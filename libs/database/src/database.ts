@@ -49,6 +49,12 @@ export abstract class Database {
   /** Deletes as many rows as one short transaction can. True once the tables are empty. Call it inside a transaction. */
   abstract emptySome(tables: readonly string[]): Promise<boolean>;
 
+  /** Drops what the database keeps of a table's overwritten rows. False if a reader is in the way for now. */
+  abstract dropOldVersions(table: string): Promise<boolean>;
+
+  /** Keeps a column's values out of the planner's statistics, where they would outlive their rows. */
+  abstract neverSample(table: string, column: string): Promise<void>;
+
   /** `work` must use only the database it is handed: SQLite has one connection, which the transaction holds. */
   transaction<Result>(work: (db: Database) => Promise<Result>): Promise<Result> {
     return this.kysely.transaction().execute((transaction) => work(this.within(transaction)));

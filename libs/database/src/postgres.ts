@@ -66,6 +66,16 @@ class PostgresDatabase extends Database {
     return true;
   }
 
+  /** It frees dead tuples without overwriting their bytes. `vacuum full` would, but it locks out every reader. */
+  async dropOldVersions(table: string): Promise<boolean> {
+    await sql`vacuum (truncate false) ${sql.table(table)}`.execute(this.kysely);
+    return true;
+  }
+
+  async neverSample(table: string, column: string): Promise<void> {
+    await sql`alter table ${sql.table(table)} alter ${sql.ref(column)} set statistics 0`.execute(this.kysely);
+  }
+
   /** Runs on a connection of its own, which may wait longer, and whose end releases the lock. */
   override async migrate(owner: string, migrations: Migrations): Promise<void> {
     const patient = kyselyOver(this.url, 'synced', MIGRATION_TIMEOUT_MS);

@@ -22,6 +22,8 @@ const MAX_PREPARED_STATEMENTS = 500;
 const BUSY_TIMEOUT_MS = 10_000;
 /** A reader's cache is emptied by every write of another connection, and a writer searches its own at each commit. */
 const CACHE_KIB = { synced: 4_096, rebuildable: 32_768 };
+/** The whole process waits with it. */
+const TRUNCATE_WAIT_MS = 100;
 /** Half the default. Most writes change one entry of a page, and a commit of 2.3 kB would leave half a larger page empty. */
 const PAGE_BYTES = 2_048;
 const ROWS_PER_DELETE = 50_000;
@@ -109,6 +111,24 @@ class SqliteDatabase extends Database {
       allowance -= Number(numAffectedRows);
     }
     return allowance > 0;
+  }
+
+  /** They are in the write-ahead log, which is one for all tables. */
+  dropOldVersions(): Promise<boolean> {
+    // Holding Kysely's one connection keeps this out of anyone's transaction.
+    return this.kysely.connection().execute(() => {
+      this.connection.pragma(`busy_timeout = ${TRUNCATE_WAIT_MS}`);
+      try {
+        return Promise.resolve(this.connection.pragma('wal_checkpoint(truncate)', { simple: true }) === 0);
+      } finally {
+        this.connection.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+      }
+    });
+  }
+
+  /** SQLite samples only indexes. */
+  neverSample(): Promise<void> {
+    return Promise.resolve();
   }
 
   protected within(transaction: Kysely<unknown>): Database {

@@ -25,7 +25,9 @@ export class Deployment {
     if (!key) throw wrongVault();
     const input = { keyCheck: key.digest('key check') };
     await ledger.transact({ stream, decider: createDeployment, input, origin: systemOrigin('init') });
-    return new Deployment(key);
+    const deployment = new Deployment(key);
+    vault.whenDestroyed(() => deployment.userKeys.clear());
+    return deployment;
   }
 
   /** Tells this deployment from others that share a server with it. */
@@ -33,9 +35,10 @@ export class Deployment {
     return this.key.digest('deployment id').slice(0, ID_PART_LENGTH);
   }
 
-  /** The user's pseudonym in the log. */
-  userKey(userId: string): string {
-    return this.userKeys.memo(userId);
+  /** The pseudonym in the log of whoever has that id once it has been erased so many times. `Users` knows how many. */
+  userKey(userId: string, erasures = 0): string {
+    if (erasures === 0) return this.userKeys.memo(userId);
+    return this.key.digest(`user-${erasures} ${userId}`).slice(0, ID_PART_LENGTH);
   }
 
   /** The id of what a request creates. It depends on no clock, so a retry names the same thing. */

@@ -2,6 +2,7 @@ export * from './deployment.js';
 export * from './directory.js';
 export * from './domain/agents.js';
 export { deploymentSlice } from './domain/deployment.js';
+export * from './domain/erasure.js';
 export * from './domain/merchants.js';
 export * from './domain/operations.js';
 export * from './domain/profile.js';

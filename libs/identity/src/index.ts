@@ -1,5 +1,6 @@
 export * from './api-keys.js';
 export * from './caller.js';
+export * from './domain/erasure.js';
 export * from './domain/factors.js';
 export * from './domain/keys.js';
 export * from './domain/staff-sessions.js';

@@ -8,6 +8,7 @@ export * from './commands/refunds.js';
 export * from './commands/register-quote.js';
 export { MERCHANT_CHOICES, type MerchantChoice } from './domain/controls.js';
 export { DISPUTE_STATUSES, type DisputeStatus } from './domain/disputes.js';
+export * from './domain/erasure.js';
 export * from './domain/events.js';
 export { recordLostCharge } from './domain/lost-charges.js';
 export { findEvent, findPayment, getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from './domain/history.js';

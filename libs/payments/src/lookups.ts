@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Directory, profileOf, type User, Users } from '#directory';
+import { Directory, profileOf, type RecordHolder, type User, Users } from '#directory';
 import { type Caller, ownerOf } from '#identity';
 import { Ledger, type RecordedEvent, type StreamView } from '#ledger';
 import { toIso } from '#time';
@@ -49,7 +49,7 @@ export class Lookups {
   ) {}
 
   async payment(paymentId: string, caller: Caller): Promise<PaymentView> {
-    const user = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
+    const user = await this.users.holderOf(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
     return this.ledger.read(user.stream, (stream) => {
       const payment = getPayment(stream, paymentId);
       const { principal } = caller;
@@ -63,18 +63,18 @@ export class Lookups {
   }
 
   async events(paymentId: string, caller: Caller): Promise<RecordedEvent[]> {
-    const { stream } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
+    const { stream } = await this.users.holderOf(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
     return this.ledger.read(stream, (view) => [...view.recall(getPayment(view, paymentId).intent.paymentId)]);
   }
 
   async refund(refundId: string, caller: Caller): Promise<RefundView> {
-    const { stream, key } = await this.users.byKey(ownerOf(refundId, REFUND_ID, caller), 'refund');
+    const { stream, key } = await this.users.holderOf(ownerOf(refundId, REFUND_ID, caller), 'refund');
     const { refund, payment } = await this.ledger.read(stream, (view) => getRefund(view, refundId));
     return this.presenter.refund(refund, payment, caller.principal.role === 'user' ? key : undefined);
   }
 
   async mandate(mandateId: string, caller: Caller): Promise<MandateView> {
-    const { stream, key } = await this.users.byKey(ownerOf(mandateId, MANDATE_ID, caller), 'mandate');
+    const { stream, key } = await this.users.holderOf(ownerOf(mandateId, MANDATE_ID, caller), 'mandate');
     const unsealWith = caller.principal.role === 'user' ? key : undefined;
     return this.ledger.read(stream, (view) => this.presenter.mandate(view, getMandate(view, mandateId), unsealWith));
   }
@@ -122,8 +122,9 @@ export class Lookups {
 function forOwner(
   stream: StreamView,
   { intent, follows, status, actionUrl }: Payment,
-  { key }: User,
+  { key }: RecordHolder,
 ): Partial<PaymentView> {
+  if (!key) return {};
   const words = findEvent(stream, follows ?? intent.paymentId, 'UtteranceRecorded');
   const quote = intent.quoteId === undefined ? undefined : findQuote(stream, intent.quoteId);
   return {

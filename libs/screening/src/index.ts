@@ -23,5 +23,6 @@ export const screeningFeature = {
   projections: [reviewQueueProjection],
   services: [TaskMemory, OutputGate, Labels],
   jobs: [ForgetTasksJob],
+  purgers: [TaskMemory],
   policies: [SCREENING_POLICY],
 };

@@ -1,6 +1,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import type { Job } from '#jobs';
 import { Configuration } from '#ledger';
+import { Vault } from '#vault';
 import { Jobs } from './jobs.js';
 import { projectInThread } from './projecting.js';
 import { Settings } from './settings.js';
@@ -18,6 +19,7 @@ export function jobsOf(app: INestApplicationContext): Job[] {
 export async function runBackground(app: INestApplicationContext, duties: Duties, signal: AbortSignal): Promise<void> {
   await Promise.all([
     app.get(Configuration).run(signal),
+    app.get(Vault).run(signal),
     duties.projections ? projectInThread(app.get(Settings), signal) : undefined,
     duties.jobs ? app.get(Jobs).run(signal) : undefined,
   ]);

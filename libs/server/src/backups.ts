@@ -1,5 +1,6 @@
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
+import { type Reapplied, Shredder } from '#audit';
 import { Operations } from '#directory';
 import type { Origin } from '#ledger';
 import {
@@ -18,6 +19,7 @@ import {
 import { Refusal } from '#refusal';
 import { masterKeyId } from '#vault';
 import { requireArchiveStore } from './archive-store.js';
+import { erasureListFile } from './erasure.js';
 import { heldMasterKeys, loadMasterKeys, masterKeyFile } from './master-key.js';
 import { withServices } from './process.js';
 import { Settings } from './settings.js';
@@ -68,7 +70,8 @@ export async function backUp(settings: Settings, options: BackupOptions): Promis
   const heldBefore = heldMasterKeys(settings);
   const masterKeys = loadMasterKeys(settings);
   claimEmptyFolder(options.out);
-  return writeBackup(embeddedFiles(settings), requireArchiveStore(settings), options.out, masterKeys, (ids) => {
+  const [files, archive, list] = [embeddedFiles(settings), requireArchiveStore(settings), erasureListFile(settings)];
+  const manifest = await writeBackup(files, archive, options.out, masterKeys, list, (ids) => {
     if (keyCopy === undefined) return;
     const needed = [...heldBefore, ...heldMasterKeys(settings)].filter((key) => ids.includes(masterKeyId(key)));
     // Keys are only ever added, since older backups need the ones from before a rotation.
@@ -77,6 +80,8 @@ export async function backUp(settings: Settings, options: BackupOptions): Promis
     mkdirSync(dirname(keyCopy), { recursive: true, mode: 0o700 });
     writeKeyFile(keyCopy, [...new Set([...kept, ...needed])], 'replace');
   });
+  await withServices(settings, (services) => services.get(Shredder).completeList());
+  return manifest;
 }
 
 export interface RestoreOptions {
@@ -84,6 +89,23 @@ export interface RestoreOptions {
   readonly keyFile?: string;
   /** Sandbox books that are newer than the backup's, as a real provider's would be. */
   readonly sandbox?: string;
+  /** The erasure list, if it is not where the settings or the backup say. */
+  readonly erasures?: string;
+  readonly withoutErasures?: boolean;
+}
+
+export interface Restored extends Manifest, Reapplied {}
+
+function erasureListFor({ values }: Settings, options: RestoreOptions, manifest: Manifest): string | undefined {
+  if (options.withoutErasures) return undefined;
+  const file = options.erasures ?? values.ERASURE_LIST ?? manifest.erasureList;
+  if (file !== undefined && existsSync(file)) return file;
+  throw new Refusal(
+    'invalid',
+    'erasure_list_missing',
+    `There is no erasure list${file === undefined ? '' : ` at ${file}`}, so users who were erased after the backup would be back. ` +
+      'Give the newest copy of it as --erasures FILE. If it is lost, give --without-erasures and repeat them yourself.',
+  );
 }
 
 /** The master keys that the backup needs and the environment does not give. */
@@ -103,11 +125,12 @@ function keysToInstall({ values }: Settings, { from, keyFile }: RestoreOptions, 
 }
 
 /** Into an empty data folder. The log is moved in last, already paused, so a crash leaves nothing that could serve. */
-export async function restore(settings: Settings, options: RestoreOptions, origin: Origin): Promise<Manifest> {
+export async function restore(settings: Settings, options: RestoreOptions, origin: Origin): Promise<Restored> {
   requireEmbedded(settings);
   const { DATA_DIR } = settings.values;
   const manifest = readManifest(options.from);
   const keys = keysToInstall(settings, options, manifest);
+  const erasureList = erasureListFor(settings, options, manifest);
   claimEmptyFolder(DATA_DIR);
   const staging = join(DATA_DIR, 'restoring');
   const staged = new Settings({ ...settings.environment, DATA_DIR: staging });
@@ -123,10 +146,13 @@ export async function restore(settings: Settings, options: RestoreOptions, origi
     }
     const { lastCommitAt } = await verifyFiles(files, archive, loadMasterKeys(staged));
     const restored = { backupAt: Date.parse(manifest.takenAt), restoredAt: Math.max(Date.now(), lastCommitAt) };
-    await withServices(staged, (services) => services.get(Operations).recordRestore(restored, origin));
+    const reapplied = await withServices(staged, async (services) => {
+      await services.get(Operations).recordRestore(restored, origin);
+      return services.get(Shredder).reapply(erasureList === undefined ? [] : [erasureList], origin);
+    });
     const others = readdirSync(staging).filter((name) => name !== EMBEDDED_FILES.log);
     for (const name of [...others, EMBEDDED_FILES.log]) moveDurably(join(staging, name), join(DATA_DIR, name));
-    return manifest;
+    return { ...manifest, ...reapplied, erasureList };
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }

@@ -1,14 +1,21 @@
 import type { Type } from '@nestjs/common';
-import { hindsightFeature, proofsFeature, Traces, Trail, trailProjection } from '#audit';
-import { Connectors, linksSlice } from '#connectors';
+import { erasureFeature, ErasureRules, hindsightFeature, proofsFeature, Traces, Trail, trailProjection } from '#audit';
+import { Connectors, linksErasure, linksSlice } from '#connectors';
 import { ACCESS_POLICY, consentProjection, consentServices, consentSlices } from '#consent';
-import { Directory, directorySlices, Operations, Users } from '#directory';
+import { Directory, directorySlices, type ErasureHook, Operations, type Purger, Users } from '#directory';
 import { journalFeature, reconciliationFeature } from '#finance';
-import { identityServices, identitySlices } from '#identity';
+import { identityErasure, identityServices, identitySlices } from '#identity';
 import type { Job } from '#jobs';
 import type { Projection, Slice } from '#ledger';
 import { operationsServices, operationsSlices } from '#operations';
-import { PAYMENT_POLICY, paymentJobs, paymentProjections, paymentServices, paymentSlices } from '#payments';
+import {
+  PAYMENT_POLICY,
+  paymentJobs,
+  paymentProjections,
+  paymentsErasure,
+  paymentServices,
+  paymentSlices,
+} from '#payments';
 import { Policies, type PolicyKind, policySlice } from '#policy';
 import { screeningFeature } from '#screening';
 import { stepsSlice, taskServices, tasksSlice } from '#tasks';
@@ -22,20 +29,24 @@ export interface Feature {
   readonly projections?: readonly Projection[];
   readonly services?: readonly Type[];
   readonly jobs?: readonly Type<Job>[];
+  readonly erasure?: readonly ErasureHook[];
+  /** Services that keep something of a user outside the log, and delete it when the user is erased. */
+  readonly purgers?: readonly Type<Purger>[];
   readonly policies?: readonly PolicyKind<object>[];
 }
 
 const FEATURES: readonly Feature[] = [
   { slices: directorySlices, services: [Directory, Users, Operations] },
-  { slices: identitySlices, services: identityServices },
+  { slices: identitySlices, erasure: [identityErasure], services: identityServices },
   { slices: [policySlice], services: [Policies] },
-  { slices: [linksSlice], services: [Connectors] },
+  { slices: [linksSlice], services: [Connectors], erasure: [linksErasure] },
   { slices: [tasksSlice, stepsSlice], services: taskServices },
   {
     slices: paymentSlices,
     projections: paymentProjections,
     services: paymentServices,
     jobs: paymentJobs,
+    erasure: [paymentsErasure],
     policies: [PAYMENT_POLICY],
   },
   screeningFeature,
@@ -43,6 +54,7 @@ const FEATURES: readonly Feature[] = [
   journalFeature,
   reconciliationFeature,
   webhooksFeature,
+  erasureFeature,
   { projections: [trailProjection], services: [Traces, Trail] },
   proofsFeature,
   hindsightFeature,
@@ -54,3 +66,5 @@ const FEATURES: readonly Feature[] = [
 export function registered<Kind extends keyof Feature>(kind: Kind): NonNullable<Feature[Kind]>[number][] {
   return FEATURES.flatMap((feature): readonly NonNullable<Feature[Kind]>[number][] => feature[kind] ?? []);
 }
+
+export const erasureRules = new ErasureRules(registered('erasure'));

@@ -23,6 +23,7 @@ import { type MasterKeys, Vault, vaultMigrations } from '#vault';
 import { Destinations, Outbox, outboxMigrations, webhooksEnvironment } from '#webhooks';
 import { configuredProviders } from './configured-providers.js';
 import { configuredSources } from './configured-sources.js';
+import { erasureProviders } from './erasure.js';
 import { Jobs } from './jobs.js';
 import { loadMasterKeys } from './master-key.js';
 import { openReadModels } from './projecting.js';
@@ -85,6 +86,7 @@ export class ServerModule implements OnModuleInit {
       { provide: Providers, useValue: providers },
       { provide: Sources, useValue: configuredSources(settings) },
       { provide: LocalModel, useValue: await openModel(settings.parse(modelEnvironment), settings.values.DATA_DIR) },
+      ...erasureProviders(settings),
       ...registered('services'),
       ...registered('jobs'),
       Jobs,

@@ -24,6 +24,10 @@ const schema = z
       .string()
       .default('data')
       .transform((path) => resolve(path)),
+    ERASURE_LIST: z
+      .string()
+      .transform((path) => resolve(path))
+      .optional(),
     HOST: z.string().default('127.0.0.1'),
     PORT: z.coerce.number().int().min(0).max(65_535).default(8080),
     PUBLIC_URL: baseUrl.optional(),

@@ -50,6 +50,12 @@ export class ExpiringSecrets {
     await this.db.tables<Tables>().deleteFrom('vault_expiring').where('scope', '=', scope).execute();
   }
 
+  /** Drops every scope whose name starts with the prefix. */
+  async dropUnder(prefix: string): Promise<void> {
+    const secrets = this.db.tables<Tables>().deleteFrom('vault_expiring');
+    await secrets.where('scope', '>=', prefix).where('scope', '<', `${prefix}\u{10ffff}`).execute();
+  }
+
   async *scopes(): AsyncGenerator<string> {
     const scopes = this.db.tables<Tables>().selectFrom('vault_expiring').select('scope').distinct().orderBy('scope');
     for (let after: string | undefined = ''; after !== undefined;) {

@@ -1,12 +1,17 @@
 import type { Database } from '#database';
 import { masterKeyMissing, type MasterKeys } from './master-keys.js';
+import { DESTROYED } from './tombstones.js';
 import type { VaultTables } from './vault.js';
 
 const PAGE_KEYS = 200;
 
 type KeyRow = VaultTables['vault_keys'];
 
-/** Every subject's wrapped key, a page at a time. */
+export function isTombstone({ master_id }: KeyRow): boolean {
+  return master_id === DESTROYED;
+}
+
+/** Every subject's wrapped key or tombstone, a page at a time. */
 export async function* keyPages(db: Database): AsyncGenerator<KeyRow[]> {
   const query = db.tables<VaultTables>().selectFrom('vault_keys').selectAll().orderBy('subject').limit(PAGE_KEYS);
   for (let after = ''; ;) {
@@ -24,6 +29,7 @@ export async function masterKeyUse(db: Database): Promise<Map<string, number>> {
     .tables<VaultTables>()
     .selectFrom('vault_keys')
     .select(({ fn }) => ['master_id', fn.countAll<number>().as('count')])
+    .where('master_id', '!=', DESTROYED)
     .groupBy('master_id')
     .execute();
   return new Map(rows.map(({ master_id, count }) => [master_id, count]));
@@ -48,7 +54,7 @@ export async function rewrapVault(
   await db.tables<VaultTables>().updateTable('vault_master').set({ master_id: id }).execute();
   let rewrapped = 0;
   for await (const page of keyPages(db)) {
-    const stale = page.filter(({ master_id }) => master_id !== id);
+    const stale = page.filter((row) => row.master_id !== id && !isTombstone(row));
     if (stale.length === 0) continue;
     await db.transaction(async (transaction) => {
       for (const row of stale) rewrapped += await swap(transaction, row, masterKeys);

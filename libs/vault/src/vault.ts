@@ -1,12 +1,24 @@
+import { Logger } from '@nestjs/common';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { Batcher, type Database, type Migrations } from '#database';
+import { pause } from '#time';
 import { createExpiringSecrets, ExpiringSecrets } from './expiring-secrets.js';
 import type { MasterKeys, Wrapped } from './master-keys.js';
 import { SubjectKey } from './subject-key.js';
+import {
+  bury,
+  createTombstones,
+  DESTROYED,
+  keyDestroyed,
+  lastSequence,
+  type Tombstone,
+  tombstonesAfter,
+} from './tombstones.js';
 
 const MAX_CACHED_KEYS = 50_000;
 const BATCH_KEYS = 500;
+const FOLLOW_EVERY_MS = 250;
 
 export interface VaultTables {
   /** One row: the master key that wraps new keys. */
@@ -36,7 +48,10 @@ export const vaultMigrations: Migrations = {
     await sql`insert into vault_master select min(master_id) from vault_keys`.execute(db.tables());
   },
   '003-expiring-secrets': createExpiringSecrets,
+  '004-tombstones': createTombstones,
 };
+
+type Entry = SubjectKey | typeof DESTROYED;
 
 interface NewKey {
   readonly subject: string;
@@ -46,7 +61,13 @@ interface NewKey {
 /** Keys, and the secrets that may never enter the log. Unlike a read model, it cannot be rebuilt. */
 export class Vault {
   readonly expiring: ExpiringSecrets;
-  private readonly cache = new LRUCache<string, SubjectKey>({ max: MAX_CACHED_KEYS });
+  private readonly logger = new Logger(Vault.name);
+  private readonly cache = new LRUCache<string, Entry>({ max: MAX_CACHED_KEYS });
+  private readonly listeners: (() => void)[] = [];
+  /** The last tombstone that the cache knows of. */
+  private followedTo: number | undefined;
+  /** How often the cache has been told that a key is gone. */
+  private evictions = 0;
   private readonly reads = new Batcher((subjects: string[]) => this.read(subjects), BATCH_KEYS);
   private readonly inserts = new Batcher((keys: NewKey[]) => this.insert(keys), BATCH_KEYS);
 
@@ -58,15 +79,21 @@ export class Vault {
     this.expiring = new ExpiringSecrets(db);
   }
 
+  /** Undefined also for a key that has been destroyed. */
   async find(subject: string): Promise<SubjectKey | undefined> {
-    return this.cache.get(subject) ?? this.reads.add(subject);
+    const entry = this.cache.get(subject) ?? (await this.reads.add(subject));
+    return entry === DESTROYED ? undefined : entry;
   }
 
-  /** For a subject that the log knows, so that a missing key means a damaged vault. */
+  async isDestroyed(subject: string): Promise<boolean> {
+    return (this.cache.get(subject) ?? (await this.reads.add(subject))) === DESTROYED;
+  }
+
+  /** For a subject that the log knows, so that a key that is missing, and not destroyed, means a damaged vault. */
   async get(subject: string): Promise<SubjectKey> {
     const key = await this.find(subject);
-    if (!key) throw new Error(`The vault has no key for ${subject}`);
-    return key;
+    if (key) return key;
+    throw (await this.isDestroyed(subject)) ? keyDestroyed() : new Error(`The vault has no key for ${subject}`);
   }
 
   /** The subject's key, synced before it is returned. When two instances race, both get the winner's. */
@@ -101,6 +128,53 @@ export class Vault {
       .execute();
   }
 
+  /** For good, and synced. Earlier versions of the row can be read from the files until `scrub`. */
+  async destroy(subject: string, at: number): Promise<void> {
+    await bury(this.db, subject, at);
+    this.evict(subject);
+  }
+
+  /** Clears what the database keeps of overwritten keys, as far as it can. False if it has to be tried again. */
+  scrub(): Promise<boolean> {
+    return this.db.dropOldVersions('vault_keys');
+  }
+
+  /** Oldest first. */
+  tombstones(): AsyncGenerator<Tombstone> {
+    return tombstonesAfter(this.db, 0);
+  }
+
+  /** For a cache of anything that a destroyed key was hiding. */
+  whenDestroyed(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** Drops from memory the keys that other processes have destroyed. */
+  async refresh(): Promise<void> {
+    if (this.followedTo === undefined) {
+      this.followedTo = await lastSequence(this.db);
+      this.evictions++;
+      this.cache.clear();
+    }
+    for await (const { subject, sequence } of tombstonesAfter(this.db, this.followedTo)) {
+      this.evict(subject);
+      this.followedTo = sequence;
+    }
+  }
+
+  /** Refreshes until the signal is aborted. */
+  async run(signal: AbortSignal): Promise<void> {
+    for (let failing = false; !signal.aborted; await pause(FOLLOW_EVERY_MS, signal)) {
+      try {
+        await this.refresh();
+        failing = false;
+      } catch (error) {
+        if (!failing) this.logger.error('Could not look for destroyed keys', error);
+        failing = true;
+      }
+    }
+  }
+
   /** False once the vault has been rotated to a master key that this process lacks. */
   async isUsable(): Promise<boolean> {
     const { master_id } = await this.db
@@ -109,6 +183,12 @@ export class Vault {
       .selectAll()
       .executeTakeFirstOrThrow();
     return master_id === null || this.masterKeys.holds(master_id);
+  }
+
+  private evict(subject: string): void {
+    this.evictions++;
+    this.cache.set(subject, DESTROYED);
+    for (const listener of this.listeners) listener();
   }
 
   /** It locks the master row, so no key is ever wrapped under a master key that a rotation has left behind. */
@@ -130,14 +210,23 @@ export class Vault {
     });
   }
 
-  private async read(subjects: string[]): Promise<(SubjectKey | undefined)[]> {
+  private async read(subjects: string[]): Promise<(Entry | undefined)[]> {
+    const { evictions } = this;
     const { rows } = await sql<VaultTables['vault_keys']>`
       select subject, master_id, wrapped from ${this.db.list(
         ['text'],
         subjects.map((subject) => [subject]),
       )}
       cross join vault_keys where subject = list.c0`.execute(this.db.tables());
-    for (const row of rows) this.cache.set(row.subject, new SubjectKey(this.masterKeys.unwrap(row, row.subject)));
+    // A row that was read just before its key was destroyed must not put the key back.
+    if (this.evictions !== evictions) return this.read(subjects);
+    for (const row of rows) {
+      const { subject, master_id } = row;
+      this.cache.set(
+        subject,
+        master_id === DESTROYED ? DESTROYED : new SubjectKey(this.masterKeys.unwrap(row, subject)),
+      );
+    }
     return subjects.map((subject) => this.cache.get(subject));
   }
 }

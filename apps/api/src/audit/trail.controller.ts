@@ -45,8 +45,8 @@ export class TrailController {
 
   @Get('trail')
   @Operation({ summary: 'Search the audit trail, newest first', roles: ['auditor'], pageOf: Commit })
-  searchTrail(@Query() query: TrailQuery): Promise<Page<CommitView>> {
-    const userKey = this.users.keyOf(query.userId);
+  async searchTrail(@Query() query: TrailQuery): Promise<Page<CommitView>> {
+    const userKey = await this.users.keyOf(query.userId);
     if (userKey !== undefined && query.stream !== undefined) throw invalid('Give userId or stream, not both');
     return this.trail.commits(userKey === undefined ? query : { ...query, stream: userStream(userKey) });
   }

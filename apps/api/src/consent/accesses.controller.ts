@@ -132,8 +132,8 @@ export class AccessesController {
 
   @Get('audit/accesses')
   @Operation({ summary: 'Search accesses and denials, newest first', roles: ['auditor'], pageOf: DataAccess })
-  searchAccesses(@Query() query: AccessesQuery): Promise<Page<AccessView>> {
-    return this.accesses.list({ ...query, userKey: this.users.keyOf(query.userId) }, false);
+  async searchAccesses(@Query() query: AccessesQuery): Promise<Page<AccessView>> {
+    return this.accesses.list({ ...query, userKey: await this.users.keyOf(query.userId) }, false);
   }
 
   @Post('audit/accesses/:id/context')

@@ -99,9 +99,11 @@ export class FeedController {
     const allowed = kindsFor(role);
     const other = kind?.find((asked) => !allowed.includes(asked));
     if (other) throw new Refusal('forbidden', 'kind_forbidden', `The ${role} role is not told of ${other}.`);
-    const userKey = this.users.keyOf(userId);
-    const filter = { kinds: kind ?? allowed, stream: userKey === undefined ? undefined : userStream(userKey) };
-    return (cursor) => this.feed.notices({ cursor, limit }, filter);
+    return async (cursor) => {
+      const userKey = await this.users.keyOf(userId);
+      const filter = { kinds: kind ?? allowed, stream: userKey === undefined ? undefined : userStream(userKey) };
+      return this.feed.notices({ cursor, limit }, filter);
+    };
   }
 }
 

@@ -75,8 +75,8 @@ export class PaymentsController {
 
   @Get('payments')
   @Operation({ summary: 'Search payments, newest first', roles: ['finance'], pageOf: Payment })
-  listPayments(@Query() query: PaymentsQuery): Promise<Page<PaymentView>> {
-    return this.search.payments({ ...query, userKey: this.users.keyOf(query.userId) });
+  async listPayments(@Query() query: PaymentsQuery): Promise<Page<PaymentView>> {
+    return this.search.payments({ ...query, userKey: await this.users.keyOf(query.userId) });
   }
 
   @Get('me/payments')
@@ -140,8 +140,8 @@ export class PaymentsController {
 
   @Get('spending')
   @Operation({ summary: 'List spending by user and day or month, oldest first', roles: ['finance'], pageOf: Spending })
-  listSpending(@Query() query: SpendingQuery): Promise<Page<SpendingView>> {
-    return this.search.spending({ period: 'day', ...query, userKey: this.users.keyOf(query.userId) });
+  async listSpending(@Query() query: SpendingQuery): Promise<Page<SpendingView>> {
+    return this.search.spending({ period: 'day', ...query, userKey: await this.users.keyOf(query.userId) });
   }
 
   @Get('me/spending')

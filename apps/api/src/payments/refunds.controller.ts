@@ -100,8 +100,8 @@ export class RefundsController {
 
   @Get('refunds')
   @Operation({ summary: 'Search refunds, newest first', roles: ['finance'], pageOf: Refund })
-  listRefunds(@Query() query: RefundsQuery): Promise<Page<RefundView>> {
-    return this.search.refunds({ ...query, userKey: this.users.keyOf(query.userId) });
+  async listRefunds(@Query() query: RefundsQuery): Promise<Page<RefundView>> {
+    return this.search.refunds({ ...query, userKey: await this.users.keyOf(query.userId) });
   }
 
   @Get('refunds/:id')

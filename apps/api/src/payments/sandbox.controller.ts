@@ -38,7 +38,7 @@ export class SandboxController {
     pageOf: SandboxCharge,
   })
   async listSandboxCharges(@Query() query: ChargesQuery): Promise<Page<SandboxCharge>> {
-    return mapPage(await this.books.list(query, this.users.keyOf(query.userId)), (charge) => ({
+    return mapPage(await this.books.list(query, await this.users.keyOf(query.userId)), (charge) => ({
       paymentId: charge.payment_id,
       merchantId: charge.merchant_id,
       amountMinor: charge.amount_minor,

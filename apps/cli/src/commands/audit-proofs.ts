@@ -72,7 +72,7 @@ async function printCheckpoint(flags: DeploymentFlags): Promise<void> {
 }
 
 async function exportBundle(flags: DeploymentFlags & HeldFlags & { out: string; user?: string }): Promise<void> {
-  const [{ Exports, Notary }, { Deployment }, { EventLog }, { userStream }, { claimEmptyFolder }] = await Promise.all([
+  const [{ Exports, Notary }, { Users }, { EventLog }, { userStream }, { claimEmptyFolder }] = await Promise.all([
     import('#audit'),
     import('#directory'),
     import('#event-log'),
@@ -82,8 +82,8 @@ async function exportBundle(flags: DeploymentFlags & HeldFlags & { out: string; 
   const { out: folder, user } = flags;
   const bundle = await inDeployment(flags, async (services) => {
     const held = await readHeld(flags, (await services.get(Notary).key()).verifier);
-    // Looked for in the log and not in the vault, so that an erased user's stream can still be exported.
-    const stream = user === undefined ? undefined : userStream(services.get(Deployment).userKey(user));
+    // An erased user is still found, until the id is given to another.
+    const stream = user === undefined ? undefined : userStream(await services.get(Users).lastKeyOf(user));
     if (stream !== undefined && (await services.get(EventLog).read(stream, 0, 1)).length === 0)
       throw new Refusal('not_found', 'user_not_found', 'The log has no such user.');
     claimEmptyFolder(folder);

@@ -4,12 +4,14 @@ import { formatMoney } from '#money';
 import type { Comparison, Difference } from '#operations';
 import { Refusal } from '#refusal';
 import { dataOption, type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
+import { describeReapplied } from './erasure.js';
 
 export function addPausingCommands(program: Command): void {
   program
     .command('pause')
     .description('stop moving money and releasing data, on every instance')
     .option('--restored-from <time>', 'the databases were restored to this moment, such as 2027-01-31T09:00:00Z')
+    .option('--erasures <file>', 'with --restored-from: the erasure list (default: ERASURE_LIST)')
     .addOption(dataOption())
     .action(pause);
   program
@@ -34,19 +36,23 @@ async function pastMoment(text: string): Promise<number> {
   throw new Refusal('invalid', 'invalid_time', message);
 }
 
-async function pause(flags: DeploymentFlags & { restoredFrom?: string }): Promise<void> {
+async function pause(flags: DeploymentFlags & { restoredFrom?: string; erasures?: string }): Promise<void> {
   const [{ Operations }, origin] = await Promise.all([import('#directory'), operator()]);
   const backupAt = flags.restoredFrom === undefined ? undefined : await pastMoment(flags.restoredFrom);
-  await inDeployment(flags, (services) => {
+  await inDeployment(flags, async (services) => {
     const operations = services.get(Operations);
-    if (backupAt === undefined) return operations.pause(origin);
-    return operations.recordRestore({ backupAt, restoredAt: Date.now() }, origin);
+    if (backupAt === undefined) {
+      await operations.pause(origin);
+      print('Paused. Every instance follows within a second.');
+      return;
+    }
+    await operations.recordRestore({ backupAt, restoredAt: Date.now() }, origin);
+    print('Paused, with sessions and standing permissions void.');
+    const [{ Shredder }, { Settings }] = await Promise.all([import('#audit'), import('#server')]);
+    const list = flags.erasures ?? services.get(Settings).values.ERASURE_LIST;
+    const reapplied = await services.get(Shredder).reapply(list === undefined ? [] : [list], origin);
+    print(describeReapplied(reapplied, list), 'Next, run `countersign compare`.');
   });
-  print(
-    backupAt === undefined
-      ? 'Paused. Every instance follows within a second.'
-      : 'Paused, with sessions and standing permissions void. Next, run `countersign compare`.',
-  );
 }
 
 async function compare(flags: DeploymentFlags & { json?: boolean }): Promise<void> {
@@ -79,7 +85,7 @@ function describe({ backupAt, restoredAt, differences, uncompared }: Comparison,
     'These API keys will work again. First run `countersign keys revoke` for any that was revoked in that time:',
     ...keys.map(({ id, role, name }) => `  ${id}  ${role.padEnd(13)}${name}`),
     '',
-    'Also repeat what was done in that time to policy, merchants, agents and users, and any erasure.',
+    'Also repeat what was done in that time to policy, merchants, agents, users, legal holds and deferred erasures.',
     `Then run: countersign resume --accept ${differences.length}`,
   ];
 }

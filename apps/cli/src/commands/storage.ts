@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { BackupOptions, RestoreOptions } from '#server';
 import { dataOption, type DeploymentFlags, operator, print, settingsFrom } from '../deployment.js';
+import { describeReapplied } from './erasure.js';
 
 const PROGRESS_EVERY_COMMITS = 50_000;
 
@@ -19,6 +20,8 @@ export function addStorageCommands(program: Command): void {
     .argument('<backup>', "the backup's folder")
     .option('--key-file <file>', 'the copy of the master key')
     .option('--sandbox <file>', "a sandbox.db that survived, to use instead of the backup's")
+    .option('--erasures <file>', 'the erasure list (default: ERASURE_LIST, or where it was at the backup)')
+    .addOption(new Option('--without-erasures', 'go on although the erasure list is lost').conflicts('erasures'))
     .addOption(dataOption())
     .action(restoreFrom);
   const masterKey = program.command('master-key').description("manage the key that wraps the vault's keys");
@@ -39,21 +42,23 @@ export function addStorageCommands(program: Command): void {
 
 async function backup(flags: DeploymentFlags & BackupOptions): Promise<void> {
   const { backUp } = await import('#server');
-  const { commits, users, masterKeyIds } = await backUp(await settingsFrom(flags), flags);
+  const { commits, users, masterKeyIds, erasureList = '' } = await backUp(await settingsFrom(flags), flags);
   const kept = flags.keyFile === undefined ? 'Keep MASTER_KEY' : `Keep ${flags.keyFile} off this machine,`;
   print(
     `Backed up and verified ${commits} commits and ${users} users in ${flags.out}.`,
     flags.includeKey
       ? "It includes the master key: whoever holds it can read users' words."
       : `It cannot be restored without master key ${masterKeyIds.join(' and ')}. ${kept} apart from it.`,
+    `A restore also needs the erasure list as it is by then. Keep ${erasureList} where it would survive this disk.`,
   );
 }
 
 async function restoreFrom(from: string, flags: DeploymentFlags & Omit<RestoreOptions, 'from'>): Promise<void> {
   const { restore } = await import('#server');
-  const { commits, takenAt } = await restore(await settingsFrom(flags), { ...flags, from }, await operator());
+  const restored = await restore(await settingsFrom(flags), { ...flags, from }, await operator());
   print(
-    `Restored and verified ${commits} commits, as of ${takenAt}.`,
+    `Restored and verified ${restored.commits} commits, as of ${restored.takenAt}.`,
+    describeReapplied(restored, restored.erasureList),
     'The service is paused, and its sessions and standing permissions are void. Next, run `countersign compare`.',
   );
 }

@@ -203,6 +203,13 @@ export interface Schemas {
   EnrolledFactor: { id: string; type: "pin" | "totp" | "passkey";
     /** Of a passkey, in a list. */ enrolledAt?: string;
     /** Of a passkey, in a list. */ usedAt?: string; };
+  Erasure: {
+    /** The user's name in the log. */ pseudonym: string;
+    /** `deferred` and `erasing` go on to `erased` by themselves. */ status: "none" | "deferred" | "erasing" | "erased";
+    /** What a deferred erasure waits for. */ reasons: Schemas["ErasureObstacle"][]; requestedAt?: string; erasedAt?: string; };
+  ErasureObstacle: { code: "legal_hold" | "open_dispute" | "unsettled_payment" | "unsettled_refund" | "restore_unchecked";
+    /** In the user's language. */ message: string;
+    /** The payment or refund concerned. */ id?: string; };
   ExchangedToken: { access_token: string; issued_token_type: string; token_type: "Bearer"; expires_in: number; scope?: string; };
   ExplainRequest: { agentId: string; purpose: string; node: string;
     /** `read` by default. */ operation?: "read" | "write" | "execute"; mounts?: string[]; };
@@ -305,10 +312,18 @@ export interface Schemas {
     /** Each with its `type`, `level` and `count`. */ findings: Record<string, unknown>[];
     /** The model's `name`, and its `meanings` or `failure`. */ model?: { [key: string]: unknown; };
     /** Changes with the content. */ digest: string; labelledAt: string; };
+  LegalHold: { id: string; status: "active" | "released";
+    /** Null once the user has been erased. */ userId: string | null;
+    /** Null once the user has been erased. */ reason: string | null; placedBy?: Schemas["Actor"]; placedAt: string; releasedAt?: string; };
   LimitSet: {
     /** The largest payment that goes through alone. */ autoMaxMinor: number;
     /** The total of such payments in a day. */ autoDailyMinor: number;
     /** From this amount a PIN or code is needed. */ strongFromMinor: number; singleMinor: number; dailyMinor: number; monthlyMinor: number; };
+  ListedErasure: {
+    /** The user's name in the log. */ pseudonym: string;
+    /** `deferred` and `erasing` go on to `erased` by themselves. */ status: "none" | "deferred" | "erasing" | "erased";
+    /** What a deferred erasure waits for. */ reasons: Schemas["ErasureObstacle"][]; requestedAt?: string; erasedAt?: string;
+    /** Null once the key is destroyed. */ userId: string | null; };
   ListedMerchant: { id: string; name: string; choice: "allowed" | "blocked" | "default"; };
   LogCheckpoint: {
     /** It changes with each restore. */ origin: string;
@@ -345,6 +360,8 @@ export interface Schemas {
   NewApiKey: {
     /** Any but `app`. */ role: "admin" | "app" | "orchestrator" | "finance" | "auditor" | "reviewer";
     /** Who or what holds it. */ name: string; };
+  NewLegalHold: { userId: string;
+    /** For staff. The user is never shown it. */ reason: string; };
   NewMandate: {
     /** Required, but not allowed with a task token. */ userId?: string;
     /** Required, but not allowed with a task token. */ agentId?: string; merchantIds: string[]; currency: string; maxPerPaymentMinor: number;
@@ -785,6 +802,8 @@ export interface Operations {
   /** Export accesses to my data as FHIR R4 AuditEvent: `GET /v1/me/fhir/AuditEvent` */ exportAuditEvents: { query?: { cursor?: string; limit?: number; }; reply: Schemas["FhirBundle"]; };
   /** Export my grants as FHIR R4 Consent: `GET /v1/me/fhir/Consent` */ exportConsents: { query?: { cursor?: string; limit?: number; }; reply: Schemas["FhirBundle"]; };
   /** Export the journal as CSV or for hledger: `GET /v1/journal/export` */ exportJournal: { query?: { book?: "live" | "sandbox"; fromDate?: string; toDate?: string; format?: "csv" | "hledger"; }; reply: string; };
+  /** Download everything that is held about me: `POST /v1/me/export` */ exportOwnData: { body?: Schemas["WithFactor"]; reply: string; };
+  /** Download everything that is held about a user: `POST /v1/users/{id}/export` */ exportUserData: { path: { id: string; }; reply: string; };
   /** Fetch a day's bill from Alipay or the sandbox, and import it: `POST /v1/statements/fetch` */ fetchStatement: { body: Schemas["BillRequest"]; reply: Schemas["Statement"]; };
   /** Keep only the retrieved documents that a task may see: `POST /v1/access/filter` */ filterDocuments: { body: Schemas["RetrievedDocuments"]; reply: Schemas["FilteredDocuments"]; };
   /** Follow what happens, oldest first: `GET /v1/feed` */ followFeed: { query?: { cursor?: string; limit?: number; kind?: ("confirmation_needed" | "action_needed" | "authorization_ready" | "payment_made" | "payment_failed" | "payment_rejected" | "payment_declined" | "payment_expired" | "payment_cancelled" | "refund_approval_needed" | "refund_requested" | "refund_made" | "refund_failed" | "refund_declined" | "dispute_opened" | "dispute_closed" | "alert" | "mandate_proposed" | "mandate_granted" | "mandate_declined" | "mandate_revoked" | "consent_needed" | "review_needed" | "consent_granted" | "consent_declined" | "grant_revoked" | "break_raised" | "break_cleared" | "break_resolved")[]; userId?: string; start?: "beginning" | "now"; waitSeconds?: number; }; reply: Schemas["FeedItems"]; };
@@ -798,6 +817,7 @@ export interface Operations {
   /** Get the chart of accounts: `GET /v1/journal/chart` */ getChart: { reply: Schemas["ChartOfAccounts"]; };
   /** Get a request for consent: `GET /v1/consent-requests/{id}` */ getConsentRequest: { path: { id: string; }; reply: Schemas["ConsentRequest"]; };
   /** Get a receipt for a consent request: `GET /v1/consent-requests/{id}/receipt` */ getConsentRequestReceipt: { path: { id: string; }; query?: { since?: number; }; reply: Schemas["SignedReceipt"]; };
+  /** See how far a user's erasure has got: `GET /v1/users/{id}/erasure` */ getErasure: { path: { id: string; }; reply: Schemas["Erasure"]; };
   /** See whether my factors are being reset: `GET /v1/me/factor-reset` */ getFactorReset: { reply: Schemas["FactorReset"]; };
   /** Get a receipt for a grant: `GET /v1/grants/{id}/receipt` */ getGrantReceipt: { path: { id: string; }; query?: { since?: number; }; reply: Schemas["SignedReceipt"]; };
   /** Get the health of this instance: `GET /v1/health` */ getHealth: { reply: Schemas["ServiceHealth"]; };
@@ -807,6 +827,7 @@ export interface Operations {
   /** Get a mandate: `GET /v1/mandates/{id}` */ getMandate: { path: { id: string; }; reply: Schemas["Mandate"]; };
   /** Get a receipt for a mandate: `GET /v1/mandates/{id}/receipt` */ getMandateReceipt: { path: { id: string; }; query?: { since?: number; }; reply: Schemas["SignedReceipt"]; };
   /** Get a merchant: `GET /v1/merchants/{id}` */ getMerchant: { path: { id: string; }; reply: Schemas["Merchant"]; };
+  /** See what my erasure is waiting for: `GET /v1/me/erasure` */ getOwnErasure: { reply: Schemas["Erasure"]; };
   /** Get my limits and what is left of them: `GET /v1/me/limits` */ getOwnLimits: { reply: Schemas["UserLimits"]; };
   /** Get my profile: `GET /v1/me` */ getOwnProfile: { reply: Schemas["User"]; };
   /** Get the task that my token is for: `GET /v1/task` */ getOwnTask: { reply: Schemas["Task"]; };
@@ -842,12 +863,14 @@ export interface Operations {
   /** Search breaks by when the money moved, newest first: `GET /v1/breaks` */ listBreaks: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "open" | "cleared" | "resolved"; kind?: "missing_at_provider" | "missing_in_statement" | "missing_in_ledger" | "duplicate" | "amount_differs" | "currency_differs" | "status_differs"; provider?: string; paymentId?: string; }; reply: { items: Schemas["Break"][]; nextCursor: string | null; }; };
   /** List the signed checkpoints, newest first: `GET /v1/audit/checkpoints` */ listCheckpoints: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["LogCheckpoint"][]; nextCursor: string | null; }; };
   /** List the requests that are mine to answer, newest first: `GET /v1/consent-requests` */ listConsentRequests: { query?: { cursor?: string; limit?: number; status?: "pending" | "approved" | "declined" | "lapsed"; }; reply: { items: Schemas["ConsentRequest"][]; nextCursor: string | null; }; };
+  /** List erasures: `GET /v1/erasures` */ listErasures: { query?: { cursor?: string; limit?: number; from?: string; to?: string; status?: "deferred" | "erasing" | "erased"; }; reply: { items: Schemas["ListedErasure"][]; nextCursor: string | null; }; };
   /** List my factors: `GET /v1/me/factors` */ listFactors: { reply: { items: Schemas["EnrolledFactor"][]; nextCursor: string | null; }; };
   /** List the jobs that have used up their attempts: `GET /v1/jobs/failed` */ listFailedJobs: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["FailedJob"][]; nextCursor: string | null; }; };
   /** List my grants, newest first: `GET /v1/grants` */ listGrants: { query?: { cursor?: string; limit?: number; status?: "active" | "revoked" | "ended"; }; reply: { items: Schemas["Grant"][]; nextCursor: string | null; }; };
   /** List totals by day, merchant, agent or user: `GET /v1/journal/totals` */ listJournalTotals: { query: { cursor?: string; limit?: number; by: "day" | "merchant" | "agent" | "user"; id?: string; book?: "live" | "sandbox"; fromDate?: string; toDate?: string; }; reply: { items: Schemas["JournalTotals"][]; nextCursor: string | null; }; };
   /** List API keys: `GET /v1/keys` */ listKeys: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["ApiKey"][]; nextCursor: string | null; }; };
   /** List the items that wait for a label, oldest first: `GET /v1/labels/queue` */ listLabelQueue: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["LabelledItem"][]; nextCursor: string | null; }; };
+  /** List legal holds: `GET /v1/legal-holds` */ listLegalHolds: { query?: { cursor?: string; limit?: number; from?: string; to?: string; userId?: string; status?: "active" | "released"; }; reply: { items: Schemas["LegalHold"][]; nextCursor: string | null; }; };
   /** List a user's mandates, newest first: `GET /v1/users/{id}/mandates` */ listMandates: { path: { id: string; }; reply: { items: Schemas["Mandate"][]; nextCursor: string | null; }; };
   /** List merchants: `GET /v1/merchants` */ listMerchants: { query?: { cursor?: string; limit?: number; search?: string; }; reply: { items: Schemas["Merchant"][]; nextCursor: string | null; }; };
   /** List who read what of mine and why, newest first: `GET /v1/me/accesses` */ listOwnAccesses: { query?: { cursor?: string; limit?: number; from?: string; to?: string; field?: string; agentId?: string; outcome?: "released" | "denied"; }; reply: { items: Schemas["DataAccess"][]; nextCursor: string | null; }; };
@@ -878,6 +901,7 @@ export interface Operations {
   /** Open a sub-task, which can only narrow and ends with its parent: `POST /v1/tasks/{id}/subtasks` */ openSubTask: { path: { id: string; }; body?: Schemas["NewSubTask"]; idempotencyKey?: string; reply: Schemas["TaskAndToken"]; };
   /** Open a task, and get the token for its agent: `POST /v1/tasks` */ openTask: { body: Schemas["NewTask"]; idempotencyKey?: string; reply: Schemas["TaskAndToken"]; };
   /** Send a signed test message, and say how it went: `POST /v1/webhooks/{id}/ping` */ pingWebhook: { path: { id: string; }; reply: Schemas["WebhookPing"]; };
+  /** Keep a user from being erased: `POST /v1/legal-holds` */ placeLegalHold: { body: Schemas["NewLegalHold"]; reply: Schemas["LegalHold"]; };
   /** Put the candidate in force for everyone: `POST /v1/policy/{kind}/promote` */ promotePolicy: { path: { kind: string; }; body: Schemas["VersionChoice"]; reply: Schemas["PolicyOverview"]; };
   /** Propose a standing permission to pay: `POST /v1/mandates` */ proposeMandate: { body: Schemas["NewMandate"]; idempotencyKey: string; reply: Schemas["Mandate"]; };
   /** Propose a payment: `POST /v1/payments` */ proposePayment: { body: Schemas["NewPayment"]; idempotencyKey: string; reply: Schemas["Payment"]; };
@@ -896,13 +920,16 @@ export interface Operations {
   /** Send one notice again now: `POST /v1/webhooks/{id}/deliveries/{deliveryId}/redeliver` */ redeliverWebhookDelivery: { path: { id: string; deliveryId: string; }; reply: Schemas["WebhookDelivery"]; };
   /** Refund a payment, in full or in part: `POST /v1/payments/{id}/refunds` */ refundPayment: { path: { id: string; }; body: Schemas["NewRefund"]; idempotencyKey: string; reply: Schemas["Refund"]; };
   /** Register what a merchant really asks: `POST /v1/quotes` */ registerQuote: { body: Schemas["NewQuote"]; idempotencyKey?: string; reply: Schemas["Quote"]; };
+  /** Release a legal hold: `DELETE /v1/legal-holds/{id}` */ releaseLegalHold: { path: { id: string; }; reply: null; };
   /** Remove a factor, with a factor: `POST /v1/me/factors/{id}/remove` */ removeFactor: { path: { id: string; }; body?: Schemas["WithFactor"]; reply: null; };
   /** Return an API key to the default rate limit: `DELETE /v1/keys/{id}/rate-limit` */ removeRateLimit: { path: { id: string; }; reply: Schemas["KeyRateLimit"]; };
   /** Remove a webhook, with its secret and its deliveries: `DELETE /v1/webhooks/{id}` */ removeWebhook: { path: { id: string; }; reply: null; };
   /** Renew a live task's token: `POST /v1/tasks/{id}/token` */ renewTaskToken: { path: { id: string; }; body?: Schemas["TokenLifetime"]; reply: Schemas["TaskAndToken"]; };
   /** Report how your own charge ended: `POST /v1/payments/{id}/outcome` */ reportCharge: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Payment"]; };
   /** Report how your own refund ended: `POST /v1/refunds/{id}/outcome` */ reportRefund: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Refund"]; };
+  /** Erase a user: `POST /v1/users/{id}/erasure` */ requestErasure: { path: { id: string; }; reply: Schemas["Erasure"]; };
   /** Reset the factors of a user who has lost them: `POST /v1/users/{id}/factor-reset` */ requestFactorReset: { path: { id: string; }; reply: Schemas["FactorReset"]; };
+  /** Erase me: `POST /v1/me/erasure` */ requestOwnErasure: { body?: Schemas["WithFactor"]; reply: Schemas["Erasure"]; };
   /** Ask finance for a refund: `POST /v1/payments/{id}/refund-requests` */ requestRefund: { path: { id: string; }; body: Schemas["NewRefund"]; idempotencyKey: string; reply: Schemas["Refund"]; };
   /** Ask to see one trace's sealed content: `POST /v1/audit/unsealings` */ requestUnsealing: { body: Schemas["NewUnsealing"]; reply: Schemas["Unsealing"]; };
   /** Resolve a break: `POST /v1/breaks/{id}/resolve` */ resolveBreak: { path: { id: string; }; body: Schemas["NewResolution"]; reply: Schemas["Break"]; };
@@ -937,6 +964,8 @@ export interface Operations {
   /** Lift my freeze, with a factor: `POST /v1/me/unfreeze` */ unfreeze: { body?: Schemas["WithFactor"]; reply: null; };
   /** Remove a user's link to a source: `DELETE /v1/users/{id}/sources/{name}` */ unlinkSource: { path: { id: string; name: string; }; reply: null; };
   /** Check the next 8,192 commits of the log now: `POST /v1/audit/verification` */ verifyNow: { reply: Schemas["LogVerification"]; };
+  /** Withdraw a user's deferred erasure: `POST /v1/users/{id}/erasure/withdraw` */ withdrawErasure: { path: { id: string; }; reply: Schemas["Erasure"]; };
   /** Take back a reset that is cooling off: `DELETE /v1/users/{id}/factor-reset` */ withdrawFactorReset: { path: { id: string; }; reply: null; };
+  /** Withdraw my deferred erasure: `POST /v1/me/erasure/withdraw` */ withdrawOwnErasure: { body?: Schemas["WithFactor"]; reply: Schemas["Erasure"]; };
   /** Withdraw the candidate: `DELETE /v1/policy/{kind}/candidate` */ withdrawPolicy: { path: { kind: string; }; reply: Schemas["PolicyOverview"]; };
 }

@@ -1,3 +1,4 @@
+import type { ErasureHook } from '#directory';
 import { type Decider, type Slice, USER_STREAMS } from '#ledger';
 
 export interface Link {
@@ -34,4 +35,9 @@ export const linkSource: Decider<{ connector: string; link?: Link }, LinkEvent> 
     if (stream.state(linksSlice).get(connector)?.digest === link?.digest) return [];
     return [link ? { type: 'SourceLinked', connector, ...link } : { type: 'SourceUnlinked', connector }];
   },
+};
+
+export const linksErasure: ErasureHook = {
+  onErasure: (stream) =>
+    [...stream.state(linksSlice).keys()].map((connector): LinkEvent => ({ type: 'SourceUnlinked', connector })),
 };

@@ -1,5 +1,7 @@
-import { type Decider, type ForeignEvent, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { type Decider, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { notFound } from '#refusal';
+import { keyDestroyed } from '#vault';
+import { type ErasureEvent, type ErasureState, evolveErasure } from './erasure.js';
 
 export const LANGUAGES = ['en', 'zh'] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -18,13 +20,14 @@ interface UserSaved {
   readonly profile: Profile;
 }
 
-export const profileSlice: Slice<{ profile?: Profile }, UserSaved | ForeignEvent> = {
+export const profileSlice: Slice<{ profile?: Profile } & ErasureState, UserSaved | ErasureEvent> = {
   name: 'profile',
-  version: 1,
+  version: 2,
   streams: USER_STREAMS,
   initial: () => ({}),
-  evolve(state, event) {
+  evolve(state, event, at) {
     if (event.type === 'UserSaved') state.profile = event.profile;
+    else evolveErasure(state, event, at);
   },
 };
 
@@ -34,10 +37,19 @@ export function profileOf(stream: StreamView): Profile {
   return profile;
 }
 
+export function erasureOf(stream: StreamView): Readonly<ErasureState> {
+  return stream.state(profileSlice);
+}
+
+export function isErased(stream: StreamView): boolean {
+  return erasureOf(stream).erasedAt !== undefined;
+}
+
 /** What is left out keeps its value. A new user can pay nothing until the host says otherwise. */
 export const saveUser: Decider<Partial<Profile>, UserSaved> = {
   name: 'SaveUser',
   decide(stream, changes) {
+    if (isErased(stream)) return keyDestroyed();
     const known = stream.state(profileSlice).profile;
     const profile: Profile = {
       timeZone: changes.timeZone ?? known?.timeZone ?? 'UTC',

@@ -92,7 +92,7 @@ export class Journal {
     const { book, fromDate, toDate } = selected(query);
     const db = (await this.models.fresh(journalProjection)).tables();
     const byUser = query.by === 'user';
-    const only = byUser ? this.users.keyOf(query.id) : query.id;
+    const only = byUser ? await this.users.keyOf(query.id) : query.id;
     // Appending nothing keeps the planner off the index by date, which would read every user's entries for each page.
     const source = byUser
       ? sql`(select user_key as subject, book || '' as book, date, ${grouping}, 1 as entries, amount_minor

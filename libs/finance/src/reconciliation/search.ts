@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { given, mapPage, type Page, paged, type PageRequest, type TimeRange } from '#database';
-import { Ledger, ReadModels } from '#ledger';
+import { ID_PART_LENGTH, Ledger, ReadModels, streamId } from '#ledger';
+import { PAYMENT_ID } from '#payments';
 import { Refusal } from '#refusal';
 import type { Break, BreakKind, BreakStatus } from './domain/breaks.js';
 import { getStatement, type Run, RUNS_STREAM, type Statement } from './domain/runs.js';
@@ -29,6 +30,21 @@ export class ReconciliationSearch {
 
   breaks(filter: BreakFilter): Promise<Page<Break>> {
     return this.page('breaks', filter, { kind: filter.kind, concerns: filter.paymentId });
+  }
+
+  /** Those about one user's payments, oldest first. */
+  async breakIdsOf(userKey: string): Promise<string[]> {
+    const [first, last] = ['0', 'f'].map((digit) => streamId(PAYMENT_ID.prefix, userKey, digit.repeat(ID_PART_LENGTH)));
+    const rows = await (
+      await this.models.fresh(reconciliationProjection)
+    )
+      .tables<ReconciliationTables>()
+      .selectFrom('breaks')
+      .select('id')
+      .where((eb) => eb.between('concerns', first ?? '', last ?? ''))
+      .orderBy('at')
+      .execute();
+    return rows.map(({ id }) => id);
   }
 
   async runs(filter: Filter): Promise<Page<RunView>> {

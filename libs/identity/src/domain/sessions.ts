@@ -1,4 +1,4 @@
-import { isVoid, type OperatingFacts, profileSlice } from '#directory';
+import { isErased, isVoid, type OperatingFacts, profileSlice } from '#directory';
 import { type Decider, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { notFound, Refusal } from '#refusal';
 import { HOUR_MS } from '#time';
@@ -87,7 +87,7 @@ export const openSession: Decider<NewSession, SessionEvent> = {
   // A user has to be able to sign in and freeze while an agent floods their stream.
   urgent: true,
   decide(stream, session) {
-    if (!stream.state(profileSlice).profile) return notFound('user');
+    if (!stream.state(profileSlice).profile || isErased(stream)) return notFound('user');
     return [sessionOpened(stream, session)];
   },
 };

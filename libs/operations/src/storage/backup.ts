@@ -26,6 +26,8 @@ const manifestSchema = z.object({
   commits: z.int(),
   users: z.int(),
   masterKeyIds: z.array(z.string()),
+  /** Where the service was keeping its erasure list. */
+  erasureList: z.string().optional(),
   sha256: z.record(z.enum(STORES), z.string()),
 });
 export type Manifest = z.output<typeof manifestSchema>;
@@ -59,6 +61,7 @@ export async function writeBackup(
   archive: SegmentStore,
   folder: string,
   masterKeys: MasterKeys,
+  erasureList: string | undefined,
   keepKeys: (ids: readonly string[]) => void,
 ): Promise<Manifest> {
   const copies = filesIn(folder);
@@ -77,7 +80,7 @@ export async function writeBackup(
       vault: await sha256Of(copies.vault),
       sandbox: await sha256Of(copies.sandbox),
     };
-    const manifest: Manifest = { format: 1, takenAt, commits, users, masterKeyIds, sha256 };
+    const manifest: Manifest = { format: 1, takenAt, commits, users, masterKeyIds, erasureList, sha256 };
     writeWhole(join(folder, MANIFEST), `${JSON.stringify(manifest, undefined, 2)}\n`, 'replace');
     return manifest;
   } catch (error) {

@@ -26,7 +26,11 @@ function using<Result>(connection: BetterSqlite.Database, work: (db: BetterSqlit
 /** The database as of one moment, in a single new file. Writers are not held up. */
 export function snapshot(from: string, to: string): void {
   writeFileSync(to, '', { mode: 0o600, flag: 'wx' });
-  using(openExisting(from), (db) => db.prepare('vacuum into ?').run(to));
+  using(openExisting(from), (db) => {
+    // Without it, building the copy leaves spare copies of some rows, which erasing them later would not reach.
+    db.pragma('secure_delete = ON');
+    db.prepare('vacuum into ?').run(to);
+  });
   sync(to);
   const verdict = using(openExisting(to), (db) => db.pragma('quick_check(1)', { simple: true }));
   if (verdict !== 'ok') throw new Refusal('conflict', 'store_damaged', `${from} is damaged: ${String(verdict)}`);

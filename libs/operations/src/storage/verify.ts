@@ -3,7 +3,7 @@ import { DEPLOYMENT_SUBJECT } from '#directory';
 import { continues, EMPTY_HEAD, type EventLog, type Head, headAfter } from '#event-log';
 import { parseCommit, userKeyOfStream } from '#ledger';
 import { Refusal } from '#refusal';
-import { keyPages, type MasterKeys } from '#vault';
+import { isTombstone, keyPages, type MasterKeys } from '#vault';
 
 const PAGE_COMMITS = 500;
 
@@ -15,7 +15,7 @@ export interface Verified {
 
 const damaged = (fault: string): Refusal => new Refusal('conflict', 'store_damaged', fault);
 
-/** Checks every hash chain, that the vault has each key that the log needs, and that the master keys open them all. */
+/** Checks every hash chain, that the vault has each key that the log needs or its tombstone, and that the master keys open them all. */
 export async function verifyStores(log: EventLog, vault: Database, masterKeys: MasterKeys): Promise<Verified> {
   const heads = new Map<string, Head>();
   const needed = new Set<string>();
@@ -37,7 +37,7 @@ export async function verifyStores(log: EventLog, vault: Database, masterKeys: M
   for await (const page of keyPages(vault)) {
     for (const row of page) {
       try {
-        masterKeys.unwrap(row, row.subject);
+        if (!isTombstone(row)) masterKeys.unwrap(row, row.subject);
       } catch (error) {
         throw error instanceof Refusal ? error : damaged(`The vault's key for ${row.subject} does not open.`);
       }

@@ -121,7 +121,7 @@ export class ReportChargeHandler implements ICommandHandler<ReportCharge> {
   ) {}
 
   async execute({ paymentId, outcome, caller }: ReportCharge): Promise<PaymentView> {
-    const { stream, userId } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
+    const { stream, userId } = await this.users.holderOf(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
     const command = { stream, decider: reportCharge, input: { paymentId, outcome }, origin: caller };
     return this.presenter.payment(await this.ledger.transact(command, (view) => getPayment(view, paymentId)), userId);
   }
@@ -146,7 +146,7 @@ export class ReportRefundHandler implements ICommandHandler<ReportRefund> {
   ) {}
 
   async execute({ refundId, outcome, caller }: ReportRefund): Promise<RefundView> {
-    const { stream } = await this.users.byKey(ownerOf(refundId, REFUND_ID, caller), 'refund');
+    const { stream } = await this.users.holderOf(ownerOf(refundId, REFUND_ID, caller), 'refund');
     const command = { stream, decider: reportRefund, input: { refundId, outcome }, origin: caller };
     const { refund, payment } = await this.ledger.transact(command, (view) => getRefund(view, refundId));
     return this.presenter.refund(refund, payment);

@@ -53,7 +53,7 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
     idempotencyKey,
     caller,
   }: RequestRefund): Promise<Idempotent<RefundView>> {
-    const { userKey, stream, key } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
+    const { userKey, stream, key } = await this.users.holderOf(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
     const { role } = caller.principal;
     // The roles that pay out share their keys, so a retry by the other is no second refund. Those that only ask have
     // their own, so that an agent cannot take one that finance will use.
@@ -67,8 +67,9 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
       refundId,
       paymentId,
       amountMinor,
-      fingerprint: fingerprintOf(key, [paymentId, amountMinor, reason]),
-      sealedReason: key.seal(reason, refundId),
+      // Nothing personal is kept about a user who has been erased, not even this.
+      fingerprint: key ? fingerprintOf(key, [paymentId, amountMinor, reason]) : '',
+      sealedReason: key?.seal(reason, refundId) ?? '',
       requestedBy: asActor(caller.principal),
       task: this.tasks.claimOf(caller),
       policy: this.facts.policyUnlessPaused,
@@ -103,7 +104,7 @@ export class ReviewRefundHandler implements ICommandHandler<ReviewRefund> {
   ) {}
 
   async execute({ refundId, verdict, caller }: ReviewRefund): Promise<RefundView> {
-    const { stream } = await this.users.byKey(ownerOf(refundId, REFUND_ID, caller), 'refund');
+    const { stream } = await this.users.holderOf(ownerOf(refundId, REFUND_ID, caller), 'refund');
     const input = {
       refundId,
       by: asActor(caller.principal),
@@ -137,7 +138,7 @@ export class ReadRefundReasonHandler implements ICommandHandler<ReadRefundReason
   ) {}
 
   async execute({ refundId, caller }: ReadRefundReason): Promise<RefundView> {
-    const { stream, key } = await this.users.byKey(ownerOf(refundId, REFUND_ID, caller), 'refund');
+    const { stream, key } = await this.users.holderOf(ownerOf(refundId, REFUND_ID, caller), 'refund');
     const command = { stream, decider: readRefundReason, input: { refundId }, origin: caller };
     const { refund, payment } = await this.ledger.transact(command, (view) => getRefund(view, refundId));
     return this.presenter.refund(refund, payment, key);

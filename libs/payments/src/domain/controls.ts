@@ -1,3 +1,4 @@
+import { erasureOf, isErased } from '#directory';
 import { type Factor, lackOfFactor } from '#identity';
 import { type Decider, type Slice, USER_STREAMS } from '#ledger';
 import type { Route } from '#providers';
@@ -61,7 +62,10 @@ export const setFreeze: Decider<{ frozen: boolean; factor?: Factor }, ControlEve
   urgent: true,
   decide(stream, { frozen, factor }) {
     if (stream.state(controlsSlice).frozen === frozen) return [];
-    return frozen ? [{ type: 'UserFrozen' }] : (lackOfFactor(stream, factor) ?? [{ type: 'UserUnfrozen' }]);
+    if (frozen) return [{ type: 'UserFrozen' }];
+    if (erasureOf(stream).requestedAt !== undefined || isErased(stream))
+      return new Refusal('conflict', 'erasure_requested', 'The user is to be erased. Withdraw that request first.');
+    return lackOfFactor(stream, factor) ?? [{ type: 'UserUnfrozen' }];
   },
 };
 

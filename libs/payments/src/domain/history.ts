@@ -35,10 +35,13 @@ export function lostKey(paymentId: string): string {
   return `lost ${paymentId}`;
 }
 
+/** Where each refund and dispute of the user begins and ends. */
+export const AFTERMATH_KEY = 'aftermath';
+
 /** Holds no state. Payments are recalled by key, so a user's state is no larger for having made many. */
 export const historySlice: Slice<null, FiledEvent> = {
   name: 'payment-history',
-  version: 2,
+  version: 3,
   streams: USER_STREAMS,
   initial: () => null,
   evolve: () => undefined,
@@ -50,7 +53,13 @@ export const historySlice: Slice<null, FiledEvent> = {
         return [event.paymentId, ...orderKeys(event)];
       case 'RefundProposed':
       case 'RefundRequested':
-        return [event.paymentId, event.refundId];
+        return [event.paymentId, event.refundId, AFTERMATH_KEY];
+      case 'RefundDeclined':
+      case 'Refunded':
+      case 'RefundFailed':
+      case 'DisputeOpened':
+      case 'DisputeClosed':
+        return [event.paymentId, AFTERMATH_KEY];
       case 'IdempotencyKeyBound':
         return [event.keyId];
       case 'RefundRefused':

@@ -228,12 +228,13 @@ export const grantMandate: Decider<{ mandateId: string; factor: Factor | undefin
 };
 
 /** Declines one that waits, and revokes one that was granted. */
+export function endingOf(mandate: Mandate, now: number): MandateEvent[] {
+  if (!isLive(mandate, now)) return [];
+  return [{ type: mandate.status === 'active' ? 'MandateRevoked' : 'MandateDeclined', mandateId: mandate.mandateId }];
+}
+
 export const endMandate: Decider<{ mandateId: string }, MandateEvent> = {
   name: 'EndMandate',
   urgent: true,
-  decide(stream, { mandateId }) {
-    const mandate = getMandate(stream, mandateId);
-    if (!isLive(mandate, stream.now)) return [];
-    return [{ type: mandate.status === 'active' ? 'MandateRevoked' : 'MandateDeclined', mandateId }];
-  },
+  decide: (stream, { mandateId }) => endingOf(getMandate(stream, mandateId), stream.now),
 };

@@ -1,3 +1,4 @@
+import { isErased } from '#directory';
 import type { Actor, Decider, StreamView } from '#ledger';
 import { formatMoney } from '#money';
 import { type PolicyVersion, restoringPolicy } from '#policy';
@@ -6,7 +7,7 @@ import { notFound, Refusal } from '#refusal';
 import type { TaskClaim } from '#tasks';
 import { isChargedBack, lostMinor, refundedOutsideMinor } from './disputes.js';
 import type { PaymentEvent, RefundEvent, RefundReasonRead, RefundRefusalCode, RetryEvent } from './events.js';
-import { findEvent, getPayment, recall } from './history.js';
+import { type FiledEvent, findEvent, getPayment, recall } from './history.js';
 import { checkTask } from './in-task.js';
 import { type Payment, wasPaid } from './payment.js';
 import { PAYMENT_POLICY, type PaymentPolicy } from './policy.js';
@@ -85,6 +86,11 @@ export interface RefundRequest {
   readonly policy: PolicyVersion<PaymentPolicy>;
 }
 
+function hasTerms(first: FiledEvent, paymentId: string, amountMinor: number): boolean {
+  if (first.type === 'RefundRefused') return first.refusedFor === paymentId && first.amountMinor === amountMinor;
+  return 'requestedBy' in first && first.paymentId === paymentId && first.amountMinor === amountMinor;
+}
+
 export const requestRefund: Decider<RefundRequest, RefundEvent | RetryEvent> = {
   name: 'RequestRefund',
   restore: restoringPolicy(PAYMENT_POLICY),
@@ -93,7 +99,13 @@ export const requestRefund: Decider<RefundRequest, RefundEvent | RetryEvent> = {
     checkTask(stream, task);
     const payment = getPayment(stream, paymentId);
     const earlier = recall(stream, refundId)[0]?.event;
-    if (earlier) return 'fingerprint' in earlier && earlier.fingerprint === fingerprint ? [] : keyReused();
+    if (earlier) {
+      // A fingerprint cannot be made again once the user's key is gone, so a retry is then known by its terms alone.
+      const isRetry = isErased(stream)
+        ? hasTerms(earlier, paymentId, amountMinor)
+        : 'fingerprint' in earlier && earlier.fingerprint === fingerprint;
+      return isRetry ? [] : keyReused();
+    }
 
     const money = { amountMinor, currency: payment.intent.currency };
     const approves = APPROVING_ROLES.includes(requestedBy.role);

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Operations } from '#directory';
+import { Operations, type Purger } from '#directory';
 import type { Job, JobResult } from '#jobs';
-import { Ledger, userKeyOfId, userStream } from '#ledger';
+import { Ledger, streamId, userKeyOfId, userStream } from '#ledger';
 import { notFound, Refusal } from '#refusal';
-import { findTask, isTaskLive, type Owner, rootIdOf, type Task, Tasks } from '#tasks';
+import { findTask, isTaskLive, type Owner, rootIdOf, type Task, TASK_ID, Tasks } from '#tasks';
 import { Vault } from '#vault';
 import type { Finding } from '../domain/findings.js';
 import { Fingerprinter, type Given, newFingerprintKey, type Prints } from './fingerprints.js';
@@ -18,7 +18,7 @@ const KEY = 'key';
  * instance shares. Sub-tasks pass what they read to each other, so all of them use the memory of the topmost task.
  */
 @Injectable()
-export class TaskMemory {
+export class TaskMemory implements Purger {
   constructor(
     private readonly vault: Vault,
     private readonly ledger: Ledger,
@@ -62,6 +62,10 @@ export class TaskMemory {
 
   forget(taskId: string): Promise<void> {
     return this.vault.expiring.drop(taskId);
+  }
+
+  purge(userKey: string): Promise<void> {
+    return this.vault.expiring.dropUnder(streamId(TASK_ID.prefix, userKey, ''));
   }
 }
 

@@ -1,4 +1,4 @@
-import { isVoid, type OperatingFacts } from '#directory';
+import { isErased, isVoid, type OperatingFacts } from '#directory';
 import type { IdKind } from '#identity';
 import { type Actor, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 
@@ -126,9 +126,10 @@ export function findTask(stream: StreamView, taskId: string): Task | undefined {
 export const TASK_STATUSES = ['live', 'ended', 'expired'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 
-/** A task ends with any of its ancestors, and with a restore, which may have lost its ending. */
+/** A task ends with any of its ancestors, with its user's erasure, and with a restore, which may have lost its ending. */
 export function taskStatus(stream: StreamView, task: Task, operating: OperatingFacts): TaskStatus {
   const hasEnded = (taskId: string): boolean => findTask(stream, taskId)?.endedAt !== undefined;
+  if (isErased(stream)) return 'ended';
   if (task.endedAt !== undefined || isVoid(task.openedAt, operating) || task.ancestors.some(hasEnded)) return 'ended';
   return stream.now < task.expiresAt ? 'live' : 'expired';
 }

@@ -1,0 +1,129 @@
+import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import {
+  ERASURE_STATUSES,
+  type ErasureFilter,
+  type ErasureReason,
+  Erasures,
+  type ErasureStatus,
+  type ErasureView,
+  type OwnRequest,
+  UserExport,
+} from '#audit';
+import type { Page } from '#database';
+import { OBSTACLE_CODES, type ObstacleCode, Users } from '#directory';
+import { type Caller, Factors, type UserCaller } from '#identity';
+import { By } from '../http/access.js';
+import { oneOf } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { TimedPageQuery } from '../http/paging.js';
+import { Always, Nullable, Sometimes } from '../http/replies.js';
+import { Optional, Path } from '../http/validation.js';
+import { WithFactor } from '../users/factor.dto.js';
+
+class ErasureObstacle implements ErasureReason {
+  @Always(OBSTACLE_CODES) code!: ObstacleCode;
+  @Always('string', "In the user's language.") message!: string;
+  @Sometimes('string', 'The payment or refund concerned.') id?: string;
+}
+
+class Erasure implements ErasureView {
+  @Always('string', "The user's name in the log.") pseudonym!: string;
+  @Always(ERASURE_STATUSES, '`deferred` and `erasing` go on to `erased` by themselves.') status!: ErasureStatus;
+  @Always({ list: ErasureObstacle }, 'What a deferred erasure waits for.') reasons!: readonly ErasureObstacle[];
+  @Sometimes('time') requestedAt?: string;
+  @Sometimes('time') erasedAt?: string;
+}
+
+class ListedErasure extends Erasure {
+  @Nullable('string', 'Null once the key is destroyed.') userId!: string | null;
+}
+
+class ErasureQuery extends TimedPageQuery implements ErasureFilter {
+  @Optional(oneOf(ERASURE_STATUSES.filter((status) => status !== 'none'))) status?: ErasureStatus;
+}
+
+const ERASING = 'It freezes at once, and cannot be undone unless it is deferred. Amounts stay, under a pseudonym.';
+const NEEDS_FACTOR = 'A user who has a factor must send one.';
+const EXPORT_TYPE = 'application/json';
+
+@ApiTags('Erasure')
+@Controller('v1')
+export class ErasureController {
+  constructor(
+    private readonly erasures: Erasures,
+    private readonly exports: UserExport,
+    private readonly users: Users,
+    private readonly factors: Factors,
+  ) {}
+
+  @Get('me/erasure')
+  @Operation({ summary: 'See what my erasure is waiting for', roles: ['user'], returns: Erasure })
+  getOwnErasure(@By() { principal }: UserCaller): Promise<Erasure> {
+    return this.erasures.status(principal.userKey);
+  }
+
+  @Post('me/erasure')
+  @Operation({ summary: 'Erase me', description: `${ERASING} ${NEEDS_FACTOR}`, roles: ['user'], returns: Erasure })
+  async requestOwnErasure(@Body() body: WithFactor, @By() caller: UserCaller): Promise<Erasure> {
+    return this.erasures.request(caller.principal.userKey, await this.own(body, caller), caller);
+  }
+
+  @Post('me/erasure/withdraw')
+  @Operation({ summary: 'Withdraw my deferred erasure', description: NEEDS_FACTOR, roles: ['user'], returns: Erasure })
+  async withdrawOwnErasure(@Body() body: WithFactor, @By() caller: UserCaller): Promise<Erasure> {
+    return this.erasures.withdraw(caller.principal.userKey, await this.own(body, caller), caller);
+  }
+
+  @Post('me/export')
+  @Operation({
+    summary: 'Download everything that is held about me',
+    description: NEEDS_FACTOR,
+    roles: ['user'],
+    text: [EXPORT_TYPE],
+  })
+  async exportOwnData(@Body() body: WithFactor, @By() caller: UserCaller, @Res() reply: FastifyReply): Promise<void> {
+    await this.download(caller.principal.userKey, await this.own(body, caller), caller, reply);
+  }
+
+  @Get('users/:id/erasure')
+  @Operation({ summary: "See how far a user's erasure has got", roles: ['app'], returns: Erasure })
+  async getErasure(@Path() id: string): Promise<Erasure> {
+    return this.erasures.status(await this.users.lastKeyOf(id));
+  }
+
+  @Post('users/:id/erasure')
+  @Operation({ summary: 'Erase a user', description: ERASING, roles: ['app'], returns: Erasure })
+  async requestErasure(@Path() id: string, @By() caller: Caller): Promise<Erasure> {
+    return this.erasures.request(await this.users.lastKeyOf(id), {}, caller);
+  }
+
+  @Post('users/:id/erasure/withdraw')
+  @Operation({ summary: "Withdraw a user's deferred erasure", roles: ['app'], returns: Erasure })
+  async withdrawErasure(@Path() id: string, @By() caller: Caller): Promise<Erasure> {
+    return this.erasures.withdraw(await this.users.lastKeyOf(id), {}, caller);
+  }
+
+  @Post('users/:id/export')
+  @Operation({ summary: 'Download everything that is held about a user', roles: ['app'], text: [EXPORT_TYPE] })
+  async exportUserData(@Path() id: string, @By() caller: Caller, @Res() reply: FastifyReply): Promise<void> {
+    await this.download((await this.users.byId(id)).userKey, {}, caller, reply);
+  }
+
+  @Get('erasures')
+  @Operation({ summary: 'List erasures', roles: ['admin', 'auditor'], pageOf: ListedErasure })
+  listErasures(@Query() query: ErasureQuery): Promise<Page<ListedErasure>> {
+    return this.erasures.list(query);
+  }
+
+  private async own({ factor }: WithFactor, caller: UserCaller): Promise<OwnRequest> {
+    return { own: { factor: await this.factors.verify(factor, caller) } };
+  }
+
+  private async download(userKey: string, request: OwnRequest, caller: Caller, reply: FastifyReply): Promise<void> {
+    const content = await this.exports.open(userKey, request, caller);
+    const headers = { 'content-disposition': 'attachment; filename="my-data.json"', 'cache-control': 'no-store' };
+    await reply.type(`${EXPORT_TYPE}; charset=utf-8`).headers(headers).send(content);
+  }
+}

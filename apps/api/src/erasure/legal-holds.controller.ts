@@ -1,0 +1,59 @@
+import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { HOLD_STATUSES, type HoldFilter, type HoldStatus, type HoldView, LegalHolds } from '#audit';
+import type { Page } from '#database';
+import type { Caller } from '#identity';
+import { By } from '../http/access.js';
+import { id, line, oneOf } from '../http/kinds.js';
+import { Operation } from '../http/operation.js';
+import { TimedPageQuery } from '../http/paging.js';
+import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
+import { Optional, Path, Required } from '../http/validation.js';
+
+class NewLegalHold {
+  @Required(id) userId!: string;
+  @Required(line(1_000), 'For staff. The user is never shown it.') reason!: string;
+}
+
+class LegalHold implements HoldView {
+  @Always('string') id!: string;
+  @Always(HOLD_STATUSES) status!: HoldStatus;
+  @Nullable('string', 'Null once the user has been erased.') userId!: string | null;
+  @Nullable('string', 'Null once the user has been erased.') reason!: string | null;
+  @Sometimes(Actor) placedBy?: Actor;
+  @Always('time') placedAt!: string;
+  @Sometimes('time') releasedAt?: string;
+}
+
+class LegalHoldQuery extends TimedPageQuery implements HoldFilter {
+  @Optional(id) userId?: string;
+  @Optional(oneOf(HOLD_STATUSES)) status?: HoldStatus;
+}
+
+@ApiTags('Erasure')
+@Controller('v1/legal-holds')
+export class LegalHoldsController {
+  constructor(private readonly holds: LegalHolds) {}
+
+  @Post()
+  @Operation({ summary: 'Keep a user from being erased', roles: ['admin'], creates: true, returns: LegalHold })
+  placeLegalHold(@Body() { userId, reason }: NewLegalHold, @By() caller: Caller): Promise<LegalHold> {
+    return this.holds.place(userId, reason, caller);
+  }
+
+  @Get()
+  @Operation({ summary: 'List legal holds', roles: ['admin', 'auditor'], pageOf: LegalHold })
+  listLegalHolds(@Query() query: LegalHoldQuery): Promise<Page<LegalHold>> {
+    return this.holds.list(query);
+  }
+
+  @Delete(':id')
+  @Operation({
+    summary: 'Release a legal hold',
+    description: 'An erasure that waited only for it follows within seconds.',
+    roles: ['admin'],
+  })
+  releaseLegalHold(@Path() holdId: string, @By() caller: Caller): Promise<void> {
+    return this.holds.release(holdId, caller);
+  }
+}

@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import type { Purger } from '#directory';
+import { Ledger, type Origin, userStream } from '#ledger';
+import { Refusal } from '#refusal';
+import { ORGANISATION_KEY } from '#tasks';
+import { Vault } from '#vault';
+import { completeErasure, ErasureRules, erasureStatus } from './domain/erasure.js';
+import { ErasureList, type Listed } from './erasure-list.js';
+
+const REAPPLIED_AT_ONCE = 32;
+
+export class Purgers {
+  constructor(readonly all: readonly Purger[]) {}
+}
+
+export interface Reapplied {
+  /** The erasures that the lists and the vault know of. */
+  readonly known: number;
+  /** Those of them that the log did not have. */
+  readonly reapplied: number;
+}
+
+/** Does what `UserErased` promises. Every step may be repeated, so a crash anywhere is mended by starting again. */
+@Injectable()
+export class Shredder {
+  constructor(
+    private readonly vault: Vault,
+    private readonly ledger: Ledger,
+    private readonly rules: ErasureRules,
+    private readonly purgers: Purgers,
+    private readonly list: ErasureList,
+  ) {}
+
+  /** For a user whose stream has `UserErased`. False while a reader, such as a backup, keeps an old copy of the key. */
+  async shred(erased: Listed, origin: Origin): Promise<boolean> {
+    await this.destroy(erased);
+    await this.list.add([erased]);
+    if (!(await this.vault.scrub())) return false;
+    await this.complete(erased, origin);
+    return true;
+  }
+
+  /** After a restore. It also goes by the vault's own tombstones, since the vault may be newer than the log. */
+  async reapply(files: readonly string[], origin: Origin): Promise<Reapplied> {
+    const known = new Map<string, Listed>();
+    for (const file of files) for (const [userKey, erased] of await this.list.read(file)) known.set(userKey, erased);
+    for await (const erased of this.erased()) known.set(erased.userKey, erased);
+    if (known.has(ORGANISATION_KEY))
+      throw new Refusal('invalid', 'erasure_list_invalid', 'The list names the organisation, which cannot be erased.');
+
+    const limit = pLimit(REAPPLIED_AT_ONCE);
+    const unfinished: Listed[] = [];
+    let reapplied = 0;
+    await limit.map(known.values(), async (erased) => {
+      const command = { stream: userStream(erased.userKey), decider: this.rules.reapply, input: {}, origin };
+      const { status, isNew } = await this.ledger.transact(command, (stream, events) => ({
+        status: erasureStatus(stream),
+        isNew: events.length > 0,
+      }));
+      if (isNew) reapplied++;
+      if (status === 'erased' && (await this.vault.isDestroyed(erased.userKey))) return;
+      await this.destroy(erased);
+      unfinished.push(erased);
+    });
+    await this.completeList();
+    // Otherwise the job finishes them.
+    if (await this.vault.scrub()) await limit.map(unfinished, (erased) => this.complete(erased, origin));
+    return { known: known.size, reapplied };
+  }
+
+  /** Makes the list if there is none, and adds any erasure that it lacks. */
+  completeList(): Promise<void> {
+    return this.list.complete(this.erased());
+  }
+
+  /** The list, as the vault has it. */
+  async *lines(): AsyncGenerator<string> {
+    for await (const erased of this.erased()) yield this.list.lineOf(erased);
+  }
+
+  private async *erased(): AsyncGenerator<Listed> {
+    for await (const { subject, at } of this.vault.tombstones()) yield { userKey: subject, at };
+  }
+
+  private async destroy({ userKey, at }: Listed): Promise<void> {
+    await this.vault.destroy(userKey, at);
+    for (const purger of this.purgers.all) await purger.purge(userKey);
+  }
+
+  private complete({ userKey }: Listed, origin: Origin): Promise<void> {
+    return this.ledger.transact({ stream: userStream(userKey), decider: completeErasure, input: {}, origin });
+  }
+}

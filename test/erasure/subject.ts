@@ -1,0 +1,38 @@
+import type { ErasureView } from '#audit';
+import type { PaymentView } from '#payments';
+import { Errand, GENES, STEPS } from '../consent/errand.js';
+import { grantMandate } from '../operations/support.js';
+import { Payer } from '../support/payer.js';
+import type { Service } from '../support/service.js';
+
+export const WORDS = '给妈妈的生日礼物付3元';
+
+export const erasureOf = ({ service, userId }: Payer, at: Service = service) =>
+  at.call<ErasureView>(service.keys.app, `GET /v1/users/${userId}/erasure`);
+
+export const erase = ({ service, userId }: Payer, at: Service = service) =>
+  at.call<ErasureView>(service.keys.app, `POST /v1/users/${userId}/erasure`);
+
+/** A user who has left something in every corner. */
+export async function busyUser(service: Service) {
+  const { app, orchestrator } = service.keys;
+  const payer = await Payer.regular(service);
+  await payer.enrolPin();
+  await payer.useMethod('succeed');
+  const paid = await payer.pay(300, { utterance: WORDS });
+  const refund = (await payer.refund(paid, 50, { key: 'before' })).body;
+  const quote = { userId: payer.userId, merchantId: 'books', amountMinor: 900, currency: 'CNY', items: ['a diary'] };
+  const { id: quoteId } = await service.call<{ id: string }>(app, 'POST /v1/quotes', quote);
+  const waiting: PaymentView = await payer.pay(900, { merchantId: 'books', quoteId });
+  const mandateId = await grantMandate(payer);
+  const errand = await Errand.open(service, {}, payer);
+  const grant = await errand.grant([STEPS]);
+  await errand.read([STEPS, GENES]);
+  const step = await service.call<{ id: string }>(orchestrator, `POST /v1/tasks/${errand.task.id}/steps`, {
+    kind: 'output',
+    text: 'You walked a lot',
+  });
+  await service.call(service.keys.auditor, `POST /v1/trace-steps/${step.id}/read`, { reason: 'a complaint' });
+  const { pseudonym } = await erasureOf(payer);
+  return { payer, pseudonym, paid, refund, waiting, mandateId, errand, grant, step };
+}
