@@ -1,6 +1,7 @@
 // Writes the clients' generated files from the API's own description. With --check, it fails if one is out of date.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { operationsOf } from './generate/operations.js';
+import { pythonFiles } from './generate/python.js';
 import { typescriptFiles } from './generate/typescript.js';
 
 if (!process.argv.includes('--built')) await import('./build.js');
@@ -12,7 +13,7 @@ const document = JSON.parse(JSON.stringify(await describeControllers(CONTROLLERS
 // In order of name, so that moving a route changes nothing here.
 const schemas = Object.fromEntries(Object.entries(document.components.schemas).sort(([a], [b]) => (a < b ? -1 : 1)));
 const operations = operationsOf(document);
-const files = await typescriptFiles(schemas, operations);
+const files = { ...(await typescriptFiles(schemas, operations)), ...pythonFiles(schemas, operations) };
 
 for (const [path, text] of Object.entries(files)) {
   if (!process.argv.includes('--check')) writeFileSync(path, text);

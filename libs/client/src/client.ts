@@ -1,7 +1,9 @@
+import { follow, type FollowOptions } from './feed.js';
 import { ROUTES } from './generated/routes.js';
-import type { Operations } from './generated/types.js';
+import type { Operations, Schemas } from './generated/types.js';
 import { type Call, type CallOptions, targetOf } from './request.js';
 import { type ClientOptions, exchange, type Reply } from './transport.js';
+import { type WaitOptions, waitWhile } from './waiting.js';
 
 export type OperationId = keyof Operations;
 export type RequestOf<Id extends OperationId> = Omit<Operations[Id], 'reply'> & CallOptions;
@@ -17,7 +19,17 @@ type Arguments<Id extends OperationId> =
 
 type Methods = { readonly [Id in keyof Operations]: (...request: Arguments<Id>) => Promise<ReplyOf<Id>> };
 
-export interface Client extends Methods {
+interface Helpers {
+  /** Until the user has answered and the provider has too. It may have ended in any way, so read its `status`. */
+  waitForPayment(id: string, options?: WaitOptions): Promise<Schemas['Payment']>;
+  waitForRefund(id: string, options?: WaitOptions): Promise<Schemas['Refund']>;
+  waitForMandate(id: string, options?: WaitOptions): Promise<Schemas['Mandate']>;
+  waitForConsent(requestId: string, options?: WaitOptions): Promise<Schemas['ConsentRequest']>;
+  /** The feed without end, through outages. Store an item's `cursor` once it is handled, and start from it next time. */
+  follow(options?: FollowOptions): AsyncGenerator<Schemas['FeedItem'], void>;
+}
+
+export interface Client extends Methods, Helpers {
   /** As the operation's own method, but with the reply's status and headers. */
   send<Id extends OperationId>(id: Id, ...request: Arguments<Id>): Promise<Reply<ReplyOf<Id>>>;
   /** Every item of a list. A page is fetched when the one before it has been used up. */
@@ -26,6 +38,20 @@ export interface Client extends Methods {
   urlOf<Id extends OperationId>(id: Id, ...request: Arguments<Id>): string;
   /** A client with some options changed, such as the token. */
   with(changes: Partial<ClientOptions>): Client;
+}
+
+function helpersOver(api: Methods): Helpers {
+  return {
+    waitForPayment: (id, options) =>
+      waitWhile(['needs_confirmation', 'processing'], (call) => api.getPayment({ ...call, path: { id } }), options),
+    waitForRefund: (id, options) =>
+      waitWhile(['needs_approval', 'processing'], (call) => api.getRefund({ ...call, path: { id } }), options),
+    waitForMandate: (id, options) =>
+      waitWhile(['needs_confirmation'], (call) => api.getMandate({ ...call, path: { id } }), options),
+    waitForConsent: (id, options) =>
+      waitWhile(['pending'], (call) => api.getConsentRequest({ ...call, path: { id } }), options),
+    follow: (options) => follow(api.followFeed, options),
+  };
 }
 
 export function createClient(given: ClientOptions): Client {
@@ -46,8 +72,10 @@ export function createClient(given: ClientOptions): Client {
     id,
     async (call?: Call): Promise<unknown> => (await send(id, call)).data,
   ]);
+  const api = Object.fromEntries(methods) as Methods;
   return {
-    ...Object.fromEntries(methods),
+    ...api,
+    ...helpersOver(api),
     send,
     paginate,
     urlOf: (id: OperationId, call: Call = {}) => options.baseUrl + targetOf(ROUTES[id], call),

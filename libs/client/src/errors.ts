@@ -15,6 +15,25 @@ export class ConnectionError extends CountersignError {
   override name = 'ConnectionError';
 }
 
+/** There is no decision yet. Nothing was cancelled, so it may still come. */
+export class WaitTimeoutError extends CountersignError {
+  override name = 'WaitTimeoutError';
+
+  constructor(
+    message: string,
+    /** What was waited for, as it was last seen. */
+    readonly last: { readonly status: string } | undefined,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** The delivery is not Countersign's, was changed, or is over five minutes old. */
+export class WebhookVerificationError extends CountersignError {
+  override name = 'WebhookVerificationError';
+}
+
 /** The service said no. A payment that the rules refuse is not one of these: it comes back as `rejected`. */
 export class ApiError extends CountersignError {
   override name = 'ApiError';

@@ -19,7 +19,12 @@ export {
   type Problem,
   RateLimitError,
   ServerError,
+  WaitTimeoutError,
+  WebhookVerificationError,
 } from './errors.js';
+export type { FollowOptions } from './feed.js';
 export type { Operations, Schemas } from './generated/types.js';
 export type { CallOptions } from './request.js';
 export type { ClientOptions, Reply } from './transport.js';
+export type { WaitOptions } from './waiting.js';
+export { verifyWebhook, type WebhookEvent } from './webhooks.js';

@@ -1,5 +1,7 @@
 import { ApiError, ConnectionError } from './errors.js';
 
+/** A timer set for longer fires at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 8_000;
 /** Told to wait any longer, the client hands the choice to its caller. */
@@ -33,7 +35,7 @@ export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
       signal?.removeEventListener('abort', wake);
       resolve();
     };
-    const timer = setTimeout(wake, ms);
+    const timer = setTimeout(wake, Math.min(ms, MAX_TIMER_MS));
     signal?.addEventListener('abort', wake);
   });
   signal?.throwIfAborted();

@@ -1,8 +1,8 @@
 import { ConnectionError, CountersignError, errorOf } from './errors.js';
 import { bodyOf, type Call, keyOf, type Route, targetOf } from './request.js';
-import { backoffMs, isPassing, mayRetry, pause } from './retry.js';
+import { backoffMs, isPassing, MAX_TIMER_MS, mayRetry, pause } from './retry.js';
 
-export const DEFAULT_TIMEOUT_MS = 60_000;
+const DEFAULT_TIMEOUT_MS = 60_000;
 const DEFAULT_MAX_RETRIES = 4;
 
 type Given<Value> = Value | (() => Value | Promise<Value>);
@@ -63,7 +63,7 @@ async function attempt(options: ClientOptions, target: string, init: RequestInit
   // By hand, since AbortSignal.any and AbortSignal.timeout hold memory long after the call has ended.
   const controller = new AbortController();
   const abort = (): void => controller.abort();
-  const timer = setTimeout(abort, timeoutMs);
+  const timer = setTimeout(abort, Math.min(timeoutMs, MAX_TIMER_MS));
   signal?.addEventListener('abort', abort);
   try {
     // A redirect would turn a POST into a GET, or carry a body to another host.

@@ -1,0 +1,37 @@
+import type { CountersignError } from './errors.js';
+import type { Operations, Schemas } from './generated/types.js';
+import type { CallOptions } from './request.js';
+import { backoffMs, isPassing, pause } from './retry.js';
+
+/** Under the minute after which many proxies cut an idle request. */
+const POLL_SECONDS = 25;
+const POLL_TIMEOUT_MS = (POLL_SECONDS + 15) * 1_000;
+
+type FeedQuery = NonNullable<Operations['followFeed']['query']>;
+
+export interface FollowOptions extends Omit<FeedQuery, 'waitSeconds'> {
+  readonly signal?: AbortSignal;
+  /** Told of each failure that following will outlast. */
+  readonly onError?: (error: CountersignError) => void;
+}
+
+export async function* follow(
+  read: (request: { query: FeedQuery } & CallOptions) => Promise<Schemas['FeedItems']>,
+  { signal, onError, cursor, ...filter }: FollowOptions = {},
+): AsyncGenerator<Schemas['FeedItem'], void> {
+  for (let failures = 0; ;) {
+    // The first read does not wait. Were it cut off, a second "now" would skip what happened in between.
+    const query = { ...filter, cursor, waitSeconds: cursor === undefined ? 0 : POLL_SECONDS };
+    let page: Schemas['FeedItems'];
+    try {
+      page = await read({ query, signal, maxRetries: 0, timeoutMs: POLL_TIMEOUT_MS });
+    } catch (error) {
+      if (!isPassing(error)) throw error;
+      onError?.(error);
+      await pause(backoffMs(error, ++failures), signal);
+      continue;
+    }
+    yield* page.items;
+    [cursor, failures] = [page.nextCursor, 0];
+  }
+}
