@@ -1,5 +1,5 @@
 // Usage: node dist/bench/verify.js [EVENTS]
-// Verifies bundles of a tenth of the events and of all of them, so that growth in memory shows.
+// Verifies bundles of a tenth of the events and of all of them. The heap is capped, so any growth with events fails.
 import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
@@ -10,6 +10,7 @@ import { EMPTY_HEAD, type Head, headAfter, nextCommit } from '#event-log';
 import { type Entry, Frontier, leafHash, signCheckpoint, SigningKey, writeBundle } from '#proofs';
 import { scratchFolder } from '../test/support/scratch.js';
 
+const HEAP_MB = 48;
 const USERS = 10_000;
 const PAGE_COMMITS = 1_000;
 /** An automatic payment's two commits, with about as many bytes as real ones. */
@@ -52,7 +53,12 @@ async function measure(folder: string, events: number, preload: string): Promise
 
   const command = ['bin/countersign.js', 'audit', 'verify', folder, '--key', key.verifier.toString(), '--json'];
   const started = performance.now();
-  const [result = '', usage = ''] = execFileSync(process.execPath, ['--import', preload, ...command])
+  const [result = '', usage = ''] = execFileSync(process.execPath, [
+    `--max-old-space-size=${HEAP_MB}`,
+    '--import',
+    preload,
+    ...command,
+  ])
     .toString()
     .split('\n');
   const seconds = (performance.now() - started) / 1_000;

@@ -166,6 +166,16 @@ export function describeNotary(open: () => Promise<Omit<Stores, 'log'>>) {
     expect([(await get(LogCheck).status()).status, await listed()]).toEqual(['intact', before]);
   });
 
+  it('stops signing as soon as an export meets damage that the pass has not reached', async () => {
+    const sound = log.rows;
+    log.rows = sound.with(140, edited(sound[140]!));
+    await expect(get(Exports).write({ folder: newFolder() })).rejects.toThrow(/^Commit 140 .* keep it as evidence/);
+    await expect(get(Exports).signHead()).rejects.toMatchObject({ code: 'log_diverged' });
+
+    log.rows = sound;
+    expect((await get(Exports).write({ folder: newFolder() })).commits).toBe(sound.length);
+  });
+
   it('goes on under a new origin once a restore is recorded, and says which checkpoints it lost', async () => {
     const [kept, backup] = [await sign(), [...log.rows]];
     await grow(5);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { CheckpointView } from '#audit';
 import { openEventLog } from '#event-log';
 import type { Comparison } from '#operations';
 import type { PaymentView } from '#payments';
@@ -15,6 +16,7 @@ const WORDS = '给我的胰岛素付2元';
 jest.setTimeout(120_000);
 
 let postgres: PrivatePostgres, embedded: Service, cluster: Service;
+let signed: CheckpointView;
 let payer: Payer, paid: PaymentView, body: object, firstKey: string;
 let target: Record<string, string>;
 
@@ -47,6 +49,7 @@ beforeAll(async () => {
   body = payer.body(200, { utterance: WORDS });
   paid = (await payer.send(body, { key: 'moved' })).body;
   await payer.refund(paid, 50);
+  signed = await eventually(() => embedded.call(embedded.keys.auditor, 'GET /v1/audit/checkpoints/latest'));
 });
 afterAll(async () => {
   await cluster.destroy();
@@ -85,6 +88,13 @@ describe('log copy', () => {
     const charges = await payer.charges();
     expect(charges.map(({ amountMinor }) => amountMinor).sort()).toEqual([100, 200, 300, 400]);
     expect(charges).toContainEqual(expect.objectContaining({ paymentId: paid.id, refundedMinor: 50 }));
+  });
+
+  it('keeps the checkpoints, and signs ones that extend them', async () => {
+    const { auditor } = cluster.keys;
+    const latest = await eventually(() => cluster.call<CheckpointView>(auditor, 'GET /v1/audit/checkpoints/latest'));
+    expect([latest.origin, latest.treeSize > signed.treeSize]).toEqual([signed.origin, true]);
+    expect(await cluster.all(auditor, '/v1/audit/checkpoints')).toContainEqual(signed);
   });
 });
 

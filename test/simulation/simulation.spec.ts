@@ -166,7 +166,7 @@ it('replays a failing seed with its trace, the broken rule and a failing exit co
   const options = ['--seed', '1', '--mutant', 'no-revision-check'];
   const { status, stdout } = spawnSync(process.execPath, [SIMULATE, ...options], { encoding: 'utf8' });
 
-  expect(stdout).toMatch(/^ +\d+\.\d{3} \w+ +commit @\d+ user-\w{6}\/\d+ .*PaymentAuthorized pay_\w{6}$/m);
+  expect(stdout).toMatch(/^ +\d+\.\d{3} \w+ +commit @\d+ user-\w{6}\/\d+ .*IntentRecorded .* pay_\w{6}$/m);
   expect(stdout).toMatch(/Seed 1 broke these rules:\n {2}\w.*: @\d+/);
   expect(stdout).toContain(`npm run simulate -- ${options.join(' ')}`);
   expect(status).toBe(1);

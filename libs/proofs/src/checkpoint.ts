@@ -23,13 +23,16 @@ export function openCheckpoint(note: string, key: VerifierKey, what: string, opt
   return { origin, size: Number(size), root: root.toString('hex'), note };
 }
 
+/** More than a note can have, so a longer file is still refused. */
+const MAX_SAVED_LINES = 1_000;
 const reply = z.object({ note: z.string() });
 
 /** One that an auditor kept: the note or the API's reply, however an editor or a mail program has saved it. */
 export function openHeldCheckpoint(saved: string, key: VerifierKey, what: string): Checkpoint {
   const text = saved.trim();
-  const note = text.startsWith('{') ? parseJson(text, reply, what).note : `${text.replace(/\r\n?/g, '\n')}\n`;
-  return openCheckpoint(note, key, what);
+  if (text.startsWith('{')) return openCheckpoint(parseJson(text, reply, what).note, key, what);
+  const lines = text.split(/\r\n?|\n/, MAX_SAVED_LINES);
+  return openCheckpoint(lines.map((line) => `${line.trimEnd()}\n`).join(''), key, what);
 }
 
 /** `agreed` is the size up to which the two histories are known to be the same. */

@@ -285,6 +285,7 @@ describe('a checkpoint', () => {
     for (const saved of [
       `\uFEFF${note.replaceAll('\n', '\r\n')}`,
       note.trim(),
+      note.replaceAll('\n', '  \n'),
       `${note}\n`,
       JSON.stringify({ note }),
       witnessed,

@@ -18,6 +18,7 @@ import {
   refund,
   setUp,
 } from './payment-scenes.js';
+import { tamperedExport } from './proofs-scene.js';
 import { timeoutAfterCharging } from './reconciliation-scene.js';
 import { screenedReply } from './screening-scene.js';
 import { type DemoService, withDemoService } from './service.js';
@@ -41,6 +42,7 @@ export async function runDemo({ stay = process.stdout.isTTY }: { stay?: boolean 
       `It has lived through a made-up month of ${history.payments.length} purchases, with ${breaks} breaks left open.`,
     );
     await play(stage);
+    await tamperedExport(stage, service.services, data);
     if (!stay) return;
     await invite(history, waiting);
     await interrupted;

@@ -38,21 +38,23 @@ export class Exports {
 
   /** Verifies what it wrote. A damaged log is written out too, since an auditor needs it most then, and is then refused. */
   async write({ folder, stream, held = [] }: ExportRequest): Promise<VerifiedBundle> {
-    try {
-      const signed = await this.signHead();
-      await (stream === undefined
-        ? this.writeLog(folder, signed.checkpoint)
-        : this.writeStream(folder, stream, signed, held));
-    } catch (error) {
-      const latest = isDivergence(error) && stream === undefined ? await this.store.latest() : undefined;
-      if (!latest) throw error;
+    const signed = await this.signHead().catch(async (error: unknown) => {
+      const latest = stream === undefined ? await this.store.latest() : undefined;
+      if (!isDivergence(error) || !latest) throw error;
       await this.writeLog(folder, latest);
-      throw evidence(`${(error as Refusal).message} Nothing new was signed.`, folder);
-    }
+      throw evidence(`${error.message} Nothing new was signed.`, folder);
+    });
+    await (stream === undefined
+      ? this.writeLog(folder, signed.checkpoint)
+      : this.writeStream(folder, stream, signed, held));
     try {
       return verifyBundle(folder, (await this.notary.key()).verifier, held);
     } catch (error) {
-      throw error instanceof Fault ? evidence(error.message, folder) : error;
+      if (!(error instanceof Fault)) throw error;
+      // A checkpoint that the auditor holds may be one that a recorded restore has lost.
+      const isAboutHeld = held.length > 0 && ['history_rewritten', 'tail_cut'].includes(error.code);
+      if (!isAboutHeld) await this.check.suspect(error, signed.checkpoint.size);
+      throw evidence(error.message, folder);
     }
   }
 

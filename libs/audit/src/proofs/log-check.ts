@@ -1,14 +1,15 @@
-import { setImmediate } from 'node:timers/promises';
 import { Injectable, Logger } from '@nestjs/common';
 import { z } from 'zod';
 import type { Job, JobResult } from '#jobs';
+import type { Fault } from '#proofs';
 import { Refusal } from '#refusal';
-import { Clock, HOUR_MS, SECOND_MS, toIso } from '#time';
+import { Clock, HOUR_MS, pause, SECOND_MS, toIso } from '#time';
 import { CheckpointStore, type CheckpointView, viewOfCheckpoint } from './checkpoint-store.js';
 import { type Backlog, isDivergence } from './log-tree.js';
 import { Notary } from './notary.js';
 import { TILE_COMMITS } from './tree-projection.js';
 
+const MAX_POLL_MS = 5_000;
 const TILES_PER_STEP = 64;
 const REST_BETWEEN_PASSES_MS = HOUR_MS;
 
@@ -38,6 +39,7 @@ export class LogCheck implements Job {
   readonly name = 'checkpoint';
   readonly callsProvider = false;
   readonly everyMs: number;
+  private readonly intervalMs: number;
   private readonly logger = new Logger(LogCheck.name);
 
   constructor(
@@ -46,24 +48,24 @@ export class LogCheck implements Job {
     private readonly clock: Clock,
     { values }: CheckpointSchedule,
   ) {
-    this.everyMs = values.CHECKPOINT_SECONDS * SECOND_MS;
+    this.intervalMs = values.CHECKPOINT_SECONDS * SECOND_MS;
+    this.everyMs = Math.min(this.intervalMs / 2, MAX_POLL_MS);
   }
 
-  // eslint-disable-next-line @typescript-eslint/require-await -- it is always due, so there is nothing to look up
-  async *due(): AsyncIterable<string> {
-    yield 'log';
+  async *due(now: number): AsyncIterable<string> {
+    if (!isWithin((await this.store.check()).checked_at, now, this.intervalMs)) yield 'log';
   }
 
   async run(): Promise<JobResult> {
     try {
       await this.step('wait');
       await this.notary.sign('wait');
+      return 'done';
     } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
       if (isDivergence(error)) this.logger.error(`No checkpoint is signed. ${error.message}`);
-      else if (error instanceof Refusal) return 'later';
-      else throw error;
+      return 'later';
     }
-    return 'done';
   }
 
   async status(): Promise<VerificationStatus> {
@@ -91,13 +93,18 @@ export class LogCheck implements Job {
     return this.status();
   }
 
+  /** Damage that an export has met stops signing at once, and the pass goes there next. */
+  suspect({ message, details: { index } }: Fault, size: number): Promise<void> {
+    const next_tile = typeof index === 'number' ? Math.floor(index / TILE_COMMITS) : 0;
+    return this.store.recordCheck({ fault: message, next_tile, pass_size: size });
+  }
+
   /** A pass stays at a damaged tile, so a fault is cleared only once that very tile is sound again. */
   async step(backlog: Backlog, restMs: number = REST_BETWEEN_PASSES_MS): Promise<void> {
     const { tree } = await this.notary.examine(backlog);
     const { next_tile, pass_size, passed_at } = await this.store.check();
     const sound = { fault: null, checked_at: this.clock.now() };
-    if (pass_size === null && Math.abs(sound.checked_at - (passed_at ?? -Infinity)) < restMs)
-      return this.store.recordCheck(sound);
+    if (pass_size === null && isWithin(passed_at, sound.checked_at, restMs)) return this.store.recordCheck(sound);
 
     const [head, size] = [await tree.head(), Math.min(pass_size ?? Infinity, tree.size)];
     let tile = next_tile;
@@ -105,7 +112,7 @@ export class LogCheck implements Job {
       for (; tile * TILE_COMMITS < size && tile < next_tile + TILES_PER_STEP; tile++) {
         await tree.recheck(tile, head);
         // SQLite answers without yielding, and payments should not wait for the whole step.
-        await setImmediate();
+        await pause(0);
       }
     } catch (error) {
       if (isDivergence(error)) await this.store.recordCheck({ fault: error.message, next_tile: tile, pass_size: size });
@@ -117,4 +124,9 @@ export class LogCheck implements Job {
         : { ...sound, next_tile: 0, pass_size: null, passed_at: sound.checked_at, passed_size: size },
     );
   }
+}
+
+/** In either direction, so that a clock which was once ahead does not stop the checks. */
+function isWithin(then: number | null, now: number, ms: number): boolean {
+  return then !== null && Math.abs(now - then) < ms;
 }
