@@ -74,6 +74,34 @@ export function journalContract(newEnvironment: () => Promise<Record<string, str
       ]);
     });
 
+    it.each(['before', 'after'])('books once what was adjusted for %s the provider reported it', async (when) => {
+      const idOf = (kind: string, digit: string) => `${kind}_${'1'.padStart(24, '0')}_${digit.repeat(24)}`;
+      const [paymentId, refundId] = [idOf('pay', 'a'), idOf('ref', 'b')];
+      const alert = { type: 'AlertRaised', code: 'late_refund_failure' };
+      const steps = [
+        [400, 'payment', paymentId, () => rig.pay(400, { paymentId }), 400],
+        [-150, 'refund', refundId, () => rig.follow(paymentId, { type: 'Refunded', refundId, amountMinor: 150 }), 250],
+        [
+          150,
+          'refund_failure',
+          refundId,
+          () => rig.follow(paymentId, { type: 'RefundFailed', refundId, amountMinor: 150 }, alert),
+          400,
+        ],
+      ] as const;
+      const owing = (minor: number) => ({ 'provider_balance:stripe CNY': minor, 'merchant_payable CNY': -minor });
+      for (const [amountMinor, kind, id, report, owedMinor] of steps) {
+        const about = { against: 'merchant_payable', concerns: paymentId, merchantId: 'video' };
+        const adjust = () => rig.adjust(amountMinor, { ...about, standsInFor: { kind, id } });
+        for (const step of when === 'before' ? [adjust, report] : [report, adjust]) {
+          await step();
+          expect(await rig.closing()).toEqual(owing(owedMinor));
+        }
+      }
+      await rig.rebuild();
+      expect(await rig.closing()).toEqual(owing(400));
+    });
+
     it('owes no merchant for an adjustment that names none', async () => {
       await rig.adjust(50, { against: 'merchant_payable', concerns: 'host_1' });
       expect(await rig.closing()).toEqual({ 'provider_balance:stripe CNY': 50, 'suspense CNY': -50 });

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { sql } from 'kysely';
+import type { CommitView } from '#audit';
 import { type Database, openSqlite } from '#database';
 import type { PaymentView, RefundView } from '#payments';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
@@ -90,5 +91,9 @@ describe('an outcome that changed at the provider', () => {
     await desk.call(resolve, TO_MERCHANT);
 
     expect([await statusOf(payment), await owed()]).toEqual(['failed', before + 400]);
+    const commits = await service.all<CommitView>(service.keys.auditor, '/v1/audit/trail');
+    expect(commits.flatMap((commit) => commit.events)).toContainEqual(
+      expect.objectContaining({ type: 'AdjustmentPosted', standsInFor: { kind: 'payment', id: payment.id } }),
+    );
   }, 60_000);
 });

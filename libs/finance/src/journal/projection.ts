@@ -18,12 +18,13 @@ import {
   paymentNeededBy,
 } from './domain/entries.js';
 import { FINANCE_STREAMS } from './domain/postings.js';
+import { StandIns } from './stand-ins.js';
 import { type EntryRow, journalMigrations, type JournalTables, SUM_KEY, type SumRow } from './tables.js';
 
 export const journalProjection: Projection = {
   name: 'journal',
   version: '1',
-  tables: ['journal_entries', 'journal_sums', 'journal_calendar', 'journal_periods'],
+  tables: ['journal_entries', 'journal_sums', 'journal_calendar', 'journal_periods', 'journal_stand_ins'],
   migrations: journalMigrations,
 
   async apply(db, all) {
@@ -34,7 +35,12 @@ export const journalProjection: Projection = {
     const calendar = await loadCalendar(db);
     const payments = await loadPayments(db, commits as RecordedCommit<JournalEvent>[]);
     let id = await lastEntryId(db);
+    const standIns = await StandIns.load(db);
     const rows: EntryRow[] = [];
+    const post = (entry: Entry, committedAt: number): void => {
+      const at = Math.min(entry.occurredAt ?? committedAt, committedAt);
+      rows.push(entryRow(entry, ++id, at, postingDate(calendar, at)));
+    };
     for (const { stored, context, events } of commits) {
       if (stored.stream === calendarSlice.streams) {
         await applyCalendar(db, calendar, events as CalendarEvent[]);
@@ -43,8 +49,9 @@ export const journalProjection: Projection = {
       for (const entry of (events as JournalEvent[]).flatMap((event, _, commit) =>
         entriesOf(event, commit, payments),
       )) {
-        const at = Math.min(entry.occurredAt ?? context.at, context.at);
-        rows.push(entryRow(entry, ++id, at, postingDate(calendar, at)));
+        post(entry, context.at);
+        const reversal = standIns.concerns(entry) && (await standIns.reversalAfter(entry, rows));
+        if (reversal) post(reversal, context.at);
       }
     }
     await db.insertMany('journal_entries', rows);

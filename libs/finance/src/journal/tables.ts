@@ -47,6 +47,7 @@ export interface JournalTables {
   journal_sums: SumRow;
   journal_calendar: { id: number; time_zone: string; open_from: string };
   journal_periods: { period: string; report: string };
+  journal_stand_ins: { key: string; entry: string };
 }
 
 type CreateTable = CreateTableBuilder<string, string>;
@@ -77,6 +78,13 @@ export const journalMigrations: Migrations = {
       .execute();
     await create('journal_periods', [], ['period', 'report'])
       .addPrimaryKeyConstraint('journal_periods_pk', ['period'])
+      .execute();
+  },
+  async '002-stand-ins'(db) {
+    await db.schema
+      .createTable('journal_stand_ins')
+      .addColumn('key', 'text', (column) => column.primaryKey())
+      .addColumn('entry', 'text')
       .execute();
   },
 };

@@ -48,6 +48,10 @@ export async function bookLateOutcome(
     requireWholeToMerchant(adjusting);
     return true;
   }
+  if (payment.redeemed) {
+    const detail = `The host's checkout has to report this ${facts.subject}'s outcome, which books it. Then resolve the break.`;
+    throw new Refusal('unprocessable', 'outcome_not_reported', detail);
+  }
   const records = recordsOf(providers, facts);
   const record = records && (await lookUpEntry(records, payment, entry));
   if (!record || sightingOf(record, entry.at).standing !== late || !sameMoney(record, entry)) return false;

@@ -4,7 +4,7 @@ import type { PaymentEvent } from '#payments';
 import type { RowKind } from '../../statements/statement.js';
 import { type AccountKey, type Book, bookOf } from './accounts.js';
 import type { MerchantPayoutRecorded } from './merchant-payouts.js';
-import type { AdjustmentPosted, Movement, PostingEvent, StatementMovementsPosted } from './postings.js';
+import type { AdjustmentPosted, Movement, PostingEvent, StandIn, StatementMovementsPosted } from './postings.js';
 
 export const ENTRY_KINDS = [
   'payment',
@@ -44,6 +44,7 @@ export interface Entry extends Money, Subject {
   readonly reference: string;
   /** When the money moved, if that was before the commit. */
   readonly occurredAt?: number;
+  readonly standsInFor?: StandIn;
 }
 
 /** What the journal has to remember of a payment to book what happens to it later. */
@@ -59,7 +60,7 @@ export type BookedPayments = ReadonlyMap<string, BookedPayment>;
 type Post = (kind: EntryKind, debit: AccountKey, credit: AccountKey, amountMinor: number) => Entry[];
 
 /** A negative amount goes the other way, and zero posts nothing. */
-function poster(about: Subject & Pick<Entry, 'currency' | 'reference' | 'occurredAt'>): Post {
+function poster(about: Subject & Pick<Entry, 'currency' | 'reference' | 'occurredAt' | 'standsInFor'>): Post {
   return (kind, debit, credit, amountMinor) => {
     if (amountMinor > 0) return [{ ...about, kind, debit, credit, amountMinor }];
     return amountMinor < 0 ? [{ ...about, kind, debit: credit, credit: debit, amountMinor: -amountMinor }] : [];
@@ -143,11 +144,20 @@ function paymentEntries(event: PaymentEvent, commit: readonly JournalEvent[], pa
 }
 
 function adjustmentEntries(event: AdjustmentPosted, payment: BookedPayment | undefined): Entry[] {
-  const { provider, currency, breakId, occurredAt, amountMinor } = event;
+  const { provider, currency, breakId, occurredAt, amountMinor, standsInFor } = event;
   const merchantId = payment?.merchantId ?? event.merchantId;
   const against = event.against === 'merchant_payable' && merchantId === undefined ? 'suspense' : event.against;
   const book = bookOf(event.sandbox);
-  const post = poster({ ...payment, book, provider, merchantId, currency, reference: breakId, occurredAt });
+  const post = poster({
+    ...payment,
+    book,
+    provider,
+    merchantId,
+    currency,
+    reference: breakId,
+    occurredAt,
+    standsInFor,
+  });
   return post('adjustment', `provider_balance:${provider}`, against, amountMinor);
 }
 

@@ -48,6 +48,12 @@ export const ADJUSTMENT_ACCOUNTS = [
 ] as const;
 export type AdjustmentAccount = (typeof ADJUSTMENT_ACCOUNTS)[number];
 
+/** The entry that a payment's own events would make: for the payment's id, or for the refund's. */
+export interface StandIn {
+  readonly kind: 'payment' | 'refund' | 'refund_failure';
+  readonly id: string;
+}
+
 /**
  * Brings our record of a provider's balance into line with the provider's. This is the only way that a refund made
  * in a provider's dashboard is booked: a negative amount against `merchant_payable`. News of it books nothing.
@@ -65,6 +71,8 @@ export interface AdjustmentPosted extends ProviderAccount {
   readonly concerns?: string;
   /** For `merchant_payable`, when it concerns no payment of ours. With neither, it goes to `suspense`. */
   readonly merchantId?: string;
+  /** The journal reverses the adjustment if it ever has that entry as well. */
+  readonly standsInFor?: StandIn;
 }
 
 export type PostingEvent = StatementMovementsPosted | AdjustmentPosted;

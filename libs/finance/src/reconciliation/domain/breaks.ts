@@ -1,7 +1,12 @@
 import type { Actor, Decider, RecordedEvent, Slice, StreamView } from '#ledger';
 import type { Money } from '#money';
 import { notFound, Refusal } from '#refusal';
-import { type AdjustmentPosted, FINANCE_STREAMS, type ProviderAccount } from '../../journal/domain/postings.js';
+import {
+  type AdjustmentPosted,
+  FINANCE_STREAMS,
+  type ProviderAccount,
+  type StandIn,
+} from '../../journal/domain/postings.js';
 
 export const BREAK_KINDS = [
   'missing_at_provider',
@@ -169,6 +174,14 @@ export interface Resolving extends Signed {
   readonly isOnPayment?: boolean;
 }
 
+/** What the payment's own events would book, should the provider come to say what the break's other side says. */
+function standInOf({ kind, concerns, refund, sides: { ledger } }: BreakFacts): StandIn | undefined {
+  if (kind !== 'status_differs' || !ledger) return undefined;
+  const isPaid = ledger.standing === 'paid';
+  if (refund !== undefined) return { kind: isPaid ? 'refund_failure' : 'refund', id: refund };
+  return isPaid ? undefined : { kind: 'payment', id: concerns };
+}
+
 /** With no amount, the adjustment is the break's whole difference. */
 export const resolveBreak: Decider<Resolving, BreakEvent | AdjustmentPosted> = {
   name: 'ResolveBreak',
@@ -191,6 +204,6 @@ export const resolveBreak: Decider<Resolving, BreakEvent | AdjustmentPosted> = {
     if (adjustment.amountMinor === 0)
       return new Refusal('unprocessable', 'nothing_to_adjust', 'The break has no difference to post. Give an amount.');
     const posted = { breakId, provider, account, sandbox, concerns, merchantId, occurredAt, ...adjustment };
-    return [resolved, { type: 'AdjustmentPosted', ...posted }];
+    return [resolved, { type: 'AdjustmentPosted', ...posted, standsInFor: standInOf(facts) }];
   },
 };
