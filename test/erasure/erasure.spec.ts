@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import BetterSqlite from 'better-sqlite3';
-import type { CommitView, ErasureView, HoldView } from '#audit';
+import type { CommitView, ErasureView, HoldView, SealedItem } from '#audit';
+import type { Page } from '#database';
 import type { PaymentView } from '#payments';
 import { REASON, startService, STEPS } from '../consent/errand.js';
 import { beside, refused, run } from '../operations/support.js';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';
-import { eventually, Service } from '../support/service.js';
+import { countersign, eventually, Service } from '../support/service.js';
 import { busyUser, erase, erasureOf, WORDS } from './subject.js';
 
 jest.setTimeout(120_000);
@@ -100,6 +101,11 @@ describe('a user who exports their data and then erases themselves', () => {
     const { auditor, app, finance } = service.keys;
     const reading = await service.request(auditor, `POST /v1/trace-steps/${user.step.id}/read`, { reason: 'again' });
     expect([reading.status, reading.body.code]).toEqual([404, 'user_erased']);
+    const { items } = await service.call<Page<SealedItem>>(
+      auditor,
+      `POST /v1/audit/unsealings/${user.unsealing.id}/read`,
+    );
+    expect(new Set(items.map(({ withheld }) => withheld))).toEqual(new Set(['erased']));
     expect(await service.call(finance, `POST /v1/refunds/${user.refund.id}/read-reason`)).not.toHaveProperty('reason');
     for (const route of ['GET /v1/users/ID', 'POST /v1/users/ID/export', 'POST /v1/users/ID/sessions'])
       expect((await service.request(app, route.replace('ID', user.payer.userId))).body.code).toBe('user_not_found');
@@ -156,6 +162,19 @@ describe('a user who exports their data and then erases themselves', () => {
       }
     }
     expect(answered).toBeGreaterThan(15);
+  });
+
+  it('leaves a log that still proves and replays', async () => {
+    const { auditor } = service.keys;
+    const [bundle, stream] = [beside(service, 'bundle'), `user-${user.pseudonym}`];
+    const [key] = await Promise.all([
+      run(service, 'audit', 'key'),
+      run(service, 'audit', 'export', '--out', bundle, '--user', user.payer.userId),
+      run(service, 'audit', 'replay', '--stream', stream),
+    ]);
+    expect(await countersign(['audit', 'verify', bundle, '--key', key.trim()])).toMatchObject({ code: 0 });
+    const explained = await service.call(auditor, `GET /v1/audit/payments/${user.waiting.id}/explanation`);
+    expect(explained).toMatchObject({ status: 'cancelled', replayed: true });
   });
 
   it('makes a stranger of the same id', async () => {

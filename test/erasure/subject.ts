@@ -15,7 +15,7 @@ export const erase = ({ service, userId }: Payer, at: Service = service) =>
 
 /** A user who has left something in every corner. */
 export async function busyUser(service: Service) {
-  const { app, orchestrator } = service.keys;
+  const { admin, app, auditor, orchestrator } = service.keys;
   const payer = await Payer.regular(service);
   await payer.enrolPin();
   await payer.useMethod('succeed');
@@ -32,7 +32,10 @@ export async function busyUser(service: Service) {
     kind: 'output',
     text: 'You walked a lot',
   });
-  await service.call(service.keys.auditor, `POST /v1/trace-steps/${step.id}/read`, { reason: 'a complaint' });
+  const asking = { traceId: errand.task.traceId, reason: 'An audit' };
+  const unsealing = await service.call<{ id: string }>(auditor, 'POST /v1/audit/unsealings', asking);
+  await service.call(admin, `POST /v1/audit/unsealings/${unsealing.id}/approve`);
+  await service.call(auditor, `POST /v1/trace-steps/${step.id}/read`, { reason: 'a complaint' });
   const { pseudonym } = await erasureOf(payer);
-  return { payer, pseudonym, paid, refund, waiting, mandateId, errand, grant, step };
+  return { payer, pseudonym, paid, refund, waiting, mandateId, errand, grant, step, unsealing };
 }

@@ -74,11 +74,7 @@ export class Factors {
    * The verdict for a command to record: undefined without a proof, and a refusal if the proof is wrong. A passkey must
    * have signed for this very `subject`.
    */
-  async verify(
-    proof: Proof | undefined,
-    caller: UserCaller,
-    subject: Subject = { action: 'erase' },
-  ): Promise<Factor | undefined> {
+  async verify(proof: Proof | undefined, caller: UserCaller, subject: Subject): Promise<Factor | undefined> {
     if (!proof) return undefined;
     if (proof.type === 'passkey') return this.passkeys.verify(proof.credential, subject, caller);
     const { userKey } = caller.principal;

@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Hindsight, type PaymentExplanation, type UserState } from '#audit';
-import { Deployment } from '#directory';
+import { Users } from '#directory';
 import { Operation } from '../http/operation.js';
 import { invalid, Path } from '../http/validation.js';
 import { ExplainedPayment, MomentQuery, PastUser } from './hindsight.dto.js';
@@ -11,7 +11,7 @@ import { ExplainedPayment, MomentQuery, PastUser } from './hindsight.dto.js';
 export class HindsightController {
   constructor(
     private readonly hindsight: Hindsight,
-    private readonly deployment: Deployment,
+    private readonly users: Users,
   ) {}
 
   @Get('users/:id/state')
@@ -21,9 +21,9 @@ export class HindsightController {
     roles: ['auditor'],
     returns: PastUser,
   })
-  getUserState(@Path() userId: string, @Query() moment: MomentQuery): Promise<UserState> {
+  async getUserState(@Path() userId: string, @Query() moment: MomentQuery): Promise<UserState> {
     if (moment.at !== undefined && moment.revision !== undefined) throw invalid('Give at or revision, not both');
-    return this.hindsight.stateOf(this.deployment.userKey(userId), moment);
+    return this.hindsight.stateOf(await this.users.lastKeyOf(userId), moment);
   }
 
   @Get('payments/:id/explanation')

@@ -13,7 +13,7 @@ import {
 } from '#audit';
 import type { Page } from '#database';
 import { OBSTACLE_CODES, type ObstacleCode, Users } from '#directory';
-import { type Caller, Factors, type UserCaller } from '#identity';
+import { type Caller, Factors, type Subject, type UserCaller } from '#identity';
 import { By } from '../http/access.js';
 import { oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
@@ -67,13 +67,13 @@ export class ErasureController {
   @Post('me/erasure')
   @Operation({ summary: 'Erase me', description: `${ERASING} ${NEEDS_FACTOR}`, roles: ['user'], returns: Erasure })
   async requestOwnErasure(@Body() body: WithFactor, @By() caller: UserCaller): Promise<Erasure> {
-    return this.erasures.request(caller.principal.userKey, await this.own(body, caller), caller);
+    return this.erasures.request(caller.principal.userKey, await this.own('erase', body, caller), caller);
   }
 
   @Post('me/erasure/withdraw')
   @Operation({ summary: 'Withdraw my deferred erasure', description: NEEDS_FACTOR, roles: ['user'], returns: Erasure })
   async withdrawOwnErasure(@Body() body: WithFactor, @By() caller: UserCaller): Promise<Erasure> {
-    return this.erasures.withdraw(caller.principal.userKey, await this.own(body, caller), caller);
+    return this.erasures.withdraw(caller.principal.userKey, await this.own('withdraw_erasure', body, caller), caller);
   }
 
   @Post('me/export')
@@ -84,7 +84,7 @@ export class ErasureController {
     text: [EXPORT_TYPE],
   })
   async exportOwnData(@Body() body: WithFactor, @By() caller: UserCaller, @Res() reply: FastifyReply): Promise<void> {
-    await this.download(caller.principal.userKey, await this.own(body, caller), caller, reply);
+    await this.download(caller.principal.userKey, await this.own('export', body, caller), caller, reply);
   }
 
   @Get('users/:id/erasure')
@@ -117,8 +117,8 @@ export class ErasureController {
     return this.erasures.list(query);
   }
 
-  private async own({ factor }: WithFactor, caller: UserCaller): Promise<OwnRequest> {
-    return { own: { factor: await this.factors.verify(factor, caller) } };
+  private async own(action: Subject['action'], { factor }: WithFactor, caller: UserCaller): Promise<OwnRequest> {
+    return { own: { factor: await this.factors.verify(factor, caller, { action }) } };
   }
 
   private async download(userKey: string, request: OwnRequest, caller: Caller, reply: FastifyReply): Promise<void> {

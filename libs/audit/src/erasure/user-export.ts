@@ -3,11 +3,11 @@ import { Readable } from 'node:stream';
 import { profileSlice, type User, Users } from '#directory';
 import { EventLog, type StoredCommit, streamPages } from '#event-log';
 import { Breaks, ReconciliationSearch } from '#finance';
-import { Ledger, type Origin, parseCommit } from '#ledger';
+import { type DomainEvent, Ledger, type Origin, parseCommit } from '#ledger';
 import { toIso } from '#time';
 import { type SubjectKey, Vault } from '#vault';
+import { type EventFields, SEALED_FIELDS } from '../sealed-fields.js';
 import { type OwnRequest, recordExport } from './domain/erasure.js';
-import { opened } from './sealed-fields.js';
 
 /** Telling a user of a hold before they ask to be erased could defeat it. */
 const WITHHELD_EVENTS = ['LegalHoldPlaced', 'LegalHoldReleased'];
@@ -76,4 +76,16 @@ function linesOf(commit: StoredCommit, key: SubjectKey): string[] {
   return events
     .filter(({ type }) => !WITHHELD_EVENTS.includes(type))
     .map((event) => JSON.stringify({ ...opened(event, key), ...about }));
+}
+
+/** The event with each sealed field replaced by what it holds. */
+function opened(event: DomainEvent, key: SubjectKey): object {
+  const fields = event as unknown as EventFields;
+  const entries = Object.entries(fields).map(([field, value]): [string, unknown] => {
+    const sealed = SEALED_FIELDS[event.type]?.[field];
+    if (!sealed || value === undefined) return [field, value];
+    const text = key.open(value, sealed.binding(fields) ?? '');
+    return [sealed.name, sealed.isJson ? JSON.parse(text) : text];
+  });
+  return Object.fromEntries(entries);
 }

@@ -464,7 +464,7 @@ export interface Schemas {
     /** Replaces all of the user's own limits in this currency. Raising or dropping one needs a factor. */ limits: Schemas["OwnLimits"]; };
   PasskeyOptions: {
     /** WebAuthn's options, as JSON. They are good for five minutes. */ publicKey: { [key: string]: unknown; }; };
-  PasskeySubject: { action: "confirm_payment" | "grant_mandate" | "approve_consent" | "unfreeze" | "set_limits" | "choose_merchant" | "enrol_factor" | "remove_factor" | "cancel_reset" | "erase";
+  PasskeySubject: { action: "confirm_payment" | "grant_mandate" | "approve_consent" | "unfreeze" | "set_limits" | "choose_merchant" | "enrol_factor" | "remove_factor" | "cancel_reset" | "erase" | "withdraw_erasure" | "export";
     /** Of the payment, mandate, consent request, merchant or factor. */ id?: string;
     /** For a payment. */ amountMinor?: number;
     /** For a payment, a mandate or limits. */ currency?: string;

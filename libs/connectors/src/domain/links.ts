@@ -38,6 +38,7 @@ export const linkSource: Decider<{ connector: string; link?: Link }, LinkEvent> 
 };
 
 export const linksErasure: ErasureHook = {
+  erases: 'links',
   onErasure: (stream) =>
     [...stream.state(linksSlice).keys()].map((connector): LinkEvent => ({ type: 'SourceUnlinked', connector })),
 };

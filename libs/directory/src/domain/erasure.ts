@@ -58,6 +58,8 @@ export interface Obstacle {
 
 /** A lib's part in deciding an erasure. Pure: the events go into the erasure's own commit. */
 export interface ErasureHook {
+  /** What it looks after. Hooks are asked in the order of this, so that a replay gives the same events. */
+  readonly erases: string;
   obstacles?(stream: StreamView): readonly Obstacle[];
   /** What stops at once, even if the erasure has to wait. */
   onRequest?(stream: StreamView): readonly DomainEvent[];

@@ -9,6 +9,8 @@ export const SIGNED_ACTIONS = [
   'remove_factor',
   'cancel_reset',
   'erase',
+  'withdraw_erasure',
+  'export',
 ] as const;
 export type SignedAction = (typeof SIGNED_ACTIONS)[number];
 

@@ -21,6 +21,7 @@ function openAftermath(stream: StreamView): Obstacle[] {
 }
 
 export const paymentsErasure: ErasureHook = {
+  erases: 'payments',
   obstacles: (stream) => [
     ...[...stream.state(spendingSlice).unsettled.keys()].map((id): Obstacle => ({ code: 'unsettled_payment', id })),
     ...openAftermath(stream),

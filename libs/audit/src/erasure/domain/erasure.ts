@@ -33,7 +33,11 @@ const event = (type: 'ErasureRequested' | 'UserErased'): ErasureEvent => ({ type
 
 /** The decisions that need every lib's word. */
 export class ErasureRules {
-  constructor(private readonly hooks: readonly ErasureHook[]) {}
+  private readonly hooks: readonly ErasureHook[];
+
+  constructor(hooks: readonly ErasureHook[]) {
+    this.hooks = hooks.toSorted((a, b) => (a.erases < b.erases ? -1 : 1));
+  }
 
   readonly request: Decider<ErasureFacts & OwnRequest> = {
     name: 'RequestErasure',
