@@ -1,6 +1,6 @@
 // Writes the clients' generated files from the API's own description. With --check, it fails if one is out of date.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { operationsOf } from './generate/operations.js';
+import { modelsOf, operationsOf } from './generate/operations.js';
 import { pythonFiles } from './generate/python.js';
 import { typescriptFiles } from './generate/typescript.js';
 
@@ -8,10 +8,10 @@ if (!process.argv.includes('--built')) await import('./build.js');
 const { describeControllers } = await import('../dist/apps/api/src/openapi.js');
 const { CONTROLLERS } = await import('../dist/apps/api/src/controllers.js');
 
-// Through JSON, so that this sees exactly what /openapi.json serves.
-const document = JSON.parse(JSON.stringify(await describeControllers(CONTROLLERS)));
-// In order of name, so that moving a route changes nothing here.
-const schemas = Object.fromEntries(Object.entries(document.components.schemas).sort(([a], [b]) => (a < b ? -1 : 1)));
+// A pattern beside an enum marks a registry that grows, such as the currencies. Its type is plain text.
+const opened = (_, value) => (value?.pattern && Array.isArray(value.enum) ? { ...value, enum: undefined } : value);
+const document = JSON.parse(JSON.stringify(await describeControllers(CONTROLLERS), opened));
+const schemas = modelsOf(document);
 const operations = operationsOf(document);
 const files = { ...(await typescriptFiles(schemas, operations)), ...pythonFiles(schemas, operations) };
 

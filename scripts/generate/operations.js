@@ -56,3 +56,24 @@ export function objectOf(properties) {
     required: properties.filter(([, , isRequired]) => isRequired).map(([name]) => name),
   };
 }
+
+/** A request may hold null for a field that it leaves out. The types offer the one way, so replies need no null checks. */
+function withoutNull({ nullable, ...schema }) {
+  if (!nullable) return schema;
+  return {
+    ...schema,
+    type: schema.allOf ? undefined : schema.type,
+    enum: schema.enum?.filter((value) => value !== null),
+  };
+}
+
+/** In order of name, so that moving a route changes nothing. */
+export function modelsOf({ components }) {
+  const models = Object.entries(components.schemas).map(([name, { properties = {}, required = [] }]) => {
+    const fields = Object.entries(properties).map(([field, schema]) =>
+      required.includes(field) ? [field, schema, true] : [field, withoutNull(schema), false],
+    );
+    return [name, objectOf(fields)];
+  });
+  return JSON.parse(JSON.stringify(Object.fromEntries(models.sort(([a], [b]) => (a < b ? -1 : 1)))));
+}

@@ -118,4 +118,5 @@ it('names what else is wrong with a request', async () => {
   expect(await fault(finance, 'GET /v1/payments?user=me')).toMatch(/^400 user is not a known field/);
   expect(await fault(finance, 'GET /v1/payments/pay_1')).toBe('404 There is no such payment.');
   expect(await fault(finance, 'GET /v2/payments')).toMatch(/^404 There is no such route/);
+  expect(await fault(finance, 'DELETE /v1/payments?limit=1')).toBe('405 This path takes only GET, HEAD, POST.');
 });

@@ -3,6 +3,7 @@ import { PARAMTYPES_METADATA, SELF_DECLARED_DEPS_METADATA } from '@nestjs/common
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
+import { describeValidation } from './http/request-schemas.js';
 
 export function describeApi(app: INestApplication): OpenAPIObject {
   const info = new DocumentBuilder()
@@ -11,9 +12,9 @@ export function describeApi(app: INestApplication): OpenAPIObject {
       'A model proposes; the rules decide; a person countersigns what matters. Amounts are whole minor units.',
     )
     .setVersion('1')
-    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'An API key, or a user session' })
+    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'An API key, a task token or a user session' })
     .build();
-  return SwaggerModule.createDocument(app, info, { operationIdFactory: (_, method) => method });
+  return describeValidation(SwaggerModule.createDocument(app, info, { operationIdFactory: (_, method) => method }));
 }
 
 @Module({})

@@ -7,6 +7,8 @@ const DIGITS = new Map(
   iso4217.data.filter(({ code }) => !NOT_MONEY.test(code)).map(({ code, digits }) => [code, digits]),
 );
 
+export const CURRENCIES: readonly string[] = [...DIGITS.keys()];
+
 export function isCurrency(code: unknown): code is string {
   return typeof code === 'string' && DIGITS.has(code);
 }

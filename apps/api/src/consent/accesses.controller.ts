@@ -94,7 +94,7 @@ class FhirBundle {
   @Sometimes({ list: 'object' }) entry!: object[];
 }
 
-const FHIR_JSON = 'application/fhir+json; charset=utf-8';
+const FHIR_JSON = 'application/fhir+json';
 
 @ApiTags('Consent')
 @Controller('v1')
@@ -115,16 +115,26 @@ export class AccessesController {
   }
 
   @Get('me/fhir/Consent')
-  @Header('Content-Type', FHIR_JSON)
-  @Operation({ summary: 'Export my grants as FHIR R4 Consent', roles: ['user'], returns: FhirBundle })
+  @Header('Content-Type', `${FHIR_JSON}; charset=utf-8`)
+  @Operation({
+    summary: 'Export my grants as FHIR R4 Consent',
+    roles: ['user'],
+    returns: FhirBundle,
+    jsonType: FHIR_JSON,
+  })
   async exportConsents(@Query() query: PageQuery, @By() caller: UserCaller): Promise<Resource> {
     const page = mapPage(await this.consents.grants(query, caller), toConsent);
     return toBundle(page, `${this.links.base}/v1/me/fhir/Consent`, query.limit);
   }
 
   @Get('me/fhir/AuditEvent')
-  @Header('Content-Type', FHIR_JSON)
-  @Operation({ summary: 'Export accesses to my data as FHIR R4 AuditEvent', roles: ['user'], returns: FhirBundle })
+  @Header('Content-Type', `${FHIR_JSON}; charset=utf-8`)
+  @Operation({
+    summary: 'Export accesses to my data as FHIR R4 AuditEvent',
+    roles: ['user'],
+    returns: FhirBundle,
+    jsonType: FHIR_JSON,
+  })
   async exportAuditEvents(@Query() query: PageQuery, @By() caller: UserCaller): Promise<Resource> {
     const page = mapPage(await this.listOwnAccesses(query, caller), toAuditEvent);
     return toBundle(page, `${this.links.base}/v1/me/fhir/AuditEvent`, query.limit);

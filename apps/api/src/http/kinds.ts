@@ -1,6 +1,6 @@
 import type { ApiPropertyOptions } from '@nestjs/swagger';
 import { isISO8601 } from 'class-validator';
-import { isCurrency, MAX_AMOUNT_MINOR } from '#money';
+import { CURRENCIES, isCurrency, MAX_AMOUNT_MINOR } from '#money';
 import { isTimeZone } from '#time';
 
 /** A type of value in the API. One definition gives both its check and its OpenAPI schema, so they cannot drift. */
@@ -13,6 +13,9 @@ export interface Kind {
   /** From the valid value on the wire to the one that handlers use. */
   convert?(value: unknown): unknown;
 }
+
+/** For schemas, whose patterns cannot name Unicode categories. */
+const UNPRINTABLE = '\\u0000-\\u001f\\u007f-\\u009f\\u202a-\\u202e\\u2066-\\u2069';
 
 function kind(schema: ApiPropertyOptions, expected: string, test: (value: unknown) => boolean): Kind {
   return { schema, fault: (value) => (test(value) ? undefined : ` must be ${expected}`) };
@@ -51,7 +54,12 @@ export function line(maxLength: number): Kind {
     value.length <= maxLength &&
     /\S/.test(value) &&
     !/[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/u.test(value);
-  return kind({ type: 'string', minLength: 1, maxLength }, `one line of text, of 1 to ${maxLength} characters`, test);
+  const pattern = `^[^${UNPRINTABLE}]+$`;
+  return kind(
+    { type: 'string', minLength: 1, maxLength, pattern },
+    `one line of text, of 1 to ${maxLength} characters`,
+    test,
+  );
 }
 
 export function oneOf(values: readonly string[]): Kind {
@@ -97,7 +105,7 @@ export const flag: Kind = kind({ type: 'boolean' }, 'true or false', (value) => 
 
 /** An id that the caller chose, or is handing back. */
 export const id: Kind = kind(
-  { type: 'string', minLength: 1, maxLength: 128, pattern: '^\\S+$' },
+  { type: 'string', minLength: 1, maxLength: 128, pattern: `^[^\\s${UNPRINTABLE}]+$` },
   'an id of 1 to 128 characters, without spaces',
   (value) => typeof value === 'string' && /^[^\s\p{Cc}\p{Cf}\p{Cs}]{1,128}$/u.test(value),
 );
@@ -109,7 +117,7 @@ export const amountMinor: Kind = integer(1, MAX_AMOUNT_MINOR, ' of minor units (
 export const limitMinor: Kind = integer(0, Number.MAX_SAFE_INTEGER, ' of minor units (fen, cents)');
 
 export const currency: Kind = kind(
-  { type: 'string', pattern: '^[A-Z]{3}$', example: 'CNY' },
+  { type: 'string', pattern: '^[A-Z]{3}$', enum: [...CURRENCIES], example: 'CNY' },
   'an ISO 4217 currency code, such as CNY or USD',
   isCurrency,
 );

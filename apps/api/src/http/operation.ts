@@ -24,6 +24,8 @@ export interface OperationSpec {
   readonly pageOf?: Type;
   /** The media types of a reply that is text, and not JSON. */
   readonly text?: readonly string[];
+  /** Of a reply that is JSON under a name of its own. */
+  readonly jsonType?: string;
   /** 201 rather than 200. */
   readonly creates?: boolean;
   /** 201 the first time, and 200 for a repeat. */
@@ -49,7 +51,11 @@ export function Operation(spec: OperationSpec): MethodDecorator {
     HttpCode(status),
     ApiOperation({ summary, description: [spec.description, audience].join(' ').trim() }),
     ApiExtraModels(Problem, ...(model ? [model] : [])),
-    ApiResponse({ status, description: summary, ...(schema ? { schema } : { content }) }),
+    ApiResponse({
+      status,
+      description: summary,
+      content: schema ? { [spec.jsonType ?? 'application/json']: { schema } } : content,
+    }),
     ApiResponse({
       status: 'default',
       description: 'A problem, as in RFC 9457.',
@@ -61,7 +67,7 @@ export function Operation(spec: OperationSpec): MethodDecorator {
           ApiHeader({
             name: 'Idempotency-Key',
             required: idempotencyKey === 'required',
-            schema: { type: 'string', minLength: 1, maxLength: 255 },
+            schema: { type: 'string', minLength: 1, maxLength: 255, pattern: '\\S' },
           }),
           ApiResponse({
             status: 200,

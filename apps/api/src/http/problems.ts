@@ -27,6 +27,8 @@ const TRANSPORT_FAULTS: Record<number, readonly [string, string] | undefined> = 
   415: ['unsupported_media_type', 'Send the body as Content-Type: application/json.'],
 };
 
+const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
+
 const logger = new Logger('Http');
 
 interface Fault {
@@ -46,13 +48,23 @@ function faultOf(error: unknown): Fault {
   return { status, code, detail };
 }
 
+/** A path that other methods can reach is no unknown route. */
+function orWrongMethod(fault: Fault, reply: FastifyReply): Fault {
+  if (fault.code !== 'route_not_found') return fault;
+  const { server, url, method: used } = reply.request;
+  const allowed = METHODS.filter((method) => (server.findRoute({ method, url }) as object | null) !== null);
+  if (allowed.length === 0 || allowed.includes(used)) return fault;
+  void reply.header('Allow', allowed.join(', '));
+  return { status: 405, code: 'method_not_allowed', detail: `This path takes only ${allowed.join(', ')}.` };
+}
+
 /** The one place where an error becomes a reply. */
 export function sendProblem(reply: FastifyReply, thrown: unknown): void {
   const isDown = !(thrown instanceof Refusal) && isOutage(thrown);
   const error = isDown
     ? unavailable('storage_unavailable', 'A store cannot be reached. Send the same request again.', thrown)
     : thrown;
-  const { status, ...fault } = faultOf(error);
+  const { status, ...fault } = orWrongMethod(faultOf(error), reply);
   if (status === 500 || (error instanceof Refusal && error.cause !== undefined)) {
     logger.error(`${reply.request.method} ${reply.request.routeOptions.url ?? ''} failed`, error, reply.request.caller);
   }

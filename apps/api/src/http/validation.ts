@@ -1,5 +1,5 @@
 import { applyDecorators, type ArgumentMetadata, Param, type PipeTransform, type Type } from '@nestjs/common';
-import { ApiExtraModels, ApiProperty, type ApiPropertyOptions, getSchemaPath } from '@nestjs/swagger';
+import { ApiExtraModels, ApiParam, ApiProperty, type ApiPropertyOptions, getSchemaPath } from '@nestjs/swagger';
 import { ValidateBy, validateSync } from 'class-validator';
 import { Refusal } from '#refusal';
 import { id, isObject, type Kind } from './kinds.js';
@@ -141,11 +141,16 @@ export class ValidatingPipe implements PipeTransform {
 
 /** A path parameter. */
 export function Path(name = 'id', kind: Kind = id): ParameterDecorator {
-  return Param(name, {
+  const checked = Param(name, {
     transform(value: unknown): unknown {
       const fault = kind.fault(value);
       if (fault !== undefined) throw invalid(`The path's ${name}${fault}`);
       return value;
     },
   });
+  const described = ApiParam({ name, schema: kind.schema as object });
+  return (target, method = '', index) => {
+    checked(target, method, index);
+    described(target, method, Object.getOwnPropertyDescriptor(target, method) ?? {});
+  };
 }
