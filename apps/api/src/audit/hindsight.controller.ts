@@ -2,6 +2,7 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Hindsight, type PaymentExplanation, type UserState } from '#audit';
 import { Users } from '#directory';
+import { USER_STREAMS, userKeyOfStream } from '#ledger';
 import { Operation } from '../http/operation.js';
 import { invalid, Path } from '../http/validation.js';
 import { ExplainedPayment, MomentQuery, PastUser } from './hindsight.dto.js';
@@ -22,8 +23,19 @@ export class HindsightController {
     returns: PastUser,
   })
   async getUserState(@Path() userId: string, @Query() moment: MomentQuery): Promise<UserState> {
-    if (moment.at !== undefined && moment.revision !== undefined) throw invalid('Give at or revision, not both');
-    return this.hindsight.stateOf(await this.users.lastKeyOf(userId), moment);
+    return this.stateOf(await this.users.lastKeyOf(userId), moment);
+  }
+
+  @Get('streams/:id/state')
+  @Operation({
+    summary: "Get a user's state by the name of their stream",
+    description: 'The trail names streams, and not users.',
+    roles: ['auditor'],
+    returns: PastUser,
+  })
+  getStreamState(@Path() stream: string, @Query() moment: MomentQuery): Promise<UserState> {
+    if (!stream.startsWith(USER_STREAMS)) throw invalid("Only a user's stream has a state");
+    return this.stateOf(userKeyOfStream(stream), moment);
   }
 
   @Get('payments/:id/explanation')
@@ -35,5 +47,10 @@ export class HindsightController {
   })
   explainPayment(@Path() paymentId: string): Promise<PaymentExplanation> {
     return this.hindsight.explain(paymentId);
+  }
+
+  private stateOf(userKey: string, moment: MomentQuery): Promise<UserState> {
+    if (moment.at !== undefined && moment.revision !== undefined) throw invalid('Give at or revision, not both');
+    return this.hindsight.stateOf(userKey, moment);
   }
 }

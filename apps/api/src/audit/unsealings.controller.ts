@@ -28,6 +28,7 @@ class NewUnsealing implements UnsealingRequest {
 
 class UnsealingsQuery extends PageQuery {
   @Optional(oneOf(UNSEALING_STATUSES)) status?: UnsealingStatus;
+  @Optional(id) traceId?: string;
 }
 
 class TraceExtent {

@@ -83,8 +83,9 @@ export class Unsealings {
   /** Newest first. */
   async list({
     status,
+    traceId,
     ...request
-  }: PageRequest & { readonly status?: UnsealingStatus }): Promise<Page<UnsealingView>> {
+  }: PageRequest & { readonly status?: UnsealingStatus; readonly traceId?: string }): Promise<Page<UnsealingView>> {
     const key = await this.vault.get(DEPLOYMENT_SUBJECT);
     const all = await this.ledger.read(STREAM, (stream) =>
       [...stream.state(unsealingsSlice).values()].reverse().map((each) => this.view(stream, each, key)),
@@ -92,7 +93,9 @@ export class Unsealings {
     const after = (id: string, limit: number): UnsealingView[] => {
       const start = all.findIndex((each) => each.id === id) + 1;
       const rest = id === '' || start > 0 ? all.slice(start) : [];
-      return rest.filter((each) => each.status === (status ?? each.status)).slice(0, limit);
+      return rest
+        .filter((each) => each.status === (status ?? each.status) && each.traceId === (traceId ?? each.traceId))
+        .slice(0, limit);
     };
     return paged<UnsealingView, string>(request, '', ({ id }) => id, after);
   }

@@ -88,6 +88,7 @@ export const ROUTES = {
   getSignInMethods: {"method":"GET","path":"/v1/sign-in"},
   getStaffProfile: {"method":"GET","path":"/v1/console/session"},
   getStatement: {"method":"GET","path":"/v1/statements/{id}"},
+  getStreamState: {"method":"GET","path":"/v1/audit/streams/{id}/state"},
   getTask: {"method":"GET","path":"/v1/tasks/{id}"},
   getTaskLimits: {"method":"GET","path":"/v1/task/limits"},
   getUnsealing: {"method":"GET","path":"/v1/audit/unsealings/{id}"},

@@ -846,6 +846,7 @@ export interface Operations {
   /** See the ways to sign in: `GET /v1/sign-in` */ getSignInMethods: { reply: Schemas["SignInMethods"]; };
   /** See who I am: `GET /v1/console/session` */ getStaffProfile: { reply: Schemas["StaffProfile"]; };
   /** Get an imported statement: `GET /v1/statements/{id}` */ getStatement: { path: { id: string; }; reply: Schemas["Statement"]; };
+  /** Get a user's state by the name of their stream: `GET /v1/audit/streams/{id}/state` */ getStreamState: { path: { id: string; }; query?: { at?: string; revision?: number; }; reply: Schemas["PastUser"]; };
   /** Get a task: `GET /v1/tasks/{id}` */ getTask: { path: { id: string; }; reply: Schemas["Task"]; };
   /** Get the limits of my task's user, and what is left: `GET /v1/task/limits` */ getTaskLimits: { reply: Schemas["UserLimits"]; };
   /** Get a request to unseal: `GET /v1/audit/unsealings/{id}` */ getUnsealing: { path: { id: string; }; reply: Schemas["Unsealing"]; };
@@ -891,7 +892,7 @@ export interface Operations {
   /** List spending by user and day or month, oldest first: `GET /v1/spending` */ listSpending: { query?: { cursor?: string; limit?: number; period?: "day" | "month"; currency?: string; fromDate?: string; toDate?: string; userId?: string; }; reply: { items: Schemas["Spending"][]; nextCursor: string | null; }; };
   /** List imported statements, newest first: `GET /v1/statements` */ listStatements: { query?: { cursor?: string; limit?: number; from?: string; to?: string; provider?: string; status?: "imported" | "incomplete"; }; reply: { items: Schemas["Statement"][]; nextCursor: string | null; }; };
   /** List all that happened in a trace, oldest first: `GET /v1/traces/{id}` */ listTraceEvents: { path: { id: string; }; query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["TracedEvent"][]; nextCursor: string | null; }; };
-  /** List the last 1,000 requests to unseal, newest first: `GET /v1/audit/unsealings` */ listUnsealings: { query?: { cursor?: string; limit?: number; status?: "pending" | "approved" | "declined" | "revoked" | "expired"; }; reply: { items: Schemas["Unsealing"][]; nextCursor: string | null; }; };
+  /** List the last 1,000 requests to unseal, newest first: `GET /v1/audit/unsealings` */ listUnsealings: { query?: { cursor?: string; limit?: number; status?: "pending" | "approved" | "declined" | "revoked" | "expired"; traceId?: string; }; reply: { items: Schemas["Unsealing"][]; nextCursor: string | null; }; };
   /** List a webhook's deliveries, newest first: `GET /v1/webhooks/{id}/deliveries` */ listWebhookDeliveries: { path: { id: string; }; query?: { cursor?: string; limit?: number; status?: "pending" | "delivered" | "failed"; }; reply: { items: Schemas["WebhookDelivery"][]; nextCursor: string | null; }; };
   /** List webhooks: `GET /v1/webhooks` */ listWebhooks: { query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["Webhook"][]; nextCursor: string | null; }; };
   /** Add a note to a break: `POST /v1/breaks/{id}/notes` */ noteBreak: { path: { id: string; }; body: Schemas["NewNote"]; reply: Schemas["Break"]; };

@@ -271,6 +271,9 @@ class Operations:
     def get_statement(self, id: str, **options: t.Unpack[Options]) -> Call[m.Statement]:
         "Get an imported statement."; return Call("GET", "/v1/statements/{id}", options, path={"id": id})
     @operation
+    def get_stream_state(self, id: str, *, at: str | None = None, revision: int | None = None, **options: t.Unpack[Options]) -> Call[m.PastUser]:
+        "Get a user's state by the name of their stream."; return Call("GET", "/v1/audit/streams/{id}/state", options, path={"id": id}, query={"at": at, "revision": revision})
+    @operation
     def get_task(self, id: str, **options: t.Unpack[Options]) -> Call[m.Task]:
         "Get a task."; return Call("GET", "/v1/tasks/{id}", options, path={"id": id})
     @operation
@@ -406,8 +409,8 @@ class Operations:
     def list_trace_events(self, id: str, *, cursor: str | None = None, limit: int | None = None, **options: t.Unpack[Options]) -> Call[Page[m.TracedEvent]]:
         "List all that happened in a trace, oldest first."; return Call("GET", "/v1/traces/{id}", options, path={"id": id}, query={"cursor": cursor, "limit": limit})
     @listing
-    def list_unsealings(self, *, cursor: str | None = None, limit: int | None = None, status: t.Literal["pending", "approved", "declined", "revoked", "expired"] | None = None, **options: t.Unpack[Options]) -> Call[Page[m.Unsealing]]:
-        "List the last 1,000 requests to unseal, newest first."; return Call("GET", "/v1/audit/unsealings", options, query={"cursor": cursor, "limit": limit, "status": status})
+    def list_unsealings(self, *, cursor: str | None = None, limit: int | None = None, status: t.Literal["pending", "approved", "declined", "revoked", "expired"] | None = None, trace_id: str | None = None, **options: t.Unpack[Options]) -> Call[Page[m.Unsealing]]:
+        "List the last 1,000 requests to unseal, newest first."; return Call("GET", "/v1/audit/unsealings", options, query={"cursor": cursor, "limit": limit, "status": status, "traceId": trace_id})
     @listing
     def list_webhook_deliveries(self, id: str, *, cursor: str | None = None, limit: int | None = None, status: t.Literal["pending", "delivered", "failed"] | None = None, **options: t.Unpack[Options]) -> Call[Page[m.WebhookDelivery]]:
         "List a webhook's deliveries, newest first."; return Call("GET", "/v1/webhooks/{id}/deliveries", options, path={"id": id}, query={"cursor": cursor, "limit": limit, "status": status})
