@@ -119,6 +119,8 @@ describe('a user who exports their data and then erases themselves', () => {
     expect((await payer.send(payer.body(100))).body.code).toBe('user_not_found');
     expect(await service.call(orchestrator, `GET /v1/payments/${waiting.id}`)).toMatchObject({ status: 'cancelled' });
     expect(await service.call(orchestrator, `GET /v1/mandates/${mandateId}`)).toMatchObject({ status: 'revoked' });
+    const notices = await service.call<Page<object>>(orchestrator, 'GET /v1/feed?kind=user_erased');
+    expect(notices.items).toMatchObject([{ subjectId: pseudonym, userId: null }]);
     const commits = await service.all<CommitView>(auditor, `/v1/audit/trail?stream=user-${pseudonym}`);
     const erasing = commits.find(({ command }) => command === 'RequestErasure');
     expect(erasing!.events.map(({ type }) => type)).toEqual([

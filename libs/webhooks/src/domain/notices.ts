@@ -1,4 +1,5 @@
 import type { ConsentEvent } from '#consent';
+import type { ErasureEvent } from '#directory';
 import type { BreakEvent } from '#finance';
 import type { MandateEvent, PaymentEvent } from '#payments';
 
@@ -36,6 +37,7 @@ const AUDIENCES = {
   consent_granted: HOST,
   consent_declined: HOST,
   grant_revoked: HOST,
+  user_erased: HOST,
   break_raised: ['finance'],
   break_cleared: ['finance'],
   break_resolved: ['finance'],
@@ -56,7 +58,7 @@ export const KINDS_FOR_THE_USER_TO_ANSWER: readonly NoticeKind[] = [
   'consent_needed',
 ];
 
-export type Noticed = PaymentEvent | MandateEvent | ConsentEvent | BreakEvent;
+export type Noticed = PaymentEvent | MandateEvent | ConsentEvent | BreakEvent | ErasureEvent;
 
 const KINDS: Partial<Record<Noticed['type'], NoticeKind>> = {
   ConfirmationRequested: 'confirmation_needed',
@@ -80,6 +82,7 @@ const KINDS: Partial<Record<Noticed['type'], NoticeKind>> = {
   ConsentGranted: 'consent_granted',
   ConsentDeclined: 'consent_declined',
   GrantRevoked: 'grant_revoked',
+  ErasureCompleted: 'user_erased',
   BreakRaised: 'break_raised',
   BreakCleared: 'break_cleared',
   BreakResolved: 'break_resolved',
@@ -102,7 +105,7 @@ export function kindOf(event: Noticed, commit: readonly Noticed[]): NoticeKind |
 }
 
 export interface NoticeFacts {
-  /** The id of the payment, refund, mandate, consent request, grant or break. */
+  /** The id of the payment, refund, mandate, consent request, grant or break; or an erased user's pseudonym. */
   readonly subjectId: string;
   readonly paymentId?: string;
   readonly taskId?: string;

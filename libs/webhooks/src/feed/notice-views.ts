@@ -68,6 +68,7 @@ export class NoticeViews {
     const { at, traceId } = commit.context;
     const notice = { id: noticeIdOf(cursor), cursor, kind, at: toIso(at), userId: null, ...facts, traceId };
     if (!stream.startsWith(USER_STREAMS)) return notice;
+    if (kind === 'user_erased') return { ...notice, subjectId: userKeyOfStream(stream) };
     const [named] = await this.users.named([{ userKey: userKeyOfStream(stream) }]);
     const approvalUrl = KINDS_FOR_THE_USER_TO_ANSWER.includes(kind) ? this.links.approval(facts.subjectId) : undefined;
     return { ...notice, ...named, ...(await this.aboutPayment(stream, facts)), approvalUrl };
