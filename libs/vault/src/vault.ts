@@ -164,7 +164,8 @@ export class Vault {
 
   /** Refreshes until the signal is aborted. */
   async run(signal: AbortSignal): Promise<void> {
-    for (let failing = false; !signal.aborted; await pause(FOLLOW_EVERY_MS, signal)) {
+    let failing = false;
+    while (!signal.aborted) {
       try {
         await this.refresh();
         failing = false;
@@ -172,6 +173,7 @@ export class Vault {
         if (!failing) this.logger.error('Could not look for destroyed keys', error);
         failing = true;
       }
+      await pause(FOLLOW_EVERY_MS, signal);
     }
   }
 

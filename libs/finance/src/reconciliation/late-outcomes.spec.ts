@@ -1,4 +1,3 @@
-import type { Ledger } from '#ledger';
 import { EXTERNAL_ROUTE, Providers } from '#providers';
 import { DECLINED, SUCCEEDED, Wallet } from '../../../payments/test/wallet.js';
 import type { BreakFacts } from './domain/breaks.js';
@@ -14,7 +13,7 @@ it("leaves a late charge at the host's checkout to the host's report, so that it
   const facts = { kind: 'status_differs', subject: 'payment', sides: {}, difference } as BreakFacts;
   const book = () =>
     bookLateOutcome(
-      {} as Ledger,
+      undefined as never,
       new Providers([], undefined),
       { facts, payment: wallet.current(payment), adjust: { against: 'merchant_payable' } },
       { actor: [], traceId: '' },

@@ -10,7 +10,7 @@ const facts = { restoreUnchecked: false };
 const about = { paymentId: 'pay_1', amountMinor: 1, currency: 'CNY' };
 const dispute = { ...about, disputeId: 'du_1', stepId: 'step' };
 const refund = { ...about, refundId: 'ref_1' };
-const refused = (code: string) => expect.objectContaining({ code });
+const refused = (code: string) => expect.objectContaining({ code }) as unknown;
 
 type Step = (wallet: Wallet) => unknown;
 const given =
