@@ -1,4 +1,5 @@
 export * from './proofs/index.js';
+export * from './archive/index.js';
 export * from './erasure/index.js';
 export * from './traces.js';
 export * from './trail.js';

@@ -5,6 +5,7 @@ export * from './domain/access.js';
 export * from './domain/answers.js';
 export * from './domain/default-policy.js';
 export * from './domain/events.js';
+export * from './domain/expiry.js';
 export * from './domain/fields.js';
 export * from './domain/forms.js';
 export * from './domain/policy.js';

@@ -1,5 +1,15 @@
 import type { Type } from '@nestjs/common';
-import { erasureFeature, ErasureRules, hindsightFeature, proofsFeature, Traces, Trail, trailProjection } from '#audit';
+import {
+  AccessExpiry,
+  PaymentExpiry,
+  erasureFeature,
+  ErasureRules,
+  hindsightFeature,
+  proofsFeature,
+  Traces,
+  Trail,
+  trailProjection,
+} from '#audit';
 import { Connectors, linksErasure, linksSlice } from '#connectors';
 import { ACCESS_POLICY, consentProjection, consentServices, consentSlices } from '#consent';
 import { Directory, directorySlices, type ErasureHook, Operations, type Purger, Users } from '#directory';
@@ -60,7 +70,7 @@ const FEATURES: readonly Feature[] = [
   hindsightFeature,
   { services: [Backtests] },
   { slices: operationsSlices, services: operationsServices },
-  { jobs: [ArchiveJob] },
+  { jobs: [ArchiveJob, AccessExpiry, PaymentExpiry] },
 ];
 
 export function registered<Kind extends keyof Feature>(kind: Kind): NonNullable<Feature[Kind]>[number][] {

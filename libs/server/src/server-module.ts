@@ -7,7 +7,14 @@ import {
 } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { CqrsModule } from '@nestjs/cqrs';
-import { checkpointMigrations, checkpointEnvironment, CheckpointSchedule, CheckpointStore } from '#audit';
+import {
+  checkpointMigrations,
+  checkpointEnvironment,
+  CheckpointSchedule,
+  CheckpointStore,
+  retentionEnvironment,
+  RetentionPeriods,
+} from '#audit';
 import { Sources } from '#connectors';
 import { Deployment } from '#directory';
 import { EventLog } from '#event-log';
@@ -79,6 +86,7 @@ export class ServerModule implements OnModuleInit {
       { provide: SignInOptions, useValue: new SignInOptions(settings.parse(signInEnvironment)) },
       { provide: StatementStore, useValue: new StatementStore(stores.vault) },
       { provide: CheckpointStore, useValue: new CheckpointStore(stores.vault) },
+      { provide: RetentionPeriods, useValue: new RetentionPeriods(settings.parse(retentionEnvironment)) },
       { provide: CheckpointSchedule, useValue: new CheckpointSchedule(settings.parse(checkpointEnvironment)) },
       { provide: Outbox, useValue: new Outbox(stores.vault) },
       { provide: Destinations, useValue: new Destinations(settings.parse(webhooksEnvironment)) },

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { TieredLog } from '#event-log';
 import type { Settings } from '#server';
-import { dataOption, type DeploymentFlags, print, settingsFrom } from '../deployment.js';
+import { dataOption, type DeploymentFlags, inDeployment, print, settingsFrom } from '../deployment.js';
 
 type Flags = DeploymentFlags & { readonly json?: boolean };
 
@@ -11,6 +11,7 @@ export function addArchiveCommands(program: Command): void {
     ['run', 'archive the commits that are older than ARCHIVE_AFTER_DAYS, while the service runs or not', run],
     ['status', 'show how much is archived, and where', status],
     ['verify', 'read every segment, and check it against the catalogue and the hash chains', verify],
+    ['expiring', 'list the users whose records the KEEP_… settings would expire now, and change nothing', expiring],
   ] as const) {
     archive
       .command(name)
@@ -70,6 +71,21 @@ async function verify(flags: Flags): Promise<void> {
   if (flags.json) print(JSON.stringify(found));
   else if (found.commits === 0) print('Nothing is archived.');
   else print(`The archive is intact: ${found.commits} commits in ${segmentCount(found)}.`);
+}
+
+async function expiring(flags: Flags): Promise<void> {
+  const { AccessExpiry, PaymentExpiry } = await import('#audit');
+  const items: { pseudonym: string; records: string }[] = [];
+  await inDeployment(flags, async (services) => {
+    for (const [records, job] of [
+      ['access', services.get(AccessExpiry)],
+      ['all', services.get(PaymentExpiry)],
+    ] as const)
+      for await (const pseudonym of job.due(Date.now())) items.push({ pseudonym, records });
+  });
+  if (flags.json) print(JSON.stringify({ items }));
+  else if (items.length === 0) print('No record is due to expire.');
+  else for (const { pseudonym, records } of items) print(`${pseudonym}  ${records} records`);
 }
 
 function segmentCount({ segments }: { segments: number }): string {

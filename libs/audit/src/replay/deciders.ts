@@ -3,6 +3,7 @@ import { basename, extname, join, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { ErasureHook } from '#directory';
 import type { Decider } from '#ledger';
+import { expiryUnder } from '../archive/domain/expiry.js';
 import { ErasureRules } from '../erasure/domain/erasure.js';
 
 export type Deciders = ReadonlyMap<string, Decider<unknown>>;
@@ -29,9 +30,11 @@ async function find(): Promise<Deciders> {
     for (const value of Object.values(module)) exported.add(value);
   }
   // An erasure's deciders are put together from every lib's hook.
-  const { request, proceed, reapply } = new ErasureRules([...exported].filter(isErasureHook));
+  const rules = new ErasureRules([...exported].filter(isErasureHook));
   const deciders = new Map<string, Decider<unknown>>();
-  for (const decider of [...exported, request, proceed, reapply].filter(isDecider)) {
+  for (const decider of [...exported, rules.request, rules.proceed, rules.reapply, expiryUnder(rules)].filter(
+    isDecider,
+  )) {
     if (deciders.has(decider.name)) throw new Error(`Two deciders are named ${decider.name}`);
     deciders.set(decider.name, decider);
   }

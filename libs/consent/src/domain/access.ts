@@ -13,6 +13,7 @@ import {
   type ConsentRequested,
   type DataAccessed,
 } from './events.js';
+import { isAccessExpired } from './expiry.js';
 import type { DateRange } from './forms.js';
 import { type ConsentFacts, Judge, refused, type Unconsented } from './judge.js';
 import { plan, type Planned, type Subject } from './plan.js';
@@ -152,8 +153,11 @@ export function sealedContextOf(stream: StreamView, accessId: string): string | 
 /** An auditor sees sealed content only once the log says that they did, and why. */
 export const readAccessContext: Decider<{ accessId: string; sealedReason: string }, ConsentEvent> = {
   name: 'ReadAccessContext',
-  decide: (stream, input) =>
-    sealedContextOf(stream, input.accessId) === undefined
-      ? notFound('access_context')
-      : [{ type: 'AccessContextRead', ...input }],
+  decide(stream, input) {
+    const at = stream.recall(input.accessId)[0]?.context.at;
+    if (at === undefined || sealedContextOf(stream, input.accessId) === undefined) return notFound('access_context');
+    return isAccessExpired(stream, at)
+      ? new Refusal('not_found', 'access_record_expired', 'That access record has outlived the period it is kept for.')
+      : [{ type: 'AccessContextRead', ...input }];
+  },
 };

@@ -125,6 +125,7 @@ export type ConsentEvent =
   | AccessDenied
   | { readonly type: 'ConsentDeclined' | 'ConsentReasonRead'; readonly requestId: string }
   | { readonly type: 'GrantRevoked'; readonly requestId: string; readonly grantId: string }
+  | { readonly type: 'AccessRecordsExpired'; readonly before: number }
   | { readonly type: 'AccessContextRead'; readonly accessId: string; readonly sealedReason: string }
   | {
       readonly type: 'OverrideUsed';

@@ -30,6 +30,8 @@ export interface ConsentState {
   turnedDown: TurnedDown[];
   /** The different questions lately answered, whichever task or agent asked. */
   questions: { field: string; key: string; askedAt: number }[];
+  /** Access records from before this time have expired. */
+  expiredBefore?: number;
 }
 
 /** What payments and tasks write to the same stream. */
@@ -85,6 +87,9 @@ export const consentSlice: Slice<ConsentState, ConsentEvent | Neighbour> = {
       case 'UserFrozen':
         state.requests.clear();
         state.grants.clear();
+        return;
+      case 'AccessRecordsExpired':
+        state.expiredBefore = event.before;
         return;
       case 'TaskEnded':
         endTask(state, event.taskId);

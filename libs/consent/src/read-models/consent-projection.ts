@@ -103,6 +103,7 @@ function accessRows(
 async function apply(db: Database, commits: readonly RecordedCommit<ConsentEvent>[]): Promise<void> {
   const consents: ConsentRow[] = [];
   const accesses: AccessRow[] = [];
+  const expiries = new Map<string, number>();
   const answers = new Map<string, Partial<ConsentRow>>();
   for (const commit of commits) {
     const { stored, context, events } = commit;
@@ -119,12 +120,17 @@ async function apply(db: Database, commits: readonly RecordedCommit<ConsentEvent
       } else if (event.type === 'ConsentGranted')
         answers.set(event.requestId, { answer: 'granted', expires_at: event.expiresAt });
       else if (event.type === 'ConsentDeclined') answers.set(event.requestId, { answer: 'declined' });
+      else if (event.type === 'AccessRecordsExpired') expiries.set(userKeyOfStream(stored.stream), event.before);
       else if (event.type === 'DataAccessed' || event.type === 'AccessDenied')
         accesses.push(...accessRows(event, commit).map((row) => ({ ...place(), ...row })));
     }
   }
   await db.insertMany('consents', consents);
   await db.insertMany('accesses', accesses);
+  for (const [userKey, before] of expiries) {
+    const own = db.tables<ConsentTables>().deleteFrom('accesses').where('user_key', '=', userKey);
+    await own.where('at', '<', before).execute();
+  }
   for (const [id, answer] of answers)
     await db.tables<ConsentTables>().updateTable('consents').set(answer).where('id', '=', id).execute();
 }

@@ -3,7 +3,7 @@ import { Refusal, unavailable } from '#refusal';
 // These reach callers over HTTP, so they name no folder or bucket. A cause, which may, is only logged.
 
 export function archiveNotConfigured(): Refusal {
-  const remedy = new Error('Set ARCHIVE_DIR or ARCHIVE_S3_URL to where the segments are');
+  const remedy = advice('Set ARCHIVE_DIR or ARCHIVE_S3_URL to where the segments are');
   return unavailable('archive_not_configured', 'Part of the log is archived, but no archive is configured.', remedy);
 }
 
@@ -12,6 +12,10 @@ export function archiveUnavailable(segment: string, cause: unknown): Refusal {
 }
 
 export function archiveDamaged(fault: string): Refusal {
-  const remedy = new Error('Check where the archive is configured to be, or put its files back from a backup');
+  const remedy = advice('Check where the archive is configured to be, or put its files back from a backup');
   return new Refusal('unavailable', 'archive_damaged', `The archive is damaged: ${fault}.`, {}, { cause: remedy });
+}
+
+function advice(text: string): Refusal {
+  return new Refusal('invalid', 'invalid_configuration', `${text}.`);
 }

@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import { type ConsentTables, expireAccessRecords } from '#consent';
+import { erasureOf, Operations } from '#directory';
+import type { Job, JobResult } from '#jobs';
+import { Ledger, ReadModels, systemOrigin, userStream } from '#ledger';
+import { Clock, HOUR_MS } from '#time';
+import { RetentionPeriods } from './retention-periods.js';
+
+const DUE_PAGE = 500;
+
+/** Takes access records out of use once their period has ended. */
+@Injectable()
+export class AccessExpiry implements Job {
+  readonly name = 'access-expiry';
+  readonly everyMs = 6 * HOUR_MS;
+  readonly callsProvider = false;
+
+  constructor(
+    private readonly periods: RetentionPeriods,
+    private readonly operations: Operations,
+    private readonly models: ReadModels,
+    private readonly ledger: Ledger,
+    private readonly clock: Clock,
+  ) {}
+
+  async *due(now: number): AsyncGenerator<string> {
+    const before = this.periods.accessesExpireBefore(now);
+    if (before === undefined) return;
+    const users = this.models.db.tables<ConsentTables>().selectFrom('accesses').select('user_key').distinct();
+    const overdue = users.where('at', '<', before).orderBy('user_key').limit(DUE_PAGE);
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const page: { user_key: string }[] = await overdue.where('user_key', '>', after).execute();
+      for (const { user_key } of page) if (!(await this.isHeld(user_key))) yield user_key;
+      after = page[DUE_PAGE - 1]?.user_key;
+    }
+  }
+
+  async run(userKey: string): Promise<JobResult> {
+    const before = this.periods.accessesExpireBefore(this.clock.now());
+    // A restore may have lost a legal hold, and no operator has looked yet.
+    if (before === undefined || this.operations.lastKnown.unchecked !== undefined) return 'done';
+    const origin = systemOrigin(this.name);
+    await this.ledger.transact({
+      stream: userStream(userKey),
+      decider: expireAccessRecords,
+      input: { before },
+      origin,
+    });
+    return 'done';
+  }
+
+  private isHeld(userKey: string): Promise<boolean> {
+    return this.ledger.read(userStream(userKey), (stream) => Boolean(erasureOf(stream).holds?.length));
+  }
+}
