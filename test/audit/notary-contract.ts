@@ -10,7 +10,7 @@ import { openCheckpoint, provesConsistency, provesInclusion, verifyBundle } from
 import { createServices, Settings, type Stores } from '#server';
 import { Clock } from '#time';
 import { treeProjection } from '../../libs/audit/src/proofs/tree-projection.js';
-import { sampleEntries } from '../../libs/proofs/test/sample.js';
+import { sampleEntries } from './signed-log.js';
 import { scratchFolder } from '../support/scratch.js';
 
 /** A log whose rows a test can alter, as someone with the database could. Its positions have gaps. */

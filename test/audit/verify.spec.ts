@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { scratchFolder } from '../../../test/support/scratch.js';
-import { hashOf } from '../../event-log/src/commit.js';
-import { KEY, sampleEntries, SampleLog } from '../test/sample.js';
+import { scratchFolder } from '../support/scratch.js';
+import { hashOf } from '../../libs/event-log/src/commit.js';
+import { KEY, sampleEntries, SampleLog } from './signed-log.js';
 import {
   type Checkpoint,
   type Entry,
@@ -15,7 +15,7 @@ import {
   verifyBundle,
   VerifierKey,
   verifyReceipt,
-} from './index.js';
+} from '#proofs';
 
 const SEED = 9162;
 const key = KEY.verifier;
