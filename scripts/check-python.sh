@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Installs the Python client's tools, and runs its checks against the built service. With --lock, it pins them anew.
 set -euo pipefail
-cd "$(dirname "$0")/../libs/python-client"
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/python-tools.sh
+source scripts/python-tools.sh
+cd libs/python-client
 
-# Outside the checkout, where the other linters would walk through it.
-tools="${XDG_CACHE_HOME:-$HOME/.cache}/countersign-tools"
-export VIRTUAL_ENV="$tools/python" PATH="$tools/python/bin:$tools/uv/bin:$PATH"
-[ -x "$tools/uv/bin/uv" ] || python3 -m pip install --quiet --root-user-action ignore --target "$tools/uv" uv==0.14.0
+export VIRTUAL_ENV="$tools/python" PATH="$tools/python/bin:$PATH"
 [ -x "$VIRTUAL_ENV/bin/python" ] || uv venv --quiet --python python3 "$VIRTUAL_ENV"
 
 if [ "${1:-}" = --lock ]; then

@@ -20,6 +20,19 @@ jobs:
       - run: npm run typecheck
       - run: npm run lint
 
+  packages:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with: { node-version: 24, cache: npm }
+      - uses: actions/setup-python@v5
+        with: { python-version: '3.11' }
+      - run: npm run build
+      - run: scripts/check-python.sh
+      - run: scripts/check-packages.sh
+
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 40

@@ -1,0 +1,19 @@
+// Fails if an installed copy imports a package that it does not declare. A demo misses those that are loaded lazily.
+import { readdirSync, readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { join } from 'node:path';
+import ts from 'typescript';
+
+const [root] = process.argv.slice(2);
+const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const declared = { ...dependencies, ...peerDependencies };
+const files = readdirSync(join(root, 'dist'), { recursive: true }).filter((file) => /^(apps|libs).*\.js$/.test(file));
+
+for (const file of files) {
+  for (const { fileName } of ts.preProcessFile(readFileSync(join(root, 'dist', file), 'utf8')).importedFiles) {
+    const [name] = /^(@[^/]+\/)?[^/]+/.exec(fileName);
+    if (/^[.#]/.test(name) || isBuiltin(fileName) || name in declared) continue;
+    console.error(`${file} imports ${name}, which is not among the dependencies.`);
+    process.exitCode = 1;
+  }
+}
