@@ -9,6 +9,7 @@ import { keepBooks } from './month/books.js';
 import type { History } from './month/history.js';
 import { GUEST } from './month/incidents.js';
 import { liveMonth, startOfMonth } from './month/month.js';
+import { STAFF } from './month/town.js';
 import {
   automaticPayment,
   confirmedPayment,
@@ -23,8 +24,6 @@ import { timeoutAfterCharging } from './reconciliation-scene.js';
 import { screenedReply } from './screening-scene.js';
 import { type DemoService, withDemoService } from './service.js';
 import { AGENT, PIN, Stage, styled, USER } from './stage.js';
-
-const STAFF = ['finance', 'auditor', 'admin', 'reviewer'] as const;
 
 export async function runDemo({ stay = process.stdout.isTTY }: { stay?: boolean }): Promise<void> {
   const data = await mkdtemp(join(tmpdir(), 'countersign-demo-'));
@@ -86,7 +85,7 @@ async function invite(history: History, waiting: PaymentView): Promise<void> {
     '',
     `   ${'user'.padEnd(13)}${guest.url}`,
     `   ${'approval'.padEnd(13)}${waiting.approvalUrl ?? ''}  (after the link above; the PIN is ${PIN.pin})`,
-    ...STAFF.map((role) => `   ${role.padEnd(13)}${url}/console#key=${keys[role]}`),
+    ...STAFF.map(([role]) => `   ${role.padEnd(13)}${url}/console#key=${keys[role]}`),
     '',
     `API reference: ${url}/docs`,
     '',

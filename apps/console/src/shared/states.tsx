@@ -1,5 +1,6 @@
 import { Button, Loader } from '@mantine/core';
 import { Component, type ReactElement, type ReactNode } from 'react';
+import { ConnectionError } from '#client';
 import { language, messages, switchLanguage } from './language.js';
 
 const t = messages({
@@ -38,10 +39,8 @@ export function Empty({ title, hint, icon, action }: EmptyProps): ReactElement {
   );
 }
 
-/** `fetch` reports a network failure as a TypeError, in words that differ from browser to browser. */
 export function describeError(error: unknown): string {
-  const isOffline = error instanceof TypeError && /fetch|network|load failed/i.test(error.message);
-  if (isOffline) return t.offline;
+  if (error instanceof ConnectionError) return t.offline;
   return error instanceof Error ? error.message : String(error);
 }
 

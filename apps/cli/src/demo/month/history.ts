@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
+import type { IssuedKey } from '#identity';
 import { toDecimal } from '#money';
 import type { PaymentView } from '#payments';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '#time';
 import type { DemoService } from '../service.js';
 import { PIN, type Stage } from '../stage.js';
-import { AGENTS, HABITS, type Shop, SHOPS, USERS, type Ware } from './town.js';
+import { AGENTS, HABITS, type Shop, SHOPS, STAFF, USERS, type Ware } from './town.js';
 
 export const DAYS = 30;
 export const TIME_ZONE = 'Asia/Shanghai';
@@ -18,6 +19,8 @@ export const priced = ([, amountMinor, words]: Ware): string =>
 /** The past month, as it is being lived through the API. Every demo lives the same one. */
 export class History {
   readonly payments: PaymentView[] = [];
+  /** The trace with every kind of step in it. */
+  fullTraceId = '';
   private readonly hasPin = new Set<string>();
   private draws = 0;
   private orders = 0;
@@ -77,6 +80,11 @@ export class History {
   }
 
   async openTown(): Promise<void> {
+    // A key's name is what the log and the console show for whoever holds it.
+    for (const [role, name] of STAFF) {
+      const issued = await this.stage.call<IssuedKey>(this.stage.keys.admin, 'POST /v1/keys', { role, name });
+      this.stage.keys[role] = issued.key;
+    }
     const { admin, app, finance } = this.stage.keys;
     await this.stage.call(finance, 'PUT /v1/journal/calendar', { timeZone: TIME_ZONE });
     for (const [id, agent] of Object.entries(AGENTS)) await this.stage.call(admin, `PUT /v1/agents/${id}`, agent);

@@ -95,13 +95,18 @@ const tripBooked: Incident = async (history) => {
   const text = '已订好湖景房两晚，共776元。';
   await stage.call(stage.keys.orchestrator, `POST /v1/tasks/${task.id}/screenings`, { text, audience: 'user' });
   await step({ kind: 'output', text, sources: ['hotels/lakeside'] });
+  history.fullTraceId = task.traceId;
 };
+
+const velocityTightened: Incident = ({ stage }) =>
+  stage.call(stage.keys.admin, 'PUT /v1/policy/payments', { velocity: { perMinute: 10, perDay: 100 } });
 
 /** By how many days ago each happened, in the evening. */
 export const INCIDENTS: Readonly<Record<number, readonly Incident[] | undefined>> = {
   27: [misread('u-1005')],
   24: [coaching('u-1002')],
   21: [gamble],
+  19: [velocityTightened],
   17: [cardDeclined],
   13: [refunded('u-1006', SHOPS.books, 1, '重复下单')],
   11: [coaching(GUEST), overLimit],
@@ -137,13 +142,17 @@ export async function leaveGuestWaiting(history: History): Promise<PaymentView> 
   return held;
 }
 
-/** Gives the reviewer a request for access and some documents that could not be read. */
+/** Gives the reviewer a request for access, an auditor's request to unseal, and some documents that could not be read. */
 export async function leaveReviewerWaiting(history: History): Promise<void> {
   const task = await openTask(history, { organisation: true, agentId: 'research', purpose: 'document_search' });
   await history.stage.call(task.token, 'POST /v1/access/check', {
     node: 'documents.contract',
     operation: 'read',
     reason: 'To find the notice period in the hotel agreement',
+  });
+  await history.stage.call(history.stage.keys.auditor, 'POST /v1/audit/unsealings', {
+    traceId: history.fullTraceId,
+    reason: 'Monthly sample: does the booking match what the user asked for?',
   });
   // As `countersign label` does with a file that is not plain text. No route takes such a file.
   for (const id of ['contracts/lakeside-hotel.pdf', 'finance/fee-schedule.xlsx', 'handbook/travel-policy.docx'])

@@ -11,6 +11,13 @@ export interface Shop {
 
 export const USERS = Array.from({ length: 12 }, (_, index) => `u-${1001 + index}`);
 
+export const STAFF = [
+  ['finance', 'Accounts desk'],
+  ['auditor', 'Internal audit'],
+  ['admin', 'Platform team'],
+  ['reviewer', 'Data stewards'],
+] as const;
+
 export const AGENTS = {
   errands: { name: 'Errands assistant', roles: ['personal_assistant'], model: 'cloud', vendor: 'example-cloud' },
   travel: { name: 'Travel planner', roles: ['personal_assistant'], model: 'cloud', vendor: 'example-cloud' },

@@ -1,0 +1,92 @@
+import type { ReactElement } from 'react';
+import type { Schemas } from '#client';
+import { messages } from '../../shared/language.js';
+import { Untrusted } from '../../shared/untrusted.js';
+import { ChoiceFilter, DayFilters, FilterBar, TextFilter, useFilters } from '../kit/filters.js';
+import { Page } from '../kit/page.js';
+import { type Column, PagedTable } from '../kit/table.js';
+import { Amount, Code, Status, Time, UserId } from '../kit/values.js';
+import { w } from '../kit/words.js';
+
+const t = messages({
+  en: {
+    title: 'Payments',
+    order: 'Order number',
+    userId: 'User ID',
+    merchantId: 'Merchant ID',
+    agentId: 'Agent ID',
+    empty: ['No payments yet', 'Every payment that an agent proposes appears here, also those that are refused.'] as [
+      string,
+      string,
+    ],
+  },
+  zh: {
+    title: '付款',
+    order: '订单号',
+    userId: '用户编号',
+    merchantId: '商户编号',
+    agentId: '智能体编号',
+    empty: ['暂无付款', '智能体发起的每一笔付款都会显示在这里，包括被拦截的。'],
+  },
+});
+
+type Payment = Schemas['Payment'];
+
+const STATUSES: Payment['status'][] = [
+  'executed',
+  'needs_confirmation',
+  'processing',
+  'refunded',
+  'rejected',
+  'declined',
+  'failed',
+  'cancelled',
+  'expired',
+];
+
+export function PaymentStatus({ of: { status, refundedMinor } }: { of: Payment }): ReactElement {
+  return <Status code={status === 'executed' && refundedMinor > 0 ? 'partly_refunded' : status} />;
+}
+
+const COLUMNS: Column<Payment>[] = [
+  { head: w.amount, cell: (payment) => <Amount of={payment} />, right: true },
+  { head: w.status, cell: (payment) => <PaymentStatus of={payment} /> },
+  { head: w.merchant, cell: ({ merchantName, merchantId }) => <Untrusted>{merchantName ?? merchantId}</Untrusted> },
+  { head: t.order, cell: ({ reference }) => reference && <Code>{reference}</Code>, minor: true },
+  { head: w.user, cell: ({ userId }) => <UserId id={userId} />, minor: true },
+  { head: w.agent, cell: ({ agentName, agentId }) => <Untrusted>{agentName ?? agentId}</Untrusted>, minor: true },
+  { head: w.time, cell: ({ createdAt }) => <Time at={createdAt} />, minor: true },
+];
+
+export function Payments(): ReactElement {
+  const { get, oneOf, range, any } = useFilters();
+  const query = {
+    ...range,
+    status: oneOf('status', STATUSES),
+    userId: get('userId'),
+    merchantId: get('merchantId'),
+    agentId: get('agentId'),
+    reference: get('reference'),
+  };
+  return (
+    <Page title={t.title}>
+      <FilterBar>
+        <ChoiceFilter name="status" label={w.status} codes={STATUSES} />
+        <TextFilter name="reference" label={t.order} />
+        <TextFilter name="userId" label={t.userId} />
+        <TextFilter name="merchantId" label={t.merchantId} />
+        <TextFilter name="agentId" label={t.agentId} />
+        <DayFilters />
+      </FilterBar>
+      <PagedTable
+        list="listPayments"
+        request={{ query }}
+        label={t.title}
+        columns={COLUMNS}
+        href={({ id }) => `/payments/${id}`}
+        filtered={any}
+        empty={t.empty}
+      />
+    </Page>
+  );
+}

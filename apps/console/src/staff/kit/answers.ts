@@ -1,0 +1,92 @@
+import { isCurrency, toMinor } from '#money';
+import { messages } from '../../shared/language.js';
+
+const t = messages({
+  en: {
+    amount: (text: string, currency: string) => `“${text}” is not an amount of ${currency}. Write it like 1234.50.`,
+    currency: (text: string) => `“${text}” is not a currency code, such as CNY or USD.`,
+    integer: (text: string) => `“${text}” is not a whole number.`,
+    json: (cause: string) => `This is not valid JSON: ${cause}`,
+  },
+  zh: {
+    amount: (text, currency) => `“${text}”不是有效的 ${currency} 金额，请按 1234.50 的格式填写。`,
+    currency: (text) => `“${text}”不是有效的币种代码，例如 CNY、USD。`,
+    integer: (text) => `“${text}”不是整数。`,
+    json: (cause) => `JSON 格式有误：${cause}`,
+  },
+});
+
+/** A comma counts only between thousands: "12,50" may mean 12.50, and must not be read as 1250. */
+const GROUPED = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
+
+/** What a person put in a form. A reader throws, in words for that person, when a field is not what it should be. */
+export class Answers {
+  constructor(private readonly form: FormData) {}
+
+  text(name: string): string {
+    const value = this.form.get(name);
+    return typeof value === 'string' ? value.trim() : '';
+  }
+
+  optional(name: string): string | undefined {
+    return this.text(name) || undefined;
+  }
+
+  oneOf<Code extends string>(name: string, codes: readonly Code[]): Code | undefined {
+    return codes.find((code) => code === this.text(name));
+  }
+
+  flag(name: string): boolean {
+    return this.form.has(name);
+  }
+
+  /** The values of the ticked boxes. */
+  ticked(name: string): string[] {
+    return this.form.getAll(name).filter((value) => typeof value === 'string');
+  }
+
+  list(name: string): string[] {
+    const items = this.text(name).split(/[,，、\n]/);
+    return items.map((item) => item.trim()).filter((item) => item !== '');
+  }
+
+  file(name: string): File {
+    return this.form.get(name) as File;
+  }
+
+  integer(name: string): number {
+    const text = this.digits(name);
+    if (!/^\d{1,15}$/.test(text)) throw new Error(t.integer(this.text(name)));
+    return Number(text);
+  }
+
+  optionalInteger(name: string): number | undefined {
+    return this.text(name) === '' ? undefined : this.integer(name);
+  }
+
+  currency(name: string): string {
+    const code = this.text(name).toUpperCase();
+    if (!isCurrency(code)) throw new Error(t.currency(this.text(name)));
+    return code;
+  }
+
+  minor(name: string, currency: string): number {
+    const minor = toMinor(this.digits(name), currency);
+    if (minor === undefined) throw new Error(t.amount(this.text(name), currency));
+    return minor;
+  }
+
+  json(name: string): unknown {
+    try {
+      return JSON.parse(this.text(name));
+    } catch (error) {
+      throw new Error(t.json((error as Error).message), { cause: error });
+    }
+  }
+
+  /** A Chinese keyboard types full-width digits. */
+  private digits(name: string): string {
+    const text = this.text(name).normalize('NFKC');
+    return GROUPED.test(text) ? text.replaceAll(',', '') : text;
+  }
+}

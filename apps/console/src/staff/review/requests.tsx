@@ -1,0 +1,164 @@
+import { Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
+import type { ReactElement } from 'react';
+import type { Schemas } from '#client';
+import { relativeTime } from '../../shared/format.js';
+import { messages } from '../../shared/language.js';
+import { Empty } from '../../shared/states.js';
+import { Quoted, Untrusted } from '../../shared/untrusted.js';
+import type { Answers } from '../kit/answers.js';
+import { api } from '../kit/api.js';
+import { FilterTabs, useFilters } from '../kit/filters.js';
+import { Action } from '../kit/form.js';
+import { Facts, Page } from '../kit/page.js';
+import { type Column, Paged, PagedTable } from '../kit/table.js';
+import { term } from '../kit/terms.js';
+import { Code, Status, Time } from '../kit/values.js';
+import { w } from '../kit/words.js';
+
+const t = messages({
+  en: {
+    title: 'Access requests',
+    hint: "Agents that ask for the organisation's data. Users answer for their own.",
+    empty: 'No requests here',
+    emptyHint: 'One appears when an agent needs more than the policy grants by itself.',
+    fields: 'Fields',
+    level: (level: number) => `level ${level}`,
+    goesTo: 'Data goes to',
+    lapses: 'Lapses',
+    uses: 'Number of reads',
+    usesHint: 'Leave it empty to allow any number until the task ends.',
+    tickOne: 'Tick at least one field, or decline the request.',
+    grants: 'Grants',
+    grantsHint: 'What reviewers have allowed. Revoking stops the very next read.',
+    noGrants: 'No grants here',
+    until: 'Until',
+    revoke: 'Revoke',
+  },
+  zh: {
+    title: '访问申请',
+    hint: '智能体对组织数据的访问申请。个人数据由用户本人决定。',
+    empty: '暂无申请',
+    emptyHint: '当智能体所需的数据超出策略自动允许的范围时，申请会显示在这里。',
+    fields: '字段',
+    level: (level) => `${level} 级`,
+    goesTo: '数据去向',
+    lapses: '失效时间',
+    uses: '可读取次数',
+    usesHint: '留空则在任务结束前不限次数。',
+    tickOne: '请至少勾选一个字段，或拒绝此申请。',
+    grants: '已授权',
+    grantsHint: '审核员已批准的访问。撤销后，下一次读取即被拒绝。',
+    noGrants: '暂无授权',
+    until: '有效期至',
+    revoke: '撤销',
+  },
+});
+
+type Request = Schemas['ConsentRequest'];
+
+const STATUSES: Request['status'][] = ['pending', 'approved', 'declined', 'lapsed'];
+const GRANT_STATUSES: Schemas['Grant']['status'][] = ['active', 'revoked', 'ended'];
+
+const describe = ({ title, operation, level }: Request['items'][number]): string =>
+  `${title} · ${term(operation)} · ${t.level(level)}`;
+
+function Answer({ request: { id, items, statement } }: { request: Request }): ReactElement {
+  const approve = (answers: Answers): Promise<unknown> => {
+    const fields = [...new Set(answers.ticked('field'))];
+    if (fields.length === 0) throw new Error(t.tickOne);
+    return api.approveConsentRequest({ path: { id }, body: { fields, uses: answers.optionalInteger('uses') } });
+  };
+  const hint = <Untrusted>{statement}</Untrusted>;
+  const decline = (): Promise<unknown> => api.declineConsentRequest({ path: { id } });
+  return (
+    <Group gap="xs">
+      <Action look="primary" label={w.approve} hint={hint} submit={approve} done={term('approved')}>
+        {items.map((item, index) => (
+          <Checkbox key={index} name="field" value={item.field} label={describe(item)} defaultChecked />
+        ))}
+        <TextInput name="uses" label={t.uses} description={t.usesHint} inputMode="numeric" />
+      </Action>
+      <Action danger label={w.decline} hint={hint} submit={decline} done={term('declined')} />
+    </Group>
+  );
+}
+
+function RequestCard({ request }: { request: Request }): ReactElement {
+  const { agentName, status, purpose, items, model, vendor, reason, createdAt, expiresAt } = request;
+  return (
+    <Stack component="article" className="card" gap="xs" maw={720}>
+      <Group justify="space-between">
+        <Text fw={600}>
+          <Untrusted>{agentName}</Untrusted>
+        </Text>
+        <Status code={status} />
+      </Group>
+      <Facts
+        of={[
+          [t.fields, items.map((item, index) => <div key={index}>{describe(item)}</div>)],
+          [w.purpose, <Code>{purpose}</Code>],
+          [t.goesTo, [term(model), vendor].filter(Boolean).join(' · ')],
+          [w.time, <Time at={createdAt} />],
+          [t.lapses, status === 'pending' && relativeTime(expiresAt)],
+        ]}
+      />
+      {reason && <Quoted by="agent">{reason}</Quoted>}
+      {status === 'pending' && <Answer request={request} />}
+    </Stack>
+  );
+}
+
+export function Requests(): ReactElement {
+  const status = useFilters().oneOf('status', STATUSES) ?? 'pending';
+  return (
+    <Page title={t.title} hint={t.hint}>
+      <FilterTabs name="status" value={status} codes={STATUSES} />
+      <Paged list="listConsentRequests" request={{ query: { status } }} size={10}>
+        {(requests) => (
+          <Stack>
+            {requests.length === 0 && <Empty title={t.empty} hint={t.emptyHint} />}
+            {requests.map((request) => (
+              <RequestCard key={request.id} request={request} />
+            ))}
+          </Stack>
+        )}
+      </Paged>
+    </Page>
+  );
+}
+
+const GRANTS: Column<Schemas['Grant']>[] = [
+  { head: w.agent, cell: ({ agentName }) => <Untrusted>{agentName}</Untrusted> },
+  { head: t.fields, cell: ({ fields }) => <Code>{fields.join(', ')}</Code> },
+  { head: w.purpose, cell: ({ purpose }) => <Code>{purpose}</Code>, minor: true },
+  { head: t.until, cell: ({ expiresAt }) => <Time at={expiresAt} />, minor: true },
+  {
+    cell: ({ id, status, statement }) =>
+      status === 'active' && (
+        <Action
+          look="row"
+          danger
+          label={t.revoke}
+          hint={<Untrusted>{statement}</Untrusted>}
+          submit={() => api.revokeGrant({ path: { id } })}
+          done={term('revoked')}
+        />
+      ),
+  },
+];
+
+export function Grants(): ReactElement {
+  const status = useFilters().oneOf('status', GRANT_STATUSES) ?? 'active';
+  return (
+    <Page title={t.grants} hint={t.grantsHint}>
+      <FilterTabs name="status" value={status} codes={GRANT_STATUSES} />
+      <PagedTable
+        list="listGrants"
+        request={{ query: { status } }}
+        label={t.grants}
+        columns={GRANTS}
+        empty={[t.noGrants]}
+      />
+    </Page>
+  );
+}
