@@ -3,10 +3,11 @@ import { Users } from '#directory';
 import { Ledger, type Origin, userStream } from '#ledger';
 import type { UserCaller } from './caller.js';
 import { cancelReset, requestReset, withdrawReset } from './domain/factor-resets.js';
-import { pendingReset } from './domain/factors.js';
+import { pendingReset, type Reset } from './domain/factors.js';
 import { Factors, type Proof } from './factors.js';
+import { newId } from './tokens.js';
 
-/** For a user who has lost their factors. A number that these return is when the reset takes effect. */
+/** For a user who has lost their factors. */
 @Injectable()
 export class FactorResets {
   constructor(
@@ -15,9 +16,12 @@ export class FactorResets {
     private readonly ledger: Ledger,
   ) {}
 
-  async request(userId: string, origin: Origin): Promise<number | undefined> {
+  async request(userId: string, origin: Origin): Promise<Reset | undefined> {
     const { stream } = await this.users.byId(userId);
-    return this.ledger.transact({ stream, decider: requestReset, input: {}, origin }, pendingReset);
+    return this.ledger.transact(
+      { stream, decider: requestReset, input: { resetId: newId('rst') }, origin },
+      pendingReset,
+    );
   }
 
   async withdraw(userId: string, origin: Origin): Promise<void> {
@@ -25,7 +29,7 @@ export class FactorResets {
     await this.ledger.transact({ stream, decider: withdrawReset, input: {}, origin });
   }
 
-  pending({ principal }: UserCaller): Promise<number | undefined> {
+  pending({ principal }: UserCaller): Promise<Reset | undefined> {
     return this.ledger.read(userStream(principal.userKey), pendingReset);
   }
 

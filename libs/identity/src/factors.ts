@@ -10,6 +10,7 @@ import {
   acceptFactor,
   attemptFactor,
   attemptsLeft,
+  checkCanEnrol,
   enrolFactor,
   enrolledFactors,
   type Enrolment,
@@ -94,6 +95,7 @@ export class Factors {
 
   async beginTotp({ principal }: UserCaller): Promise<TotpSetup> {
     const { userId, key } = await this.users.byKey(principal.userKey);
+    await this.ledger.read(userStream(principal.userKey), (stream) => checkCanEnrol(stream, principal.openedAt));
     const { secret, uri } = newTotp(userId);
     return {
       secret,

@@ -13,6 +13,7 @@ import type { UserCaller } from './caller.js';
 import { CHALLENGE_MS, Challenges } from './challenges.js';
 import {
   type Assertion,
+  checkCanEnrol,
   type Credential,
   type Factor,
   type Passkey,
@@ -57,6 +58,7 @@ export class Passkeys {
 
   async creationOptions({ principal }: UserCaller): Promise<PublicKeyCredentialCreationOptionsJSON> {
     const { userId, userKey } = await this.users.byKey(principal.userKey);
+    await this.ledger.read(userStream(userKey), (stream) => checkCanEnrol(stream, principal.openedAt));
     return (await webAuthn()).generateRegistrationOptions({
       rpName: 'Countersign',
       rpID: this.links.pagesOrigin.hostname,

@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Caller, FactorResets, type UserCaller } from '#identity';
+import { type Caller, FactorResets, type Reset, type UserCaller } from '#identity';
 import { toIso } from '#time';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
@@ -13,8 +13,8 @@ class FactorReset {
   effectiveAt!: string | null;
 }
 
-function viewOf(effectiveAt: number | undefined): FactorReset {
-  return { effectiveAt: effectiveAt === undefined ? null : toIso(effectiveAt) };
+function viewOf(reset: Reset | undefined): FactorReset {
+  return { effectiveAt: reset ? toIso(reset.effectiveAt) : null };
 }
 
 @ApiTags('Users')

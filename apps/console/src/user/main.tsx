@@ -4,13 +4,36 @@ import '@mantine/core/styles/global.css';
 import '@mantine/core/styles/UnstyledButton.css';
 import '@mantine/core/styles/Button.css';
 import '@mantine/core/styles/Loader.css';
-import { messages } from '../shared/language.js';
+import '@mantine/core/styles/Input.css';
+import '@mantine/core/styles/InlineInput.css';
+import '@mantine/core/styles/Checkbox.css';
+import '@mantine/core/styles/Progress.css';
+import '@mantine/core/styles/QRCode.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { lazy, Suspense } from 'react';
+import { Route, Switch } from 'wouter';
 import { mount } from '../shared/mount.js';
-import { Empty } from '../shared/states.js';
+import { Loading } from '../shared/states.js';
+import { Approval } from './approval/approval.js';
+import { StepUpProvider } from './factors/step-up.js';
+import { Frame } from './frame.js';
+import { queries } from './kit/api.js';
+import './user.css';
 
-const t = messages({
-  en: { title: 'Answer this in your app', hint: 'Opening this link approved nothing.' },
-  zh: { title: '请在应用中处理', hint: '打开此链接不代表同意任何操作。' },
-});
+// Loaded apart, so that someone who has only come to answer waits for none of it.
+const MyAgents = lazy(async () => ({ default: (await import('./me/my-agents.js')).MyAgents }));
 
-mount(<Empty title={t.title} hint={t.hint} />);
+mount(
+  <QueryClientProvider client={queries}>
+    <Frame>
+      <StepUpProvider>
+        <Suspense fallback={<Loading />}>
+          <Switch>
+            <Route path="/approve/:id">{({ id }) => <Approval key={id} id={id} />}</Route>
+            <Route component={MyAgents} />
+          </Switch>
+        </Suspense>
+      </StepUpProvider>
+    </Frame>
+  </QueryClientProvider>,
+);

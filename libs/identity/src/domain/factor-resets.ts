@@ -8,32 +8,35 @@ import { type SessionEvent, sessionsClosed } from './sessions.js';
 const COOLING_OFF_MS = DAY_MS;
 
 /** The lost device may be in other hands, so its factor and its session stop working now and not tomorrow. */
-export const requestReset: Decider<object, FactorEvent | SessionEvent> = {
+export const requestReset: Decider<{ resetId: string }, FactorEvent | SessionEvent> = {
   name: 'RequestFactorReset',
   urgent: true,
-  decide(stream) {
-    if (pendingReset(stream) !== undefined) return [];
+  decide(stream, { resetId }) {
+    if (pendingReset(stream)) return [];
     if (enrolledFactors(stream).length === 0)
       return new Refusal('conflict', 'nothing_to_reset', 'The user has no factor, and can enrol one right away.');
-    return [{ type: 'FactorResetRequested', effectiveAt: stream.now + COOLING_OFF_MS }, ...sessionsClosed(stream)];
+    return [
+      { type: 'FactorResetRequested', resetId, effectiveAt: stream.now + COOLING_OFF_MS },
+      ...sessionsClosed(stream),
+    ];
   },
 };
 
-function notPending(stream: StreamView): Refusal | undefined {
-  if (pendingReset(stream) !== undefined) return undefined;
-  return new Refusal('conflict', 'reset_not_pending', 'No reset is cooling off.');
+function cancelled(stream: StreamView, fault?: Refusal): FactorEvent[] | Refusal {
+  const reset = pendingReset(stream);
+  if (!reset) return new Refusal('conflict', 'reset_not_pending', 'No reset is cooling off.');
+  return fault ?? [{ type: 'FactorResetCancelled', resetId: reset.resetId }];
 }
 
 /** The user shows that the factor was never lost. */
 export const cancelReset: Decider<{ verified?: Factor }, FactorEvent> = {
   name: 'CancelFactorReset',
   urgent: true,
-  decide: (stream, { verified }) =>
-    notPending(stream) ?? notEnrolled(stream, verified) ?? [{ type: 'FactorResetCancelled' }],
+  decide: (stream, { verified }) => cancelled(stream, notEnrolled(stream, verified)),
 };
 
 /** The host takes its own request back. */
 export const withdrawReset: Decider<object, FactorEvent> = {
   name: 'WithdrawFactorReset',
-  decide: (stream) => notPending(stream) ?? [{ type: 'FactorResetCancelled' }],
+  decide: (stream) => cancelled(stream),
 };

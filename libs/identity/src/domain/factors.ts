@@ -53,6 +53,12 @@ export interface PasskeyUse {
   readonly counter: number;
 }
 
+export interface Reset {
+  readonly resetId: string;
+  /** Until then the factors are suspended. From then on they are gone. */
+  readonly effectiveAt: number;
+}
+
 export type FactorEvent =
   | {
       readonly type: 'FactorEnrolled';
@@ -61,8 +67,8 @@ export type FactorEvent =
       readonly credential?: Credential;
     }
   | ({ readonly type: 'PasskeyUsed' } & PasskeyUse)
-  | { readonly type: 'FactorResetRequested'; readonly effectiveAt: number }
-  | { readonly type: 'FactorResetCancelled' }
+  | ({ readonly type: 'FactorResetRequested' } & Reset)
+  | { readonly type: 'FactorResetCancelled'; readonly resetId: string }
   | { readonly type: 'FactorRemoved'; readonly factor: Factor }
   | { readonly type: 'FactorAttempted'; readonly factor: Factor; readonly lockedUntil?: number }
   | { readonly type: 'FactorVerified'; readonly factor: Factor; readonly step?: number };
@@ -79,8 +85,7 @@ interface Factors {
   passkeys?: Map<string, Passkey>;
   /** When each answered challenge expires, by its nonce. */
   answered?: Map<string, number>;
-  /** Until then the factors are suspended. From then on they are gone. */
-  resetAt?: number;
+  reset?: Reset;
 }
 
 /** A new PIN or authenticator replaces the old one. Passkeys add up, since each may be on a device of its own. */
@@ -97,8 +102,7 @@ export const factorsSlice: Slice<Factors, FactorEvent> = {
     switch (event.type) {
       case 'FactorEnrolled': {
         const { factor, credential } = event;
-        if (state.resetAt !== undefined)
-          Object.assign(state, factorsSlice.initial(), { passkeys: undefined, resetAt: undefined });
+        if (state.reset) Object.assign(state, factorsSlice.initial(), { passkeys: undefined, reset: undefined });
         state.enrolled.set(slotOf(factor), factor);
         state.lastStep = event.step ?? state.lastStep;
         if (!credential) break;
@@ -118,10 +122,10 @@ export const factorsSlice: Slice<Factors, FactorEvent> = {
         break;
       }
       case 'FactorResetRequested':
-        state.resetAt = event.effectiveAt;
+        state.reset = { resetId: event.resetId, effectiveAt: event.effectiveAt };
         break;
       case 'FactorResetCancelled':
-        state.resetAt = undefined;
+        state.reset = undefined;
         break;
       case 'FactorAttempted':
         state.attempts++;
@@ -134,8 +138,8 @@ export const factorsSlice: Slice<Factors, FactorEvent> = {
 };
 
 export function enrolledFactors(stream: StreamView): Factor[] {
-  const { enrolled, resetAt = Infinity } = stream.state(factorsSlice);
-  return stream.now < resetAt ? [...enrolled.values()] : [];
+  const { enrolled, reset } = stream.state(factorsSlice);
+  return stream.now < (reset?.effectiveAt ?? Infinity) ? [...enrolled.values()] : [];
 }
 
 export function passkeysOf(stream: StreamView): Passkey[] {
@@ -146,16 +150,16 @@ export function passkeysOf(stream: StreamView): Passkey[] {
   });
 }
 
-/** When the reset that is cooling off takes effect, if there is one. */
-export function pendingReset(stream: StreamView): number | undefined {
-  const { resetAt = 0 } = stream.state(factorsSlice);
-  return stream.now < resetAt ? resetAt : undefined;
+/** The one that is cooling off. */
+export function pendingReset(stream: StreamView): Reset | undefined {
+  const { reset } = stream.state(factorsSlice);
+  return reset && stream.now < reset.effectiveAt ? reset : undefined;
 }
 
 export function suspension(stream: StreamView): Refusal | undefined {
-  const resetAt = pendingReset(stream);
-  if (resetAt === undefined) return undefined;
-  const effectiveAt = toIso(resetAt);
+  const reset = pendingReset(stream);
+  if (!reset) return undefined;
+  const effectiveAt = toIso(reset.effectiveAt);
   const message = `The user's factors are being reset. They can enrol a new one from ${effectiveAt}.`;
   return new Refusal('forbidden', 'factor_reset_pending', message, { effectiveAt });
 }
@@ -235,10 +239,20 @@ export const enrolFactor: Decider<Enrolment, FactorEvent> = {
       return new Refusal('conflict', 'too_many_passkeys', `A user has at most ${MAX_PASSKEYS} passkeys.`);
     const enrolled: FactorEvent[] = [{ type: 'FactorEnrolled', factor, step, credential }];
     if (enrolledFactors(stream).length > 0) return lackOfFactor(stream, verified) ?? enrolled;
-    if (stream.now - sessionOpenedAt <= FRESH_SESSION_MS) return enrolled;
-    return new Refusal('forbidden', 'fresh_session_required', 'Sign in again to enrol a first factor.');
+    return staleness(stream, sessionOpenedAt) ?? enrolled;
   },
 };
+
+function staleness(stream: StreamView, sessionOpenedAt: number): Refusal | undefined {
+  if (stream.now - sessionOpenedAt <= FRESH_SESSION_MS) return undefined;
+  return new Refusal('forbidden', 'fresh_session_required', 'Sign in again to enrol a first factor.');
+}
+
+/** Before a setup begins, so that the user's device is not left with a passkey or a secret that we then refuse. */
+export function checkCanEnrol(stream: StreamView, sessionOpenedAt: number): void {
+  const fault = enrolledFactors(stream).length > 0 ? suspension(stream) : staleness(stream, sessionOpenedAt);
+  if (fault) throw fault;
+}
 
 export const removeFactor: Decider<{ factorId: string; verified?: Factor }, FactorEvent> = {
   name: 'RemoveFactor',

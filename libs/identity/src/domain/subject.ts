@@ -8,9 +8,9 @@ export const SIGNED_ACTIONS = [
   'enrol_factor',
   'remove_factor',
   'cancel_reset',
+  'export',
   'erase',
   'withdraw_erasure',
-  'export',
 ] as const;
 export type SignedAction = (typeof SIGNED_ACTIONS)[number];
 

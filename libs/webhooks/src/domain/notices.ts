@@ -1,6 +1,7 @@
 import type { ConsentEvent } from '#consent';
 import type { ErasureEvent } from '#directory';
 import type { BreakEvent } from '#finance';
+import type { FactorEvent } from '#identity';
 import type { MandateEvent, PaymentEvent } from '#payments';
 
 export const NOTICE_ROLES = ['orchestrator', 'app', 'finance', 'reviewer'] as const;
@@ -38,6 +39,8 @@ const AUDIENCES = {
   consent_declined: HOST,
   grant_revoked: HOST,
   user_erased: HOST,
+  factor_reset_requested: ['app'],
+  factor_reset_cancelled: ['app'],
   break_raised: ['finance'],
   break_cleared: ['finance'],
   break_resolved: ['finance'],
@@ -58,7 +61,7 @@ export const KINDS_FOR_THE_USER_TO_ANSWER: readonly NoticeKind[] = [
   'consent_needed',
 ];
 
-export type Noticed = PaymentEvent | MandateEvent | ConsentEvent | BreakEvent | ErasureEvent;
+export type Noticed = PaymentEvent | MandateEvent | ConsentEvent | FactorEvent | BreakEvent | ErasureEvent;
 
 const KINDS: Partial<Record<Noticed['type'], NoticeKind>> = {
   ConfirmationRequested: 'confirmation_needed',
@@ -83,6 +86,8 @@ const KINDS: Partial<Record<Noticed['type'], NoticeKind>> = {
   ConsentDeclined: 'consent_declined',
   GrantRevoked: 'grant_revoked',
   ErasureCompleted: 'user_erased',
+  FactorResetRequested: 'factor_reset_requested',
+  FactorResetCancelled: 'factor_reset_cancelled',
   BreakRaised: 'break_raised',
   BreakCleared: 'break_cleared',
   BreakResolved: 'break_resolved',
@@ -105,7 +110,7 @@ export function kindOf(event: Noticed, commit: readonly Noticed[]): NoticeKind |
 }
 
 export interface NoticeFacts {
-  /** The id of the payment, refund, mandate, consent request, grant or break; or an erased user's pseudonym. */
+  /** The id of the payment, refund, mandate, consent request, grant, factor reset or break; or an erased user's pseudonym. */
   readonly subjectId: string;
   readonly paymentId?: string;
   readonly taskId?: string;
@@ -130,6 +135,9 @@ export function factsOf(event: Noticed): NoticeFacts {
       return { subjectId: event.requestId, taskId: event.taskId, agentId: event.recipient.agentId };
     case 'GrantRevoked':
       return { subjectId: event.grantId };
+    case 'FactorResetRequested':
+    case 'FactorResetCancelled':
+      return { subjectId: event.resetId };
     case 'MandateProposed':
       return { subjectId: event.mandateId, agentId: event.terms.agentId };
     default: {
