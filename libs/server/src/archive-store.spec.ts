@@ -1,6 +1,8 @@
 import { retentionEnvironment } from '#audit';
+import { openEventLog } from '#event-log';
+import { EventStoreDouble } from '../../event-log/test/eventstore-double.js';
 import { archiveStoreOf } from './archive-store.js';
-import { archivingEnvironment } from './archiving.js';
+import { archivingEnvironment, tiered } from './archiving.js';
 import { Settings } from './settings.js';
 
 const S3 = {
@@ -40,5 +42,16 @@ it.each([
     expect(() => [settings.parse(retentionEnvironment), settings.parse(archivingEnvironment)]).toThrow(
       new RegExp(`^${name} .*${fault}`),
     );
+  }
+});
+
+it('says that a log in EventStoreDB is not archived', async () => {
+  const double = await EventStoreDouble.start();
+  const log = await openEventLog(double.url);
+  try {
+    expect(() => tiered(log)).toThrow('every commit stays there');
+  } finally {
+    await log.close();
+    double.stop();
   }
 });

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '#refusal';
+import { pause } from '#time';
 import { continues, type Head, headAfter, isSameCommit, type StoredCommit } from '../commit.js';
 import { archiveDamaged, archiveUnavailable } from './faults.js';
 import type { Pruner } from './pruner.js';
@@ -100,7 +101,9 @@ async function readBack(
 
 async function prune(pruner: Pruner, { firstPosition, lastPosition }: Segment): Promise<void> {
   for (let first = firstPosition; first <= lastPosition; first += PRUNE_COMMITS) {
+    const startedAt = performance.now();
     await pruner.prune(first, Math.min(first + PRUNE_COMMITS - 1, lastPosition));
-    await setImmediate();
+    // SQLite's writers poll for the lock, and would never find it free between batches that follow at once.
+    await pause(performance.now() - startedAt);
   }
 }
