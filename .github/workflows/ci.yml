@@ -72,8 +72,12 @@ jobs:
       - uses: actions/setup-go@v5
         with: { go-version: stable, cache: false }
       # The suites that crash a server start their own from these programs.
-      - name: Install PostgreSQL and Redis
-        run: sudo apt-get update && sudo apt-get install --yes postgresql redis-server
+      - name: Install PostgreSQL, Redis and hledger
+        run: sudo apt-get update && sudo apt-get install --yes postgresql redis-server hledger
+      - uses: mamba-org/setup-micromamba@v2
+        with: { environment-name: tools, create-args: -c conda-forge seaweedfs }
+      - name: Put SeaweedFS on the path
+        run: sudo ln -s "$MAMBA_ROOT_PREFIX/envs/tools/bin/weed" /usr/local/bin/weed
       - name: Install stripe-mock, actionlint and docker-compose
         run: |
           go install github.com/stripe/stripe-mock@v0.208.0

@@ -15,17 +15,13 @@ function replyOf(responses) {
   return distinct.length === 1 ? distinct[0] : { oneOf: distinct };
 }
 
-function bodyOf(requestBody, schemas) {
-  if (!requestBody) return undefined;
-  const json = requestBody.content[JSON_TYPE]?.schema;
-  if (!json) return { schema: BYTES, required: true, mediaType: Object.keys(requestBody.content)[0] };
-  // A body that is left out reads as an empty object.
-  const { required = [] } = schemas[json.$ref?.split('/').at(-1)] ?? json;
-  return { schema: json, required: required.length > 0, mediaType: JSON_TYPE };
+function bodyOf({ content, required }) {
+  if (JSON_TYPE in content) return { schema: content[JSON_TYPE].schema, required, mediaType: JSON_TYPE };
+  return { schema: BYTES, required, mediaType: Object.keys(content)[0] };
 }
 
 /** What both clients need to know of each operation, in order of name. */
-export function operationsOf({ paths, components }) {
+export function operationsOf({ paths }) {
   const operations = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, { operationId, summary, parameters = [], requestBody, responses }]) => {
       const key = parameters.find(({ name }) => name.toLowerCase() === 'idempotency-key');
@@ -37,7 +33,7 @@ export function operationsOf({ paths, components }) {
         pathNames: [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => name),
         query: parameters.filter((parameter) => parameter.in === 'query'),
         key: key && (key.required ? 'required' : 'optional'),
-        body: bodyOf(requestBody, components.schemas),
+        body: requestBody && bodyOf(requestBody),
         reply: replyOf(responses),
       };
     }),

@@ -119,4 +119,6 @@ it('names what else is wrong with a request', async () => {
   expect(await fault(finance, 'GET /v1/payments/pay_1')).toBe('404 There is no such payment.');
   expect(await fault(finance, 'GET /v2/payments')).toMatch(/^404 There is no such route/);
   expect(await fault(finance, 'DELETE /v1/payments?limit=1')).toBe('405 This path takes only GET, HEAD, POST.');
+  expect(await fault(finance, 'QUERY /v1/payments/dry-run')).toBe('405 This path takes only POST.');
+  expect(await fault(finance, `GET /v1/payments?cursor=${'a'.repeat(17_000)}`)).toMatch(/^431 The URL and the headers/);
 });

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import uuid
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 
 import schemathesis
 
-from countersign import Client
+from countersign import Client, ConflictError, NotFoundError
 from deployment import Deployment
 
 URL, KEYS = os.environ["COUNTERSIGN_URL"], json.loads(os.environ["COUNTERSIGN_KEYS"])
@@ -23,15 +24,21 @@ REFERENCES = {"userId": "users", "agentId": "agents", "merchantId": "merchants",
 """The fields that name something, and the path segment that it goes by."""
 
 
+POLICY_KINDS = ("payments", "access")
 PAYMENT_POLICY = service.admin.get_payment_policy()
 ACCESS_POLICY = service.admin.get_access_policy()
 
 
 def furnish() -> tuple[dict[str, str], dict[str, list[str]]]:
     """A new user with one of everything, so that what one operation ends or freezes does not starve the next."""
+    for kind in POLICY_KINDS:
+        with suppress(NotFoundError, ConflictError):
+            service.admin.withdraw_policy(kind)
     service.admin.set_payment_policy(PAYMENT_POLICY)
     service.admin.set_access_policy({"nodes": ACCESS_POLICY["nodes"], "purposes": ACCESS_POLICY["purposes"]})
-    service.admin.save_merchant("video", {"name": "Video", "category": "digital", "trusted": True, "blocked": False})
+    service.admin.save_merchant(
+        "video", {"name": "Video", "category": "digital", "trusted": True, "blocked": False, "irreversible": False}
+    )
     service.admin.save_agent("assistant", {"name": "Assistant", "roles": ["health_assistant"]})
     service.admin.enable_agent("assistant")
     user = service.new_user()

@@ -4,6 +4,7 @@ import { Refusal } from '#refusal';
 import { acceptStatementFiles } from '../finance/statements-upload.js';
 import { MAX_BODY_BYTES, sendProblem } from './problems.js';
 import { bodyEncodingFault, escapesFault } from './text.js';
+import { refuseUnreadable } from './unreadable.js';
 
 const CLOSING_SWEEP_MS = 50;
 const REQUEST_TIMEOUT_MS = 10 * 60_000;
@@ -18,6 +19,7 @@ export function createAdapter(): FastifyAdapter {
     return503OnClosing: false,
     skipMiddie: true,
     routerOptions: { maxParamLength: MAX_PARAMETER_LENGTH },
+    clientErrorHandler: refuseUnreadable,
     frameworkErrors: (error: Error, _: FastifyRequest, reply: FastifyReply) => sendProblem(reply, error),
   });
   const fastify = adapter.getInstance<FastifyInstance>();

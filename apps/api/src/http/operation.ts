@@ -22,7 +22,7 @@ export interface OperationSpec {
   /** Without this, `pageOf` or `text`, the reply is an empty 204. */
   readonly returns?: Type;
   readonly pageOf?: Type;
-  /** The media types of a reply that is text, and not JSON. */
+  /** The media types of a reply that is written as a file, with no class to describe it. */
   readonly text?: readonly string[];
   /** Of a reply that is JSON under a name of its own. */
   readonly jsonType?: string;
@@ -30,6 +30,10 @@ export interface OperationSpec {
   readonly creates?: boolean;
   /** 201 the first time, and 200 for a repeat. */
   readonly idempotencyKey?: 'required' | 'optional';
+}
+
+function schemaOfFile(mediaType: string): object {
+  return /[/+]json$/.test(mediaType) ? { type: 'object', additionalProperties: true } : { type: 'string' };
 }
 
 /** Who may call a route, and what it returns. A route without this is closed to everyone. */
@@ -44,7 +48,7 @@ export function Operation(spec: OperationSpec): MethodDecorator {
     properties: { items: { type: 'array', items: item }, nextCursor: { type: 'string', nullable: true } },
   };
   const schema = pageOf ? page : item;
-  const content = spec.text && Object.fromEntries(spec.text.map((type) => [type, { schema: { type: 'string' } }]));
+  const content = spec.text && Object.fromEntries(spec.text.map((type) => [type, { schema: schemaOfFile(type) }]));
   const audience = roles === 'anyone' ? 'Needs no credential.' : `Roles: ${roles.join(', ')}.`;
   return applyDecorators(
     SetMetadata(OPERATION, spec),

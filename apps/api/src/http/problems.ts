@@ -5,6 +5,7 @@ import { isOutage } from '#database';
 import { Refusal, type RefusalKind, unavailable } from '#refusal';
 
 export const MAX_BODY_BYTES = 64 * 1024;
+export const PROBLEM_TYPE = 'application/problem+json';
 
 const STATUS: Record<RefusalKind, number> = {
   invalid: 400,
@@ -31,7 +32,7 @@ const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 
 const logger = new Logger('Http');
 
-interface Fault {
+export interface Fault {
   readonly status: number;
   readonly code: string;
   readonly detail: string;
@@ -50,12 +51,22 @@ function faultOf(error: unknown): Fault {
 
 /** A path that other methods can reach is no unknown route. */
 function orWrongMethod(fault: Fault, reply: FastifyReply): Fault {
-  if (fault.code !== 'route_not_found') return fault;
-  const { server, url, method: used } = reply.request;
-  const allowed = METHODS.filter((method) => (server.findRoute({ method, url }) as object | null) !== null);
-  if (allowed.length === 0 || allowed.includes(used)) return fault;
+  const { is404, server, url, method: used } = reply.request;
+  if (!is404) return fault;
+  const matches = METHODS.flatMap((method) => {
+    const route = server.findRoute({ method, url }) as { params: object } | null;
+    return route ? [{ method, parameters: Object.keys(route.params).length }] : [];
+  });
+  if (matches.length === 0 || matches.some(({ method }) => method === used)) return fault;
+  // /payments/dry-run is a path of its own, and not a payment with that id.
+  const fewest = Math.min(...matches.map(({ parameters }) => parameters));
+  const allowed = matches.filter(({ parameters }) => parameters === fewest).map(({ method }) => method);
   void reply.header('Allow', allowed.join(', '));
   return { status: 405, code: 'method_not_allowed', detail: `This path takes only ${allowed.join(', ')}.` };
+}
+
+export function problemText({ status, ...fault }: Fault): string {
+  return JSON.stringify({ type: 'about:blank', title: STATUS_CODES[status], status, ...fault });
 }
 
 /** The one place where an error becomes a reply. */
@@ -64,17 +75,15 @@ export function sendProblem(reply: FastifyReply, thrown: unknown): void {
   const error = isDown
     ? unavailable('storage_unavailable', 'A store cannot be reached. Send the same request again.', thrown)
     : thrown;
-  const { status, ...fault } = orWrongMethod(faultOf(error), reply);
+  const fault = orWrongMethod(faultOf(error), reply);
+  const { status } = fault;
   if (status === 500 || (error instanceof Refusal && error.cause !== undefined)) {
     logger.error(`${reply.request.method} ${reply.request.routeOptions.url ?? ''} failed`, error, reply.request.caller);
   }
   if (status === 401) void reply.header('WWW-Authenticate', 'Bearer');
   if (error instanceof Refusal && error.details.retryAfterSeconds !== undefined)
     void reply.header('Retry-After', error.details.retryAfterSeconds);
-  void reply
-    .status(status)
-    .type('application/problem+json')
-    .send(JSON.stringify({ type: 'about:blank', title: STATUS_CODES[status], status, ...fault }));
+  void reply.status(status).type(PROBLEM_TYPE).send(problemText(fault));
 }
 
 @Catch()

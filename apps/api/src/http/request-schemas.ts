@@ -9,8 +9,12 @@ interface Schema {
   additionalProperties?: unknown;
 }
 
-function namesIn(part: unknown): string[] {
-  return JSON.stringify(part ?? null).match(/(?<="#\/components\/schemas\/)\w+/g) ?? [];
+interface Operation {
+  readonly requestBody?: { required?: boolean };
+}
+
+function namesIn(part: object): string[] {
+  return JSON.stringify(part).match(/(?<="#\/components\/schemas\/)\w+/g) ?? [];
 }
 
 /** In OpenAPI 3.0, `nullable` counts only beside a `type`, and an enum has to list null as well. */
@@ -21,13 +25,16 @@ function orNull({ $ref, ...schema }: Schema): Schema {
   });
 }
 
-/** Writes down what validation does with every body: it refuses unknown fields, and takes null as left out. */
+/** What validation does with every body: none reads as `{}`, null as left out, and unknown fields are refused. */
 export function describeValidation(document: OpenAPIObject): OpenAPIObject {
   const schemas = (document.components?.schemas ?? {}) as Record<string, Schema | undefined>;
-  const operations = Object.values(document.paths).flatMap((methods) => Object.values(methods) as object[]);
-  const names = new Set(
-    operations.flatMap((operation) => ('requestBody' in operation ? namesIn(operation.requestBody) : [])),
-  );
+  const operations = Object.values(document.paths).flatMap((methods) => Object.values(methods) as Operation[]);
+  const bodies = operations.flatMap(({ requestBody }) => requestBody ?? []);
+  for (const body of bodies) {
+    const [name] = namesIn(body);
+    if (name !== undefined) body.required = schemas[name]?.required !== undefined;
+  }
+  const names = new Set(bodies.flatMap(namesIn));
   // The set grows as it is walked, to take in nested bodies.
   for (const name of names) {
     const schema = schemas[name] ?? {};

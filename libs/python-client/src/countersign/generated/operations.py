@@ -139,10 +139,10 @@ class Operations:
     def export_journal(self, *, book: t.Literal["live", "sandbox"] | None = None, from_date: str | None = None, to_date: str | None = None, format: t.Literal["csv", "hledger"] | None = None, **options: t.Unpack[Options]) -> Call[str]:
         "Export the journal as CSV or for hledger."; return Call("GET", "/v1/journal/export", options, query={"book": book, "fromDate": from_date, "toDate": to_date, "format": format})
     @operation
-    def export_own_data(self, body: m.WithFactor | None = None, **options: t.Unpack[Options]) -> Call[str]:
+    def export_own_data(self, body: m.WithFactor | None = None, **options: t.Unpack[Options]) -> Call[dict[str, t.Any]]:
         "Download everything that is held about me."; return Call("POST", "/v1/me/export", options, body=body)
     @operation
-    def export_user_data(self, id: str, **options: t.Unpack[Options]) -> Call[str]:
+    def export_user_data(self, id: str, **options: t.Unpack[Options]) -> Call[dict[str, t.Any]]:
         "Download everything that is held about a user."; return Call("POST", "/v1/users/{id}/export", options, path={"id": id})
     @operation
     def fetch_statement(self, body: m.BillRequest, **options: t.Unpack[Options]) -> Call[m.Statement]:
