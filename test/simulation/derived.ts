@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { StoredCommit } from '#event-log';
-import { type Decider, parseCommit, ProjectionRunner, ReadModels } from '#ledger';
+import { replay } from '#audit';
+import { ProjectionRunner, ReadModels } from '#ledger';
 import { registered } from '#server';
 import { Clock } from '#time';
-import { NotFetched, StreamState } from '../../libs/ledger/src/stream-state.js';
 import { canonical, dump, type Tables } from '../support/read-model-rows.js';
 import type { Model } from './model/model.js';
-import { type Check, type Entry, total } from './model/records.js';
+import { type Check, total } from './model/records.js';
 import { PIN, PRIVATE } from './workload/client.js';
 import type { World } from './world/world.js';
 
@@ -56,41 +55,10 @@ export function checkSealed(stored: string, check: Check): void {
   check(!stored.includes(PRIVATE) && !stored.includes(`"${PIN.pin}"`), 'personal content is sealed');
 }
 
-/** Makes each decision about a user again, from its commit and the stream before it, with no cache, snapshot or index. */
-export function checkDecisions(
-  entries: readonly Entry[],
-  deciders: ReadonlyMap<string, Decider<unknown>>,
-  check: Check,
-): void {
-  const policies = entries
-    .flatMap(({ events }) => events)
-    .filter(({ type, kind }) => type === 'PolicyPublished' && kind === 'payments');
-  const withPolicy = (name: string, value: unknown): unknown =>
-    name === 'policy' && typeof value === 'number'
-      ? { version: value, document: policies[value - 1]?.document }
-      : value;
-  const states = new Map<string, StreamState>();
-  for (const entry of entries.filter(({ stream }) => stream.startsWith('user-'))) {
-    const state = states.get(entry.stream) ?? new StreamState(entry.stream, registered('slices'));
-    states.set(entry.stream, state);
-    state.now = entry.at;
-    const events = decide(state, deciders.get(entry.command)!, JSON.parse(JSON.stringify(entry.input), withPolicy));
-    check(
-      JSON.stringify(events) === JSON.stringify(entry.events),
-      'a decision can be made again',
-      `@${entry.position}`,
-    );
-    const stored: StoredCommit = entry;
-    state.apply(stored, parseCommit(stored).context, entry.events, stored);
-  }
-}
-
-function decide(state: StreamState, decider: Decider<unknown>, input: unknown): unknown {
-  try {
-    return decider.decide(state, input);
-  } catch (error) {
-    if (!(error instanceof NotFetched)) return error;
-    state.history.complete(error.key, []);
-    return decide(state, decider, input);
-  }
+/** Makes each decision again, from its commit and the stream before it, with no cache, snapshot or index. */
+export async function checkDecisions({ log }: World, check: Check): Promise<void> {
+  for (const { kind, position, detail } of (await replay(log, registered('slices'), { maxFindings: Infinity }))
+    .findings)
+    // Here the clock leaps by days under a command in progress. The model holds its policy to the time that really passed.
+    check(kind === 'policy_not_in_force', 'a decision can be made again', `@${position ?? ''} ${detail}`);
 }

@@ -50,6 +50,7 @@ export async function runSeed(seed: number, mutant?: Mutant): Promise<Run> {
 
   await world.timeline.run(() => play(world, check)).catch((thrown: unknown) => world.failed(thrown));
   for (const surprise of new Set(world.surprises)) check(false, 'nothing fails but by an injected fault', surprise);
+  await checkDecisions(world, check);
   const hashes = (await entriesOf(world)).map((entry) => entry.hash);
   await world.close();
   const digest = hash('sha256', [...world.trace, ...hashes].join('\n'));
@@ -77,7 +78,6 @@ async function play(world: World, check: Check): Promise<void> {
   checkBooks(model, world.bank, check);
   checkHost(model, host, check);
   for (const { id, status } of model.payments) check(status.now !== 'needs_confirmation', 'open work is settled', id);
-  checkDecisions(entries, world.deciders, check);
   await checkReadModels(world, models, model, check);
 }
 

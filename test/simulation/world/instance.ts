@@ -82,7 +82,6 @@ export class Instance {
   private watch(ledger: Ledger): void {
     const transact = ledger.transact.bind(ledger);
     ledger.transact = (command, answer) => {
-      this.world.deciders.set(command.decider.name, command.decider);
       // As when many other users have been served since. A seed's own few never fill the warm set.
       if (this.world.network.chance(this.world.risks.cooling)) while (ledger['warm'].pop());
       return transact(command, answer);

@@ -1,7 +1,6 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { isOutage } from '#database';
 import { type AppendResult, type Commit, type EventLog, SqliteLog } from '#event-log';
-import type { Decider } from '#ledger';
 import { Refusal } from '#refusal';
 import { Bank } from './bank.js';
 import { Instance } from './instance.js';
@@ -29,7 +28,6 @@ export class World {
   readonly vault = new SharedDatabase();
   readonly bank = new Bank(this);
   readonly instances: Instance[];
-  readonly deciders = new Map<string, Decider<unknown>>();
   readonly trace: string[] = [];
   /** What has happened at least once. */
   readonly reached = new Set<string>();

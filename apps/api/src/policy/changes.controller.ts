@@ -6,6 +6,7 @@ import {
   type DraftReview,
   PolicyDesk,
   type PolicyStatus,
+  scoped,
   TRIED_KINDS,
   type TriedKind,
   type VersionDetail,
@@ -178,9 +179,10 @@ export class PolicyChangesController {
 
   private async run(plan: BacktestPlan, { userId, ...scope }: BacktestQuery, reply: FastifyReply): Promise<Backtest> {
     const gone = new AbortController();
+    if (reply.raw.destroyed) gone.abort();
     reply.raw.once('close', () => gone.abort());
     const stream = userId === undefined ? undefined : (await this.users.byId(userId)).stream;
-    const report = await this.backtests.run({ ...plan, ...scope, stream }, gone.signal);
+    const report = await this.backtests.run(scoped(plan, { ...scope, stream }), gone.signal);
     return { ...report, users: await this.users.named(report.users) };
   }
 }

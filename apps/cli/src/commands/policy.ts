@@ -51,12 +51,12 @@ export function addPolicyCommands(program: Command): void {
   add('diff', 'validate a file, and compare it with the version in force')
     .argument(...FILE)
     .action(diff);
-  scoped(add('backtest', 'list the past decisions that a file would change').argument(...FILE)).action(backtestFile);
+  scoping(add('backtest', 'list the past decisions that a file would change').argument(...FILE)).action(backtestFile);
   rollingOut(add('apply', 'put a file in force for everyone, or with an option below on trial').argument(...FILE))
     .addOption(new Option('--shadow', 'decide nothing, and only compare').conflicts(['agents', 'percent']))
     .option('--if-version <number>', 'refuse unless this version is in force', wholeNumber(1))
     .action(apply);
-  scoped(ofKind('shadow', 'list the decisions that the candidate would have changed since it was staged')).action(
+  scoping(ofKind('shadow', 'list the decisions that the candidate would have changed since it was staged')).action(
     shadow,
   );
   rollingOut(ofKind('rollout', 'change whom the candidate decides for; with no option, back to shadow')).action(
@@ -71,7 +71,7 @@ export function addPolicyCommands(program: Command): void {
     .action(rollBack);
 }
 
-function scoped(command: Command): Command {
+function scoping(command: Command): Command {
   return command
     .option('--from <time>', 'a UTC date, or a time with its offset. What came before stays as it happened')
     .option('--to <time>', 'the same, and exclusive')
@@ -140,7 +140,7 @@ function shadow(kind: TriedKind, flags: BacktestFlags): Promise<void> {
 }
 
 async function report(flags: BacktestFlags, plan: (desk: PolicyDesk) => Promise<BacktestPlan>): Promise<void> {
-  const [{ backtest }, { Users }, { EventLog }, { KeyIndex }, range] = await Promise.all([
+  const [{ backtest, scoped }, { Users }, { EventLog }, { KeyIndex }, range] = await Promise.all([
     import('#audit'),
     import('#directory'),
     import('#event-log'),
@@ -150,7 +150,7 @@ async function report(flags: BacktestFlags, plan: (desk: PolicyDesk) => Promise<
   const named = await atDesk(flags, async (desk, services) => {
     const users = services.get(Users);
     const stream = flags.user === undefined ? undefined : (await users.byId(flags.user)).stream;
-    const whole = { ...(await plan(desk)), ...range, stream, limit: flags.limit };
+    const whole = scoped(await plan(desk), { ...range, stream, limit: flags.limit });
     const found = await backtest(services.get(EventLog), services.get(KeyIndex).slices, whole);
     return { ...found, users: await users.named(found.users) };
   });

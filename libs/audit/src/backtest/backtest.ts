@@ -2,6 +2,7 @@ import type { TimeRange } from '#database';
 import type { EventLog, StoredCommit } from '#event-log';
 import { parseCommit, type Slice, USER_STREAMS } from '#ledger';
 import { PolicyHistory } from '#policy';
+import { Refusal } from '#refusal';
 import { PastStream } from '../replay/past-stream.js';
 import { type PolicySource, sceneOf } from '../replay/scenes.js';
 import { streamsIn } from '../replay/streams.js';
@@ -32,6 +33,13 @@ export interface BacktestReport extends Findings {
   readonly events: number;
   /** Commands that could not be decided under the draft. Each was taken as it happened. */
   readonly undecided: number;
+}
+
+/** An empty range would report that nothing changes. */
+export function scoped(plan: BacktestPlan, scope: BacktestScope): BacktestPlan {
+  const { from = 0, to = Infinity } = scope;
+  if (from >= to) throw new Refusal('invalid', 'invalid_range', '`from` must be before `to`.');
+  return { ...plan, ...scope };
 }
 
 /** Lives through history again under a draft, a user at a time. It reads the log and nothing else. */
