@@ -208,13 +208,18 @@ it('says what it waits for, and finishes by itself', async () => {
   });
   expect(JSON.stringify(await payer.call('POST /v1/me/export'))).not.toMatch(/Case 17|LegalHold/);
   expect(await service.all(auditor, '/v1/erasures?status=deferred')).toEqual([{ ...deferred, userId: payer.userId }]);
-  expect(await service.all(auditor, `/v1/legal-holds?status=active&userId=${payer.userId}`)).toEqual([hold]);
+  expect(await service.all(auditor, `/v1/legal-holds?status=active&userId=${payer.userId}`)).toEqual([
+    { ...hold, reason: undefined },
+  ]);
+  expect(await service.all(admin, `/v1/legal-holds?userId=${payer.userId}`)).toEqual([hold]);
 
   await service.call(admin, `DELETE /v1/legal-holds/${hold.id}`);
   expect((await erasureOf(payer)).reasons).toHaveLength(1);
   await service.call(finance, `POST /v1/refunds/${refund.id}/approve`);
   await untilErased(payer);
-  expect(await service.all(auditor, '/v1/legal-holds')).toMatchObject([{ userId: null, reason: null }]);
+  expect((await service.all<HoldView>(admin, '/v1/legal-holds')).map(({ userId, reason }) => [userId, reason])).toEqual(
+    [[null, undefined]],
+  );
 });
 
 it('is finished by the job when it stops between the event and the key', async () => {

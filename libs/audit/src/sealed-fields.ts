@@ -38,5 +38,6 @@ export const SEALED_FIELDS: Readonly<Partial<Record<string, Readonly<Record<stri
   AccessContextRead: {
     sealedReason: { name: 'reason', binding: ({ accessId = '' }) => `opened ${accessId}`, userOnly: true },
   },
+  LegalHoldPlaced: { sealedReason: boundTo('holdId', 'reason') },
   AccessPolicyChanged: { sealedContext: { name: 'context', binding: () => POLICY_CHANGE_BINDING, isJson: true } },
 };

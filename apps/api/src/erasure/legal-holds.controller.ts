@@ -19,7 +19,7 @@ class LegalHold implements HoldView {
   @Always('string') id!: string;
   @Always(HOLD_STATUSES) status!: HoldStatus;
   @Nullable('string', 'Null once the user has been erased.') userId!: string | null;
-  @Nullable('string', 'Null once the user has been erased.') reason!: string | null;
+  @Sometimes('string', 'Only for an admin, and until the user has been erased.') reason?: string;
   @Sometimes(Actor) placedBy?: Actor;
   @Always('time') placedAt!: string;
   @Sometimes('time') releasedAt?: string;
@@ -43,8 +43,8 @@ export class LegalHoldsController {
 
   @Get()
   @Operation({ summary: 'List legal holds', roles: ['admin', 'auditor'], pageOf: LegalHold })
-  listLegalHolds(@Query() query: LegalHoldQuery): Promise<Page<LegalHold>> {
-    return this.holds.list(query);
+  listLegalHolds(@Query() query: LegalHoldQuery, @By() { principal }: Caller): Promise<Page<LegalHold>> {
+    return this.holds.list(query, principal.role === 'admin');
   }
 
   @Delete(':id')

@@ -17,9 +17,9 @@ export type HoldStatus = (typeof HOLD_STATUSES)[number];
 export interface HoldView {
   readonly id: string;
   readonly status: HoldStatus;
-  /** Both are null once the user has been erased. */
+  /** Null, and without a reason, once the user has been erased. */
   readonly userId: string | null;
-  readonly reason: string | null;
+  readonly reason?: string;
   readonly placedBy?: Actor;
   readonly placedAt: string;
   readonly releasedAt?: string;
@@ -56,8 +56,8 @@ export class LegalHolds {
     await this.ledger.transact({ stream: userStream(userKey), decider: releaseHold, input: { holdId }, origin });
   }
 
-  /** Newest first. */
-  async list(filter: HoldFilter): Promise<Page<HoldView>> {
+  /** Newest first. The reason is sealed, so an auditor has it only by unsealing the trace that placed the hold. */
+  async list(filter: HoldFilter, withReasons: boolean): Promise<Page<HoldView>> {
     const user_key = await this.users.keyOf(filter.userId);
     let query = (await this.models.fresh(erasuresProjection))
       .tables<ErasureTables>()
@@ -66,16 +66,19 @@ export class LegalHolds {
       .where((eb) => eb.and(given({ user_key })));
     if (filter.status) query = query.where('released_at', filter.status === 'active' ? 'is' : 'is not', null);
     const { items, nextCursor } = await pagedByTime(filter, query);
-    return { items: await Promise.all(items.map((row) => this.view(row))), nextCursor };
+    return { items: await Promise.all(items.map((row) => this.view(row, withReasons))), nextCursor };
   }
 
-  private async view({ id, at, user_key, sealed_reason, placed_by, released_at }: HoldRow): Promise<HoldView> {
+  private async view(
+    { id, at, user_key, sealed_reason, placed_by, released_at }: HoldRow,
+    withReason: boolean,
+  ): Promise<HoldView> {
     const key = await this.vault.find(user_key);
     return {
       id,
       status: released_at === null ? 'active' : 'released',
       userId: key?.label ?? null,
-      reason: key?.open(sealed_reason, id) ?? null,
+      reason: withReason ? key?.open(sealed_reason, id) : undefined,
       placedBy: JSON.parse(placed_by) as Actor,
       placedAt: toIso(at),
       releasedAt: released_at === null ? undefined : toIso(released_at),

@@ -314,7 +314,7 @@ export interface Schemas {
     /** Changes with the content. */ digest: string; labelledAt: string; };
   LegalHold: { id: string; status: "active" | "released";
     /** Null once the user has been erased. */ userId: string | null;
-    /** Null once the user has been erased. */ reason: string | null; placedBy?: Schemas["Actor"]; placedAt: string; releasedAt?: string; };
+    /** Only for an admin, and until the user has been erased. */ reason?: string; placedBy?: Schemas["Actor"]; placedAt: string; releasedAt?: string; };
   LimitSet: {
     /** The largest payment that goes through alone. */ autoMaxMinor: number;
     /** The total of such payments in a day. */ autoDailyMinor: number;

@@ -21,6 +21,7 @@ const t = messages({
     placed: 'The hold is in place',
     userId: 'User ID',
     reasonHint: 'For staff. The user is never shown it.',
+    sealed: 'Sealed',
     release: 'Release',
     released: 'Released',
     releaseTitle: (userId: string) => `Release the hold on ${userId}`,
@@ -39,6 +40,7 @@ const t = messages({
     placed: '保全已设置',
     userId: '用户编号',
     reasonHint: '仅供员工查看，不会向用户展示。',
+    sealed: '已加密',
     release: '解除',
     released: '已解除',
     releaseTitle: (userId) => `解除对 ${userId} 的保全`,
@@ -81,7 +83,10 @@ function HoldStatus({ hold: { id, status, userId } }: { hold: Schemas['LegalHold
 
 const HOLDS: Column<Schemas['LegalHold']>[] = [
   { head: w.user, cell: ({ userId }) => <UserId id={userId} /> },
-  { head: w.reason, cell: ({ reason }) => <Untrusted>{reason ?? w.erased}</Untrusted> },
+  {
+    head: w.reason,
+    cell: ({ reason, userId }) => <Untrusted>{reason ?? (userId === null ? w.erased : t.sealed)}</Untrusted>,
+  },
   { head: w.by, cell: ({ placedBy }) => <Who actor={placedBy} />, minor: true },
   { head: w.time, cell: ({ placedAt }) => <Time at={placedAt} />, minor: true },
   { cell: (hold) => <HoldStatus hold={hold} /> },
