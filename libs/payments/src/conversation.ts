@@ -16,7 +16,7 @@ const ASSENT = new Set([
 
 export interface Heard {
   readonly words: Words;
-  /** The turn that the total comes from. */
+  /** The turn that the total or the ceiling comes from. */
   readonly utteranceId?: string;
   /** The turns that counted, one to a line. */
   readonly text: string;
@@ -51,7 +51,7 @@ export function hear(turns: readonly Turn[], key: SubjectKey, payment: Money): H
     if (own.total ?? own.ceiling) {
       return {
         words: { ...words, outdated: outdated || undefined },
-        utteranceId: own.total && utteranceId,
+        utteranceId,
         text: [text, ...later].join('\n'),
       };
     }

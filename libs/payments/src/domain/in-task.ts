@@ -68,12 +68,13 @@ export function standingWords(stream: StreamView, task: Task, hearing: Hearing, 
   if (root?.turns !== hearing.turns)
     throw new Refusal('conflict', WORDS_CHANGED, 'The user is still speaking. Send the same request again.');
   const isUsed = hearing.utteranceId !== undefined && hearing.utteranceId === root.usedUtteranceId;
-  return words && isUsed ? { ...words, used: true } : words;
+  if (!words || !isUsed) return words;
+  return words.total ? { ...words, used: true } : { ...words, takenMinor: root.usedMinor };
 }
 
 /**
  * A payment of the amount that was said uses the words up, also when a quote vouches for it, and whatever becomes of it
- * later. Only a final rejection leaves them for a corrected attempt.
+ * later. Under a ceiling, each payment takes its share. Only a final rejection leaves them for a corrected attempt.
  */
 export function wordsUsedBy(
   { paymentId, amountMinor }: Intent,
@@ -83,6 +84,8 @@ export function wordsUsedBy(
   words?: Words,
 ): UtteranceUsed[] {
   const isFinal = outcome.some((event) => event.type === 'PaymentRejected' && event.offerUntil === undefined);
-  if (utteranceId === undefined || isFinal || words?.used || words?.total?.minor !== amountMinor) return [];
-  return [{ type: 'UtteranceUsed', taskId: rootIdOf(task), utteranceId, usedBy: paymentId }];
+  if (utteranceId === undefined || isFinal || !words || words.used) return [];
+  const used = { type: 'UtteranceUsed', taskId: rootIdOf(task), utteranceId, usedBy: paymentId } as const;
+  if (!words.total) return [{ ...used, takesMinor: amountMinor }];
+  return words.total.minor === amountMinor ? [used] : [];
 }

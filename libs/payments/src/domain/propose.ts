@@ -16,7 +16,7 @@ import { evolvePayment, type Payment, type PaymentDraft } from './payment.js';
 import { PAYMENT_POLICY } from './policy.js';
 import { findQuote } from './quotes.js';
 import { isRejection, type Reason, tierOf } from './reasons.js';
-import { waitingIds } from './recent.js';
+import { waitingIds, wasJustDeclined } from './recent.js';
 import { keyReused } from './retries.js';
 import { type Facts, judge } from './rules.js';
 
@@ -61,6 +61,7 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | Utter
     const words = task ? standingWords(stream, task, hearing, proposal.words) : proposal.words;
     const check = checkAmount(intent, words);
     const reasons = judge(stream, intent, proposal.facts, 'proposal');
+    if (task && evadesDecline(stream, intent, reasons)) reasons.push({ code: 'declined_before' });
     const voucherFails = 'by' in check && reasons.some(({ code }) => code.startsWith(`${check.by}_`));
     const events: PaymentEvent[] = utterance ? [{ type: 'UtteranceRecorded', paymentId, ...utterance }] : [];
     events.push(
@@ -79,6 +80,12 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | Utter
     return task ? [...events, ...wordsUsedBy(intent, events, task, hearing, words)] : events;
   },
 };
+
+/** In a task the order number is the model's, so a new one does not make it another payment than the one just declined. */
+function evadesDecline(stream: StreamView, intent: Intent, reasons: readonly Reason[]): boolean {
+  const isKnown = reasons.some(({ code }) => code === 'declined_before');
+  return !isKnown && wasJustDeclined(stream, { ...intent, reference: undefined });
+}
 
 /** The payment that an idempotency key leads to: its own, or the one that it was bound to. */
 export function paymentOfKey(stream: StreamView, keyId: string): Payment {

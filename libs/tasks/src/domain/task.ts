@@ -40,8 +40,10 @@ interface TaskDraft extends TaskTerms {
   endedAt?: number;
   /** How many times the user has spoken. Words are kept with the root task, for all of its sub-tasks. */
   turns: number;
-  /** The last utterance to have verified a payment. */
+  /** The last utterance that a payment drew on. */
   usedUtteranceId?: string;
+  /** How much of its ceiling payments have taken. */
+  usedMinor?: number;
 }
 
 export type Task = Readonly<TaskDraft>;
@@ -62,6 +64,8 @@ export interface UtteranceUsed {
   readonly utteranceId: string;
   /** The payment's id. */
   readonly usedBy: string;
+  /** When the words state a ceiling: how much of it the payment takes. */
+  readonly takesMinor?: number;
 }
 
 export type TaskEvent =
@@ -86,7 +90,11 @@ function evolveTask(task: TaskDraft | undefined, event: TaskEvent, at: number): 
   }
   if (task && event.type === 'TaskEnded') task.endedAt = at;
   if (task && event.type === 'UtteranceRecorded') task.turns++;
-  if (task && event.type === 'UtteranceUsed') task.usedUtteranceId = event.utteranceId;
+  if (task && event.type === 'UtteranceUsed') {
+    const before = task.usedUtteranceId === event.utteranceId ? (task.usedMinor ?? 0) : 0;
+    if (event.takesMinor !== undefined) task.usedMinor = before + event.takesMinor;
+    task.usedUtteranceId = event.utteranceId;
+  }
   return task;
 }
 
