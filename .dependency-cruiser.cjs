@@ -10,7 +10,7 @@ const ROWS = [
   ['identity', 'policy', 'providers', 'connectors'],
   ['directory'],
   ['ledger', 'jobs'],
-  ['event-log', 'vault', 'amounts'],
+  ['event-log', 'vault', 'amounts', 'mcp'],
   ['database', 'money', 'time', 'detector', 'proofs'],
   ['refusal', 'client'],
 ];

@@ -1,9 +1,11 @@
 import { Cluster, environmentOf } from '../cluster/cluster.js';
+import { connectMcp, overHttp, REVISIONS } from '../support/mcp.js';
 import { Payer } from '../support/payer.js';
 import { anyPostgres, type Postgres } from '../support/postgres.js';
 import { verified } from '../support/receiver.js';
 import { anyRedis, type Redis } from '../support/redis.js';
 import { eventually, type Service, times } from '../support/service.js';
+import { openTask } from '../support/tasks.js';
 import { createHook, feed, LOOPBACK_ALLOWED } from './hooks.js';
 
 let postgres: Postgres, redis: Redis, cluster: Cluster, a: Service, b: Service;
@@ -43,4 +45,21 @@ it('delivers each notice once from racing workers, and wakes a follower on anoth
   await failing.call('POST', '/redeliver');
   await failing.shows({ status: 'delivered', attempts: 2 });
   await Promise.all([healthy.remove(), failing.remove()]);
+});
+
+it.each(REVISIONS)('serves one MCP client at %s from both instances in turn', async (revision) => {
+  const payer = await Payer.regular(a);
+  const { token } = await openTask(payer, { utterance: '付199元' });
+  let requests = 0;
+  const inTurn: typeof fetch = (_, init) => fetch(`${(requests++ % 2 === 0 ? a : b).url}/mcp`, init);
+  const { client, call } = await connectMcp(overHttp(a.url, token, inTurn), revision, () => ({ action: 'cancel' }));
+
+  const asked = await times(4, () => call('pay', { merchantId: 'video', amount: '199', currency: 'CNY' }));
+  const { id } = asked[0]!;
+  expect(asked).toMatchObject(Array(4).fill({ id, status: 'needs_confirmation' }));
+  const waiting = times(2, () => call('wait_for_answer', { id }));
+  await payer.confirm(await payer.get({ id }));
+  expect(await waiting).toMatchObject([{ status: 'executed' }, { status: 'executed' }]);
+  expect(await payer.charges()).toHaveLength(2);
+  await client.close();
 });

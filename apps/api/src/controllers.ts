@@ -17,6 +17,7 @@ import { StatementsController } from './finance/statements.controller.js';
 import { CONSENT_CONTROLLERS } from './consent/controllers.js';
 import { FeedController } from './feed/feed.controller.js';
 import { HealthController } from './health.controller.js';
+import { McpController } from './mcp/mcp.controller.js';
 import { CheckoutController } from './payments/checkout.controller.js';
 import { ControlsController } from './payments/controls.controller.js';
 import { MandatesController } from './payments/mandates.controller.js';
@@ -48,6 +49,7 @@ export const CONTROLLERS: Type[] = [
   FeedController,
   WebhooksController,
   TasksController,
+  McpController,
   OAuthController,
   TracesController,
   SourcesController,

@@ -9,6 +9,7 @@ import { addJournalCommands } from './commands/journal.js';
 import { addJobCommands } from './commands/jobs.js';
 import { addKeyCommands } from './commands/keys.js';
 import { addLabelCommand } from './commands/label.js';
+import { addMcpCommand } from './commands/mcp.js';
 import { addMigrateCommand } from './commands/migrate.js';
 import { addPausingCommands } from './commands/pausing.js';
 import { addPolicyCommands } from './commands/policy.js';
@@ -24,6 +25,7 @@ const COMMANDS = [
   addDemoCommand,
   addKeyCommands,
   addServeCommand,
+  addMcpCommand,
   addMigrateCommand,
   addProjectionCommands,
   addJobCommands,

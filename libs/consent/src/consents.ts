@@ -1,10 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { type Page, pagedByTime, type PageRequest } from '#database';
 import { Operations } from '#directory';
-import { type Caller, Factors, ownerOf, pageLanguageOf, type Proof, type UserCaller } from '#identity';
+import {
+  type AgentCaller,
+  type Caller,
+  Factors,
+  isAgent,
+  ownerOf,
+  pageLanguageOf,
+  type Proof,
+  type UserCaller,
+} from '#identity';
 import { Ledger, ReadModels, type StreamView } from '#ledger';
 import { notFound } from '#refusal';
-import { orThrow, type Owner, TaskContext } from '#tasks';
+import { isWithin, orThrow, type Owner, TaskContext, unendedTask } from '#tasks';
 import { Clock } from '#time';
 import { Vault } from '#vault';
 import { AccessPolicies } from './access-policies.js';
@@ -48,6 +57,7 @@ export class Consents {
   ) {}
 
   async request(requestId: string, caller: Caller): Promise<RequestView> {
+    if (isAgent(caller)) return this.ownRequest(requestId, caller);
     const { role } = caller.principal;
     const owner = await this.ownerOf(requestId, caller);
     const answers = role === 'user' || role === 'reviewer';
@@ -138,6 +148,19 @@ export class Consents {
       return shown === undefined ? [] : [shown];
     });
     return { items: (await Promise.all(views)).flat(), nextCursor };
+  }
+
+  /** One of the agent's own task, or of a task above or below it. Any other looks as if it did not exist. */
+  private async ownRequest(requestId: string, caller: AgentCaller): Promise<RequestView> {
+    const owner = await this.ownerOf(requestId, caller);
+    const ref = this.tasks.ref(caller.principal);
+    return this.ledger.read(owner.stream, (stream) => {
+      const task = orThrow(unendedTask(stream, ref));
+      const consent = this.get(stream, { requestId });
+      const { taskId, ancestors } = consent.request;
+      if (!isWithin(task, taskId) && !ancestors.includes(task.taskId)) throw notFound(REQUEST_ID.subject);
+      return this.presenter.request(stream, consent, owner, false);
+    });
   }
 
   private ownerOf(requestId: string, caller: Caller): Promise<Owner> {

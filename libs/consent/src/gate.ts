@@ -51,6 +51,7 @@ export function partyOf(seat: Seat): Party {
 export interface Passage {
   readonly via: Channel;
   readonly reason?: string;
+  readonly asksOnly?: true;
   /** The request as it was sent, for the sealed context. */
   readonly sent: object;
   subject(moment: Moment): Subject;
@@ -134,6 +135,7 @@ export class Gate {
       ...gather(),
       subject,
       accessId,
+      asksOnly: passage.asksOnly,
       fetched,
       sealedReason: reason === undefined ? undefined : owner.key.seal(reason, accessId),
       sealedContext: context === undefined ? undefined : owner.key.seal(context, contextBinding(accessId)),

@@ -1,4 +1,5 @@
 export * from './access-policies.js';
+export * from './agent-requests.js';
 export * from './checks.js';
 export * from './consents.js';
 export * from './domain/access.js';
@@ -25,6 +26,7 @@ export type { Asked, Awaiting, GrantView, RequestView, Withheld } from './views.
 import type { Type } from '@nestjs/common';
 import type { Slice } from '#ledger';
 import { AccessPolicies } from './access-policies.js';
+import { AgentRequests } from './agent-requests.js';
 import { Checks } from './checks.js';
 import { Consents } from './consents.js';
 import { policyChangesSlice } from './domain/policy-change.js';
@@ -43,6 +45,7 @@ export const consentServices: Type[] = [
   Gate,
   Reads,
   Checks,
+  AgentRequests,
   Consents,
   Accesses,
   Suggestions,

@@ -114,7 +114,7 @@ export class ConsentsController {
   @Operation({
     summary: 'Get a request for consent',
     description: "That a reviewer saw the agent's reason is recorded.",
-    roles: ['user', 'reviewer', 'orchestrator', 'app'],
+    roles: ['user', 'reviewer', 'orchestrator', 'app', 'agent'],
     returns: ConsentRequest,
   })
   getConsentRequest(@Path() requestId: string, @By() caller: Caller): Promise<RequestView> {

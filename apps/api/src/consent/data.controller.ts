@@ -31,7 +31,7 @@ import { Always, Sometimes } from '../http/replies.js';
 import { nested, Optional, Required } from '../http/validation.js';
 import { documentId, node, numberIn, reason } from './kinds.js';
 
-const MAX_DAYS = 3_660;
+export const MAX_DAYS = 3_660;
 const MAX_DOCUMENTS = 200;
 const MAX_LABELS_PER_DOCUMENT = 8;
 
@@ -61,7 +61,7 @@ class WaitingRequest implements Asked {
   @Always('string') approvalUrl!: string;
 }
 
-class MayWait implements Awaiting {
+export class MayWait implements Awaiting {
   @Sometimes('string', "Of `requests`, the user's if there is one.") requestId?: string;
   @Sometimes('string', 'Where it is answered. It carries no authority.') approvalUrl?: string;
   @Sometimes({ list: WaitingRequest }) requests?: WaitingRequest[];
@@ -79,7 +79,7 @@ class ReleasedField {
   @Sometimes('string', 'What the source leaves out of this field, for everyone.') caveat!: string;
 }
 
-class WithheldField {
+export class WithheldField {
   @Always('string') field!: string;
   @Always('string') code!: string;
   @Always('string') message!: string;

@@ -16,9 +16,10 @@ import {
   RequestRefund,
   ReviewRefund,
 } from '#payments';
+import { Refusal } from '#refusal';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
-import { amountMinor, freeText, id, oneOf } from '../http/kinds.js';
+import { amountMinor, currency, freeText, id, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { TimedPageQuery } from '../http/paging.js';
 import { Actor, Always, Sometimes } from '../http/replies.js';
@@ -26,6 +27,7 @@ import { Optional, Path, Required } from '../http/validation.js';
 
 class NewRefund {
   @Required(amountMinor) amountMinor!: number;
+  @Optional(currency, "Refused unless it is the payment's.") currency?: string;
   @Required(freeText(2_000), 'Stored sealed.') reason!: string;
 }
 
@@ -78,6 +80,8 @@ export class RefundsController {
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<RefundView> {
+    if (body.currency !== undefined && body.currency !== (await this.lookups.payment(paymentId, caller)).currency)
+      throw new Refusal('unprocessable', 'currency_mismatch', 'The payment was made in another currency.');
     return idempotently(reply, await this.commands.execute(new RequestRefund(paymentId, body, key, caller)));
   }
 

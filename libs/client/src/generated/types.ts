@@ -141,6 +141,11 @@ export interface Schemas {
     /** The first date of the data. */ from?: string;
     /** The last date of the data. */ to?: string; createdAt: string; expiresAt: string; status: "pending" | "approved" | "declined" | "lapsed";
     /** The agent's own words, unchecked. Only for the approver. */ reason?: string; approvalUrl: string; grantId?: string; };
+  ConsentStanding: {
+    /** Of `requests`, the user's if there is one. */ requestId?: string;
+    /** Where it is answered. It carries no authority. */ approvalUrl?: string; requests?: Schemas["WaitingRequest"][];
+    /** `needs_consent` while any field waits for an answer. */ status: "ok" | "needs_consent" | "rejected";
+    /** The fields that may be used already. */ allowed: string[]; withheld: Schemas["WithheldField"][]; };
   ConsistencyProof: { from: number; to: number;
     /** As in RFC 9162, in hexadecimal. */ proof: string[];
     /** When the latest has the tree size `to`. */ checkpoint?: Schemas["LogCheckpoint"]; };
@@ -360,6 +365,11 @@ export interface Schemas {
   NewApiKey: {
     /** Any but `app`. */ role: "admin" | "app" | "orchestrator" | "finance" | "auditor" | "reviewer";
     /** Who or what holds it. */ name: string; };
+  NewConsentRequest: {
+    /** A node stands for the fields under it. */ fields: string[];
+    /** `read` by default. */ operation?: "read" | "write" | "execute";
+    /** Why, for the person who is asked. Stored sealed. */ reason: string;
+    /** That many of the user's days, ending today. All dates by default. */ days?: number; };
   NewLegalHold: { userId: string;
     /** For staff. The user is never shown it. */ reason: string; };
   NewMandate: {
@@ -395,6 +405,7 @@ export interface Schemas {
     /** A day before `to` by default. */ from?: string;
     /** Exclusive; now by default. */ to?: string; };
   NewRefund: { amountMinor: number;
+    /** Refused unless it is the payment's. */ currency?: string;
     /** Stored sealed. */ reason: string; };
   NewResolution: {
     /** Stored sealed. */ note: string;
@@ -671,6 +682,9 @@ export interface Schemas {
     /** All that the agent is given. */ token: string; tokenExpiresAt: string; };
   TaskDescription: {
     /** The user's last words by default. */ description?: string; };
+  TaskField: { field: string; title?: string;
+    /** To read the raw values of all dates. */ needsConsent: boolean;
+    /** The options of a read that it offers. */ lesserForms: ("question" | "aggregate" | "generalise")[]; };
   TermList: { level: number; terms: string[]; };
   Titles: { en?: string; zh?: string; };
   TokenExchange: {
@@ -891,6 +905,7 @@ export interface Operations {
   /** List the sources that a user's data is read from: `GET /v1/users/{id}/sources` */ listSources: { path: { id: string; }; reply: { items: Schemas["UserSource"][]; nextCursor: string | null; }; };
   /** List spending by user and day or month, oldest first: `GET /v1/spending` */ listSpending: { query?: { cursor?: string; limit?: number; period?: "day" | "month"; currency?: string; fromDate?: string; toDate?: string; userId?: string; }; reply: { items: Schemas["Spending"][]; nextCursor: string | null; }; };
   /** List imported statements, newest first: `GET /v1/statements` */ listStatements: { query?: { cursor?: string; limit?: number; from?: string; to?: string; provider?: string; status?: "imported" | "incomplete"; }; reply: { items: Schemas["Statement"][]; nextCursor: string | null; }; };
+  /** List the fields that my task may read, or ask to: `GET /v1/task/fields` */ listTaskFields: { reply: { items: Schemas["TaskField"][]; nextCursor: string | null; }; };
   /** List all that happened in a trace, oldest first: `GET /v1/traces/{id}` */ listTraceEvents: { path: { id: string; }; query?: { cursor?: string; limit?: number; }; reply: { items: Schemas["TracedEvent"][]; nextCursor: string | null; }; };
   /** List the last 1,000 requests to unseal, newest first: `GET /v1/audit/unsealings` */ listUnsealings: { query?: { cursor?: string; limit?: number; status?: "pending" | "approved" | "declined" | "revoked" | "expired"; traceId?: string; }; reply: { items: Schemas["Unsealing"][]; nextCursor: string | null; }; };
   /** List a webhook's deliveries, newest first: `GET /v1/webhooks/{id}/deliveries` */ listWebhookDeliveries: { path: { id: string; }; query?: { cursor?: string; limit?: number; status?: "pending" | "delivered" | "failed"; }; reply: { items: Schemas["WebhookDelivery"][]; nextCursor: string | null; }; };
@@ -928,6 +943,7 @@ export interface Operations {
   /** Renew a live task's token: `POST /v1/tasks/{id}/token` */ renewTaskToken: { path: { id: string; }; body?: Schemas["TokenLifetime"]; reply: Schemas["TaskAndToken"]; };
   /** Report how your own charge ended: `POST /v1/payments/{id}/outcome` */ reportCharge: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Payment"]; };
   /** Report how your own refund ended: `POST /v1/refunds/{id}/outcome` */ reportRefund: { path: { id: string; }; body: Schemas["OutcomeReport"]; reply: Schemas["Refund"]; };
+  /** Ask for consent, without using it: `POST /v1/consent-requests` */ requestConsent: { body: Schemas["NewConsentRequest"]; reply: Schemas["ConsentStanding"]; };
   /** Erase a user: `POST /v1/users/{id}/erasure` */ requestErasure: { path: { id: string; }; reply: Schemas["Erasure"]; };
   /** Reset the factors of a user who has lost them: `POST /v1/users/{id}/factor-reset` */ requestFactorReset: { path: { id: string; }; reply: Schemas["FactorReset"]; };
   /** Erase me: `POST /v1/me/erasure` */ requestOwnErasure: { body?: Schemas["WithFactor"]; reply: Schemas["Erasure"]; };

@@ -39,6 +39,8 @@ export interface Attempt {
 }
 
 export interface AccessInput extends Attempt, Pick<Access, 'accessId' | 'sealedReason' | 'sealedContext'> {
+  /** What is permitted is not being used yet, so it is no access. */
+  readonly asksOnly?: true;
   /** Those to use, should a request be raised. */
   readonly requestIds?: Readonly<Record<Approver, string>>;
   /** For a read: what the connectors returned, by field. */
@@ -100,7 +102,7 @@ export const decideAccess: Decider<AccessInput, ConsentEvent> = {
     }
     const { accessId, via, sealedReason, sealedContext, fetched } = input;
     const access = { accessId, via, ...judge.asking, sealedReason };
-    const permitted = verdicts.filter((verdict) => verdict.outcome === 'permitted');
+    const permitted = input.asksOnly ? [] : verdicts.filter((verdict) => verdict.outcome === 'permitted');
     const denied = verdicts.filter((verdict) => verdict.outcome === 'refused');
     const accessed: DataAccessed = {
       type: 'DataAccessed',

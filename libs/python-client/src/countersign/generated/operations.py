@@ -406,6 +406,9 @@ class Operations:
     def list_statements(self, *, cursor: str | None = None, limit: int | None = None, from_: str | None = None, to: str | None = None, provider: str | None = None, status: t.Literal["imported", "incomplete"] | None = None, **options: t.Unpack[Options]) -> Call[Page[m.Statement]]:
         "List imported statements, newest first."; return Call("GET", "/v1/statements", options, query={"cursor": cursor, "limit": limit, "from": from_, "to": to, "provider": provider, "status": status})
     @listing
+    def list_task_fields(self, **options: t.Unpack[Options]) -> Call[Page[m.TaskField]]:
+        "List the fields that my task may read, or ask to."; return Call("GET", "/v1/task/fields", options)
+    @listing
     def list_trace_events(self, id: str, *, cursor: str | None = None, limit: int | None = None, **options: t.Unpack[Options]) -> Call[Page[m.TracedEvent]]:
         "List all that happened in a trace, oldest first."; return Call("GET", "/v1/traces/{id}", options, path={"id": id}, query={"cursor": cursor, "limit": limit})
     @listing
@@ -516,6 +519,9 @@ class Operations:
     @operation
     def report_refund(self, id: str, body: m.OutcomeReport, **options: t.Unpack[Options]) -> Call[m.Refund]:
         "Report how your own refund ended."; return Call("POST", "/v1/refunds/{id}/outcome", options, path={"id": id}, body=body)
+    @operation
+    def request_consent(self, body: m.NewConsentRequest, **options: t.Unpack[Options]) -> Call[m.ConsentStanding]:
+        "Ask for consent, without using it."; return Call("POST", "/v1/consent-requests", options, body=body)
     @operation
     def request_erasure(self, id: str, **options: t.Unpack[Options]) -> Call[m.Erasure]:
         "Erase a user."; return Call("POST", "/v1/users/{id}/erasure", options, path={"id": id})

@@ -1,0 +1,38 @@
+import { All, Controller, Req, Res } from '@nestjs/common';
+import { ApiExcludeController } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { createClient } from '#client';
+import { Links } from '#identity';
+import { Refusal } from '#refusal';
+import { Operation } from '../http/operation.js';
+import { fetchWithin, WITHIN } from './fetch-within.js';
+
+/** It speaks JSON-RPC and describes itself, so it is no part of the OpenAPI document. */
+@ApiExcludeController()
+@Controller('mcp')
+export class McpController {
+  private tools: Promise<typeof import('#mcp')> | undefined;
+
+  constructor(private readonly links: Links) {}
+
+  @All()
+  @Operation({ summary: "Serve an agent's tools over MCP", roles: ['agent'] })
+  async serveMcp(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    const { method, headers, body, server } = request;
+    if (headers.origin !== undefined && headers.origin !== new URL(this.links.base).origin)
+      throw new Refusal('forbidden', 'origin_forbidden', 'A page of another origin may not call this.');
+    const api = createClient({
+      baseUrl: WITHIN,
+      headers: { authorization: headers.authorization ?? '' },
+      fetch: fetchWithin(server),
+      maxRetries: 0,
+    });
+    const mayWait = (): boolean => !request.socket.destroyed && server.server.listening;
+    const { answerHttp } = await (this.tools ??= import('#mcp'));
+    const sent = new Request(`${WITHIN}/mcp`, { method, headers: headers as Record<string, string> });
+    const answer = await answerHttp(sent, body, { api, mayWait });
+    // No tool says anything before its result, so there is nothing to stream.
+    const text = await answer.text();
+    await reply.status(answer.status).headers(Object.fromEntries(answer.headers)).send(text);
+  }
+}

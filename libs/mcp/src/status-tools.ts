@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { ID_PATTERN, standingOf } from './standings.js';
+import { LOOKS, tool, type Tool } from './tool.js';
+import { MAX_WAIT_SECONDS, waitFor } from './waiting.js';
+
+const id = z
+  .string()
+  .regex(ID_PATTERN, 'must be the id that another tool gave you')
+  .describe('As another tool gave it.');
+
+const checkStatus = tool({
+  name: 'check_status',
+  title: 'Check a payment or a request',
+  description: 'Says how a payment, a refund, a mandate or a request for consent stands now.',
+  annotations: LOOKS,
+  input: z.strictObject({ id }),
+  run: async (input, { api }) => ({ result: (await standingOf(api, input.id)).result }),
+});
+
+const waitForAnswer = tool({
+  name: 'wait_for_answer',
+  title: 'Wait for an answer',
+  description:
+    'Waits until the user, a reviewer or the provider has answered a payment, a refund, a mandate or a request for consent. Give the user the link first.',
+  annotations: LOOKS,
+  input: z.strictObject({ id, seconds: z.int().min(1).max(MAX_WAIT_SECONDS).default(30) }),
+  run: (input, session) => waitFor(session, input.id, input.seconds),
+});
+
+export const STATUS_TOOLS: readonly Tool[] = [checkStatus, waitForAnswer];

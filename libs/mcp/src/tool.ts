@@ -1,0 +1,49 @@
+import type { StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import type { Client } from '#client';
+import type { Outcome } from './outcome.js';
+
+export interface Session {
+  /** The REST API, under the task's token. A tool can do nothing that its holder could not do there. */
+  readonly api: Client;
+  /** False once the caller has gone, or the service is shutting down. */
+  readonly mayWait: () => boolean;
+}
+
+interface Definition<Input> {
+  readonly name: string;
+  readonly title: string;
+  readonly description: string;
+  readonly annotations: ToolAnnotations;
+  readonly input: z.ZodType<Input>;
+  /** It is run again after an elicitation, so running it twice must be the same as once. */
+  run(input: Input, session: Session): Promise<Outcome>;
+}
+
+export interface Tool extends Omit<Definition<unknown>, 'input'> {
+  readonly inputSchema: StandardSchemaWithJSON;
+}
+
+export const LOOKS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
+export const ASKS: ToolAnnotations = { destructiveHint: false, idempotentHint: true, openWorldHint: false };
+
+/** Many models write null for what they leave out. */
+function withoutNulls(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const members = Object.entries(value).filter(([, member]) => member !== null);
+  return Object.fromEntries(members);
+}
+
+/** Over HTTP each request gets a new server, which would otherwise work the JSON Schema out again. */
+export function schemaOf(schema: z.ZodType, io: 'input' | 'output'): StandardSchemaWithJSON {
+  const json = z.toJSONSchema(schema, { io });
+  const validate: StandardSchemaWithJSON['~standard']['validate'] = (value) =>
+    schema['~standard'].validate(withoutNulls(value));
+  return {
+    '~standard': { version: 1, vendor: 'zod', validate, jsonSchema: { input: () => json, output: () => json } },
+  };
+}
+
+export function tool<Input>({ input, ...definition }: Definition<Input>): Tool {
+  return { ...definition, inputSchema: schemaOf(input, 'input') };
+}

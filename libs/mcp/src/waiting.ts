@@ -1,0 +1,25 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { next, type Outcome } from './outcome.js';
+import { standingOf } from './standings.js';
+import type { Session } from './tool.js';
+
+/** Clients give up on a call after a minute. */
+export const MAX_WAIT_SECONDS = 45;
+const FIRST_PAUSE_MS = 100;
+const MAX_PAUSE_MS = 1_000;
+
+const STILL_OPEN = next(
+  'wait',
+  'There is no answer yet. Tell the user what it is waiting for, and check again once they have replied. Do not ask for the same thing again.',
+);
+
+/** It only looks, and keeps nothing, so the next call may go to any instance. */
+export async function waitFor({ api, mayWait }: Session, id: string, seconds: number): Promise<Outcome> {
+  const until = performance.now() + seconds * 1_000;
+  for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, MAX_PAUSE_MS)) {
+    const { result, isOpen } = await standingOf(api, id);
+    if (!isOpen) return { result };
+    await sleep(Math.max(0, Math.min(pauseMs, until - performance.now())));
+    if (performance.now() >= until || !mayWait()) return { result: { ...result, next: STILL_OPEN }, isOpen };
+  }
+}
