@@ -1,11 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import type { INestApplicationContext } from '@nestjs/common';
 import { ApiKeys, type KeyRole, Links } from '#identity';
-import { Configuration } from '#ledger';
-import { closeStores, createMasterKey, openStores, runBackground, startLogging } from '#server';
-import { Clock } from '#time';
+import { Configuration, ReadModels } from '#ledger';
+import { closeStores, createMasterKey, Jobs, openStores, runBackground, startLogging } from '#server';
+import { Clock, pause } from '#time';
 import { createApi } from '../../../api/src/index.js';
 import { operator, settingsFrom } from '../deployment.js';
+
+const POLL_MS = 50;
 
 /** Stands still at a moment of the past, or else tells the real time. */
 class PastClock extends Clock {
@@ -43,7 +45,7 @@ export async function withDemoService(
   const app = await createApi(stores, settings, { clock });
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
-  let background: Promise<void> | undefined;
+  const background: Promise<void>[] = [];
   const goTo = (at: number | undefined): Promise<void> => {
     clock.at = at;
     return app.get(Configuration).refresh();
@@ -60,13 +62,19 @@ export async function withDemoService(
       goTo,
       reachToday: async () => {
         await goTo(undefined);
-        background = runBackground(app, { projections: true, jobs: true }, stopping.signal);
+        background.push(runBackground(app, { projections: true, jobs: false }, stopping.signal));
+        // The jobs that make up for missed days look only now and then, so they must find the month on their first look.
+        const end = await stores.log.lastPosition();
+        const isBehind = async (): Promise<boolean> =>
+          (await app.get(ReadModels).status()).some(({ position }) => position < end);
+        while (!stopping.signal.aborted && (await isBehind())) await Promise.race([pause(POLL_MS), ...background]);
+        background.push(app.get(Jobs).run(stopping.signal));
       },
     });
   } finally {
     await app.getHttpAdapter().getInstance().close();
     stopping.abort();
-    await background;
+    await Promise.all(background);
     await app.close();
     await closeStores(stores);
   }

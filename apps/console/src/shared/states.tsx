@@ -51,7 +51,7 @@ export function Failed({ error, retry }: { error: unknown; retry?: () => unknown
     </Button>
   );
   return (
-    <div role="alert">
+    <div role="alert" className="state-failed">
       <Empty title={t.failed} hint={describeError(error)} action={action} />
     </div>
   );

@@ -15,15 +15,15 @@ const HEADER =
   'balance_transaction_id,created_utc,currency,gross,fee,reporting_category,source_id,payment_intent_id,' +
   'payment_metadata[paymentId]';
 
-function rowOf({ id, createdAt, amountMinor, currency }: PaymentView, line: number): string {
+function rowOf({ id, createdAt, amountMinor, currency }: PaymentView): string {
   const amounts = [amountMinor, Math.round(amountMinor * FEE_RATE)];
   const decimals = amounts.map((minor) => toDecimal({ amountMinor: minor, currency }));
-  return [`txn_${line}`, createdAt, currency, ...decimals, 'charge', id, id, id].join();
+  return [`txn_${id}`, createdAt, currency, ...decimals, 'charge', id, id, id].join();
 }
 
 /** The payments as a provider might list them on a bad day: one left out, one twice, and two with a wrong amount. */
 function flawed(paid: readonly PaymentView[]): PaymentView[] {
-  const [missing, twice, short, long] = paid.filter(({ amountMinor }) => amountMinor > 5_000).slice(-4);
+  const [missing, twice, short, long] = paid.filter(({ amountMinor }) => amountMinor > 5_000).slice(-10);
   return paid.flatMap((payment) => {
     if (payment === missing) return [];
     if (payment === twice) return [payment, payment];

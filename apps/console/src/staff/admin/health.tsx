@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Schemas } from '#client';
+import { ApiError, type Schemas } from '#client';
 import { count, dateTime, duration } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';
@@ -8,7 +8,7 @@ import { api, useApi } from '../kit/api.js';
 import { Action } from '../kit/form.js';
 import { Figures, Loaded, Note, Page, Section, Split } from '../kit/page.js';
 import { type Column, DataTable, PagedTable } from '../kit/table.js';
-import { Code, Pill, Time } from '../kit/values.js';
+import { Code, Dim, Pill, Time } from '../kit/values.js';
 import { w } from '../kit/words.js';
 
 const t = messages({
@@ -32,6 +32,7 @@ const t = messages({
     jobs: 'Failed jobs',
     noJobs: 'No job has failed',
     job: 'Job',
+    timers: 'Without Redis, jobs run on timers and are never given up. Each error goes to the log.',
     retry: 'Retry',
     retryAll: 'Retry all',
     retryHint: 'Every job is safe to run again.',
@@ -57,6 +58,7 @@ const t = messages({
     jobs: '失败的后台任务',
     noJobs: '没有失败的任务',
     job: '任务',
+    timers: '未使用 Redis 时，任务由定时器运行并会一直重试，每次出错都会写入日志。',
     retry: '重试',
     retryAll: '全部重试',
     retryHint: '所有任务都可以安全地重复执行。',
@@ -127,15 +129,26 @@ function Report({ of: health }: { of: Schemas['ServiceHealth'] }): ReactElement 
   );
 }
 
+function FailedJobs(): ReactElement {
+  const { data, error } = useApi('listFailedJobs', { query: { limit: 1 } });
+  const hasNoQueue = error instanceof ApiError && error.code === 'no_job_queue';
+  return (
+    <Section title={t.jobs} actions={data && data.items.length > 0 && <Retry />}>
+      {hasNoQueue && <Dim>{t.timers}</Dim>}
+      {!hasNoQueue && (data ?? error) && (
+        <PagedTable list="listFailedJobs" request={{}} label={t.jobs} columns={JOBS} empty={[t.noJobs]} />
+      )}
+    </Section>
+  );
+}
+
 export function Health(): ReactElement {
   const health = useApi('getHealth', {}, { pollWhile: () => true });
   return (
     <Page title={t.title} hint={t.hint}>
       <Loaded query={health}>{(report) => <Report of={report} />}</Loaded>
       <Split>
-        <Section title={t.jobs} actions={<Retry />}>
-          <PagedTable list="listFailedJobs" request={{}} label={t.jobs} columns={JOBS} empty={[t.noJobs]} />
-        </Section>
+        <FailedJobs />
         {health.data?.projections && (
           <Section title={t.readModels}>
             <DataTable label={t.readModels} rows={health.data.projections} columns={PROJECTIONS} />

@@ -24,6 +24,7 @@ const t = messages({
     statement: 'Statement',
     absent: 'No record',
     differs: 'Differs',
+    second: 'A second time',
     difference: 'Difference',
     age: 'Age',
     days: (days: number) => (days === 0 ? 'Today' : days === 1 ? '1 day' : `${days} days`),
@@ -37,7 +38,7 @@ const t = messages({
     noNotes: 'No notes yet.',
     addNote: 'Add a note',
     resolve: 'Resolve',
-    resolveMany: (size: number) => `Resolve ${size} selected`,
+    resolveMany: (size: number) => (size === 0 ? 'Resolve selected' : `Resolve ${size} selected`),
     resolveHint: 'A resolved break never opens again.',
     book: 'Book the difference against',
     noEntry: 'Nothing: make no journal entry',
@@ -53,6 +54,7 @@ const t = messages({
     statement: '对账单',
     absent: '无记录',
     differs: '不一致',
+    second: '重复出现',
     difference: '差额',
     age: '账龄',
     days: (days) => (days === 0 ? '今天' : `${days} 天`),
@@ -66,7 +68,7 @@ const t = messages({
     noNotes: '暂无备注。',
     addNote: '添加备注',
     resolve: '处理',
-    resolveMany: (size) => `处理所选 ${size} 项`,
+    resolveMany: (size) => (size === 0 ? '处理所选' : `处理所选 ${size} 项`),
     resolveHint: '已处理的差异不会再次打开。',
     book: '差额计入科目',
     noEntry: '不调账',
@@ -99,6 +101,7 @@ const MISSING_FROM: Partial<Record<Break['kind'], Side>> = {
 /** Whether this side is the one to look at. */
 function isOdd({ kind, sides }: Break, name: Side): boolean {
   const [side, ours] = [sides[name], sides.ledger];
+  if (kind === 'duplicate') return name !== 'ledger' && side !== undefined;
   if (!side || !ours) return MISSING_FROM[kind] === name;
   return side.amountMinor !== ours.amountMinor || side.currency !== ours.currency || side.standing !== ours.standing;
 }
@@ -228,7 +231,7 @@ function SideCard({ found, name }: { found: Break; name: Side }): ReactElement {
       {side && odd && (
         <Text span inherit c="red.7" fw={600}>
           {' · '}
-          {t.differs}
+          {found.kind === 'duplicate' ? t.second : t.differs}
         </Text>
       )}
     </div>

@@ -17,14 +17,16 @@ export function DailyChart({ days, currency, labels }: ChartProps): ReactElement
   const compact = new Intl.NumberFormat(locale, { notation: 'compact' });
   return (
     <BarChart
-      h={250}
+      h={280}
       data={days.map((totals) => ({ ...totals, day: calendarDay(totals.day, { month: 'short', day: 'numeric' }) }))}
       dataKey="day"
       series={[
         { name: 'paidMinor', label: labels.paid, color: 'brand.5' },
         { name: 'refundedMinor', label: labels.refunded, color: 'yellow.4' },
       ]}
-      barChartProps={{ barGap: 0 }}
+      // A day's refunds are drawn over its payments.
+      barChartProps={{ barGap: '-100%', barCategoryGap: '22%' }}
+      withLegend
       barProps={{ radius: [2, 2, 0, 0], isAnimationActive: false }}
       valueFormatter={(minor) => amount(minor, currency)}
       xAxisProps={{ minTickGap: 36 }}

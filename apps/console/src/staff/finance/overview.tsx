@@ -32,7 +32,7 @@ const t = messages({
     breaks: 'Open breaks',
     refunds: 'Refunds to approve',
     processing: 'Still processing',
-    nothing: 'No money moved in this period',
+    nothing: 'Nothing was spent in this period',
     nothingHint: 'Payments appear here as soon as a provider has made them.',
   },
   zh: {
@@ -51,7 +51,7 @@ const t = messages({
     breaks: '待处理差异',
     refunds: '待审批退款',
     processing: '处理中的付款',
-    nothing: '此期间没有资金变动',
+    nothing: '此期间没有支出',
     nothingHint: '支付机构完成扣款后，付款会立即显示在这里。',
   },
 });
@@ -71,6 +71,13 @@ function totalsIn(row: Schemas['JournalTotals'] | undefined, currency: string): 
   return row?.currencies.find((totals) => totals.currency === currency);
 }
 
+/** Leaves out the days on which the books have only payouts or the host's other sales. */
+function spendingIn(days: Schemas['JournalTotals'][]): Schemas['CurrencyTotals'][] {
+  const moved = ({ paidMinor, refundedMinor, feesMinor }: Schemas['CurrencyTotals']): boolean =>
+    paidMinor !== 0 || refundedMinor !== 0 || feesMinor !== 0;
+  return days.flatMap(({ currencies }) => currencies).filter(moved);
+}
+
 function MerchantName({ id }: { id: string }): ReactElement {
   return <Untrusted>{useApi('getMerchant', { path: { id } }).data?.name ?? id}</Untrusted>;
 }
@@ -88,6 +95,7 @@ function Ranking(props: { by: 'merchant' | 'agent'; selection: Selection; curren
       <Loaded query={totals}>
         {() => (
           <Stack gap="xs">
+            {ranked.length === 0 && <Dim>{w.none}</Dim>}
             {ranked.map(({ id, paidMinor }) => (
               <div key={id}>
                 <Group justify="space-between" wrap="nowrap">
@@ -136,7 +144,7 @@ function Spending({ book, timeZone, span }: { book: Book; timeZone: string; span
   const selection = { book, fromDate: days[0] ?? '', toDate: days.at(-1) ?? '' };
   const daily = useApi('listJournalTotals', { query: { ...selection, by: 'day', limit: MAX_PAGE } });
   const draw = ({ items }: { items: Schemas['JournalTotals'][] }): ReactElement => {
-    const all = items.flatMap(({ currencies }) => currencies).sort((a, b) => b.payments - a.payments);
+    const all = spendingIn(items).sort((a, b) => b.payments - a.payments);
     const currencies = [...new Set(all.map(({ currency }) => currency))].filter(isCurrency);
     const currency = filters.oneOf('currency', currencies) ?? currencies[0];
     if (currency === undefined) return <Empty title={t.nothing} hint={t.nothingHint} />;
@@ -164,7 +172,7 @@ function Spending({ book, timeZone, span }: { book: Book; timeZone: string; span
           ]}
         />
         <Section title={t.daily} hint={t.zone(timeZone)} actions={choose}>
-          <div style={{ height: 250 }}>
+          <div style={{ height: 280 }}>
             <Suspense fallback={<Loading />}>
               <DailyChart days={bars} currency={currency} labels={t} />
             </Suspense>
@@ -183,7 +191,7 @@ function Spending({ book, timeZone, span }: { book: Book; timeZone: string; span
   return (
     <>
       <Loaded query={daily}>{draw}</Loaded>
-      {daily.data?.items.length === 0 && <Attention />}
+      {daily.data && spendingIn(daily.data.items).length === 0 && <Attention />}
     </>
   );
 }

@@ -21,7 +21,7 @@ const t = messages({
   en: {
     payments: 'Payments',
     timeline: 'Timeline',
-    why: 'Why',
+    why: 'Reasons for the decision',
     refunds: 'Refunds',
     disputes: 'Disputes',
     order: 'Order number',

@@ -1,3 +1,5 @@
+import { Group } from '@mantine/core';
+import { FlaskConical } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Schemas } from '#client';
 import { messages } from '../../shared/language.js';
@@ -5,6 +7,7 @@ import { Untrusted } from '../../shared/untrusted.js';
 import { ChoiceFilter, DayFilters, FilterBar, TextFilter, useFilters } from '../kit/filters.js';
 import { Page } from '../kit/page.js';
 import { type Column, PagedTable } from '../kit/table.js';
+import { term } from '../kit/terms.js';
 import { Amount, Code, Status, Time, UserId } from '../kit/values.js';
 import { w } from '../kit/words.js';
 
@@ -50,7 +53,19 @@ export function PaymentStatus({ of: { status, refundedMinor } }: { of: Payment }
 
 const COLUMNS: Column<Payment>[] = [
   { head: w.amount, cell: (payment) => <Amount of={payment} />, right: true },
-  { head: w.status, cell: (payment) => <PaymentStatus of={payment} /> },
+  {
+    head: w.status,
+    cell: (payment) => (
+      <Group gap={6} wrap="nowrap">
+        <PaymentStatus of={payment} />
+        {payment.sandbox && (
+          <FlaskConical size={13} role="img" aria-label={term('sandbox')}>
+            <title>{term('sandbox')}</title>
+          </FlaskConical>
+        )}
+      </Group>
+    ),
+  },
   { head: w.merchant, cell: ({ merchantName, merchantId }) => <Untrusted>{merchantName ?? merchantId}</Untrusted> },
   { head: t.order, cell: ({ reference }) => reference && <Code>{reference}</Code>, minor: true },
   { head: w.user, cell: ({ userId }) => <UserId id={userId} />, minor: true },

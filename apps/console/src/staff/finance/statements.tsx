@@ -47,7 +47,7 @@ const t = messages({
     mapping: 'Column mapping, for any other CSV (JSON)',
     fetch: 'Fetch a bill',
     day: "Day, in the provider's time zone",
-    imported: (rows: string) => `Imported: ${rows} rows`,
+    imported: (rows: string) => `Rows imported: ${rows}`,
     incomplete: 'This import broke off. Upload the same file again to complete it.',
   },
   zh: {

@@ -22,6 +22,8 @@ export interface AskOptions<Data> {
   pollWhile?: (data: Data) => boolean;
   /** Shows the last answer until the next arrives, as when a page is turned. */
   keepLast?: boolean;
+  /** For a reading that the service records, and that should not be made again unasked. */
+  once?: boolean;
 }
 
 const POLL_MS = 2_000;
@@ -30,13 +32,14 @@ const POLL_MS = 2_000;
 export function useApi<Id extends OperationId>(
   id: Id,
   request: RequestOf<Id>,
-  { enabled, pollWhile, keepLast }: AskOptions<ReplyOf<Id>> = {},
+  { enabled, pollWhile, keepLast, once }: AskOptions<ReplyOf<Id>> = {},
 ): UseQueryResult<ReplyOf<Id>> {
   const call = api[id] as (request: RequestOf<Id>) => Promise<ReplyOf<Id>>;
   return useQuery<ReplyOf<Id>>({
     queryKey: [id, request],
     queryFn: ({ signal }) => call({ ...request, signal }),
     enabled,
+    staleTime: once ? 'static' : 0,
     placeholderData: keepLast ? keepPreviousData : undefined,
     refetchInterval: ({ state }) => (state.data !== undefined && pollWhile?.(state.data) ? POLL_MS : false),
   });

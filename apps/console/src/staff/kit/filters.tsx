@@ -6,8 +6,8 @@ import { choices, term } from './terms.js';
 import { w } from './words.js';
 
 const t = messages({
-  en: { clear: 'Clear', apply: 'Apply', show: 'Show' },
-  zh: { clear: '清除', apply: '筛选', show: '显示' },
+  en: { clear: 'Clear', more: 'More', apply: 'Apply', show: 'Show' },
+  zh: { clear: '清除', more: '更多', apply: '筛选', show: '显示' },
 });
 
 export interface Filters {
@@ -42,16 +42,19 @@ export function useFilters(): Filters {
   };
 }
 
-/** Its fields apply together, on Enter or on Apply. */
-export function FilterBar({ children }: { children: ReactNode }): ReactElement {
+/** Its fields apply together, on Enter or on Apply. Unless it is `whole` or in use, a phone shows its first two. */
+export function FilterBar({ children, whole = false }: { children: ReactNode; whole?: boolean }): ReactElement {
   const { set, any } = useFilters();
   const [path] = useLocation();
+  const [unfolded, setUnfolded] = useState(whole);
+  const isFolded = !unfolded && !any;
   const apply = (form: HTMLFormElement): void =>
     set(Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, (value as string).trim()])));
   return (
     <form
       role="search"
       className="filters"
+      data-folded={isFolded || undefined}
       onSubmit={(event) => {
         event.preventDefault();
         apply(event.currentTarget);
@@ -65,6 +68,18 @@ export function FilterBar({ children }: { children: ReactNode }): ReactElement {
         <Button type="submit" variant="default" size="xs">
           {t.apply}
         </Button>
+        {isFolded && (
+          <Button
+            className="unfold"
+            hiddenFrom="md"
+            variant="subtle"
+            size="xs"
+            ml={4}
+            onClick={() => setUnfolded(true)}
+          >
+            {t.more}
+          </Button>
+        )}
         {any && (
           <Button component={Link} href={path} variant="subtle" size="xs" ml={4}>
             {t.clear}

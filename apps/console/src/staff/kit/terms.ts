@@ -158,6 +158,7 @@ const TERMS: Glossary = {
 
   redact: ['Redacted', '已脱敏'],
   block: ['Blocked', '已拦截'],
+  cloud_model: ['Cloud model', '云端模型'],
   third_party: ['Third party', '第三方'],
   query: ['Query', '查询'],
   retrieval: ['Retrieval', '检索'],

@@ -26,7 +26,7 @@ export function Status({ code }: { code: string }): ReactElement {
 
 /** A statement may name a currency that ISO 4217 does not. Its amounts are in hundredths. */
 export function amount(amountMinor: number, currency: string): string {
-  return isCurrency(currency) ? money({ amountMinor, currency }) : `${currency} ${count(amountMinor / 100)}`;
+  return isCurrency(currency) ? money({ amountMinor, currency }) : [currency, count(amountMinor / 100)].join(' ');
 }
 
 export function Amount({ of }: { of: Money }): ReactElement {

@@ -39,8 +39,10 @@ export interface Editing<Document> {
 export function useDraft<Document extends object>(kind: PolicyKind, inForce: Versioned<Document>): Editing<Document> {
   const draft = useSyncExternalStore(subscribe, () => drafts.get(kind)) as Draft<Document> | undefined;
   const { base, document } = draft ?? { base: inForce, document: inForce.document };
-  const edit = (sections: Partial<Document>): Promise<void> =>
-    Promise.resolve(setDraft(kind, { base, document: { ...document, ...sections } }));
+  const edit = (sections: Partial<Document>): Promise<void> => {
+    setDraft(kind, { base, document: { ...document, ...sections } });
+    return Promise.resolve();
+  };
   return { draft, document, edit };
 }
 

@@ -89,7 +89,7 @@ export function Why({ policy: { nodes = {}, purposes = {} } }: { policy: Schemas
   const [agentId, purpose, node] = [get('agentId'), get('purpose'), get('node')];
   return (
     <>
-      <FilterBar>
+      <FilterBar whole>
         <TextFilter name="agentId" label={t.agentId} />
         <TextFilter name="purpose" label={w.purpose} suggestions={Object.keys(purposes)} />
         <TextFilter name="node" label={t.field} suggestions={Object.keys(nodes)} />

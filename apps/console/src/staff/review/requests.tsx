@@ -6,10 +6,10 @@ import { messages } from '../../shared/language.js';
 import { Empty } from '../../shared/states.js';
 import { Quoted, Untrusted } from '../../shared/untrusted.js';
 import type { Answers } from '../kit/answers.js';
-import { api } from '../kit/api.js';
+import { api, useApi } from '../kit/api.js';
 import { FilterTabs, useFilters } from '../kit/filters.js';
-import { Action } from '../kit/form.js';
-import { Facts, Page } from '../kit/page.js';
+import { Action, Peek } from '../kit/form.js';
+import { Facts, Loaded, Page } from '../kit/page.js';
 import { type Column, Paged, PagedTable } from '../kit/table.js';
 import { term } from '../kit/terms.js';
 import { Code, Status, Time } from '../kit/values.js';
@@ -22,6 +22,7 @@ const t = messages({
     empty: 'No requests here',
     emptyHint: 'One appears when an agent needs more than the policy grants by itself.',
     fields: 'Fields',
+    why: "The agent's reason",
     level: (level: number) => `level ${level}`,
     goesTo: 'Data goes to',
     lapses: 'Lapses',
@@ -40,6 +41,7 @@ const t = messages({
     empty: '暂无申请',
     emptyHint: '当智能体所需的数据超出策略自动允许的范围时，申请会显示在这里。',
     fields: '字段',
+    why: '智能体的理由',
     level: (level) => `${level} 级`,
     goesTo: '数据去向',
     lapses: '失效时间',
@@ -62,6 +64,12 @@ const GRANT_STATUSES: Schemas['Grant']['status'][] = ['active', 'revoked', 'ende
 const describe = ({ title, operation, level }: Request['items'][number]): string =>
   `${title} · ${term(operation)} · ${t.level(level)}`;
 
+/** It is sealed, and reading it is recorded, so it is fetched only for the request in hand. */
+function AgentsReason({ id }: { id: string }): ReactElement {
+  const request = useApi('getConsentRequest', { path: { id } }, { once: true });
+  return <Loaded query={request}>{({ reason }) => reason && <Quoted by="agent">{reason}</Quoted>}</Loaded>;
+}
+
 function Answer({ request: { id, items, statement } }: { request: Request }): ReactElement {
   const approve = (answers: Answers): Promise<unknown> => {
     const fields = [...new Set(answers.ticked('field'))];
@@ -73,18 +81,24 @@ function Answer({ request: { id, items, statement } }: { request: Request }): Re
   return (
     <Group gap="xs">
       <Action look="primary" label={w.approve} hint={hint} submit={approve} done={term('approved')}>
+        <AgentsReason id={id} />
         {items.map((item, index) => (
           <Checkbox key={index} name="field" value={item.field} label={describe(item)} defaultChecked />
         ))}
         <TextInput name="uses" label={t.uses} description={t.usesHint} inputMode="numeric" />
       </Action>
-      <Action danger label={w.decline} hint={hint} submit={decline} done={term('declined')} />
+      <Action danger label={w.decline} hint={hint} submit={decline} done={term('declined')}>
+        <AgentsReason id={id} />
+      </Action>
+      <Peek label={t.why}>
+        <AgentsReason id={id} />
+      </Peek>
     </Group>
   );
 }
 
 function RequestCard({ request }: { request: Request }): ReactElement {
-  const { agentName, status, purpose, items, model, vendor, reason, createdAt, expiresAt } = request;
+  const { agentName, status, purpose, items, model, vendor, createdAt, expiresAt } = request;
   return (
     <Stack component="article" className="card" gap="xs" maw={720}>
       <Group justify="space-between">
@@ -102,7 +116,6 @@ function RequestCard({ request }: { request: Request }): ReactElement {
           [t.lapses, status === 'pending' && relativeTime(expiresAt)],
         ]}
       />
-      {reason && <Quoted by="agent">{reason}</Quoted>}
       {status === 'pending' && <Answer request={request} />}
     </Stack>
   );
