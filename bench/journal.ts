@@ -59,7 +59,7 @@ try {
   await measure(`project ${payments} payments`, async () => {
     for (let first = 0; first < payments; first += BATCH) {
       const commits = Array.from({ length: Math.min(BATCH, payments - first) }, (_, index) => commitOf(first + index));
-      await stores.readModels.transaction((db) => journalProjection.apply(db, commits));
+      await stores.readModels.transaction((db) => journalProjection.apply(db, commits, 0));
     }
   });
   const journal = services.get(Journal);

@@ -71,7 +71,7 @@ async function prepare(folder: string, rows: number): Promise<void> {
   appendFileSync(join(folder, 'report.csv'), `${STRIPE_HEADER}\n`);
   for (let first = 0; first < rows; first += BATCH) {
     const sales = Array.from({ length: Math.min(BATCH, rows - first) }, (_, index) => saleOf(first + index, rows));
-    await stores.readModels.transaction((db) => paymentsProjection.apply(db, sales.map(commitOf) as never[]));
+    await stores.readModels.transaction((db) => paymentsProjection.apply(db, sales.map(commitOf) as never[], 0));
     const charges = sales.map(({ paymentId, amountMinor, at }) => {
       return { payment_id: paymentId, amount_minor: amountMinor, currency: 'CNY', status: 'succeeded', at };
     });

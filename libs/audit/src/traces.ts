@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { MAX_PAGE_SIZE, type Page, paged, type PageRequest } from '#database';
 import { EventLog } from '#event-log';
-import { type Actor, Ledger, parseCommit, ReadModels, type RecordedEvent } from '#ledger';
+import { type Actor, Ledger, matching, parseCommit, ReadModels, type RecordedEvent } from '#ledger';
 import { toIso } from '#time';
 import { trailProjection } from './trail.js';
 
@@ -50,7 +50,7 @@ export class Traces {
       .tables<{ trail: Row }>()
       .selectFrom('trail')
       .select(['position', 'stream', 'revision'])
-      .where('trace_id', '=', traceId)
+      .where(matching('trail', { trace_id: traceId }))
       .orderBy('position');
     const { items, nextCursor } = await paged<Omit<Row, 'trace_id'>, number>(
       { cursor, limit },
@@ -80,7 +80,7 @@ export class Traces {
       .tables<{ trail: Row }>()
       .selectFrom('trail')
       .select(({ fn }) => [fn.countAll<number>().as('commits'), fn.count<number>('stream').distinct().as('streams')])
-      .where('trace_id', '=', traceId)
+      .where(matching('trail', { trace_id: traceId }))
       .executeTakeFirstOrThrow();
   }
 

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { given, mapPage, type Page, paged, pagedByTime, type PageRequest, type TimeRange } from '#database';
+import { mapPage, type Page, paged, pagedByTime, type PageRequest, type TimeRange } from '#database';
 import { EventLog, headAfter, type StoredCommit } from '#event-log';
-import { type Actor, type DomainEvent, inputOf, parseCommit, type Projection, ReadModels } from '#ledger';
+import { type Actor, type DomainEvent, inputOf, matching, parseCommit, type Projection, ReadModels } from '#ledger';
 import { toIso } from '#time';
 
 interface TrailRow {
   position: number;
+  era: number;
   at: number;
   stream: string;
   revision: number;
@@ -24,6 +25,7 @@ export const trailProjection: Projection = {
       await db.schema
         .createTable('trail')
         .addColumn('position', db.integer, (column) => column.primaryKey())
+        .addColumn('era', db.integer)
         .addColumn('at', db.integer)
         .addColumn('stream', 'text')
         .addColumn('revision', db.integer)
@@ -32,16 +34,18 @@ export const trailProjection: Projection = {
         .addColumn('trace_id', 'text')
         .execute();
       await db.schema.createIndex('trail_by_time').on('trail').column('at').execute();
-      for (const column of ['stream', 'trace_id', 'actor_id']) {
-        await db.schema.createIndex(`trail_by_${column}`).on('trail').columns([column, 'at']).execute();
+      await db.schema.createIndex('trail_by_actor').on('trail').columns(['actor_id', 'at']).execute();
+      for (const column of ['stream', 'trace_id']) {
+        await db.schema.createIndex(`trail_by_${column}`).on('trail').columns(['era', column, 'at']).execute();
       }
     },
   },
-  apply: (db, commits) =>
+  apply: (db, commits, era) =>
     db.insertMany(
       'trail',
       commits.map(({ stored: { position, stream, revision }, context: { at, command, actor, traceId } }): TrailRow => ({
         position,
+        era,
         at,
         stream,
         revision,
@@ -98,7 +102,7 @@ export class Trail {
       .tables<{ trail: TrailRow }>()
       .selectFrom('trail')
       .select(['at', 'position', 'stream', 'revision'])
-      .where((eb) => eb.and(given({ stream: filter.stream, trace_id: filter.traceId, actor_id: filter.actorId })));
+      .where(matching('trail', { stream: filter.stream, trace_id: filter.traceId }, { actor_id: filter.actorId }));
     const { items, nextCursor } = await pagedByTime(filter, query);
     const found = await Promise.all(items.map(({ stream, revision }) => this.log.read(stream, revision, 1)));
     return { items: found.flat().map(commitViewOf), nextCursor };

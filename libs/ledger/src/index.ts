@@ -5,6 +5,7 @@ export * from './follower.js';
 export * from './key-index.js';
 export * from './ledger.js';
 export { isInLog } from './projections/checkpoints.js';
+export { matching } from './projections/eras.js';
 export * from './projections/projection.js';
 export * from './projections/projection-runner.js';
 export * from './projections/read-models.js';

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
-import { given, type Page, pagedByTime, type PageRequest, type TimeRange } from '#database';
+import { type Page, pagedByTime, type PageRequest, type TimeRange } from '#database';
 import { Directory, type Language } from '#directory';
 import { type Caller, ownerOf, type Warrant } from '#identity';
-import { Ledger, ReadModels } from '#ledger';
+import { Ledger, matching, ReadModels } from '#ledger';
 import { notFound, Refusal } from '#refusal';
 import { ORGANISATION_KEY, orThrow, TaskContext } from '#tasks';
 import { toIso } from '#time';
@@ -65,18 +65,17 @@ export class Accesses {
   /** Newest first. The agent's reason is sealed, so it is only for the user whom it concerns. */
   async list(filter: AccessFilter, withReasons: boolean, language: Language = 'en'): Promise<Page<AccessView>> {
     const { userKey, agentId, outcome, field, record } = filter;
+    // Only a field of today's tree can be looked up by the index. Any other name may once have had fields below it.
+    const isField = field !== undefined && Tree.of(this.policies.lastKnown()).node(field)?.children.length === 0;
     let query = (await this.models.fresh(consentProjection))
       .tables<ConsentTables>()
       .selectFrom('accesses')
       .selectAll()
-      .where((eb) => eb.and(given({ user_key: userKey, agent_id: agentId, outcome })));
-    if (field !== undefined) {
-      // Only a field of today's tree can be looked up by the index. Any other name may once have had fields below it.
-      const isField = Tree.of(this.policies.lastKnown()).node(field)?.children.length === 0;
-      query = isField
-        ? query.where('field', '=', field)
-        : query.where(sql<boolean>`substr(field || '.', 1, ${sql.lit(field.length + 1)}) = ${`${field}.`}`);
-    }
+      .where(
+        matching('accesses', { user_key: userKey }, { agent_id: agentId, outcome, field: isField ? field : undefined }),
+      );
+    if (field !== undefined && !isField)
+      query = query.where(sql<boolean>`substr(field || '.', 1, ${sql.lit(field.length + 1)}) = ${`${field}.`}`);
     if (record !== undefined) {
       const opaque = await this.opaqueId(record, userKey);
       query = query.where('records', 'like', `%${opaque}%`);

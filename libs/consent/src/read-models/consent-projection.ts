@@ -21,6 +21,7 @@ interface ConsentRow {
 
 /** One field of one access. */
 export interface AccessRow {
+  era: number;
   position: number;
   at: number;
   user_key: string;
@@ -69,6 +70,7 @@ const migrations: Migrations = {
       .addColumn('position', db.integer, (column) => column.primaryKey())
       .addColumn('at', db.integer)
       .addColumn('user_key', 'text')
+      .addColumn('era', db.integer)
       .addColumn('agent_id', 'text')
       .addColumn('field', 'text')
       .addColumn('outcome', 'text')
@@ -76,15 +78,15 @@ const migrations: Migrations = {
       .addColumn('detail', 'text')
       .execute();
     await db.schema.createIndex('accesses_by_time').on('accesses').column('at').execute();
-    for (const column of ['user_key', 'field'])
-      await db.schema.createIndex(`accesses_by_${column}`).on('accesses').columns([column, 'at']).execute();
+    await db.schema.createIndex('accesses_by_user').on('accesses').columns(['era', 'user_key', 'at']).execute();
+    await db.schema.createIndex('accesses_by_field').on('accesses').columns(['field', 'at']).execute();
   },
 };
 
 function accessRows(
   { type, items, sealedContext, ...access }: DataAccessed | AccessDenied,
   { context: { traceId }, events }: RecordedCommit<ConsentEvent>,
-): Omit<AccessRow, 'position' | 'at' | 'user_key'>[] {
+): Omit<AccessRow, 'position' | 'era' | 'at' | 'user_key'>[] {
   const outcome = type === 'DataAccessed' ? 'released' : 'denied';
   const depth = sealedContext === undefined ? 'metadata' : 'full';
   return items.map(({ field, records = [], ...item }) => {
@@ -100,7 +102,7 @@ function accessRows(
   });
 }
 
-async function apply(db: Database, commits: readonly RecordedCommit<ConsentEvent>[]): Promise<void> {
+async function apply(db: Database, commits: readonly RecordedCommit<ConsentEvent>[], era: number): Promise<void> {
   const consents: ConsentRow[] = [];
   const accesses: AccessRow[] = [];
   const expiries = new Map<string, number>();
@@ -122,7 +124,7 @@ async function apply(db: Database, commits: readonly RecordedCommit<ConsentEvent
       else if (event.type === 'ConsentDeclined') answers.set(event.requestId, { answer: 'declined' });
       else if (event.type === 'AccessRecordsExpired') expiries.set(userKeyOfStream(stored.stream), event.before);
       else if (event.type === 'DataAccessed' || event.type === 'AccessDenied')
-        accesses.push(...accessRows(event, commit).map((row) => ({ ...place(), ...row })));
+        accesses.push(...accessRows(event, commit).map((row) => Object.assign(place(), { era }, row)));
     }
   }
   await db.insertMany('consents', consents);

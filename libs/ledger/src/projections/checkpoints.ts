@@ -12,6 +12,8 @@ export interface Mark {
 export interface Checkpoint extends Mark {
   name: string;
   version: string;
+  /** How many it has seen. Positions do not tell, since some stores leave gaps. */
+  commits: number;
   /** Until its position reaches this, the model is being rebuilt. */
   rebuild_until: number;
   owner: string;
@@ -45,6 +47,7 @@ export const checkpointMigrations: Migrations = {
       .addColumn('stream', 'text')
       .addColumn('revision', db.integer)
       .addColumn('hash', 'text')
+      .addColumn('commits', db.integer)
       .addColumn('rebuild_until', db.integer)
       .addColumn('owner', 'text')
       .addColumn('lease_until', db.integer)

@@ -6,6 +6,7 @@ import { unavailable } from '#refusal';
 import { type Clock, pause } from '#time';
 import { parseCommit, type RecordedCommit } from '../recorded-commit.js';
 import { type Checkpoint, type CheckpointTables, emptying, isInLog, isRebuilding } from './checkpoints.js';
+import { ERA_COMMITS } from './eras.js';
 import type { Projection } from './projection.js';
 import type { ReadModels } from './read-models.js';
 
@@ -140,10 +141,18 @@ export class ProjectionRunner {
         const { numUpdatedRows } = await db
           .tables<CheckpointTables>()
           .updateTable('checkpoints')
-          .set({ position, stream, revision, hash, owner: this.owner, lease_until: this.clock.now() + LEASE_MS })
+          .set({
+            position,
+            stream,
+            revision,
+            hash,
+            commits: from.commits + page.length,
+            owner: this.owner,
+            lease_until: this.clock.now() + LEASE_MS,
+          })
           .where((eb) => eb.and({ name: from.name, version: from.version, position: from.position, hash: from.hash }))
           .executeTakeFirstOrThrow();
-        if (numUpdatedRows === 1n) await projection.apply(db, page);
+        if (numUpdatedRows === 1n) await projection.apply(db, page, Math.floor(from.commits / ERA_COMMITS));
         return numUpdatedRows === 1n;
       });
     } catch (error) {

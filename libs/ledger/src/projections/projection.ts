@@ -9,6 +9,6 @@ export interface Projection<Event extends DomainEvent = DomainEvent> {
   readonly version: string;
   readonly tables: readonly string[];
   readonly migrations: Migrations;
-  /** Gets every commit once, in global order, inside the transaction that also moves its checkpoint. */
-  apply(db: Database, commits: readonly RecordedCommit<Event>[]): Promise<unknown>;
+  /** Gets every commit once, in global order, inside the transaction that also moves its checkpoint. See `ERA_COMMITS`. */
+  apply(db: Database, commits: readonly RecordedCommit<Event>[], era: number): Promise<unknown>;
 }

@@ -43,6 +43,7 @@ export class ReadModels {
       name,
       version,
       ...START,
+      commits: 0,
       rebuild_until,
       owner: '',
       lease_until: 0,
@@ -81,7 +82,7 @@ export class ReadModels {
     await this.db
       .tables<CheckpointTables>()
       .updateTable('checkpoints')
-      .set({ ...START, version: emptying(projection.version), rebuild_until, lease_until: 0 })
+      .set({ ...START, commits: 0, version: emptying(projection.version), rebuild_until, lease_until: 0 })
       .where('name', '=', projection.name)
       .execute();
     await this.emptyMore(projection).catch((error: unknown) => {

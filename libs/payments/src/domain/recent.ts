@@ -1,50 +1,46 @@
-import { type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { MINUTE_MS } from '#time';
 import type { Intent, PaymentEvent } from './events.js';
 
 const DUPLICATE_WINDOW_MS = 10 * MINUTE_MS;
 
 interface Likeness {
-  /** Merchant and amount. */
+  /** Merchant and currency. */
   readonly signature: string;
+  readonly amountMinor: number;
   /** Whether an order number or a quote tells it apart from its like. */
   readonly identified: boolean;
 }
 
-/** Like payments, each within the duplicate window of the one before. A count keeps the state small. */
-interface Run {
-  readonly since: number;
-  lastAt: number;
-  standing: number;
-}
+/** For each kind of payment and then each amount, when the last one was. Oldest first. */
+type Sightings = Map<string, Map<number, number>>;
 
 interface Recent {
   waiting: Map<string, Likeness & { expiresAt: number }>;
-  unsettled: Map<string, Likeness & { at: number }>;
-  /** In the order of `lastAt`. */
-  runs: Map<string, Run>;
-  /** Likewise, of payments that the user declined. */
-  declined: Map<string, Run>;
+  unsettled: Map<string, Likeness>;
+  paid: Sightings;
+  declined: Sightings;
 }
 
 function likenessOf({ merchantId, amountMinor, currency, reference, quoteId }: Intent): Likeness {
   return {
-    signature: `${merchantId} ${amountMinor} ${currency}`,
+    signature: `${merchantId} ${currency}`,
+    amountMinor,
     identified: reference !== undefined || quoteId !== undefined,
   };
 }
 
-function runKey({ signature, identified }: Likeness): string {
+function kindOf(signature: string, identified: boolean): string {
   return identified ? `${signature} identified` : signature;
 }
 
 /** The payments that wait for the user, and those made in the last few minutes. */
 export const recentSlice: Slice<Recent, PaymentEvent> = {
   name: 'recent-payments',
-  version: 3,
+  version: 4,
   streams: USER_STREAMS,
-  initial: () => ({ waiting: new Map(), unsettled: new Map(), runs: new Map(), declined: new Map() }),
-  evolve({ waiting, unsettled, runs, declined }, event, at) {
+  initial: () => ({ waiting: new Map(), unsettled: new Map(), paid: new Map(), declined: new Map() }),
+  evolve({ waiting, unsettled, paid, declined }, event, at) {
     switch (event.type) {
       case 'ConfirmationRequested':
         for (const [paymentId, { expiresAt }] of waiting) if (expiresAt <= at) waiting.delete(paymentId);
@@ -52,7 +48,7 @@ export const recentSlice: Slice<Recent, PaymentEvent> = {
         break;
       case 'PaymentDeclined': {
         const likeness = waiting.get(event.paymentId);
-        if (likeness) extend(declined, runKey(likeness), at);
+        if (likeness) sight(declined, likeness, at);
         waiting.delete(event.paymentId);
         break;
       }
@@ -60,48 +56,46 @@ export const recentSlice: Slice<Recent, PaymentEvent> = {
       case 'ConfirmationExpired':
         waiting.delete(event.paymentId);
         break;
-      case 'PaymentAuthorized': {
-        const likeness = likenessOf(event);
-        unsettled.set(event.paymentId, { signature: likeness.signature, identified: likeness.identified, at });
-        extend(runs, runKey(likeness), at);
+      case 'PaymentAuthorized':
+        unsettled.set(event.paymentId, likenessOf(event));
         break;
-      }
       case 'Executed':
-        // A late success had stopped counting, and its agent, told that it failed, is about to try again.
-        if (!unsettled.delete(event.paymentId)) extend(runs, runKey(likenessOf(event)), at);
+        // From now, not from its authorization: an agent that waited long, or was told that it failed, is about to try again.
+        sight(paid, unsettled.get(event.paymentId) ?? likenessOf(event), at);
+        unsettled.delete(event.paymentId);
         break;
       case 'ExecutionFailed':
-      case 'PaymentCancelled': {
-        const failed = unsettled.get(event.paymentId);
-        const run = failed && runs.get(runKey(failed));
-        if (run && run.since <= failed.at) run.standing--;
+      case 'PaymentCancelled':
         unsettled.delete(event.paymentId);
         waiting.delete(event.paymentId);
         break;
-      }
       default:
     }
   },
 };
 
-function extend(runs: Map<string, Run>, key: string, at: number): void {
-  for (const [old, { lastAt }] of runs) {
-    if (at < lastAt + DUPLICATE_WINDOW_MS) break;
-    runs.delete(old);
+function sight(sightings: Sightings, { signature, amountMinor, identified }: Likeness, at: number): void {
+  for (const [kind, amounts] of sightings) {
+    for (const [amount, lastAt] of amounts) {
+      if (at < lastAt + DUPLICATE_WINDOW_MS) break;
+      amounts.delete(amount);
+    }
+    if (amounts.size === 0) sightings.delete(kind);
   }
-  const run = runs.get(key) ?? { since: at, lastAt: at, standing: 0 };
-  run.lastAt = at;
-  run.standing++;
-  runs.delete(key);
-  runs.set(key, run);
+  const kind = kindOf(signature, identified);
+  const amounts = sightings.get(kind) ?? new Map<number, number>();
+  amounts.delete(amountMinor);
+  sightings.set(kind, amounts.set(amountMinor, at));
 }
 
-function hasRecentLike(runs: ReadonlyMap<string, Run>, { signature, identified }: Likeness, now: number): boolean {
-  const isRecent = (key: string): boolean => {
-    const run = runs.get(key);
-    return run !== undefined && run.standing > 0 && now < run.lastAt + DUPLICATE_WINDOW_MS;
-  };
-  return isRecent(signature) || (!identified && isRecent(runKey({ signature, identified: true })));
+function hasRecentLike(
+  sightings: Immutable<Sightings>,
+  { signature, amountMinor, identified }: Likeness,
+  now: number,
+): boolean {
+  const isRecent = (kind: string): boolean =>
+    now < (sightings.get(kind)?.get(amountMinor) ?? -Infinity) + DUPLICATE_WINDOW_MS;
+  return isRecent(signature) || (!identified && isRecent(kindOf(signature, true)));
 }
 
 /** An agent that hears no often just tries again. */
@@ -121,10 +115,12 @@ export function waitingIds(stream: StreamView): string[] {
  * counts however old it is: those are the ones that an agent is most likely to try again.
  */
 export function mayBeDuplicate(stream: StreamView, intent: Intent): boolean {
-  const { waiting, unsettled, runs } = stream.state(recentSlice);
-  const { signature, identified } = likenessOf(intent);
-  const isLike = (other: Likeness): boolean => !(identified && other.identified) && other.signature === signature;
-  if (hasRecentLike(runs, { signature, identified }, stream.now)) return true;
+  const { waiting, unsettled, paid } = stream.state(recentSlice);
+  const likeness = likenessOf(intent);
+  const { signature, amountMinor, identified } = likeness;
+  const isLike = (other: Likeness): boolean =>
+    !(identified && other.identified) && other.amountMinor === amountMinor && other.signature === signature;
+  if (hasRecentLike(paid, likeness, stream.now)) return true;
   for (const other of unsettled.values()) if (isLike(other)) return true;
   for (const [paymentId, other] of waiting)
     if (paymentId !== intent.paymentId && stream.now < other.expiresAt && isLike(other)) return true;

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { given, type Page, paged, pagedByTime, type PageRequest, type TimeRange } from '#database';
 import { Users } from '#directory';
-import { ReadModels } from '#ledger';
+import { matching, ReadModels } from '#ledger';
 import type { Money } from '#money';
 import type { Payment, PaymentStatus } from '../domain/payment.js';
 import type { RefundStatus } from '../domain/refund.js';
@@ -56,8 +56,12 @@ export class PaymentSearch {
       .tables<PaymentTables>()
       .selectFrom('payments')
       .select(['at', 'position', 'user_key as userKey', 'state'])
-      .where((eb) =>
-        eb.and(given({ user_key: userKey, agent_id: agentId, merchant_id: merchantId, reference, currency, status })),
+      .where(
+        matching(
+          'payments',
+          { user_key: userKey, reference },
+          { agent_id: agentId, merchant_id: merchantId, currency, status },
+        ),
       );
     const { items, nextCursor } = await pagedByTime(filter, query);
     const named = await this.users.named(items);

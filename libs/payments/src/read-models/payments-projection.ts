@@ -34,7 +34,7 @@ export const paymentsProjection: Projection<FiledEvent> = {
   tables: ['payments', 'refunds', 'spending', 'open_work'],
   migrations: paymentMigrations,
 
-  async apply(db, commits) {
+  async apply(db, commits, era) {
     const tracked = await loadEarlier(db, commits);
     const refundPositions = new Map<string, number>();
     for (const { stored, context, events } of commits) {
@@ -48,7 +48,11 @@ export const paymentsProjection: Projection<FiledEvent> = {
       }
     }
     const all = [...tracked.values()];
-    await db.insertMany('payments', all.map(paymentRow), { key: ['position'], replace: ['status', 'state'] });
+    await db.insertMany(
+      'payments',
+      all.map((one) => paymentRow(one, era)),
+      { key: ['position'], replace: ['status', 'state'] },
+    );
     await db.insertMany(
       'refunds',
       all.flatMap((one) => refundRows(one, refundPositions)),
@@ -98,10 +102,11 @@ async function loadEarlier(
   );
 }
 
-function paymentRow({ position, userKey, payment }: Tracked): PaymentRow {
+function paymentRow({ position, userKey, payment }: Tracked, era: number): PaymentRow {
   const { paymentId, agentId, merchantId, reference = null, currency, amountMinor } = payment.intent;
   return {
     position,
+    era,
     at: payment.createdAt,
     id: paymentId,
     user_key: userKey,

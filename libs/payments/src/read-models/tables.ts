@@ -6,6 +6,7 @@ export type JobName = 'settlement' | 'expiry';
 export interface PaymentRow {
   /** Of the commit that recorded the intent. */
   position: number;
+  era: number;
   at: number;
   id: string;
   user_key: string;
@@ -62,6 +63,7 @@ export const paymentMigrations: Migrations = {
     await db.schema
       .createTable('payments')
       .addColumn('position', db.integer, (column) => column.primaryKey())
+      .addColumn('era', db.integer)
       .addColumn('at', db.integer)
       .addColumn('id', 'text', (column) => column.unique())
       .addColumn('user_key', 'text')
@@ -74,13 +76,14 @@ export const paymentMigrations: Migrations = {
       .addColumn('state', 'text')
       .execute();
     await db.schema.createIndex('payments_by_time').on('payments').column('at').execute();
-    for (const column of ['user_key', 'agent_id', 'merchant_id', 'status']) {
+    await db.schema.createIndex('payments_by_user').on('payments').columns(['era', 'user_key', 'at']).execute();
+    for (const column of ['agent_id', 'merchant_id', 'status']) {
       await db.schema.createIndex(`payments_by_${column}`).on('payments').columns([column, 'at']).execute();
     }
     await db.schema
       .createIndex('payments_by_reference')
       .on('payments')
-      .columns(['reference', 'at'])
+      .columns(['era', 'reference', 'at'])
       .where(sql.ref('reference'), 'is not', null)
       .execute();
   },

@@ -1,11 +1,12 @@
 import { sql, type SqlBool } from 'kysely';
 import type { Database } from '#database';
-import type { Projection } from '#ledger';
+import { matching, type Projection } from '#ledger';
 import { kindOf, type Noticed, type NoticeKind } from '../domain/notices.js';
 
 export interface FeedRow {
   position: number;
   ordinal: number;
+  era: number;
   stream: string;
   revision: number;
   kind: NoticeKind;
@@ -26,26 +27,30 @@ export const feedProjection: Projection<Noticed> = {
         .createTable('feed')
         .addColumn('position', db.integer)
         .addColumn('ordinal', db.integer)
+        .addColumn('era', db.integer)
         .addColumn('stream', 'text')
         .addColumn('revision', db.integer)
         .addColumn('kind', 'text')
         .addPrimaryKeyConstraint('feed_pk', ['position', 'ordinal'])
         .modifyEnd(db.clustered)
         .execute();
-      const index = (column: string): ReturnType<Database['schema']['createIndex']> =>
-        db.schema.createIndex(`feed_by_${column}`).on('feed').columns([column, 'position', 'ordinal']);
-      await index('stream').execute();
-      await index('kind').where(IS_UNCOMMON).execute();
+      const index = (name: string, columns: string[]): ReturnType<Database['schema']['createIndex']> =>
+        db.schema
+          .createIndex(`feed_by_${name}`)
+          .on('feed')
+          .columns([...columns, 'position', 'ordinal']);
+      await index('stream', ['era', 'stream']).execute();
+      await index('kind', ['kind']).where(IS_UNCOMMON).execute();
     },
   },
 
-  apply(db, commits) {
+  apply(db, commits, era) {
     const rows: FeedRow[] = [];
     for (const { stored, events } of commits) {
       const { position, stream, revision } = stored;
       for (const [ordinal, event] of events.entries()) {
         const kind = kindOf(event, events);
-        if (kind) rows.push({ position, ordinal, stream, revision, kind });
+        if (kind) rows.push({ position, ordinal, era, stream, revision, kind });
       }
     }
     return db.insertMany('feed', rows);
@@ -70,7 +75,7 @@ export function rowsAfter(
     .selectAll()
     .where(sql<SqlBool>`(position, ordinal) > (${position}, ${ordinal})`)
     .where('kind', 'in', kinds);
-  if (stream !== undefined) query = query.where('stream', '=', stream);
+  if (stream !== undefined) query = query.where(matching('feed', { stream }));
   else if (!kinds.includes(COMMON_KIND)) query = query.where(IS_UNCOMMON);
   return query.orderBy('position').orderBy('ordinal').limit(limit).execute();
 }
