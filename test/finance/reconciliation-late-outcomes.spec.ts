@@ -96,4 +96,15 @@ describe('an outcome that changed at the provider', () => {
       expect.objectContaining({ type: 'AdjustmentPosted', standsInFor: { kind: 'payment', id: payment.id } }),
     );
   }, 60_000);
+
+  it("puts the notes on a user's breaks in their export, and erases them with the user", async () => {
+    const exported = await payer.call<{ reconciliationBreaks: { id: string }[] }>('POST /v1/me/export');
+    expect(exported.reconciliationBreaks).toMatchObject(Array(3).fill({ notes: [{ text: 'Checked' }] }));
+
+    const before = await desk.reconcile({ provider: 'sandbox' });
+    expect(await payer.call('POST /v1/me/erasure')).toMatchObject({ status: 'erased' });
+    const after = await desk.call(`GET /v1/breaks/${exported.reconciliationBreaks[0]!.id}`);
+    expect(after).toMatchObject({ notes: [{ text: null }] });
+    expect((await desk.reconcile({ provider: 'sandbox' })).breaks).toEqual(before.breaks);
+  }, 60_000);
 });

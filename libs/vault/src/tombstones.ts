@@ -55,8 +55,8 @@ export async function* tombstonesAfter(db: Database, sequence: number): AsyncGen
  * Overwrites the subject's key and deletes their secrets. The row stays, or is made, so that no key is ever inserted
  * for them again.
  *
- * The row keeps its exact length. SQLite then overwrites it where it lies. A row that shrank or went would make it
- * move the neighbours between pages, which leaves copies of their keys behind that even `secure_delete` does not clear.
+ * The row keeps its exact length. SQLite then overwrites it where it lies. Deleting rows would make it move
+ * their neighbours between pages, which leaves copies of those keys behind that even `secure_delete` does not clear.
  */
 export function bury(vault: Database, subject: string, at: number): Promise<void> {
   return vault.transaction(async (db) => {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { INestApplicationContext } from '@nestjs/common';
 import { TimerRunner } from '#jobs';
 import { Configuration, Ledger, ProjectionRunner, ReadModels } from '#ledger';
@@ -30,6 +31,8 @@ export class Instance {
     const skewMs = world.network.between(-MAX_SKEW_MS, MAX_SKEW_MS);
     this.clock = Object.assign(new Clock(), { now: () => world.timeline.now + skewMs });
     this.link = new Link(name, world);
+    // Every job listens to it.
+    setMaxListeners(0, this.stopping.signal);
   }
 
   /** Tries until it is up, as a supervisor would. */

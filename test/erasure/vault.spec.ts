@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connectSqlite, type Database, openSqlite } from '#database';
-import { snapshot } from '../../operations/src/storage/sqlite-files.js';
-import { scratchFolder } from '../../../test/support/scratch.js';
-import { keyPages, MasterKeys, masterKeyUse, newMasterKey, rewrapVault, Vault, vaultMigrations } from './index.js';
+import { snapshot } from '#operations';
+import { keyPages, MasterKeys, masterKeyUse, newMasterKey, rewrapVault, Vault, vaultMigrations } from '#vault';
+import { scratchFolder } from '../support/scratch.js';
 
 const [oldKey, newKey] = [newMasterKey(), newMasterKey()];
 const masterKeys = new MasterKeys(oldKey, [newKey]);
