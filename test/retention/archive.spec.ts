@@ -13,10 +13,10 @@ let history: History;
 let service: Service;
 let archive: string;
 
-function inLog<Result>(query: string) {
+function inLog(query: string) {
   const db = connectSqlite(join(service.data, 'log.db'), 'synced');
   try {
-    return db.prepare(query).pluck().get() as Result;
+    return db.prepare(query).pluck().get() as number;
   } finally {
     db.close();
   }
@@ -37,8 +37,8 @@ it('leaves commits that are younger than the setting', async () => {
 });
 
 it('archives what is older than 90 days by itself, keeping one commit of each stream hot', async () => {
-  const commits = inLog<number>('select max(position) from commits');
-  const streams = inLog<number>('select count(distinct stream) from commits');
+  const commits = inLog('select max(position) from commits');
+  const streams = inLog('select count(distinct stream) from commits');
   await service.start();
 
   await eventually(() =>

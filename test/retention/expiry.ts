@@ -3,7 +3,7 @@ import { AccessExpiry, PaymentExpiry } from '#audit';
 import type { AccessView } from '#consent';
 import type { Job } from '#jobs';
 import { closeStores, createServices, jobsOf, openStores, Settings } from '#server';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 import { Errand, STEPS } from '../consent/errand.js';
 import { signIn } from '../operations/support.js';
 import { Payer } from '../support/payer.js';
@@ -26,7 +26,8 @@ async function sweep(
 ) {
   const settings = new Settings({ ...env, ...periods, DATA_DIR: data });
   const stores = await openStores(settings);
-  const clock = { now: () => Date.now() + days * DAY_MS };
+  const clock = new Clock();
+  clock.now = () => Date.now() + days * DAY_MS;
   const services = await createServices(stores, settings, { clock });
   try {
     const job: Job = jobsOf(services).find((each) => each instanceof kind)!;

@@ -163,7 +163,9 @@ export class PostgresPruner extends Pruner {
 
   static async open(url: string): Promise<PostgresPruner> {
     await requireArchiver(url);
-    return new PostgresPruner(await connectPostgres(url, { ...CONNECTION, maxConnections: 1 }));
+    // Either join would read the whole log for each small batch.
+    const settings = { ...CONNECTION.settings, enable_hashjoin: 'off', enable_mergejoin: 'off' };
+    return new PostgresPruner(await connectPostgres(url, { ...CONNECTION, settings, maxConnections: 1 }));
   }
 
   close(): Promise<void> {

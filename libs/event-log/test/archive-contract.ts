@@ -13,7 +13,7 @@ import {
   openPruner,
   type Pruner,
   type SegmentStore,
-  type TieredLog,
+  TieredLog,
   verifyArchive,
 } from '../src/index.js';
 import { intercepted } from './intercepted.js';
@@ -28,6 +28,12 @@ export const upTo =
   (last: number): IsOld =>
   ({ position }) =>
     position <= last;
+
+export async function openTiered(url: string, archive: SegmentStore | undefined) {
+  const log = await openEventLog(url, { archive });
+  if (log instanceof TieredLog) return log;
+  throw new Error('That store has no archive');
+}
 
 export async function archiveAll(...args: Parameters<typeof archiveOld>) {
   const segments = [];
@@ -60,7 +66,7 @@ export function describeArchiveContract(name: string, newPlace: () => Promise<Lo
     let pruner: Pruner;
 
     async function open(archive: SegmentStore | undefined, url = place.url) {
-      const another = (await openEventLog(url, { archive })) as TieredLog;
+      const another = await openTiered(url, archive);
       opened.push(another);
       return another;
     }

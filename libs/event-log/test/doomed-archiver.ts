@@ -15,7 +15,9 @@ async function dyingAfter(step: string, call: () => Promise<unknown>) {
 }
 
 const { writeFile } = files;
-files.writeFile = async (...args) => void (await dyingAfter('draft', () => writeFile(...args)));
+files.writeFile = async (...args) => {
+  await dyingAfter('draft', () => writeFile(...args));
+};
 syncBuiltinESMExports();
 
 const log = new SqliteLog(file, { archive: intercepted(new FolderStore(folder), dyingAfter) });

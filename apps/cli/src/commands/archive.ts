@@ -56,13 +56,13 @@ async function status(flags: Flags): Promise<void> {
   const found = await withLog(flags, (log, settings) => archiveStatus(settings, log));
   const { location, afterDays, commits, bytes, plainBytes, unarchivedCommits, oldestUnarchivedAt } = found;
   const megabytes = (count: number): string => `${(count / 1e6).toFixed(1)} MB`;
-  if (flags.json) return print(JSON.stringify(found));
-  print(
+  const lines = [
     `Archive       ${location ?? 'not configured'}`,
     `Commits move  ${afterDays === null ? 'never' : `after ${afterDays} days`}`,
     `Archived      ${commits} commits in ${segmentCount(found)}: ${megabytes(bytes)}, from ${megabytes(plainBytes)}`,
     `Not archived  ${unarchivedCommits} commits${oldestUnarchivedAt === null ? '' : `, since ${oldestUnarchivedAt}`}`,
-  );
+  ];
+  print(...(flags.json ? [JSON.stringify(found)] : lines));
 }
 
 async function verify(flags: Flags): Promise<void> {

@@ -46,7 +46,8 @@ export class PaymentExpiry implements Job {
   async *due(now: number): AsyncGenerator<string> {
     const since = this.periods.paymentsExpireBefore(now);
     if (since === undefined) return;
-    for (let after: string | undefined = USER_STREAMS; after !== undefined; await setImmediate()) {
+    for (let after: string | undefined = USER_STREAMS; after !== undefined;) {
+      await setImmediate();
       const page = await this.streamsAfter(after, since);
       for (const { stream, spent } of page) {
         const userKey = userKeyOfStream(stream);

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { anyPostgres, type Postgres, postgresProgram, queryOnce } from '../../../../test/support/postgres.js';
 import { scratchFolder } from '../../../../test/support/scratch.js';
-import { archiveAll, describeArchiveContract, SMALL_SEGMENTS, upTo } from '../../test/archive-contract.js';
+import { archiveAll, describeArchiveContract, openTiered, SMALL_SEGMENTS, upTo } from '../../test/archive-contract.js';
 import { chain, newStream } from '../../test/log-contract.js';
 import { sampleLog } from '../../test/sample-log.js';
-import { copyLog, FolderStore, openEventLog, openPruner, preparePostgresLog, type TieredLog } from '../index.js';
+import { copyLog, FolderStore, openEventLog, openPruner, preparePostgresLog } from '../index.js';
 
 let server: Postgres;
 beforeAll(async () => (server = await anyPostgres()));
@@ -25,7 +25,7 @@ it('keeps the two roles apart, and survives a dump and restore', async () => {
   const { url, archiverUrl, ownerUrl } = await newPlace();
   const folder = scratchFolder();
   const archive = new FolderStore(folder.path);
-  const [model, log] = [await sampleLog(60), (await openEventLog(url, { archive })) as TieredLog];
+  const [model, log] = [await sampleLog(60), await openTiered(url, archive)];
   const [pruner, asArchiver] = [await openPruner(archiverUrl), await openEventLog(archiverUrl)];
   await copyLog(model, log);
   await archiveAll(log, pruner, upTo(50), SMALL_SEGMENTS);

@@ -63,7 +63,8 @@ export async function* archiveOld(
 /** A commit that precedes an old one is old too, whatever a wrong clock once wrote in it. */
 async function gather(log: TieredLog, position: number, isOld: IsOld, characters: number): Promise<StoredCommit[]> {
   const commits: StoredCommit[] = [];
-  for (let room = characters; ; await setImmediate()) {
+  for (let room = characters; ;) {
+    await setImmediate();
     const page = await log.readAll(commits.at(-1)?.position ?? position, PAGE_COMMITS);
     const old = page.slice(0, page.findLastIndex(isOld) + 1);
     if (old.length === 0) return commits;
