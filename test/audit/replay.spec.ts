@@ -320,7 +320,10 @@ describe('a change of the payment rules', () => {
       service.cli('policy', 'backtest', good, '--user', payer.userId),
     ]);
     expect(diff).toMatchObject({ code: 0, stdout: expect.stringContaining('~ velocity > perDay: 200 -> 3') });
-    expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/twice.json: .*unique at line 2/) });
+    expect(refused).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/twice.json: perMinute is given twice, at line 2/),
+    });
     expect(tried.stdout).toMatch(new RegExp(`${payer.userId}: 4\n.*auto -> rejected \\(day_velocity_exceeded\\)`));
 
     const applied = await service.cli('policy', 'apply', good, '--agents', 'pilot', '--if-version', '6');

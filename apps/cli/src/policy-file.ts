@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { parseDocument } from 'yaml';
+import { isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import type { TriedKind } from '#audit';
 import { Refusal } from '#refusal';
 import { parseDraft } from '../../api/src/index.js';
@@ -29,18 +29,29 @@ export async function readPolicyFile(path: string): Promise<PolicyFile> {
   }
 }
 
-/** Unlike `JSON.parse`, it refuses a key that is given twice, where one of the two limits would silently be lost. */
 function plainOf(text: string): object {
-  const document = parseDocument(text, { stringKeys: true });
+  const lineCounter = new LineCounter();
+  // The library's own check for repeated keys compares each with all the others.
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter, stringKeys: true, uniqueKeys: false });
   const [fault] = [...document.errors, ...document.warnings];
+  if (fault?.code === 'MULTIPLE_DOCS') throw new Error('It has several YAML documents. Give each policy a file.');
   if (fault) throw new Error(fault.message.replace(/:\n.*/s, '.'));
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<string>();
+      for (const { key, value } of items) {
+        const { value: name, range } = key as Scalar<string>;
+        const named = (cause: string): Error =>
+          new Error(`${name} ${cause}, at line ${lineCounter.linePos(range?.[0] ?? 0).line}.`);
+        // Either would silently lose a limit: `JSON.parse` keeps the last of two, and a null counts as left out.
+        if (seen.has(name)) throw named('is given twice');
+        if (value === null || (isScalar(value) && value.value === null)) throw named('has no value');
+        seen.add(name);
+      }
+    },
+  });
   const plain: unknown = document.toJS();
   if (typeof plain !== 'object' || plain === null || Array.isArray(plain))
     throw new Error('It must hold the sections of a policy, as `countersign policy show` prints them.');
-  // Through HTTP a null counts as left out. In a file it is a line whose value was forgotten, or wrongly indented.
-  JSON.stringify(plain, (key, value: unknown) => {
-    if (value === null) throw new Error(`${key} has no value.`);
-    return value;
-  });
   return plain;
 }
