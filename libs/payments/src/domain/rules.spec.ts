@@ -168,7 +168,7 @@ describe('limits', () => {
       autoDailyMinor: yuan(100),
     });
     expect(wallet.settle(payment)).toEqual(['Executed', 'AlertRaised']);
-    expect(wallet.remaining.dailyMinor).toBe(yuan(9_991));
+    expect(wallet.remaining).toMatchObject({ dailyMinor: yuan(9_991), autoDailyMinor: yuan(91) });
   });
 
   it("does not credit today with yesterday's decline", () => {

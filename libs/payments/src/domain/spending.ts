@@ -40,7 +40,7 @@ const NOTHING_USED: Immutable<Usage> = unused(0);
 
 export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
   name: 'spending',
-  version: 2,
+  version: 3,
   streams: USER_STREAMS,
   initial: () => ({
     minute: unused(0),
@@ -66,9 +66,11 @@ export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
       case 'Executed':
         spending.paidMerchants.add(event.merchantId);
         if (!spending.unsettled.delete(event.paymentId)) {
-          // It was given back when the provider first said that it had failed.
+          // It was given back when the provider first said that it had failed, and with it went the record of
+          // whether the user was asked. So it also uses up the automatic allowance.
+          const automatic = event.mandateId === undefined;
           const { day, month } = spending;
-          spend(spending, { ...event, automatic: false, dayEndsAt: day.endsAt, monthEndsAt: month.endsAt }, 1);
+          spend(spending, { ...event, automatic, dayEndsAt: day.endsAt, monthEndsAt: month.endsAt }, 1);
         }
         break;
       case 'ExecutionFailed':
