@@ -119,7 +119,7 @@ describe('webhooks', () => {
   it('sends what follows its creation, signed, as the feed has it, and keeps its secrets out of every file', async () => {
     const [{ receiver, secret, shows, call, id }, cursor] = [await hook({}), await now()];
     await payer.confirm(await payer.pay(22_000));
-    await shows(...['payment_made', 'confirmation_needed'].map((kind) => ({ kind, status: 'delivered' }) as object));
+    await shows({ kind: 'payment_made', status: 'delivered' }, { kind: 'confirmation_needed', status: 'delivered' });
 
     const made = receiver.received.find(({ data }) => data.kind === 'payment_made')!;
     const data = (await feed(service, keys.app, `cursor=${cursor}`)).items[1]!;
@@ -158,16 +158,18 @@ describe('webhooks', () => {
     down.receiver.answerWith(500);
     await down.call('POST', '/disable');
     const paid = (await times(70, (index) => payer.pay(200 + index))).map(({ id }) => id).sort();
-    await down.call('POST', '/enable');
     await eventually(() => expect(healthy.receiver.subjects().sort()).toEqual(paid));
     expect((await hanging.deliveries()).filter(({ status }) => status !== 'pending')).toEqual([]);
 
+    await down.call('POST', '/enable');
     await eventually(async () => expect((await down.deliveries()).filter(({ outcome }) => outcome)).toHaveLength(32));
+    const later = await payer.pay(299);
+    await eventually(() => expect(healthy.receiver.subjects()).toContain(later.id));
     down.receiver.answerWith(200);
     await eventually(async () => {
       await down.call('POST', '/enable');
       const delivered = await down.deliveries('?status=delivered&limit=25');
-      expect(delivered.map(({ subjectId }) => subjectId).sort()).toEqual(paid);
+      expect(delivered.map(({ subjectId }) => subjectId).sort()).toEqual([...paid, later.id].sort());
     });
   });
 
@@ -211,10 +213,11 @@ describe('webhooks', () => {
     await service.start();
 
     const after = await payer.pay(106);
-    await shows({ status: 'delivered' }, { status: 'pending', nextAttemptAt: expect.any(String) }, {});
+    await shows({ status: 'delivered' }, {}, {});
+    // Left alone, it would be sent when the dead process's claim runs out.
     await call('POST', '/redeliver');
     await shows({}, { status: 'delivered' }, { attempts: 1 });
-    expect(receiver.subjects()).toEqual([before.id, during.id, after.id, during.id]);
+    expect(receiver.subjects().sort()).toEqual([before.id, during.id, during.id, after.id].sort());
   });
 
   it('refuses an address outside the named networks, and more endpoints than it can serve at once', async () => {

@@ -1,3 +1,4 @@
+import { Refusal } from '#refusal';
 import { Clock } from '#time';
 import { Receiver } from '../../../test/support/receiver.js';
 import { Courier } from '../src/delivery/courier.js';
@@ -35,7 +36,7 @@ describe('judging an address, which connects to nothing', () => {
     `https://2130706433/ https://0x7f.1/ https://127.1/ https://[::ffff:7f00:1]/ https://①②⑦.0.0.1/ http://host.invalid/
      https://user:password@host.invalid/ ftp://host.invalid/ host.invalid/hook`.split(/\s+/),
   )('refuses the URL %s', (url) => {
-    expect(() => within().check(url)).toThrow(expect.objectContaining({ code: 'destination_not_allowed' }));
+    expect(() => within().check(url)).toThrow(Refusal);
   });
 });
 

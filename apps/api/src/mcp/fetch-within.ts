@@ -1,4 +1,4 @@
-import type { FastifyInstance, InjectOptions } from 'fastify';
+import type { FastifyInstance } from 'fastify';
 
 /** Stands for this very server in a URL. Nothing connects to it. */
 export const WITHIN = 'http://countersign.invalid';
@@ -7,7 +7,7 @@ export const WITHIN = 'http://countersign.invalid';
 export function fetchWithin(server: FastifyInstance): (url: string, init: RequestInit) => Promise<Response> {
   return async (url, { method, headers, body }) => {
     const reply = await server.inject({
-      method: method as InjectOptions['method'],
+      method: method as 'GET' | 'POST',
       url: url.slice(WITHIN.length),
       headers: Object.fromEntries(headers as Headers),
       payload: body as string | undefined,
