@@ -7,7 +7,7 @@ import { beside, refused, run } from '../operations/support.js';
 import { Payer } from '../support/payer.js';
 import { eventually, type Service } from '../support/service.js';
 import { expectExpiry } from './expiry.js';
-import { archiveAllOf, History } from './history.js';
+import { archiveAllOf, History, settingsOf } from './history.js';
 
 let history: History;
 let service: Service;
@@ -77,9 +77,7 @@ it('answers 503, and records nothing, while a segment is missing', async () => {
   expect(userCommits()).toBe(before);
   expect(await service.cli('archive', 'verify')).toMatchObject(refused('is missing'));
   const backup = beside(service, 'incomplete');
-  await expect(backUp(new Settings({ DATA_DIR: service.data }), { out: backup, includeKey: true })).rejects.toThrow(
-    'is missing',
-  );
+  await expect(backUp(settingsOf(service), { out: backup, includeKey: true })).rejects.toThrow('is missing');
   expect(readdirSync(backup)).toEqual([]);
   renameSync(`${segment}.aside`, segment);
 });
@@ -90,10 +88,10 @@ it('recognises old idempotency keys', () => history.expectIdempotency(service));
 
 it('backs the segments up, and restores them where the new settings say, rebuilding every read model', async () => {
   const [backup, elsewhere] = [beside(service, 'backup'), beside(service, 'elsewhere')];
-  await run(service, 'backup', '--out', backup, '--include-key');
+  await backUp(settingsOf(service), { out: backup, includeKey: true });
   const restored = history.today({ ARCHIVE_DIR: elsewhere }, beside(service, 'restored'));
 
-  await run(restored, 'restore', backup);
+  await restore(settingsOf(restored), { from: backup }, systemOrigin('test'));
   await run(restored, 'resume', '--accept', '0');
 
   expect(readdirSync(elsewhere)).toEqual(readdirSync(archive));

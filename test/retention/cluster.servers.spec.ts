@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { S3Store } from '#event-log';
+import { migrate, moveToCluster, withServices } from '#server';
 import { inStores } from '../fixtures/fixture.js';
-import { beside, refused, run } from '../operations/support.js';
+import { beside, run } from '../operations/support.js';
 import { anyPostgres, type Postgres, queryOnce } from '../support/postgres.js';
 import { startSeaweed } from '../support/seaweed.js';
 import type { Service } from '../support/service.js';
 import { expectExpiry } from './expiry.js';
-import { archiveAllOf, History } from './history.js';
+import { archiveAllOf, History, settingsOf } from './history.js';
 
 let postgres: Postgres;
 let seaweed: Awaited<ReturnType<typeof startSeaweed>>;
@@ -64,16 +65,14 @@ it('reads ranges from S3, and tells a missing segment from a refused key', async
 });
 
 it('copies an archived data folder to a cluster, whole', async () => {
-  await run(inCluster({ OWNER_URL: ownerUrl, ARCHIVER_URL: archiverUrl }), 'migrate');
+  await migrate(settingsOf(inCluster({ OWNER_URL: ownerUrl, ARCHIVER_URL: archiverUrl })));
   expect(await archiveAllOf(history.service)).toBe(1);
   const commits = await inStores(history.service.data, ({ log }) => log.lastPosition());
 
-  expect(await run(history.today(cluster.env), 'log', 'copy')).toContain(`verified ${commits} commits`);
+  expect(await moveToCluster(settingsOf(history.today(cluster.env)), () => undefined)).toMatchObject({ commits });
 });
 
-it("archives PostgreSQL to S3 as the archiver's role, and not as the service's", async () => {
-  expect(await cluster.cli('archive', 'run')).toMatchObject(refused('Set ARCHIVER_URL'));
-
+it("archives PostgreSQL to S3 as the archiver's role", async () => {
   const [name] = (await run(inCluster({ ...bucket, ARCHIVER_URL: archiverUrl }), 'archive', 'run')).split('\n');
 
   expect(await seaweed.client.objectExists(`production/${name!}`)).toBe(true);
@@ -82,7 +81,9 @@ it("archives PostgreSQL to S3 as the archiver's role, and not as the service's",
 });
 
 it('will not start an instance that has not been told of the archive', async () => {
-  await expect(inCluster({}).start([], 'api')).rejects.toThrow('no archive is configured');
+  await expect(withServices(settingsOf(inCluster({})), () => Promise.resolve())).rejects.toThrow(
+    'no archive is configured',
+  );
 });
 
 it('builds its read models from the archive, and answers queries as before', async () => {

@@ -13,6 +13,8 @@ const TRACE_ID = '4bf92f3577b34da6a3ce929d0e0e4736';
 
 export const daysAgo = (days: number) => clockAt(Date.now() - days * DAY_MS);
 
+export const settingsOf = ({ env, data }: Service) => new Settings({ LOG_LEVEL: 'error', ...env, DATA_DIR: data });
+
 /** As `countersign archive run` does, without the cost of a process. Returns how many segments it made. */
 export function archiveAllOf({ data }: Service, ARCHIVE_AFTER_DAYS = '0') {
   return inStores(data, async ({ log }) => {
