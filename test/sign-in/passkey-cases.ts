@@ -193,7 +193,7 @@ export function passkeyCases(serviceOf: () => Service) {
     await payer.call('POST /v1/me/factor-reset/cancel', { factor });
     expect((await confirm()).status).toBe('executed');
 
-    const notices = await service.all<{ kind: string }>(service.keys.app, `/v1/notices?userId=${payer.userId}`);
+    const notices = await service.all<{ kind: string }>(service.keys.app, `/v1/feed?userId=${payer.userId}`);
     expect(notices.filter(({ kind }) => kind.startsWith('factor_'))).toMatchObject([
       { kind: 'factor_reset_requested', subjectId: expect.stringMatching(/^rst_/) },
       { kind: 'factor_reset_cancelled' },

@@ -43,7 +43,7 @@ describe('OpenID Connect', () =>
   ));
 
 it('decides all of it again from the log, and has logged no secret', async () => {
-  const { code, stdout, stderr } = await service.cli('replay');
-  expect({ code, output: stdout + stderr }).toMatchObject({ code: 0 });
+  const { code, stdout, stderr } = await service.cli('audit', 'replay');
+  expect([code, stdout + stderr]).toEqual([0, expect.any(String)]);
   expect(service.log).not.toMatch(/cs[a-z]_|redacted|eyJ|only the two share/);
 });

@@ -19,7 +19,7 @@ const t = messages({
     wants: 'asks for your data, for',
     fields: 'Untick what you do not want to share',
     sensitive: 'Sensitive',
-    window: (span: string) => `for ${span} from its first use`,
+    window: (span: string) => `for ${span} once used`,
     terms: 'Terms',
     agent: 'Agent',
     purpose: 'Purpose',
@@ -29,7 +29,9 @@ const t = messages({
     local: 'A local model',
     cloud: 'A cloud model',
     howLong: 'For how long',
-    thisTask: (at: string) => `This task, until ${at} at most`,
+    thisTask: 'This task only',
+    until: (at: string) => `Until ${at} at the latest`,
+    atMost: 'At most. A shorter limit beside a field still applies.',
     statement: 'The request in full',
     allow: 'Allow',
     allowSome: (chosen: number, all: number) => `Allow ${chosen} of ${all}`,
@@ -52,7 +54,9 @@ const t = messages({
     local: '本地模型',
     cloud: '云端模型',
     howLong: '有效期',
-    thisTask: (at) => `仅本次任务，最迟至 ${at}`,
+    thisTask: '仅本次任务',
+    until: (at) => `最迟至 ${at}`,
+    atMost: '此为最长期限，各项数据自身的时限仍然适用。',
     statement: '请求全文',
     allow: '同意',
     allowSome: (chosen, all) => `同意 ${chosen}/${all} 项`,
@@ -124,7 +128,7 @@ function ConsentQuestion({ request }: { request: Request }): ReactElement {
     });
   };
   const spans = [
-    { value: '0', label: t.thisTask(dateTime(request.expiresAt)) },
+    { value: '0', label: t.thisTask },
     ...STANDING_DAYS.map((span) => ({ value: String(span), label: duration(span * DAY_MS) })),
   ];
   return (
@@ -154,6 +158,8 @@ function ConsentQuestion({ request }: { request: Request }): ReactElement {
         <Facts of={consentFacts(request).slice(2)} />
         <NativeSelect
           label={t.howLong}
+          description={days === 0 ? t.until(dateTime(request.expiresAt)) : t.atMost}
+          inputWrapperOrder={['label', 'input', 'description']}
           data={spans}
           value={days}
           onChange={({ currentTarget }) => setDays(Number(currentTarget.value))}
@@ -176,7 +182,7 @@ function ConsentQuestion({ request }: { request: Request }): ReactElement {
 /** One field may be asked for in several forms, and is allowed in all of them or in none. */
 function Field({ field, items }: { field: string; items: Terms['items'] }): ReactElement {
   const extents = items.map(({ extent, once, maxUseSeconds }) =>
-    once || maxUseSeconds === undefined ? extent : t.list([extent, t.window(duration(maxUseSeconds * 1_000))]),
+    once || maxUseSeconds === undefined ? extent : `${extent} · ${t.window(duration(maxUseSeconds * 1_000))}`,
   );
   const label = (
     <>

@@ -12,8 +12,10 @@ import { Answers, ToMyAgents } from './question.js';
 
 const t = messages({
   en: {
-    wants: 'wants to pay without asking you, up to',
+    wants: 'wants to pay without asking you',
     per: { day: 'a day', week: 'a week', month: 'a month', year: 'a year' },
+    budgetPer: (amount: string, period: string) => `${amount} ${period}`,
+    atMost: (period: string) => `${period}, at most`,
     terms: 'Standing permission',
     agent: 'Agent',
     merchants: 'Only to',
@@ -36,8 +38,10 @@ const t = messages({
     over: 'Nothing can be paid under this permission.',
   },
   zh: {
-    wants: '请求免确认代扣，最多',
+    wants: '请求免确认代扣',
     per: { day: '每天', week: '每周', month: '每月', year: '每年' },
+    budgetPer: (amount, period) => `${period} ${amount}`,
+    atMost: (period) => `${period}上限`,
     terms: '代扣授权',
     agent: '智能体',
     merchants: '仅限商户',
@@ -60,7 +64,7 @@ interface MandateProps {
 }
 
 export function budgetOf({ budgetMinor, currency, period }: Schemas['Mandate']): string {
-  return `${money({ amountMinor: budgetMinor, currency })} · ${t.per[period]}`;
+  return t.budgetPer(money({ amountMinor: budgetMinor, currency }), t.per[period]);
 }
 
 export function MandateTerms({ mandate }: MandateProps): ReactElement {
@@ -125,7 +129,7 @@ export function Mandate({ mandate }: MandateProps): ReactElement {
             {t.wants}
           </span>{' '}
           <span className="amount">{money({ amountMinor: budgetMinor, currency })}</span>{' '}
-          <span>{t.per[mandate.period]}</span>
+          <span>{t.atMost(t.per[mandate.period])}</span>
         </h1>
       </section>
       <Note tone="yellow">{t.warning}</Note>

@@ -96,8 +96,8 @@ function PaymentQuestion({ payment }: PaymentProps): ReactElement {
       </section>
       {contradiction && <Contradiction payment={payment} code={contradiction.code} />}
       {addsMerchant && <Note tone="yellow">{t.newMerchant}</Note>}
-      {!contradiction && <OwnWords payment={payment} />}
       {others.length > 0 && <Reasons reasons={others} />}
+      {!contradiction && <OwnWords payment={payment} />}
       <Order payment={payment} />
       <Answers
         yes={(contradiction ? t.payAnyway : addsMerchant ? t.addAndPay : t.pay)(amount)}

@@ -1,3 +1,4 @@
+import '@mantine/core/styles/QRCode.css';
 import { Button, QRCode } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { Fingerprint } from 'lucide-react';
@@ -94,7 +95,7 @@ function Authenticator({ setup: { uri, secret } }: { setup: Schemas['Authenticat
     <>
       <div className="authenticator">
         <p className="hint">{t.scan}</p>
-        <QRCode value={uri} size={168} role="img" aria-label={t.qr} />
+        <QRCode value={uri} size={168} aria-label={t.qr} />
         <code>{secret.replace(/.{4}(?=.)/g, '$& ')}</code>
         <a href={uri}>{t.openApp}</a>
       </div>

@@ -5,10 +5,9 @@ import type { Action } from '../kit/api.js';
 import { Fault } from '../kit/faults.js';
 import { Form, Note } from '../kit/parts.js';
 import { checkedCode, checkedPin, CodeInput, PinInput } from './inputs.js';
-import { type Proof, signWithPasskey, type Subject } from './passkeys.js';
+import { signWithPasskey } from './passkeys.js';
+import type { FactorType, Proof, Subject } from './step.js';
 import { t } from './words.js';
-
-export type FactorType = Proof['type'];
 
 /** Gets a proof from the user, and sends it. */
 export type Attempt = Action<() => Proof | Promise<Proof>>;

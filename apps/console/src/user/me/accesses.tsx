@@ -44,10 +44,8 @@ export function Accesses(): ReactElement {
                 <small>
                   <Untrusted>{access.agentName}</Untrusted> · {access.purposeTitle}
                 </small>
-                <small>
-                  {dateTime(access.at)}
-                  {access.outcome === 'released' && <> · {destinationOf(access)}</>}
-                </small>
+                {access.outcome === 'released' && <small>{destinationOf(access)}</small>}
+                <small>{dateTime(access.at)}</small>
               </span>
               {access.outcome === 'released' ? (
                 <Tag tone="brand">{t.released[access.operation]}</Tag>

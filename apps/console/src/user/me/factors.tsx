@@ -17,7 +17,7 @@ const t = messages({
     title: 'Ways to confirm it is you',
     none: 'None yet. You need one for large payments and sensitive data.',
     add: 'Add or change',
-    dates: (added: string, used: string) => `Added ${added} · last used ${used}`,
+    dates: (added: string, used: string) => `Added ${added}\nLast used ${used}`,
     remove: 'Remove',
     resetting: 'Your ways to verify are being reset',
     resetWhy: (at: string) =>
@@ -28,7 +28,7 @@ const t = messages({
     title: '验证方式',
     none: '尚未设置。大额付款和敏感数据授权需要验证身份。',
     add: '添加或更换',
-    dates: (added, used) => `${added}添加 · ${used}最近使用`,
+    dates: (added, used) => `添加于 ${added}\n最近使用 ${used}`,
     remove: '移除',
     resetting: '您的验证方式正在重置',
     resetWhy: (at) => `原有方式已停用，${at} 起可重新设置。如非您本人申请，请取消重置并联系应用客服。`,
@@ -84,7 +84,7 @@ export function Factors(): ReactElement {
               <div className="row">
                 <span>
                   <strong>{words.names[type]}</strong>
-                  {enrolledAt && usedAt && <small>{t.dates(date(enrolledAt), date(usedAt))}</small>}
+                  {enrolledAt && usedAt && <small className="lines">{t.dates(date(enrolledAt), date(usedAt))}</small>}
                 </span>
                 <Act label={t.remove} act={() => remove(id, words.names[type])} />
               </div>

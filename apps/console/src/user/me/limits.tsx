@@ -1,3 +1,4 @@
+import '@mantine/core/styles/Progress.css';
 import { Button, Progress, TextInput } from '@mantine/core';
 import { type ReactElement, useState } from 'react';
 import type { Schemas } from '#client';

@@ -20,6 +20,7 @@ const t = messages({
   en: {
     waiting: 'Waiting for you',
     mandate: 'Standing permission',
+    data: 'Your data',
     disabled: 'Payments by agents are not switched on for you.',
     stop: 'Something wrong?',
     freeze: 'Freeze everything',
@@ -31,6 +32,7 @@ const t = messages({
   zh: {
     waiting: '待您处理',
     mandate: '代扣授权',
+    data: '数据授权',
     disabled: '您尚未开通智能体代付。',
     stop: '发现异常？',
     freeze: '全部冻结',
@@ -67,7 +69,7 @@ async function openQuestions(): Promise<Question[]> {
     ...mandates.items
       .filter(({ status }) => status === 'needs_confirmation')
       .map((mandate) => ({ ...mandate, what: `${t.mandate} · ${budgetOf(mandate)}` })),
-    ...requests.items.map((request) => ({ ...request, what: titlesOf(request.items) })),
+    ...requests.items.map((request) => ({ ...request, what: `${t.data} · ${titlesOf(request.items)}` })),
   ];
   return [
     ...payments,
