@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import pg from 'pg';
+import { codeOf, CookieJar } from '../sign-in/cookie-jar.js';
 import { Payer } from '../support/payer.js';
 import { anyPostgres, type Postgres, queryOnce } from '../support/postgres.js';
 import { anyRedis, type Redis } from '../support/redis.js';
@@ -39,6 +40,23 @@ it('makes one deployment of processes that start together on an empty database',
   expect(await keysOf(a)).toEqual(await keysOf(b));
   expect(await sql("select from event_log.commits where stream = 'org-deployment'")).toHaveLength(1);
   expect((await worker.request(a.keys.admin, 'GET /v1/keys')).status).toBe(404);
+});
+
+it('uses a sign-in link once across instances, and honours and ends a cookie on any of them', async () => {
+  const { userId } = await Payer.create(a);
+  const { url } = await a.call<{ url: string }>(a.keys.app, `POST /v1/users/${userId}/sessions`);
+  const jar = new CookieJar();
+  const uses = await Promise.all(
+    [a, b].map((at) => jar.request(at, 'user', 'POST /v1/me/session', { code: codeOf(url) })),
+  );
+  expect(uses.map(({ status }) => status).sort()).toEqual([201, 401]);
+  await jar.request(a, 'staff', 'POST /v1/console/session', { key: a.keys.finance });
+  const cookies = { ...jar.cookies };
+  for (const [as, path] of Object.entries({ user: '/v1/me/session', staff: '/v1/console/session' })) {
+    expect((await jar.request(b, as, `DELETE ${path}`)).status).toBe(204);
+    Object.assign(jar.cookies, cookies);
+    expect((await jar.request(a, as, `DELETE ${path}`)).status).toBe(401);
+  }
 });
 
 describe('raced across two instances', () => {
