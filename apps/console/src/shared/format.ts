@@ -53,7 +53,8 @@ function inLargestUnit(spanMs: number): [number, Intl.RelativeTimeFormatUnit] {
 
 /** "in 5 minutes", "3 days ago". */
 export function relativeTime(at: Instant, now: number = Date.now()): string {
-  return new Intl.RelativeTimeFormat(locale).format(...inLargestUnit(new Date(at).getTime() - now));
+  const [value, unit] = inLargestUnit(new Date(at).getTime() - now);
+  return new Intl.RelativeTimeFormat(locale, { numeric: value === 0 ? 'auto' : 'always' }).format(value, unit);
 }
 
 /** "30 days", rounded to its largest unit. */

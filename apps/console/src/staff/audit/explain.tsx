@@ -5,7 +5,7 @@ import type { Schemas } from '#client';
 import { language, messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';
 import { useApi } from '../kit/api.js';
-import { eventName, eventTone } from '../kit/events.js';
+import { eventName, eventTone, outcomeOf } from '../kit/events.js';
 import { Facts, Loaded, Note, Page, Section, Split, Timeline } from '../kit/page.js';
 import { reasonName } from '../kit/reasons.js';
 import { Receipt } from '../kit/receipt.js';
@@ -15,7 +15,7 @@ import { w } from '../kit/words.js';
 
 const t = messages({
   en: {
-    summary: 'In short',
+    summary: 'In sentences',
     proposal: 'When it was proposed',
     confirmation: 'When the user confirmed',
     replayed: 'Decided again just now from the recorded inputs, every step comes out as it was recorded.',
@@ -33,7 +33,7 @@ const t = messages({
     steps: 'Commits',
   },
   zh: {
-    summary: '摘要',
+    summary: '文字说明（英文）',
     proposal: '发起时的判定',
     confirmation: '用户确认时的判定',
     replayed: '刚刚根据记录的输入重新判定，每一步的结果都与记录一致。',
@@ -91,8 +91,8 @@ function Steps({ of: { steps, stream } }: { of: Explanation }): ReactElement {
     <Timeline
       of={steps.map(({ at, actor, revision, events, fault }) => ({
         key: revision,
-        tone: fault ? 'red' : eventTone(events.at(-1) ?? ''),
-        title: eventName(events.at(-1) ?? ''),
+        tone: fault ? 'red' : eventTone(outcomeOf(events)),
+        title: eventName(outcomeOf(events)),
         meta: (
           <>
             <Time at={at} exact /> · <Who actor={actor[0]} />
@@ -127,6 +127,9 @@ function ExplanationView({ of: payment }: { of: Explanation }): ReactElement {
       <Note tone={replayed ? 'green' : 'red'}>{replayed ? t.replayed : t.diverged}</Note>
       <Split>
         <Stack gap="lg">
+          {judgements.map((judgement, index) => (
+            <Judgement key={index} of={judgement} currency={currency} />
+          ))}
           <Section title={t.summary}>
             <List size="sm" spacing={4} lang={language === 'en' ? undefined : 'en'}>
               {summary.map((sentence, index) => (
@@ -136,9 +139,6 @@ function ExplanationView({ of: payment }: { of: Explanation }): ReactElement {
               ))}
             </List>
           </Section>
-          {judgements.map((judgement, index) => (
-            <Judgement key={index} of={judgement} currency={currency} />
-          ))}
         </Stack>
         <Section title={t.steps}>
           <Steps of={payment} />

@@ -160,7 +160,7 @@ function Spending({ book, timeZone, span }: { book: Book; timeZone: string; span
         onChange={({ target }) => filters.set({ currency: target.value })}
       />
     );
-    const bars = days.map((day) => ({ day, paidMinor: 0, refundedMinor: 0, ...byDay.get(day) }));
+    const bars = days.map((day) => ({ day, paidMinor: byDay.get(day)?.paidMinor ?? 0 }));
     return (
       <>
         <Figures
@@ -172,9 +172,9 @@ function Spending({ book, timeZone, span }: { book: Book; timeZone: string; span
           ]}
         />
         <Section title={t.daily} hint={t.zone(timeZone)} actions={choose}>
-          <div style={{ height: 280 }}>
+          <div style={{ height: 260 }}>
             <Suspense fallback={<Loading />}>
-              <DailyChart days={bars} currency={currency} labels={t} />
+              <DailyChart days={bars} currency={currency} label={t.paid} />
             </Suspense>
           </div>
         </Section>

@@ -59,7 +59,7 @@ const COLUMNS: Column<Payment>[] = [
       <Group gap={6} wrap="nowrap">
         <PaymentStatus of={payment} />
         {payment.sandbox && (
-          <FlaskConical size={13} role="img" aria-label={term('sandbox')}>
+          <FlaskConical size={13} color="var(--mantine-color-gray-6)" role="img" aria-label={term('sandbox')}>
             <title>{term('sandbox')}</title>
           </FlaskConical>
         )}

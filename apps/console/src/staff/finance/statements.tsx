@@ -2,7 +2,7 @@ import { Input, NativeSelect, Stack, Textarea, TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { useLocation } from 'wouter';
 import type { Schemas } from '#client';
-import { count } from '../../shared/format.js';
+import { calendarDay, count } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';
 import type { Answers } from '../kit/answers.js';
@@ -144,7 +144,8 @@ function ImportActions(): ReactElement {
   );
 }
 
-const periodOf = (statement: Statement): string => statement.billDay ?? daysOf(statement);
+const periodOf = (statement: Statement): string =>
+  statement.billDay ? calendarDay(statement.billDay) : daysOf(statement);
 
 const COLUMNS: Column<Statement>[] = [
   { head: w.period, cell: periodOf },

@@ -12,8 +12,12 @@ export function noticeSignOut(error: unknown): void {
 
 export const queries: QueryClient = new QueryClient({
   queryCache: new QueryCache({ onError: noticeSignOut }),
-  // The client has already tried again where that could help.
-  defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
+  defaultOptions: {
+    // The client has already tried again where that could help.
+    queries: { retry: false, networkMode: 'always' },
+    // An action's result may be a secret or unsealed content, so it is not kept past its form.
+    mutations: { networkMode: 'always', gcTime: 0 },
+  },
 });
 
 export interface AskOptions<Data> {

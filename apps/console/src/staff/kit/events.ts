@@ -139,3 +139,8 @@ const EVENTS: Glossary = {
 
 export const eventName = (type: string): string => term(type, EVENTS);
 export const eventTone = (type: string): Tone => toneOf(type, EVENTS);
+
+/** The one of a commit's events that says most about it: its last that is more than bookkeeping. */
+export function outcomeOf(types: readonly string[]): string {
+  return types.findLast((type) => type !== 'UtteranceUsed') ?? types[0] ?? '';
+}

@@ -3,12 +3,16 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { Link, useLocation, useSearchParams } from 'wouter';
 import { messages } from '../../shared/language.js';
 import { choices, term } from './terms.js';
+import { pathTo } from './values.js';
 import { w } from './words.js';
 
 const t = messages({
   en: { clear: 'Clear', more: 'More', apply: 'Apply', show: 'Show' },
   zh: { clear: '清除', more: '更多', apply: '筛选', show: '显示' },
 });
+
+/** These choose how a page is shown, and narrow nothing. */
+const SETTINGS = ['lang', 'view', 'book'];
 
 export interface Filters {
   get: (name: string) => string | undefined;
@@ -38,13 +42,13 @@ export function useFilters(): Filters {
       setParams(new URLSearchParams(all.flatMap(([name, value]) => (value ? [[name, value]] : []))));
     },
     range: { from: startOfDay(get('from'), 0), to: startOfDay(get('to'), 1) },
-    any: [...params.keys()].some((name) => name !== 'lang'),
+    any: [...params.keys()].some((name) => !SETTINGS.includes(name)),
   };
 }
 
 /** Its fields apply together, on Enter or on Apply. Unless it is `whole` or in use, a phone shows its first two. */
 export function FilterBar({ children, whole = false }: { children: ReactNode; whole?: boolean }): ReactElement {
-  const { set, any } = useFilters();
+  const { get, set, any } = useFilters();
   const [path] = useLocation();
   const [unfolded, setUnfolded] = useState(whole);
   const isFolded = !unfolded && !any;
@@ -81,7 +85,13 @@ export function FilterBar({ children, whole = false }: { children: ReactNode; wh
           </Button>
         )}
         {any && (
-          <Button component={Link} href={path} variant="subtle" size="xs" ml={4}>
+          <Button
+            component={Link}
+            href={pathTo(path, Object.fromEntries(SETTINGS.map((name) => [name, get(name)])))}
+            variant="subtle"
+            size="xs"
+            ml={4}
+          >
             {t.clear}
           </Button>
         )}

@@ -105,10 +105,13 @@ export function UserId({ id }: { id: string | null | undefined }): ReactElement 
   return id ? <Untrusted>{id}</Untrusted> : <Dim>{w.erased}</Dim>;
 }
 
-/** Who acted: a member of staff by name, an agent or a job by its id, and a key or a session by its role. */
+/** These act so often that their role says enough. */
+const UNNAMED_ROLES = ['user', 'app', 'orchestrator'];
+
+/** Who acted: by name if they were signed in to the console, and otherwise by their id. */
 export function Who({ actor }: { actor: Schemas['Actor'] | undefined }): ReactElement {
   if (!actor) return <Dim>{term('system')}</Dim>;
-  const { role, id, name = role === 'agent' || role === 'system' ? id : undefined } = actor;
+  const { role, id, name = UNNAMED_ROLES.includes(role) ? undefined : id } = actor;
   return (
     <span title={id}>
       {term(role)}
