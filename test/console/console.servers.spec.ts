@@ -4,21 +4,34 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Browser } from 'playwright-core';
 import type { Schemas } from '#client';
-import { launchChromium, PHONE } from '../support/browser.js';
+import { launchChromium, PHONE, Tab } from '../support/browser.js';
+import { Daemon } from '../support/daemon.js';
 import { Payer, stockDirectory } from '../support/payer.js';
+import { freePort } from '../support/ports.js';
 import { Service } from '../support/service.js';
 import { type StaffRole, startDemo } from './demo.js';
 import { Desk } from './desk.js';
 
 jest.setTimeout(300_000);
 
+const CLIENT = { client_id: 'console', client_secret: 'known to the two of them' };
+
+let issuer: string;
 let browser: Browser;
 let demo: Awaited<ReturnType<typeof startDemo>>;
 /** A deployment with nothing in it yet. */
 let fresh: Service;
 
 beforeAll(async () => {
-  const env = { WEBHOOK_PRIVATE_NETWORKS: '127.0.0.1/32' };
+  issuer = `http://127.0.0.1:${await freePort()}`;
+  const env = {
+    WEBHOOK_PRIVATE_NETWORKS: '127.0.0.1/32',
+    OIDC_ISSUER: issuer,
+    OIDC_CLIENT_ID: CLIENT.client_id,
+    OIDC_CLIENT_SECRET: CLIENT.client_secret,
+    OIDC_ROLES_CLAIM: 'access.groups',
+    OIDC_ROLES: 'treasury=finance,internal-audit=auditor',
+  };
   [browser, demo, fresh] = await Promise.all([launchChromium(), startDemo(), Service.create({ env })]);
 });
 afterAll(async () => {
@@ -323,6 +336,30 @@ it("signs in with a key, keeps to the role, and shows others' text as text", asy
   await desk.sees('Sign in to the console');
   await desk.press('中文');
   await desk.sees('登录控制台');
+});
+
+it('signs in through the identity provider, back to the page that was asked for, with two roles', async () => {
+  const base = fresh.url.replace('127.0.0.1', 'localhost');
+  const client = {
+    ...CLIENT,
+    redirect_uris: [`${base}/v1/console/oidc/callback`],
+    token_endpoint_auth_method: 'client_secret_post',
+  };
+  // The provider signs in whoever `login_hint` names, and the console sends none.
+  const accounts = { undefined: { name: 'The treasurer', access: { groups: ['treasury', 'internal-audit'] } } };
+  const args = ['dist/test/sign-in/identity-provider.js', JSON.stringify({ issuer, client, accounts })];
+  const provider = new Daemon(process.execPath, args, 'Listening');
+  await provider.start();
+  try {
+    const { page } = await Tab.open(browser, [base, issuer]);
+    await page.goto(`${base}/console/payments?status=failed`);
+    await page.getByRole('link', { name: 'Sign in with your organisation' }).click();
+    await page.getByText('Nothing matches').waitFor();
+    expect(page.url()).toBe(`${base}/console/payments?status=failed`);
+    expect(await page.getByRole('complementary').textContent()).toMatch(/Breaks.*Audit trail.*The treasurer/);
+  } finally {
+    await provider.stop('SIGKILL');
+  }
 });
 
 it('serves the pages compressed, under a strict policy with a fresh nonce', async () => {

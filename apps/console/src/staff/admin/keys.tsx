@@ -27,6 +27,9 @@ const t = messages({
     revokeHint: 'It stops working within a second, and its console sessions end. This cannot be undone.',
     own: 'You are signed in with this key.',
     rate: 'Rate limit',
+    endSessions: "End someone's sessions",
+    endHint:
+      'Give the ID that the log has beside their name. They can sign in again unless their key or account is taken away.',
     perSecond: 'Requests a second, on each instance',
     usual: (rate: string) => `It now has the default of ${rate}.`,
     special: 'Leave it empty to go back to the default.',
@@ -42,6 +45,8 @@ const t = messages({
     revokeHint: '密钥将在一秒内失效，其控制台会话随之结束。此操作无法撤销。',
     own: '您当前正使用此密钥登录。',
     rate: '限流',
+    endSessions: '结束某人的会话',
+    endHint: '请填写日志中其姓名旁的编号。除非撤销其密钥或账号，否则对方仍可重新登录。',
     perSecond: '每个实例每秒的请求数',
     usual: (rate) => `当前使用默认值 ${rate}。`,
     special: '留空则恢复默认值。',
@@ -103,6 +108,15 @@ const COLUMNS: Column<Key>[] = [
   { cell: (key) => <KeyActions of={key} /> },
 ];
 
+function EndSessions(): ReactElement {
+  const end = (answers: Answers): Promise<unknown> => api.closeStaffSessions({ path: { id: answers.text('id') } });
+  return (
+    <Action danger label={t.endSessions} hint={t.endHint} submit={end} done={term('ended')}>
+      <TextInput name="id" label={w.id} required data-autofocus />
+    </Action>
+  );
+}
+
 export function Keys(): ReactElement {
   const issue = useRole('admin') && (
     <Action
@@ -118,7 +132,18 @@ export function Keys(): ReactElement {
     </Action>
   );
   return (
-    <Page title={t.title} hint={t.hint} actions={issue}>
+    <Page
+      title={t.title}
+      hint={t.hint}
+      actions={
+        issue && (
+          <>
+            <EndSessions />
+            {issue}
+          </>
+        )
+      }
+    >
       <PagedTable list="listKeys" request={{}} label={t.title} columns={COLUMNS} />
     </Page>
   );
