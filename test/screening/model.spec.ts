@@ -91,6 +91,7 @@ describe('labels', () => {
     ['public 99, 13912340987', 'personal', 'rules', undefined],
     ['public 99', 'internal', 'rules', undefined],
     ['contract 85', 'contract', 'model', undefined],
+    ['public 99, passport 533380006', 'restricted', 'rules', undefined],
     ['contract 84', 'restricted', 'rules', 'model_unsure'],
     ['contract 50', 'restricted', 'rules', 'model_unsure'],
     ['contract 49', 'internal', 'rules', undefined],

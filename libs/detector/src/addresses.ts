@@ -36,12 +36,14 @@ export const scanSpacedEmails: Scanner = matching(
 
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|[01]?\d?\d)`;
 const IPV4 = new RegExp(
-  String.raw`(?<![A-Za-z\d]|\d\.)(?:${OCTET}\.){3}${OCTET}(?![A-Za-z\d])(?:/(?:3[0-2]|[12]?\d)(?!\d))?`,
+  String.raw`(?<![A-Za-z\d](?<![Ii][Pp])|\d\.)(?:${OCTET}\.){3}${OCTET}(?![A-Za-z\d]|\.\d+\.\d|\.(?:tar|tgz|zip|jar|whl|rpm|deb|exe)\b)(?:/(?:3[0-2]|[12]?\d)(?!\d))?`,
   'g',
 );
-const isVersion = announcedBy(String.raw`\bversion|\bbuild|版本`);
+const isNumbering = announcedBy(
+  String.raw`version|\b(?:ver|build|release|firmware|section|clause|chapter)|版本|固件|条款|章节|[第§]`,
+);
 
-export const scanIpv4: Scanner = matching('IP', IPV4, (_, text, start) => !isVersion(text, start));
+export const scanIpv4: Scanner = matching('IP', IPV4, (_, text, start) => !isNumbering(text, start));
 
 /** The longest address, with a label's last letters before it and punctuation after it. */
 const MAX_IPV6_RUN = 56;
@@ -56,19 +58,23 @@ function afterLabel(text: string, start: number, run: string): number {
   return start + (label?.[0].length ?? run.length);
 }
 
+const withoutPunctuation = (run: string): string =>
+  isAlphanumericAt(run, run.length - 1) ? run : run.replace(/\.+$|(?<!:):$/, '');
+
 export const scanIpv6: Scanner = (text, claim) => {
   const anchor = /:[\da-f]{0,4}:[\da-f:.]*/gi;
   for (let match = anchor.exec(text); match; match = anchor.exec(text)) {
     const from = runStart(text, match.index, IPV6_CHARACTER, MAX_IPV6_RUN);
     if (anchor.lastIndex - from > MAX_IPV6_RUN) continue;
     const start = afterLabel(text, from, text.slice(from, anchor.lastIndex));
-    const address = text.slice(start, anchor.lastIndex).replace(/\.+$|(?<!:):$/, '');
+    const address = withoutPunctuation(text.slice(start, anchor.lastIndex));
     const end = start + address.length;
     // `Face::add` and `items[::2]` are code.
     const isCode =
       (address !== '::' && !/\d/.test(address)) ||
       (text[start - 1] === '[' && /^\d{0,2}::\d?$/.test(address) && isAlphanumericAt(text, start - 2));
     if (isCode || isAlphanumericAt(text, end) || !isIPv6(address)) continue;
-    claim('IP', start, end + (PREFIX_LENGTH.exec(text.slice(end, end + 5))?.[0].length ?? 0));
+    const prefix = text[end] === '/' ? PREFIX_LENGTH.exec(text.slice(end, end + 5)) : null;
+    claim('IP', start, end + (prefix?.[0].length ?? 0));
   }
 };

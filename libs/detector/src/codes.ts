@@ -1,24 +1,29 @@
 import { countrySpecs, isValidIBAN } from 'ibantools';
-import { announcedBy, isAlphanumericAt, matching, type Scanner } from './scan.js';
+import { announcedBy, matching, type Scanner } from './scan.js';
 
 const IBAN_START = /(?<![A-Za-z\d])[A-Za-z] ?[A-Za-z] ?\d ?\d/g;
-const MAX_GAP = 2;
-
+const IBAN_HEAD_LENGTH = 4;
 /** Its country says how long an IBAN is, so the word after it is never taken for its last group. */
+const IBAN_RESTS = new Map(
+  Object.entries(countrySpecs).map(([country, { chars }]) => [
+    country,
+    chars
+      ? new RegExp(String.raw`(?:[\s-]{0,2}[A-Za-z\d]){${chars - IBAN_HEAD_LENGTH}}(?![A-Za-z\d])`, 'y')
+      : undefined,
+  ]),
+);
+
 export const scanIbans: Scanner = (text, claim) => {
-  for (const { 0: head, index: start } of text.matchAll(IBAN_START)) {
-    let iban = head.replaceAll(' ', '');
-    const length = countrySpecs[iban.slice(0, 2).toUpperCase()]?.chars ?? 0;
-    let end = start + head.length;
-    for (let gap = 0; iban.length < length && gap <= MAX_GAP; end++) {
-      if (isAlphanumericAt(text, end)) {
-        iban += text.charAt(end);
-        gap = 0;
-      } else gap += /[\s-]/.test(text.charAt(end)) ? 1 : Infinity;
-    }
-    if (iban.length !== length || isAlphanumericAt(text, end)) continue;
+  IBAN_START.lastIndex = 0;
+  for (let head = IBAN_START.exec(text); head; head = IBAN_START.exec(text)) {
+    const { 0: first, index: start } = head;
+    const rest = IBAN_RESTS.get((first.charAt(0) + first.charAt(first[1] === ' ' ? 2 : 1)).toUpperCase());
+    if (!rest) continue;
+    rest.lastIndex = IBAN_START.lastIndex;
+    if (!rest.test(text)) continue;
+    const iban = text.slice(start, rest.lastIndex).replace(/[\s-]/g, '');
     const isOneCase = !/[a-z]/.test(iban) || !/[A-Z]/.test(iban.slice(1));
-    if (isOneCase && isValidIBAN(iban.toUpperCase())) claim('IBAN', start, end);
+    if (isOneCase && isValidIBAN(iban.toUpperCase())) claim('IBAN', start, rest.lastIndex);
   }
 };
 
@@ -36,19 +41,9 @@ export function isCreditCode(code: string): boolean {
 /** One of digits alone is left to the numbers, where a resident id comes first. */
 export const scanCreditCodes: Scanner = matching(
   'USCC',
-  /(?<![A-Z\d])[1-9ANY] ?[1-9](?:[ -]?\d){6}(?=[\d -]{0,19}[A-Z])(?:[ -]?[A-Z\d]){10}(?![A-Z\d])/gi,
+  /(?<![A-Z\d])(?:[1-8] ?[1-59]|9 ?[1-3]|[ANY] ?[1-39])(?:[ -]?\d){6}(?![\d -]{20})(?=[\d -]*[A-Z])(?:[ -]?[A-Z\d]){10}(?![A-Z\d])/gi,
   (value) => /[A-Z]/i.test(value) && isCreditCode(value.replace(/[ -]/g, '').toUpperCase()),
 );
-
-export const PASSPORT_SCANNERS: readonly Scanner[] = [
-  matching(
-    'PASSPORT',
-    /(?:passport|护照|護照)(?:[\s:=#"'.,()_-]|[号號][码碼]?|是|为|number|no|is){0,12}([A-Z]{0,2}(?: ?\d){6,9}|[A-Z\d]{8,9})(?![A-Z\d])/gi,
-    (value) => /\d.*\d/.test(value),
-  ),
-  // A Chinese passport's number is known by its shape alone.
-  matching('PASSPORT', /(?<![\w-])(?:[EG]\d{8}|E[A-HJ-NP-Z]\d{7})(?![A-Za-z\d])/g),
-];
 
 const isVehicle = announcedBy('车牌|牌照|车辆|号牌|车|plate');
 /** These provinces' names are also everyday words: 新MACBOOK, 云SERVER. */

@@ -100,6 +100,16 @@ it.each([
   ['passport no. 533380006', ['PASSPORT 533380006']],
   ['src:fe80::1 ipv6:2001:db8::2', ['IP fe80::1', 'IP 2001:db8::2']],
   ['203.0.113.9:8080', ['IP 203.0.113.9']],
+  ['登录IP203.0.113.9', ['IP 203.0.113.9']],
+  ['3735 762205 19019', ['CARD 3735 762205 19019']],
+  ['I renewed my passport, the new one is 533380006.', ['PASSPORT 533380006']],
+  ['乘机人 E10023456 订单已出票', ['PASSPORT E10023456']],
+  ['Thanks for your order, 536-22-8174 is on file', ['SSN 536-22-8174']],
+  ['订单13912340987, order 4242424242424242', ['PHONE 13912340987', 'CARD 4242424242424242']],
+  ['| Order | Passport |\n|---|---|\n| E10023456 | 533380006 |', ['PASSPORT 533380006']],
+  ['name,ssn,cell\r\n"Lee, Ann",536228174,2125550187\r\n\r\nx,536228174,y', ['SSN 536228174', 'PHONE 2125550187']],
+  ['a%20b\nplain\n涨了5%13912340987\n5%15800001234', ['PHONE 13912340987', 'PHONE 15800001234']],
+  ['13912340987**2', ['PHONE 13912340987']],
   ['BE68 5390 0754 7034 THEN', ['IBAN BE68 5390 0754 7034']],
 ])('tells what is what in %s', (text, expected) => {
   expect(found(text)).toEqual(expected);
@@ -115,6 +125,17 @@ it.each([
   '新MACBOOK和云SERVER在01-02-2026 10点到货，4242424242424241，110105194912310021',
   '电话139****0987, engineer @ example.com, 12,139,1234,0987, --password <value>',
   '-----BEGIN PUBLIC KEY-----',
+  'Your order E10023456 is ready',
+  'E10023456 已发货',
+  'Fit 123-45-6789-A or B-536-22-8174, item no. 536-22-8174',
+  '发票代码077816092140，6993090103516',
+  'AssemblyVersion("4.0.30.1"), section 4.2.1.3, OID 1.3.6.1.4.1.311, lib-2.4.1.7.tar.gz',
+  '30 82 01 0a 02 82 01 01 00 c6 3c',
+  'user,password_changed\namy,20260104',
+  '| Field | Type |\n|---|---|\n| password | text |\n| oauth2_id | text |',
+  'password: required\npassword = hashedPassword\ntoken = oauth2.token\npostgres://user:password@db/x',
+  'Failed password for user test1234. Tests pass: 1532. See the token guide (https://example.com/rfc7519/index)',
+  `cache_key=${'a1'.repeat(16)} token expired, request id: ${'a1'.repeat(16)}`,
 ])('finds nothing in %s', (text) => {
   expect(found(text)).toEqual([]);
 });
@@ -149,8 +170,38 @@ describe('secrets', () => {
       '{"apiKey": "%"}',
       '密码是%，别外传',
       'postgres://app:%@db.example.com/x',
+      'app:%@tcp(db)/x',
+      'env["AUTH_TOKEN"] = "%"',
+      'SECRET_KEY_BASE=%',
+      'MAPS_KEY=%',
+      'secret: |\n  %',
+      '- name: DB_PASSWORD\n  value: "%"',
+      '<add key="ApiSecret" value="%" />',
+      "define('DB_PASSWORD', '%');",
+      "CREATE USER app IDENTIFIED BY '%';",
+      'smtp.login("ann", "%")',
+      'mysql -u root -p% shop',
+      'redis-cli -a % ping',
+      'I reset your password to %.',
+      'Use % as the password',
+      '账号admin 密码% 登录即可',
+      'root密码我改了，现在是%',
+      '| User | Password |\n|---|---|\n| ann | `%` |',
+      '| Password | % |',
+      '共享盘密码\t%',
+      '账号,密码,备注\nann,%,无',
+      'service\tAPI key\nmaps\t%',
     ];
     for (const setting of settings) expect(found(setting.replace('%', secret))).toEqual([`SECRET ${secret}`]);
+  });
+
+  it('covers a whole password of plain words, or with marks in it', () => {
+    const words = ['plain', 'garden', 'words'].join('-');
+    expect(found(`password: ${words}\n`)).toEqual([`SECRET ${words}`]);
+    const bare = `${random(6)}#${random(4)}`;
+    expect(found(`管理密码默认${bare}`)).toEqual([`SECRET ${bare}`]);
+    const marked = `${random(6)};(,${random(4)}`;
+    expect(found(`password = "${marked}"`)).toEqual([`SECRET ${marked}`]);
   });
 
   it('finds a key that follows an escape in JSON', () => {
@@ -199,6 +250,11 @@ it.each([
   'mail ',
   'curl ',
   'token for ',
+  'pw,',
+  'pw,a\nb\n',
+  'pw=a.',
+  'order ',
+  '密码',
 ])('gets through a long run of %j', (unit) => {
   expect(found(`${unit.repeat(2 ** 17 / unit.length)}，13912340987`).at(-1)).toBe('PHONE 13912340987');
 });

@@ -1,14 +1,18 @@
 import { byPosition, type Span } from './spans.js';
 import { scanEmails, scanIpv4, scanIpv6, scanSpacedEmails } from './addresses.js';
-import { PASSPORT_SCANNERS, scanCreditCodes, scanIbans, scanPlates } from './codes.js';
+import { scanCreditCodes, scanIbans, scanPlates } from './codes.js';
 import { Folded } from './fold.js';
-import { nextMarkup } from './markup.js';
+import { nextDoubtfulMarkup, nextMarkup } from './markup.js';
+import { scanMentionedSecrets } from './named-secrets.js';
 import { scanBrokenMobiles, scanNumbers } from './numbers.js';
-import type { Claim, Scanner } from './scan.js';
+import { scanChinesePassports, scanMentionedPassports, scanNamedPassports } from './passports.js';
+import { scanHexDumps, scanReferences } from './references.js';
+import { type Claim, lineAround, type Scanner } from './scan.js';
 import { SECRET_SCANNERS } from './secrets.js';
+import { scanTables } from './tables.js';
 
 /** Raise it when the same text would now give other findings. Stored labels are then made again by the next scan. */
-export const DETECTOR_VERSION = 2;
+export const DETECTOR_VERSION = 3;
 
 /** In order of precedence: the digits in a key, an address or an IBAN are not also a phone number. */
 const SCANNERS: readonly Scanner[] = [
@@ -18,8 +22,14 @@ const SCANNERS: readonly Scanner[] = [
   scanIbans,
   scanIpv6,
   scanIpv4,
+  scanHexDumps,
   scanCreditCodes,
-  ...PASSPORT_SCANNERS,
+  scanTables,
+  scanNamedPassports,
+  scanReferences,
+  scanMentionedSecrets,
+  scanMentionedPassports,
+  scanChinesePassports,
   scanNumbers,
   scanBrokenMobiles,
   scanPlates,
@@ -43,7 +53,9 @@ function spansIn(folded: Folded): Span[] {
     taken ??= new Uint8Array(text.length);
     for (let at = start; at < end; at++) if (taken[at]) return;
     taken.fill(1, start, end);
-    spans.push({ type, ...folded.inOriginal({ start, end }) });
+    if (type === 'REFERENCE') return;
+    const range = folded.inOriginal({ start, end });
+    spans.push({ type, start: range.start, end: range.end });
   };
   for (const scan of SCANNERS) scan(text, claim);
   return spans;
@@ -67,19 +79,35 @@ function joined(spans: Span[]): Span[] {
   return result;
 }
 
-/**
- * What the patterns find, in the order of the text and without overlaps. A line with markup is read both as it stands
- * and decoded, since `%20` and `\t` are not always escapes.
- */
-export function detect(original: string): Span[] {
-  const spans = spansIn(new Folded(original));
-  for (let at = nextMarkup(original); at >= 0;) {
-    const from = original.lastIndexOf('\n', at) + 1;
-    const lineEnd = original.indexOf('\n', at);
-    const to = lineEnd < 0 ? original.length : lineEnd;
-    for (const { type, start, end } of spansIn(new Folded(original.slice(from, to), true)))
-      spans.push({ type, start: from + start, end: from + end });
-    at = nextMarkup(original, to);
+/** Keeps a value from running on into a line that did not follow it. */
+const BREAK = '\n\0\n';
+
+/** The lines whose markup is doubtful, read as they stand. They are read in one go, since each reading has a fixed cost. */
+function spansInDoubtfulLines(original: string): Span[] {
+  const passages: { start: number; end: number }[] = [];
+  for (let at = nextDoubtfulMarkup(original, 0); at >= 0;) {
+    const line = lineAround(original, at);
+    const last = passages.at(-1);
+    if (last?.end === line.start - 1) last.end = line.end;
+    else passages.push(line);
+    at = nextDoubtfulMarkup(original, line.end);
   }
-  return joined(spans);
+  if (passages.length === 0) return [];
+  const spans = spansIn(new Folded(passages.map(({ start, end }) => original.slice(start, end)).join(BREAK)));
+  let next = 0;
+  let offset = 0;
+  let shift = 0;
+  return spans.sort(byPosition).map(({ type, start, end }) => {
+    for (let passage = passages[next]; passage && offset <= start; passage = passages[++next]) {
+      shift = passage.start - offset;
+      offset += passage.end - passage.start + BREAK.length;
+    }
+    return { type, start: start + shift, end: end + shift };
+  });
+}
+
+/** What the patterns find, in the order of the text and without overlaps. Escapes are read as what they stand for. */
+export function detect(original: string): Span[] {
+  if (nextMarkup(original) < 0) return spansIn(new Folded(original)).sort(byPosition);
+  return joined(spansIn(new Folded(original, true)).concat(spansInDoubtfulLines(original)));
 }

@@ -3,6 +3,7 @@ const PERCENT_ENCODED = String.raw`%(?:[0-7]|[cd][\da-f]%[89ab]|e[\da-f]%[89ab][
 const MARKUP = String.raw`\\[nrt"]|\\u[\da-f]{4}|${PERCENT_ENCODED}|&nbsp;|&#\d{2,4};|\*\*(?<!\*{3})(?!\*)`;
 const ANYWHERE = new RegExp(MARKUP, 'gi');
 const HERE = new RegExp(MARKUP, 'iy');
+const DOUBTFUL = new RegExp(String.raw`${PERCENT_ENCODED}|\w\*\*\w|\\token`, 'gi');
 const ZERO_WIDTH_SPACE = 0x200b;
 const NAMED: Readonly<Record<string, string>> = { '\\n': '\n', '\\r': '\r', '\\t': '\t', '\\"': '"', '&nbsp;': ' ' };
 
@@ -12,8 +13,15 @@ export function nextMarkup(text: string, from = 0): number {
   return ANYWHERE.exec(text)?.index ?? -1;
 }
 
+/** Where the next of those starts that may well be no markup: `5%13…`, `a**b`, or a path's `\token`. */
+export function nextDoubtfulMarkup(text: string, from: number): number {
+  DOUBTFUL.lastIndex = from;
+  return DOUBTFUL.exec(text)?.index ?? -1;
+}
+
 export function markupAt(text: string, at: number): string | undefined {
-  if (!'\\%&*'.includes(text.charAt(at))) return undefined;
+  const unit = text.charCodeAt(at);
+  if (unit !== 0x5c && unit !== 0x25 && unit !== 0x26 && unit !== 0x2a) return undefined;
   HERE.lastIndex = at;
   return HERE.exec(text)?.[0];
 }
@@ -22,6 +30,9 @@ export function markupAt(text: string, at: number): string | undefined {
 export function unitOf(markup: string): number {
   const named = NAMED[markup.toLowerCase()];
   if (named) return named.charCodeAt(0);
-  if (markup.startsWith('%')) return Buffer.from(markup.replaceAll('%', ''), 'hex').toString().charCodeAt(0);
+  if (markup.startsWith('%'))
+    return markup.length === 3
+      ? parseInt(markup.slice(1), 16)
+      : Buffer.from(markup.replaceAll('%', ''), 'hex').toString().charCodeAt(0);
   return markup === '**' ? ZERO_WIDTH_SPACE : parseInt(markup.slice(2), markup.startsWith('&') ? 10 : 16);
 }

@@ -2,7 +2,7 @@ import { getCountries, getCountryCallingCode, Metadata } from 'libphonenumber-js
 import validator from 'validator';
 import type { PatternType } from './spans.js';
 import { isCreditCode } from './codes.js';
-import { announcedBy } from './scan.js';
+import { announcedBy, isAlphanumericAt } from './scan.js';
 
 /** Consecutive groups of digits that might be one number. */
 export interface Candidate {
@@ -30,7 +30,8 @@ const CARD_NUMBERS = new RegExp(
     /3[0689]\d{12}(?:\d\d)?/, // Diners Club
     /35\d{14,17}|2131\d{11}/, // JCB
     /1\d{14}/, // UATP
-    /(?:5[06-8]|6\d)\d{11,17}/, // Maestro, Discover, UnionPay, RuPay
+    /(?:5[06-8]|6\d)\d{14,17}/, // Maestro, Discover, UnionPay, RuPay
+    /(?:50(?:18|20|38)|5893|6304|6759|676[1-3])\d{9,11}/, // Maestro's short numbers
     /(?:8[12]|9\d)\d{14}(?:\d{3})?/, // UnionPay, RuPay and national schemes
   ]
     .map(({ source }) => source)
@@ -41,8 +42,7 @@ const CHINESE_BANK_CARD = /^(?:62[12358]\d|9558|9559)\d{12}(?:\d{3})?$/;
 const CARD_SHAPE = /^(?:\d+|(?:4-){2,4}\d|4-6-[45]|6-1\d|8-8|(?:1-)+1)$/;
 
 function isCard({ digits, shape, isWhole }: Candidate): boolean {
-  if (!CARD_NUMBERS.test(digits)) return false;
-  if (!CARD_SHAPE.test(shape) && !isWhole) return false;
+  if (!CARD_NUMBERS.test(digits) || (!isWhole && !CARD_SHAPE.test(shape))) return false;
   return validator.isLuhnNumber(digits) || CHINESE_BANK_CARD.test(digits);
 }
 
@@ -77,9 +77,8 @@ export function isInternational(digits: string): boolean {
 }
 
 const CHINESE_PHONE = /^(?:(?:0086|86|0)?1[3-9]\d{9}|0(?:10|2\d)[1-9]\d{7}|0[3-9]\d\d[1-9]\d{6,7})$/;
-const isCalledPhone = announcedBy(
-  String.raw`phone|\b(?:tel|mobile|cell|fax|call|dial|text|reach|contact|whatsapp|my number)|电话|電話|手机|手機|座机|致电|拨打|传真|热线|联系方式`,
-);
+export const PHONE_NAMES = String.raw`phone|\b(?:tel|mobile|cell|fax|call|dial|text|reach|contact|whatsapp|my number)|电话|電話|手机|手機|座机|致电|拨打|传真|热线|联系方式`;
+const isCalledPhone = announcedBy(PHONE_NAMES);
 
 function isPhone({ text, start, end, digits, shape, isFirst, isWhole, isTidy }: Candidate): boolean {
   if (CHINESE_PHONE.test(digits) && (isTidy || /^(?:2-11|2-3-4-4)$/.test(shape))) return true;
@@ -93,12 +92,21 @@ function isPhone({ text, start, end, digits, shape, isFirst, isWhole, isTidy }: 
   return !isDate && /^(?:1?[2-9]\d{9}|[2-9]\d{6,10}|0\d{8,10})$/.test(digits) && isCalledPhone(text, start);
 }
 
-const isCalledSsn = announcedBy(String.raw`\bssn|\bss#|social[ _]security|社会安全|社保`);
+export const SSN_NAMES = String.raw`(?<![a-z])ssn|\bss#|social[ _]security|社会安全|社保`;
+const isCalledSsn = announcedBy(SSN_NAMES);
 /** The last was printed on a sample card, and withdrawn. */
 const NEVER_ISSUED = /^(?:000|666|9|\d{3}00|\d{5}0000|(\d)\1{8}|078051120)/;
 
+export const isIssuedSsn = (digits: string): boolean => !NEVER_ISSUED.test(digits);
+
+/** A dash ties it to more of a code, as in a part's number. */
+const isInLongerCode = (text: string, start: number, end: number): boolean =>
+  (text[start - 1] === '-' && isAlphanumericAt(text, start - 2)) ||
+  (text[end] === '-' && isAlphanumericAt(text, end + 1));
+
 function isSsn({ text, start, end, digits, shape, isWhole, isBare }: Candidate): boolean {
-  if (NEVER_ISSUED.test(digits)) return false;
+  if (!isIssuedSsn(digits)) return false;
+  if (isInLongerCode(text, start, end)) return isCalledSsn(text, start);
   if (shape === '3-2-4') return text[start + 3] === text[end - 5] && (isWhole || text[start + 3] !== ' ');
   // Nine digits in a sentence are more often an order number or a postal code.
   return (isBare && digits !== '123456789' && /^(?:9|3-6|5-4)$/.test(shape)) || isCalledSsn(text, start);
@@ -108,9 +116,10 @@ export function kindOfNumber(candidate: Candidate): PatternType | undefined {
   const { digits, shape, isTidy, isWhole } = candidate;
   if (digits.length >= 13 && isTidy) {
     const isOldId = digits.length === 15;
-    if ((!isOldId || isWhole || shape === '15') && isResidentId(digits)) return 'CN_ID';
+    if ((isOldId ? (isWhole && shape !== '4-6-5') || shape === '15' : digits.length === 18) && isResidentId(digits))
+      return 'CN_ID';
     if (isCard(candidate)) return 'CARD';
-    if ((isWhole || shape === '18') && isCreditCode(digits)) return 'USCC';
+    if (digits.length === 18 && (isWhole || shape === '18') && isCreditCode(digits)) return 'USCC';
   }
   if (digits.length === 9 && isSsn(candidate)) return 'SSN';
   return digits.length <= 15 && isPhone(candidate) ? 'PHONE' : undefined;

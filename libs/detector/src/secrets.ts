@@ -1,8 +1,11 @@
+import { scanAssignedSecrets } from './named-secrets.js';
+import { PLACED_SECRET_SCANNERS, scanSecretsNamedAfterwards } from './placed-secrets.js';
 import { matching, type Scanner } from './scan.js';
+import { isFilledIn, looksChosen } from './secret-values.js';
 
 /** Keys whose issuers gave them a prefix so that they can be found. */
 const ISSUED = [
-  /sk-(?=[\w-]{0,80}[A-Z\d]|[a-z-]{0,16}[a-z]{20})[\w-]{20,}/, // OpenAI, Anthropic, DeepSeek, DashScope and others
+  /sk-(?=[\w-]{0,40}[A-Z\d]|[a-z-]{0,16}[a-z]{20})[\w-]{20,}/, // OpenAI, Anthropic, DeepSeek, DashScope and others
   /[sr]k_(?:live|test|prod)_[A-Za-z\d]{10,}/,
   /whsec_[A-Za-z\d+/=]{20,}/,
   /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Za-z\d])/,
@@ -39,41 +42,22 @@ const ISSUED = [
 const PEM_LABEL = '[A-Z\\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----';
 /** With its end cut off, a key is still the lines of base64 that follow its header. */
 const PEM = new RegExp(
-  String.raw`-----BEGIN ${PEM_LABEL}(?:(?:[^-]|-(?!----)){0,16384}-----END ${PEM_LABEL}|(?:(?:\s|\\[rn]){1,8}[A-Za-z\d+/=]{16,}){0,256})`,
+  String.raw`-----BEGIN ${PEM_LABEL}(?:(?:[^-\0]|-(?!----)){0,16384}-----END ${PEM_LABEL}|(?:(?:\s|\\[rn]){1,8}[A-Za-z\d+/=]{16,}){0,256})`,
   'g',
 );
-
-const NAMES = String.raw`(?:api|access|secret|private|account|app|client|signing|master|encryption|auth|subscription)[ _-]?(?:key|secret)|secret|token|passw(?:or)?d|passphrase|pwd|_pass|key_base|sess(?:ion)?_?id|ak/sk|密码|密钥|秘钥|口令|令牌`;
-const VALUE = String.raw`([!#-&*-+\--:=?-Z^_a-z~]{6,})`;
-const ASSIGNED = new RegExp(
-  String.raw`(?:${NAMES})["']?(?: {0,3}(?:[:=]>?|(?:[是为]|(?:改|换|设|设置|重置)[成为]了?):?)|(?: (?:for|of|to)(?: [\w.@-]{1,24}){1,3})? is:?|(?<=密码|口令)) {0,3}["'\x60“‘「]?${VALUE}`,
-  'gi',
-);
-
-/** An XML element, or the option of a command. */
-const ENCLOSED = new RegExp(
-  String.raw`(?:<\w{0,24}(?:${NAMES})>(?:<!\[CDATA\[)?|--(?:[a-z]{1,12}-)?(?:${NAMES}) {1,3}["']?)${VALUE}`,
-  'gi',
-);
-
-/** Prose, placeholders and code follow the word "password" more often than a password does. */
-function looksChosen(value: string): boolean {
-  if (/^(?:[$%*/]|your|x{4}|example|changeme|process\.|os\.|https?:)/i.test(value)) return false;
-  return /\d|.[!@#$%^&*+]./.test(value) || (value.length >= 20 && /^[A-Za-z/]+$/.test(value) && /[A-Z]{2}/.test(value));
-}
 
 export const SECRET_SCANNERS: readonly Scanner[] = [
   matching('SECRET', PEM),
   matching('SECRET', /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*/g),
-  matching('SECRET', new RegExp(`(?<![A-Za-z\\d])(?:${ISSUED.map(({ source }) => source).join('|')})`, 'g')),
-  matching('SECRET', /\b(?:Bearer|Authorization: ?(?:Basic|Token)) {1,3}([\w.~+/=-]{16,})/gi, looksChosen),
-  matching('SECRET', /:\/\/[^\s:/@]{0,64}:([^\s/@]{1,128})(?=@[\w[])/g, (value) => !/^[$<*{%]/.test(value)),
-  matching('SECRET', ASSIGNED, looksChosen),
-  matching('SECRET', ENCLOSED, looksChosen),
+  // The lookahead spares short words the long list.
   matching(
     'SECRET',
-    /\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:([^\s"']{4,})/g,
-    (value) => !/^[$<*{%]/.test(value),
+    new RegExp(`(?<![A-Za-z\\d])(?=[\\w./:+=-]{12})(?:${ISSUED.map(({ source }) => source).join('|')})`, 'g'),
   ),
+  matching('SECRET', /\b(?:Bearer|Authorization: ?(?:Basic|Token)) {1,3}([\w.~+/=-]{16,})/gi, looksChosen),
+  matching('SECRET', /:\/\/[^\s:/@]{0,64}:([^\s/@]{1,128})(?=@[\w[])/g, isFilledIn),
+  scanAssignedSecrets,
+  ...PLACED_SECRET_SCANNERS,
+  scanSecretsNamedAfterwards,
   matching('SECRET', /[?&](?:sig|X-Amz-Signature)=([\w%+/=-]{32,})/g),
 ];

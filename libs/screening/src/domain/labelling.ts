@@ -70,9 +70,8 @@ export const itemSlice: Slice<{ item?: Item }, LabelEvent | ForeignEvent> = {
 
 export const itemOf = (stream: StreamView): Item | undefined => stream.state(itemSlice).item;
 
-/** A list of terms at level 3 or above names secrets, so one hit is enough. */
-export const isStrong = ({ type, level }: Kind): boolean =>
-  STRONG_TYPES.includes(type) || level >= (type === 'TERM' ? TOP_LEVEL - 1 : TOP_LEVEL);
+/** From level 3, as with a passport or a list of secret terms, the rules' other labels would open the item too widely. */
+export const isStrong = ({ type, level }: Kind): boolean => STRONG_TYPES.includes(type) || level >= TOP_LEVEL - 1;
 
 const stricter = (a: Label, b: Label): Label => (LABELS.indexOf(b) > LABELS.indexOf(a) ? b : a);
 
