@@ -98,3 +98,9 @@ it('reads amounts line by line, as a Windows editor saves them, and names a bad 
   ]);
   expect([code, stderr]).toEqual([1, expect.stringContaining('Line 4')]);
 });
+
+it('refuses a line in GBK, in which it would find nothing', async () => {
+  const input = Buffer.from('{"text": "\xb8\xb69\xd4\xaa"}\n', 'latin1');
+  const { code, stdout, stderr } = await countersign(['amount', '--jsonl'], { input });
+  expect([code, stdout, stderr]).toEqual([1, '', expect.stringContaining('Line 1 is not UTF-8')]);
+});

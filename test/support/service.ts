@@ -34,7 +34,7 @@ function environmentWith(env: Record<string, string>) {
 /** Runs the built executable to its end. */
 export function countersign(
   args: string[],
-  { env = {}, input = '' }: { env?: Record<string, string>; input?: string } = {},
+  { env = {}, input = '' }: { env?: Record<string, string>; input?: string | Buffer } = {},
 ) {
   return new Promise<{ code: number; stdout: string; stderr: string }>((done) => {
     const options = { env: environmentWith(env), maxBuffer: 256 * 2 ** 20 };

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { Refusal } from '#refusal';
@@ -16,10 +17,14 @@ function textOf(line: string, lineNumber: number): string {
 export async function answerEachLine(answer: (text: string) => unknown): Promise<void> {
   async function* answers(): AsyncGenerator<string> {
     let lineNumber = 0;
-    for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    // Latin-1 keeps the bytes as they are. Decoded straight away, GBK would read as text with nothing in it to find.
+    for await (const line of createInterface({ input: process.stdin.setEncoding('latin1'), crlfDelay: Infinity })) {
       lineNumber++;
+      const bytes = Buffer.from(line, 'latin1');
+      if (!isUtf8(bytes))
+        throw new Refusal('invalid', 'not_utf8', `Line ${lineNumber} is not UTF-8. Convert it first.`);
       // Trimming also drops a byte order mark.
-      const trimmed = line.trim();
+      const trimmed = bytes.toString().trim();
       if (trimmed !== '') yield `${JSON.stringify(await answer(textOf(trimmed, lineNumber)))}\n`;
     }
   }
