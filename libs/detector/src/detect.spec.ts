@@ -200,6 +200,9 @@ describe('secrets', () => {
     expect(found(`password: ${words}\n`)).toEqual([`SECRET ${words}`]);
     const bare = `${random(6)}#${random(4)}`;
     expect(found(`管理密码默认${bare}`)).toEqual([`SECRET ${bare}`]);
+    const escaped = `${random(4)}%20${random(4)}`;
+    for (const setting of [`pwd=${escaped}`, `redis://:${escaped}@cache`, `mysql -p${escaped}`])
+      expect(found(setting)).toEqual([`SECRET ${escaped}`]);
     const marked = `${random(6)};(,${random(4)}`;
     expect(found(`password = "${marked}"`)).toEqual([`SECRET ${marked}`]);
   });

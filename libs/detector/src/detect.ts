@@ -3,7 +3,7 @@ import { scanEmails, scanIpv4, scanIpv6, scanSpacedEmails } from './addresses.js
 import { scanCreditCodes, scanIbans, scanPlates } from './codes.js';
 import { Folded } from './fold.js';
 import { nextDoubtfulMarkup, nextMarkup } from './markup.js';
-import { scanMentionedSecrets } from './named-secrets.js';
+import { KEY_NAMES, PASSWORD_NAMES, scanMentionedSecrets } from './named-secrets.js';
 import { scanBrokenMobiles, scanNumbers } from './numbers.js';
 import { scanChinesePassports, scanMentionedPassports, scanNamedPassports } from './passports.js';
 import { scanHexDumps, scanReferences } from './references.js';
@@ -82,15 +82,22 @@ function joined(spans: Span[]): Span[] {
 /** Keeps a value from running on into a line that did not follow it. */
 const BREAK = '\n\0\n';
 
+/** Decoding can only spoil a number that starts inside an escape, an address, or a secret with marks in it. */
+const AT_RISK = new RegExp(
+  String.raw`%\d\d[ .-]?\d|\*\*|\\token|@| -[a-z]|key|sig|auth|login|connect|bearer|账号|${PASSWORD_NAMES}|${KEY_NAMES}`,
+  'i',
+);
+
 /** The lines whose markup is doubtful, read as they stand. They are read in one go, since each reading has a fixed cost. */
 function spansInDoubtfulLines(original: string): Span[] {
   const passages: { start: number; end: number }[] = [];
   for (let at = nextDoubtfulMarkup(original, 0); at >= 0;) {
     const line = lineAround(original, at);
+    at = nextDoubtfulMarkup(original, line.end);
+    if (!AT_RISK.test(original.slice(line.start, line.end))) continue;
     const last = passages.at(-1);
     if (last?.end === line.start - 1) last.end = line.end;
     else passages.push(line);
-    at = nextDoubtfulMarkup(original, line.end);
   }
   if (passages.length === 0) return [];
   const spans = spansIn(new Folded(passages.map(({ start, end }) => original.slice(start, end)).join(BREAK)));
