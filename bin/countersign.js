@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-import '../dist/apps/cli/src/main.js';
+import '../dist/apps/cli/bundle/main.js';

@@ -1,4 +1,4 @@
-// Compiles without checking types, which is `npm run typecheck`'s job, so that a build takes about a second.
+// Compiles without checking types, which is `npm run typecheck`'s job, so that a build takes only seconds.
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { transformFile } from '@swc/core';
@@ -19,3 +19,4 @@ for (const folder of ['apps', 'libs', 'bench', 'test']) {
   const files = (await readdir(folder, { recursive: true })).map((file) => join(folder, file));
   await Promise.all(files.filter(isShipped).map(compile));
 }
+await import('./bundle.js');
