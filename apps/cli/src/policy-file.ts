@@ -35,7 +35,7 @@ function plainOf(text: string): object {
   const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter, stringKeys: true, uniqueKeys: false });
   const [fault] = [...document.errors, ...document.warnings];
   if (fault?.code === 'MULTIPLE_DOCS') throw new Error('It has several YAML documents. Give each policy a file.');
-  if (fault) throw new Error(fault.message.replace(/:\n.*/s, '.'));
+  if (fault) throw new Error(`It is not valid JSON or YAML. ${fault.message.replace(/:\n.*/s, '.')}`);
   visit(document, {
     Map(_, { items }) {
       const seen = new Set<string>();
