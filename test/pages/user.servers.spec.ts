@@ -83,7 +83,7 @@ async function quoted(payer: Payer, amountMinor: number, items: unknown[], field
 }
 
 it('shows a link alone nothing, signs in at the host, and makes a mismatch plain, in under 150 kB', async () => {
-  const payer = await pickUp(undefined, { deviceScaleFactor: 2 });
+  const payer = await pickUp();
   const utterance = 'Renew my membership for 19.90 yuan';
   const payment = await payer.pay(19_900, { utterance, reference: undefined });
   await phone.page.goto(payment.approvalUrl!);
@@ -105,7 +105,7 @@ it('shows a link alone nothing, signs in at the host, and makes a mismatch plain
   expect(await phone.page.getByRole('alert').innerText()).toMatch(/You said\s+CN¥19.90\s+The agent asks\s+CN¥199.00/);
 
   await phone.tap('Decline');
-  await phone.sees('Nothing was charged.', 'declined');
+  await phone.sees('Nothing was charged.');
   expect(await payer.get(payment)).toMatchObject({ status: 'declined' });
   await phone.open(await (await Payer.create(service)).pay(500));
   await phone.sees('There is nothing here for you', 'missing');
@@ -127,13 +127,13 @@ it('creates a first passkey while a payment waits, and then approves and signs i
   await phone.tap('Sign out');
   await phone.sees('Sign in to continue');
   await phone.page.goto(link);
-  await phone.sees('That sign-in link has been used', 'link-used');
+  await phone.sees('That sign-in link has been used');
   await phone.open(mandate);
   await phone.tap('Sign in with a passkey');
   await phone.sees('wants to pay without asking you', 'mandate');
   await phone.recognise(false);
   await phone.tap('Allow');
-  await phone.sees('Your passkey was not used', 'passkey-refused');
+  await phone.sees('Your passkey was not used');
   await phone.recognise(true);
   await phone.tap('Use your passkey');
   await phone.sees('Standing permission granted', 'mandate-granted');
@@ -210,7 +210,7 @@ it('shares only the ticked fields, with a first authenticator, and shows and rev
   await phone.sees('Wait for its next code');
   await phone.type('Authenticator code', totp.generate({ timestamp: timestamp + 30_000 }));
   await phone.tap('Confirm');
-  await phone.sees('You allowed this', 'consent-given');
+  await phone.sees('You allowed this');
   const [grant] = await service.all<GrantView>(payer.token, '/v1/grants');
   expect([grant!.fields.toSorted(), grant!.standing]).toEqual([[MEDICATION, STEPS], true]);
 
@@ -296,22 +296,22 @@ it('lets a user page their history, block, revoke, freeze, export and erase', as
   expect(await readFile(await (await download).path(), 'utf8')).toContain('付45.00元');
   for (const step of ['Erase my data', 'Erase my data']) await phone.tap(step);
   await withPin();
-  await phone.sees('Your data is being erased', 'erased');
+  await phone.sees('Your data is being erased');
   expect((await payer.request('GET /v1/me')).status).toBe(401);
 });
 
 it('speaks Chinese on a narrow phone, reasons included, whatever language the user spoke', async () => {
   const payer = await pickUp(undefined, { locale: 'zh-CN', viewport: { width: 320, height: 640 } });
   await phone.open('/me');
-  await phone.sees('请先登录', 'zh-signed-out');
+  await phone.sees('请先登录');
   await phone.signIn('/me/payments');
   await phone.sees('暂无付款', 'zh-payments-empty');
   await phone.open(await payer.pay(199_000, { utterance: 'pay 199 yuan', reference: randomUUID() }));
   await phone.sees('这是您首次向该商户付款。', 'zh-mismatch');
   await phone.tap('仍要支付 ¥1,990.00');
-  await phone.sees('创建通行密钥', 'zh-first-factor');
+  await phone.sees('创建通行密钥');
   await phone.tap('创建通行密钥');
-  await phone.sees('已支付', 'zh-paid');
+  await phone.sees('已支付');
 
   await phone.open(await proposeMandate(payer, '每月续费视频会员'));
   await phone.sees('请求免确认代扣', 'zh-mandate');

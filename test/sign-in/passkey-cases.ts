@@ -1,9 +1,10 @@
 import { hash, verify } from 'node:crypto';
+import type { Page } from '#database';
 import type { Factor } from '#identity';
 import type { PaymentView } from '#payments';
 import { Errand, MEDICATION } from '../consent/errand.js';
 import { Payer, PIN } from '../support/payer.js';
-import type { Service } from '../support/service.js';
+import { eventually, type Service } from '../support/service.js';
 import { Authenticator, type Options } from './authenticator.js';
 import { CookieJar } from './cookie-jar.js';
 
@@ -193,10 +194,12 @@ export function passkeyCases(serviceOf: () => Service) {
     await payer.call('POST /v1/me/factor-reset/cancel', { factor });
     expect((await confirm()).status).toBe('executed');
 
-    const notices = await service.all<{ kind: string }>(service.keys.app, `/v1/feed?userId=${payer.userId}`);
-    expect(notices.filter(({ kind }) => kind.startsWith('factor_'))).toMatchObject([
-      { kind: 'factor_reset_requested', subjectId: expect.stringMatching(/^rst_/) },
-      { kind: 'factor_reset_cancelled' },
-    ]);
+    await eventually(async () => {
+      const feed = await service.call<Page<{ kind: string }>>(service.keys.app, `GET /v1/feed?userId=${payer.userId}`);
+      expect(feed.items.filter(({ kind }) => kind.startsWith('factor_'))).toMatchObject([
+        { kind: 'factor_reset_requested', subjectId: expect.stringMatching(/^rst_/) },
+        { kind: 'factor_reset_cancelled' },
+      ]);
+    });
   });
 }

@@ -74,6 +74,14 @@ export function titlesOf(items: Terms['items']): string {
   return t.list([...new Set(items.map(({ title }) => title))]);
 }
 
+/** How much is shared, and any limit of the fields' own on how long. */
+export function extentOf(items: Terms['items']): string {
+  const extents = items.map(({ extent, once, maxUseSeconds }) =>
+    once || maxUseSeconds === undefined ? extent : `${extent} · ${t.window(duration(maxUseSeconds * 1_000))}`,
+  );
+  return [...new Set(extents)].join('; ');
+}
+
 export function destinationOf({ model, vendor }: Pick<Terms, 'model' | 'vendor'>): ReactNode {
   if (model === 'local' || vendor === undefined) return t[model];
   return (
@@ -181,14 +189,11 @@ function ConsentQuestion({ request }: { request: Request }): ReactElement {
 
 /** One field may be asked for in several forms, and is allowed in all of them or in none. */
 function Field({ field, items }: { field: string; items: Terms['items'] }): ReactElement {
-  const extents = items.map(({ extent, once, maxUseSeconds }) =>
-    once || maxUseSeconds === undefined ? extent : `${extent} · ${t.window(duration(maxUseSeconds * 1_000))}`,
-  );
   const label = (
     <>
       <span className="sentence">{titlesOf(items)}</span>{' '}
       {items.some(({ strong }) => strong) && <Tag tone="yellow">{t.sensitive}</Tag>}
     </>
   );
-  return <Checkbox size="md" value={field} label={label} description={extents.join(' · ')} />;
+  return <Checkbox size="md" value={field} label={label} description={extentOf(items)} />;
 }

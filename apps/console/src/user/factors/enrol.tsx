@@ -40,6 +40,7 @@ export function Enrol({ methods, confirms = false, save }: EnrolProps): ReactEle
   if (chosen === undefined) {
     return (
       <>
+        {canUsePasskeys(methods) && <p className="hint">{t.aboutPasskeys}</p>}
         <Fault error={step.error} />
         {canUsePasskeys(methods) && (
           <Button

@@ -68,10 +68,7 @@ export function StepUpSheet({ step }: { step: Waiting }): ReactElement {
               isJustEnrolled={added !== undefined}
             />
           ) : (
-            <>
-              <p className="hint">{t.firstWhy}</p>
-              <Enrol methods={methods} confirms save={enrol} />
-            </>
+            <Enrol methods={methods} confirms save={enrol} />
           )
         }
       </Loaded>

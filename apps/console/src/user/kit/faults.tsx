@@ -21,7 +21,7 @@ const t = messages({
     lastWrong: 'That is not right. Your PIN and codes are now locked for a while.',
     locked: (wait: string) => `Too many wrong attempts. Try again in ${wait}.`,
     resetting: (at: string) => `Your ways to verify are being reset. You can set up a new one from ${at}.`,
-    passkeyFailed: 'Your passkey was not used. Try again, or choose another way.',
+    passkeyFailed: 'Your passkey was not used. Please try again.',
     codes: {
       factor_invalid: 'That could not be verified. Try again.',
       factor_code_used: 'That code has been used. Wait for the next one.',
@@ -48,7 +48,7 @@ const t = messages({
     lastWrong: '输入有误，支付密码和验证码已暂时锁定。',
     locked: (wait) => `错误次数过多，请 ${wait}后再试。`,
     resetting: (at) => `您的验证方式正在重置，${at} 起可重新设置。`,
-    passkeyFailed: '未能使用通行密钥。请重试，或换一种方式。',
+    passkeyFailed: '未能使用通行密钥，请重试。',
     codes: {
       factor_invalid: '验证未通过，请重试。',
       factor_code_used: '该验证码已使用，请等待下一个。',

@@ -4,7 +4,7 @@ import type { Schemas } from '#client';
 import { dateTime } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';
-import { consentFacts, titlesOf } from '../approval/consent.js';
+import { consentFacts, extentOf, titlesOf } from '../approval/consent.js';
 import { MandateTerms } from '../approval/mandate.js';
 import { useStepUp } from '../factors/step-up.js';
 import { api } from '../kit/api.js';
@@ -85,6 +85,7 @@ export function Permissions(): ReactElement {
           {(grant) => (
             <div className="stack">
               <strong className="sentence">{titlesOf(grant.items)}</strong>
+              <small className="sentence">{extentOf(grant.items)}</small>
               <Facts of={[...consentFacts(grant), [t.until, dateTime(grant.expiresAt)]]} />
               <Act label={t.revoke} warning={t.revokeGrant} act={() => api.revokeGrant({ path: { id: grant.id } })} />
             </div>
