@@ -23,7 +23,7 @@ export interface Subject {
 /** The same text whatever the order of keys or of a list, since every list in a subject is a set. */
 export function textOf(subject: Subject): string {
   return JSON.stringify(subject, (_, value: unknown) => {
-    if (Array.isArray(value)) return [...new Set(value)].sort();
+    if (Array.isArray(value)) return [...new Set<unknown>(value)].sort();
     if (typeof value !== 'object' || value === null) return value;
     return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
   });
