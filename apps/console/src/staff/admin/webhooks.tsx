@@ -97,6 +97,7 @@ const OFFERED: Record<Kind, true> = {
   dispute_opened: true, dispute_closed: true,
   mandate_proposed: true, mandate_granted: true, mandate_declined: true, mandate_revoked: true,
   consent_needed: true, review_needed: true, consent_granted: true, consent_declined: true, grant_revoked: true,
+  factor_reset_requested: true, factor_reset_cancelled: true,
   break_raised: true, break_cleared: true, break_resolved: true, user_erased: true,
 };
 const KINDS = Object.keys(OFFERED) as Kind[];
