@@ -136,6 +136,21 @@ describe('retrying', () => {
     expect(sent).toHaveLength(3);
   });
 
+  it('goes on for as long as a restart takes', async () => {
+    faults = Array<Fault>(9).fill(loseReply);
+    await expect(as('app').checkAlive()).rejects.toBeInstanceOf(ConnectionError);
+    expect(paused().reduce((sum, ms) => sum + ms)).toBeGreaterThan(7_500);
+  });
+
+  it('does not pass a refused retry off as a payment that was not made', async () => {
+    const pay = () => as('orchestrator').proposePayment({ body: payer.body(900), idempotencyKey: 'k' });
+    faults = [loseReply, refuse(401, 'unauthenticated')];
+    await expect(pay()).rejects.toMatchObject({ name: 'ConnectionError', idempotencyKey: 'k', cause: { status: 401 } });
+    expect(await charged()).toEqual([100, 900]);
+    faults = [refuse(429, 'rate_limited'), refuse(401, 'unauthenticated')];
+    await expect(pay()).rejects.toBeInstanceOf(AuthenticationError);
+  });
+
   it('times out on a reply that stalls halfway, and stops at once when aborted', async () => {
     const { url } = await listen((_, response) => response.setHeader('content-type', 'application/json').write('{'));
     const client = createClient({ baseUrl: url });
@@ -181,7 +196,8 @@ describe('errors', () => {
     await expect(as('admin').with({ token: 'csk_se\ncret' }).listKeys()).rejects.toThrow(
       /^The token is empty or malformed\.$/,
     );
-    expect(() => createClient({ baseUrl: 'localhost:8080' })).toThrow('baseUrl must');
+    for (const baseUrl of ['localhost:8080', undefined])
+      expect(() => createClient({ baseUrl: baseUrl! })).toThrow('baseUrl must');
     expect(sent).toEqual([]);
   });
 });
@@ -193,6 +209,15 @@ it('fetches pages as they are needed', async () => {
   for await (const { amountMinor } of as('finance').paginate('listPayments', { query }))
     seen.push(`${amountMinor} after ${sent.length}`);
   expect(seen).toEqual(['500 after 1', '400 after 1', '300 after 2', '200 after 2', '100 after 3']);
+});
+
+it('pages through the feed until it has caught up', async () => {
+  const query = { userId: payer.userId, limit: 1 };
+  await eventually(async () => {
+    const kinds: string[] = [];
+    for await (const { kind } of as('app').paginate('followFeed', { query })) kinds.push(kind);
+    expect(kinds).toEqual(['confirmation_needed', 'payment_made']);
+  });
 });
 
 it('sends files, and reads text and empty replies', async () => {
@@ -253,7 +278,12 @@ it('follows the feed from now through an outage, and again from a stored cursor'
   faults = [afterwards(async () => payer.confirm(await payer.pay(19_900))), loseReply];
   const [onError, stop] = [jest.fn(), new AbortController()];
   const filter = { userId: payer.userId, limit: 1, signal: stop.signal, onError };
-  const feed = as('app').follow({ ...filter, start: 'now', kind: ['confirmation_needed', 'payment_made'] });
+  const feed = as('app').follow({
+    ...filter,
+    cursor: null,
+    start: 'now',
+    kind: ['confirmation_needed', 'payment_made'],
+  });
   const [first, second] = [(await feed.next()).value!, (await feed.next()).value!];
 
   expect([first, second]).toMatchObject([
@@ -274,7 +304,7 @@ it('follows the feed from now through an outage, and again from a stored cursor'
   await expect(idle).rejects.toMatchObject({ name: 'AbortError' });
 });
 
-it('verifies a webhook only when it is unchanged, fresh and ours', () => {
+it('verifies a webhook only when it is unchanged, fresh and ours', async () => {
   const [secret, body] = [`whsec_${'B'.repeat(32)}`, '{"type":"ping","data":{"id":"付"}}'];
   const signed = (at: Date) => ({
     'Webhook-Id': 'id',
@@ -283,6 +313,8 @@ it('verifies a webhook only when it is unchanged, fresh and ours', () => {
   });
   const headers = signed(new Date());
   expect(verifyWebhook(secret, Buffer.from(body), new Headers(headers)).data.id).toBe('付');
+  expect(verifyWebhook(secret, await new Response(body).arrayBuffer(), headers).data.id).toBe('付');
+  expect(() => verifyWebhook('', body, headers)).toThrow('secret is missing');
   expect(() => verifyWebhook(secret, body.replace('付', '退'), headers)).toThrow(WebhookVerificationError);
   expect(() => verifyWebhook(secret, body, signed(new Date(Date.now() - 360_000)))).toThrow(WebhookVerificationError);
   expect(() => verifyWebhook(secret.replace('BB', 'AA'), body, headers)).toThrow(WebhookVerificationError);

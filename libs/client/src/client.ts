@@ -55,16 +55,18 @@ function helpersOver(api: Methods): Helpers {
 }
 
 export function createClient(given: ClientOptions): Client {
+  // An unset environment variable arrives as undefined, which fails this too.
+  if (!/^(https?:\/\/[^/]|\/|$)/i.test(given.baseUrl)) throw new TypeError('baseUrl must start with http(s)://.');
   const options = { ...given, baseUrl: given.baseUrl.replace(/\/$/, '') };
-  if (!/^(https?:\/\/[^/]|\/|$)/i.test(options.baseUrl)) throw new TypeError('baseUrl must start with http(s)://.');
   const send = (id: OperationId, call: Call = {}): Promise<Reply<unknown>> => exchange(options, ROUTES[id], call);
 
   async function* paginate(id: ListId, call: Call = {}): AsyncGenerator<unknown, void> {
     for (let { query } = call; ;) {
-      const { items, nextCursor } = (await send(id, { ...call, query })).data as ReplyOf<ListId>;
-      yield* items;
-      if (nextCursor === null) return;
-      query = { ...query, cursor: nextCursor };
+      const page = (await send(id, { ...call, query })).data as ReplyOf<ListId>;
+      yield* page.items;
+      // The feed always has a next cursor.
+      if (page.nextCursor === null || ('hasMore' in page && !page.hasMore)) return;
+      query = { ...query, cursor: page.nextCursor };
     }
   }
 

@@ -9,7 +9,9 @@ const POLL_TIMEOUT_MS = (POLL_SECONDS + 15) * 1_000;
 
 type FeedQuery = NonNullable<Operations['followFeed']['query']>;
 
-export interface FollowOptions extends Omit<FeedQuery, 'waitSeconds'> {
+export interface FollowOptions extends Omit<FeedQuery, 'waitSeconds' | 'cursor'> {
+  /** Null, as a store gives for what it lacks, is no cursor. */
+  readonly cursor?: string | null;
   readonly signal?: AbortSignal;
   /** Told of each failure that following will outlast. */
   readonly onError?: (error: CountersignError) => void;
@@ -17,9 +19,9 @@ export interface FollowOptions extends Omit<FeedQuery, 'waitSeconds'> {
 
 export async function* follow(
   read: (request: { query: FeedQuery } & CallOptions) => Promise<Schemas['FeedItems']>,
-  { signal, onError, cursor, ...filter }: FollowOptions = {},
+  { signal, onError, cursor: stored, ...filter }: FollowOptions = {},
 ): AsyncGenerator<Schemas['FeedItem'], void> {
-  for (let failures = 0; ;) {
+  for (let cursor = stored ?? undefined, failures = 0; ;) {
     // The first read does not wait. Were it cut off, a second "now" would skip what happened in between.
     const query = { ...filter, cursor, waitSeconds: cursor === undefined ? 0 : POLL_SECONDS };
     let page: Schemas['FeedItems'];

@@ -27,6 +27,16 @@ export function mayRetry(error: ApiError | ConnectionError, isRepeatable: boolea
   return (error.retryAfterMs ?? 0) <= MAX_RETRY_AFTER_MS && (isRepeatable || error.code === TURNED_AWAY);
 }
 
+/** Whether the request may have taken effect. */
+export function isInDoubt(error: ApiError | ConnectionError): boolean {
+  return error instanceof ConnectionError || error.status >= 500;
+}
+
+/** These answer before the idempotency key is looked up, so they say nothing of an earlier attempt. */
+export function isShutOut(error: unknown): error is ApiError {
+  return error instanceof ApiError && [401, 403, 429].includes(error.status);
+}
+
 export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
   signal?.throwIfAborted();
   await new Promise<void>((resolve) => {

@@ -1,9 +1,10 @@
-import { ConnectionError, CountersignError, errorOf } from './errors.js';
+import { type ApiError, ConnectionError, CountersignError, errorOf } from './errors.js';
 import { bodyOf, type Call, keyOf, type Route, targetOf } from './request.js';
-import { backoffMs, isPassing, MAX_TIMER_MS, mayRetry, pause } from './retry.js';
+import { backoffMs, isInDoubt, isPassing, isShutOut, MAX_TIMER_MS, mayRetry, pause } from './retry.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-const DEFAULT_MAX_RETRIES = 4;
+/** Their pauses add up to between 8 and 16 seconds, which outlasts a restart. */
+const DEFAULT_MAX_RETRIES = 6;
 
 type Given<Value> = Value | (() => Value | Promise<Value>);
 
@@ -88,19 +89,26 @@ async function attempt(options: ClientOptions, target: string, init: RequestInit
   }
 }
 
+/** Raised as it is, the refusal would pass for a payment that was not made. */
+function stillInDoubt(cause: ApiError): ConnectionError {
+  const message = `An earlier attempt may have taken effect, and the retry was refused: ${cause.message}`;
+  return Object.assign(new ConnectionError(message, { cause }), { idempotencyKey: cause.idempotencyKey });
+}
+
 /** Every attempt sends the same bytes under the same idempotency key. */
 export async function exchange(options: ClientOptions, route: Route, call: Call): Promise<Reply<unknown>> {
   const { maxRetries = options.maxRetries ?? DEFAULT_MAX_RETRIES } = call;
   const [target, key, body] = [targetOf(route, call), keyOf(route, call), bodyOf(route, call)];
   const own = { ...(body && { 'content-type': body.type }), ...call.headers, ...(key && { 'idempotency-key': key }) };
-  for (let failures = 1; ; failures++) {
+  for (let failures = 1, inDoubt = false; ; failures++) {
     const init = { method: route.method, headers: await headersOf(options, own), body: body?.content };
     try {
       return await attempt(options, target, init, call);
     } catch (error) {
       if (error instanceof CountersignError) error.idempotencyKey = key;
       if (failures > maxRetries || !isPassing(error) || !mayRetry(error, route.method === 'GET' || key !== undefined))
-        throw error;
+        throw inDoubt && isShutOut(error) ? stillInDoubt(error) : error;
+      inDoubt ||= key !== undefined && isInDoubt(error);
       await pause(backoffMs(error, failures), call.signal);
     }
   }

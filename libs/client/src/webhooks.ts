@@ -9,7 +9,13 @@ export type WebhookEvent =
 type ReceivedHeaders = Headers | Readonly<Record<string, string | string[] | undefined>>;
 
 /** Takes the body exactly as it arrived. A delivery can come twice, so drop repeats by `data.id`. */
-export function verifyWebhook(secret: string, body: string | Uint8Array, headers: ReceivedHeaders): WebhookEvent {
+export function verifyWebhook(
+  secret: string,
+  raw: string | Uint8Array | ArrayBuffer,
+  headers: ReceivedHeaders,
+): WebhookEvent {
+  if (!secret) throw new TypeError("The webhook's secret is missing.");
+  const body = raw instanceof ArrayBuffer ? new Uint8Array(raw) : raw;
   if (typeof body !== 'string' && !ArrayBuffer.isView(body))
     throw new TypeError('The signature covers the raw body. Pass its text or bytes, before any JSON parser.');
   const verifier = new Webhook(secret);

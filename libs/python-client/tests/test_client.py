@@ -76,6 +76,23 @@ def test_giving_up_names_the_key(connect, user, network, pauses):
     assert (len(network.requests), caught.value.idempotency_key) == (3, "k")
 
 
+def test_retries_go_on_for_as_long_as_a_restart_takes(connect, network, pauses):
+    network.faults = [lose_reply] * 9
+    with pytest.raises(countersign.ApiConnectionError):
+        connect("app").check_alive()
+    assert sum(pauses) > 7.5
+
+
+def test_a_refused_retry_does_not_pass_for_a_payment_that_was_not_made(connect, user, network, pauses):
+    network.faults = [lose_reply, answer(401, "unauthenticated")]
+    with pytest.raises(countersign.ApiConnectionError, match="may have taken effect") as caught:
+        connect("orchestrator").propose_payment(user.order(), idempotency_key="k")
+    assert caught.value.idempotency_key == "k"
+    network.faults = [answer(429, "rate_limited"), answer(401, "unauthenticated")]
+    with pytest.raises(countersign.AuthenticationError):
+        connect("orchestrator").propose_payment(user.order(), idempotency_key="k")
+
+
 def test_a_silent_server_times_out():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
@@ -118,6 +135,10 @@ def test_wrong_arguments_send_nothing(connect, user, network):
             connect("orchestrator").propose_payment(user.order(), idempotency_key=key)
     with pytest.raises(ValueError, match=r"^The token is empty or malformed\.$"):
         connect("csk_se\ncret").list_keys()
+    with pytest.raises(ValueError, match="base_url"):
+        Client(None)  # type: ignore[arg-type]
+    with pytest.raises(ValueError, match="secret is missing"):
+        verify_webhook(None, b"{}", {})  # type: ignore[arg-type]
     assert network.requests == []
 
 

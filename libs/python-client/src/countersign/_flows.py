@@ -28,6 +28,8 @@ MAX_RETRY_AFTER = 30.0
 PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 TURNED_AWAY = "rate_limited"
 """With this the service turns a request away before any handler has seen it."""
+SHUT_OUT_STATUSES = frozenset({401, 403, 429})
+"""These answer before the idempotency key is looked up, so they say nothing of an earlier attempt."""
 FIRST_POLL = 0.1
 MAX_POLL = 2.0
 LONG_POLL = 25
@@ -78,11 +80,18 @@ def _attempt(request: httpx.Request) -> Flow[Reply[Any]]:
     return reply_of(outcome)
 
 
+def _still_in_doubt(refusal: ApiError) -> ApiConnectionError:
+    """Raised as it is, the refusal would pass for a payment that was not made."""
+    error = ApiConnectionError(f"An earlier attempt may have taken effect, and the retry was refused: {refusal}")
+    error.idempotency_key = refusal.idempotency_key
+    return error
+
+
 def exchange(settings: Settings, call: Call[T]) -> Flow[Reply[T]]:
     """Every attempt sends the same bytes under the same idempotency key."""
     max_retries = (settings.options | call.options).get("max_retries", DEFAULT_MAX_RETRIES)
     content = content_of(call)
-    failures = 0
+    failures, in_doubt = 0, False
     while True:
         request = request_of(settings, call, content)
         try:
@@ -91,7 +100,10 @@ def exchange(settings: Settings, call: Call[T]) -> Flow[Reply[T]]:
             error.idempotency_key = call.key
             failures += 1
             if failures > max_retries or not _may_retry(error, call.method == "GET" or call.takes_key):
+                if in_doubt and isinstance(error, ApiError) and error.status in SHUT_OUT_STATUSES:
+                    raise _still_in_doubt(error) from error
                 raise
+            in_doubt |= call.takes_key and (isinstance(error, ApiConnectionError) or error.status >= 500)
             yield Pause(backoff(error, failures))
 
 

@@ -11,7 +11,8 @@ import httpx
 T = TypeVar("T")
 
 DEFAULT_TIMEOUT = 60.0
-DEFAULT_MAX_RETRIES = 4
+DEFAULT_MAX_RETRIES = 6
+"""Their pauses add up to between 8 and 16 seconds, which outlasts a restart."""
 
 _KEY = re.compile(r"[!-~]([ -~]{0,253}[!-~])?")
 _TOKEN = re.compile(r"[!-~]+")

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 class Configured:
     def __init__(self, base_url: str, token: Token, options: Options, *, owns_pool: bool) -> None:
-        if not base_url.lower().startswith(("http://", "https://")):
+        if not isinstance(base_url, str) or not base_url.lower().startswith(("http://", "https://")):
             raise ValueError("base_url must start with http(s)://.")
         self._settings = Settings(base_url.removesuffix("/"), token, options)
         self._owns_pool = owns_pool

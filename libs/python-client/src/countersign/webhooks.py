@@ -32,6 +32,8 @@ class ReceivedHeaders(Protocol):
 
 def verify_webhook(secret: str, body: bytes | str, headers: ReceivedHeaders) -> NoticeEvent | PingEvent:
     """Takes the body exactly as it arrived. A delivery can come twice, so drop repeats by `data["id"]`."""
+    if not secret:
+        raise ValueError("The webhook's secret is missing.")
     if not isinstance(body, bytes | str):
         raise TypeError("The signature covers the raw body. Pass its text or bytes, before any JSON parser.")
     verifier = standardwebhooks.Webhook(secret.strip())
