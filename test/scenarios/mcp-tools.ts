@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ElicitRequestURLParams } from '@modelcontextprotocol/client';
+import { type ElicitRequestURLParams, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { createClient } from '#client';
 import type { TaskWithToken } from '#tasks';
+import { waitFor } from '../../libs/mcp/src/waiting.js';
 import { Errand, GENES, STEPS } from '../consent/errand.js';
 import { connectMcp, type Mcp, overHttp, type PageOpener, type Revision, REVISIONS } from '../support/mcp.js';
 import { Payer, PIN } from '../support/payer.js';
@@ -58,7 +60,10 @@ export function describeMcp(theService: () => Service) {
 
       const paid = await call('pay', order('9.9'));
       expect(paid).toMatchObject({ status: 'executed', amount: '9.90', sandbox: true, next: { action: 'done' } });
-      expect(await call('pay', order('9.90', { quoteId: null }))).toMatchObject({ id: paid.id, repeated: true });
+      expect(await call('pay', order('9.90', { quoteId: null, reference: '' }))).toMatchObject({
+        id: paid.id,
+        repeated: true,
+      });
 
       let large = await call('pay', order('199'));
       if (way === 'HTTP' && revision === '2025-11-25') {
@@ -70,6 +75,7 @@ export function describeMcp(theService: () => Service) {
         ]);
       }
       expect(large).toMatchObject({ status: 'executed', amount: '199.00' });
+      expect([large.repeated, large.next.instruction]).toEqual([undefined, expect.stringMatching(/^It is paid/)]);
       expect(await charges()).toEqual([100, 990, 19_900]);
     });
 
@@ -96,6 +102,54 @@ export function describeMcp(theService: () => Service) {
       expect(open).toHaveBeenCalledTimes(1);
       expect((await call('cancel_payment', { paymentId: id })).status).toBe('cancelled');
       expect(await charges()).toEqual([100]);
+    });
+
+    it('leads a model from a slip to the right amount, and from a repeat to a second purchase', async () => {
+      const { call } = await told('付9.9元');
+      const slip = await call('pay', order('990'));
+      expect(slip.next.instruction).toContain('cancel_payment');
+      expect((await call('cancel_payment', { paymentId: slip.id })).next.action).toBe('continue');
+      const first = await call('pay', order('9.9'));
+      expect(first.status).toBe('executed');
+
+      const again = await call('pay', order('9.9'));
+      expect([again.id, again.next.instruction]).toEqual([first.id, expect.stringMatching(/nothing new.*`attempt`/)]);
+      await confirm((await call('pay', order('9.9', { attempt: 2 }))).id);
+      expect(await charges()).toEqual([100, 990, 990]);
+    });
+
+    it('does not call a payment failed when its task ends while the user is asked', async () => {
+      const task = await openTask(user, { utterance: '付199元' });
+      let id = '';
+      const { call } = await connect(task, (page) => {
+        id = idOf(page);
+        return user.call(`POST /v1/tasks/${task.id}/end`).then(() => ({ action: 'accept' }));
+      });
+      const stillStands = { action: 'stop', instruction: expect.stringContaining('still stands') };
+      expect(await call('pay', order('199'))).toMatchObject({ code: 'task_ended', next: stillStands });
+      expect(await call('wait_for_answer', { id })).toMatchObject({ id, code: 'task_ended', next: stillStands });
+    });
+
+    it('waits through an outage, and takes a renewed token after a 401', async () => {
+      const task = await openTask(user, { utterance: '付199元' });
+      let token = `${task.token}x`;
+      const authProvider = {
+        token: () => Promise.resolve(token),
+        async onUnauthorized({ response }: { response: Response }) {
+          expect(await response.text()).toContain('/v1/tasks/{id}/token');
+          ({ token } = await service.call<TaskWithToken>(service.keys.orchestrator, `POST /v1/tasks/${task.id}/token`));
+        },
+      };
+      const transport = new StreamableHTTPClientTransport(new URL('/mcp', service.url), { authProvider });
+      connected.push(await connectMcp(transport, '2026-07-28'));
+      const { id } = await connected.at(-1)!.call('pay', order('199'));
+      await confirm(id);
+
+      const send = jest.fn((url: string, init: RequestInit) => fetch(url, init));
+      send.mockRejectedValueOnce(new TypeError('fetch failed'));
+      const api = createClient({ baseUrl: service.url, token, fetch: send, maxRetries: 0 });
+      expect((await waitFor({ api, mayWait: () => true }, id, 30)).result.status).toBe('executed');
+      expect(send).toHaveBeenCalledTimes(2);
     });
 
     it('follows a payment to the one that the user made by adding its merchant', async () => {
@@ -127,6 +181,7 @@ export function describeMcp(theService: () => Service) {
       expect(await refund({ reason: 'in other words' })).toMatchObject({ status: 'error', next: { action: 'stop' } });
       expect(await refund({ currency: 'JPY' })).toMatchObject({
         code: 'currency_mismatch',
+        message: expect.stringContaining('CNY'),
         next: { action: 'correct' },
       });
       expect(await refund({ amount: '26' })).toMatchObject({ code: 'refund_exceeds_payment', refundable: 'CNY 25.00' });
@@ -143,6 +198,9 @@ export function describeMcp(theService: () => Service) {
       expect(await call('list_data_fields')).toMatchObject({
         fields: [{ field: STEPS, needsConsent: true, lesserForms: ['question', 'aggregate'] }],
       });
+      const nextAfter = async (field: string) =>
+        (await call('read_data', { fields: [field], reason: '看看' })).next.action;
+      expect([await nextAfter('steps'), await nextAfter(GENES)]).toEqual(['correct', 'stop']);
       const question = { comparison: '>=', threshold: 1 };
       const read = await call('read_data', { fields: [STEPS], reason: '够不够', days: 7, question });
       expect(read).toMatchObject({ status: 'ok', data: { [STEPS]: true }, next: { action: 'continue' } });
@@ -166,11 +224,15 @@ export function describeMcp(theService: () => Service) {
 
     it('names what is wrong with an amount, and pays nothing', async () => {
       const { call } = await told('付9.9元');
-      for (const amount of [9.9, '¥9.9', '9,90', '-9.9', '1e1', '', '9.901', '0', '99999999999'])
+      for (const amount of [9.9, '¥9.9', '9,90', '-9.9', '1e1', '', '9.901', '1.000', '0', '99999999999'])
         expect(await call('pay', { ...order(''), amount })).toMatchObject({
-          message: expect.stringMatching(/amount.* must be/),
+          message: expect.stringMatching(/^amount must be/),
+          next: { action: 'correct' },
         });
-      expect((await call('pay', order('9.9', { currency: 'JPY' }))).message).toContain('0 decimal places');
+      for (const yen of ['9.9', '1.000'])
+        expect((await call('pay', order(yen, { currency: 'JPY' }))).message).toContain('no decimal places');
+      expect(await call('pay', order('500.00', { currency: 'JPY' }))).toMatchObject({ amount: '500' });
+      expect((await call('pay', order('9.9', { approved: true }))).message).toContain('approved');
       expect((await call('pay', order('9.9', { currency: 'RMB' }))).message).toContain('ISO 4217');
       expect(await charges()).toEqual([100]);
     });

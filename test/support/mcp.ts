@@ -43,10 +43,11 @@ export async function connectMcp(transport: Transport, revision: Revision, openP
     client.setRequestHandler('elicitation/create', ({ params }) => openPage(params as ElicitRequestURLParams));
   await client.connect(transport);
   const call = async (name: string, input: object = {}) => {
-    const { structuredContent, content } = await client.callTool({ name, arguments: { ...input } });
-    // The SDK reports arguments that do not fit the schema as text alone.
-    const unfit = { status: 'error', code: 'invalid_request', message: content[0]?.type === 'text' && content[0].text };
-    return (structuredContent ?? unfit) as ToolResult;
+    const { structuredContent, content, isError } = await client.callTool({ name, arguments: { ...input } });
+    if (!structuredContent) throw new Error(`${name} gave no result: ${JSON.stringify(content)}`);
+    const result = structuredContent as ToolResult;
+    if (isError !== (result.status === 'error')) throw new Error(`${name} has the wrong isError.`);
+    return result;
   };
   return { client, call };
 }

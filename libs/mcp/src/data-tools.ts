@@ -18,12 +18,25 @@ const REFUSED = next(
   'It is not allowed, and `withheld` says why. Go on without it, and do not seek it another way.',
 );
 
-type Answer = Pick<Schemas['DataReadResult'], 'status' | 'requestId' | 'approvalUrl' | 'requests'>;
+const MISNAMED = next(
+  'correct',
+  'Nothing was read, because there is no such field or form. Call list_data_fields, and use only what it lists.',
+);
+const SLIPS = new Set(['unknown_node', 'form_not_offered']);
+
+type Answer = Pick<Schemas['DataReadResult'], 'status' | 'requestId' | 'approvalUrl' | 'requests' | 'withheld'>;
+
+function afterRejection(withheld: Answer['withheld']): Next {
+  return withheld.every(({ code }) => SLIPS.has(code)) ? MISNAMED : REFUSED;
+}
 
 /** What is still to be answered comes first, so that a partial answer is not taken for a whole one. */
 function outcomeOf({ requestId, approvalUrl, requests, ...answer }: Answer, whenAllowed: Next): Outcome {
   const waiting = requests?.find(({ id }) => id === requestId);
-  if (!waiting) return { result: { ...answer, next: answer.status === 'rejected' ? REFUSED : whenAllowed } };
+  if (!waiting)
+    return {
+      result: { ...answer, next: answer.status === 'rejected' ? afterRejection(answer.withheld) : whenAllowed },
+    };
   const { about, page } = awaitingConsent(waiting);
   // After an elicitation the call is run again, which would use up the grants of what it has already released.
   return { result: { ...answer, ...about }, isOpen: true, page: answer.status === 'ok' ? undefined : page };

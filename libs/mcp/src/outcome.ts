@@ -22,8 +22,8 @@ export interface Outcome {
   /** Somebody else has yet to answer: the user, staff or the provider. */
   readonly isOpen?: boolean;
   readonly page?: Page;
-  /** An earlier call did the work. */
-  readonly repeated?: boolean;
+  /** An earlier call did the work. This is the result for a model that made both calls itself. */
+  readonly repeated?: Outcome['result'];
 }
 
 export function next(action: Next['action'], instruction: string): Next {
@@ -40,6 +40,12 @@ export function askUser(what: string): Next {
 const RETRY = next(
   'retry',
   'It is not known whether this took effect. Wait a few seconds, and call again with exactly the same arguments, which can never do it twice. Do not do it another way.',
+);
+
+/** The service looks at the token first, so its refusal says nothing of what an earlier call did. */
+const SHUT_OUT = next(
+  'stop',
+  'Your task or its token has ended, and you cannot renew it. What you proposed earlier still stands, and may have been paid. Tell the user that you cannot follow it, not that it failed.',
 );
 
 const BY_CODE: Readonly<Record<string, Next | undefined>> = {
@@ -60,7 +66,7 @@ function afterRefusal({ code, status }: ApiError): Next {
   const known = BY_CODE[code];
   if (known) return known;
   if (status === 429 || status >= 500) return RETRY;
-  if (status === 401) return next('stop', 'Your task or its token has ended, and you cannot renew it. Tell the user.');
+  if (status === 401) return SHUT_OUT;
   if (status === 403) return next('stop', 'You may not do this. Do not look for another way. Tell the user.');
   if (status === 409) return next('stop', 'It cannot be done as things stand. Tell the user why.');
   return next(

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { Reply } from '#client';
 import { isCurrency, MAX_AMOUNT_MINOR, minorDigits, toMinor } from '#money';
-import { next, type Outcome, wrongArgument } from './outcome.js';
+import { next, type Next, type Outcome, wrongArgument } from './outcome.js';
 import { decimalIn, followed, mandateOutcome, paymentOutcome, refundOutcome } from './standings.js';
 import { ASKS, LOOKS, tool, type Tool } from './tool.js';
 
@@ -26,10 +26,14 @@ const attempt = z
   );
 
 function minorOf(name: string, text: string, code: string): number {
-  const minor = toMinor(text, code);
+  const digits = minorDigits(code);
+  // "500.00" yen can mean only one thing, but "1.000" is a thousand in much of the world.
+  const isPlain = (text.split('.')[1] ?? '').length <= Math.max(digits, 2);
+  const minor = isPlain ? toMinor(text, code) : undefined;
   if (minor !== undefined && minor > 0 && minor <= MAX_AMOUNT_MINOR) return minor;
   const range = `from ${decimalIn(code)(1)} to ${decimalIn(code)(MAX_AMOUNT_MINOR)}`;
-  throw wrongArgument(`${name} must be ${range}, with at most ${minorDigits(code)} decimal places in ${code}.`);
+  const places = digits === 0 ? 'no' : `at most ${digits}`;
+  throw wrongArgument(`${name} must be ${range} in ${code}, with ${places} decimal places and no separators.`);
 }
 
 /** A model cannot be trusted to keep a key, so the key is what it asks for. The service confines it to the task. */
@@ -37,8 +41,21 @@ function keyOf(...meaning: unknown[]): string {
   return `mcp-${hash('sha256', JSON.stringify(meaning), 'base64url')}`;
 }
 
+/** A second purchase looks just like a retry. Told only "it is paid", a model would report one that was never made. */
+function asRepeat({ action, instruction }: Next): Next {
+  // What has ended unpaid says so already, and how to try again.
+  if (action === 'stop') return next(action, instruction);
+  return next(
+    action,
+    `This call did nothing new: the result is that of your earlier one. Only if the user has asked for another besides it, call again with the next \`attempt\`. Otherwise: ${instruction}`,
+  );
+}
+
 function outcomeOf<Data>({ data, replayed }: Reply<Data>, describe: (data: Data) => Outcome): Outcome {
-  return { ...describe(data), repeated: replayed };
+  const outcome = describe(data);
+  if (!replayed) return outcome;
+  const { result } = outcome;
+  return { ...outcome, repeated: { ...result, repeated: true, next: asRepeat(result.next) } };
 }
 
 const pay = tool({
@@ -70,13 +87,22 @@ const pay = tool({
   },
 });
 
+const WITHDRAWN = next(
+  'continue',
+  'It is withdrawn, and nothing was paid. If that was to correct a mistake of yours, call pay with the right arguments. Otherwise tell the user.',
+);
+
 const cancelPayment = tool({
   name: 'cancel_payment',
   title: 'Withdraw a payment',
-  description: 'Withdraws a payment that still waits for the user, as when they have changed their mind.',
+  description:
+    'Withdraws a payment that still waits for the user, as when they have changed their mind or you made a mistake.',
   annotations: ASKS,
   input: z.strictObject({ paymentId }),
-  run: async (input, { api }) => paymentOutcome(await api.cancelPayment({ path: { id: input.paymentId } })),
+  async run(input, { api }) {
+    const { result } = paymentOutcome(await api.cancelPayment({ path: { id: input.paymentId } }));
+    return { result: result.status === 'cancelled' ? { ...result, next: WITHDRAWN } : result };
+  },
 });
 
 const getLimits = tool({

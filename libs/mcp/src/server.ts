@@ -51,9 +51,9 @@ export function createServer(session: Session): McpServer {
       const mayWait = (): boolean => !context.mcpReq.signal.aborted && session.mayWait();
       return call(each, input, { ...session, mayWait }, context, opensPages(server, context)).catch(
         (error: unknown) => {
-          const failure = failureOf(error, (input as { currency?: string }).currency);
+          const failure = failureOf(error, (input as { currency?: string } | undefined)?.currency);
           if (!failure) throw error;
-          return { ...resultOf(failure), isError: true };
+          return resultOf(failure);
         },
       );
     });
@@ -80,7 +80,7 @@ async function call(
   const response = inputResponse(mcpReq.inputResponses, PAGE);
   if (response.kind !== 'elicit') {
     // A model that loops must not open a dialogue each time round.
-    if (!page || !mayElicit || repeated) return resultOf({ ...result, repeated: repeated ? true : undefined });
+    if (!page || !mayElicit || repeated) return resultOf(repeated ?? result);
     return inputRequired({
       inputRequests: { [PAGE]: inputRequired.elicitUrl({ url: page.url, message: page.message }) },
     });
@@ -93,5 +93,6 @@ async function call(
 }
 
 function resultOf(result: Outcome['result']): CallToolResult {
-  return { content: [{ type: 'text', text: JSON.stringify(result) }], structuredContent: result };
+  const content = [{ type: 'text', text: JSON.stringify(result) } as const];
+  return { content, structuredContent: result, isError: result.status === 'error' };
 }

@@ -36,10 +36,16 @@ const UNLISTED = next(
   'Nothing was paid, because the user has not listed this merchant. Only if the user themselves asked to pay it, give them approvalUrl, where they can add it and pay, and call wait_for_answer.',
 );
 
-function afterPayment({ status, approvalUrl }: Payment): Next {
+const MISMATCHED = next(
+  'ask_user',
+  `This is not the amount that the user said. If that is your slip, as with fen for yuan, call cancel_payment and pay the right amount. Otherwise: ${AFTER_PAYMENT.needs_confirmation.instruction}`,
+);
+
+function afterPayment({ status, approvalUrl, reasons }: Payment): Next {
   if (approvalUrl === undefined) return AFTER_PAYMENT[status];
   if (status === 'processing') return askUser('finish this payment with their bank');
-  return status === 'rejected' ? UNLISTED : AFTER_PAYMENT[status];
+  if (status === 'rejected') return UNLISTED;
+  return reasons.some(({ code }) => code === 'amount_mismatch') ? MISMATCHED : AFTER_PAYMENT[status];
 }
 
 export function paymentOutcome(payment: Payment): Outcome {

@@ -1,7 +1,7 @@
 import type { StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Client } from '#client';
-import type { Outcome } from './outcome.js';
+import { type Outcome, wrongArgument } from './outcome.js';
 
 export interface Session {
   /** The REST API, under the task's token. A tool can do nothing that its holder could not do there. */
@@ -27,23 +27,39 @@ export interface Tool extends Omit<Definition<unknown>, 'input'> {
 export const LOOKS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
 export const ASKS: ToolAnnotations = { destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
-/** Many models write null for what they leave out. */
-function withoutNulls(value: unknown): unknown {
+/** Many models write null or "" for what they leave out. */
+function withoutBlanks(value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  const members = Object.entries(value).filter(([, member]) => member !== null);
+  const members = Object.entries(value).filter(([, member]) => member !== null && member !== '');
   return Object.fromEntries(members);
 }
 
-/** Over HTTP each request gets a new server, which would otherwise work the JSON Schema out again. */
+/**
+ * Over HTTP each request gets a new server, which would otherwise work the JSON Schema out again. Arguments are left
+ * for the tool to check, because the SDK's own refusal would not say what to do next.
+ */
 export function schemaOf(schema: z.ZodType, io: 'input' | 'output'): StandardSchemaWithJSON {
   const json = z.toJSONSchema(schema, { io });
   const validate: StandardSchemaWithJSON['~standard']['validate'] = (value) =>
-    schema['~standard'].validate(withoutNulls(value));
+    io === 'input' ? { value } : schema['~standard'].validate(value);
   return {
     '~standard': { version: 1, vendor: 'zod', validate, jsonSchema: { input: () => json, output: () => json } },
   };
 }
 
+function faultOf({ path, message }: z.core.$ZodIssue): string {
+  if (path.length === 0) return message;
+  return `${path.join('.')}${message.startsWith('must') ? '' : ':'} ${message}`;
+}
+
 export function tool<Input>({ input, ...definition }: Definition<Input>): Tool {
-  return { ...definition, inputSchema: schemaOf(input, 'input') };
+  return {
+    ...definition,
+    inputSchema: schemaOf(input, 'input'),
+    async run(given, session) {
+      const { data, error } = input.safeParse(withoutBlanks(given));
+      if (error) throw wrongArgument(`${error.issues.map(faultOf).join('; ')}.`);
+      return definition.run(data, session);
+    },
+  };
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { next, type Outcome } from './outcome.js';
+import { failureOf, next, type Outcome } from './outcome.js';
 import { standingOf } from './standings.js';
 import type { Session } from './tool.js';
 
@@ -10,16 +10,28 @@ const MAX_PAUSE_MS = 1_000;
 
 const STILL_OPEN = next(
   'wait',
-  'There is no answer yet. Tell the user what it is waiting for, and check again once they have replied. Do not ask for the same thing again.',
+  'There is no answer yet. Tell the user what it is waiting for, and check again later. Do not ask for the same thing again, or pay another way.',
 );
+
+/** A failure keeps the id, which after an elicitation the model has not seen yet. An outage leaves the wait open. */
+async function look(api: Session['api'], id: string): Promise<Outcome> {
+  try {
+    return await standingOf(api, id);
+  } catch (error) {
+    const failure = failureOf(error);
+    if (!failure) throw error;
+    return { result: { id, ...failure }, isOpen: failure.next.action === 'retry' };
+  }
+}
 
 /** It only looks, and keeps nothing, so the next call may go to any instance. */
 export async function waitFor({ api, mayWait }: Session, id: string, seconds: number): Promise<Outcome> {
   const until = performance.now() + seconds * 1_000;
   for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, MAX_PAUSE_MS)) {
-    const { result, isOpen } = await standingOf(api, id);
+    const { result, isOpen } = await look(api, id);
     if (!isOpen) return { result };
     await sleep(Math.max(0, Math.min(pauseMs, until - performance.now())));
-    if (performance.now() >= until || !mayWait()) return { result: { ...result, next: STILL_OPEN }, isOpen };
+    if (performance.now() >= until || !mayWait())
+      return { result: result.status === 'error' ? result : { ...result, next: STILL_OPEN }, isOpen };
   }
 }

@@ -49,19 +49,21 @@ export class AccessGuard implements CanActivate {
       {}) as Partial<OperationSpec>;
     if (roles === 'anyone') return true;
     const request = requestOf(context);
+    const token = /^bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
     const admit = (principal: Principal | undefined): true => {
       if (!principal)
         throw new Refusal(
           'unauthenticated',
           'unauthenticated',
-          'The credential is missing, unknown, expired or revoked.',
+          token?.includes('.')
+            ? 'The task token has expired, or is not valid. The orchestrator renews it with POST /v1/tasks/{id}/token.'
+            : 'The credential is missing, unknown, expired or revoked.',
         );
       if (!roles.includes(principal.role))
         throw new Refusal('forbidden', 'forbidden', `The ${principal.role} role may not do this.`);
       request.caller = callerOf(principal, traceIdOf(request));
       return true;
     };
-    const token = /^bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
     if (token === undefined) return this.byCookie(request, roles, stops).then(admit);
     if (token.startsWith('css_')) return this.sessions.authenticate(token).then(admit);
     // Of the three kinds of credential, only a signed token has a dot in it.

@@ -80,8 +80,11 @@ export class RefundsController {
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<RefundView> {
-    if (body.currency !== undefined && body.currency !== (await this.lookups.payment(paymentId, caller)).currency)
-      throw new Refusal('unprocessable', 'currency_mismatch', 'The payment was made in another currency.');
+    if (body.currency !== undefined) {
+      const { currency } = await this.lookups.payment(paymentId, caller);
+      if (body.currency !== currency)
+        throw new Refusal('unprocessable', 'currency_mismatch', `The payment was made in ${currency}.`);
+    }
     return idempotently(reply, await this.commands.execute(new RequestRefund(paymentId, body, key, caller)));
   }
 
