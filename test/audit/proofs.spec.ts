@@ -125,6 +125,9 @@ it('exports beside the service, and an edited amount is caught offline', async (
   expect(await service.cli('audit', 'export', '--out', at('all'))).toMatchObject({ code: 0 });
   expect(await verify(at('all'), '--checkpoint', at('early'))).toMatchObject({ code: 0 });
 
+  const piped = await countersign(['audit', 'verify', at('all'), '--key', '-'], { input: `${key.toString()}\n` });
+  expect(piped).toMatchObject({ code: 0 });
+
   const file = join(at('all'), 'commits.jsonl');
   writeFileSync(file, readFileSync(file, 'utf8').replace('"amountMinor":990', '"amountMinor":190'));
   const { code, stdout } = await verify(at('all'), '--json');

@@ -155,7 +155,9 @@ describe.each([
   });
 
   it('refuses an added file, an added signature, other line endings and another key', async () => {
-    const [a, b, c] = [await exported(), await exported(), await exported()];
+    const [a, b, c, d] = [await exported(), await exported(), await exported(), await exported()];
+    writeFileSync(join(d, 'commits.jsonl'), readFileSync(join(d, 'commits.jsonl'), 'utf8').replaceAll('\n', '\r\n'));
+    expect(faultIn(d)?.message).toContain('line endings');
     const other = new SigningKey(key.name, '22'.repeat(32));
     expect(faultOf(() => verifyBundle(a, other.verifier))?.code).toBe('bad_signature');
     writeFileSync(join(a, 'more.jsonl'), '{"type":"Refunded"}\n');

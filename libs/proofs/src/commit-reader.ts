@@ -18,13 +18,20 @@ export interface ReadCommit {
 /** `index` is the place that the commit should have, where the file's order alone says so. */
 export function readCommit(lines: Lines, index?: number): ReadCommit {
   const { line } = lines;
-  const header = parseHeader(lines.take());
-  if (!header) throw faultAt('commit_changed', { index, line }, "was changed: that line is not a commit's header");
+  const text = lines.take();
+  const header = parseHeader(text);
+  if (!header) throw faultAt('commit_changed', { index, line }, `was changed: ${whyNoHeader(text)}`);
   const place = { index: index ?? header.index, stream: header.stream, revision: header.revision, line };
   const body = lines.take(1 + header.eventCount);
   if (!body) throw faultAt('commit_changed', place, 'was changed or cut short: its last line is missing or unfinished');
   if (!hasItsHash(header, body)) throw faultAt('commit_changed', place, 'was changed: it does not match its hash');
   return { header, place };
+}
+
+function whyNoHeader(line: Buffer | undefined): string {
+  return line && parseHeader(Buffer.from(line.toString().trim()))
+    ? 'it has other line endings, a byte order mark or added spaces. Copy a bundle byte for byte'
+    : "that line is not a commit's header";
 }
 
 export function follows({ nextRevision, hash }: StreamEnd, { revision, previousHash }: EntryHeader): boolean {

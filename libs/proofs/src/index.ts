@@ -2,7 +2,7 @@ export * from './bundle-writer.js';
 export * from './checkpoint.js';
 export * from './entry.js';
 export * from './fault.js';
-export { readSmallFile } from './files.js';
+export { MAX_ITEM_BYTES, readSmallFile } from './files.js';
 export * from './merkle.js';
 export * from './note.js';
 export * from './receipt.js';

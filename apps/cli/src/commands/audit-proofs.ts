@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Checkpoint, VerifiedBundle, VerifiedReceipt, VerifierKey } from '#proofs';
 import { Refusal } from '#refusal';
@@ -49,15 +49,15 @@ export function addProofCommands(audit: Command): void {
     .command('verify')
     .description('check a bundle or a receipt offline; exits 0 only if it is intact')
     .argument('<path>', "a bundle's folder, or a receipt's file")
-    .requiredOption('--key <key>', 'the public key, or a file that holds it')
+    .requiredOption('--key <key>', 'the public key, a file that holds it, or - for standard input')
     .addOption(heldOption())
     .option('--json', 'print JSON')
     .action(verify);
 }
 
 async function readHeld({ checkpoint = [] }: HeldFlags, key: VerifierKey): Promise<Checkpoint[]> {
-  const { openHeldCheckpoint, readSmallFile } = await import('#proofs');
-  return checkpoint.map((file) => openHeldCheckpoint(readSmallFile(file), key, file));
+  const [{ openHeldCheckpoint }, { readGiven }] = await Promise.all([import('#proofs'), import('../given-text.js')]);
+  return Promise.all(checkpoint.map(async (file) => openHeldCheckpoint(await readGiven(file), key, file)));
 }
 
 async function printKey(flags: DeploymentFlags): Promise<void> {
@@ -106,13 +106,16 @@ async function printReceipt(id: string, flags: DeploymentFlags & HeldFlags): Pro
 }
 
 async function verify(path: string, flags: VerifyFlags): Promise<void> {
-  const { Fault, readSmallFile, verifyBundle, verifyReceipt, VerifierKey } = await import('#proofs');
-  const key = VerifierKey.parse(existsSync(flags.key) ? readSmallFile(flags.key) : flags.key);
+  const { Fault, verifyBundle, verifyReceipt, VerifierKey } = await import('#proofs');
+  if (path.endsWith('.jsonl'))
+    throw new Refusal('invalid', 'not_a_bundle', "Give the bundle's folder, and not one of its files.");
+  const { isReadable, readGiven } = await import('../given-text.js');
+  const key = VerifierKey.parse(isReadable(flags.key) ? await readGiven(flags.key) : flags.key);
   try {
     const held = await readHeld(flags, key);
     const verified = statSync(path, { throwIfNoEntry: false })?.isDirectory()
       ? verifyBundle(path, key, held)
-      : verifyReceipt(readSmallFile(path), key, held);
+      : verifyReceipt(await readGiven(path), key, held);
     if (flags.json) print(JSON.stringify({ intact: true, ...verified }));
     else print(...describe(verified), ...describeTrust(verified.checkpoint, held));
   } catch (error) {
