@@ -100,7 +100,7 @@ describe('looking back', () => {
       ],
     });
     expect(explanation.summary.join('\n')).toMatch(
-      /ceiling of CNY 200[^]*quote[^]*CNY 300.00 left[^]*go through alone[^]*It was paid/,
+      /ceiling of CNY 200[^]*quote[^]*CNY 300.00 left[^]*go through alone[^]*It was paid[^]*CNY 9.00 was later refunded/,
     );
     expect(JSON.stringify(explanation)).not.toContain('续费');
   });

@@ -16,7 +16,7 @@ export { MANDATE_STATUSES, type MandateEvent, type MandateStatus } from './domai
 export { type Payment, PAYMENT_STATUSES, type PaymentStatus } from './domain/payment.js';
 export * from './domain/policy.js';
 export { type Tier, TIERS } from './domain/reasons.js';
-export { REFUND_STATUSES, type RefundStatus } from './domain/refund.js';
+export { REFUND_STATUSES, type RefundStatus, totalOf } from './domain/refund.js';
 export * from './lookups.js';
 export * from './provider-news.js';
 export * from './read-models/payment-search.js';

@@ -22,6 +22,7 @@ import {
   type ReasonView,
   statusAt,
   type Tier,
+  totalOf,
 } from '#payments';
 import { PolicyHistory } from '#policy';
 import { notFound } from '#refusal';
@@ -119,7 +120,7 @@ export async function explainPayment(
     steps,
     replayed: steps.every(({ fault }) => !fault),
   };
-  return { summary: summaryOf(story), ...story };
+  return { summary: summaryOf(story, totalOf(payment.refunds, 'refunded')), ...story };
 }
 
 function live(

@@ -23,7 +23,7 @@ const VOUCHERS: Readonly<Record<string, string>> = {
 const chain = (actor: readonly Actor[]): string => actor.map(({ role, id }) => `${role} ${id}`).join(', for ');
 
 /** The story in sentences, in the order in which it happened. */
-export function summaryOf(story: PaymentStory): string[] {
+export function summaryOf(story: PaymentStory, refundedMinor: number): string[] {
   const { judgements, steps, status, ending, provider, providerRef } = story;
   const differing = steps.filter(({ fault }) => fault);
   return [
@@ -34,6 +34,9 @@ export function summaryOf(story: PaymentStory): string[] {
     [ENDINGS[status], ending?.message, providerRef && `At ${provider ?? 'the provider'} it is ${providerRef}.`]
       .filter(Boolean)
       .join(' '),
+    ...(status === 'executed' && refundedMinor > 0
+      ? [`Of that, ${formatMoney({ amountMinor: refundedMinor, currency: story.currency })} was later refunded.`]
+      : []),
     ...(differing.length === 0 ? ['Every step, decided again from the log, gives what was recorded.'] : []),
     ...differing.map(
       ({ command, revision, fault }) => `${command} at revision ${revision} is not borne out. ${fault?.detail ?? ''}`,
