@@ -26,6 +26,9 @@ x-service: &service
     REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379
     MASTER_KEY: ${MASTER_KEY:?set it in .env}
     PUBLIC_URL: ${PUBLIC_URL:-http://localhost:8080}
+    ERASURE_LIST: /data/erasures.list
+  # Apart from the databases, so that restoring them does not take it back in time.
+  volumes: ['erasures:/data']
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }
@@ -114,6 +117,7 @@ services:
       start_period: 30s
 
 volumes:
+  erasures:
   eventstore:
   postgres:
   redis:

@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { HoldView } from '#audit';
-import { beside, run } from '../operations/support.js';
+import { beside, refused, run } from '../operations/support.js';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';
 import { anyPostgres, type Postgres, queryOnce } from '../support/postgres.js';
 import { eventually, Service } from '../support/service.js';
@@ -15,7 +16,7 @@ beforeAll(async () => {
   postgres = await anyPostgres();
   url = await postgres.newDatabase();
   one = await Service.create({ env: { EVENT_LOG_URL: url, DATABASE_URL: url, MASTER_KEY: newMasterKey() } });
-  [other] = await Promise.all([new Service(one.data, one.keys, one.env).start(), stockDirectory(one)]);
+  [other] = await Promise.all([new Service(beside(one, 'other'), one.keys, one.env).start(), stockDirectory(one)]);
 });
 afterAll(async () => {
   await other.stop('SIGKILL');
@@ -81,6 +82,21 @@ it('lets either a hold or an erasure win their race, and never both', async () =
   });
 });
 
+it("keeps a whole list on each instance's disk by default, and says when it knows more than the vault", async () => {
+  const [erased, revived] = [await Payer.create(one), await Payer.create(one)];
+  const { pseudonym } = await erase(erased);
+  const [deploymentId] = (await run(one, 'erasure', 'list')).split(' ');
+  const listAt = ({ data }: Service) => join(data, `erasures-${deploymentId!}.list`);
+  expect(readFileSync(listAt(one), 'utf8')).toContain(pseudonym);
+  await eventually(() => expect(readFileSync(listAt(other), 'utf8')).toContain(pseudonym));
+
+  await other.stop('SIGKILL');
+  expect(other.log).not.toContain('erasure list');
+  appendFileSync(listAt(other), `${deploymentId!} ${(await erasureOf(revived)).pseudonym} 2020-01-31T10:00:00Z\n`);
+  await other.start([], 'api');
+  await eventually(() => expect(other.log).toContain('who are not erased here: 1.'));
+});
+
 it('erases again after a restore, by the list and by a vault that is newer than the log', async () => {
   const [listed, buried] = [await Payer.create(one), await Payer.create(one)];
   const [listedKey, buriedKey] = [(await erasureOf(listed)).pseudonym, (await erasureOf(buried)).pseudonym];
@@ -91,6 +107,7 @@ it('erases again after a restore, by the list and by a vault that is newer than 
   ]);
 
   const flags = ['--restored-from', '2020-01-31T09:00:00Z', '--erasures', beside(one, 'list')];
+  expect(await one.cli('pause', ...flags.slice(0, 2))).toMatchObject(refused('--without-erasures'));
   expect(await run(one, 'pause', ...flags)).toContain('Erased 2 users again');
   const left = `select subject from vault_keys where subject = any($1) and wrapped !~ '^-+$'`;
   expect(await queryOnce(url, left, [[listedKey, buriedKey]])).toEqual([]);

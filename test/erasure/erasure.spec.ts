@@ -266,4 +266,11 @@ it('is not undone by restoring an older backup', async () => {
   expect(filesHolding(wrappedKeyOf((await erasureOf(spared)).pseudonym), restored.data)).toEqual(['vault.db']);
   const relisted = readFileSync(join(restored.data, 'erasures.list'), 'utf8').trim().split('\n');
   expect(new Set(relisted)).toEqual(new Set(lines));
+
+  // The backup still names the first folder's list, which the restored deployment's erasures never reach.
+  writeFileSync(list, lines.join('\n'));
+  const later = lines[0]!.replace(/ \w+ /, ` ${(await erasureOf(spared)).pseudonym} `);
+  writeFileSync(join(restored.data, 'erasures.list'), [...lines, later].join('\n'));
+  const again = new Service(beside(service, 'again'), service.keys);
+  expect(await again.cli('restore', backup)).toMatchObject(refused(join(restored.data, 'erasures.list')));
 });

@@ -158,7 +158,7 @@ it('is not ready without its stores, still reports so, and logs the failures wit
 
 it('treats a cluster as restored when it is told so', async () => {
   expect(await cluster.cli('pause', '--restored-from', '2020-01-31 09:00')).toMatchObject(refused('offset'));
-  await run(cluster, 'pause', '--restored-from', '2020-01-31T09:00:00+08:00');
+  await run(cluster, 'pause', '--restored-from', '2020-01-31T09:00:00+08:00', '--without-erasures');
   await eventually(async () => expect((await payer.request('GET /v1/me')).status).toBe(401));
   expect((JSON.parse(await run(cluster, 'compare', '--json')) as Comparison).differences).toEqual([]);
   expect(await cluster.cli('resume')).toMatchObject(refused('--accept 0'));

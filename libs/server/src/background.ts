@@ -1,4 +1,5 @@
 import type { INestApplicationContext } from '@nestjs/common';
+import { ErasureListKeeper } from '#audit';
 import type { Job } from '#jobs';
 import { Configuration } from '#ledger';
 import { Vault } from '#vault';
@@ -20,6 +21,7 @@ export async function runBackground(app: INestApplicationContext, duties: Duties
   await Promise.all([
     app.get(Configuration).run(signal),
     app.get(Vault).run(signal),
+    app.get(ErasureListKeeper).run(signal),
     duties.projections ? projectInThread(app.get(Settings), signal) : undefined,
     duties.jobs ? app.get(Jobs).run(signal) : undefined,
   ]);

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import { type Reapplied, Shredder } from '#audit';
+import { ErasureList, type Reapplied, Shredder } from '#audit';
 import { Operations } from '#directory';
 import type { Origin } from '#ledger';
 import {
@@ -19,7 +19,8 @@ import {
 import { Refusal } from '#refusal';
 import { masterKeyId } from '#vault';
 import { requireArchiveStore } from './archive-store.js';
-import { erasureListFile } from './erasure.js';
+import { type ErasureListChoice, erasureListFile, erasureListToApply } from './erasure.js';
+import { noteSuccessor, requireNewest } from './erasure-successors.js';
 import { heldMasterKeys, loadMasterKeys, masterKeyFile } from './master-key.js';
 import { withServices } from './process.js';
 import { Settings } from './settings.js';
@@ -84,29 +85,14 @@ export async function backUp(settings: Settings, options: BackupOptions): Promis
   return manifest;
 }
 
-export interface RestoreOptions {
+export interface RestoreOptions extends ErasureListChoice {
   readonly from: string;
   readonly keyFile?: string;
   /** Sandbox books that are newer than the backup's, as a real provider's would be. */
   readonly sandbox?: string;
-  /** The erasure list, if it is not where the settings or the backup say. */
-  readonly erasures?: string;
-  readonly withoutErasures?: boolean;
 }
 
 export interface Restored extends Manifest, Reapplied {}
-
-function erasureListFor({ values }: Settings, options: RestoreOptions, manifest: Manifest): string | undefined {
-  if (options.withoutErasures) return undefined;
-  const file = options.erasures ?? values.ERASURE_LIST ?? manifest.erasureList;
-  if (file !== undefined && existsSync(file)) return file;
-  throw new Refusal(
-    'invalid',
-    'erasure_list_missing',
-    `There is no erasure list${file === undefined ? '' : ` at ${file}`}, so users who were erased after the backup would be back. ` +
-      'Give the newest copy of it as --erasures FILE. If it is lost, give --without-erasures and repeat them yourself.',
-  );
-}
 
 /** The master keys that the backup needs and the environment does not give. */
 function keysToInstall({ values }: Settings, { from, keyFile }: RestoreOptions, manifest: Manifest): string[] {
@@ -130,7 +116,7 @@ export async function restore(settings: Settings, options: RestoreOptions, origi
   const { DATA_DIR } = settings.values;
   const manifest = readManifest(options.from);
   const keys = keysToInstall(settings, options, manifest);
-  const erasureList = erasureListFor(settings, options, manifest);
+  const erasureList = erasureListToApply(settings, options, manifest.erasureList);
   claimEmptyFolder(DATA_DIR);
   const staging = join(DATA_DIR, 'restoring');
   const staged = new Settings({ ...settings.environment, DATA_DIR: staging });
@@ -147,11 +133,14 @@ export async function restore(settings: Settings, options: RestoreOptions, origi
     const { lastCommitAt } = await verifyFiles(files, archive, loadMasterKeys(staged));
     const restored = { backupAt: Date.parse(manifest.takenAt), restoredAt: Math.max(Date.now(), lastCommitAt) };
     const reapplied = await withServices(staged, async (services) => {
+      if (erasureList !== undefined && options.erasures === undefined)
+        await requireNewest(services.get(ErasureList), erasureList);
       await services.get(Operations).recordRestore(restored, origin);
       return services.get(Shredder).reapply(erasureList === undefined ? [] : [erasureList], origin);
     });
     const others = readdirSync(staging).filter((name) => name !== EMBEDDED_FILES.log);
     for (const name of [...others, EMBEDDED_FILES.log]) moveDurably(join(staging, name), join(DATA_DIR, name));
+    if (manifest.erasureList !== undefined) noteSuccessor(manifest.erasureList, erasureListFile(settings));
     return { ...manifest, ...reapplied, erasureList };
   } finally {
     rmSync(staging, { recursive: true, force: true });

@@ -1,6 +1,7 @@
 export * from './archiving.js';
 export * from './background.js';
 export * from './backups.js';
+export * from './erasure.js';
 export * from './jobs.js';
 export * from './logging.js';
 export * from './migration.js';

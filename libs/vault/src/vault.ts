@@ -140,8 +140,8 @@ export class Vault {
   }
 
   /** Oldest first. */
-  tombstones(): AsyncGenerator<Tombstone> {
-    return tombstonesAfter(this.db, 0);
+  tombstones(afterSequence = 0): AsyncGenerator<Tombstone> {
+    return tombstonesAfter(this.db, afterSequence);
   }
 
   /** For a cache of anything that a destroyed key was hiding. */

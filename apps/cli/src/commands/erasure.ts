@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Reapplied } from '#audit';
 import { dataOption, type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
 
@@ -50,8 +50,12 @@ async function apply(file: string, flags: DeploymentFlags): Promise<void> {
   );
 }
 
+export function withoutErasuresOption(): Option {
+  return new Option('--without-erasures', 'go on although there is no erasure list').conflicts('erasures');
+}
+
 export function describeReapplied({ known, reapplied }: Reapplied, file: string | undefined): string {
-  const count = `Erased ${reapplied} users again, of ${known} known to have been erased`;
+  const count = `Erased ${reapplied} user${reapplied === 1 ? '' : 's'} again, of ${known} known to have been erased`;
   return file === undefined
     ? `${count}. No erasure list was read, so users who were erased after the backup may be back: run \`countersign erasure apply FILE\`.`
     : `${count}, going by ${file}.`;

@@ -3,8 +3,9 @@ import type { ApiKey } from '#identity';
 import { formatMoney } from '#money';
 import type { Comparison, Difference } from '#operations';
 import { Refusal } from '#refusal';
+import type { ErasureListChoice } from '#server';
 import { dataOption, type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
-import { describeReapplied } from './erasure.js';
+import { describeReapplied, withoutErasuresOption } from './erasure.js';
 
 export function addPausingCommands(program: Command): void {
   program
@@ -12,6 +13,7 @@ export function addPausingCommands(program: Command): void {
     .description('stop moving money and releasing data, on every instance')
     .option('--restored-from <time>', 'the databases were restored to this moment, such as 2027-01-31T09:00:00Z')
     .option('--erasures <file>', 'with --restored-from: the erasure list (default: ERASURE_LIST)')
+    .addOption(withoutErasuresOption())
     .addOption(dataOption())
     .action(pause);
   program
@@ -36,9 +38,11 @@ async function pastMoment(text: string): Promise<number> {
   throw new Refusal('invalid', 'invalid_time', message);
 }
 
-async function pause(flags: DeploymentFlags & { restoredFrom?: string; erasures?: string }): Promise<void> {
+async function pause(flags: DeploymentFlags & ErasureListChoice & { restoredFrom?: string }): Promise<void> {
   const [{ Operations }, origin] = await Promise.all([import('#directory'), operator()]);
   const backupAt = flags.restoredFrom === undefined ? undefined : await pastMoment(flags.restoredFrom);
+  if (backupAt === undefined && (flags.erasures !== undefined || flags.withoutErasures))
+    throw new Refusal('invalid', 'invalid_flags', '--erasures and --without-erasures need --restored-from.');
   await inDeployment(flags, async (services) => {
     const operations = services.get(Operations);
     if (backupAt === undefined) {
@@ -48,8 +52,9 @@ async function pause(flags: DeploymentFlags & { restoredFrom?: string; erasures?
     }
     await operations.recordRestore({ backupAt, restoredAt: Date.now() }, origin);
     print('Paused, with sessions and standing permissions void.');
-    const [{ Shredder }, { Settings }] = await Promise.all([import('#audit'), import('#server')]);
-    const list = flags.erasures ?? services.get(Settings).values.ERASURE_LIST;
+    const [{ Shredder }, { erasureListToApply, Settings }] = await Promise.all([import('#audit'), import('#server')]);
+    // Only now: a missing list must not leave a restored log free to pay again.
+    const list = erasureListToApply(services.get(Settings), flags);
     const reapplied = await services.get(Shredder).reapply(list === undefined ? [] : [list], origin);
     print(describeReapplied(reapplied, list), 'Next, run `countersign compare`.');
   });

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { BackupOptions, RestoreOptions } from '#server';
 import { dataOption, type DeploymentFlags, operator, print, settingsFrom } from '../deployment.js';
-import { describeReapplied } from './erasure.js';
+import { describeReapplied, withoutErasuresOption } from './erasure.js';
 
 const PROGRESS_EVERY_COMMITS = 50_000;
 
@@ -21,7 +21,7 @@ export function addStorageCommands(program: Command): void {
     .option('--key-file <file>', 'the copy of the master key')
     .option('--sandbox <file>', "a sandbox.db that survived, to use instead of the backup's")
     .option('--erasures <file>', 'the erasure list (default: ERASURE_LIST, or where it was at the backup)')
-    .addOption(new Option('--without-erasures', 'go on although the erasure list is lost').conflicts('erasures'))
+    .addOption(withoutErasuresOption())
     .addOption(dataOption())
     .action(restoreFrom);
   const masterKey = program.command('master-key').description("manage the key that wraps the vault's keys");
@@ -54,11 +54,16 @@ async function backup(flags: DeploymentFlags & BackupOptions): Promise<void> {
 }
 
 async function restoreFrom(from: string, flags: DeploymentFlags & Omit<RestoreOptions, 'from'>): Promise<void> {
-  const { restore } = await import('#server');
-  const restored = await restore(await settingsFrom(flags), { ...flags, from }, await operator());
+  const { erasureListFile, restore } = await import('#server');
+  const settings = await settingsFrom(flags);
+  const list = erasureListFile(settings);
+  const restored = await restore(settings, { ...flags, from }, await operator());
   print(
     `Restored and verified ${restored.commits} commits, as of ${restored.takenAt}.`,
     describeReapplied(restored, restored.erasureList),
+    ...(restored.erasureList === list
+      ? []
+      : [`From now on the list is ${list}. Give it as --erasures when you restore any backup taken before now.`]),
     'The service is paused, and its sessions and standing permissions are void. Next, run `countersign compare`.',
   );
 }

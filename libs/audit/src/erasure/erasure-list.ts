@@ -17,10 +17,11 @@ export interface Listed {
  * ever added to, and is kept apart from backups, so that it knows of the erasures that they do not.
  */
 export class ErasureList {
-  /** A cluster has no file unless it is given one. */
   constructor(
     private readonly deploymentId: string,
-    readonly file: string | undefined,
+    readonly file: string,
+    /** Whether every process of the deployment writes to this one file. */
+    readonly isShared: boolean,
   ) {}
 
   lineOf({ userKey, at }: Listed): string {
@@ -29,7 +30,12 @@ export class ErasureList {
 
   /** Synced before it resolves. It makes the file even with nothing to add, since an empty list says something too. */
   async add(erased: readonly Listed[]): Promise<void> {
-    if (this.file === undefined) return;
+    await this.append(erased).catch((cause: unknown) => {
+      throw new Error(`Could not write the erasure list ${this.file}. ERASURE_LIST can name another place.`, { cause });
+    });
+  }
+
+  private async append(erased: readonly Listed[]): Promise<void> {
     await mkdir(dirname(this.file), { recursive: true, mode: 0o700 });
     const file = await open(this.file, 'a+', 0o600);
     try {
@@ -49,11 +55,14 @@ export class ErasureList {
 
   /** Adds those that the file lacks. */
   async complete(erased: AsyncIterable<Listed>): Promise<void> {
-    if (this.file === undefined) return;
-    const listed = existsSync(this.file) ? await this.read(this.file) : new Map<string, Listed>();
+    const listed = await this.current();
     const missing: Listed[] = [];
     for await (const each of erased) if (!listed.has(each.userKey)) missing.push(each);
     await this.add(missing);
+  }
+
+  async current(): Promise<Map<string, Listed>> {
+    return existsSync(this.file) ? this.read(this.file) : new Map();
   }
 
   /** By pseudonym. One bad line refuses the whole list, because skipping it could bring a user back. */

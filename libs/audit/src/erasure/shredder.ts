@@ -63,7 +63,8 @@ export class Shredder {
       await this.destroy(erased);
       unfinished.push(erased);
     });
-    await this.completeList();
+    // A process that follows the vault makes its own list whole, and this command may have no disk to write to.
+    if (this.list.isShared) await this.completeList();
     // Otherwise the job finishes them.
     if (await this.vault.scrub()) await limit.map(unfinished, (erased) => this.complete(erased, origin));
     return { known: known.size, reapplied };

@@ -1,0 +1,53 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { pause, SECOND_MS } from '#time';
+import { Vault } from '#vault';
+import { ErasureList, type Listed } from './erasure-list.js';
+
+/**
+ * Holds the erasure list against the vault. A list that knows more shows a restore that has brought users back. One that
+ * this process alone writes is given every other process's erasures too, so that any copy that survives is whole.
+ */
+@Injectable()
+export class ErasureListKeeper {
+  private readonly logger = new Logger(ErasureListKeeper.name);
+  private followedTo: number | undefined;
+
+  constructor(
+    private readonly vault: Vault,
+    private readonly list: ErasureList,
+  ) {}
+
+  async run(signal: AbortSignal): Promise<void> {
+    let failing = false;
+    while (!signal.aborted) {
+      try {
+        await this.compare();
+        failing = false;
+      } catch (error) {
+        if (!failing) this.logger.error(`Could not keep the erasure list ${this.list.file}`, error);
+        failing = true;
+      }
+      if (this.list.isShared) return;
+      await pause(SECOND_MS, signal);
+    }
+  }
+
+  private async compare(): Promise<void> {
+    // The file first: a key is destroyed before its line is written, so an erasure under way raises no alarm.
+    const listed = this.followedTo === undefined ? await this.list.current() : new Map<string, Listed>();
+    const unlisted: Listed[] = [];
+    let last = this.followedTo ?? 0;
+    for await (const { subject, at, sequence } of this.vault.tombstones(last)) {
+      if (!listed.delete(subject)) unlisted.push({ userKey: subject, at });
+      last = sequence;
+    }
+    if (unlisted.length > 0 && !this.list.isShared) await this.list.add(unlisted);
+    this.followedTo = last;
+    // It is not applied unasked: a drill on a copy of this deployment could have written the line.
+    if (listed.size > 0)
+      this.logger.error(
+        `Users on the erasure list who are not erased here: ${listed.size}. If the database was restored, run ` +
+          `\`countersign pause --restored-from TIME --erasures ${this.list.file}\`.`,
+      );
+  }
+}

@@ -1,0 +1,39 @@
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { ErasureList } from '#audit';
+import { Refusal } from '#refusal';
+
+// A restore into another folder starts another list, while earlier backups go on naming the old one.
+
+const successorsFile = (list: string): string => `${list}.successors`;
+
+function successorsOf(list: string): string[] {
+  const file = successorsFile(list);
+  return existsSync(file) ? readFileSync(file, 'utf8').split(/\r?\n/).filter(Boolean) : [];
+}
+
+export function noteSuccessor(list: string, successor: string): void {
+  if (resolve(list) === successor || successorsOf(list).includes(successor)) return;
+  try {
+    appendFileSync(successorsFile(list), `${successor}\n`, { mode: 0o600 });
+  } catch {
+    // A failing disk is often read-only, and must not stop the restore. The command names the new list in any case.
+  }
+}
+
+/** It refuses rather than apply the successor, which may be only a drill's. */
+export async function requireNewest(reader: ErasureList, list: string): Promise<void> {
+  const listed = await reader.read(list);
+  const successors = new Set(successorsOf(list));
+  for (const successor of successors) {
+    for (const next of successorsOf(successor)) successors.add(next);
+    if (!existsSync(successor)) continue;
+    if ([...(await reader.read(successor)).keys()].every((userKey) => listed.has(userKey))) continue;
+    throw new Refusal(
+      'invalid',
+      'erasure_list_outdated',
+      `An earlier restore went on with the erasure list ${successor}, which has erasures that ${list} lacks. ` +
+        'Give the one that was in real use as --erasures FILE.',
+    );
+  }
+}
