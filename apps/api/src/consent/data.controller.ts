@@ -1,5 +1,6 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import {
   APPROVERS,
   type Approver,
@@ -27,6 +28,7 @@ import type { AgentCaller, Caller } from '#identity';
 import { By } from '../http/access.js';
 import { date, flag, id, integer, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
+import { OwnReply } from '../http/own-reply.js';
 import { Always, Sometimes } from '../http/replies.js';
 import { nested, Optional, Required } from '../http/validation.js';
 import { documentId, node, numberIn, reason } from './kinds.js';
@@ -161,8 +163,8 @@ export class DataController {
     roles: ['agent'],
     returns: DataReadResult,
   })
-  readData(@Body() request: DataRead, @By() caller: AgentCaller): Promise<ReadResult> {
-    return this.reads.read(request, caller);
+  async readData(@Body() request: DataRead, @By() caller: AgentCaller, @OwnReply() reply: FastifyReply): Promise<void> {
+    void reply.send(await this.reads.read(request, caller));
   }
 
   @Post('access/check')

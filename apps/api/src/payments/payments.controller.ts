@@ -1,4 +1,4 @@
-import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
@@ -21,6 +21,7 @@ import { toIso } from '#time';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { Operation } from '../http/operation.js';
+import { OwnReply } from '../http/own-reply.js';
 import { Path } from '../http/validation.js';
 import {
   DryRunResult,
@@ -58,9 +59,9 @@ export class PaymentsController {
     @Body() body: NewPayment,
     @IdempotencyKey() key: string,
     @By() caller: Caller,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<PaymentView> {
-    return idempotently(reply, await this.commands.execute(new ProposePayment(body, key, caller)));
+    @OwnReply() reply: FastifyReply,
+  ): Promise<void> {
+    void reply.send(idempotently(reply, await this.commands.execute(new ProposePayment(body, key, caller))));
   }
 
   @Post('payments/dry-run')
