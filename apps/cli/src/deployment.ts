@@ -41,3 +41,8 @@ export async function inDeployment<Result>(
 export function print(...lines: string[]): void {
   process.stdout.write(lines.map((line) => `${line}\n`).join(''));
 }
+
+/** For text from a file's name or an altered commit, which can hold a terminal's control codes. */
+export function printable(line: string): string {
+  return line.replace(/\p{Cc}/gu, '\uFFFD');
+}

@@ -38,3 +38,11 @@ export function notFound(subject: string): Refusal {
 export function unavailable(code: string, message: string, cause?: unknown): Refusal {
   return new Refusal('unavailable', code, message, { retryAfterSeconds: 1 }, { cause });
 }
+
+export function keyReused(): Refusal {
+  return new Refusal(
+    'unprocessable',
+    'idempotency_key_reused',
+    'This Idempotency-Key was first used with a different request.',
+  );
+}

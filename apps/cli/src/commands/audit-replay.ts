@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Finding, ReplayReport } from '#audit';
 import { changeLines } from '../change-lines.js';
-import { dataOption, type DeploymentFlags, print, settingsFrom } from '../deployment.js';
+import { dataOption, type DeploymentFlags, print, printable, settingsFrom } from '../deployment.js';
 
 interface Flags extends DeploymentFlags {
   readonly json?: boolean;
@@ -38,10 +38,6 @@ function findingLines({ kind, detail, changes = [], stream, revision, position, 
   // What an altered commit holds is not to be trusted with a terminal.
   const lines = [`${kind}: ${[command, place, at].filter(Boolean).join(', ')}`, `  ${detail}`, ...changeLines(changes)];
   return lines.map(printable);
-}
-
-function printable(line: string): string {
-  return line.replace(/\p{Cc}/gu, '\uFFFD');
 }
 
 function replayLines({ position, streams, commits, events, faults, findings }: ReplayReport): string[] {

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ItemView } from '#screening';
-import { dataOption, type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
+import { dataOption, type DeploymentFlags, inDeployment, operator, print, printable } from '../deployment.js';
 
 const PROGRESS_EVERY_MS = 1_000;
 
@@ -17,9 +17,6 @@ function encodingNamed(name: string): string {
     throw new InvalidArgumentError('Name an encoding such as utf-8, gbk or utf-16le.');
   }
 }
-
-/** A file's name can hold anything, a terminal's control codes included. */
-const printable = (text: string): string => text.replace(/\p{Cc}/gu, '?');
 
 function describe({ id, label, decidedBy, waiting, findings }: ItemView, note: string | undefined): string {
   const why = waiting ? `waits: ${waiting}` : `by ${decidedBy}`;

@@ -1,13 +1,12 @@
 import { isVoid, type OperatingFacts, profileOf } from '#directory';
 import { type Factor, lackOfFactor } from '#identity';
 import { type Decider, type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
-import { notFound, Refusal } from '#refusal';
+import { keyReused, notFound, Refusal } from '#refusal';
 import type { TaskClaim } from '#tasks';
 import { type CalendarUnit, DAY_MS } from '#time';
 import type { EventOf, Intent, PaymentEvent } from './events.js';
 import { checkTask } from './in-task.js';
 import type { Reason } from './reasons.js';
-import { keyReused } from './retries.js';
 import { type Window, windowAt } from './windows.js';
 
 const PROPOSAL_OPEN_MS = DAY_MS;

@@ -2,7 +2,7 @@ import { profileOf } from '#directory';
 import type { Decider, StreamView } from '#ledger';
 import { sameMoney } from '#money';
 import { restoringFacts } from '#policy';
-import { Refusal } from '#refusal';
+import { keyReused, Refusal } from '#refusal';
 import type { UtteranceUsed } from '#tasks';
 import { SECOND_MS } from '#time';
 import { checkAmount, type Words } from './amount-check.js';
@@ -17,7 +17,6 @@ import { PAYMENT_POLICY } from './policy.js';
 import { findQuote } from './quotes.js';
 import { isRejection, type Reason, tierOf } from './reasons.js';
 import { waitingIds, wasJustDeclined } from './recent.js';
-import { keyReused } from './retries.js';
 import { type Facts, judge } from './rules.js';
 
 export interface Proposal {

@@ -1,10 +1,10 @@
 import type { Decider, StreamView } from '#ledger';
 import { type Money, sameMoney } from '#money';
+import { keyReused } from '#refusal';
 import { SECOND_MS } from '#time';
 import type { EventOf, Intent } from './events.js';
 import { findEvent, paymentsUnder, quoteKey } from './history.js';
 import type { Reason } from './reasons.js';
-import { keyReused } from './retries.js';
 
 interface QuoteTerms extends Money {
   readonly quoteId: string;

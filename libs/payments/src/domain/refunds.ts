@@ -3,7 +3,7 @@ import type { Actor, Decider, StreamView } from '#ledger';
 import { formatMoney } from '#money';
 import { type PolicyVersion, restoringPolicy } from '#policy';
 import type { Outcome } from '#providers';
-import { notFound, Refusal } from '#refusal';
+import { keyReused, notFound, Refusal } from '#refusal';
 import type { TaskClaim } from '#tasks';
 import { isChargedBack, lostMinor, refundedOutsideMinor } from './disputes.js';
 import type { PaymentEvent, RefundEvent, RefundReasonRead, RefundRefusalCode, RetryEvent } from './events.js';
@@ -12,7 +12,6 @@ import { checkTask } from './in-task.js';
 import { type Payment, wasPaid } from './payment.js';
 import { PAYMENT_POLICY, type PaymentPolicy } from './policy.js';
 import { type Refund, totalOf } from './refund.js';
-import { keyReused } from './retries.js';
 
 const MAX_REFUNDS = 100;
 /** Users and agents get only part of a payment's room for refunds, so they cannot use it up. */

@@ -1,5 +1,5 @@
 import type { Actor, Decider, StreamView } from '#ledger';
-import { notFound, Refusal } from '#refusal';
+import { keyReused, notFound, Refusal } from '#refusal';
 import { SECOND_MS } from '#time';
 import { type AgentFacts, liveTask, type TaskClaim, type TaskRef, unendedTask, whatStops } from './live-task.js';
 import {
@@ -41,14 +41,6 @@ export interface SubOpening extends Opening {
   readonly parent: TaskClaim;
   readonly wanted: Narrowing;
   readonly audience?: string;
-}
-
-export function keyReused(): Refusal {
-  return new Refusal(
-    'unprocessable',
-    'idempotency_key_reused',
-    'This Idempotency-Key was first used with a different request.',
-  );
 }
 
 /** A repeat is answered with a fresh token, so it is refused where a renewal would be. */

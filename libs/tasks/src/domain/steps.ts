@@ -1,6 +1,5 @@
 import { type Decider, type ForeignEvent, type Slice, type StreamView, USER_STREAMS } from '#ledger';
-import { notFound } from '#refusal';
-import { keyReused } from './lifecycle.js';
+import { keyReused, notFound } from '#refusal';
 
 /** In the order in which they usually happen. */
 export const STEP_KINDS = ['query', 'retrieval', 'context', 'selection', 'output'] as const;
