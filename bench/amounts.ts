@@ -1,6 +1,7 @@
 // Texts per second on short sentences, and how the time grows on long and awkward texts.
 // Usage: node dist/bench/amounts.js [rounds]
 import { readAmount } from '#amounts';
+import { stopwatch } from './support/figures.js';
 
 const SHORT = {
   zh: ['帮我续费会员，199元', '给老妈转两千', '电影票每张45，买四张', '充50，不对，充100', '外卖三十二块五，直接付'],
@@ -33,12 +34,10 @@ const CHARACTERS_PER_ROUND = 20;
 const rounds = Number(process.argv[2] ?? 100_000);
 if (!Number.isSafeInteger(rounds) || rounds < 1) throw new RangeError('rounds must be a positive whole number');
 
-/** CPU time rather than wall time, so that other work on the machine counts for less. */
 function microsecondsPerText(texts: readonly string[], repeats: number): number {
-  const before = process.cpuUsage();
+  const spent = stopwatch();
   for (let i = 0; i < repeats; i++) for (const text of texts) readAmount(text);
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / (repeats * texts.length);
+  return spent().cpuMicroseconds / (repeats * texts.length);
 }
 
 microsecondsPerText([...SHORT.zh, ...SHORT.en], Math.ceil(rounds / 5));

@@ -19,6 +19,7 @@ import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../test/
 import { anyPostgres } from '../test/support/postgres.js';
 import { Service, times } from '../test/support/service.js';
 import { CONNECTIONS, sendPayments } from './support/load.js';
+import { latencySummary, millisecondsOf, printCommitRate } from './support/figures.js';
 
 const LOOK_UPS = 200;
 const PAGE_COMMITS = 500;
@@ -43,14 +44,6 @@ async function fill(service: Service): Promise<void> {
   await service.stop();
 }
 
-async function rate(name: string, commits: number, work: () => Promise<unknown>): Promise<void> {
-  const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
-  await work();
-  const { user, system } = process.cpuUsage(cpuBefore);
-  const perSecond = Math.round((commits * 1_000) / (performance.now() - startedAt));
-  console.log(`${name}: ${perSecond} commits/s, ${((user + system) / commits).toFixed(1)} µs of CPU each`);
-}
-
 async function scan(log: EventLog): Promise<Place[]> {
   const places: Place[] = [];
   for (let page; (page = await log.readAll(places.length, PAGE_COMMITS)).length > 0;)
@@ -69,14 +62,11 @@ async function latency(
   for (const place of places) {
     const log = await open();
     await log.lastPosition();
-    const startedAt = performance.now();
-    await read(log, place);
-    took.push(performance.now() - startedAt);
+    took.push(await millisecondsOf(() => read(log, place)));
     await log.close();
   }
-  const at = (share: number): string =>
-    took.toSorted((a, b) => a - b)[Math.floor(took.length * share)]?.toFixed(2) ?? '';
-  console.log(`${name}: median ${at(0.5)} ms, p99 ${at(0.99)} ms`);
+  const { medianMs, p99Ms } = latencySummary(took);
+  console.log(`${name}: median ${medianMs} ms, p99 ${p99Ms} ms`);
 }
 
 async function readStream(log: EventLog, { stream }: Place): Promise<number> {
@@ -91,13 +81,13 @@ async function measure(url: string, folder: string): Promise<void> {
   const places = await scan(log);
   const sample = places.filter((_, index) => index % Math.ceil(places.length / LOOK_UPS) === 0);
   const reads = async (tier: string): Promise<void> => {
-    await rate(`${tier} scan`, places.length, () => scan(log));
+    await printCommitRate(`${tier} scan`, places.length, () => scan(log));
     await latency(`${tier} look-up`, open, sample, (fresh, { stream, revision }) => fresh.read(stream, revision, 1));
     await latency(`${tier} read of a user's whole stream`, open, sample, readStream);
   };
 
   await reads('hot');
-  await rate('archive, read back and prune', places.length, async () => {
+  await printCommitRate('archive, read back and prune', places.length, async () => {
     for await (const { name } of archiveOld(log, pruner, () => true)) process.stderr.write(`${name}\r`);
   });
   const { commits, segments, bytes, plainBytes } = await log.cold.catalogue.totals();
@@ -107,7 +97,7 @@ async function measure(url: string, folder: string): Promise<void> {
       `${(plainBytes / bytes).toFixed(1)} to 1`,
   );
   await reads('cold');
-  await rate('verify', commits, () => verifyArchive(log));
+  await printCommitRate('verify', commits, () => verifyArchive(log));
   await Promise.all([log.close(), pruner.close()]);
 }
 

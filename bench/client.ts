@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { createClient } from '#client';
 import { Payer, stockDirectory } from '../test/support/payer.js';
 import { Service } from '../test/support/service.js';
+import { median, stopwatch } from './support/figures.js';
 
 const { values: options } = parseArgs({
   options: { calls: { type: 'string', default: '2000' }, rounds: { type: 'string', default: '5' } },
@@ -11,10 +12,9 @@ const { values: options } = parseArgs({
 const [calls, rounds] = [Number(options.calls), Number(options.rounds)];
 
 async function microsecondsPerCall(call: () => Promise<unknown>): Promise<number> {
-  const before = process.cpuUsage();
+  const spent = stopwatch();
   for (let done = 0; done < calls; done++) await call();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / calls;
+  return spent().cpuMicroseconds / calls;
 }
 
 const service = await Service.create();
@@ -42,8 +42,7 @@ try {
   for (let round = 0; round <= rounds; round++)
     for (const { call, costs } of results) costs.push(await microsecondsPerCall(call));
   for (const { name, costs } of results) {
-    const median = costs.slice(1).sort((a, b) => a - b)[rounds >> 1] ?? NaN;
-    console.log(`${name.padEnd(8)}${median.toFixed(0).padStart(6)} µs of CPU a call`);
+    console.log(`${name.padEnd(8)}${median(costs.slice(1)).toFixed(0).padStart(6)} µs of CPU a call`);
   }
 } finally {
   await service.destroy();

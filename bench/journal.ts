@@ -7,6 +7,7 @@ import { Configuration, ProjectionRunner, type RecordedCommit, ReadModels } from
 import { closeStores, createServices, openStores, Settings } from '#server';
 import { Clock, DAY_MS } from '#time';
 import { scratchFolder } from '../test/support/scratch.js';
+import { peakMegabytes, stopwatch } from './support/figures.js';
 
 const BATCH = 2_000;
 const [USERS, MERCHANTS, AGENTS, DAYS] = [10_000, 200, 5, 365];
@@ -35,16 +36,10 @@ function commitOf(index: number): RecordedCommit {
 
 async function measure(step: string, work: () => Promise<unknown>): Promise<void> {
   await services.get(Configuration).refresh();
-  const [started, before] = [performance.now(), process.cpuUsage()];
+  const spent = stopwatch();
   await work();
-  const { user, system } = process.cpuUsage(before);
-  const peakMB = Math.round(process.resourceUsage().maxRSS / 1_000);
-  results.push({
-    step,
-    ms: Math.round(performance.now() - started),
-    cpuMs: Math.round((user + system) / 1_000),
-    peakMB,
-  });
+  const { ms, cpuMicroseconds } = spent();
+  results.push({ step, ms: Math.round(ms), cpuMs: Math.round(cpuMicroseconds / 1_000), peakMB: peakMegabytes() });
 }
 
 Logger.overrideLogger(['error']);

@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { copyLog, EMPTY_HEAD, type EventLog, headAfter, nextCommit, openEventLog } from '#event-log';
 import { startPostgres } from '../test/support/postgres.js';
+import { printCommitRate } from './support/figures.js';
 
 const WRITERS = 64;
 const EVENTS = ['IntentRecorded', 'AmountValidated', 'PaymentAuthorized'].map((type) => ({
@@ -18,25 +19,15 @@ async function write(log: EventLog, stream: string, count: number): Promise<void
   }
 }
 
-async function measure(name: string, commits: number, work: () => Promise<unknown>): Promise<void> {
-  const [start, cpuStart] = [performance.now(), process.cpuUsage()];
-  await work();
-  const { user, system } = process.cpuUsage(cpuStart);
-  const perSecond = Math.round((commits * 1_000) / (performance.now() - start));
-  console.log(
-    `${name}: ${perSecond} commits/s, ${Math.round((user + system) / commits)} µs of this process's CPU each`,
-  );
-}
-
 const each = Math.ceil(Number(process.argv[2] ?? 100_000) / WRITERS);
 const postgres = await startPostgres();
 try {
   const log = await openEventLog(process.argv[3] ?? (await postgres.newDatabase()));
   const copy = await openEventLog(await postgres.newDatabase());
-  await measure('append', each * WRITERS, () =>
+  await printCommitRate('append', each * WRITERS, () =>
     Promise.all(Array.from({ length: WRITERS }, (_, writer) => write(log, `user-${writer}`, each))),
   );
-  await measure('copy to PostgreSQL', each * WRITERS, () => copyLog(log, copy));
+  await printCommitRate('copy to PostgreSQL', each * WRITERS, () => copyLog(log, copy));
   await Promise.all([log.close(), copy.close()]);
 } finally {
   await postgres.stop();

@@ -8,6 +8,7 @@ import { connectMcp, overHttp, type Revision } from '../test/support/mcp.js';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, PIN, stockDirectory } from '../test/support/payer.js';
 import { CLI, Service, times } from '../test/support/service.js';
 import { openTask } from '../test/support/tasks.js';
+import { median, millisecondsOf, rounded } from './support/figures.js';
 
 const { values: options } = parseArgs({
   options: { payments: { type: 'string', default: '2000' }, rounds: { type: 'string', default: '3' } },
@@ -65,25 +66,15 @@ async function serviceCpuMs(service: Service): Promise<number> {
   return Number(/^process_cpu_seconds_total\S* (\S+)$/m.exec(metrics)?.[1]) * 1_000;
 }
 
-function median(values: readonly number[]): number {
-  return Number((values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN).toFixed(2));
-}
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const startedAt = performance.now();
-  await work();
-  return performance.now() - startedAt;
-}
-
 async function measure(service: Service, open: typeof rest): Promise<Record<string, number>> {
   const { payer, token, mandateId } = await newErrand(service);
   const startedAt = performance.now();
   const door = await open(service.url, token);
   const connectMs = performance.now() - startedAt;
   const alone: number[] = [];
-  while (alone.length < PAYMENTS / 10) alone.push(await timed(() => door.pay(mandateId)));
+  while (alone.length < PAYMENTS / 10) alone.push(await millisecondsOf(() => door.pay(mandateId)));
   const [inTurn, cpuBefore] = [pLimit(AT_ONCE), await serviceCpuMs(service)];
-  const tookMs = await timed(() => times(PAYMENTS, () => inTurn(() => door.pay(mandateId))));
+  const tookMs = await millisecondsOf(() => times(PAYMENTS, () => inTurn(() => door.pay(mandateId))));
   const cpuMs = (await serviceCpuMs(service)) - cpuBefore;
   await door.close?.();
   const { length } = await payer.charges();
@@ -110,7 +101,9 @@ try {
   }
   const row = (door: string): object => {
     const own = runs.filter(({ name }) => name === door).map(({ figures }) => figures);
-    return Object.fromEntries(Object.keys(own[0] ?? {}).map((key) => [key, median(own.map((run) => run[key] ?? NaN))]));
+    return Object.fromEntries(
+      Object.keys(own[0] ?? {}).map((key) => [key, rounded(median(own.map((run) => run[key] ?? NaN)), 2)]),
+    );
   };
   console.log(`One user, embedded, median of ${ROUNDS} runs of ${PAYMENTS} payments`);
   console.table(Object.fromEntries(Object.keys(DOORS).map((door) => [door, row(door)])));

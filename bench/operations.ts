@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { type Answer, type Command, Ledger, systemOrigin } from '#ledger';
 import { Admission, Metrics, ObservedLedger } from '#operations';
 import { createMasterKey, Settings, withServices } from '#server';
+import { stopwatch } from './support/figures.js';
 
 const ROUNDS = Number(process.argv[2] ?? 300_000);
 
@@ -16,10 +17,9 @@ const EXECUTION = [{ type: 'Executed' }];
 
 async function microsecondsOf(step: () => unknown): Promise<number> {
   for (let round = 0; round < ROUNDS / 10; round++) await step();
-  const start = process.cpuUsage();
+  const spent = stopwatch();
   for (let round = 0; round < ROUNDS; round++) await step();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / ROUNDS;
+  return spent().cpuMicroseconds / ROUNDS;
 }
 
 /** Answers at once with the command's input as its events, so that only what is wrapped around it takes time. */

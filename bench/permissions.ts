@@ -2,6 +2,7 @@
 // Usage: node dist/bench/permissions.js [checks]
 import { type Enforcer, newEnforcer, newModelFromString } from 'casbin';
 import { type AccessPolicy, type Asker, type NodeSpec, type Rule, Tree } from '#consent';
+import { median, stopwatch } from './support/figures.js';
 
 const LINES = 10;
 const TYPES_PER_LINE = 10;
@@ -98,15 +99,14 @@ function treeContender(fieldsPerType: number, questionCount: number): Contender 
   };
 }
 
-/** CPU time rather than wall time, so that other work on the machine counts for less. */
 function microsecondsPerCheck({ questions, checks: wanted, allows }: Contender): number {
   const passes = Math.ceil(wanted / questions.length);
-  const before = process.cpuUsage();
+  const spent = stopwatch();
   let allowed = 0;
   for (let pass = 0; pass < passes; pass++) for (const question of questions) if (allows(question)) allowed++;
-  const { user, system } = process.cpuUsage(before);
+  const { cpuMicroseconds } = spent();
   if (allowed === 0) throw new Error('Nothing was allowed, so nothing was measured');
-  return (user + system) / (passes * questions.length);
+  return cpuMicroseconds / (passes * questions.length);
 }
 
 const enforcer = await casbin();
@@ -123,13 +123,12 @@ if (small.questions.some((question) => small.allows(question) !== rival.allows(q
 // The last asks about too many different fields for the processor's caches to hold them.
 const contenders = [rival, small, treeContender(1_000, QUESTIONS), treeContender(1_000, 100 * QUESTIONS)];
 const rounds = range(ROUNDS).map(() => contenders.map(microsecondsPerCheck));
-const median = (column: number): number =>
-  rounds.map((round) => round[column] ?? NaN).sort((a, b) => a - b)[ROUNDS >> 1] ?? NaN;
+const medianOf = (column: number): number => median(rounds.map((round) => round[column] ?? NaN));
 console.log(`${RULES.length} rules. Median of ${ROUNDS} rounds.`);
 console.table(
   contenders.map(({ name }, column) => ({
     name,
-    'µs/check': Number(median(column).toFixed(3)),
-    'times faster than casbin': Math.round(median(0) / median(column)),
+    'µs/check': Number(medianOf(column).toFixed(3)),
+    'times faster than casbin': Math.round(medianOf(0) / medianOf(column)),
   })),
 );

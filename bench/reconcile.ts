@@ -13,8 +13,8 @@ import { closeStores, openStores, projectInThread, Settings, withServices } from
 import { DAY_MS } from '#time';
 import { reportLine, STRIPE_HEADER } from '../test/finance/reconciliation-desk.js';
 import { scratchFolder } from '../test/support/scratch.js';
+import { peakMegabytes, stopwatch } from './support/figures.js';
 
-const MEGABYTE = 1_000_000;
 const START = Date.UTC(2025, 2, 1);
 const PERIOD = { from: START, to: START + 30 * DAY_MS };
 const MASTER_KEY = Buffer.alloc(32, 1).toString('base64');
@@ -98,14 +98,14 @@ function measure(folder: string): Promise<object> {
     const projecting = projectInThread(settingsOf(folder), done.signal);
     const stalls = monitorEventLoopDelay();
     stalls.enable();
-    const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
+    const spent = stopwatch();
     const request = { provider: 'sandbox', period: PERIOD };
     const { statement } = await services
       .get(StatementImporter)
       .importFile(join(folder, 'report.csv'), request, systemOrigin('bench'));
-    const importedAt = performance.now();
+    const importMs = spent().ms;
     const { report } = await services.get(Reconciler).attempt(statement.runId ?? '');
-    const [endedAt, { user, system }] = [performance.now(), process.cpuUsage(cpuBefore)];
+    const total = spent();
     done.abort();
     await projecting;
 
@@ -119,11 +119,11 @@ function measure(folder: string): Promise<object> {
     const seconds = (ms: number): number => Math.round(ms / 100) / 10;
     return {
       rows,
-      importSeconds: seconds(importedAt - startedAt),
-      reconcileSeconds: seconds(endedAt - importedAt),
-      totalSeconds: seconds(endedAt - startedAt),
-      cpuSeconds: seconds((user + system) / 1_000),
-      peakMB: Math.round((process.resourceUsage().maxRSS * 1024) / MEGABYTE),
+      importSeconds: seconds(importMs),
+      reconcileSeconds: seconds(total.ms - importMs),
+      totalSeconds: seconds(total.ms),
+      cpuSeconds: seconds(total.cpuMicroseconds / 1_000),
+      peakMB: peakMegabytes(),
       longestStallMs: Math.round(stalls.max / 1e6),
     };
   });

@@ -1,10 +1,8 @@
 // Usage: node dist/bench/replay.js [EVENTS] [USERS]
 // Makes real payments, then times the commands, start-up included, at a tenth of the events and at all of them, so that
 // growth in memory shows. With one user it is the worst case for memory.
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import type { INestApplicationContext } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { type BacktestReport, type ReplayReport, Traces, trailProjection } from '#audit';
@@ -16,13 +14,14 @@ import { Policies } from '#policy';
 import { createMasterKey, runBackground, Settings, withServices } from '#server';
 import { scratchFolder } from '../test/support/scratch.js';
 import { eventually, times } from '../test/support/service.js';
+import { measureCommand } from './support/command.js';
+import { latencySummary } from './support/figures.js';
 
 const EVENTS = Number(process.argv[2] ?? 1_000_000);
 const USERS = Number(process.argv[3] ?? Math.ceil(EVENTS / 1_000));
 const EVENTS_PER_PAYMENT = 5;
 const AT_ONCE = 64;
 const LOOK_UPS = 1_000;
-const REPORT_USAGE = `process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())));`;
 const ROOMY = {
   autoMaxMinor: 1_000,
   autoDailyMinor: 1e12,
@@ -88,30 +87,18 @@ async function grow(services: INestApplicationContext, events: number): Promise<
     spent.push(performance.now() - started);
     if (items.length < EVENTS_PER_PAYMENT) throw new Error('A trace lacks events');
   }
-  const at = (share: number): number => Number(spent.toSorted((a, b) => a - b)[share * LOOK_UPS]?.toFixed(2));
-  return { medianMs: at(0.5), p99Ms: at(0.99) };
+  return latencySummary(spent);
 }
 
 function measure(...args: string[]): object {
-  const preload = pathToFileURL(join(folder.path, 'usage.mjs')).href;
-  const command = ['--import', preload, 'bin/countersign.js', ...args, '--json', '--data', folder.path];
-  const started = performance.now();
-  const [result = '', usage = ''] = execFileSync(process.execPath, command, { env: {}, maxBuffer: 2 ** 26 })
-    .toString()
-    .split('\n');
-  const seconds = (performance.now() - started) / 1_000;
-  const { events, changed, undecided } = JSON.parse(result) as ReplayReport & Partial<BacktestReport>;
+  const { result, figures } = measureCommand([...args, '--data', folder.path]);
+  const { changed, undecided } = result as ReplayReport & Partial<BacktestReport>;
   if (undecided) throw new Error(`${undecided} commands could not be decided`);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage) as NodeJS.ResourceUsage;
-  return {
-    ...{ events, changed, seconds: Number(seconds.toFixed(2)), perSecond: Math.round(events / seconds) },
-    ...{ perCpuSecond: Math.round((events * 1e6) / (userCPUTime + systemCPUTime)), peakMB: Math.round(maxRSS / 1_000) },
-  };
+  return { ...figures, changed };
 }
 
 try {
   createMasterKey(settings);
-  writeFileSync(join(folder.path, 'usage.mjs'), REPORT_USAGE);
   writeFileSync(join(folder.path, 'draft.json'), JSON.stringify(DRAFT));
   for (const events of [EVENTS / 10, EVENTS]) {
     const work = async (services: INestApplicationContext): Promise<object> => {

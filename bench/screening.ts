@@ -5,6 +5,7 @@ import { type LocalModel, modelEnvironment, openModel } from '#screening';
 import { measureEntities, measureMeaning, measureNeeds } from '../test/screening/measure-model.js';
 import { LANGUAGES } from '../test/screening/model-cases.js';
 import { piiCorpus } from '../test/screening/score.js';
+import { stopwatch } from './support/figures.js';
 
 /** Each is repeated to the size under test. */
 const TEXTS = {
@@ -35,13 +36,11 @@ const TEXTS = {
   'invisible characters': '1\u200b',
 };
 
-/** By CPU time, so that other work on the machine counts for less. */
 function megabytesPerSecond(piece: string, megabytes: number): number {
   const text = piece.repeat((megabytes * 1e6) / Buffer.byteLength(piece));
-  const before = process.cpuUsage();
+  const spent = stopwatch();
   detect(text);
-  const { user, system } = process.cpuUsage(before);
-  return Number((Buffer.byteLength(text) / (user + system)).toFixed(1));
+  return Number((Buffer.byteLength(text) / spent().cpuMicroseconds).toFixed(1));
 }
 
 function measureDetector(megabytes: number): void {

@@ -11,22 +11,23 @@ import {
   writeStatement,
 } from '../libs/finance/test/statement-files.js';
 import { scratchFolder } from '../test/support/scratch.js';
+import { peakMegabytes, rounded, stopwatch } from './support/figures.js';
 
 const MEGABYTE = 1_000_000;
 
 async function measure(path: string, format: string): Promise<object> {
   const mapping = format === 'csv' ? parseColumnMapping(GENERATED_MAPPING) : undefined;
-  const [started, cpuBefore] = [performance.now(), process.cpuUsage()];
+  const spent = stopwatch();
   let rows = 0;
   for await (const part of readStatement(path, { mapping })) if (part.type === 'rows') rows += part.rows.length;
-  const { user, system } = process.cpuUsage(cpuBefore);
+  const { ms, cpuMicroseconds } = spent();
   return {
     format,
     rows,
     fileMB: Math.round(statSync(path).size / MEGABYTE),
-    seconds: Math.round((performance.now() - started) / 10) / 100,
-    cpuSeconds: Math.round((user + system) / 10_000) / 100,
-    peakMB: Math.round((process.resourceUsage().maxRSS * 1024) / MEGABYTE),
+    seconds: rounded(ms / 1_000, 2),
+    cpuSeconds: rounded(cpuMicroseconds / 1e6, 2),
+    peakMB: peakMegabytes(),
   };
 }
 

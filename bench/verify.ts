@@ -1,14 +1,13 @@
 // Usage: node dist/bench/verify.js [EVENTS]
 // Verifies bundles of a tenth of the events and of all of them. The heap is capped, so any growth with events fails.
-import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { pathToFileURL } from 'node:url';
 import { EMPTY_HEAD, type Head, headAfter, nextCommit } from '#event-log';
 import { type Entry, Frontier, leafHash, signCheckpoint, SigningKey, writeBundle } from '#proofs';
 import { scratchFolder } from '../test/support/scratch.js';
+import { measureCommand } from './support/command.js';
 
 const HEAP_MB = 48;
 const USERS = 10_000;
@@ -19,7 +18,6 @@ const COMMITS = [
   { input: 200, types: ['Executed'] },
 ];
 const EVENTS_PER_COMMIT = 2.5;
-const REPORT_USAGE = `process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())));`;
 
 const key = new SigningKey('countersign/bench', '01'.repeat(32));
 const id = (text: string): string => hash('md5', text).slice(0, 24);
@@ -43,7 +41,7 @@ function* pagesOf(commits: number): Generator<Entry[]> {
   yield page;
 }
 
-async function measure(folder: string, events: number, preload: string): Promise<object> {
+async function measure(folder: string, events: number): Promise<object> {
   const commits = Math.ceil(events / EVENTS_PER_COMMIT);
   const tree = new Frontier();
   for (const page of pagesOf(commits)) for (const entry of page) tree.add(leafHash(entry.hash));
@@ -51,37 +49,16 @@ async function measure(folder: string, events: number, preload: string): Promise
   const { note } = signCheckpoint(key, key.verifier.name, tree);
   await writeBundle(folder, { checkpoint: note, pages: Readable.from(pagesOf(commits)) });
 
-  const command = ['bin/countersign.js', 'audit', 'verify', folder, '--key', key.verifier.toString(), '--json'];
-  const started = performance.now();
-  const [result = '', usage = ''] = execFileSync(process.execPath, [
-    `--max-old-space-size=${HEAP_MB}`,
-    '--import',
-    preload,
-    ...command,
-  ])
-    .toString()
-    .split('\n');
-  const seconds = (performance.now() - started) / 1_000;
-  const verified = (JSON.parse(result) as { events: number }).events;
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage) as NodeJS.ResourceUsage;
-  return {
-    events: verified,
-    bundleMB: Math.round(statSync(join(folder, 'commits.jsonl')).size / 1e6),
-    seconds: Number(seconds.toFixed(2)),
-    perSecond: Math.round(verified / seconds),
-    perCpuSecond: Math.round((verified * 1e6) / (userCPUTime + systemCPUTime)),
-    peakMB: Math.round(maxRSS / 1_000),
-  };
+  const command = ['audit', 'verify', folder, '--key', key.verifier.toString()];
+  const { figures } = measureCommand(command, [`--max-old-space-size=${HEAP_MB}`]);
+  return { ...figures, bundleMB: Math.round(statSync(join(folder, 'commits.jsonl')).size / 1e6) };
 }
 
 const events = Number(process.argv[2] ?? 1_000_000);
 const scratch = scratchFolder();
 try {
-  const preload = join(scratch.path, 'usage.mjs');
-  writeFileSync(preload, REPORT_USAGE);
   const results: object[] = [];
-  for (const count of [events / 10, events])
-    results.push(await measure(join(scratch.path, String(count)), count, pathToFileURL(preload).href));
+  for (const count of [events / 10, events]) results.push(await measure(join(scratch.path, String(count)), count));
   console.table(results);
 } finally {
   scratch.remove();

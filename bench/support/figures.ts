@@ -8,6 +8,41 @@ export function median(values: readonly number[]): number {
   return quantile(values, 0.5);
 }
 
+export function latencySummary(milliseconds: readonly number[]): { medianMs: number; p99Ms: number } {
+  return { medianMs: rounded(median(milliseconds), 2), p99Ms: rounded(quantile(milliseconds, 0.99), 2) };
+}
+
+export function rounded(value: number, places: number): number {
+  return Number(value.toFixed(places));
+}
+
+export interface Spent {
+  readonly ms: number;
+  /** Of this process. Other work on the machine counts for less in it than in `ms`. */
+  readonly cpuMicroseconds: number;
+}
+
+/** Each call of the result gives what has been spent since the start. */
+export function stopwatch(): () => Spent {
+  const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
+  return () => {
+    const { user, system } = process.cpuUsage(cpuBefore);
+    return { ms: performance.now() - startedAt, cpuMicroseconds: user + system };
+  };
+}
+
+export async function printCommitRate(name: string, commits: number, work: () => Promise<unknown>): Promise<void> {
+  const spent = stopwatch();
+  await work();
+  const { ms, cpuMicroseconds } = spent();
+  const each = (cpuMicroseconds / commits).toFixed(1);
+  console.log(`${name}: ${Math.round((commits * 1_000) / ms)} commits/s, ${each} µs of this process's CPU each`);
+}
+
+export function peakMegabytes({ maxRSS }: NodeJS.ResourceUsage = process.resourceUsage()): number {
+  return Math.round((maxRSS * 1_024) / 1e6);
+}
+
 export async function millisecondsOf(work: () => Promise<unknown>): Promise<number> {
   const startedAt = performance.now();
   await work();
