@@ -1,5 +1,5 @@
 // Full load on the embedded service for a long time. Then, with all that stored: its start, its rate beside an empty
-// one's, and a user with a long history. Needs Linux, and about 15 GB of disk.
+// one's, a user with a long history, and the console's queries. Needs Linux, and about 15 GB of disk.
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -7,6 +7,7 @@ import { pause } from '#time';
 import { type Contender, measure, startCountersign } from './support/contenders.js';
 import { median, millisecondsOf, residentMegabytes } from './support/figures.js';
 import { sendPayments } from './support/load.js';
+import { timeQueries } from './support/queries.js';
 
 const EVENTS_PER_PAYMENT = 5;
 const USERS = 10_000;
@@ -81,6 +82,7 @@ try {
   contenders.push(empty);
   await compare(`${USERS} users`, userIds, empty, empty.userIds);
   await compare('The user with a long history', veteran, empty, empty.userIds.slice(0, 1));
+  console.table(await timeQueries(service, userIds[1] ?? ''));
   await large.audit(payments);
   console.log('The sandbox and the ledger agree');
 } finally {

@@ -102,7 +102,7 @@ export class Trail {
       .tables<{ trail: TrailRow }>()
       .selectFrom('trail')
       .select(['at', 'position', 'stream', 'revision'])
-      .where(matching('trail', { stream: filter.stream, trace_id: filter.traceId }, { actor_id: filter.actorId }));
+      .where(matching('trail', { trace_id: filter.traceId, stream: filter.stream }, { actor_id: filter.actorId }));
     const { items, nextCursor } = await pagedByTime(filter, query);
     const found = await Promise.all(items.map(({ stream, revision }) => this.log.read(stream, revision, 1)));
     return { items: found.flat().map(commitViewOf), nextCursor };

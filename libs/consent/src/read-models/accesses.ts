@@ -72,7 +72,7 @@ export class Accesses {
       .selectFrom('accesses')
       .selectAll()
       .where(
-        matching('accesses', { user_key: userKey }, { agent_id: agentId, outcome, field: isField ? field : undefined }),
+        matching('accesses', { user_key: userKey }, { field: isField ? field : undefined, agent_id: agentId, outcome }),
       );
     if (field !== undefined && !isField)
       query = query.where(sql<boolean>`substr(field || '.', 1, ${sql.lit(field.length + 1)}) = ${`${field}.`}`);

@@ -9,23 +9,19 @@ export const ERA_COMMITS = 2 ** 17;
 
 type Criteria = Readonly<Record<string, string | undefined>>;
 
-/** Rows whose columns have these values. A criterion that is undefined is left out. */
+/**
+ * Rows whose columns have these values. A criterion that is undefined is left out. Only the first of the rest is looked
+ * up in an index, so list the most telling first: SQLite has no statistics to choose by.
+ */
 export function matching(table: string, scattered: Criteria, others: Criteria = {}): RawBuilder<SqlBool> {
-  const selective = equalities(scattered, sql``);
-  if (selective.length === 0) return allOf(equalities(others, sql``));
+  const given = Object.entries({ ...scattered, ...others }).filter(([, value]) => value !== undefined);
+  // Appending nothing keeps the planner off a column's index.
+  const conditions = given.map(
+    ([column, value], index) => sql`${sql.ref(column)} ${index === 0 ? sql`` : sql`|| ''`} = ${value}`,
+  );
   const inAnyEra = sql`era in (
     with recursive eras (era) as (select max(era) from ${sql.table(table)} union all select era - 1 from eras where era > 0)
     select era from eras)`;
-  // Appending nothing keeps the planner off the other columns' indexes, which it would prefer for needing no sort.
-  return allOf([inAnyEra, ...selective, ...equalities(others, sql`|| ''`)]);
-}
-
-function equalities(criteria: Criteria, suffix: RawBuilder<unknown>): RawBuilder<unknown>[] {
-  return Object.entries(criteria).flatMap(([column, value]) =>
-    value === undefined ? [] : [sql`${sql.ref(column)} ${suffix} = ${value}`],
-  );
-}
-
-function allOf(conditions: readonly RawBuilder<unknown>[]): RawBuilder<SqlBool> {
-  return sql<SqlBool>`(${sql.join([sql`true`, ...conditions], sql` and `)})`;
+  const isScattered = given.some(([column]) => column in scattered);
+  return sql<SqlBool>`(${sql.join([isScattered ? inAnyEra : sql`true`, ...conditions], sql` and `)})`;
 }

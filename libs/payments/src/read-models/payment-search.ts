@@ -52,6 +52,8 @@ export class PaymentSearch {
 
   async payments(filter: PaymentFilter): Promise<Page<PaymentView>> {
     const { userKey, agentId, merchantId, reference, currency, status } = filter;
+    const parties = { merchant_id: merchantId, agent_id: agentId, currency };
+    // Nearly every payment is executed, and any other status is the rarest thing to look for.
     const query = (await this.models.fresh(paymentsProjection))
       .tables<PaymentTables>()
       .selectFrom('payments')
@@ -59,8 +61,8 @@ export class PaymentSearch {
       .where(
         matching(
           'payments',
-          { user_key: userKey, reference },
-          { agent_id: agentId, merchant_id: merchantId, currency, status },
+          { reference, user_key: userKey },
+          status === 'executed' ? { ...parties, status } : { status, ...parties },
         ),
       );
     const { items, nextCursor } = await pagedByTime(filter, query);

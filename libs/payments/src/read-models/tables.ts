@@ -77,7 +77,7 @@ export const paymentMigrations: Migrations = {
       .execute();
     await db.schema.createIndex('payments_by_time').on('payments').column('at').execute();
     await db.schema.createIndex('payments_by_user').on('payments').columns(['era', 'user_key', 'at']).execute();
-    for (const column of ['agent_id', 'merchant_id', 'status']) {
+    for (const column of ['agent_id', 'merchant_id', 'currency', 'status']) {
       await db.schema.createIndex(`payments_by_${column}`).on('payments').columns([column, 'at']).execute();
     }
     await db.schema
