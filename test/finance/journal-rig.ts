@@ -18,7 +18,7 @@ import { closingOf } from '../support/books.js';
 import { scratchFolder } from '../support/scratch.js';
 
 export const ORIGIN = systemOrigin('test');
-export const STRIPE = { provider: 'stripe', account: 'acct_1', sandbox: false };
+const STRIPE = { provider: 'stripe', account: 'acct_1', sandbox: false };
 
 const hex = (count: number) => count.toString(16).padStart(24, '0');
 

@@ -4,7 +4,7 @@ import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
-export const DESKTOP = { viewport: { width: 1360, height: 860 } };
+const DESKTOP = { viewport: { width: 1360, height: 860 } };
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome'];
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];

@@ -12,7 +12,7 @@ export function codeAt(text: string, index: number): number {
   return index < text.length ? text.charCodeAt(index) : 0;
 }
 
-export function skipDigits(text: string, start: number): number {
+function skipDigits(text: string, start: number): number {
   let end = start;
   while (isDigit(codeAt(text, end))) end++;
   return end;

@@ -9,7 +9,7 @@ import { STAFF_ROLES, type StaffIdentity } from './domain/staff-sessions.js';
 import { Links } from './links.js';
 import { SignInOptions } from './sign-in-options.js';
 
-export const OIDC_CALLBACK_PATH = '/v1/console/oidc/callback';
+const OIDC_CALLBACK_PATH = '/v1/console/oidc/callback';
 
 const FLOW_MS = 10 * MINUTE_MS;
 const FLOW_BINDING = 'oidc flow';

@@ -8,7 +8,7 @@ const ANSWER_TIMEOUT_MS = 5_000;
 /** Nothing here reads BullMQ's stream of events. */
 const MAX_EVENTS = 100;
 /** For each kind of job. */
-export const MAX_LISTED_FAILURES = 1_000;
+const MAX_LISTED_FAILURES = 1_000;
 
 export interface QueueAddress {
   readonly url: string;

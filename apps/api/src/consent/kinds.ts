@@ -1,7 +1,7 @@
 import { ROOT } from '#consent';
 import { freeText, type Kind, line, matching } from '../http/kinds.js';
 
-export const MAX_REASON_LENGTH = 1_000;
+const MAX_REASON_LENGTH = 1_000;
 
 export const node: Kind = matching(
   /^(?=.{1,128}$)[A-Za-z][\w-]*(\.[\w-]+){0,7}$/,

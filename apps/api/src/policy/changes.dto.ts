@@ -21,7 +21,7 @@ import { nested, Optional, Required } from '../http/validation.js';
 const MAX_ROLLOUT_AGENTS = 200;
 const SECTIONS = 'Sections of the policy, as in its PUT. Each replaces its namesake in the version in force.';
 
-export const versionNumber = integer(1, Number.MAX_SAFE_INTEGER);
+const versionNumber = integer(1, Number.MAX_SAFE_INTEGER);
 
 /** Its form depends on the kind in the path, so `parseDraft` checks the rest. */
 const draft: Kind = {

@@ -26,7 +26,7 @@ export function addKeyCommands(program: Command): void {
   keys.command('revoke').description('revoke a key').argument('<id>').addOption(dataOption()).action(revoke);
 }
 
-export async function initialise(flags: DeploymentFlags): Promise<Record<KeyRole, string>> {
+async function initialise(flags: DeploymentFlags): Promise<Record<KeyRole, string>> {
   const [{ createMasterKey, withServices }, { ApiKeys }] = await Promise.all([import('#server'), import('#identity')]);
   const settings = await settingsFrom(flags);
   createMasterKey(settings);

@@ -19,7 +19,7 @@ const MAX_CONNECTIONS = 5;
 /** SQLite waits for a lock without yielding, so it may not wait long. */
 const SQLITE_BUSY_MS = 200;
 const MAX_FIELD_CHARACTERS = 4 * 2 ** 20;
-export const SQLITE_SCHEME = 'sqlite:';
+const SQLITE_SCHEME = 'sqlite:';
 
 type Row = Readonly<Record<string, unknown>>;
 

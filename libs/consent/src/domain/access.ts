@@ -19,7 +19,7 @@ import { type ConsentFacts, Judge, refused, type Unconsented } from './judge.js'
 import { plan, type Planned, type Subject } from './plan.js';
 import { rootTaskOf } from './state.js';
 
-export const MAX_REQUESTS_PER_TASK = 10;
+const MAX_REQUESTS_PER_TASK = 10;
 const MAX_OPEN_REQUESTS = 500;
 
 export const ACCESS_CHANGED = 'access_changed';

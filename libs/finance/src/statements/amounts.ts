@@ -2,7 +2,7 @@ import { Convention } from './convention.js';
 import { BadValue } from './refusals.js';
 
 /** Amounts are held exactly, as integers of this many decimals: the most that any provider writes. */
-export const SCALE_DIGITS = 5;
+const SCALE_DIGITS = 5;
 
 export type DecimalMark = '.' | ',';
 

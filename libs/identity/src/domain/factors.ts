@@ -89,7 +89,7 @@ interface Factors {
 }
 
 /** A new PIN or authenticator replaces the old one. Passkeys add up, since each may be on a device of its own. */
-export function slotOf({ type, factorId }: Factor): string {
+function slotOf({ type, factorId }: Factor): string {
   return type === 'passkey' ? factorId : type;
 }
 

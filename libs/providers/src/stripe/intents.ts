@@ -13,7 +13,7 @@ export function readIntent(stripe: Stripe, id: string): Promise<Intent> {
   return answer(stripe.paymentIntents.retrieve(id, WITH_CHARGE));
 }
 
-export function findIntents(stripe: Stripe, order: ChargeOrder): Promise<Intent[]> {
+function findIntents(stripe: Stripe, order: ChargeOrder): Promise<Intent[]> {
   const created = { gte: Math.floor(order.authorizedAt / 1000) - MAX_CLOCK_SKEW_SECONDS };
   const list = stripe.paymentIntents.list({ customer: order.route.customer, created, limit: PAGE_SIZE });
   return scan(list, (intent) => ourIds(intent).paymentId === order.paymentId);

@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { Squeezed, type Word } from '#detector';
 import { numbersWrittenIn } from './numbers.js';
 
-export const MAX_PHRASE_LENGTH = 48;
+const MAX_PHRASE_LENGTH = 48;
 /** A value with more telling words than this is prose, most of whose single words give nothing away. */
 const MAX_WORDS_IN_A_NAME = 8;
 const MAX_CHARACTERS_IN_A_NAME = 24;

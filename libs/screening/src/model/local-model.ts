@@ -8,7 +8,7 @@ import type { Backend, Topic } from './backend.js';
 import { CATEGORY_TOPICS } from './categories.js';
 
 /** Even at a token a character, a passage fits the 512 tokens of a small encoder. */
-export const PASSAGE_LENGTH = 480;
+const PASSAGE_LENGTH = 480;
 /** A name that one passage cuts in two is whole in the next. */
 const PASSAGE_OVERLAP = 40;
 

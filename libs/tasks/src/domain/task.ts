@@ -78,7 +78,7 @@ export type TaskEvent =
 /** What payments write to the same stream. An utterance that came with a payment belongs to no task. */
 type Neighbour = { readonly type: 'UserFrozen' | 'UserUnfrozen' } | { readonly type: 'UtteranceRecorded' };
 
-export const taskKey = (taskId: string): string => `task ${taskId}`;
+const taskKey = (taskId: string): string => `task ${taskId}`;
 
 /** Updates `task` in place. */
 function evolveTask(task: TaskDraft | undefined, event: TaskEvent, at: number): TaskDraft | undefined {

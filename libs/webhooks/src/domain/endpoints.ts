@@ -4,7 +4,7 @@ import { SECOND_MS } from '#time';
 import type { NoticeKind } from './notices.js';
 
 /** As many as one worker serves at once, so that endpoints which hang can never take another's turn. */
-export const MAX_ENDPOINTS = 16;
+const MAX_ENDPOINTS = 16;
 
 /** A URL's path and query often hold a token, so the log gets only its origin and the vault's name for the whole. */
 export interface Destination {

@@ -8,7 +8,7 @@ import { PIN, type Stage } from '../stage.js';
 import { AGENTS, HABITS, type Shop, SHOPS, STAFF, USERS, type Ware } from './town.js';
 
 export const DAYS = 30;
-export const TIME_ZONE = 'Asia/Shanghai';
+const TIME_ZONE = 'Asia/Shanghai';
 
 /** The start of the UTC day so many days before `now`. That is 08:00 in Shanghai. */
 export const morningOf = (daysAgo: number, now: number): number => (Math.floor(now / DAY_MS) - daysAgo) * DAY_MS;

@@ -25,7 +25,7 @@ export interface OwnRequest {
 }
 
 /** A user who has no factor cannot be asked for one. */
-export function lackOfProof(stream: StreamView, { own }: OwnRequest): Refusal | undefined {
+function lackOfProof(stream: StreamView, { own }: OwnRequest): Refusal | undefined {
   return own && enrolledFactors(stream).length > 0 ? lackOfFactor(stream, own.factor) : undefined;
 }
 
@@ -104,7 +104,7 @@ export const recordExport: Decider<OwnRequest> = {
     isErased(stream) ? keyDestroyed() : (lackOfProof(stream, request) ?? [{ type: 'UserDataExported' }]),
 };
 
-export const MAX_HOLDS = 100;
+const MAX_HOLDS = 100;
 
 export const placeHold: Decider<{ holdId: string; sealedReason: string }, ErasureEvent> = {
   name: 'PlaceLegalHold',

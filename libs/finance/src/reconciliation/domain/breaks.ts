@@ -78,7 +78,7 @@ export interface Break {
   readonly notes: readonly (Note & { readonly by: Actor; readonly at: number })[];
 }
 
-export const MAX_NOTES = 100;
+const MAX_NOTES = 100;
 const BREAK_STREAMS = `${FINANCE_STREAMS}breaks-`;
 const BREAK_ID = /^brk_([0-9a-f])[0-9a-f]{23}$/;
 
@@ -117,7 +117,7 @@ export function evolveBreak(known: Break | undefined, event: BreakEvent, at: num
   return { ...known, notes, status: 'resolved', closedAt: at, resolvedBy: event.by, adjustment: event.adjustment };
 }
 
-export function findBreak(stream: StreamView, breakId: string): Break | undefined {
+function findBreak(stream: StreamView, breakId: string): Break | undefined {
   const history = stream.recall(breakId) as readonly RecordedEvent<BreakEvent>[];
   return history.reduce<Break | undefined>(
     (known, { event, context }) => evolveBreak(known, event, context.at),
