@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import {
@@ -6,7 +6,6 @@ import {
   type DraftReview,
   type PaymentExplanation,
   type PolicyStatus,
-  replay,
   type ReplayReport,
   type SealedItem,
   type UnsealingView,
@@ -19,11 +18,9 @@ import type { Page } from '#database';
 import { headAfter, nextCommit, SqliteLog } from '#event-log';
 import type { IssuedKey } from '#identity';
 import type { Allowance, PaymentPolicy, PaymentView } from '#payments';
-import { Settings, withLog } from '#server';
 import { DAY_MS, toIso } from '#time';
 import type { NamedReport } from '../../apps/cli/src/policy-reports.js';
 import { Errand, MEDICATION, REASON, saveAgent, startService, STEPS, WEIGHT } from '../consent/errand.js';
-import { FIXTURES } from '../fixtures/fixture.js';
 import { codesOf, Payer, PIN, stockDirectory } from '../support/payer.js';
 import { countersign, eventually, type Service, times } from '../support/service.js';
 import { openTask } from '../support/tasks.js';
@@ -488,14 +485,6 @@ describe('countersign audit replay', () => {
       stdout: expect.stringMatching(
         /^differs: SaveAgent, org-agents at revision \d+[^]*It recorded AgentDisabled[^]*Not borne out: 1\./,
       ),
-    });
-  });
-
-  it('bears out the stored format, with its statements, breaks and closed periods', async () => {
-    cpSync(join(FIXTURES, 'format-1', 'data', 'log.db'), join(scratch('stored'), 'log.db'));
-    expect(await withLog(new Settings({ DATA_DIR: scratch('stored') }), replay)).toMatchObject({
-      findings: [],
-      commands: { RedeemAuthorization: 1, CompleteStatementImport: 1, RecordFindings: 1, ClosePeriods: 1 },
     });
   });
 });

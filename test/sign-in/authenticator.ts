@@ -1,4 +1,12 @@
-import { generateKeyPairSync, hash, randomBytes, sign } from 'node:crypto';
+import {
+  createPrivateKey,
+  createPublicKey,
+  generateKeyPairSync,
+  hash,
+  type KeyObject,
+  randomBytes,
+  sign,
+} from 'node:crypto';
 import { isoCBOR } from '@simplewebauthn/server/helpers';
 
 const PRESENT = 0x01;
@@ -9,6 +17,12 @@ export interface Options {
   publicKey: { challenge: string; user?: { id: string } };
 }
 
+export interface SavedPasskey {
+  id: string;
+  privateKey: string;
+  userHandle?: string;
+}
+
 type Cbor = Parameters<typeof isoCBOR.encode>[0];
 
 const text = (bytes: Uint8Array | string) => Buffer.from(bytes).toString('base64url');
@@ -16,13 +30,27 @@ const sha256 = (data: string) => hash('sha256', data, 'buffer');
 
 /** A device with one ES256 passkey, and the browser in front of it. */
 export class Authenticator {
-  readonly keys = generateKeyPairSync('ec', { namedCurve: 'P-256' });
-  private readonly id = randomBytes(16);
+  readonly keys: { privateKey: KeyObject; publicKey: KeyObject };
+  private readonly id: Buffer;
   private userHandle: string | undefined;
   /** Synced passkeys leave it at zero, so it is no help against a replay. */
   counter = 0;
 
-  constructor(private readonly origin: string) {}
+  constructor(
+    private readonly origin: string,
+    saved?: SavedPasskey,
+  ) {
+    this.keys = saved
+      ? { privateKey: createPrivateKey(saved.privateKey), publicKey: createPublicKey(saved.privateKey) }
+      : generateKeyPairSync('ec', { namedCurve: 'P-256' });
+    this.id = saved ? Buffer.from(saved.id, 'base64url') : randomBytes(16);
+    this.userHandle = saved?.userHandle;
+  }
+
+  save(): SavedPasskey {
+    const privateKey = this.keys.privateKey.export({ format: 'pem', type: 'pkcs8' }).toString();
+    return { id: text(this.id), privateKey, userHandle: this.userHandle };
+  }
 
   create({ publicKey }: Options, { fmt = 'none', attStmt = new Map<string, Cbor>() } = {}) {
     this.userHandle = publicKey.user?.id;
