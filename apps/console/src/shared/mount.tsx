@@ -1,4 +1,5 @@
 import { MantineProvider } from '@mantine/core';
+import { notifyManager } from '@tanstack/react-query';
 import { type ReactNode, StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import './base.css';
@@ -11,6 +12,8 @@ export function mount(page: ReactNode): void {
   const nonce = document.querySelector<HTMLMetaElement>('meta[property=csp-nonce]')?.nonce ?? '';
   // The scroll lock under a dialog looks for its nonce under this name.
   Object.assign(globalThis, { __webpack_nonce__: nonce });
+  // By default a button learns on a timer that it is sending, and on a busy device a second click gets in first.
+  notifyManager.setScheduler(queueMicrotask);
   document.documentElement.lang = locale;
   createRoot(document.getElementById('root') ?? document.body).render(
     <StrictMode>
