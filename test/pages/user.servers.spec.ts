@@ -266,7 +266,7 @@ it('lets a user page their history, block, revoke, freeze, export and erase', as
   await phone.signIn();
   await phone.sees('CN¥45.00 · The books', 'overview');
   await phone.tap('Change limits');
-  await phone.type('Daily limit', '1,5');
+  await phone.type('Daily limit', '0,500');
   await phone.tap('Save');
   await phone.sees('enter an amount such as', 'limits');
   await phone.tap('Cancel');

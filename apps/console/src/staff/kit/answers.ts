@@ -1,23 +1,22 @@
-import { isCurrency, toMinor } from '#money';
+import { isCurrency, minorDigits } from '#money';
 import { messages } from '../../shared/language.js';
+import { typedMinor, typedNumber } from '../../shared/typed.js';
 
 const t = messages({
   en: {
-    amount: (text: string, currency: string) => `“${text}” is not an amount of ${currency}. Write it like 1234.50.`,
+    amount: (text: string, currency: string, example: string) =>
+      `“${text}” is not an amount of ${currency}. Write it like ${example}.`,
     currency: (text: string) => `“${text}” is not a currency code, such as CNY or USD.`,
     integer: (text: string) => `“${text}” is not a whole number.`,
     json: (cause: string) => `This is not valid JSON: ${cause}`,
   },
   zh: {
-    amount: (text, currency) => `“${text}”不是有效的 ${currency} 金额，请按 1234.50 的格式填写。`,
+    amount: (text, currency, example) => `“${text}”不是有效的 ${currency} 金额，请按 ${example} 的格式填写。`,
     currency: (text) => `“${text}”不是有效的币种代码，例如 CNY、USD。`,
     integer: (text) => `“${text}”不是整数。`,
     json: (cause) => `JSON 格式有误：${cause}`,
   },
 });
-
-/** A comma counts only between thousands: "12,50" may mean 12.50, and must not be read as 1250. */
-const GROUPED = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
 
 /** What a person put in a form. A reader throws, in words for that person, when a field is not what it should be. */
 export class Answers {
@@ -55,7 +54,7 @@ export class Answers {
   }
 
   integer(name: string): number {
-    const text = this.digits(name);
+    const text = typedNumber(this.text(name));
     if (!/^\d{1,15}$/.test(text)) throw new Error(t.integer(this.text(name)));
     return Number(text);
   }
@@ -71,8 +70,9 @@ export class Answers {
   }
 
   minor(name: string, currency: string): number {
-    const minor = toMinor(this.digits(name), currency);
-    if (minor === undefined) throw new Error(t.amount(this.text(name), currency));
+    const minor = typedMinor(this.text(name), currency);
+    const example = (1234).toFixed(minorDigits(currency));
+    if (minor === undefined) throw new Error(t.amount(this.text(name), currency, example));
     return minor;
   }
 
@@ -82,11 +82,5 @@ export class Answers {
     } catch (error) {
       throw new Error(t.json((error as Error).message), { cause: error });
     }
-  }
-
-  /** A Chinese keyboard types full-width digits. */
-  private digits(name: string): string {
-    const text = this.text(name).normalize('NFKC');
-    return GROUPED.test(text) ? text.replaceAll(',', '') : text;
   }
 }

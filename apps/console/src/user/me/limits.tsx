@@ -2,9 +2,10 @@ import '@mantine/core/styles/Progress.css';
 import { Button, Progress, TextInput } from '@mantine/core';
 import { type ReactElement, useState } from 'react';
 import type { Schemas } from '#client';
-import { toDecimal, toMinor } from '#money';
+import { toDecimal } from '#money';
 import { money } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
+import { typedMinor } from '../../shared/typed.js';
 import { useStepUp } from '../factors/step-up.js';
 import { api, useAction } from '../kit/api.js';
 import { Fault, Objection } from '../kit/faults.js';
@@ -93,8 +94,7 @@ export function Limits({ allowance }: LimitsProps): ReactElement {
 
 function parsed(name: Name, text: string, currency: string): number | undefined {
   if (text === '') return undefined;
-  // Commas count only between thousands: "1,5" may mean one and a half.
-  const amountMinor = toMinor(/^\d{1,3}(,\d{3})+(\.\d+)?$/.test(text) ? text.replaceAll(',', '') : text, currency);
+  const amountMinor = typedMinor(text, currency);
   if (amountMinor === undefined || amountMinor < 0) throw new Objection(t.notAnAmount(t.names[name]));
   return amountMinor;
 }
