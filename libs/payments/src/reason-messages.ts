@@ -1,5 +1,5 @@
 import type { Language } from '#directory';
-import { formatMoney, type Money } from '#money';
+import { formatMoney, isCurrency, type Money, toMinor } from '#money';
 import type { Reason, ReasonCode } from './domain/reasons.js';
 
 /** English, then Chinese. They hold no text from an agent or a merchant, so an agent can relay them as they are. */
@@ -157,13 +157,20 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
   ],
 };
 
+/** Written like the amount that it is compared with, unless it is no whole number of a known currency's minor units. */
+function formatSaid({ value, currency }: NonNullable<Reason<ReasonCode>['said']>): string {
+  if (currency === null) return value;
+  const amountMinor = isCurrency(currency) ? toMinor(value, currency) : undefined;
+  return amountMinor === undefined ? `${currency} ${value}` : formatMoney({ amountMinor, currency });
+}
+
 export function messageOf({ code, minor, count, said }: Reason<ReasonCode>, money: Money, language: Language): string {
   const figures: Record<string, () => string> = {
     amount: () => formatMoney(money),
     currency: () => money.currency,
     minor: () => formatMoney({ amountMinor: minor ?? 0, currency: money.currency }),
     count: () => String(count),
-    said: () => [said?.currency, said?.value].join(' ').trim(),
+    said: () => (said ? formatSaid(said) : ''),
   };
   return MESSAGES[code][language === 'en' ? 0 : 1].replace(
     /\{(\w+)\}/g,

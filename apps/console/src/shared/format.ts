@@ -1,4 +1,5 @@
-import { minorDigits, type Money, toDecimal } from '#money';
+import type { Schemas } from '#client';
+import { isCurrency, minorDigits, type Money, toDecimal, toMinor } from '#money';
 import { locale } from './language.js';
 
 type Instant = string | number | Date;
@@ -12,6 +13,13 @@ export function money(amount: Money): string {
     minimumFractionDigits: digits,
     maximumFractionDigits: digits,
   }).format(toDecimal(amount) as `${number}`);
+}
+
+/** What the user said, which may name no currency, or a fraction that its currency lacks. */
+export function stated({ value, currency }: Schemas['StatedAmount']): string {
+  if (currency === null) return value;
+  const amountMinor = isCurrency(currency) ? toMinor(value, currency) : undefined;
+  return amountMinor === undefined ? `${currency} ${value}` : money({ amountMinor, currency });
 }
 
 export function count(value: number): string {

@@ -230,3 +230,13 @@ it('has a whole sentence for every reason, in both languages', () => {
     expect(messageOf(reason, { amountMinor: 1, currency: 'CNY' }, 'zh')).toMatch(/^[^{}]+。$/u);
   }
 });
+
+it.each([
+  ['150.00', 'JPY', 'JPY 150'],
+  ['1990.00', 'CNY', 'CNY 1,990.00'],
+  ['0.50', 'JPY', 'JPY 0.50'],
+  ['250.00', null, '250.00'],
+])('writes the %s %s that the user said as %s', (value, currency, written) => {
+  const reason = { code: 'amount_mismatch', said: { value, currency } } as const;
+  expect(messageOf(reason, { amountMinor: 1, currency: 'CNY' }, 'en')).toContain(`You said ${written}, but`);
+});

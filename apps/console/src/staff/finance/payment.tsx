@@ -1,6 +1,7 @@
 import { List, Stack, Textarea } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { Schemas } from '#client';
+import { stated } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';
 import { api, useApi } from '../kit/api.js';
@@ -144,7 +145,7 @@ function Details({ payment }: { payment: Payment }): ReactElement {
         [w.user, userId ? linked({ userId }, userId) : <UserId id={userId} />],
         [w.agent, linked({ agentId }, payment.agentName ?? agentId)],
         [t.needed, payment.status !== 'rejected' && term(payment.tier)],
-        [t.said, said && `${said.currency ?? ''} ${said.value}`],
+        [t.said, said && stated(said)],
         [t.expires, expiresAt && <Time at={expiresAt} />],
         [t.mandate, mandateId && <Id id={mandateId} />],
         [t.followedBy, followedBy && <Id id={followedBy} href={`/payments/${followedBy}`} />],

@@ -2,8 +2,7 @@ import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Redirect } from 'wouter';
 import type { Schemas } from '#client';
-import { toMinor } from '#money';
-import { dateTime, money } from '../../shared/format.js';
+import { dateTime, money, stated } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { useStepUp } from '../factors/step-up.js';
 import { api } from '../kit/api.js';
@@ -110,13 +109,6 @@ function PaymentQuestion({ payment }: PaymentProps): ReactElement {
 }
 
 /** Words that named no currency are shown without one. */
-function stated({ value, currency }: Schemas['StatedAmount']): string {
-  const amountMinor = currency === null ? undefined : toMinor(value, currency);
-  return currency === null || amountMinor === undefined
-    ? `${currency ?? ''} ${value}`
-    : money({ amountMinor, currency });
-}
-
 function Contradiction({ payment, code }: PaymentProps & { code: string }): ReactElement {
   return (
     <section className="contradiction" role="alert">
