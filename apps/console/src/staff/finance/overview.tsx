@@ -82,6 +82,12 @@ function MerchantName({ id }: { id: string }): ReactElement {
   return <Untrusted>{useApi('getMerchant', { path: { id } }).data?.name ?? id}</Untrusted>;
 }
 
+/** Finance cannot read the directory of agents, but each payment names its own. */
+function AgentName({ id }: { id: string }): ReactElement {
+  const latest = useApi('listPayments', { query: { agentId: id, limit: 1 } }).data?.items[0];
+  return <Untrusted>{latest?.agentName ?? id}</Untrusted>;
+}
+
 function Ranking(props: { by: 'merchant' | 'agent'; selection: Selection; currency: string }): ReactElement {
   const { by, selection, currency } = props;
   const totals = useApi('listJournalTotals', { query: { ...selection, by, limit: MAX_PAGE } });
@@ -100,7 +106,7 @@ function Ranking(props: { by: 'merchant' | 'agent'; selection: Selection; curren
               <div key={id}>
                 <Group justify="space-between" wrap="nowrap">
                   <To href={pathTo('/payments', { [`${by}Id`]: id })}>
-                    {by === 'merchant' ? <MerchantName id={id} /> : <Untrusted>{id}</Untrusted>}
+                    {by === 'merchant' ? <MerchantName id={id} /> : <AgentName id={id} />}
                   </To>
                   <span className="amount">{amount(paidMinor, currency)}</span>
                 </Group>

@@ -3,12 +3,11 @@ import { FlaskConical } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Schemas } from '#client';
 import { messages } from '../../shared/language.js';
-import { Untrusted } from '../../shared/untrusted.js';
 import { ChoiceFilter, DayFilters, FilterBar, TextFilter, useFilters } from '../kit/filters.js';
 import { Page } from '../kit/page.js';
 import { type Column, PagedTable } from '../kit/table.js';
 import { term } from '../kit/terms.js';
-import { Amount, Code, Status, Time, UserId } from '../kit/values.js';
+import { Amount, Code, ShortName, Status, Time, UserId } from '../kit/values.js';
 import { w } from '../kit/words.js';
 
 const t = messages({
@@ -66,10 +65,10 @@ const COLUMNS: Column<Payment>[] = [
       </Group>
     ),
   },
-  { head: w.merchant, cell: ({ merchantName, merchantId }) => <Untrusted>{merchantName ?? merchantId}</Untrusted> },
+  { head: w.merchant, cell: ({ merchantName, merchantId }) => <ShortName>{merchantName ?? merchantId}</ShortName> },
   { head: t.order, cell: ({ reference }) => reference && <Code>{reference}</Code>, minor: true },
   { head: w.user, cell: ({ userId }) => <UserId id={userId} />, minor: true },
-  { head: w.agent, cell: ({ agentName, agentId }) => <Untrusted>{agentName ?? agentId}</Untrusted>, minor: true },
+  { head: w.agent, cell: ({ agentName, agentId }) => <ShortName>{agentName ?? agentId}</ShortName>, minor: true },
   { head: w.time, cell: ({ createdAt }) => <Time at={createdAt} />, minor: true },
 ];
 

@@ -3,14 +3,14 @@ import type { ReactElement } from 'react';
 import { Redirect } from 'wouter';
 import type { RequestOf, Schemas } from '#client';
 import { messages } from '../../shared/language.js';
-import { Quoted } from '../../shared/untrusted.js';
+import { Quoted, Untrusted } from '../../shared/untrusted.js';
 import { api, useApi } from '../kit/api.js';
 import { DayFilters, FilterBar, FilterTabs, TextFilter, useFilters } from '../kit/filters.js';
 import { Action } from '../kit/form.js';
-import { Loaded, Page } from '../kit/page.js';
+import { Facts, Loaded, Page } from '../kit/page.js';
 import { type Column, PagedTable } from '../kit/table.js';
 import { term } from '../kit/terms.js';
-import { Amount, amount, Status, Time, Who } from '../kit/values.js';
+import { Amount, amount, Status, Time, UserId, Who } from '../kit/values.js';
 import { w } from '../kit/words.js';
 
 const t = messages({
@@ -18,6 +18,8 @@ const t = messages({
     title: 'Refunds',
     hint: 'To make a refund, open its payment.',
     userId: 'User ID',
+    paid: 'Paid',
+    refundedSoFar: 'Refunded so far',
     askedBy: 'Asked by',
     approvedBy: 'Approved by',
     empty: 'No refunds here',
@@ -36,6 +38,8 @@ const t = messages({
     askedBy: '申请人',
     approvedBy: '批准人',
     empty: '暂无退款',
+    paid: '已付金额',
+    refundedSoFar: '已退金额',
     read: '查看原因',
     sealed: '退款原因已加密，查看行为将连同您的姓名一并记录。',
     given: '由退款申请人填写',
@@ -50,7 +54,27 @@ type Refund = Schemas['Refund'];
 
 const STATUSES: Refund['status'][] = ['needs_approval', 'processing', 'refunded', 'failed', 'declined'];
 
-function RefundActions({ refund: { id, status, amountMinor, currency } }: { refund: Refund }): ReactElement {
+/** The queue shows only sums, and nobody should answer without knowing whose money it is. */
+function RefundedPayment({ id }: { id: string }): ReactElement {
+  return (
+    <Loaded query={useApi('getPayment', { path: { id } })}>
+      {(payment) => (
+        <Facts
+          of={[
+            [w.merchant, <Untrusted>{payment.merchantName ?? payment.merchantId}</Untrusted>],
+            [w.user, <UserId id={payment.userId} />],
+            [t.paid, <Amount of={payment} />],
+            [t.refundedSoFar, amount(payment.refundedMinor, payment.currency)],
+            [w.time, <Time at={payment.createdAt} />],
+          ]}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+function RefundActions({ refund }: { refund: Refund }): ReactElement {
+  const { id, paymentId, status, amountMinor, currency } = refund;
   const [path, sum] = [{ id }, amount(amountMinor, currency)];
   return (
     <Group gap={4} justify="flex-end">
@@ -70,8 +94,10 @@ function RefundActions({ refund: { id, status, amountMinor, currency } }: { refu
             title={t.approve(sum)}
             hint={t.approveHint}
             submit={() => api.approveRefund({ path })}
-            done={(refund) => (refund.status === 'needs_approval' ? t.needsMore : term(refund.status))}
-          />
+            done={(after) => (after.status === 'needs_approval' ? t.needsMore : term(after.status))}
+          >
+            <RefundedPayment id={paymentId} />
+          </Action>
           <Action
             look="row"
             danger
@@ -79,7 +105,9 @@ function RefundActions({ refund: { id, status, amountMinor, currency } }: { refu
             title={t.decline(sum)}
             submit={() => api.declineRefund({ path })}
             done={term('declined')}
-          />
+          >
+            <RefundedPayment id={paymentId} />
+          </Action>
         </>
       )}
     </Group>

@@ -101,6 +101,15 @@ export function Id({ id, href, whole = false }: { id: string; href?: string; who
   );
 }
 
+/** A name in a wide table. A long one is cut short, or it would push every row's later columns out of view. */
+export function ShortName({ children }: { children: string }): ReactElement {
+  return (
+    <span className="short-name" title={children}>
+      <Untrusted>{children}</Untrusted>
+    </span>
+  );
+}
+
 export function UserId({ id }: { id: string | null | undefined }): ReactElement {
   return id ? <Untrusted>{id}</Untrusted> : <Dim>{w.erased}</Dim>;
 }
