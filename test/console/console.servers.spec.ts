@@ -73,7 +73,7 @@ describe('finance', () => {
       await route.fetch({ headers: await route.request().allHeaders() });
       await route.abort();
     });
-    await desk.send({ Amount: '１２.５０' });
+    await desk.send({ Amount: '１２。５０' });
     await desk.sees('The service cannot be reached');
     await desk.page.unroute('**/refunds');
     await desk.send();
@@ -90,7 +90,10 @@ describe('finance', () => {
     await desk.sees('行程取消了');
     await desk.press('Done', desk.dialog);
     await desk.tab.check('refunds');
-    await desk.act('Approve');
+    await desk.press('Approve');
+    await desk.dialog.getByText('Refunded so far').waitFor();
+    await desk.send();
+    await desk.dialog.waitFor({ state: 'detached' });
     expect(await list('finance', '/v1/refunds?status=needs_approval')).toEqual([]);
   });
 
@@ -267,10 +270,29 @@ describe('an admin', () => {
 
     await desk.go('API keys');
     await desk.press('Issue a key');
-    await desk.send({ 'Who or what': 'Night shift' });
+    await desk.dialog.getByLabel('Who or what').fill('Night shift');
+    // A double click on a busy device: no timer runs between the two.
+    await desk.dialog.locator('button[type=submit]').evaluate(async (button: { click: () => void }) => {
+      button.click();
+      for (let turn = 0; turn < 20; turn++) await Promise.resolve();
+      button.click();
+    });
     const key = await desk.dialog.getByText(/^csk_/).innerText();
     await desk.press('Done', desk.dialog);
+    expect(
+      (await list<Schemas['ApiKey']>('admin', '/v1/keys')).filter(({ name }) => name === 'Night shift'),
+    ).toHaveLength(1);
     const colleague = await Desk.open(browser, `${demo.api.url}/console/refunds#key=${key}`);
+    await colleague.sees('Asked by');
+    await desk.page.reload();
+    const member = desk.main
+      .getByRole('table', { name: 'Signed in to the console' })
+      .getByRole('row', { name: 'Night shift' });
+    await desk.act('End sessions', {}, member);
+    await member.waitFor({ state: 'detached' });
+    await colleague.page.reload();
+    await colleague.page.getByLabel('API key').fill(key);
+    await colleague.press('Sign in');
     await colleague.sees('Asked by');
     await desk.act('Revoke', {}, desk.row('Night shift'));
     await colleague.page.getByRole('link', { name: 'Payments' }).click();

@@ -44,7 +44,13 @@ export function openIdCases(serviceOf: () => Service, providerOf: () => Daemon) 
 
     const [again, other] = [await signIn('treasurer'), await signIn('inspector')];
     expect((await whoIs(again.jar)).body.id).toBe(profile.id);
+    const listed = async () => {
+      const { items } = await service.call<{ items: { id: string }[] }>(service.keys.admin, 'GET /v1/console/members');
+      return items.filter(({ id }) => id === profile.id);
+    };
+    expect(await listed()).toMatchObject([{ name: 'The  treasurer', method: 'oidc' }]);
     await service.call(service.keys.admin, `DELETE /v1/console/members/${profile.id}/sessions`);
+    expect(await listed()).toEqual([]);
     expect([(await whoIs(jar)).status, (await whoIs(again.jar)).status]).toEqual([401, 401]);
     expect((await whoIs(other.jar)).body).toMatchObject({ name: 'inspector@corp.example', roles: ['auditor'] });
   });

@@ -60,6 +60,17 @@ export class StaffSessions {
     return this.ledger.transact({ stream: STREAM, decider: signOutStaff, input, origin });
   }
 
+  /** The latest live session of each member who has one. */
+  async signedIn(): Promise<StaffSession[]> {
+    const live = (stream: StreamView): StaffSession[] =>
+      [...stream.state(staffSessionsSlice).values()].filter((session) =>
+        isLive(session, stream.now, this.operations.lastKnown),
+      );
+    const sessions = await this.ledger.read(STREAM, live, { urgent: true });
+    const latest = new Map(sessions.map((session) => [session.memberId, session]));
+    return [...latest.values()].filter(({ method, memberId }) => method !== 'key' || this.keys.isLive(memberId, true));
+  }
+
   /** The identity provider does not tell us when someone leaves, so an admin can end their sessions. */
   async closeAllOf(memberId: string, origin: Origin): Promise<void> {
     const own = (stream: StreamView): StaffSession[] =>

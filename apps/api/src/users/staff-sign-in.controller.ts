@@ -1,6 +1,7 @@
 import { Body, Controller, Delete, Get, Logger, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiExcludeEndpoint, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { type Page, pagedById } from '#database';
 import {
   ApiKeys,
   type Caller,
@@ -19,6 +20,7 @@ import { By, traceIdOf } from '../http/access.js';
 import { Cookies } from '../http/cookies.js';
 import { line, matching } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
+import { PageQuery } from '../http/paging.js';
 import { Always, Sometimes } from '../http/replies.js';
 import { Optional, Path, Required } from '../http/validation.js';
 
@@ -100,10 +102,25 @@ export class StaffSignInController {
     this.cookies.clear(reply, 'staff');
   }
 
+  @Get('members')
+  @Operation({
+    summary: 'List the staff who are signed in to the console',
+    description: 'Each appears once, as of their latest session.',
+    roles: ['admin'],
+    pageOf: StaffProfile,
+  })
+  async listSignedInStaff(@Query() query: PageQuery): Promise<Page<StaffProfile>> {
+    const sessions = await this.sessions.signedIn();
+    return pagedById(
+      query,
+      sessions.map((session) => profileOf(session, session.expiresAt)),
+    );
+  }
+
   @Delete('members/:id/sessions')
   @Operation({
     summary: "End all of a staff member's sessions",
-    description: 'The id is the one beside their name in the log.',
+    description: 'The id is the one in the list of members, and beside their name in the log.',
     roles: ['admin'],
     stops: true,
   })

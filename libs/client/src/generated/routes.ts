@@ -130,6 +130,7 @@ export const ROUTES = {
   listReconciliations: {"method":"GET","path":"/v1/reconciliations"},
   listRefunds: {"method":"GET","path":"/v1/refunds"},
   listSandboxCharges: {"method":"GET","path":"/v1/sandbox/charges"},
+  listSignedInStaff: {"method":"GET","path":"/v1/console/members"},
   listSources: {"method":"GET","path":"/v1/users/{id}/sources"},
   listSpending: {"method":"GET","path":"/v1/spending"},
   listStatements: {"method":"GET","path":"/v1/statements"},

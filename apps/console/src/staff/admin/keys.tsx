@@ -7,7 +7,7 @@ import { Untrusted } from '../../shared/untrusted.js';
 import type { Answers } from '../kit/answers.js';
 import { api, useApi } from '../kit/api.js';
 import { Action } from '../kit/form.js';
-import { Loaded, Page } from '../kit/page.js';
+import { Loaded, Page, Section } from '../kit/page.js';
 import { Secret } from '../kit/secret.js';
 import { useOwnId, useRole } from '../kit/session.js';
 import { type Column, PagedTable } from '../kit/table.js';
@@ -27,9 +27,13 @@ const t = messages({
     revokeHint: 'It stops working within a second, and its console sessions end. This cannot be undone.',
     own: 'You are signed in with this key.',
     rate: 'Rate limit',
-    endSessions: "End someone's sessions",
-    endHint:
-      'Give the ID that the log has beside their name. They can sign in again unless their key or account is taken away.',
+    signedIn: 'Signed in to the console',
+    nobody: 'Nobody is signed in',
+    method: 'Signed in with',
+    methods: { key: 'A key', oidc: 'Single sign-on' },
+    until: 'Until',
+    endSessions: 'End sessions',
+    endHint: 'They are signed out everywhere. They can sign in again unless their key or account is taken away.',
     perSecond: 'Requests a second, on each instance',
     usual: (rate: string) => `It now has the default of ${rate}.`,
     special: 'Leave it empty to go back to the default.',
@@ -45,8 +49,13 @@ const t = messages({
     revokeHint: '密钥将在一秒内失效，其控制台会话随之结束。此操作无法撤销。',
     own: '您当前正使用此密钥登录。',
     rate: '限流',
-    endSessions: '结束某人的会话',
-    endHint: '请填写日志中其姓名旁的编号。除非撤销其密钥或账号，否则对方仍可重新登录。',
+    signedIn: '已登录控制台的人员',
+    nobody: '当前无人登录',
+    method: '登录方式',
+    methods: { key: '密钥', oidc: '单点登录' },
+    until: '有效期至',
+    endSessions: '结束会话',
+    endHint: '对方将在所有设备上退出登录。除非撤销其密钥或账号，否则仍可重新登录。',
     perSecond: '每个实例每秒的请求数',
     usual: (rate) => `当前使用默认值 ${rate}。`,
     special: '留空则恢复默认值。',
@@ -108,17 +117,32 @@ const COLUMNS: Column<Key>[] = [
   { cell: (key) => <KeyActions of={key} /> },
 ];
 
-function EndSessions(): ReactElement {
-  const end = (answers: Answers): Promise<unknown> => api.closeStaffSessions({ path: { id: answers.text('id') } });
-  return (
-    <Action danger label={t.endSessions} hint={t.endHint} submit={end} done={term('ended')}>
-      <TextInput name="id" label={w.id} required data-autofocus />
-    </Action>
-  );
-}
+const MEMBER_COLUMNS: Column<Schemas['StaffProfile']>[] = [
+  { head: w.name, cell: ({ name }) => <Untrusted>{name}</Untrusted> },
+  { head: t.role, cell: ({ roles }) => roles.map((role) => term(role)).join(' · ') },
+  { head: w.id, cell: ({ id }) => <Id id={id} />, minor: true },
+  { head: t.method, cell: ({ method }) => t.methods[method], minor: true },
+  { head: t.until, cell: ({ expiresAt }) => expiresAt && <Time at={expiresAt} />, minor: true },
+  {
+    cell: ({ id, name }) => (
+      <Group justify="flex-end">
+        <Action
+          look="row"
+          danger
+          label={t.endSessions}
+          title={`${t.endSessions} · ${name}`}
+          hint={t.endHint}
+          submit={() => api.closeStaffSessions({ path: { id } })}
+          done={term('ended')}
+        />
+      </Group>
+    ),
+  },
+];
 
 export function Keys(): ReactElement {
-  const issue = useRole('admin') && (
+  const isAdmin = useRole('admin');
+  const issue = isAdmin && (
     <Action
       look="primary"
       label={t.issue}
@@ -132,19 +156,19 @@ export function Keys(): ReactElement {
     </Action>
   );
   return (
-    <Page
-      title={t.title}
-      hint={t.hint}
-      actions={
-        issue && (
-          <>
-            <EndSessions />
-            {issue}
-          </>
-        )
-      }
-    >
+    <Page title={t.title} hint={t.hint} actions={issue}>
       <PagedTable list="listKeys" request={{}} label={t.title} columns={COLUMNS} />
+      {isAdmin && (
+        <Section title={t.signedIn}>
+          <PagedTable
+            list="listSignedInStaff"
+            request={{}}
+            label={t.signedIn}
+            columns={MEMBER_COLUMNS}
+            empty={[t.nobody]}
+          />
+        </Section>
+      )}
     </Page>
   );
 }

@@ -397,6 +397,9 @@ class Operations:
     def list_sandbox_charges(self, *, cursor: str | None = None, limit: int | None = None, user_id: str | None = None, **options: t.Unpack[Options]) -> Call[Page[m.SandboxCharge]]:
         "List what the sandbox provider's own books say it charged."; return Call("GET", "/v1/sandbox/charges", options, query={"cursor": cursor, "limit": limit, "userId": user_id})
     @listing
+    def list_signed_in_staff(self, *, cursor: str | None = None, limit: int | None = None, **options: t.Unpack[Options]) -> Call[Page[m.StaffProfile]]:
+        "List the staff who are signed in to the console."; return Call("GET", "/v1/console/members", options, query={"cursor": cursor, "limit": limit})
+    @listing
     def list_sources(self, id: str, **options: t.Unpack[Options]) -> Call[Page[m.UserSource]]:
         "List the sources that a user's data is read from."; return Call("GET", "/v1/users/{id}/sources", options, path={"id": id})
     @listing
