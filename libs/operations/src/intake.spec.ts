@@ -1,6 +1,7 @@
+import type { Refusal } from '#refusal';
 import { Intake, MAX_WAITING, MAX_WAITING_PER_PARTY } from './intake.js';
 
-const codeOf = (turn: Promise<true>) => turn.then(String, ({ code }: { code: string }) => code);
+const codeOf = (turn: Promise<true>) => turn.then(String, (refusal: unknown) => (refusal as Refusal).code);
 const count = (codes: string[], code: string) => codes.filter((each) => each === code).length;
 
 describe('the intake', () => {

@@ -19,7 +19,6 @@ import {
   type Question,
   READ_STATUSES,
   type ReadRequest,
-  type ReadResult,
   Reads,
   type Statistic,
   STATISTICS,
