@@ -6,7 +6,9 @@ import ts from 'typescript';
 
 const [root] = process.argv.slice(2);
 const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-const declared = { ...dependencies, ...peerDependencies };
+// The bundle holds Nest, with its attempts to load packages that it marks as optional.
+const optional = JSON.parse(readFileSync('node_modules/@nestjs/core/package.json', 'utf8')).peerDependenciesMeta;
+const declared = { ...dependencies, ...peerDependencies, ...optional };
 const files = readdirSync(join(root, 'dist'), { recursive: true }).filter((file) => /^(apps|libs).*\.js$/.test(file));
 
 for (const file of files) {

@@ -54,17 +54,12 @@ export class PaymentSearch {
     const { userKey, agentId, merchantId, reference, currency, status } = filter;
     const parties = { merchant_id: merchantId, agent_id: agentId, currency };
     // Nearly every payment is executed, and any other status is the rarest thing to look for.
+    const others = status === 'executed' ? { ...parties, status } : { status, ...parties };
     const query = (await this.models.fresh(paymentsProjection))
       .tables<PaymentTables>()
       .selectFrom('payments')
       .select(['at', 'position', 'user_key as userKey', 'state'])
-      .where(
-        matching(
-          'payments',
-          { reference, user_key: userKey },
-          status === 'executed' ? { ...parties, status } : { status, ...parties },
-        ),
-      );
+      .where(matching('payments', { reference, user_key: userKey }, others));
     const { items, nextCursor } = await pagedByTime(filter, query);
     const named = await this.users.named(items);
     return {
