@@ -167,7 +167,7 @@ function dialectOver(connection: BetterSqlite.Database): Dialect {
 /** Returns how many rows were changed. */
 export function runEach(statement: BetterSqlite.Statement, rows: readonly unknown[][]): number {
   let changes = 0;
-  for (const row of rows) changes += statement.run(...row).changes;
+  for (const row of rows) changes += statement.run(row).changes;
   return changes;
 }
 

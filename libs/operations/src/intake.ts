@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal, unavailable } from '#refusal';
 
-/** Few enough that finished syncs and new arrivals are looked at every few milliseconds. */
-const TURN_REQUESTS = 32;
+/** Few enough that finished syncs and new arrivals are looked at every ten milliseconds or so. */
+const TURN_REQUESTS = 64;
 /** About a second's work. A longer queue would only make every answer late. */
 export const MAX_WAITING = 2_000;
 /** Half the queue, so that a flood for one user leaves room for the others. */
