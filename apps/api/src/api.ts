@@ -2,7 +2,7 @@ import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Links } from '#identity';
-import { Health } from '#operations';
+import { Health, Intake } from '#operations';
 import { type Duties, runProcess, ServerModule, type Settings, type StandIns, type Stores } from '#server';
 import { CONTROLLERS } from './controllers.js';
 import { AccessGuard } from './http/access.js';
@@ -31,6 +31,8 @@ export async function createApi(
   app.useGlobalGuards(app.get(AccessGuard), ...tracingGuards(app), app.get(AdmissionGuard));
   app.useGlobalPipes(new ValidatingPipe());
   app.useGlobalFilters(new ProblemFilter());
+  const intake = app.get(Intake);
+  app.getHttpServer().on('connection', () => intake.noteConnection());
   serveMetrics(app);
   serveDocs(app);
   servePages(app);

@@ -15,6 +15,23 @@ describe('the intake', () => {
     expect(served).toEqual([flood[0], 'other 0', ...flood.slice(1)]);
   });
 
+  it('gives way to arriving connections, but not for ever', async () => {
+    const intake = new Intake();
+    let turns = 0;
+    const now = jest.spyOn(performance, 'now').mockImplementation(() => turns);
+    let connecting: NodeJS.Immediate | undefined;
+    const connect = () => {
+      turns++;
+      intake.noteConnection();
+      connecting = setImmediate(connect);
+    };
+    connect();
+    await intake.turnOf('waiting');
+    clearImmediate(connecting);
+    now.mockRestore();
+    expect(turns).toBe(101);
+  });
+
   it('refuses a flood at its own limit, and still has room for others', async () => {
     const intake = new Intake();
     const flood = Array.from({ length: MAX_WAITING + 1 }, () => codeOf(intake.turnOf('flood')));

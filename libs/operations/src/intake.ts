@@ -3,6 +3,10 @@ import { Refusal, unavailable } from '#refusal';
 
 /** Few enough that finished syncs and new arrivals are looked at every ten milliseconds or so. */
 const TURN_REQUESTS = 64;
+/** How long arriving connections can hold up those who wait. A turn that only accepts one is over in microseconds. */
+const MAX_HOLD_MS = 100;
+/** Of a long queue, so that refusing newcomers never takes up most of the time. */
+const TURN_SHARE = 1 / 4;
 /** About a second's work. A longer queue would only make every answer late. */
 export const MAX_WAITING = 2_000;
 /** Half the queue, so that a flood for one user leaves room for the others. */
@@ -26,20 +30,40 @@ export class Intake {
   /** The party that has waited longest for its turn comes first. */
   private readonly queues = new Map<string, ((admitted: true) => void)[]>();
   private waiting = 0;
+  private isConnecting = false;
+
+  /**
+   * Node accepts one connection in each turn of its loop. While turns are long, the rest would wait unseen in the kernel,
+   * neither served in turn nor refused. So a turn that accepts one is kept short.
+   */
+  noteConnection(): void {
+    this.isConnecting = true;
+  }
 
   turnOf(party: string): Promise<true> {
     const queue = this.queues.get(party);
     if (queue && queue.length >= MAX_WAITING_PER_PARTY) return Promise.reject(FLOODED);
     if (this.waiting >= MAX_WAITING) return Promise.reject(OVERLOADED);
-    if (this.waiting++ === 0) setImmediate(() => this.letIn());
+    if (this.waiting++ === 0) this.awaitTurn();
     return new Promise((admit) => {
       if (queue) queue.push(admit);
       else this.queues.set(party, [admit]);
     });
   }
 
-  private letIn(): void {
-    const stillWaiting = Math.max(0, this.waiting - TURN_REQUESTS);
+  private awaitTurn(): void {
+    const since = performance.now();
+    setImmediate(() => this.letIn(since));
+  }
+
+  private letIn(since: number): void {
+    const holds = this.isConnecting && performance.now() - since < MAX_HOLD_MS;
+    this.isConnecting = false;
+    if (holds) {
+      setImmediate(() => this.letIn(since));
+      return;
+    }
+    const stillWaiting = Math.max(0, this.waiting - Math.max(TURN_REQUESTS, Math.floor(this.waiting * TURN_SHARE)));
     // A party with more to come is put back at the end, where this very loop meets it again.
     for (const [party, queue] of this.queues) {
       queue.shift()?.(true);
@@ -47,6 +71,6 @@ export class Intake {
       if (queue.length > 0) this.queues.set(party, queue);
       if (--this.waiting === stillWaiting) break;
     }
-    if (this.waiting > 0) setImmediate(() => this.letIn());
+    if (this.waiting > 0) this.awaitTurn();
   }
 }
