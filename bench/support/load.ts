@@ -6,7 +6,7 @@ import { pause } from '#time';
 import { quantile } from './figures.js';
 
 export const CONNECTIONS = 64;
-/** Enough to fill the service's queues. */
+/** Past this, payments wait in the client, and that time counts. */
 const MAX_PACED_CONNECTIONS = 3_000;
 
 const PHRASES = [
