@@ -2,7 +2,7 @@ import { Logger } from '@nestjs/common';
 import { Batcher } from '#database';
 import type { EventLog } from '#event-log';
 import { unavailable } from '#refusal';
-import { type Clock, pause } from '#time';
+import { type Clock, keepPolling } from '#time';
 import type { Decider, Origin } from './domain/decider.js';
 import type { Immutable, Slice } from './domain/slice.js';
 import { catchUp, fold } from './folding.js';
@@ -97,17 +97,8 @@ export class Configuration {
     await Promise.all(this.followed.map((followed) => followed.refresh()));
   }
 
-  async run(signal: AbortSignal): Promise<void> {
-    let failing = false;
-    while (!signal.aborted) {
-      try {
-        await this.refresh();
-        failing = false;
-      } catch (error) {
-        if (!failing) this.logger.error('Could not follow the configuration', error);
-        failing = true;
-      }
-      await pause(FOLLOW_EVERY_MS, signal);
-    }
+  run(signal: AbortSignal): Promise<void> {
+    const report = (error: unknown): void => this.logger.error('Could not follow the configuration', error);
+    return keepPolling(() => this.refresh(), FOLLOW_EVERY_MS, signal, report);
   }
 }

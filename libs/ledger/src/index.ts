@@ -11,4 +11,5 @@ export * from './projections/projection-runner.js';
 export * from './projections/read-models.js';
 export * from './recorded-commit.js';
 export * from './spans.js';
+export { overloaded, tooManyCommands } from './stream-queues.js';
 export * from './trace.js';

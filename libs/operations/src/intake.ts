@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal, unavailable } from '#refusal';
+import { overloaded, tooManyCommands } from '#ledger';
 
 /** Few enough that finished syncs and new arrivals are looked at every ten milliseconds or so. */
 const TURN_REQUESTS = 64;
@@ -13,13 +13,8 @@ export const MAX_WAITING = 2_000;
 export const MAX_WAITING_PER_PARTY = MAX_WAITING / 2;
 
 // Made once, because refusing has to cost less than serving.
-const OVERLOADED = unavailable('overloaded', 'The service is overloaded. Nothing was recorded.');
-const FLOODED = new Refusal(
-  'too_many',
-  'too_many_commands',
-  'Too many commands are waiting for this user. Nothing was recorded.',
-  { retryAfterSeconds: 1 },
-);
+const OVERLOADED = overloaded();
+const FLOODED = tooManyCommands();
 
 /**
  * Where requests wait for the processor. They are let in as a group, with each party served in turn. A group takes

@@ -2,7 +2,7 @@ import { Logger } from '@nestjs/common';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { Batcher, type Database, type Migrations } from '#database';
-import { pause } from '#time';
+import { keepPolling } from '#time';
 import { createExpiringSecrets, ExpiringSecrets } from './expiring-secrets.js';
 import type { MasterKeys, Wrapped } from './master-keys.js';
 import { SubjectKey } from './subject-key.js';
@@ -163,18 +163,9 @@ export class Vault {
   }
 
   /** Refreshes until the signal is aborted. */
-  async run(signal: AbortSignal): Promise<void> {
-    let failing = false;
-    while (!signal.aborted) {
-      try {
-        await this.refresh();
-        failing = false;
-      } catch (error) {
-        if (!failing) this.logger.error('Could not look for destroyed keys', error);
-        failing = true;
-      }
-      await pause(FOLLOW_EVERY_MS, signal);
-    }
+  run(signal: AbortSignal): Promise<void> {
+    const report = (error: unknown): void => this.logger.error('Could not look for destroyed keys', error);
+    return keepPolling(() => this.refresh(), FOLLOW_EVERY_MS, signal, report);
   }
 
   /** False once the vault has been rotated to a master key that this process lacks. */
