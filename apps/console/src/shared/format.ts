@@ -47,10 +47,13 @@ export function calendarDay(day: string, options: Intl.DateTimeFormatOptions = D
   return new Date(day).toLocaleDateString(locale, { ...options, timeZone: 'UTC' });
 }
 
+export const MINUTE_MS = 60_000;
+export const DAY_MS = 86_400_000;
+
 const UNITS = [
-  ['day', 86_400_000],
+  ['day', DAY_MS],
   ['hour', 3_600_000],
-  ['minute', 60_000],
+  ['minute', MINUTE_MS],
   ['second', 1_000],
 ] as const;
 

@@ -210,7 +210,7 @@ const AREAS: Area[] = [
       {
         title: t.grants,
         icon: BadgeCheck,
-        ...screen('/grants', ['reviewer'], async () => (await import('./review/requests.js')).Grants),
+        ...screen('/grants', ['reviewer'], async () => (await import('./review/grants.js')).Grants),
       },
       {
         title: t.labels,

@@ -5,14 +5,14 @@ import { messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';
 import type { Answers } from '../kit/answers.js';
 import { api } from '../kit/api.js';
-import { FilterBar, TextFilter, useFilters } from '../kit/filters.js';
 import { Action, Pair } from '../kit/form.js';
 import { Page } from '../kit/page.js';
-import { type Column, PagedTable } from '../kit/table.js';
+import { SearchedTable } from '../kit/searched-table.js';
+import type { Column } from '../kit/table.js';
 import { choices, term } from '../kit/terms.js';
 import { Code, Status } from '../kit/values.js';
 import { w } from '../kit/words.js';
-import { unusedId } from './new-id.js';
+import { EntryForm } from './entry-form.js';
 
 const t = messages({
   en: {
@@ -20,7 +20,6 @@ const t = messages({
     hint: 'Users see these names when they are asked to approve something.',
     empty: 'No agents yet',
     add: 'Add an agent',
-    roles: 'Roles',
     model: 'Runs on',
     vendor: 'Vendor',
     off: 'Switch off',
@@ -32,7 +31,6 @@ const t = messages({
     hint: '用户在确认请求时会看到这些名称。',
     empty: '暂无智能体',
     add: '添加智能体',
-    roles: '角色',
     model: '运行位置',
     vendor: '供应商',
     off: '停用',
@@ -46,24 +44,18 @@ type Agent = Schemas['Agent'];
 const MODELS: Agent['model'][] = ['cloud', 'local'];
 
 function AgentForm({ agent }: { agent?: Agent }): ReactElement {
-  const save = async (answers: Answers): Promise<unknown> => {
-    const id = agent?.id ?? (await unusedId('listAgents', answers.text('id')));
+  const save = (id: string, answers: Answers): Promise<unknown> => {
     const host = { model: answers.oneOf('model', MODELS), vendor: answers.optional('vendor') };
     return api.saveAgent({ path: { id }, body: { name: answers.text('name'), roles: answers.list('roles'), ...host } });
   };
-  const opener = agent
-    ? ({ look: 'row', label: w.edit, title: agent.id } as const)
-    : ({ look: 'primary', label: t.add } as const);
   return (
-    <Action {...opener} verb={w.save} submit={save} done={w.saved}>
-      {!agent && <TextInput name="id" label={w.id} required data-autofocus />}
-      <TextInput name="name" label={w.name} defaultValue={agent?.name} required />
-      <TextInput name="roles" label={t.roles} description={w.commas} defaultValue={agent?.roles.join(', ')} />
+    <EntryForm list="listAgents" entry={agent} addLabel={t.add} save={save}>
+      <TextInput name="roles" label={w.roles} description={w.commas} defaultValue={agent?.roles.join(', ')} />
       <Pair>
         <NativeSelect name="model" label={t.model} data={choices(MODELS)} defaultValue={agent?.model} />
         <TextInput name="vendor" label={t.vendor} defaultValue={agent?.vendor} />
       </Pair>
-    </Action>
+    </EntryForm>
   );
 }
 
@@ -85,7 +77,7 @@ function KillSwitch({ agent: { id, enabled } }: { agent: Agent }): ReactElement 
 const COLUMNS: Column<Agent>[] = [
   { head: w.name, cell: ({ name }) => <Untrusted>{name}</Untrusted> },
   { head: w.id, cell: ({ id }) => <Code>{id}</Code>, minor: true },
-  { head: t.roles, cell: ({ roles }) => <Code>{roles.join(', ')}</Code>, minor: true },
+  { head: w.roles, cell: ({ roles }) => <Code>{roles.join(', ')}</Code>, minor: true },
   { head: t.model, cell: ({ model, vendor }) => [term(model), vendor].filter(Boolean).join(' · '), minor: true },
   { head: w.status, cell: ({ enabled }) => <Status code={enabled ? 'enabled' : 'disabled'} /> },
   {
@@ -99,19 +91,14 @@ const COLUMNS: Column<Agent>[] = [
 ];
 
 export function Agents(): ReactElement {
-  const { get, any } = useFilters();
-  const request = { query: { search: get('search') } };
   return (
     <Page title={t.title} hint={t.hint} actions={<AgentForm />}>
-      <FilterBar>
-        <TextFilter name="search" label={w.search} />
-      </FilterBar>
-      <PagedTable
+      <SearchedTable
         list="listAgents"
-        request={request}
+        by={['search', w.search]}
         label={t.title}
         columns={COLUMNS}
-        filtered={any}
+
         empty={[t.empty]}
       />
     </Page>

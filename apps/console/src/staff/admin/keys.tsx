@@ -23,7 +23,6 @@ const t = messages({
     holder: 'Who or what holds it',
     role: 'Role',
     created: 'Created',
-    revoke: 'Revoke',
     revokeHint: 'It stops working within a second, and its console sessions end. This cannot be undone.',
     own: 'You are signed in with this key.',
     rate: 'Rate limit',
@@ -45,7 +44,6 @@ const t = messages({
     holder: '持有人或系统',
     role: '角色',
     created: '创建时间',
-    revoke: '撤销',
     revokeHint: '密钥将在一秒内失效，其控制台会话随之结束。此操作无法撤销。',
     own: '您当前正使用此密钥登录。',
     rate: '限流',
@@ -98,8 +96,8 @@ function KeyActions({ of: { id, name, revokedAt } }: { of: Key }): ReactElement 
       <Action
         look="row"
         danger
-        label={t.revoke}
-        title={`${t.revoke} · ${name}`}
+        label={w.revoke}
+        title={`${w.revoke} · ${name}`}
         hint={`${t.revokeHint} ${id === ownId ? t.own : ''}`}
         submit={() => api.revokeKey({ path })}
         done={term('revoked')}

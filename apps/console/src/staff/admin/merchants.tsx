@@ -5,14 +5,13 @@ import { messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';
 import type { Answers } from '../kit/answers.js';
 import { api } from '../kit/api.js';
-import { FilterBar, TextFilter, useFilters } from '../kit/filters.js';
-import { Action } from '../kit/form.js';
 import { Page } from '../kit/page.js';
-import { type Column, PagedTable } from '../kit/table.js';
+import { SearchedTable } from '../kit/searched-table.js';
+import type { Column } from '../kit/table.js';
 import { term } from '../kit/terms.js';
 import { Code, Status } from '../kit/values.js';
 import { w } from '../kit/words.js';
-import { unusedId } from './new-id.js';
+import { EntryForm } from './entry-form.js';
 
 const t = messages({
   en: {
@@ -45,8 +44,7 @@ type Merchant = Schemas['Merchant'];
 const FLAGS = ['trusted', 'irreversible', 'blocked'] as const;
 
 function MerchantForm({ merchant }: { merchant?: Merchant }): ReactElement {
-  const save = async (answers: Answers): Promise<unknown> => {
-    const id = merchant?.id ?? (await unusedId('listMerchants', answers.text('id')));
+  const save = (id: string, answers: Answers): Promise<unknown> => {
     const flags = {
       trusted: answers.flag('trusted'),
       irreversible: answers.flag('irreversible'),
@@ -57,13 +55,8 @@ function MerchantForm({ merchant }: { merchant?: Merchant }): ReactElement {
       body: { name: answers.text('name'), category: answers.text('category'), ...flags },
     });
   };
-  const opener = merchant
-    ? ({ look: 'row', label: w.edit, title: merchant.id } as const)
-    : ({ look: 'primary', label: t.add } as const);
   return (
-    <Action {...opener} verb={w.save} submit={save} done={w.saved}>
-      {!merchant && <TextInput name="id" label={w.id} required data-autofocus />}
-      <TextInput name="name" label={w.name} defaultValue={merchant?.name} required />
+    <EntryForm list="listMerchants" entry={merchant} addLabel={t.add} save={save}>
       <TextInput
         name="category"
         label={t.category}
@@ -74,7 +67,7 @@ function MerchantForm({ merchant }: { merchant?: Merchant }): ReactElement {
       {FLAGS.map((flag) => (
         <Checkbox key={flag} name={flag} label={term(flag)} description={t[flag]} defaultChecked={merchant?.[flag]} />
       ))}
-    </Action>
+    </EntryForm>
   );
 }
 
@@ -95,19 +88,14 @@ const COLUMNS: Column<Merchant>[] = [
 ];
 
 export function Merchants(): ReactElement {
-  const { get, any } = useFilters();
-  const request = { query: { search: get('search') } };
   return (
     <Page title={t.title} hint={t.hint} actions={<MerchantForm />}>
-      <FilterBar>
-        <TextFilter name="search" label={w.search} />
-      </FilterBar>
-      <PagedTable
+      <SearchedTable
         list="listMerchants"
-        request={request}
+        by={['search', w.search]}
         label={t.title}
         columns={COLUMNS}
-        filtered={any}
+
         empty={[t.empty]}
       />
     </Page>

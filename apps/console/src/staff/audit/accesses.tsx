@@ -15,8 +15,6 @@ const t = messages({
     hint: 'Each field that an agent was given or refused. No value that was read is ever recorded.',
     field: 'Field',
     outcome: 'Outcome',
-    userId: 'User ID',
-    agentId: 'Agent ID',
     why: 'Why was this denied?',
     empty: 'No agent has asked for data yet',
   },
@@ -25,8 +23,6 @@ const t = messages({
     hint: '智能体获得或被拒绝的每个字段。读取到的数据本身不会被记录。',
     field: '字段',
     outcome: '结果',
-    userId: '用户编号',
-    agentId: '智能体编号',
     why: '为什么被拒绝？',
     empty: '尚无智能体请求数据',
   },
@@ -64,8 +60,8 @@ export function Accesses(): ReactElement {
     <Page title={t.title} hint={t.hint}>
       <FilterTabs name="outcome" value={outcome ?? 'all'} codes={['all', ...OUTCOMES]} />
       <FilterBar>
-        <TextFilter name="userId" label={t.userId} />
-        <TextFilter name="agentId" label={t.agentId} />
+        <TextFilter name="userId" label={w.userId} />
+        <TextFilter name="agentId" label={w.agentId} />
         <TextFilter name="field" label={t.field} />
         <DayFilters />
       </FilterBar>

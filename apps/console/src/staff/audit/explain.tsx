@@ -10,7 +10,7 @@ import { Facts, Loaded, Note, Page, Section, Split, Timeline } from '../kit/page
 import { reasonName } from '../kit/reasons.js';
 import { Receipt } from '../kit/receipt.js';
 import { term } from '../kit/terms.js';
-import { Amount, amount, Code, Id, Json, pathTo, Status, Time, To, Who } from '../kit/values.js';
+import { Amount, amount, Code, Id, Json, pathTo, Stamp, Status, To } from '../kit/values.js';
 import { w } from '../kit/words.js';
 
 const t = messages({
@@ -78,10 +78,7 @@ function Judgement({
           [t.policy, policyVersion],
         ]}
       />
-      <details>
-        <summary>{t.grounds}</summary>
-        <Json value={judgement} label={t.grounds} />
-      </details>
+      <Json value={judgement} label={t.grounds} />
     </Section>
   );
 }
@@ -93,11 +90,7 @@ function Steps({ of: { steps, stream } }: { of: Explanation }): ReactElement {
         key: revision,
         tone: fault ? 'red' : eventTone(outcomeOf(events)),
         title: eventName(outcomeOf(events)),
-        meta: (
-          <>
-            <Time at={at} exact /> · <Who actor={actor[0]} />
-          </>
-        ),
+        meta: <Stamp at={at} actor={actor} />,
         body: (
           <>
             <To href={pathTo('/streams', { stream, from: revision, at: revision })}>

@@ -4,9 +4,9 @@ import type { Schemas } from '#client';
 import { messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';
 import { api } from '../kit/api.js';
-import { FilterBar, TextFilter, useFilters } from '../kit/filters.js';
 import { Action } from '../kit/form.js';
 import { Page, Section } from '../kit/page.js';
+import { SearchedTable } from '../kit/searched-table.js';
 import { useRole } from '../kit/session.js';
 import { type Column, PagedTable } from '../kit/table.js';
 import { term } from '../kit/terms.js';
@@ -19,7 +19,6 @@ const t = messages({
     hint: 'A user under a hold is not erased until it is released.',
     place: 'Place a hold',
     placed: 'The hold is in place',
-    userId: 'User ID',
     reasonHint: 'For staff. The user is never shown it.',
     sealed: 'Sealed',
     release: 'Release',
@@ -38,7 +37,6 @@ const t = messages({
     hint: '处于保全中的用户，在解除之前不会被删除。',
     place: '设置保全',
     placed: '保全已设置',
-    userId: '用户编号',
     reasonHint: '仅供员工查看，不会向用户展示。',
     sealed: '已加密',
     release: '解除',
@@ -93,7 +91,6 @@ const HOLDS: Column<Schemas['LegalHold']>[] = [
 ];
 
 export function Holds(): ReactElement {
-  const { get, any } = useFilters();
   const place = useRole('admin') && (
     <Action
       look="primary"
@@ -103,22 +100,18 @@ export function Holds(): ReactElement {
         api.placeLegalHold({ body: { userId: answers.text('userId'), reason: answers.text('reason') } })
       }
     >
-      <TextInput name="userId" label={t.userId} required data-autofocus />
+      <TextInput name="userId" label={w.userId} required data-autofocus />
       <TextInput name="reason" label={w.reason} description={t.reasonHint} required />
     </Action>
   );
-  const request = { query: { userId: get('userId') } };
   return (
     <Page title={t.title} hint={t.hint} actions={place}>
-      <FilterBar>
-        <TextFilter name="userId" label={t.userId} />
-      </FilterBar>
-      <PagedTable
+      <SearchedTable
         list="listLegalHolds"
-        request={request}
+        by={['userId', w.userId]}
         label={t.title}
         columns={HOLDS}
-        filtered={any}
+
         empty={[t.empty]}
       />
       <Section title={t.erasures}>

@@ -16,7 +16,6 @@ const t = messages({
   en: {
     title: 'Streams',
     hint: "All that is done for one user is one chain of commits. Pick one to see the user's state just after it.",
-    userId: 'User ID',
     stream: 'Or a stream',
     from: 'From revision',
     choose: "Enter a user's ID, or open one of the organisation's streams",
@@ -45,7 +44,6 @@ const t = messages({
   zh: {
     title: '事件流',
     hint: '为同一用户所做的一切构成一条提交链。选择任一提交，即可查看该用户在其之后的状态。',
-    userId: '用户编号',
     stream: '或事件流名称',
     from: '起始序号',
     choose: '请输入用户编号，或打开组织的事件流',
@@ -99,10 +97,7 @@ function UserState({ of: state }: { of: Schemas['PastUser'] }): ReactElement {
           [t.factors, all(factors.map(({ type }) => term(String(type))))],
         ]}
       />
-      <details>
-        <summary>{t.whole}</summary>
-        <Json value={state} label={t.whole} />
-      </details>
+      <Json value={state} label={t.whole} />
     </>
   );
 }
@@ -134,14 +129,8 @@ function CommitView({ of: commit }: { of: Commit }): ReactElement {
           [t.previous, <Id id={previousHash} />],
         ]}
       />
-      <details>
-        <summary>{t.events}</summary>
-        <Json value={events} label={t.events} />
-      </details>
-      <details>
-        <summary>{t.input}</summary>
-        <Json value={input} label={t.input} />
-      </details>
+      <Json value={events} label={t.events} />
+      <Json value={input} label={t.input} />
     </Section>
   );
 }
@@ -207,7 +196,7 @@ export function Streams(): ReactElement {
   return (
     <Page title={t.title} hint={t.hint}>
       <FilterBar>
-        <TextFilter name="userId" label={t.userId} />
+        <TextFilter name="userId" label={w.userId} />
         <TextFilter name="stream" label={t.stream} />
         <TextFilter name="from" label={t.from} />
       </FilterBar>

@@ -5,7 +5,7 @@ import type { Schemas } from '#client';
 import { messages } from '../../shared/language.js';
 import { Empty } from '../../shared/states.js';
 import { Quoted, Untrusted } from '../../shared/untrusted.js';
-import { api, useApi } from '../kit/api.js';
+import { api, MAX_PAGE, useApi } from '../kit/api.js';
 import { eventName, eventTone } from '../kit/events.js';
 import { Action } from '../kit/form.js';
 import { type Moment, Note, Page, Timeline } from '../kit/page.js';
@@ -13,7 +13,7 @@ import { reasonName } from '../kit/reasons.js';
 import { useOwnId } from '../kit/session.js';
 import { Paged } from '../kit/table.js';
 import { term } from '../kit/terms.js';
-import { amount, Code, Dim, Id, Json, Time, To, Who } from '../kit/values.js';
+import { amount, Code, Dim, Id, Json, Stamp, To } from '../kit/values.js';
 import { w } from '../kit/words.js';
 import { AskToUnseal } from './unsealings.js';
 
@@ -55,7 +55,6 @@ type TracedEvent = Schemas['TracedEvent'] &
     items?: { field?: string; code?: string }[];
   };
 
-const MAX_PAGE = 1_000;
 const COMMITS_A_PAGE = 100;
 
 function Gist({ event }: { event: TracedEvent }): ReactElement {
@@ -97,21 +96,14 @@ function momentOf(event: TracedEvent, unsealed: readonly Unsealed[] | undefined)
         {isSealed && <LockKeyhole size={12} role="img" aria-label={t.sealed} />}
       </>
     ),
-    meta: (
-      <>
-        <Time at={at} exact /> · <Who actor={actor[0]} />
-      </>
-    ),
+    meta: <Stamp at={at} actor={actor} />,
     body: (
       <Stack gap={4} maw={720}>
         <Gist event={event} />
         {opened.map((item) => (
           <SealedContent key={item.field} item={item} />
         ))}
-        <details>
-          <summary>{t.raw}</summary>
-          <Json value={event} label={t.raw} />
-        </details>
+        <Json value={event} label={t.raw} />
       </Stack>
     ),
   };

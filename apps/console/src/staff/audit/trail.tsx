@@ -13,7 +13,6 @@ const t = messages({
     hint: 'Everything that was recorded, newest first. A row opens its whole trace.',
     what: 'What happened',
     stream: 'Stream',
-    userId: 'User ID',
     traceId: 'Trace ID',
     actorId: 'Key or session ID',
   },
@@ -22,7 +21,6 @@ const t = messages({
     hint: '所有已记录的操作，按时间倒序排列。点击一行可查看完整链路。',
     what: '事件',
     stream: '事件流',
-    userId: '用户编号',
     traceId: '链路编号',
     actorId: '密钥或会话编号',
   },
@@ -48,7 +46,7 @@ export function Trail(): ReactElement {
   return (
     <Page title={t.title} hint={t.hint}>
       <FilterBar>
-        <TextFilter name="userId" label={t.userId} />
+        <TextFilter name="userId" label={w.userId} />
         <TextFilter name="stream" label={t.stream} />
         <TextFilter name="traceId" label={t.traceId} />
         <TextFilter name="actorId" label={t.actorId} />

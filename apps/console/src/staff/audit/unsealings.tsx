@@ -1,7 +1,7 @@
 import { Group, NativeSelect, TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { Schemas } from '#client';
-import { duration } from '../../shared/format.js';
+import { duration, MINUTE_MS } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Quoted, Untrusted } from '../../shared/untrusted.js';
 import { api } from '../kit/api.js';
@@ -29,7 +29,6 @@ const t = messages({
     reads: 'Readings',
     commits: 'Commits',
     several: 'This trace touches several streams, so it may concern more than one user.',
-    revoke: 'Revoke',
     withdraw: 'Withdraw',
   },
   zh: {
@@ -46,7 +45,6 @@ const t = messages({
     reads: '查看次数',
     commits: '提交数',
     several: '此链路涉及多个事件流，可能与多位用户有关。',
-    revoke: '撤销',
     withdraw: '撤回',
   },
 });
@@ -54,7 +52,6 @@ const t = messages({
 type Unsealing = Schemas['Unsealing'];
 
 const STATUSES: Unsealing['status'][] = ['pending', 'approved', 'declined', 'revoked', 'expired'];
-const MINUTE_MS = 60_000;
 const MINUTES = [15, 60, 240, 1_440].map((value) => ({ value: String(value), label: duration(value * MINUTE_MS) }));
 
 export function AskToUnseal({ traceId }: { traceId: string }): ReactElement {
@@ -77,7 +74,7 @@ export function AskToUnseal({ traceId }: { traceId: string }): ReactElement {
 function Answer({ request }: { request: Unsealing }): ReactElement {
   const { id, status, requestedBy, reason, minutes, extent, traceId } = request;
   const isOwn = requestedBy.id === useOwnId();
-  const ending = status === 'approved' ? t.revoke : isOwn ? t.withdraw : w.decline;
+  const ending = status === 'approved' ? w.revoke : isOwn ? t.withdraw : w.decline;
   return (
     <Group gap={4} justify="flex-end">
       {status === 'pending' && !isOwn && (

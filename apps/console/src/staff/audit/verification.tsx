@@ -1,10 +1,10 @@
 import { Button } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { Schemas } from '#client';
+import { download } from '../../shared/download.js';
 import { count, relativeTime } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { api, useApi } from '../kit/api.js';
-import { download } from '../kit/download.js';
 import { Action } from '../kit/form.js';
 import { Facts, Figures, Loaded, Note, Page, Section } from '../kit/page.js';
 import { useRole } from '../kit/session.js';

@@ -6,7 +6,7 @@ import { count } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Empty, Loading } from '../../shared/states.js';
 import { Untrusted } from '../../shared/untrusted.js';
-import { useApi } from '../kit/api.js';
+import { MAX_PAGE, useApi } from '../kit/api.js';
 import { useFilters } from '../kit/filters.js';
 import { Facts, Figures, Loaded, Page, Section, Split } from '../kit/page.js';
 import { amount, Dim, pathTo, To } from '../kit/values.js';
@@ -57,7 +57,6 @@ const t = messages({
 });
 
 const SPANS = ['7', '30', '90', '365'] as const;
-const MAX_PAGE = 1_000;
 const MAX_COUNTED = 99;
 const RANKED = 5;
 

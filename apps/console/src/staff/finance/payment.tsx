@@ -13,7 +13,7 @@ import { Receipt } from '../kit/receipt.js';
 import { useRole } from '../kit/session.js';
 import { DataTable } from '../kit/table.js';
 import { term } from '../kit/terms.js';
-import { Amount, amount, Code, Id, pathTo, Status, Time, To, UserId, Who } from '../kit/values.js';
+import { Amount, amount, Code, Id, pathTo, Stamp, Status, Time, To, UserId } from '../kit/values.js';
 import { w } from '../kit/words.js';
 import { PaymentStatus } from './payments.js';
 import { RefundTable } from './refunds.js';
@@ -115,11 +115,7 @@ function Steps({ payment: { id, status } }: { payment: Payment }): ReactElement 
                 {code && <Code>{code}</Code>}
               </>
             ),
-            meta: (
-              <>
-                <Time at={at} exact /> · <Who actor={actor[0]} />
-              </>
-            ),
+            meta: <Stamp at={at} actor={actor} />,
           }))}
         />
       )}

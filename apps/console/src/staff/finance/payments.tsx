@@ -14,9 +14,7 @@ const t = messages({
   en: {
     title: 'Payments',
     order: 'Order number',
-    userId: 'User ID',
     merchantId: 'Merchant ID',
-    agentId: 'Agent ID',
     empty: ['No payments yet', 'Every payment that an agent proposes appears here, also those that are refused.'] as [
       string,
       string,
@@ -25,9 +23,7 @@ const t = messages({
   zh: {
     title: '付款',
     order: '订单号',
-    userId: '用户编号',
     merchantId: '商户编号',
-    agentId: '智能体编号',
     empty: ['暂无付款', '智能体发起的每一笔付款都会显示在这里，包括被拦截的。'],
   },
 });
@@ -87,9 +83,9 @@ export function Payments(): ReactElement {
       <FilterBar>
         <ChoiceFilter name="status" label={w.status} codes={STATUSES} />
         <TextFilter name="reference" label={t.order} />
-        <TextFilter name="userId" label={t.userId} />
+        <TextFilter name="userId" label={w.userId} />
         <TextFilter name="merchantId" label={t.merchantId} />
-        <TextFilter name="agentId" label={t.agentId} />
+        <TextFilter name="agentId" label={w.agentId} />
         <DayFilters />
       </FilterBar>
       <PagedTable

@@ -17,7 +17,6 @@ const t = messages({
   en: {
     title: 'Refunds',
     hint: 'To make a refund, open its payment.',
-    userId: 'User ID',
     paid: 'Paid',
     refundedSoFar: 'Refunded so far',
     askedBy: 'Asked by',
@@ -34,7 +33,6 @@ const t = messages({
   zh: {
     title: '退款',
     hint: '如需退款，请打开对应的付款。',
-    userId: '用户编号',
     askedBy: '申请人',
     approvedBy: '批准人',
     empty: '暂无退款',
@@ -153,7 +151,7 @@ export function Refunds(): ReactElement {
     <Page title={t.title} hint={t.hint}>
       <FilterTabs name="status" value={status ?? 'all'} codes={['all', ...STATUSES]} />
       <FilterBar>
-        <TextFilter name="userId" label={t.userId} />
+        <TextFilter name="userId" label={w.userId} />
         <DayFilters />
       </FilterBar>
       <RefundTable query={{ ...range, status, userId: get('userId') }} />

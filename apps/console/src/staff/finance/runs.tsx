@@ -1,19 +1,19 @@
-import { Stack, TextInput } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { useLocation } from 'wouter';
 import type { Schemas } from '#client';
 import { count } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';
-import type { Answers } from '../kit/answers.js';
 import { api, useApi } from '../kit/api.js';
-import { Action, Pair } from '../kit/form.js';
+import { Action } from '../kit/form.js';
 import { Facts, Figures, Loaded, Note, Page } from '../kit/page.js';
 import { useRole } from '../kit/session.js';
 import { type Column, DataTable, PagedTable } from '../kit/table.js';
 import { term } from '../kit/terms.js';
 import { Amount, daysOf, Dim, pathTo, Pill, Status, Time, To, Who } from '../kit/values.js';
 import { w } from '../kit/words.js';
+import { DayRange, ProviderField, rangeOf } from './run-fields.js';
 
 const t = messages({
   en: {
@@ -23,8 +23,6 @@ const t = messages({
     emptyHint: 'Each day is reconciled an hour after it ends.',
     start: 'Reconcile now',
     startHint: 'Without dates, it covers the last 24 hours.',
-    firstDay: 'First day (UTC)',
-    lastDay: 'Last day (UTC)',
     trigger: 'Started',
     matched: 'Matched',
     inTransit: 'In transit',
@@ -42,8 +40,6 @@ const t = messages({
     emptyHint: '每天结束一小时后会自动对账。',
     start: '立即对账',
     startHint: '不填日期则核对最近 24 小时。',
-    firstDay: '首日（UTC）',
-    lastDay: '末日（UTC）',
     trigger: '发起方式',
     matched: '一致',
     inTransit: '在途',
@@ -58,38 +54,6 @@ const t = messages({
 
 type Run = Schemas['Reconciliation'];
 type Report = Schemas['ReconciliationReport'];
-
-const DAY_MS = 86_400_000;
-const PROVIDERS = ['stripe', 'alipay', 'sandbox', 'external'];
-
-export function ProviderField(props: { required?: boolean; description?: string }): ReactElement {
-  return (
-    <>
-      <TextInput name="provider" label={w.provider} list="providers" autoComplete="off" {...props} />
-      <datalist id="providers">
-        {PROVIDERS.map((name) => (
-          <option key={name} value={name} />
-        ))}
-      </datalist>
-    </>
-  );
-}
-
-export function DayRange(): ReactElement {
-  return (
-    <Pair>
-      <TextInput type="date" name="from" label={t.firstDay} />
-      <TextInput type="date" name="to" label={t.lastDay} />
-    </Pair>
-  );
-}
-
-/** Reads a `DayRange`. */
-export function rangeOf(answers: Answers): { from?: string; to?: string } {
-  const start = (day: string | undefined, laterMs: number): string | undefined =>
-    day && new Date(Date.parse(day) + laterMs).toISOString();
-  return { from: start(answers.optional('from'), 0), to: start(answers.optional('to'), DAY_MS) };
-}
 
 const isRunning = ({ status }: Run): boolean => status === 'running';
 const sizeOf = (totals: Report['matched']): string => count(totals.reduce((sum, total) => sum + total.count, 0));

@@ -14,7 +14,8 @@ import { type Column, DataTable, PagedTable } from '../kit/table.js';
 import { term } from '../kit/terms.js';
 import { amount, daysOf, Id, Status, Time, Who } from '../kit/values.js';
 import { w } from '../kit/words.js';
-import { DayRange, ProviderField, rangeOf, RunReport } from './runs.js';
+import { DayRange, ProviderField, rangeOf } from './run-fields.js';
+import { RunReport } from './runs.js';
 
 const t = messages({
   en: {

@@ -3,6 +3,9 @@ import { AuthenticationError, createClient, type OperationId, type ReplyOf, type
 
 export const api = createClient({ baseUrl: '', headers: { 'countersign-session': 'staff' }, maxRetries: 1 });
 
+/** The most items that a list gives at once. */
+export const MAX_PAGE = 1_000;
+
 export const PROFILE_KEY = ['profile'];
 
 /** Any call may be the first to learn that the session has ended. */

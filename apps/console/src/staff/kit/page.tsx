@@ -4,6 +4,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { ChevronLeft } from 'lucide-react';
 import { type ReactElement, type ReactNode, useId } from 'react';
 import { Link } from 'wouter';
+import { type Fact, Pairs } from '../../shared/pairs.js';
 import { Failed, Loading } from '../../shared/states.js';
 import type { Tone } from './terms.js';
 
@@ -74,34 +75,14 @@ export function Split({ even = false, children }: { even?: boolean; children: Re
   return <div className={even ? 'split split-even' : 'split'}>{children}</div>;
 }
 
-export type Fact = readonly [label: string, value: ReactNode];
-
 /** Facts without a value are left out. */
 export function Facts({ of }: { of: readonly Fact[] }): ReactElement {
   const given = of.filter(([, value]) => value !== undefined && value !== null && value !== false && value !== '');
-  return (
-    <dl className="facts">
-      {given.map(([label, value]) => (
-        <div key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  return <Pairs className="facts" of={given} />;
 }
 
 export function Figures({ of }: { of: readonly Fact[] }): ReactElement {
-  return (
-    <dl className="figures">
-      {of.map(([label, value]) => (
-        <div key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  return <Pairs className="figures" of={of} />;
 }
 
 export function Note({ tone, title, children }: { tone: Tone; title?: string; children?: ReactNode }): ReactElement {

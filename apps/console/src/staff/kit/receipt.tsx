@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
+import { download } from '../../shared/download.js';
 import { messages } from '../../shared/language.js';
 import { api } from './api.js';
-import { download } from './download.js';
 import { Action } from './form.js';
 
 const t = messages({

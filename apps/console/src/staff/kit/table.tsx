@@ -38,7 +38,7 @@ export interface Column<Row> {
   minor?: boolean;
 }
 
-interface TableProps<Row> {
+export interface TableProps<Row> {
   label: string;
   columns: readonly Column<Row>[];
   /** Where a row leads. Its first cell is the link. */

@@ -134,10 +134,23 @@ export function Who({ actor }: { actor: Schemas['Actor'] | undefined }): ReactEl
   );
 }
 
+/** When a step of a timeline was taken, and by whom. */
+export function Stamp({ at, actor }: { at: string; actor: readonly Schemas['Actor'][] }): ReactElement {
+  return (
+    <>
+      <Time at={at} exact /> · <Who actor={actor[0]} />
+    </>
+  );
+}
+
+/** Folded away under its label. */
 export function Json({ value, label }: { value: unknown; label: string }): ReactElement {
   return (
-    <pre className="json" tabIndex={0} role="group" aria-label={label}>
-      <Untrusted>{JSON.stringify(value ?? null, null, 2)}</Untrusted>
-    </pre>
+    <details>
+      <summary>{label}</summary>
+      <pre className="json" tabIndex={0} role="group" aria-label={label}>
+        <Untrusted>{JSON.stringify(value ?? null, null, 2)}</Untrusted>
+      </pre>
+    </details>
   );
 }

@@ -1,7 +1,7 @@
 import { NativeSelect } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { Schemas } from '#client';
-import { count } from '../../shared/format.js';
+import { count, DAY_MS } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { api } from '../kit/api.js';
 import { Action } from '../kit/form.js';
@@ -56,7 +56,6 @@ const t = messages({
   },
 });
 
-const DAY_MS = 86_400_000;
 /** It reads the whole log. */
 const PATIENCE = { timeoutMs: 30 * 60_000, maxRetries: 0 };
 const EXAMPLE_USERS = 5;

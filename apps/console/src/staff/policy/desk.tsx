@@ -1,18 +1,17 @@
-import { Stack, Textarea, TextInput } from '@mantine/core';
+import { Stack, TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { Schemas } from '#client';
 import { messages } from '../../shared/language.js';
 import type { Answers } from '../kit/answers.js';
 import { api, useApi } from '../kit/api.js';
-import { Action, Peek } from '../kit/form.js';
+import { Action } from '../kit/form.js';
 import { Loaded, Note, Section } from '../kit/page.js';
 import { useRole } from '../kit/session.js';
-import { type Column, PagedTable } from '../kit/table.js';
-import { Status, Time, Who } from '../kit/values.js';
 import { w } from '../kit/words.js';
 import { Backtest, Shadow } from './backtest.js';
 import { Changes } from './changes.js';
 import { type Draft, editedSections, type PolicyKind, setDraft } from './draft.js';
+import { VersionChanges } from './history.js';
 
 const t = messages({
   en: {
@@ -34,15 +33,6 @@ const t = messages({
     rollout: 'Change the rollout',
     promote: 'Promote',
     withdraw: 'Withdraw',
-    history: 'History',
-    changes: 'Changes',
-    restores: (version: number) => `back to ${version}`,
-    rollBack: 'Roll back to this',
-    rollBackHint: (version: number) =>
-      `The rules of version ${version} become a new version for everyone, and any candidate is withdrawn.`,
-    json: 'Edit as JSON',
-    document: 'Policy',
-    notObject: 'A policy is a JSON object.',
   },
   zh: {
     draft: '您的草稿',
@@ -62,14 +52,6 @@ const t = messages({
     rollout: '调整灰度',
     promote: '全量发布',
     withdraw: '撤回',
-    history: '历史版本',
-    changes: '变更',
-    restores: (version) => `回滚至 ${version}`,
-    rollBack: '回滚到此版本',
-    rollBackHint: (version) => `版本 ${version} 的规则将作为新版本对所有人生效，候选版本会被撤回。`,
-    json: '以 JSON 编辑',
-    document: '策略',
-    notObject: '策略必须是 JSON 对象。',
   },
 });
 
@@ -145,11 +127,6 @@ function DraftPanel({ kind, draft, etag }: { kind: PolicyKind; draft: Draft<obje
   );
 }
 
-function VersionChanges({ kind, version }: { kind: PolicyKind; version: number }): ReactElement {
-  const detail = useApi('getPolicyVersion', { path: { kind, version: String(version) } });
-  return <Loaded query={detail}>{({ changes }) => <Changes of={changes} />}</Loaded>;
-}
-
 function CandidatePanel({
   kind,
   candidate: { version, rollout },
@@ -190,10 +167,11 @@ interface DeskProps {
   kind: PolicyKind;
   /** Of the version in force. */
   etag: string;
+  draft: Draft<object> | undefined;
 }
 
 /** The way from a draft to everyone: diff, backtest, shadow, rollout and promotion. */
-export function Desk({ kind, etag, draft }: DeskProps & { draft: Draft<object> | undefined }): ReactElement {
+export function Desk({ kind, etag, draft }: DeskProps): ReactElement {
   return (
     <>
       {draft && <DraftPanel kind={kind} draft={draft} etag={etag} />}
@@ -201,67 +179,5 @@ export function Desk({ kind, etag, draft }: DeskProps & { draft: Draft<object> |
         {({ candidate }) => candidate && <CandidatePanel kind={kind} candidate={candidate} />}
       </Loaded>
     </>
-  );
-}
-
-export function History({ kind, etag }: DeskProps): ReactElement {
-  const isAdmin = useRole('admin');
-  const rollBack = (version: number): Promise<unknown> =>
-    api.rollBackPolicy({ path: { kind }, body: { version }, headers: { 'if-match': etag } });
-  const columns: Column<Version>[] = [
-    { head: w.version, cell: ({ version, restores }) => (restores ? `${version} · ${t.restores(restores)}` : version) },
-    { head: w.status, cell: ({ status }) => <Status code={status} /> },
-    { head: w.by, cell: ({ history }) => <Who actor={history[0]?.actor[0]} />, minor: true },
-    { head: w.time, cell: ({ createdAt }) => <Time at={createdAt} />, minor: true },
-    {
-      cell: ({ version, status, baseVersion }) => (
-        <>
-          {baseVersion !== undefined && (
-            <Peek label={t.changes}>
-              <VersionChanges kind={kind} version={version} />
-            </Peek>
-          )}
-          {isAdmin && status === 'superseded' && (
-            <Action
-              look="row"
-              danger
-              label={t.rollBack}
-              hint={t.rollBackHint(version)}
-              submit={() => rollBack(version)}
-              done={t.published}
-            />
-          )}
-        </>
-      ),
-    },
-  ];
-  return <PagedTable list="listPolicyVersions" request={{ path: { kind } }} label={t.history} columns={columns} />;
-}
-
-interface JsonEditorProps {
-  document: object;
-  verb: string;
-  save: (document: object) => Promise<unknown>;
-  done?: string;
-}
-
-/** For what the forms do not offer. The service checks the rest. */
-export function JsonEditor({ document, verb, save, done }: JsonEditorProps): ReactElement {
-  const read = (answers: Answers): object => {
-    const value = answers.json('document');
-    if (typeof value !== 'object' || value === null || Array.isArray(value)) throw new Error(t.notObject);
-    return value;
-  };
-  return (
-    <Action wide label={t.json} verb={verb} done={done} submit={(answers) => save(read(answers))}>
-      <Textarea
-        name="document"
-        label={t.document}
-        rows={20}
-        spellCheck={false}
-        classNames={{ input: 'code' }}
-        defaultValue={JSON.stringify(document, null, 2)}
-      />
-    </Action>
   );
 }

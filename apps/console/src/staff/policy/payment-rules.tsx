@@ -12,8 +12,10 @@ import { type Column, DataTable } from '../kit/table.js';
 import { amount } from '../kit/values.js';
 import { w } from '../kit/words.js';
 import { settingName } from './changes.js';
-import { Desk, History, JsonEditor } from './desk.js';
+import { Desk } from './desk.js';
 import { type Editing, useDraft, without } from './draft.js';
+import { History } from './history.js';
+import { JsonEditor } from './json-editor.js';
 
 const t = messages({
   en: {
@@ -23,9 +25,7 @@ const t = messages({
     limits: 'Limits for each user',
     add: 'Add a currency',
     present: (currency: string) => `The policy already has ${currency}.`,
-    remove: 'Remove',
     removeHint: 'Nobody can pay in a currency that the policy lacks.',
-    toDraft: 'Add to the draft',
     velocity: 'Velocity',
     categories: 'Categories',
     night: 'Night alerts',
@@ -39,9 +39,7 @@ const t = messages({
     limits: '每位用户的限额',
     add: '添加币种',
     present: (currency) => `策略中已有 ${currency}。`,
-    remove: '移除',
     removeHint: '策略中没有的币种无法用于付款。',
-    toDraft: '加入草稿',
     velocity: '频次',
     categories: '类目',
     night: '夜间告警',
@@ -85,7 +83,7 @@ function LimitsForm({
   };
   const opener = currency === undefined ? { label: t.add } : ({ look: 'row', label: w.edit, title: currency } as const);
   return (
-    <Action {...opener} verb={t.toDraft} submit={save}>
+    <Action {...opener} verb={w.toDraft} submit={save}>
       {currency === undefined && <TextInput name="currency" label={w.currency} required data-autofocus />}
       <Pair>
         {[...LIMITS, ...THRESHOLDS].map((name, index) => (
@@ -122,9 +120,9 @@ function LimitsTable({ editing }: { editing: Editing<Rules> }): ReactElement {
           <Action
             look="row"
             danger
-            label={t.remove}
+            label={w.remove}
             title={id}
-            verb={t.toDraft}
+            verb={w.toDraft}
             hint={t.removeHint}
             submit={() => remove(id)}
           />
@@ -148,7 +146,7 @@ function Settings({ editing, name }: { editing: Editing<Rules>; name: (typeof SE
     return editing.edit({ [name]: Object.fromEntries(read) as object });
   };
   const form = (
-    <Action look="row" label={w.edit} title={t[name]} verb={t.toDraft} submit={save}>
+    <Action look="row" label={w.edit} title={t[name]} verb={w.toDraft} submit={save}>
       {settings.map(([key, value]) => (
         <TextInput
           key={key}
@@ -174,7 +172,7 @@ function Settings({ editing, name }: { editing: Editing<Rules>; name: (typeof SE
 function Editor({ inForce }: { inForce: Versioned<Rules> }): ReactElement {
   const editing = useDraft('payments', inForce);
   const view = useFilters().oneOf('view', VIEWS) ?? 'rules';
-  const json = <JsonEditor document={editing.document} verb={t.toDraft} save={editing.edit} />;
+  const json = <JsonEditor document={editing.document} verb={w.toDraft} save={editing.edit} />;
   return (
     <Page title={t.title} hint={t.hint} actions={json}>
       <Desk kind="payments" etag={inForce.etag} draft={editing.draft} />

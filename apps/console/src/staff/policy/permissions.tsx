@@ -12,8 +12,10 @@ import { useRole } from '../kit/session.js';
 import { type Column, DataTable } from '../kit/table.js';
 import { Code } from '../kit/values.js';
 import { w } from '../kit/words.js';
-import { Desk, History, JsonEditor } from './desk.js';
+import { Desk } from './desk.js';
 import { type Editing, useDraft, without } from './draft.js';
+import { History } from './history.js';
+import { JsonEditor } from './json-editor.js';
 import { titleOf } from './rule.js';
 import { Tree } from './tree.js';
 import { Why } from './why.js';
@@ -23,27 +25,19 @@ const t = messages({
     title: 'Permissions',
     hint: 'Which agents may ask for which data, and for what purpose.',
     views: { tree: 'Tree', purposes: 'Purposes', explain: 'Why was this denied?', history: 'History' },
-    roles: 'Roles',
-    fields: 'Fields',
     add: 'Add a purpose',
     taken: 'The policy already has this purpose.',
     english: 'English name',
     chinese: 'Chinese name',
-    remove: 'Remove',
-    toDraft: 'Add to the draft',
   },
   zh: {
     title: '数据权限',
     hint: '哪些智能体可以出于何种用途请求哪些数据。',
     views: { tree: '权限树', purposes: '用途', explain: '为什么被拒绝？', history: '历史版本' },
-    roles: '角色',
-    fields: '字段',
     add: '添加用途',
     taken: '策略中已有该用途。',
     english: '英文名称',
     chinese: '中文名称',
-    remove: '移除',
-    toDraft: '加入草稿',
   },
 });
 
@@ -70,7 +64,7 @@ function PurposeForm({
   };
   const opener = purpose ? ({ look: 'row', label: w.edit, title: purpose.id } as const) : { label: t.add };
   return (
-    <Action {...opener} verb={t.toDraft} submit={save}>
+    <Action {...opener} verb={w.toDraft} submit={save}>
       {!purpose && <TextInput name="id" label={w.id} required data-autofocus />}
       <Pair>
         <TextInput name="en" label={t.english} defaultValue={purpose?.title?.en} required />
@@ -78,14 +72,14 @@ function PurposeForm({
       </Pair>
       <TextInput
         name="roles"
-        label={t.roles}
+        label={w.roles}
         description={w.commas}
         defaultValue={purpose?.roles.join(', ')}
         required
       />
       <TextInput
         name="fields"
-        label={t.fields}
+        label={w.fields}
         description={w.commas}
         defaultValue={purpose?.fields.join(', ')}
         required
@@ -100,8 +94,8 @@ function Purposes({ editing }: { editing: Editing<Rules> }): ReactElement {
   const remove = (id: string): Promise<void> => editing.edit({ purposes: without(purposes, id) });
   const columns: Column<Purpose>[] = [
     { head: w.purpose, cell: (purpose) => <Untrusted>{titleOf(purpose, purpose.id)}</Untrusted> },
-    { head: t.roles, cell: ({ roles }) => <Code>{roles.join(', ')}</Code>, minor: true },
-    { head: t.fields, cell: ({ fields }) => <Code>{fields.join(', ')}</Code> },
+    { head: w.roles, cell: ({ roles }) => <Code>{roles.join(', ')}</Code>, minor: true },
+    { head: w.fields, cell: ({ fields }) => <Code>{fields.join(', ')}</Code> },
     {
       cell: (purpose) =>
         isAdmin && (
@@ -110,9 +104,9 @@ function Purposes({ editing }: { editing: Editing<Rules> }): ReactElement {
             <Action
               look="row"
               danger
-              label={t.remove}
+              label={w.remove}
               title={purpose.id}
-              verb={t.toDraft}
+              verb={w.toDraft}
               submit={() => remove(purpose.id)}
             />
           </>
@@ -129,7 +123,7 @@ function Editor({ inForce }: { inForce: Versioned<Rules> }): ReactElement {
   const actions = useRole('admin') && (
     <>
       {view === 'purposes' && <PurposeForm editing={editing} />}
-      <JsonEditor document={editing.document} verb={t.toDraft} save={editing.edit} />
+      <JsonEditor document={editing.document} verb={w.toDraft} save={editing.edit} />
     </>
   );
   return (

@@ -6,7 +6,7 @@ import { DataTable } from '../kit/table.js';
 import { term } from '../kit/terms.js';
 import { Code, Json } from '../kit/values.js';
 import { w } from '../kit/words.js';
-import { JsonEditor } from './desk.js';
+import { JsonEditor } from './json-editor.js';
 
 const t = messages({
   en: {
@@ -69,10 +69,7 @@ export function Screening(): ReactElement {
                 ]}
               />
             </Section>
-            <details>
-              <summary>{t.whole}</summary>
-              <Json value={document} label={t.whole} />
-            </details>
+            <Json value={document} label={t.whole} />
           </Page>
         );
       }}

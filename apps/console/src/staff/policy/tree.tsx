@@ -34,7 +34,6 @@ const t = messages({
     shutOut: 'shut out',
     addRule: 'Add a rule',
     effect: 'Effect',
-    roles: 'Roles',
     agents: 'Agents',
     purposes: 'Purposes',
     operations: 'Operations',
@@ -45,9 +44,7 @@ const t = messages({
     taken: 'The tree already has this node.',
     english: 'English name',
     chinese: 'Chinese name',
-    remove: 'Remove',
     removeHint: 'The nodes below it go too.',
-    toDraft: 'Add to the draft',
   },
   zh: {
     tree: '权限树',
@@ -67,7 +64,6 @@ const t = messages({
     shutOut: '未被继承',
     addRule: '添加规则',
     effect: '效果',
-    roles: '角色',
     agents: '智能体',
     purposes: '用途',
     operations: '操作',
@@ -78,9 +74,7 @@ const t = messages({
     taken: '权限树中已有该节点。',
     english: '英文名称',
     chinese: '中文名称',
-    remove: '移除',
     removeHint: '其下级节点将一并移除。',
-    toDraft: '加入草稿',
   },
 });
 
@@ -121,7 +115,7 @@ function NodeForm({ path, nodes, save, below = false }: NodeProps & { below?: bo
   };
   const parents = { value: '', label: t.inherited };
   return (
-    <Action look="row" label={below ? t.addNode : w.edit} verb={t.toDraft} hint={<Code>{path}</Code>} submit={submit}>
+    <Action look="row" label={below ? t.addNode : w.edit} verb={w.toDraft} hint={<Code>{path}</Code>} submit={submit}>
       {below && <TextInput name="segment" label={t.segment} required data-autofocus />}
       <Pair>
         <TextInput name="en" label={t.english} defaultValue={node.title?.en} />
@@ -159,12 +153,12 @@ function Rules({ path, nodes, save }: NodeProps): ReactElement {
     <Action
       look="row"
       label={t.addRule}
-      verb={t.toDraft}
+      verb={w.toDraft}
       hint={t.anyHint}
       submit={(answers) => saveRules([...own, ruleIn(answers)])}
     >
       <NativeSelect name="effect" label={t.effect} data={choices(['deny', 'allow'])} />
-      <TextInput name="roles" label={t.roles} />
+      <TextInput name="roles" label={w.roles} />
       <TextInput name="agents" label={t.agents} />
       <TextInput name="purposes" label={t.purposes} />
       <Group role="group" aria-label={t.operations}>
@@ -191,8 +185,8 @@ function Rules({ path, nodes, save }: NodeProps): ReactElement {
               <Action
                 look="row"
                 danger
-                label={t.remove}
-                verb={t.toDraft}
+                label={w.remove}
+                verb={w.toDraft}
                 submit={() => saveRules(own.filter((other) => other !== rule))}
               >
                 <Rule of={rule} />
@@ -215,7 +209,7 @@ function NodeView(props: NodeProps): ReactElement {
       <NodeForm {...props} />
       <NodeForm {...props} below />
       {path !== ROOT && (
-        <Action look="row" danger label={t.remove} title={path} verb={t.toDraft} hint={t.removeHint} submit={remove} />
+        <Action look="row" danger label={w.remove} title={path} verb={w.toDraft} hint={t.removeHint} submit={remove} />
       )}
     </>
   );

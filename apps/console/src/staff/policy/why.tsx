@@ -13,7 +13,6 @@ import { type NodeRule, OPERATIONS, Rule } from './rule.js';
 
 const t = messages({
   en: {
-    agentId: 'Agent ID',
     field: 'Field',
     operation: 'Operation',
     ask: 'Name an agent, a purpose and a field',
@@ -29,7 +28,6 @@ const t = messages({
     beaten: 'Overridden',
   },
   zh: {
-    agentId: '智能体编号',
     field: '字段',
     operation: '操作',
     ask: '请填写智能体、用途和字段',
@@ -90,7 +88,7 @@ export function Why({ policy: { nodes = {}, purposes = {} } }: { policy: Schemas
   return (
     <>
       <FilterBar whole>
-        <TextFilter name="agentId" label={t.agentId} />
+        <TextFilter name="agentId" label={w.agentId} />
         <TextFilter name="purpose" label={w.purpose} suggestions={Object.keys(purposes)} />
         <TextFilter name="node" label={t.field} suggestions={Object.keys(nodes)} />
         <ChoiceFilter name="operation" label={t.operation} codes={OPERATIONS} required />

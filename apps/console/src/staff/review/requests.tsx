@@ -10,7 +10,7 @@ import { api, useApi } from '../kit/api.js';
 import { FilterTabs, useFilters } from '../kit/filters.js';
 import { Action, Peek } from '../kit/form.js';
 import { Facts, Loaded, Page } from '../kit/page.js';
-import { type Column, Paged, PagedTable } from '../kit/table.js';
+import { Paged } from '../kit/table.js';
 import { term } from '../kit/terms.js';
 import { Code, Status, Time } from '../kit/values.js';
 import { w } from '../kit/words.js';
@@ -21,7 +21,6 @@ const t = messages({
     hint: "Agents that ask for the organisation's data. Users answer for their own.",
     empty: 'No requests here',
     emptyHint: 'One appears when an agent needs more than the policy grants by itself.',
-    fields: 'Fields',
     why: "The agent's reason",
     level: (level: number) => `level ${level}`,
     goesTo: 'Data goes to',
@@ -29,18 +28,12 @@ const t = messages({
     uses: 'Number of reads',
     usesHint: 'Leave it empty to allow any number until the task ends.',
     tickOne: 'Tick at least one field, or decline the request.',
-    grants: 'Grants',
-    grantsHint: 'What reviewers have allowed. Revoking stops the very next read.',
-    noGrants: 'No grants here',
-    until: 'Until',
-    revoke: 'Revoke',
   },
   zh: {
     title: '访问申请',
     hint: '智能体对组织数据的访问申请。个人数据由用户本人决定。',
     empty: '暂无申请',
     emptyHint: '当智能体所需的数据超出策略自动允许的范围时，申请会显示在这里。',
-    fields: '字段',
     why: '智能体的理由',
     level: (level) => `${level} 级`,
     goesTo: '数据去向',
@@ -48,18 +41,12 @@ const t = messages({
     uses: '可读取次数',
     usesHint: '留空则在任务结束前不限次数。',
     tickOne: '请至少勾选一个字段，或拒绝此申请。',
-    grants: '已授权',
-    grantsHint: '审核员已批准的访问。撤销后，下一次读取即被拒绝。',
-    noGrants: '暂无授权',
-    until: '有效期至',
-    revoke: '撤销',
   },
 });
 
 type Request = Schemas['ConsentRequest'];
 
 const STATUSES: Request['status'][] = ['pending', 'approved', 'declined', 'lapsed'];
-const GRANT_STATUSES: Schemas['Grant']['status'][] = ['active', 'revoked', 'ended'];
 
 const describe = ({ title, operation, level }: Request['items'][number]): string =>
   `${title} · ${term(operation)} · ${t.level(level)}`;
@@ -109,7 +96,7 @@ function RequestCard({ request }: { request: Request }): ReactElement {
       </Group>
       <Facts
         of={[
-          [t.fields, items.map((item, index) => <div key={index}>{describe(item)}</div>)],
+          [w.fields, items.map((item, index) => <div key={index}>{describe(item)}</div>)],
           [w.purpose, <Code>{purpose}</Code>],
           [t.goesTo, [term(model), vendor].filter(Boolean).join(' · ')],
           [w.time, <Time at={createdAt} />],
@@ -136,42 +123,6 @@ export function Requests(): ReactElement {
           </Stack>
         )}
       </Paged>
-    </Page>
-  );
-}
-
-const GRANTS: Column<Schemas['Grant']>[] = [
-  { head: w.agent, cell: ({ agentName }) => <Untrusted>{agentName}</Untrusted> },
-  { head: t.fields, cell: ({ fields }) => <Code>{fields.join(', ')}</Code> },
-  { head: w.purpose, cell: ({ purpose }) => <Code>{purpose}</Code>, minor: true },
-  { head: t.until, cell: ({ expiresAt }) => <Time at={expiresAt} />, minor: true },
-  {
-    cell: ({ id, status, statement }) =>
-      status === 'active' && (
-        <Action
-          look="row"
-          danger
-          label={t.revoke}
-          hint={<Untrusted>{statement}</Untrusted>}
-          submit={() => api.revokeGrant({ path: { id } })}
-          done={term('revoked')}
-        />
-      ),
-  },
-];
-
-export function Grants(): ReactElement {
-  const status = useFilters().oneOf('status', GRANT_STATUSES) ?? 'active';
-  return (
-    <Page title={t.grants} hint={t.grantsHint}>
-      <FilterTabs name="status" value={status} codes={GRANT_STATUSES} />
-      <PagedTable
-        list="listGrants"
-        request={{ query: { status } }}
-        label={t.grants}
-        columns={GRANTS}
-        empty={[t.noGrants]}
-      />
     </Page>
   );
 }

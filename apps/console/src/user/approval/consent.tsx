@@ -2,16 +2,15 @@ import { Checkbox, NativeSelect } from '@mantine/core';
 import { Check, Clock, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Schemas } from '#client';
-import { calendarDay, dateTime, duration } from '../../shared/format.js';
+import { calendarDay, dateTime, DAY_MS, duration } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Quoted, Untrusted } from '../../shared/untrusted.js';
 import { useStepUp } from '../factors/step-up.js';
 import { api } from '../kit/api.js';
 import { Card, Facts, Tag } from '../kit/parts.js';
 import { Verdict } from '../kit/verdict.js';
-import { Answers, ToMyAgents } from './question.js';
+import { Answers, Ask, ToMyAgents } from './question.js';
 
-const DAY_MS = 86_400_000;
 const STANDING_DAYS = [7, 30];
 
 const t = messages({
@@ -141,17 +140,9 @@ function ConsentQuestion({ request }: { request: Request }): ReactElement {
   ];
   return (
     <>
-      <section className="card ask">
-        <h1>
-          <span>
-            <strong>
-              <Untrusted>{request.agentName}</Untrusted>
-            </strong>{' '}
-            {t.wants}
-          </span>{' '}
-          <span className="purpose">{request.purposeTitle}</span>
-        </h1>
-      </section>
+      <Ask agent={<Untrusted>{request.agentName}</Untrusted>} wants={t.wants}>
+        <span className="purpose">{request.purposeTitle}</span>
+      </Ask>
       <Card title={t.fields}>
         <Checkbox.Group value={fields} onChange={setFields}>
           <div className="stack">

@@ -8,7 +8,7 @@ import { useStepUp } from '../factors/step-up.js';
 import { api } from '../kit/api.js';
 import { Card, Facts, Note } from '../kit/parts.js';
 import { Verdict } from '../kit/verdict.js';
-import { Answers, ToMyAgents } from './question.js';
+import { Answers, Ask, ToMyAgents } from './question.js';
 
 const t = messages({
   en: {
@@ -120,18 +120,10 @@ export function Mandate({ mandate }: MandateProps): ReactElement {
     });
   return (
     <>
-      <section className="card ask">
-        <h1>
-          <span>
-            <strong>
-              <Untrusted>{mandate.agentName}</Untrusted>
-            </strong>{' '}
-            {t.wants}
-          </span>{' '}
-          <span className="amount">{money({ amountMinor: budgetMinor, currency })}</span>{' '}
-          <span>{t.atMost(t.per[mandate.period])}</span>
-        </h1>
-      </section>
+      <Ask agent={<Untrusted>{mandate.agentName}</Untrusted>} wants={t.wants}>
+        <span className="amount">{money({ amountMinor: budgetMinor, currency })}</span>{' '}
+        <span>{t.atMost(t.per[mandate.period])}</span>
+      </Ask>
       <Note tone="yellow">{t.warning}</Note>
       <Card title={t.terms}>
         <MandateTerms mandate={mandate} />

@@ -9,7 +9,7 @@ import { api } from '../kit/api.js';
 import { Card, Note } from '../kit/parts.js';
 import { agentOf, merchantOf, Order, OwnWords, type PaymentProps, waitsForUser } from './payment-details.js';
 import { PaymentOutcome } from './payment-outcome.js';
-import { Answers } from './question.js';
+import { Answers, Ask } from './question.js';
 
 const t = messages({
   en: {
@@ -84,15 +84,9 @@ function PaymentQuestion({ payment }: PaymentProps): ReactElement {
     });
   return (
     <>
-      <section className="card ask">
-        <h1>
-          <span>
-            <strong>{agentOf(payment)}</strong> {t.wants}
-          </span>{' '}
-          <span className="amount">{amount}</span> <span>{payee}</span>
-        </h1>
-        {expiresAt !== undefined && <p className="hint">{t.by(dateTime(expiresAt))}</p>}
-      </section>
+      <Ask agent={agentOf(payment)} wants={t.wants} hint={expiresAt && t.by(dateTime(expiresAt))}>
+        <span className="amount">{amount}</span> <span>{payee}</span>
+      </Ask>
       {contradiction && <Contradiction payment={payment} code={contradiction.code} />}
       {addsMerchant && <Note tone="yellow">{t.newMerchant}</Note>}
       {others.length > 0 && <Reasons reasons={others} />}

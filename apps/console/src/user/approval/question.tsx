@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { messages } from '../../shared/language.js';
 import { useAction } from '../kit/api.js';
@@ -9,6 +9,29 @@ const t = messages({
   en: { decline: 'Decline', myAgents: 'Go to My agents' },
   zh: { decline: '拒绝', myAgents: '前往“我的智能体”' },
 });
+
+interface AskProps {
+  agent: ReactNode;
+  wants: string;
+  hint?: ReactNode;
+  /** The rest of the sentence. */
+  children: ReactNode;
+}
+
+/** Who wants what, as the page's heading. */
+export function Ask({ agent, wants, hint, children }: AskProps): ReactElement {
+  return (
+    <section className="card ask">
+      <h1>
+        <span>
+          <strong>{agent}</strong> {wants}
+        </span>{' '}
+        {children}
+      </h1>
+      {hint !== undefined && <p className="hint">{hint}</p>}
+    </section>
+  );
+}
 
 interface AnswersProps {
   yes: string;

@@ -1,6 +1,7 @@
 import { Button } from '@mantine/core';
 import { type ReactElement, type ReactNode, useEffect, useId, useRef } from 'react';
 import { messages } from '../../shared/language.js';
+import { type Fact, Pairs } from '../../shared/pairs.js';
 
 const t = messages({ en: { cancel: 'Cancel' }, zh: { cancel: '取消' } });
 
@@ -40,19 +41,8 @@ export function Card({ title, action, children }: CardProps): ReactElement {
 }
 
 /** Labels and their values. One whose value is undefined is left out. */
-export function Facts({ of }: { of: readonly (readonly [string, ReactNode])[] }): ReactElement {
-  return (
-    <dl className="facts">
-      {of
-        .filter(([, value]) => value !== undefined)
-        .map(([label, value]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-    </dl>
-  );
+export function Facts({ of }: { of: readonly Fact[] }): ReactElement {
+  return <Pairs className="facts" of={of.filter(([, value]) => value !== undefined)} />;
 }
 
 interface SheetProps {

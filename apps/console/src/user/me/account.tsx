@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import { download } from '../../shared/download.js';
 import { messages } from '../../shared/language.js';
 import { useStepUp } from '../factors/step-up.js';
 import { api } from '../kit/api.js';
@@ -31,19 +32,14 @@ const t = messages({
   },
 });
 
-/** Long enough for the browser to have taken the file. */
-const DOWNLOAD_MS = 60_000;
-
 function offerFile(content: unknown): void {
-  const href = URL.createObjectURL(new Blob([JSON.stringify(content, null, 2)], { type: 'application/json' }));
-  Object.assign(document.createElement('a'), { href, download: 'my-data.json' }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  download('my-data.json', JSON.stringify(content, null, 2), 'application/json');
 }
 
 export function Account(): ReactElement {
   const stepUp = useStepUp();
   const erasure = useQuery({ queryKey: ['erasure'], queryFn: () => api.getOwnErasure() }).data;
-  const download = (): Promise<unknown> =>
+  const exportData = (): Promise<unknown> =>
     stepUp({
       subject: { action: 'export' },
       summary: t.export,
@@ -69,7 +65,7 @@ export function Account(): ReactElement {
       <Factors />
       <Card title={t.title}>
         <p className="hint">{t.exportWhy}</p>
-        <Act label={t.export} act={download} />
+        <Act label={t.export} act={exportData} />
         {erasure?.status === 'deferred' ? (
           <Note tone="yellow" role="alert">
             <h2>{t.deferred}</h2>
