@@ -6,7 +6,7 @@ import { type ReactElement, type ReactNode, useId } from 'react';
 import { Link } from 'wouter';
 import { type Fact, Pairs } from '../../shared/pairs.js';
 import { Failed, Loading } from '../../shared/states.js';
-import type { Tone } from './terms.js';
+import type { Tone } from './glossaries/glossary.js';
 
 interface PageProps {
   title: string;

@@ -1,47 +1,4 @@
-import { type Glossary, term } from './terms.js';
-
-/** The API's own messages speak to the user, in the user's language. These are for staff, in theirs. */
-const REASONS: Glossary = {
-  payments_disabled: ['Payments are off for the user', '用户未开通支付'],
-  currency_disabled: ['The currency is off for the user', '用户未开通该币种'],
-  currency_unsupported: ['The policy lacks the currency', '策略不支持该币种'],
-  user_frozen: ['The user has frozen their agents', '用户已冻结智能体'],
-  no_payment_method: ['No payment method', '没有支付方式'],
-  agent_unknown: ['Unknown agent', '未知智能体'],
-  agent_disabled: ['The agent is switched off', '智能体已停用'],
-  merchant_unknown: ['Unknown merchant', '未知商户'],
-  merchant_blocked: ['The merchant is blocked', '商户已被封禁'],
-  merchant_blocked_by_user: ['The user blocked the merchant', '用户已屏蔽该商户'],
-  merchant_not_listed: ['The merchant is not trusted', '商户未列为可信'],
-  category_blocked: ['The category is blocked', '该类目已被禁止'],
-  single_limit_exceeded: ['Over the limit for one payment', '超过单笔限额'],
-  daily_limit_exceeded: ['Over the daily limit', '超过每日限额'],
-  monthly_limit_exceeded: ['Over the monthly limit', '超过每月限额'],
-  minute_velocity_exceeded: ['Too many payments in a minute', '每分钟笔数过多'],
-  day_velocity_exceeded: ['Too many payments in a day', '每日笔数过多'],
-  too_many_waiting: ['Too many payments are waiting', '待确认的付款过多'],
-  too_many_unsettled: ['Too many outcomes are unknown', '结果未知的付款过多'],
-  quote_expired: ['The quote has expired', '报价已过期'],
-  quote_used: ['The quote was already used', '报价已被使用'],
-  quote_mismatch: ['It differs from the quote', '与报价不符'],
-  mandate_revoked: ['The mandate was revoked', '代扣授权已撤销'],
-  mandate_expired: ['The mandate has expired', '代扣授权已过期'],
-  mandate_budget_exceeded: ["Over the mandate's budget", '超过代扣授权预算'],
-  large_amount: ['Large amount', '金额较大'],
-  sensitive_category: ['Sensitive category', '敏感类目'],
-  irreversible: ['It cannot be undone', '不可撤销'],
-  first_payment_to_own_merchant: ['First payment to a merchant that the user added', '首次向用户自行添加的商户付款'],
-  amount_not_stated: ['The user stated no amount', '用户未说明金额'],
-  amount_mismatch: ['The user stated another amount', '与用户所说金额不符'],
-  amount_above_ceiling: ["Above the user's stated ceiling", '超过用户所说的上限'],
-  possible_duplicate: ['Possible duplicate', '疑似重复付款'],
-  declined_before: ['The user declined it before', '用户此前已拒绝'],
-  first_payment_to_merchant: ['First payment to this merchant', '首次向该商户付款'],
-  above_auto_limit: ['Above the automatic limit', '超过自动支付限额'],
-  auto_daily_limit_reached: ["The day's automatic limit is used up", '当日自动支付额度已用完'],
-  within_auto_limits: ['Within the automatic limits', '在自动支付限额内'],
-  within_mandate: ['Within a mandate', '在代扣授权范围内'],
-  provider_declined: ['The provider declined', '支付机构拒绝扣款'],
-};
+import { REASONS } from './glossaries/reasons.js';
+import { term } from './terms.js';
 
 export const reasonName = (code: string): string => term(code, REASONS);

@@ -7,7 +7,8 @@ import { isCurrency, type Money } from '#money';
 import { calendarDay, count, dateTime, exactTime, money } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';
-import { term, type Tone, toneOf } from './terms.js';
+import type { Tone } from './glossaries/glossary.js';
+import { term, toneOf } from './terms.js';
 import { w } from './words.js';
 
 const t = messages({ en: { copy: 'Copy', copied: 'Copied' }, zh: { copy: '复制', copied: '已复制' } });

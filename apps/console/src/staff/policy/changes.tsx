@@ -2,8 +2,9 @@ import { Text } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { Schemas } from '#client';
 import { messages } from '../../shared/language.js';
+import type { Glossary } from '../kit/glossaries/glossary.js';
 import { DataTable } from '../kit/table.js';
-import { type Glossary, term } from '../kit/terms.js';
+import { term } from '../kit/terms.js';
 import { amount, Code, Dim } from '../kit/values.js';
 
 const t = messages({
