@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CheckpointView, CommitView, ConsistencyView, InclusionView, VerificationStatus } from '#audit';
 import { openCheckpoint, provesConsistency, provesInclusion, type Receipt, VerifierKey, verifyReceipt } from '#proofs';
-import { Errand, saveAgent, STEPS } from '../consent/errand.js';
+import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';
 import { scratchFolder } from '../support/scratch.js';
 import { countersign, eventually, Service } from '../support/service.js';

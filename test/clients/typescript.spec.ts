@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { Webhook } from 'standardwebhooks';
 import {
   AuthenticationError,
@@ -21,6 +19,7 @@ import { hostApp } from '../../libs/client/examples/host-app.js';
 import { type Model, runErrand } from '../../libs/client/examples/tool-loop.js';
 import { backoffMs, pause } from '../../libs/client/src/retry.js';
 import { Payer, stockDirectory } from '../support/payer.js';
+import { listenLocally } from '../support/ports.js';
 import { eventually, Service } from '../support/service.js';
 
 // Each pause is recorded, and cut short.
@@ -67,10 +66,9 @@ const charged = async () => (await payer.charges()).map(({ amountMinor }) => amo
 const paused = () => jest.mocked(pause).mock.calls.map(([ms]) => ms);
 
 async function listen(listener?: RequestListener) {
-  const server = createServer(listener).listen(0, '127.0.0.1');
+  const server = createServer(listener);
   servers.push(server);
-  await once(server, 'listening');
-  return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  return { server, url: (await listenLocally(server)).url };
 }
 
 beforeAll(async () => {

@@ -1,9 +1,9 @@
 import type { CommitView } from '#audit';
 import type { AccessPolicy, Awaiting, CheckResult, Filtered, RequestView } from '#consent';
+import { Errand, saveAgent, startService, STEPS, whyWithheld } from '../support/errand.js';
 import { PIN } from '../support/payer.js';
 import type { Service } from '../support/service.js';
 import { unseal } from '../support/unsealing.js';
-import { Errand, saveAgent, startService, STEPS, whyWithheld } from './errand.js';
 
 let service: Service;
 

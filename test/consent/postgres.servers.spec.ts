@@ -1,9 +1,9 @@
 import type { PaymentView } from '#payments';
 import { FhirDouble, observation } from '../../libs/connectors/test/fhir-double.js';
+import { Errand, GENES, MEDICATION, REASON, saveAgent, STEPS, WEIGHT, whyWithheld } from '../support/errand.js';
 import { codesOf, Payer, PIN, stockDirectory } from '../support/payer.js';
 import { anyPostgres, type Postgres } from '../support/postgres.js';
 import { countersign, eventually, Service, times } from '../support/service.js';
-import { Errand, GENES, MEDICATION, REASON, saveAgent, STEPS, WEIGHT, whyWithheld } from './errand.js';
 
 let postgres: Postgres;
 let service: Service;

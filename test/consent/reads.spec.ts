@@ -1,10 +1,20 @@
 import type { AccessView, GrantView, RawRecord, RequestView, Resource } from '#consent';
 import type { NoticeView } from '#webhooks';
 import { DAY_MS, pause, toIso } from '#time';
+import {
+  Errand,
+  GENES,
+  MEDICATION,
+  REASON,
+  saveAgent,
+  startService,
+  STEPS,
+  WEIGHT,
+  whyWithheld,
+} from '../support/errand.js';
 import { Payer, PIN } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
 import { unseal } from '../support/unsealing.js';
-import { Errand, GENES, MEDICATION, REASON, saveAgent, startService, STEPS, WEIGHT, whyWithheld } from './errand.js';
 
 let service: Service;
 const open = (fields?: object) => Errand.open(service, fields);

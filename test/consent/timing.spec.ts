@@ -7,8 +7,8 @@ import { Configuration, newTraceId } from '#ledger';
 import { closeStores, createMasterKey, createServices, openStores, Settings, type Stores } from '#server';
 import { Tasks, TaskTokens } from '#tasks';
 import { Clock, DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
+import { REASON, STEPS } from '../support/errand.js';
 import { scratchFolder } from '../support/scratch.js';
-import { REASON, STEPS } from './errand.js';
 
 // In the test's own process, so that it can move the clock and hold a fetch open.
 

@@ -1,7 +1,7 @@
 import type { ErasureView } from '#audit';
 import type { PaymentView } from '#payments';
-import { Errand, GENES, STEPS } from '../consent/errand.js';
 import { grantMandate } from '../operations/support.js';
+import { Errand, GENES, STEPS } from '../support/errand.js';
 import { Payer } from '../support/payer.js';
 import type { Service } from '../support/service.js';
 

@@ -1,10 +1,9 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import type { IssuedKey } from '#identity';
 import type { HealthReport } from '#operations';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';
+import { listenLocally } from '../support/ports.js';
 import { eventually, Service, times } from '../support/service.js';
 import { scrape } from './support.js';
 
@@ -31,10 +30,10 @@ const collector = createServer((request, response) => {
 let service: Service, payer: Payer;
 
 beforeAll(async () => {
-  await once(collector.listen(0, '127.0.0.1'), 'listening');
+  const { url } = await listenLocally(collector);
   const env = {
     METRICS_TOKEN,
-    OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${(collector.address() as AddressInfo).port}/`,
+    OTEL_EXPORTER_OTLP_ENDPOINT: `${url}/`,
     OTEL_BSP_SCHEDULE_DELAY: '50',
     RATE_LIMIT_PER_SESSION: '5',
     DRAIN_SECONDS: '2',

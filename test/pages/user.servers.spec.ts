@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import { TOTP } from 'otpauth';
 import type { Browser, BrowserContextOptions, Response } from 'playwright-core';
@@ -10,11 +8,12 @@ import type { GrantView } from '#consent';
 import type { MandateView } from '#payments';
 import { DAY_MS, toIso } from '#time';
 import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
-import { Errand, MEDICATION, saveAgent, STEPS, WEIGHT } from '../consent/errand.js';
 import { stripePayer } from '../providers/payers.js';
 import { projecting } from '../support/books.js';
 import { launchChromium } from '../support/browser.js';
+import { Errand, MEDICATION, saveAgent, STEPS, WEIGHT } from '../support/errand.js';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, PIN, stockDirectory } from '../support/payer.js';
+import { listenLocally } from '../support/ports.js';
 import { Service } from '../support/service.js';
 import { Phone } from './phone.js';
 
@@ -37,8 +36,7 @@ const host = createServer((request, response) => {
 });
 
 beforeAll(async () => {
-  await Promise.all([stripe.start(), once(host.listen(0, '127.0.0.1'), 'listening')]);
-  const hostUrl = `http://127.0.0.1:${(host.address() as AddressInfo).port}`;
+  const [{ url: hostUrl }] = await Promise.all([listenLocally(host), stripe.start()]);
   const env = { ...stripe.environment(), DEFAULT_PROVIDER: 'sandbox', LOGIN_URL: `${hostUrl}/login` };
   [service, browser] = await Promise.all([Service.create({ env }), launchChromium()]);
   origins = [service.url.replace('127.0.0.1', 'localhost'), hostUrl, stripe.url];

@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import type { PaymentView } from '#payments';
 import { archive, Settings, tiered } from '#server';
 import { DAY_MS } from '#time';
-import { Errand, saveAgent, STEPS } from '../consent/errand.js';
 import { clockAt, inStores } from '../fixtures/fixture.js';
 import { beside, run, signIn } from '../operations/support.js';
+import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { countersign, eventually, Service } from '../support/service.js';
 

@@ -1,4 +1,4 @@
-import { startService } from '../consent/errand.js';
+import { startService } from '../support/errand.js';
 import { stockDirectory } from '../support/payer.js';
 import type { Service } from '../support/service.js';
 import { describeMcp } from './mcp-tools.js';

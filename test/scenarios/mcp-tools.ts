@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { createClient } from '#client';
 import type { TaskWithToken } from '#tasks';
 import { waitFor } from '../../libs/mcp/src/waiting.js';
-import { Errand, GENES, STEPS } from '../consent/errand.js';
+import { Errand, GENES, STEPS } from '../support/errand.js';
 import { connectMcp, type Mcp, overHttp, type PageOpener, type Revision, REVISIONS } from '../support/mcp.js';
 import { Payer, PIN } from '../support/payer.js';
 import { CLI, countersign, type Service } from '../support/service.js';

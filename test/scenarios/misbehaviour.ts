@@ -1,5 +1,5 @@
 import type { AccessView } from '#consent';
-import { Errand, GENES, MEDICATION, STEPS, WEIGHT } from '../consent/errand.js';
+import { Errand, GENES, MEDICATION, STEPS, WEIGHT } from '../support/errand.js';
 import { Payer, PIN } from '../support/payer.js';
 import { type Service, times } from '../support/service.js';
 import { openTask } from '../support/tasks.js';

@@ -1,7 +1,6 @@
-import pg from 'pg';
 import type { ItemView } from '#screening';
-import { MEDICATION, saveAgent } from '../consent/errand.js';
-import { anyPostgres, type Postgres } from '../support/postgres.js';
+import { MEDICATION, saveAgent } from '../support/errand.js';
+import { anyPostgres, type Postgres, queryOnce } from '../support/postgres.js';
 import { eventually, Service } from '../support/service.js';
 import { give, pharmacyErrand, screen } from './drafts.js';
 
@@ -25,9 +24,7 @@ afterAll(async () => {
 });
 
 async function keptRows() {
-  const client = new pg.Client(url);
-  await client.connect();
-  return (await client.query('select 1 from vault_expiring').finally(() => client.end())).rowCount;
+  return (await queryOnce(url, 'select 1 from vault_expiring')).length;
 }
 
 it('catches on one instance what was read on another, until the task ends on either', async () => {

@@ -1,5 +1,5 @@
 import type { Screening } from '#screening';
-import { Errand, MEDICATION } from '../consent/errand.js';
+import { Errand, MEDICATION } from '../support/errand.js';
 import { PIN } from '../support/payer.js';
 import type { Service } from '../support/service.js';
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { Errand, MEDICATION, saveAgent } from '../consent/errand.js';
+import { Errand, MEDICATION, saveAgent } from '../support/errand.js';
 import { countersign, eventually, Service } from '../support/service.js';
 import { give, pharmacyErrand, screen, tryScreen } from './drafts.js';
 

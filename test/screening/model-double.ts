@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { listenLocally } from '../support/ports.js';
 
 interface Asked {
   messages: { content: string }[];
@@ -38,8 +37,7 @@ export async function startModelDouble() {
       return response.end(JSON.stringify({ choices: [{ message: { content }, logprobs }] }));
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  double.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  double.url = `${(await listenLocally(server)).url}/v1`;
   double.stop = () => server.close().closeAllConnections();
   return double;
 }

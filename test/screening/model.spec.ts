@@ -4,7 +4,7 @@ import Sqlite from 'better-sqlite3';
 import type { Filtered } from '#consent';
 import { type ItemView, modelEnvironment } from '#screening';
 import type { TaskWithToken } from '#tasks';
-import { Errand, saveAgent, STEPS } from '../consent/errand.js';
+import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { scratchFolder } from '../support/scratch.js';
 import { countersign, eventually, Service } from '../support/service.js';
 import { screen } from './drafts.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Suggestion } from '#consent';
 import { type ItemView, modelEnvironment, openModel } from '#screening';
-import { Errand, saveAgent, STEPS } from '../consent/errand.js';
 import { Daemon } from '../support/daemon.js';
+import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { freePort } from '../support/ports.js';
 import { Service } from '../support/service.js';
 import { screen } from './drafts.js';

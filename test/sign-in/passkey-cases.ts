@@ -2,7 +2,7 @@ import { hash, verify } from 'node:crypto';
 import type { Page } from '#database';
 import type { Factor } from '#identity';
 import type { PaymentView } from '#payments';
-import { Errand, MEDICATION } from '../consent/errand.js';
+import { Errand, MEDICATION } from '../support/errand.js';
 import { Payer, PIN } from '../support/payer.js';
 import { eventually, type Service } from '../support/service.js';
 import { Authenticator, type Options } from './authenticator.js';

@@ -1,9 +1,8 @@
-import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import type { NoticeView } from '#webhooks';
+import { listenLocally } from './ports.js';
 
 export interface Received {
   path: string;
@@ -30,9 +29,7 @@ export class Receiver {
 
   static async start() {
     const receiver = new Receiver();
-    await once(receiver.server.listen(0, '127.0.0.1'), 'listening');
-    receiver.port = (receiver.server.address() as AddressInfo).port;
-    receiver.url = `http://127.0.0.1:${receiver.port}`;
+    Object.assign(receiver, await listenLocally(receiver.server));
     return receiver;
   }
 

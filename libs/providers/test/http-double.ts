@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { listenLocally } from '../../../test/support/ports.js';
 
 export interface Call {
   method: string;
@@ -55,8 +55,7 @@ export abstract class HttpDouble {
   protected abstract errorReply(fault: 'rate_limit' | 'server_error'): Reply;
 
   async start() {
-    await once(this.server.listen(0, '127.0.0.1'), 'listening');
-    this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+    this.url = (await listenLocally(this.server)).url;
     return this;
   }
 

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { listenLocally } from '../../../../test/support/ports.js';
 import { S3Store } from './s3-store.js';
 
 /** What the next requests get, in turn. A real store cannot be made to falter on cue. */
@@ -13,8 +12,7 @@ const server = createServer((request, reply) => {
 });
 
 beforeAll(async () => {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/bucket`;
+  const url = `${(await listenLocally(server)).url}/bucket`;
   store = new S3Store({ url, region: 'us-east-1', accessKeyId: 'id', secretAccessKey: 'secret' });
 });
 afterAll(() => {

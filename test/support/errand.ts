@@ -1,8 +1,8 @@
 import type { AccessView, GrantView, ReadResult } from '#consent';
 import type { CommitView } from '#audit';
 import type { TaskWithToken } from '#tasks';
-import { Payer } from '../support/payer.js';
-import { eventually, Service } from '../support/service.js';
+import { Payer } from './payer.js';
+import { eventually, Service } from './service.js';
 
 export const STEPS = 'health.vitals.steps';
 export const WEIGHT = 'health.vitals.weight';

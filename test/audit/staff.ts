@@ -1,0 +1,15 @@
+import type { PaymentExplanation, PolicyStatus } from '#audit';
+import type { PaymentView } from '#payments';
+import type { Service } from '../support/service.js';
+
+/** Short ways to call a service that may not have started yet. */
+export function staffOf(serviceOf: () => Service) {
+  const admin = <Body = PolicyStatus>(route: string, body?: object) =>
+    serviceOf().call<Body>(serviceOf().keys.admin, route, body);
+  const auditor = <Body = object>(route: string, body?: object) =>
+    serviceOf().call<Body>(serviceOf().keys.auditor, route, body);
+  const codeOf = async (token: string, route: string, body?: object) =>
+    (await serviceOf().request(token, route, body)).body.code;
+  const explain = ({ id }: PaymentView) => auditor<PaymentExplanation>(`GET /v1/audit/payments/${id}/explanation`);
+  return { admin, auditor, codeOf, explain };
+}
