@@ -1,5 +1,5 @@
-import { Body, Controller, Get, Headers, Patch, Post, Put, Res } from '@nestjs/common';
-import { ApiHeader, ApiTags } from '@nestjs/swagger';
+import { Body, Controller, Get, Patch, Post, Put, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import {
   AccessPolicies,
@@ -26,7 +26,8 @@ import { flag, id, integer, line, listOf, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
 import { mapOf, nested, Optional, Required, Uses } from '../http/validation.js';
-import { tagged, versionsIn } from '../http/versions.js';
+import { tagged } from '../http/versions.js';
+import { IfMatch } from '../policy/if-match.js';
 import { node, nodeOrRoot, numberIn, reason } from './kinds.js';
 
 const MAX_RULES_PER_NODE = 200;
@@ -109,8 +110,6 @@ class Explanation {
   @Always('integer') policyVersion!: number;
 }
 
-const IF_MATCH = { name: 'if-match', required: false, description: 'The ETag that you read.' };
-
 @ApiTags('Permissions')
 @Controller('v1')
 export class AccessPolicyController {
@@ -129,14 +128,13 @@ export class AccessPolicyController {
 
   @Put('policy/access')
   @Operation({ summary: 'Replace the whole tree, the purposes, or both', roles: ['admin'], returns: AccessRules })
-  @ApiHeader(IF_MATCH)
   async setAccessPolicy(
     @Body() { reason: why, ...replace }: AccessRulesReplacement,
-    @Headers('if-match') ifMatch: string | undefined,
+    @IfMatch() ifVersion: number[] | undefined,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<AccessPolicy> {
-    return tagged(reply, await this.policies.change({ replace, ifVersion: versionsIn(ifMatch) }, why, caller));
+    return tagged(reply, await this.policies.change({ replace, ifVersion }, why, caller));
   }
 
   @Patch('policy/access')
@@ -146,14 +144,13 @@ export class AccessPolicyController {
     roles: ['admin'],
     returns: AccessRules,
   })
-  @ApiHeader(IF_MATCH)
   async changeAccessPolicy(
     @Body() { reason: why, remove, ...put }: AccessRulesChange,
-    @Headers('if-match') ifMatch: string | undefined,
+    @IfMatch() ifVersion: number[] | undefined,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<AccessPolicy> {
-    return tagged(reply, await this.policies.change({ put, remove, ifVersion: versionsIn(ifMatch) }, why, caller));
+    return tagged(reply, await this.policies.change({ put, remove, ifVersion }, why, caller));
   }
 
   @Post('access/explain')

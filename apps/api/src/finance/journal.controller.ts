@@ -1,5 +1,5 @@
-import { Body, Controller, Get, Headers, Post, Put, Query, Res } from '@nestjs/common';
-import { ApiHeader, ApiTags } from '@nestjs/swagger';
+import { Body, Controller, Get, Post, Put, Query, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Page } from '#database';
 import { CHART, Journal, JournalExport } from '#finance';
@@ -9,7 +9,8 @@ import { toIso } from '#time';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { Operation } from '../http/operation.js';
-import { tagged, versionsIn } from '../http/versions.js';
+import { tagged } from '../http/versions.js';
+import { IfMatch } from '../policy/if-match.js';
 import {
   BalancesQuery,
   ChartOfAccounts,
@@ -93,13 +94,12 @@ export class JournalController {
     roles: ['finance'],
     returns: ChartOfAccounts,
   })
-  @ApiHeader({ name: 'if-match', required: false, description: 'The ETag that you read.' })
   async setChart(
     @Body() { accounts }: ChartOfAccounts,
-    @Headers('if-match') ifMatch: string | undefined,
+    @IfMatch() ifVersion: number[] | undefined,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<ChartOfAccounts> {
-    return { accounts: tagged(reply, await this.policies.publish(CHART, accounts, versionsIn(ifMatch), caller)) };
+    return { accounts: tagged(reply, await this.policies.publish(CHART, accounts, ifVersion, caller)) };
   }
 }

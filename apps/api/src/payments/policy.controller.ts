@@ -1,5 +1,5 @@
-import { Body, Controller, Get, Headers, Put, Res } from '@nestjs/common';
-import { ApiHeader, ApiTags } from '@nestjs/swagger';
+import { Body, Controller, Get, Put, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#identity';
 import { type CurrencyPolicy, type Limits, PAYMENT_POLICY, type PaymentPolicy } from '#payments';
@@ -8,7 +8,8 @@ import { By } from '../http/access.js';
 import { currency, integer, limitMinor, listOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { mapOf, nested, Optional, Required, Uses } from '../http/validation.js';
-import { tagged, versionsIn } from '../http/versions.js';
+import { tagged } from '../http/versions.js';
+import { IfMatch } from '../policy/if-match.js';
 
 const count = integer(0, Number.MAX_SAFE_INTEGER);
 const hour = integer(0, 23);
@@ -88,17 +89,13 @@ export class PaymentPolicyController {
     roles: ['admin'],
     returns: PaymentRules,
   })
-  @ApiHeader({
-    name: 'if-match',
-    required: false,
-    description: 'The ETag that you read. If the rules have changed since, the reply is 412.',
-  })
   async setPaymentPolicy(
     @Body() sections: PaymentRules,
-    @Headers('if-match') ifMatch: string | undefined,
+    @IfMatch('The ETag that you read. If the rules have changed since, the reply is 412.')
+    ifVersion: number[] | undefined,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<PaymentPolicy> {
-    return tagged(reply, await this.policies.publish(PAYMENT_POLICY, sections, versionsIn(ifMatch), caller));
+    return tagged(reply, await this.policies.publish(PAYMENT_POLICY, sections, ifVersion, caller));
   }
 }

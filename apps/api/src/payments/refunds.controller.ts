@@ -16,7 +16,6 @@ import {
   RequestRefund,
   ReviewRefund,
 } from '#payments';
-import { Refusal } from '#refusal';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { amountMinor, currency, freeText, id, oneOf } from '../http/kinds.js';
@@ -80,11 +79,6 @@ export class RefundsController {
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<RefundView> {
-    if (body.currency !== undefined) {
-      const { currency } = await this.lookups.payment(paymentId, caller);
-      if (body.currency !== currency)
-        throw new Refusal('unprocessable', 'currency_mismatch', `The payment was made in ${currency}.`);
-    }
     return idempotently(reply, await this.commands.execute(new RequestRefund(paymentId, body, key, caller)));
   }
 

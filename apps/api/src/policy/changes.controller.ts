@@ -1,5 +1,5 @@
-import { Body, Controller, Delete, Get, Headers, Post, Put, Query, Res } from '@nestjs/common';
-import { ApiHeader, ApiParam, ApiTags } from '@nestjs/swagger';
+import { Body, Controller, Delete, Get, Post, Put, Query, Res } from '@nestjs/common';
+import { ApiParam, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import {
   type BacktestPlan,
@@ -22,7 +22,6 @@ import { matching, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { invalid, Path } from '../http/validation.js';
-import { versionsIn } from '../http/versions.js';
 import {
   Backtest,
   BacktestQuery,
@@ -36,9 +35,10 @@ import {
   VersionChoice,
 } from './changes.dto.js';
 import { parseDraft } from './drafts.js';
+import { IfMatch } from './if-match.js';
 
 const Kind = (): ParameterDecorator => Path('kind', oneOf(TRIED_KINDS));
-const IF_MATCH = { name: 'if-match', required: false, description: 'The version in force, as you last read it.' };
+const IN_FORCE = 'The version in force, as you last read it.';
 const READERS = ['admin', 'auditor'] as const;
 
 @ApiTags('Policy changes')
@@ -114,15 +114,14 @@ export class PolicyChangesController {
     roles: ['admin'],
     returns: PolicyOverview,
   })
-  @ApiHeader(IF_MATCH)
   stagePolicy(
     @Kind() kind: TriedKind,
     @Body() { document, rollout }: PolicyStaging,
-    @Headers('if-match') ifMatch: string | undefined,
+    @IfMatch(IN_FORCE) ifVersion: number[] | undefined,
     @By() caller: Caller,
   ): Promise<PolicyStatus> {
     const sections = document && parseDraft(kind, document);
-    return this.desk.stage(kind, { sections, rollout, ifVersion: versionsIn(ifMatch) }, caller);
+    return this.desk.stage(kind, { sections, rollout, ifVersion }, caller);
   }
 
   @Get('candidate/shadow')
@@ -167,14 +166,13 @@ export class PolicyChangesController {
     roles: ['admin'],
     returns: PolicyOverview,
   })
-  @ApiHeader(IF_MATCH)
   rollBackPolicy(
     @Kind() kind: TriedKind,
     @Body() { version }: VersionChoice,
-    @Headers('if-match') ifMatch: string | undefined,
+    @IfMatch(IN_FORCE) ifVersion: number[] | undefined,
     @By() caller: Caller,
   ): Promise<PolicyStatus> {
-    return this.desk.rollBack(kind, version, { ifVersion: versionsIn(ifMatch) }, caller);
+    return this.desk.rollBack(kind, version, { ifVersion }, caller);
   }
 
   private async run(plan: BacktestPlan, { userId, ...scope }: BacktestQuery, reply: FastifyReply): Promise<Backtest> {

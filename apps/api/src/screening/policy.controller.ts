@@ -1,5 +1,5 @@
-import { Body, Controller, Get, Headers, Put, Res } from '@nestjs/common';
-import { ApiHeader, ApiTags } from '@nestjs/swagger';
+import { Body, Controller, Get, Put, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#identity';
 import { Policies } from '#policy';
@@ -21,7 +21,8 @@ import { By } from '../http/access.js';
 import { integer, type Kind, line, listOf, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { invalid, mapOf, nested, Optional, Required, Uses } from '../http/validation.js';
-import { tagged, versionsIn } from '../http/versions.js';
+import { tagged } from '../http/versions.js';
+import { IfMatch } from '../policy/if-match.js';
 
 const MAX_TERMS_PER_LIST = 5_000;
 const level = integer(0, TOP_LEVEL);
@@ -94,16 +95,15 @@ export class ScreeningPolicyController {
     roles: ['admin'],
     returns: ScreeningRules,
   })
-  @ApiHeader({ name: 'if-match', required: false, description: 'The ETag that you read.' })
   async setScreeningPolicy(
     @Body() sections: ScreeningRules,
-    @Headers('if-match') ifMatch: string | undefined,
+    @IfMatch() ifVersion: number[] | undefined,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<ScreeningPolicy> {
     const { thresholds } = sections;
     if (thresholds && thresholds.lowPercent > thresholds.highPercent)
       throw invalid('thresholds.lowPercent must not be above highPercent');
-    return tagged(reply, await this.policies.publish(SCREENING_POLICY, sections, versionsIn(ifMatch), caller));
+    return tagged(reply, await this.policies.publish(SCREENING_POLICY, sections, ifVersion, caller));
   }
 }

@@ -2,8 +2,9 @@ import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Users } from '#directory';
 import { asActor, type Caller, ownerOf } from '#identity';
 import { type DomainEvent, Ledger, type StreamView } from '#ledger';
+import { Refusal } from '#refusal';
 import { scopedKey, TaskContext } from '#tasks';
-import { PAYMENT_ID, REFUND_ID } from '../domain/history.js';
+import { getPayment, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
 import {
   approveRefund,
   declineRefund,
@@ -23,11 +24,18 @@ function decidedRefund(
   return (stream, events) => ({ result: getRefund(stream, refundId), replayed: events.length === 0 });
 }
 
+function requireCurrency(stream: StreamView, paymentId: string, expected: string): void {
+  const { currency } = getPayment(stream, paymentId).intent;
+  if (currency !== expected)
+    throw new Refusal('unprocessable', 'currency_mismatch', `The payment was made in ${currency}.`);
+}
+
 /** Finance's and the host's are paid out at once, up to the bar. A user's or an agent's waits for finance. */
 export class RequestRefund extends Command<Idempotent<RefundView>> {
   constructor(
     readonly paymentId: string,
-    readonly request: { readonly amountMinor: number; readonly reason: string },
+    /** A `currency` is only checked against the payment's. */
+    readonly request: { readonly amountMinor: number; readonly reason: string; readonly currency?: string },
     readonly idempotencyKey: string,
     readonly caller: Caller,
   ) {
@@ -49,11 +57,12 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
 
   async execute({
     paymentId,
-    request: { amountMinor, reason },
+    request: { amountMinor, reason, currency },
     idempotencyKey,
     caller,
   }: RequestRefund): Promise<Idempotent<RefundView>> {
     const { userKey, stream, key } = await this.users.holderOf(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
+    if (currency !== undefined) await this.ledger.read(stream, (view) => requireCurrency(view, paymentId, currency));
     const { role } = caller.principal;
     // The roles that pay out share their keys, so a retry by the other is no second refund. Those that only ask have
     // their own, so that an agent cannot take one that finance will use.
