@@ -4,9 +4,8 @@ import { erasureOf, Operations } from '#directory';
 import type { Job, JobResult } from '#jobs';
 import { Ledger, ReadModels, systemOrigin, userStream } from '#ledger';
 import { Clock, HOUR_MS } from '#time';
+import { userKeysOf } from '../user-keys.js';
 import { RetentionPeriods } from './retention-periods.js';
-
-const DUE_PAGE = 500;
 
 /** Takes access records out of use once their period has ended. */
 @Injectable()
@@ -27,12 +26,8 @@ export class AccessExpiry implements Job {
     const before = this.periods.accessesExpireBefore(now);
     if (before === undefined) return;
     const users = this.models.db.tables<ConsentTables>().selectFrom('accesses').select('user_key').distinct();
-    const overdue = users.where('at', '<', before).orderBy('user_key').limit(DUE_PAGE);
-    for (let after: string | undefined = ''; after !== undefined;) {
-      const page: { user_key: string }[] = await overdue.where('user_key', '>', after).execute();
-      for (const { user_key } of page) if (!(await this.isHeld(user_key))) yield user_key;
-      after = page[DUE_PAGE - 1]?.user_key;
-    }
+    for await (const userKey of userKeysOf(users.where('at', '<', before)))
+      if (!(await this.isHeld(userKey))) yield userKey;
   }
 
   async run(userKey: string): Promise<JobResult> {

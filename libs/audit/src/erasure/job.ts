@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Job, JobResult } from '#jobs';
 import { ReadModels, systemOrigin } from '#ledger';
+import { userKeysOf } from '../user-keys.js';
 import { Erasures } from './erasures.js';
 import type { ErasureTables } from './read-model.js';
 
 const SWEEP_EVERY_MS = 2_000;
-const DUE_PAGE = 500;
 
 /** Carries out deferred erasures once nothing stands in their way, and finishes those that a crash cut short. */
 @Injectable()
@@ -26,16 +26,8 @@ export class ErasureJob implements Job {
       eb.selectFrom('legal_holds').select('legal_holds.user_key').where('released_at', 'is', null),
     );
     for (const query of [erasures.where('status', '=', 'erasing'), unheld.where('status', '=', 'deferred')]) {
-      for (let after: string | undefined = ''; after !== undefined;) {
-        const page: { user_key: string }[] = await query
-          .where('user_key', '>', after)
-          .orderBy('user_key')
-          .limit(DUE_PAGE)
-          .execute();
-        for (const { user_key } of page)
-          if ((await this.erasures.status(user_key)).reasons.length === 0) yield user_key;
-        after = page[DUE_PAGE - 1]?.user_key;
-      }
+      for await (const userKey of userKeysOf(query))
+        if ((await this.erasures.status(userKey)).reasons.length === 0) yield userKey;
     }
   }
 

@@ -1,5 +1,5 @@
 import { Injectable, Logger } from '@nestjs/common';
-import { pause, SECOND_MS } from '#time';
+import { keepPolling, pause, SECOND_MS } from '#time';
 import { Vault } from '#vault';
 import { ErasureList, type Listed } from './erasure-list.js';
 
@@ -18,18 +18,10 @@ export class ErasureListKeeper {
   ) {}
 
   async run(signal: AbortSignal): Promise<void> {
-    let failing = false;
-    while (!signal.aborted) {
-      try {
-        await this.compare();
-        failing = false;
-      } catch (error) {
-        if (!failing) this.logger.error(`Could not keep the erasure list ${this.list.file}`, error);
-        failing = true;
-      }
-      if (this.list.isShared) return;
-      await pause(SECOND_MS, signal);
-    }
+    const report = (error: unknown): void =>
+      this.logger.error(`Could not keep the erasure list ${this.list.file}`, error);
+    if (this.list.isShared) await this.compare().catch(report);
+    else await keepPolling(() => this.compare(), SECOND_MS, signal, report);
   }
 
   private async compare(): Promise<void> {

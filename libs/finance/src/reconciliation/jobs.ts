@@ -1,5 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { sql } from 'kysely';
+import pLimit from 'p-limit';
 import type { Job, JobResult } from '#jobs';
 import { ReadModels, systemOrigin } from '#ledger';
 import { Providers } from '#providers';
@@ -102,7 +103,7 @@ export class BillJob implements Job {
   readonly everyMs = 10 * MINUTE_MS;
   readonly callsProvider = true;
   /** One bill at a time, which bounds memory when many days are due. */
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly models: ReadModels,
@@ -130,8 +131,7 @@ export class BillJob implements Job {
 
   async run(id: string): Promise<JobResult> {
     const [provider = '', day = ''] = id.split('_');
-    const imported = this.queue.then(() => this.importer.importBill(provider, day, systemOrigin(this.name)));
-    this.queue = imported.catch(() => undefined);
-    return (await imported) ? 'done' : 'later';
+    const imported = await this.inTurn(() => this.importer.importBill(provider, day, systemOrigin(this.name)));
+    return imported ? 'done' : 'later';
   }
 }

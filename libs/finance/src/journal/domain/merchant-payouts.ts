@@ -1,6 +1,6 @@
 import type { Decider, ForeignEvent, Slice, StreamView } from '#ledger';
 import type { Money } from '#money';
-import { notFound, Refusal } from '#refusal';
+import { keyReused, notFound, Refusal } from '#refusal';
 import { DAY_MS } from '#time';
 import type { Book } from './accounts.js';
 import { FINANCE_STREAMS } from './postings.js';
@@ -47,11 +47,7 @@ export const recordMerchantPayout: Decider<
   prefetch: ({ payout }) => [payout.payoutId],
   decide(stream, { payout, merchantExists }) {
     const earlier = findPayout(stream, payout.payoutId);
-    if (earlier) {
-      if (TERMS.every((term) => earlier[term] === payout[term])) return [];
-      const message = 'This Idempotency-Key was first used with a different request.';
-      return new Refusal('unprocessable', 'idempotency_key_reused', message);
-    }
+    if (earlier) return TERMS.every((term) => earlier[term] === payout[term]) ? [] : keyReused();
     if (!merchantExists) return notFound('merchant');
     if ((payout.paidAt ?? 0) > stream.now)
       return new Refusal('invalid', 'paid_in_future', 'paidAt is in the future. Record a payout once it is made.');
