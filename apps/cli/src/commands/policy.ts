@@ -5,15 +5,13 @@ import { Refusal } from '#refusal';
 import { dataOption, type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
 import type { PolicyFile } from '../policy-file.js';
 import { backtestLines, reviewLines, statusLines, versionLine } from '../policy-reports.js';
-import { rangeOf } from './reconcile.js';
+import { type RangeFlags, rangeOf } from '../time-range.js';
 
 interface Flags extends DeploymentFlags {
   readonly json?: boolean;
 }
 
-interface BacktestFlags extends Flags {
-  readonly from?: string;
-  readonly to?: string;
+interface BacktestFlags extends Flags, RangeFlags {
   readonly user?: string;
   readonly limit?: number;
 }

@@ -1,8 +1,10 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import type { StatementOptions, StatementPart, StatementProgress, StatementSummary, StatementWarning } from '#finance';
+import type { StatementOptions, StatementPart, StatementProgress, StatementWarning } from '#finance';
 import { dataOption, operator, print } from '../deployment.js';
-import { describeRun, finishRun, rangeOf, type RunFlags, whileProjecting } from './reconcile.js';
+import { describeRun, finishRun, type RunFlags, whileProjecting } from '../reconciliation-runs.js';
+import { asJson, asText } from '../statement-reports.js';
+import { rangeOf } from '../time-range.js';
 
 interface ReadFlags {
   readonly json?: boolean;
@@ -15,7 +17,6 @@ interface ImportFlags extends ReadFlags, RunFlags {
   readonly reconcile: boolean;
 }
 
-const INSTANTS = ['firstAt', 'lastAt', 'from', 'to'];
 const PROGRESS_STEP_PERCENT = 5;
 
 export function addStatementCommands(program: Command): void {
@@ -115,57 +116,4 @@ async function printWhenWhole(output: AsyncIterable<string>): Promise<void> {
   } finally {
     await spool.close();
   }
-}
-
-const isoTime = (instant: number): string => new Date(instant).toISOString();
-
-async function* asJson(parts: AsyncIterable<StatementPart>): AsyncGenerator<string> {
-  let opened = false;
-  for await (const part of parts) {
-    if (!opened) yield `{"format":"${part.type === 'rows' ? part.format : part.summary.format}","rows":[`;
-    if (part.type === 'rows') {
-      const rows = part.rows.map((row) => JSON.stringify({ ...row, occurredAt: isoTime(row.occurredAt) }));
-      yield `${opened ? ',' : ''}\n${rows.join(',\n')}`;
-    } else {
-      const summary = JSON.stringify(part.summary, (name, value: unknown) =>
-        INSTANTS.includes(name) && typeof value === 'number' ? isoTime(value) : value,
-      );
-      yield `\n],"summary":${summary}}\n`;
-    }
-    opened = true;
-  }
-}
-
-async function* asText(parts: AsyncIterable<StatementPart>): AsyncGenerator<string> {
-  for await (const part of parts) if (part.type === 'summary') yield await describe(part.summary);
-}
-
-async function describe(summary: StatementSummary): Promise<string> {
-  const { isCurrency, toDecimal } = await import('#money');
-  const { format, rowCount, firstAt, lastAt, timeZone, ownTotalsChecked, totals } = summary;
-  const table = [
-    ['Kind', 'Currency', 'Rows', 'Gross', 'Fees', 'Deductions', 'Net'],
-    ...totals.map(({ kind, currency, count, grossMinor, feeMinor, deductionMinor, netMinor }) => [
-      kind,
-      currency,
-      String(count),
-      // The amounts of an unknown currency are in hundredths, as those of the dollar are.
-      ...[grossMinor, feeMinor, deductionMinor, netMinor].map((amountMinor) =>
-        toDecimal({ amountMinor, currency: isCurrency(currency) ? currency : 'USD' }),
-      ),
-    ]),
-  ];
-  const pad = (cell: string, column: number): string => {
-    const width = table.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0);
-    return column < 2 ? cell.padEnd(width) : cell.padStart(width);
-  };
-  const span = firstAt === undefined || lastAt === undefined ? '' : `, from ${isoTime(firstAt)} to ${isoTime(lastAt)}`;
-  return [
-    `Format: ${format}, read in ${timeZone}`,
-    `Rows: ${rowCount}${span}`,
-    `The file's own totals: ${ownTotalsChecked ? 'agree with its rows' : 'none'}`,
-    '',
-    ...table.map((row) => row.map(pad).join('  ')),
-    '',
-  ].join('\n');
 }
