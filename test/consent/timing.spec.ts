@@ -4,9 +4,11 @@ import { Consents, type ReadRequest, Reads } from '#consent';
 import { Directory, Operations, Users } from '#directory';
 import { callerOf, type UserCaller } from '#identity';
 import { Configuration, newTraceId } from '#ledger';
+import { ForgetTasksJob, TaskMemory } from '#screening';
 import { closeStores, createMasterKey, createServices, openStores, Settings, type Stores } from '#server';
-import { Tasks, TaskTokens } from '#tasks';
+import { TaskContext, Tasks, TaskTokens } from '#tasks';
 import { Clock, DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
+import { Vault } from '#vault';
 import { REASON, STEPS } from '../support/errand.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -124,6 +126,39 @@ it('lets a request lapse with its task', async () => {
   const { requestId } = await task.read();
   await wait(DAY_MS);
   await expect(task.approve(requestId)).rejects.toMatchObject({ details: { requestStatus: 'lapsed' } });
+});
+
+it('finds what two instances remembered at once, each under a key of its own', async () => {
+  const { id } = await openTask(await newUser());
+  const { owner, task } = await app.get(TaskContext).named(id, host);
+  const instances = [app.get(TaskMemory), new TaskMemory(app.get(Vault), app.get(Tasks))];
+  const given = (value: number) => [{ source: 'contract', level: 2, values: [{ value }] }];
+  await Promise.all(instances.map((memory, index) => memory.remember(owner, id, given(1_234 + index))));
+  const batches = [...(await app.get(Vault).expiring.read(id, owner.key)).values()];
+  expect(new Set(batches.map((batch) => (JSON.parse(batch) as { key: string }).key)).size).toBe(2);
+  for (const memory of instances) expect(await memory.find(owner, task, '1234, 1235 or 1236')).toHaveLength(2);
+});
+
+it('sweeps up fingerprints once their task has expired, or a minute after an ending that left them', async () => {
+  const isDue = async (taskId: string) => {
+    for await (const each of app.get(ForgetTasksJob).due()) if (each === taskId) return true;
+    return false;
+  };
+  const [ending, expiring] = [await openTask(await newUser()), await openTask(await newUser())];
+  await wait(DAY_MS - 2 * MINUTE_MS);
+  for (const task of [ending, expiring]) {
+    await task.grant();
+    await task.read();
+    expect(await isDue(task.id)).toBe(false);
+  }
+  jest.spyOn(TaskMemory.prototype, 'forget').mockResolvedValue();
+  await app.get(Tasks).end(ending.id, host);
+  await wait(MINUTE_MS);
+  expect([await isDue(ending.id), await isDue(expiring.id)]).toEqual([true, false]);
+  await wait(MINUTE_MS - 1);
+  expect(await isDue(expiring.id)).toBe(false);
+  await wait(1);
+  expect(await isDue(expiring.id)).toBe(true);
 });
 
 it('answers a new question once the old ones are a day old', async () => {

@@ -29,13 +29,13 @@ async function keptRows() {
 
 it('catches on one instance what was read on another, until the task ends on either', async () => {
   const errand = await pharmacyErrand(one);
-  // Both race to make the task's key.
+  // Each may make a key for the task.
   await Promise.all([errand.read([MEDICATION], {}, other), give(errand, [1_250_000])]);
   for (const service of [one, other])
     expect((await screen(errand, 'Loratadine, $1.25 million', 'user', service)).text).toBe(
       '[TASK_VALUE], $[TASK_VALUE]',
     );
-  expect(await keptRows()).toBe(3);
+  expect(await keptRows()).toBe(2);
   await other.call(one.keys.orchestrator, `POST /v1/tasks/${errand.task.id}/end`);
   expect(await keptRows()).toBe(0);
 });

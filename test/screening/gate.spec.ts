@@ -55,7 +55,7 @@ it('remembers what a sub-task read until the topmost task ends, and then drops i
   expect((await child.read([MEDICATION])).status).toBe('ok');
   await child.read([MEDICATION]);
   await child.end();
-  expect(keptFor(parent)).toHaveLength(2);
+  expect(keptFor(parent)).toHaveLength(1);
   for (const errand of [parent, await parent.subTask()])
     expect((await screen(errand, 'loratadine')).verdict).toBe('redact');
   await parent.end();
@@ -66,11 +66,16 @@ it('remembers what a sub-task read until the topmost task ends, and then drops i
 it('keeps fingerprints over a restart, and drops those of a task that expires', async () => {
   const [lasting, brief] = [await Errand.open(service), await Errand.open(service, { lifetimeSeconds: 3 })];
   for (const errand of [brief, lasting]) await give(errand, [1_250_000]);
-  expect(keptFor(brief)).toHaveLength(2);
+  expect(keptFor(brief)).toHaveLength(1);
   await service.stop();
   await service.start();
   await eventually(() => expect(keptFor(brief)).toEqual([]));
-  expect((await screen(lasting, '合同金额是125万元')).text).toBe('合同金额是[TASK_VALUE]元');
+  // The new process goes on with the task's key, so only the second of these adds anything.
+  for (const value of [1_250_000, 37_500]) await give(lasting, [value]);
+  expect(keptFor(lasting)).toHaveLength(2);
+  expect((await screen(lasting, '合同金额是125万元，定金37500')).text).toBe(
+    '合同金额是[TASK_VALUE]元，定金[TASK_VALUE]',
+  );
 });
 
 it("leaves no fingerprint in a backup, or in the vault's file once it is closed", async () => {
@@ -81,7 +86,7 @@ it("leaves no fingerprint in a backup, or in the vault's file once it is closed"
   expect(await service.cli('backup', '--out', backup, '--include-key')).toMatchObject({ code: 0 });
   await errand.end();
   await service.stop();
-  expect(kept).toHaveLength(2);
+  expect(kept).toHaveLength(1);
   for (const file of [join(backup, 'vault.backup'), join(service.data, 'vault.db')])
     expect(kept.filter((sealed) => readFileSync(file).includes(sealed))).toEqual([]);
   await service.start();

@@ -75,13 +75,16 @@ export class Connectors {
       const own = [...found.keys()].filter((field) => this.sourceOf(field, subject) === connector);
       if (own.length === 0) return;
       const known = nameAt(connector, subject, links.get(name));
-      const query = { fields: own, from: range.from, to: range.to, timeZone, now: this.clock.now() };
-      const fetched = known === undefined ? undefined : await this.ask(connector, { ...query, subject: known });
+      const [{ from, to }, now] = [range, this.clock.now()];
+      const fetched =
+        known === undefined
+          ? undefined
+          : await this.ask(connector, (signal) => ({ subject: known, fields: own, from, to, timeZone, now, signal }));
       for (const field of own) {
         const all = fetched?.get(field) ?? [];
         if (all.length > MAX_RECORDS_PER_FIELD) throw tooMuchData(name, `${MAX_RECORDS_PER_FIELD} records`);
         const records = (STANDING_FIELDS.includes(field) ? all : all.filter((record) => isIn(range, record)))
-          .map((record) => ({ ...record, id: opaqueId(subject, name, record) }))
+          .map(({ id, at, value, unit }) => ({ id: opaqueId(subject, name, id), at, value, unit }))
           .sort((a, b) => (a.at ?? -Infinity) - (b.at ?? -Infinity) || a.id.localeCompare(b.id));
         const missing = records.length > 0 ? undefined : fetched ? 'no_records' : 'not_linked';
         found.set(field, { records, missing, source: name, sample, caveat: connector.caveatOf?.(field) });
@@ -125,7 +128,7 @@ export class Connectors {
     );
   }
 
-  private async ask(connector: Connector, query: Omit<SourceQuery, 'signal'>): ReturnType<Connector['fetch']> {
+  private async ask(connector: Connector, query: (signal: AbortSignal) => SourceQuery): ReturnType<Connector['fetch']> {
     if (this.inFlight >= MAX_READS_IN_FLIGHT) throw sourceFailed(connector.name, 'has too many reads waiting');
     const { timeoutMs } = this.sources;
     const reading = new AbortController();
@@ -137,7 +140,7 @@ export class Connectors {
     });
     this.inFlight++;
     try {
-      return await Promise.race([timedOut, connector.fetch({ ...query, signal: reading.signal })]);
+      return await Promise.race([timedOut, connector.fetch(query(reading.signal))]);
     } catch (error) {
       // When one field has failed or time is up, this stops the requests for the others.
       reading.abort();
@@ -165,6 +168,6 @@ function isIn({ from, to }: DateRange, { at }: DataRecord): boolean {
   return at >= (from ?? -Infinity) && at < (to ?? Infinity);
 }
 
-function opaqueId({ key }: DataSubject, connector: string, { id }: DataRecord): string {
+function opaqueId({ key }: DataSubject, connector: string, id: string): string {
   return `rec_${key.digest(`record ${connector} ${id}`).slice(0, ID_PART_LENGTH)}`;
 }

@@ -70,8 +70,8 @@ function recordsOf(field: string, { subject, timeZone, now, from = -Infinity }: 
   for (let age = 0; age < DAYS_OF_HISTORY && day.startsAt >= from; age++) {
     const id = `${field} ${day.date}`;
     const pick: Pick = (low, high) =>
-      low + (hash('sha256', `${subject} ${id} ${low}`, 'buffer').readUInt32BE() % (high - low + 1));
-    if ((Date.parse(day.date) / DAY_MS) % series.everyDays === 0)
+      low + (parseInt(hash('sha256', `${subject} ${id} ${low}`).slice(0, 8), 16) % (high - low + 1));
+    if (series.everyDays === 1 || (Date.parse(day.date) / DAY_MS) % series.everyDays === 0)
       records.push({ id, at: day.startsAt, value: series.value(pick), unit: series.unit });
     day = periodAt(day.startsAt - 1, timeZone, 'day');
   }

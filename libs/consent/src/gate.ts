@@ -5,7 +5,7 @@ import type { Caller } from '#identity';
 import { Ledger, type Origin, streamId, type StreamView } from '#ledger';
 import type { Party } from '#policy';
 import { Refusal } from '#refusal';
-import { orThrow, type Owner, type TaskClaim, TaskContext, turnsOf } from '#tasks';
+import { orThrow, type Owner, rootIdOf, type TaskClaim, TaskContext, turnsOf } from '#tasks';
 import { AccessPolicies } from './access-policies.js';
 import {
   ACCESS_CHANGED,
@@ -39,13 +39,14 @@ const MAX_ATTEMPTS = 3;
 export interface Seat {
   readonly owner: Owner;
   readonly origin: Origin;
+  readonly agentId: string;
   /** From the directory as it is at each call. */
   claim(): TaskClaim;
 }
 
 /** A rollout goes by the task's user and by the agent that acts in it. */
-export function partyOf(seat: Seat): Party {
-  return { userKey: seat.owner.userKey, agentId: seat.claim().agents[0].id };
+export function partyOf({ owner, agentId }: Seat): Party {
+  return { userKey: owner.userKey, agentId };
 }
 
 export interface Passage {
@@ -61,6 +62,7 @@ export interface Passage {
 
 export interface Outcome {
   readonly accessId: string;
+  readonly rootTaskId: string;
   readonly moment: Moment;
   readonly tree: Tree;
   readonly released: readonly Released[];
@@ -69,7 +71,7 @@ export interface Outcome {
   readonly requests: readonly Asked[];
 }
 
-interface Preview extends Pick<Outcome, 'moment' | 'tree'>, Pick<Assessment, 'verdicts'> {
+interface Preview extends Pick<Outcome, 'rootTaskId' | 'moment' | 'tree'>, Pick<Assessment, 'verdicts'> {
   readonly subject: Subject;
   readonly whereabouts: Whereabouts;
   readonly context?: string;
@@ -96,12 +98,12 @@ export class Gate {
       if (taskId !== undefined && taskId !== principal.taskId)
         throw new Refusal('invalid', 'invalid_request', 'A task token acts only in its own task. Leave `taskId` out.');
       const owner = await this.tasks.owner(principal.userKey);
-      return { owner, origin: caller, claim: () => this.tasks.claim(principal) };
+      return { owner, origin: caller, agentId: principal.id, claim: () => this.tasks.claim(principal) };
     }
     if (taskId === undefined)
       throw new Refusal('invalid', 'invalid_request', 'taskId is required without a task token.');
     const { owner, task, origin } = await this.tasks.named(taskId, caller);
-    return { owner, origin, claim: () => this.tasks.claimOn(task) };
+    return { owner, origin, agentId: task.agentId, claim: () => this.tasks.claimOn(task) };
   }
 
   async pass(seat: Seat, passage: Passage): Promise<Outcome> {
@@ -117,22 +119,22 @@ export class Gate {
   private async attempt(seat: Seat, passage: Passage): Promise<Outcome> {
     const { owner, origin } = seat;
     const { via, reason } = passage;
-    const gather = (): Omit<Attempt, 'subject'> => ({
-      via,
-      asks: reason !== undefined,
-      claim: seat.claim(),
-      facts: this.policies.facts(partyOf(seat)),
-    });
-    const before = gather();
-    const { subject, moment, tree, verdicts, context, whereabouts } = await this.ledger.read(owner.stream, (stream) =>
-      preview(stream, before, passage, owner),
+    const asks = reason !== undefined;
+    const before = { via, asks, claim: seat.claim(), facts: this.policies.facts(partyOf(seat)) };
+    const { subject, moment, tree, verdicts, context, whereabouts, rootTaskId } = await this.ledger.read(
+      owner.stream,
+      (stream) => preview(stream, before, passage, owner),
     );
     const permitted = verdicts.filter((verdict) => verdict.outcome === 'permitted');
     const fetched = permitted.length > 0 ? await passage.fetch?.(permitted, whereabouts, tree) : undefined;
 
     const accessId = newId(ACCESS_ID.prefix, owner);
     const input: AccessInput = {
-      ...gather(),
+      via,
+      asks,
+      // Again, since the agent may have been switched off or the policy changed during the fetch.
+      claim: seat.claim(),
+      facts: this.policies.facts(partyOf(seat)),
       subject,
       accessId,
       asksOnly: passage.asksOnly,
@@ -152,7 +154,7 @@ export class Gate {
       const requests = [...new Set(waiting.map(({ requestId }) => requestId))]
         .flatMap((requestId) => stream.state(consentSlice).requests.get(requestId) ?? [])
         .map((request) => this.presenter.asked(request, languageOf(stream, reason)));
-      return { accessId, moment, tree, released, denied, waiting, requests };
+      return { accessId, rootTaskId, moment, tree, released, denied, waiting, requests };
     });
   }
 }
@@ -160,18 +162,19 @@ export class Gate {
 export const contextBinding = (accessId: string): string => `context ${accessId}`;
 
 function preview(stream: StreamView, attempt: Omit<Attempt, 'subject'>, passage: Passage, { key }: Owner): Preview {
+  const { via, asks, claim, facts } = attempt;
   const whereabouts = whereaboutsOf(stream);
   const moment = { now: stream.now, timeZone: whereabouts.timeZone };
   const subject = passage.subject(moment);
-  const { judge, verdicts } = orThrow(assess(stream, { ...attempt, subject }));
-  const seen = { subject, moment, whereabouts, tree: judge.tree, verdicts };
+  const { judge, verdicts } = orThrow(assess(stream, { via, asks, claim, facts, subject }));
+  const seen = { subject, moment, whereabouts, tree: judge.tree, verdicts, rootTaskId: rootIdOf(judge.task) };
   if (!verdicts.some(needsContext)) return seen;
   const said = turnsOf(stream, judge.task).at(-1);
   const context = {
     request: passage.sent,
     utterance: said && key.open(said.sealed, said.utteranceId),
     askers: judge.askers,
-    policyVersion: attempt.facts.policy.version,
+    policyVersion: facts.policy.version,
     decisions: verdicts.map(({ records, ...verdict }) => ({
       ...verdict,
       rulings: judge.askers.map((asker) => judge.tree.check(asker, verdict.field, verdict.operation)),

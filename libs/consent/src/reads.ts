@@ -6,7 +6,7 @@ import { type Given, TaskMemory } from '#screening';
 import { ORGANISATION_KEY, type Owner, TaskContext } from '#tasks';
 import { AccessPolicies } from './access-policies.js';
 import { instantsOf, lastDays } from './dates.js';
-import type { Fetched } from './domain/access.js';
+import { Fetched } from './domain/access.js';
 import type { Want } from './domain/events.js';
 import { fieldsOf } from './domain/fields.js';
 import { type DateRange, type Form, isOpen, type Question, RAW, type Statistic } from './domain/forms.js';
@@ -76,7 +76,7 @@ export class Reads {
     });
     const result = this.release(outcome, held);
     // The output gate has to know the values before the agent does.
-    await this.memory.remember(seat.owner, caller.principal.taskId, givenIn(outcome, held));
+    await this.memory.remember(seat.owner, outcome.rootTaskId, givenIn(outcome, held));
     return result;
   }
 
@@ -94,7 +94,8 @@ export class Reads {
         field,
         form: form.kind,
         grantId,
-        ...range,
+        from: range.from,
+        to: range.to,
         source,
         sample,
         missing: missing ?? disclosure.missing,
@@ -109,9 +110,9 @@ export class Reads {
         message: REFUSAL_MESSAGES.consent_required,
       })),
     ];
-    const rest = { released, withheld, ...awaitingOf(outcome.requests) };
-    if (released.length > 0) return { status: 'ok', accessId, data, ...rest };
-    return { status: waiting.length > 0 ? 'needs_consent' : 'rejected', ...rest };
+    const awaiting = awaitingOf(outcome.requests);
+    if (released.length > 0) return { status: 'ok', accessId, data, released, withheld, ...awaiting };
+    return { status: waiting.length > 0 ? 'needs_consent' : 'rejected', released, withheld, ...awaiting };
   }
 
   /** One fetch for each owner and range, since grants may differ in both. */
@@ -138,7 +139,10 @@ export class Reads {
       const data = await this.connectors.fetch(subject, fields, instants, personal ? whereabouts : undefined);
       for (const [field, found] of data) {
         held.set(field, found);
-        fetched[field] = { range, records: found.records.map(({ id }) => id) };
+        fetched[field] = new Fetched(
+          range,
+          found.records.map(({ id }) => id),
+        );
         count += found.records.length;
       }
       if (count > MAX_RECORDS_PER_READ) {

@@ -4,7 +4,7 @@ import { byPosition, DETECTOR_VERSION } from '#detector';
 import type { Caller } from '#identity';
 import { Ledger, streamId } from '#ledger';
 import { Policies } from '#policy';
-import { orThrow, TaskContext, unendedTask } from '#tasks';
+import { orThrow, rootIdOf, TaskContext, unendedTask } from '#tasks';
 import { type Finding, tally } from './domain/findings.js';
 import { type Action, SCREENING_POLICY } from './domain/policy.js';
 import {
@@ -96,8 +96,8 @@ export class OutputGate {
 
   /** For values that reached the task by another way than a read, such as a retrieved contract. */
   async declare(taskId: string, given: Given, caller: Caller): Promise<void> {
-    const { owner } = await this.tasks.named(taskId, caller);
+    const { owner, task } = await this.tasks.named(taskId, caller);
     await this.ledger.read(owner.stream, (stream) => orThrow(unendedTask(stream, this.tasks.ref({ taskId }))));
-    await this.memory.remember(owner, taskId, [given]);
+    await this.memory.remember(owner, rootIdOf(task), [given]);
   }
 }

@@ -45,12 +45,13 @@ export class TaskContext {
 
   /** For `liveTask`, from an agent's verified token. Refuses while paused, or when the configuration is stale. */
   claim({ taskId, actor, expiresAt }: TaskAgent): TaskClaim {
-    return { ...this.claimOn({ taskId, actor }), tokenExpiresAt: expiresAt };
+    const { voidBefore } = this.operations.admit();
+    return { taskId, voidBefore, agents: this.agentsOf(actor), tokenExpiresAt: expiresAt };
   }
 
   /** For `liveTask`, where a key holder names the task. */
   claimOn({ taskId, actor }: { readonly taskId: string; readonly actor: readonly Actor[] }): TaskClaim {
-    return { taskId, ...this.operations.admit(), agents: this.agentsOf(actor) };
+    return { taskId, voidBefore: this.operations.admit().voidBefore, agents: this.agentsOf(actor) };
   }
 
   /** For a command that key holders may send too. They act in no task. */

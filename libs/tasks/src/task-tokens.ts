@@ -78,7 +78,10 @@ export class TaskTokens {
       trace_id: task.traceId,
       purpose: task.purpose,
     } satisfies TaskTokenClaims;
-    return { token: await this.signer.sign(TOKEN_TYPE, claims), expiresAt: exp * SECOND_MS };
+    const token = await this.signer.sign(TOKEN_TYPE, claims);
+    // Checking a signature costs more than a read, and this process has just made it.
+    this.accept(token, claims);
+    return { token, expiresAt: exp * SECOND_MS };
   }
 
   /** A token of ours that has not expired, for whichever audience. */
@@ -94,7 +97,10 @@ export class TaskTokens {
 
   private async check(token: string): Promise<VerifiedToken | undefined> {
     const claims = (await this.signer.verify(TOKEN_TYPE, token)) as TaskTokenClaims | undefined;
-    if (!claims) return undefined;
+    return claims && this.accept(token, claims);
+  }
+
+  private accept(token: string, claims: TaskTokenClaims): VerifiedToken {
     const actor = [...unnest(claims.act), ownerActor(claims.sub)];
     const principal: TaskAgent = {
       role: 'agent',

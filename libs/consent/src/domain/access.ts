@@ -24,9 +24,16 @@ const MAX_OPEN_REQUESTS = 500;
 
 export const ACCESS_CHANGED = 'access_changed';
 
-export interface Fetched {
-  readonly range: DateRange;
-  readonly records: readonly string[];
+export class Fetched {
+  constructor(
+    readonly range: DateRange,
+    readonly records: readonly string[],
+  ) {}
+
+  /** The ids are most of a long read's commit, and its event already has all that were released. */
+  toJSON(): Pick<Fetched, 'range'> {
+    return { range: this.range };
+  }
 }
 
 export interface Attempt {
@@ -88,10 +95,21 @@ function isPreparedFor(verdicts: Assessment['verdicts'], input: AccessInput): bo
   });
 }
 
+function withRecords(fetched: Readonly<Record<string, Fetched>>, events: readonly ConsentEvent[]): object {
+  const released = events.find((event) => event.type === 'DataAccessed')?.items ?? [];
+  const recordsOf = (name: string): readonly string[] => released.find(({ field }) => field === name)?.records ?? [];
+  return Object.fromEntries(
+    Object.entries(fetched).map(([field, { range }]) => [field, new Fetched(range, recordsOf(field))]),
+  );
+}
+
 /** The decision that counts. It is made after the fetch, so a revocation that lands in between stops the release. */
 export const decideAccess: Decider<AccessInput, ConsentEvent> = {
   name: 'DecideAccess',
-  restore: restoringFacts(ACCESS_POLICY),
+  restore: (recorded: AccessInput & { facts: { policy: number } }, past) => ({
+    ...restoringFacts(ACCESS_POLICY)(recorded, past),
+    fetched: recorded.fetched && withRecords(recorded.fetched, past.events as readonly ConsentEvent[]),
+  }),
   decide(stream, input) {
     const assessment = assess(stream, input);
     if (assessment instanceof Refusal) return assessment;
@@ -101,29 +119,42 @@ export const decideAccess: Decider<AccessInput, ConsentEvent> = {
       return new Refusal('unavailable', ACCESS_CHANGED, 'The permissions kept changing. Ask again.', details);
     }
     const { accessId, via, sealedReason, sealedContext, fetched } = input;
-    const access = { accessId, via, ...judge.asking, sealedReason };
-    const permitted = input.asksOnly ? [] : verdicts.filter((verdict) => verdict.outcome === 'permitted');
+    const { taskId, purpose, recipient } = judge.asking;
+    const events: ConsentEvent[] = [];
+
     const denied = verdicts.filter((verdict) => verdict.outcome === 'refused');
-    const accessed: DataAccessed = {
+    if (denied.length > 0) {
+      const items = denied.map(({ outcome, ...item }) => item);
+      events.push({ type: 'AccessDenied', accessId, via, ...judge.asking, sealedReason, sealedContext, items });
+    }
+    const unasked = verdicts.filter((verdict) => verdict.outcome === 'ask').filter(({ requestId }) => !requestId);
+    if (unasked.length > 0) events.push(...APPROVERS.flatMap((approver) => raise(judge, approver, unasked, input)));
+
+    const permitted = input.asksOnly ? [] : verdicts.filter((verdict) => verdict.outcome === 'permitted');
+    if (permitted.length === 0) return events;
+    for (const { field, overrides } of permitted)
+      for (const { rule, beats } of overrides) events.push({ type: 'OverrideUsed', accessId, field, rule, beats });
+    events.push({
       type: 'DataAccessed',
-      ...access,
+      accessId,
+      via,
+      taskId,
+      purpose,
+      recipient,
+      sealedReason,
       sealedContext: permitted.some(needsContext) ? sealedContext : undefined,
-      items: permitted.map(({ outcome, sensitive, overrides, records, ...item }) => ({
-        ...item,
-        records: records ?? fetched?.[item.field]?.records ?? [],
+      items: permitted.map(({ field, operation, form, level, metered, grantId, range, records }) => ({
+        field,
+        operation,
+        form,
+        level,
+        metered,
+        grantId,
+        range,
+        records: records ?? fetched?.[field]?.records ?? [],
       })),
-    };
-    const items = denied.map(({ outcome, ...item }) => item);
-    const denial: AccessDenied = { type: 'AccessDenied', ...access, sealedContext, items };
-    const unasked = verdicts.flatMap((verdict) => (verdict.outcome === 'ask' && !verdict.requestId ? [verdict] : []));
-    return [
-      ...(denied.length > 0 ? [denial] : []),
-      ...APPROVERS.flatMap((approver) => raise(judge, approver, unasked, input)),
-      ...permitted.flatMap(({ field, overrides }) =>
-        overrides.map(({ rule, beats }) => ({ type: 'OverrideUsed' as const, accessId, field, rule, beats })),
-      ),
-      ...(permitted.length > 0 ? [accessed] : []),
-    ];
+    });
+    return events;
   },
 };
 

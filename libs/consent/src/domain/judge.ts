@@ -125,9 +125,15 @@ export class Judge {
       return this.wasTurnedDown(want) ? refused(want, 'consent_declined') : { outcome: 'ask', ...terms, approver };
     return {
       outcome: 'permitted',
-      ...{ field, operation, form, level: terms.level, metered: metered || undefined },
-      ...{ grantId: grant?.grantId, range: grant?.range ?? range },
-      ...{ sensitive: terms.strong || overrides.length > 0, overrides },
+      field,
+      operation,
+      form,
+      level: terms.level,
+      metered: metered || undefined,
+      grantId: grant?.grantId,
+      range: grant?.range ?? range,
+      sensitive: terms.strong || overrides.length > 0,
+      overrides,
     };
   }
 

@@ -133,7 +133,7 @@ function use(state: ConsentState, { items }: DataAccessed, at: number): void {
     drawnOn.add(grant);
     // A grant of raw values also serves every lesser form, and is used up by it all the same.
     const keys = grant.items.filter((own) => own.field === field && own.operation === item.operation).map(wantKey);
-    grant.used = [...new Set([...grant.used, ...keys])];
+    for (const key of keys) if (!grant.used.includes(key)) grant.used.push(key);
   }
   for (const grant of drawnOn) {
     grant.firstUsedAt ??= at;
@@ -152,6 +152,9 @@ function forgetLapsed(state: ConsentState, at: number): void {
   for (const { requestId, expiresAt } of requests.values()) if (expiresAt <= at) requests.delete(requestId);
   for (const grant of grants.values())
     if (grant.items.every((item) => isSpent(grant, item, at))) grants.delete(grant.grantId);
-  state.turnedDown = state.turnedDown.filter(({ expiresAt }) => expiresAt > at).slice(-MAX_REMEMBERED_REFUSALS);
-  state.questions = state.questions.filter(({ askedAt }) => askedAt + QUESTION_WINDOW_MS > at);
+  // A new list in a long-lived state is one more thing for the collector to move, so an empty one is kept.
+  if (state.turnedDown.length > 0)
+    state.turnedDown = state.turnedDown.filter(({ expiresAt }) => expiresAt > at).slice(-MAX_REMEMBERED_REFUSALS);
+  if (state.questions.length > 0)
+    state.questions = state.questions.filter(({ askedAt }) => askedAt + QUESTION_WINDOW_MS > at);
 }

@@ -1,7 +1,7 @@
 import type { DomainEvent } from '#ledger';
 import type { Comparison, Stage, Trial } from '#policy';
 import { Refusal } from '#refusal';
-import { type AccessInput, assess, type Assessment, decideAccess } from './access.js';
+import { type AccessInput, assess, type Assessment, decideAccess, Fetched } from './access.js';
 import { ACCESS_POLICY } from './default-policy.js';
 import type { ConsentEvent, Want } from './events.js';
 import { faultOfSize, overridesOnlyIn } from './policy-change.js';
@@ -70,7 +70,7 @@ function preparedFor(verdicts: readonly Verdict[], input: AccessInput): AccessIn
     requestIds = { user: `${accessId} user`, reviewer: `${accessId} reviewer` },
   } = input;
   const permitted = verdicts.filter((verdict) => verdict.outcome === 'permitted');
-  const fetched = Object.fromEntries(permitted.map(({ field, range }) => [field, { range, records: [] }]));
+  const fetched = Object.fromEntries(permitted.map(({ field, range }) => [field, new Fetched(range, [])]));
   return { ...input, sealedContext, requestIds, fetched };
 }
 

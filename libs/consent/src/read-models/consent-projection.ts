@@ -91,7 +91,7 @@ function accessRows(
   const depth = sealedContext === undefined ? 'metadata' : 'full';
   return items.map(({ field, records = [], ...item }) => {
     const override = events.some((event) => event.type === 'OverrideUsed' && event.field === field) || undefined;
-    const detail: AccessDetail = { ...access, ...item, traceId, depth, override };
+    const detail: AccessDetail = { traceId, depth, override, ...access, ...item };
     return {
       agent_id: access.recipient.agentId,
       field,

@@ -29,7 +29,7 @@ export const newFingerprintKey = (): string => randomBytes(32).toString('base64'
 export class Fingerprinter {
   private readonly multiplier: number;
 
-  constructor(private readonly key: string) {
+  constructor(readonly key: string) {
     this.multiplier = Buffer.from(this.print('multiplier', ''), 'base64url').readInt32BE() | 1;
   }
 

@@ -142,12 +142,6 @@ export function taskStatus(stream: StreamView, task: Task, operating: OperatingF
   return stream.now < task.expiresAt ? 'live' : 'expired';
 }
 
-/** For what lasts as long as a task, such as a grant. */
-export function isTaskLive(stream: StreamView, taskId: string, operating: OperatingFacts): boolean {
-  const task = findTask(stream, taskId);
-  return task !== undefined && taskStatus(stream, task, operating) === 'live';
-}
-
 export function rootIdOf({ taskId, ancestors }: Task): string {
   return ancestors.at(-1) ?? taskId;
 }
