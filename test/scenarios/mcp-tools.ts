@@ -4,6 +4,7 @@ import { type ElicitRequestURLParams, StreamableHTTPClientTransport } from '@mod
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { createClient } from '#client';
 import type { TaskWithToken } from '#tasks';
+import { Api } from '../../libs/mcp/src/api.js';
 import { waitFor } from '../../libs/mcp/src/waiting.js';
 import { Errand, GENES, STEPS } from '../support/errand.js';
 import { connectMcp, type Mcp, overHttp, type PageOpener, type Revision, REVISIONS } from '../support/mcp.js';
@@ -147,7 +148,7 @@ export function describeMcp(theService: () => Service) {
 
       const send = jest.fn((url: string, init: RequestInit) => fetch(url, init));
       send.mockRejectedValueOnce(new TypeError('fetch failed'));
-      const api = createClient({ baseUrl: service.url, token, fetch: send, maxRetries: 0 });
+      const api = new Api(createClient({ baseUrl: service.url, token, fetch: send, maxRetries: 0 }));
       expect((await waitFor({ api, mayWait: () => true }, id, 30)).result.status).toBe('executed');
       expect(send).toHaveBeenCalledTimes(2);
     });
@@ -235,6 +236,17 @@ export function describeMcp(theService: () => Service) {
       expect((await call('pay', order('9.9', { approved: true }))).message).toContain('approved');
       expect((await call('pay', order('9.9', { currency: 'RMB' }))).message).toContain('ISO 4217');
       expect(await charges()).toEqual([100]);
+    });
+
+    it.each(REVISIONS)('keeps apart the tasks that call at once, and knows no other tool, at %s', async (revision) => {
+      const other = await Payer.regular(service);
+      const agentOf = async (payer: Payer, yuan: number) =>
+        connect(await openTask(payer, { utterance: `付${yuan}元` }), undefined, revision);
+      const [mine, theirs] = [await agentOf(user, 3), await agentOf(other, 4)];
+      await Promise.all([mine.call('pay', order('3')), theirs.call('pay', order('4'))]);
+      expect(await charges()).toEqual([100, 300]);
+      expect(await other.charges()).toContainEqual(expect.objectContaining({ amountMinor: 400 }));
+      await expect(mine.call('confirm_payment')).rejects.toThrow('confirm_payment not found');
     });
 
     it('lets in a task token alone, and no page of another origin', async () => {

@@ -40,6 +40,8 @@ export interface Client extends Methods, Helpers {
   with(changes: Partial<ClientOptions>): Client;
 }
 
+const OPERATION_IDS = Object.keys(ROUTES) as OperationId[];
+
 function helpersOver(api: Methods): Helpers {
   return {
     waitForPayment: (id, options) =>
@@ -70,17 +72,14 @@ export function createClient(given: ClientOptions): Client {
     }
   }
 
-  const methods = (Object.keys(ROUTES) as OperationId[]).map((id) => [
-    id,
-    async (call?: Call): Promise<unknown> => (await send(id, call)).data,
-  ]);
-  const api = Object.fromEntries(methods) as Methods;
-  return {
-    ...api,
-    ...helpersOver(api),
+  // Filled in place, since `with` is called for each task, and copying two hundred methods costs more than making them.
+  const methods: Record<string, unknown> = {};
+  for (const id of OPERATION_IDS) methods[id] = async (call?: Call): Promise<unknown> => (await send(id, call)).data;
+  const api = methods as Methods;
+  return Object.assign(api, helpersOver(api), {
     send,
     paginate,
     urlOf: (id: OperationId, call: Call = {}) => options.baseUrl + targetOf(ROUTES[id], call),
     with: (changes: Partial<ClientOptions>) => createClient({ ...options, ...changes }),
-  } as Client;
+  }) as Client;
 }

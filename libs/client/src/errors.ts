@@ -105,8 +105,11 @@ function isProblem(body: unknown): body is Problem {
   return typeof code === 'string' && typeof detail === 'string';
 }
 
+/** As much of a `Response` as the client uses. */
+export type Received = Pick<Response, 'status' | 'statusText' | 'headers' | 'text' | 'blob'>;
+
 /** `body` may be anything, since a proxy can answer in the service's place. */
-export function errorOf({ status, statusText, headers }: Response, body: unknown): ApiError {
+export function errorOf({ status, statusText, headers }: Received, body: unknown): ApiError {
   const detail = `The server answered ${status}, and not as Countersign does. Check the base URL and any proxy.`;
   const problem = isProblem(body) ? body : { type: 'about:blank', title: statusText, code: 'unexpected_reply', detail };
   const Kind = BY_STATUS[status] ?? (status >= 500 ? ServerError : ApiError);

@@ -18,6 +18,7 @@ export {
   PermissionDeniedError,
   type Problem,
   RateLimitError,
+  type Received,
   ServerError,
   WaitTimeoutError,
   WebhookVerificationError,

@@ -1,4 +1,4 @@
-import { type ApiError, ConnectionError, CountersignError, errorOf } from './errors.js';
+import { type ApiError, ConnectionError, CountersignError, errorOf, type Received } from './errors.js';
 import { bodyOf, type Call, keyOf, type Route, targetOf } from './request.js';
 import { backoffMs, isInDoubt, isPassing, isShutOut, MAX_TIMER_MS, mayRetry, pause } from './retry.js';
 
@@ -19,7 +19,7 @@ export interface ClientOptions {
   readonly credentials?: 'omit' | 'same-origin' | 'include';
   readonly timeoutMs?: number;
   readonly maxRetries?: number;
-  readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  readonly fetch?: (url: string, init: RequestInit) => Promise<Received>;
 }
 
 export interface Reply<Data> {
@@ -41,7 +41,7 @@ async function headersOf({ token, headers }: ClientOptions, own: Readonly<Record
   return all;
 }
 
-async function decoded(response: Response): Promise<unknown> {
+async function decoded(response: Received): Promise<unknown> {
   const type = response.headers.get('content-type') ?? '';
   if (response.status === 204) return null;
   if (/[/+]json\s*(;|$)/.test(type)) {
@@ -75,8 +75,8 @@ async function attempt(options: ClientOptions, target: string, init: RequestInit
       signal: controller.signal,
     });
     const data = await decoded(response);
-    if (!response.ok) throw errorOf(response, data);
     const { status, headers } = response;
+    if (status < 200 || status > 299) throw errorOf(response, data);
     return { data, status, headers, replayed: headers.get('idempotent-replayed') === 'true' };
   } catch (error) {
     signal?.throwIfAborted();

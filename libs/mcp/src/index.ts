@@ -1,2 +1,3 @@
+export { Api } from './api.js';
 export * from './http.js';
 export * from './stdio.js';

@@ -100,7 +100,7 @@ const cancelPayment = tool({
   annotations: ASKS,
   input: z.strictObject({ paymentId }),
   async run(input, { api }) {
-    const { result } = paymentOutcome(await api.cancelPayment({ path: { id: input.paymentId } }));
+    const { result } = paymentOutcome(await api.call('cancelPayment', { path: { id: input.paymentId } }));
     return { result: result.status === 'cancelled' ? { ...result, next: WITHDRAWN } : result };
   },
 });
@@ -112,7 +112,7 @@ const getLimits = tool({
   annotations: LOOKS,
   input: z.strictObject({}),
   async run(_, { api }) {
-    const { paymentsEnabled, frozen, dayEndsAt, monthEndsAt, currencies } = await api.getTaskLimits();
+    const { paymentsEnabled, frozen, dayEndsAt, monthEndsAt, currencies } = await api.call('getTaskLimits', {});
     const limits = currencies.map(({ currency: code, limits: most, remaining }) => {
       const text = decimalIn(code);
       return {

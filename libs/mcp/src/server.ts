@@ -39,17 +39,18 @@ const NOT_OPENED = next(
   'The user did not open the page, so it still waits and nothing has been done. Do not ask again. If they no longer want a payment, call cancel_payment.',
 );
 
-/** The same tools for every transport and revision. */
-export function createServer(session: Session): McpServer {
+/** The same tools for every transport and revision. A server that lives for one call needs only the tool called. */
+export function createServer(session: Session, called?: unknown): McpServer {
+  const only = TOOLS.find(({ name }) => name === called);
   const server = new McpServer(
     { name: 'countersign', version: '1' },
     { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
   );
-  for (const each of TOOLS) {
+  for (const each of only ? [only] : TOOLS) {
     const { name, title, description, annotations, inputSchema } = each;
     server.registerTool(name, { title, description, annotations, inputSchema, outputSchema }, (input, context) => {
       const mayWait = (): boolean => !context.mcpReq.signal.aborted && session.mayWait();
-      return call(each, input, { ...session, mayWait }, context, opensPages(server, context)).catch(
+      return call(each, input, { api: session.api, mayWait }, context, opensPages(server, context)).catch(
         (error: unknown) => {
           const failure = failureOf(error, (input as { currency?: string } | undefined)?.currency);
           if (!failure) throw error;

@@ -1,5 +1,6 @@
-import type { Client, Schemas } from '#client';
+import type { Schemas } from '#client';
 import { formatMoney, toDecimal } from '#money';
+import type { Api } from './api.js';
 import { askUser, next, type Next, type Outcome } from './outcome.js';
 
 type Payment = Schemas['Payment'];
@@ -141,15 +142,15 @@ function consentOutcome(request: Schemas['ConsentRequest']): Outcome {
 export const ID_PATTERN = /^(pay|man|ref|req)_\w{1,60}$/;
 
 /** How a payment, a mandate, a refund or a request for consent stands now. */
-export async function standingOf(api: Client, id: string): Promise<Outcome> {
+export async function standingOf(api: Api, id: string): Promise<Outcome> {
   const path = { id };
-  if (id.startsWith('man_')) return mandateOutcome(await api.getMandate({ path }));
-  if (id.startsWith('ref_')) return refundOutcome(await api.getRefund({ path }));
-  if (id.startsWith('req_')) return consentOutcome(await api.getConsentRequest({ path }));
-  return paymentOutcome(await followed(api, await api.getPayment({ path })));
+  if (id.startsWith('man_')) return mandateOutcome(await api.call('getMandate', { path }));
+  if (id.startsWith('ref_')) return refundOutcome(await api.call('getRefund', { path }));
+  if (id.startsWith('req_')) return consentOutcome(await api.call('getConsentRequest', { path }));
+  return paymentOutcome(await followed(api, await api.call('getPayment', { path })));
 }
 
 /** When the user adds a rejected payment's merchant, a new payment takes its place. */
-export async function followed(api: Client, payment: Payment): Promise<Payment> {
-  return payment.followedBy === undefined ? payment : api.getPayment({ path: { id: payment.followedBy } });
+export async function followed(api: Api, payment: Payment): Promise<Payment> {
+  return payment.followedBy === undefined ? payment : api.call('getPayment', { path: { id: payment.followedBy } });
 }

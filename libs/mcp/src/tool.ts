@@ -1,11 +1,11 @@
 import type { StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import type { Client } from '#client';
+import type { Api } from './api.js';
 import { type Outcome, wrongArgument } from './outcome.js';
 
 export interface Session {
-  /** The REST API, under the task's token. A tool can do nothing that its holder could not do there. */
-  readonly api: Client;
+  /** A tool can do nothing that the token's holder could not do there. */
+  readonly api: Api;
   /** False once the caller has gone, or the service is shutting down. */
   readonly mayWait: () => boolean;
 }

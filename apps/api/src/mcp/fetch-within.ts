@@ -1,10 +1,11 @@
 import type { FastifyInstance } from 'fastify';
+import type { Received } from '#client';
 
 /** Stands for this very server in a URL. Nothing connects to it. */
 export const WITHIN = 'http://countersign.invalid';
 
 /** Calls the API without a socket, through all of its guards, checks and limits. */
-export function fetchWithin(server: FastifyInstance): (url: string, init: RequestInit) => Promise<Response> {
+export function fetchWithin(server: FastifyInstance): (url: string, init: RequestInit) => Promise<Received> {
   return async (url, { method, headers, body }) => {
     const reply = await server.inject({
       method: method as 'GET' | 'POST',
@@ -12,9 +13,13 @@ export function fetchWithin(server: FastifyInstance): (url: string, init: Reques
       headers: Object.fromEntries(headers as Headers),
       payload: body as string | undefined,
     });
-    return new Response(reply.body || null, {
+    // A real Response would put the text through a stream, which costs as much as the request did.
+    return {
       status: reply.statusCode,
-      headers: reply.headers as Record<string, string>,
-    });
+      statusText: reply.statusMessage,
+      headers: new Headers(reply.headers as Record<string, string>),
+      text: () => Promise.resolve(reply.body),
+      blob: () => Promise.resolve(new Blob([reply.rawPayload])),
+    };
   };
 }

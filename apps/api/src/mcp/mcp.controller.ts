@@ -1,7 +1,7 @@
 import { All, Controller, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { createClient } from '#client';
+import { type Client, createClient } from '#client';
 import { Links } from '#identity';
 import { Refusal } from '#refusal';
 import { Operation } from '../http/operation.js';
@@ -12,6 +12,8 @@ import { fetchWithin, WITHIN } from './fetch-within.js';
 @Controller('mcp')
 export class McpController {
   private tools: Promise<typeof import('#mcp')> | undefined;
+  /** It holds no credential. Each call brings its own. */
+  private client: Client | undefined;
 
   constructor(private readonly links: Links) {}
 
@@ -21,14 +23,10 @@ export class McpController {
     const { method, headers, body, server } = request;
     if (headers.origin !== undefined && headers.origin !== new URL(this.links.base).origin)
       throw new Refusal('forbidden', 'origin_forbidden', 'A page of another origin may not call this.');
-    const api = createClient({
-      baseUrl: WITHIN,
-      headers: { authorization: headers.authorization ?? '' },
-      fetch: fetchWithin(server),
-      maxRetries: 0,
-    });
+    this.client ??= createClient({ baseUrl: WITHIN, fetch: fetchWithin(server), maxRetries: 0 });
     const mayWait = (): boolean => !request.socket.destroyed && server.server.listening;
-    const { answerHttp } = await (this.tools ??= import('#mcp'));
+    const { answerHttp, Api } = await (this.tools ??= import('#mcp'));
+    const api = new Api(this.client, { authorization: headers.authorization ?? '' });
     const sent = new Request(`${WITHIN}/mcp`, { method, headers: headers as Record<string, string> });
     const answer = await answerHttp(sent, body, { api, mayWait });
     // No tool says anything before its result, so there is nothing to stream.

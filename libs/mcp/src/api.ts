@@ -1,0 +1,19 @@
+import type { Client, OperationId, Reply, ReplyOf, RequestOf } from '#client';
+
+/** The REST API, under a task's token. A client is too dear to make for each request, so tasks may share one. */
+export class Api {
+  constructor(
+    private readonly client: Client,
+    /** The credential, unless the client has its own. */
+    private readonly headers?: Readonly<Record<string, string>>,
+  ) {}
+
+  send<Id extends OperationId>(id: Id, request: RequestOf<Id>): Promise<Reply<ReplyOf<Id>>> {
+    const send: (id: Id, request: RequestOf<Id>) => Promise<Reply<ReplyOf<Id>>> = this.client.send;
+    return send(id, { headers: this.headers, ...request });
+  }
+
+  async call<Id extends OperationId>(id: Id, request: RequestOf<Id>): Promise<ReplyOf<Id>> {
+    return (await this.send(id, request)).data;
+  }
+}
