@@ -1,4 +1,5 @@
-// What an agent's automatic payment costs through MCP, beside the same payment through REST.
+// What an agent's payment and its reads cost through MCP, beside the same through REST, in interleaved rounds.
+// Usage: node dist/bench/mcp.js [--calls 500] [--rounds 3]
 import { randomUUID } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -9,24 +10,31 @@ import { changePolicy, NO_VELOCITY_LIMIT, Payer, PIN, stockDirectory } from '../
 import { CLI, Service, times } from '../test/support/service.js';
 import { openTask } from '../test/support/tasks.js';
 import { median, millisecondsOf, rounded } from './support/figures.js';
+import { consentingTask, saveCoach, STEPS } from './support/readers.js';
 
 const { values: options } = parseArgs({
-  options: { payments: { type: 'string', default: '2000' }, rounds: { type: 'string', default: '3' } },
+  options: { calls: { type: 'string', default: '500' }, rounds: { type: 'string', default: '3' } },
 });
-const [PAYMENTS, ROUNDS, AT_ONCE] = [Number(options.payments), Number(options.rounds), 32];
+const [CALLS, ROUNDS, AT_ONCE] = [Number(options.calls), Number(options.rounds), 32];
+const CALLS_ALONE = Math.ceil(CALLS / 10);
+
+type Call = () => Promise<{ status: string }>;
 
 interface Door {
-  pay(mandateId: string): Promise<{ status: string }>;
+  pay(mandateId: string): ReturnType<Call>;
+  read(days: number): ReturnType<Call>;
   close?(): Promise<void>;
 }
 
 function rest(baseUrl: string, token: string): Promise<Door> {
   const api = createClient({ baseUrl, token });
-  const pay: Door['pay'] = (mandateId) => {
-    const body = { merchantId: 'video', amountMinor: 990, currency: 'CNY', reference: randomUUID(), mandateId };
-    return api.proposePayment({ body, idempotencyKey: body.reference });
-  };
-  return Promise.resolve({ pay });
+  return Promise.resolve({
+    pay(mandateId) {
+      const body = { merchantId: 'video', amountMinor: 990, currency: 'CNY', reference: randomUUID(), mandateId };
+      return api.proposePayment({ body, idempotencyKey: body.reference });
+    },
+    read: (days) => api.readData({ body: { ...STEPS, days } }),
+  });
 }
 
 function mcp(revision: Revision, way: 'http' | 'stdio'): typeof rest {
@@ -37,6 +45,7 @@ function mcp(revision: Revision, way: 'http' | 'stdio'): typeof rest {
     return {
       pay: (mandateId) =>
         call('pay', { merchantId: 'video', amount: '9.90', currency: 'CNY', reference: randomUUID(), mandateId }),
+      read: (days) => call('read_data', { ...STEPS, days }),
       close: () => client.close(),
     };
   };
@@ -66,47 +75,70 @@ async function serviceCpuMs(service: Service): Promise<number> {
   return Number(/^process_cpu_seconds_total\S* (\S+)$/m.exec(metrics)?.[1]) * 1_000;
 }
 
-async function measure(service: Service, open: typeof rest): Promise<Record<string, number>> {
-  const { payer, token, mandateId } = await newErrand(service);
-  const startedAt = performance.now();
-  const door = await open(service.url, token);
-  const connectMs = performance.now() - startedAt;
+interface Figures {
+  readonly aloneMs: number;
+  readonly perSecond: number;
+  readonly cpuMs: number;
+}
+
+async function measure(service: Service, call: Call): Promise<Figures> {
+  const succeed = async (): Promise<void> => {
+    const { status } = await call();
+    if (status !== 'executed' && status !== 'ok') throw new Error(`A call ended as ${status}`);
+  };
   const alone: number[] = [];
-  while (alone.length < PAYMENTS / 10) alone.push(await millisecondsOf(() => door.pay(mandateId)));
+  while (alone.length < CALLS_ALONE) alone.push(await millisecondsOf(succeed));
   const [inTurn, cpuBefore] = [pLimit(AT_ONCE), await serviceCpuMs(service)];
-  const tookMs = await millisecondsOf(() => times(PAYMENTS, () => inTurn(() => door.pay(mandateId))));
-  const cpuMs = (await serviceCpuMs(service)) - cpuBefore;
-  await door.close?.();
-  const { length } = await payer.charges();
-  if (length !== PAYMENTS + alone.length) throw new Error(`The sandbox has ${length} charges`);
+  const tookMs = await millisecondsOf(() => times(CALLS, () => inTurn(succeed)));
+  const cpuMs = ((await serviceCpuMs(service)) - cpuBefore) / CALLS;
+  return { aloneMs: median(alone), perSecond: (CALLS / tookMs) * 1_000, cpuMs };
+}
+
+function rowOf(runs: readonly Figures[]): object {
+  const of = (figure: keyof Figures): number => median(runs.map((run) => run[figure]));
   return {
-    'connect ms': connectMs,
-    'one at a time, ms': median(alone),
-    [`${AT_ONCE} at once, payments/s`]: (PAYMENTS / tookMs) * 1_000,
-    "service's CPU ms each": cpuMs / PAYMENTS,
+    'one at a time, ms': rounded(of('aloneMs'), 2),
+    [`${AT_ONCE} at once, a second`]: Math.round(of('perSecond')),
+    "service's CPU ms each": rounded(of('cpuMs'), 2),
   };
 }
 
 const service = await Service.create();
+const opened: Door[] = [];
 try {
   await stockDirectory(service);
+  await saveCoach(service);
   await changePolicy(service, NO_VELOCITY_LIMIT, { autoDailyMinor: 1e12, dailyMinor: 1e12, monthlyMinor: 1e12 });
-  const runs: { name: string; figures: Record<string, number> }[] = [];
-  // The first round only warms up.
-  for (let round = 0; round <= ROUNDS; round++) {
-    for (const [name, open] of Object.entries(DOORS)) {
-      const figures = await measure(service, open);
-      if (round > 0) runs.push({ name, figures });
-    }
-  }
-  const row = (door: string): object => {
-    const own = runs.filter(({ name }) => name === door).map(({ figures }) => figures);
-    return Object.fromEntries(
-      Object.keys(own[0] ?? {}).map((key) => [key, rounded(median(own.map((run) => run[key] ?? NaN)), 2)]),
-    );
+  const [orchestrator, regular] = [
+    createClient({ baseUrl: service.url, token: service.keys.orchestrator }),
+    await Payer.regular(service),
+  ];
+  const works: Record<string, Call> = {
+    'Pay: REST, with an API key': () =>
+      orchestrator.proposePayment({ body: regular.body(990), idempotencyKey: randomUUID() }),
   };
-  console.log(`One user, embedded, median of ${ROUNDS} runs of ${PAYMENTS} payments`);
-  console.table(Object.fromEntries(Object.keys(DOORS).map((door) => [door, row(door)])));
+  const payers: Payer[] = [];
+  for (const [name, open] of Object.entries(DOORS)) {
+    const [{ payer, token, mandateId }, reading] = [await newErrand(service), await consentingTask(service)];
+    const [payments, reads] = [await open(service.url, token), await open(service.url, reading.token)];
+    opened.push(payments, reads);
+    payers.push(payer);
+    works[`Pay: ${name}`] = () => payments.pay(mandateId);
+    for (const days of [7, 70]) works[`Read ${days} days: ${name}`] = () => reads.read(days);
+  }
+
+  const runs = new Map(Object.keys(works).map((name): [string, Figures[]] => [name, []]));
+  // The first round only warms up.
+  for (let round = 0; round <= ROUNDS; round++)
+    for (const [name, call] of Object.entries(works)) runs.get(name)?.push(await measure(service, call));
+  for (const payer of payers) {
+    const { length } = await payer.charges();
+    if (length !== (ROUNDS + 1) * (CALLS + CALLS_ALONE)) throw new Error(`The sandbox has ${length} charges`);
+  }
+  console.log(`One task each, embedded, median of ${ROUNDS} runs of ${CALLS} calls`);
+  const byWork = [...runs].sort(([a], [b]) => a.replace(/:.*/, '').localeCompare(b.replace(/:.*/, '')));
+  console.table(Object.fromEntries(byWork.map(([name, own]) => [name, rowOf(own.slice(1))])));
 } finally {
+  for (const door of opened) await door.close?.();
   await service.destroy();
 }

@@ -1,127 +1,143 @@
-// Audited reads a second over HTTP, beside payments on the same embedded service, in interleaved rounds.
-// Usage: node dist/bench/reads.js [--seconds 10] [--rounds 3] [--users 2000]
-import { existsSync, readFileSync } from 'node:fs';
+// Audited reads a second over HTTP, beside hand-written payments, in interleaved rounds. Needs PostgreSQL's programs.
+// Usage: node dist/bench/reads.js [--seconds 3] [--rounds 3] [--users 10000] [--postgresql]
 import { parseArgs } from 'node:util';
 import autocannon from 'autocannon';
 import pLimit from 'p-limit';
-import type { ReadResult } from '#consent';
+import { userKeyOfId } from '#ledger';
 import type { TaskWithToken } from '#tasks';
-import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../test/support/payer.js';
+import { startPostgres } from '../test/support/postgres.js';
 import { eventually, Service, times } from '../test/support/service.js';
-import { median } from './support/figures.js';
-import { CONNECTIONS, sendPayments } from './support/load.js';
+import { type Contender, measure, startBaseline } from './support/contenders.js';
+import { median, rounded } from './support/figures.js';
+import { CONNECTIONS } from './support/load.js';
+import { consentingTask, saveCoach, STEPS } from './support/readers.js';
 
-const WARM_UP_SECONDS = 3;
-/** The unit of the times in /proc, on every Linux. */
-const TICK_MICROSECONDS = 10_000;
+const WARM_UP_SECONDS = 2;
+/** autocannon notices that it is done only when it takes a sample. */
+const SAMPLE_MS = 20;
 
-const TODAY = { fields: ['health.vitals.steps'], reason: 'To see whether you have moved enough', days: 1 };
-const READS = {
-  "read: today's steps": TODAY,
-  'read: a yes or no': { ...TODAY, question: { comparison: '>=', threshold: 8_000 } },
-  'read: 30 days of steps': { ...TODAY, days: 30 },
+const TODAY = { ...STEPS, days: 1 };
+const MONTH = { ...STEPS, days: 30 };
+/** Values that a task has not had yet are also fingerprinted into the vault, which is a second synced write. */
+const FIRST_READS = { "Today's steps, new to the task": TODAY, '30 days of steps, new to the task': MONTH };
+const STEADY_READS = {
+  'A yes or no': { ...TODAY, question: { comparison: '>=', threshold: 8_000 } },
+  "Today's steps, again": TODAY,
+  '30 days of steps, again': MONTH,
 };
 
 const { values: options } = parseArgs({
   options: {
-    seconds: { type: 'string', default: '10' },
+    seconds: { type: 'string', default: '3' },
     rounds: { type: 'string', default: '3' },
-    users: { type: 'string', default: '2000' },
+    users: { type: 'string', default: '10000' },
+    postgresql: { type: 'boolean', default: false },
   },
 });
+const [SECONDS, ROUNDS, USERS] = [Number(options.seconds), Number(options.rounds), Number(options.users)];
 
-/** Resolves to the number of successes, and throws on any other reply. */
-type Load = (seconds: number) => Promise<number>;
+type Extent = { readonly duration: number } | { readonly amount: number };
 
-async function consentingUser(service: Service): Promise<{ userId: string; token: string }> {
-  const payer = await Payer.regular(service);
-  const task = { userId: payer.userId, agentId: 'coach', purpose: 'fitness_coaching', tokenSeconds: 3_600 };
-  const { token } = await service.call<TaskWithToken>(service.keys.orchestrator, 'POST /v1/tasks', task);
-  const { requestId = '' } = await service.call<ReadResult>(token, 'POST /v1/data/reads', {
-    ...TODAY,
-    days: undefined,
+/** A task for each user, which take turns to read. */
+class Readers {
+  private turn = 0;
+  /** The first user's reads are counted, to be held against the audit. */
+  private readonly watched: string;
+  private servedToWatched = 0;
+
+  constructor(
+    private readonly service: Service,
+    private readonly tasks: readonly TaskWithToken[],
+  ) {
+    this.watched = `"accessId":"acc_${userKeyOfId(tasks[0]?.id ?? '') ?? ''}`;
+  }
+
+  /** Reads a second. A query answers only once its read model has caught up, and that time counts. */
+  async rate(read: object, extent: Extent, fromTurn: number = this.turn): Promise<number> {
+    const { service, tasks } = this;
+    let [served, others] = [0, 0];
+    this.turn = fromTurn;
+    const request: autocannon.Request = {
+      method: 'POST',
+      path: '/v1/data/reads',
+      body: JSON.stringify(read),
+      setupRequest: (each) => {
+        const authorization = `Bearer ${tasks[this.turn++ % tasks.length]?.token ?? ''}`;
+        return { ...each, headers: { authorization, 'content-type': 'application/json' } };
+      },
+      onResponse: (_, body) => {
+        if (body.startsWith('{"status":"ok"')) served++;
+        else others++;
+        if (body.includes(this.watched)) this.servedToWatched++;
+      },
+    };
+    const startedAt = performance.now();
+    const load = { url: service.url, connections: CONNECTIONS, sampleInt: SAMPLE_MS, requests: [request] };
+    const { errors } = await autocannon({ ...load, ...extent });
+    if (errors + others > 0) throw new Error(`${errors + others} reads were not served`);
+    await this.caughtUp();
+    return served / ((performance.now() - startedAt) / 1_000);
+  }
+
+  async caughtUp(): Promise<void> {
+    for (const model of ['accesses', 'trail'])
+      await eventually(() => this.service.call(this.service.keys.auditor, `GET /v1/audit/${model}?limit=1`), 120_000);
+  }
+
+  async audit(): Promise<void> {
+    const path = `/v1/audit/accesses?outcome=released&userId=${this.tasks[0]?.userId ?? ''}`;
+    const { length } = await this.service.all(this.service.keys.auditor, path);
+    if (this.servedToWatched === 0 || length < this.servedToWatched)
+      throw new Error(`A user had ${this.servedToWatched} reads, and the audit shows ${length}`);
+  }
+}
+
+/** Each round runs the baseline and then every read, and a ratio is to the baseline of its own round. */
+async function interleave(
+  baseline: Contender,
+  reads: Record<string, object>,
+  rateOf: (read: object, round: number) => Promise<number>,
+): Promise<Record<string, object>> {
+  const runs: { name: string; rate: number; payments: number }[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const { perSecond: payments, errors } = await measure(baseline, SECONDS);
+    if (errors > 0) throw new Error(`${errors} of the baseline's payments failed`);
+    for (const [name, read] of Object.entries(reads)) runs.push({ name, payments, rate: await rateOf(read, round) });
+  }
+  const row = (own: typeof runs): object => ({
+    'reads/s': Math.round(median(own.map(({ rate }) => rate))),
+    'hand-written payments/s': Math.round(median(own.map(({ payments }) => payments))),
+    '× hand-written': rounded(median(own.map(({ rate, payments }) => rate / payments)), 2),
+    'by round': own.map(({ rate, payments }) => (rate / payments).toFixed(1)).join(' '),
   });
-  await payer.call(`POST /v1/consent-requests/${requestId}/approve`, { fields: TODAY.fields });
-  return { userId: payer.userId, token };
+  return Object.fromEntries(Object.keys(reads).map((name) => [name, row(runs.filter((run) => run.name === name))]));
 }
 
-async function sendReads(url: string, tokens: readonly string[], read: object, seconds: number): Promise<number> {
-  let [served, others, next] = [0, 0, 0];
-  const request: autocannon.Request = {
-    method: 'POST',
-    path: '/v1/data/reads',
-    body: JSON.stringify(read),
-    setupRequest: (each) => ({
-      ...each,
-      headers: { authorization: `Bearer ${tokens[next++ % tokens.length] ?? ''}`, 'content-type': 'application/json' },
-    }),
-    onResponse: (_, body) => (body.includes('"status":"ok"') ? served++ : others++),
-  };
-  const { errors } = await autocannon({ url, connections: CONNECTIONS, duration: seconds, requests: [request] });
-  if (errors + others > 0) throw new Error(`${errors + others} reads were not served`);
-  return served;
-}
-
-/** Of all the service's threads, projections included. Only Linux tells. */
-function cpuMicroseconds({ process: server }: Service): number {
-  const file = `/proc/${server?.pid ?? 0}/stat`;
-  if (!existsSync(file)) return NaN;
-  const [user, system] = readFileSync(file, 'utf8').split(') ')[1]?.split(' ').slice(11, 13) ?? [];
-  return (Number(user) + Number(system)) * TICK_MICROSECONDS;
-}
-
-async function measure(service: Service, load: Load, seconds: number): Promise<{ perSecond: number; cpu: number }> {
-  const [startedAt, cpuBefore] = [performance.now(), cpuMicroseconds(service)];
-  const count = await load(seconds);
-  if (count === 0) throw new Error('No request was answered in the time');
-  // A query answers only once its read model has caught up. That time counts.
-  for (const model of ['accesses', 'trail'])
-    await eventually(() => service.call(service.keys.auditor, `GET /v1/audit/${model}?limit=1`), 120_000);
-  return {
-    perSecond: count / ((performance.now() - startedAt) / 1_000),
-    cpu: (cpuMicroseconds(service) - cpuBefore) / count,
-  };
-}
-
-const service = await Service.create();
+const postgres = await startPostgres();
+const stops: (() => Promise<unknown>)[] = [];
 try {
-  await stockDirectory(service);
-  await changePolicy(service, NO_VELOCITY_LIMIT, { autoDailyMinor: 1e12, dailyMinor: 1e12, monthlyMinor: 1e12 });
-  await service.call(service.keys.admin, 'PUT /v1/agents/coach', { name: 'Coach', roles: ['health_assistant'] });
+  const baseline = await startBaseline('hand-written', await postgres.newDatabase(), USERS);
+  stops.push(() => baseline.stop());
+  const url = options.postgresql ? await postgres.newDatabase() : undefined;
+  const service = await Service.create({ env: url ? { EVENT_LOG_URL: url, DATABASE_URL: url } : {} });
+  stops.push(() => service.destroy());
+  await saveCoach(service);
   const inTurn = pLimit(CONNECTIONS);
-  const users = await times(Number(options.users), () => inTurn(() => consentingUser(service)));
-  const [userIds, tokens] = [users.map(({ userId }) => userId), users.map(({ token }) => token)];
-  const pay: Load = async (seconds) => {
-    const { executed, errors } = await sendPayments(service.url, service.keys.orchestrator, userIds, seconds);
-    if (errors > 0) throw new Error(`${errors} payments were not executed`);
-    return executed;
-  };
-  const loads: [string, Load][] = [
-    ['payment', pay],
-    ...Object.entries(READS).map(([name, read]): [string, Load] => [
-      name,
-      (seconds) => sendReads(service.url, tokens, read, seconds),
-    ]),
-  ];
+  const readers = new Readers(service, await times(USERS, () => inTurn(() => consentingTask(service))));
+  await readers.rate(STEADY_READS['A yes or no'], { duration: WARM_UP_SECONDS });
+  await measure(baseline, WARM_UP_SECONDS);
 
-  const runs: { name: string; perSecond: number; cpu: number }[] = [];
-  for (const [, load] of loads) await measure(service, load, WARM_UP_SECONDS);
-  for (let round = 0; round < Number(options.rounds); round++)
-    for (const [name, load] of loads) runs.push({ name, ...(await measure(service, load, Number(options.seconds))) });
-
-  const of = (name: string, figure: 'perSecond' | 'cpu'): number =>
-    median(runs.filter((run) => run.name === name).map((run) => run[figure]));
-  console.log(
-    `${options.users} users, ${CONNECTIONS} connections, median of ${options.rounds} runs of ${options.seconds} s`,
+  // Values are new to a task only once, so each round has its own share of the users.
+  const amount = Math.floor(USERS / ROUNDS);
+  const first = await interleave(baseline, FIRST_READS, (read, round) =>
+    readers.rate(read, { amount }, round * amount),
   );
-  console.table(
-    loads.map(([name]) => ({
-      name,
-      'a second': Math.round(of(name, 'perSecond')),
-      'CPU µs each': Math.round(of(name, 'cpu')),
-      'CPU, in payments': Number((of(name, 'cpu') / of('payment', 'cpu')).toFixed(2)),
-    })),
-  );
+  const steady = await interleave(baseline, STEADY_READS, (read) => readers.rate(read, { duration: SECONDS }));
+  await readers.audit();
+  const store = url ? 'PostgreSQL' : 'Embedded';
+  console.log(`${store}, ${USERS} users, ${CONNECTIONS} connections, median of ${ROUNDS} rounds`);
+  console.table({ ...steady, ...first });
 } finally {
-  await service.destroy();
+  for (const stop of stops) await stop();
+  await postgres.stop();
 }
