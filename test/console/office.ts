@@ -11,16 +11,31 @@ export class Office {
   browser!: Browser;
   demo!: Awaited<ReturnType<typeof startDemo>>;
   fresh!: Service;
+  /** One for each part that has started, or the suite would hang when another has not. */
+  private readonly stops: (() => Promise<unknown>)[] = [];
 
   async open() {
     const env = { ...LOOPBACK_ALLOWED, ...(await openIdSettings('treasury=finance,internal-audit=auditor')) };
-    [this.browser, this.demo, this.fresh] = await Promise.all([launchChromium(), startDemo(), Service.create({ env })]);
+    const starting = [
+      launchChromium().then((browser) => {
+        this.browser = browser;
+        this.stops.unshift(() => browser.close());
+      }),
+      startDemo().then((demo) => {
+        this.demo = demo;
+        this.stops.push(async () => expect(await demo.stop()).toBe(0));
+      }),
+      Service.create({ env }).then((fresh) => {
+        this.fresh = fresh;
+        this.stops.unshift(() => fresh.destroy());
+      }),
+    ];
+    await Promise.allSettled(starting);
+    await Promise.all(starting);
   }
 
   async close() {
-    await this.browser.close();
-    await this.fresh.destroy();
-    expect(await this.demo.stop()).toBe(0);
+    for (const stop of this.stops) await stop();
   }
 
   /** The demo's. */

@@ -1,5 +1,5 @@
 import { Injectable, Logger } from '@nestjs/common';
-import { keepPolling, pause, SECOND_MS } from '#time';
+import { keepPolling, SECOND_MS } from '#time';
 import { Vault } from '#vault';
 import { ErasureList, type Listed } from './erasure-list.js';
 

@@ -3,12 +3,10 @@ import type { ItemOf, ListId, RequestOf } from '#client';
 import { FilterBar, TextFilter, useFilters } from './filters.js';
 import { PagedTable, type TableProps } from './table.js';
 
-type ParameterOf<Request> = Request extends { query?: infer Query } ? keyof Query : never;
-
 interface SearchedProps<Id extends ListId> extends TableProps<ItemOf<Id>> {
   list: Id;
   /** The query parameter, in the address and in the request alike, and the label of its field. */
-  by: readonly [name: ParameterOf<RequestOf<Id>> & string, label: string];
+  by: readonly [name: string, label: string];
 }
 
 /** A paged table under one search field. */
