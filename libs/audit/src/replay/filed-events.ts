@@ -1,17 +1,47 @@
-import Sqlite, { type Database, type Statement } from 'better-sqlite3';
+import { crc32 } from 'node:zlib';
+import Sqlite from 'better-sqlite3';
 import type { RecordedEvent } from '#ledger';
 
 /** About 25 MB of payments. Few streams have as many. */
 const MAX_EVENTS_IN_MEMORY = 40_000;
+/** Little at a time, so that the thread is never held for long and the newest events stay at hand. */
+const SHARE_SPILLED = 1 / 20;
+/** 4 MB, which is wrong about 3% of new keys after a million. */
+const FILTER_BITS = 2 ** 25;
 const NO_EVENTS: readonly RecordedEvent[] = [];
 
-interface Overflow {
-  readonly db: Database;
-  readonly insert: Statement<[string, string]>;
-  readonly select: Statement<[string], string>;
+/** Events by key in a temporary file. Nearly every key asked for is new, which a bit for each checksum tells. */
+class Overflow {
+  // For the empty name, SQLite makes a private file that is gone once it is closed. Nothing is ever committed to it.
+  private readonly db = new Sqlite('').exec(`
+    pragma journal_mode = off;
+    create table filed (checksum integer, key text, events text);
+    create index by_checksum on filed (checksum);
+    begin`);
+  private readonly insert = this.db.prepare<[number, string, string]>('insert into filed values (?, ?, ?)');
+  private readonly select = this.db
+    .prepare<[number, string], string>('select events from filed where checksum = ? and key = ? order by rowid')
+    .pluck();
+  private readonly filter = new Uint8Array(FILTER_BITS / 8);
+
+  add(key: string, events: readonly RecordedEvent[]): void {
+    const checksum = crc32(key) % FILTER_BITS;
+    this.filter[checksum >> 3] = (this.filter[checksum >> 3] ?? 0) | (1 << (checksum & 7));
+    this.insert.run(checksum, key, JSON.stringify(events));
+  }
+
+  under(key: string): readonly RecordedEvent[] {
+    const checksum = crc32(key) % FILTER_BITS;
+    if (!((this.filter[checksum >> 3] ?? 0) & (1 << (checksum & 7)))) return NO_EVENTS;
+    return this.select.all(checksum, key).flatMap((json) => JSON.parse(json) as RecordedEvent[]);
+  }
+
+  close(): void {
+    this.db.close();
+  }
 }
 
-/** One stream's events by key. Those of a long stream overflow into a temporary file, so memory stays bounded. */
+/** One stream's events by key. The oldest of a long stream overflow, so memory stays bounded. */
 export class FiledEvents {
   private readonly recent = new Map<string, RecordedEvent[]>();
   private count = 0;
@@ -29,31 +59,21 @@ export class FiledEvents {
 
   under(key: string): readonly RecordedEvent[] {
     const recent = this.recent.get(key) ?? NO_EVENTS;
-    if (!this.overflow) return recent;
-    return [...this.overflow.select.all(key).flatMap((json) => JSON.parse(json) as RecordedEvent[]), ...recent];
+    const older = this.overflow?.under(key) ?? NO_EVENTS;
+    return older.length === 0 ? recent : [...older, ...recent];
   }
 
   close(): void {
-    this.overflow?.db.close();
+    this.overflow?.close();
   }
 
   private spill(): void {
-    const { db, insert } = (this.overflow ??= openOverflow());
-    db.transaction(() => {
-      for (const [key, events] of this.recent) insert.run(key, JSON.stringify(events));
-    })();
-    this.recent.clear();
-    this.count = 0;
+    this.overflow ??= new Overflow();
+    for (const [key, events] of this.recent) {
+      this.overflow.add(key, events);
+      this.recent.delete(key);
+      this.count -= events.length;
+      if (this.count <= this.maxInMemory * (1 - SHARE_SPILLED)) return;
+    }
   }
-}
-
-function openOverflow(): Overflow {
-  // For the empty name, SQLite makes a private file that is gone once it is closed.
-  const db = new Sqlite('');
-  db.exec('pragma journal_mode = off; create table filed (key text, events text); create index by_key on filed (key)');
-  return {
-    db,
-    insert: db.prepare('insert into filed values (?, ?)'),
-    select: db.prepare<[string], string>('select events from filed where key = ? order by rowid').pluck(),
-  };
 }
