@@ -33,14 +33,20 @@ function millisecondsIn({ ms, cpuMicroseconds }: Timing): number {
 }
 
 function printRow(work: string, ...figures: (number | string | undefined)[]): void {
-  const cells = figures.map((figure = '') => (typeof figure === 'number' ? rounded(figure, figure < 20 ? 1 : 0) : figure));
+  const cells = figures.map((figure = '') =>
+    typeof figure === 'number' ? rounded(figure, figure < 20 ? 1 : 0) : figure,
+  );
   console.log(work.padEnd(52) + cells.map((cell) => String(cell).padStart(10)).join(''));
 }
 
 const small = new Map<string, number>();
 await timeAll(1, (work, timing) => small.set(work, millisecondsIn(timing)));
-console.log(`Milliseconds${options.cpu ? ' of CPU' : ''}, with ${payments} payments stored and with ten times as many.`);
-console.log('A size in a name is the small one. Commands include their start-up. The last two columns are for ten times:');
+console.log(
+  `Milliseconds${options.cpu ? ' of CPU' : ''}, with ${payments} payments stored and with ten times as many.`,
+);
+console.log(
+  'A size in a name is the small one. Commands include their start-up. The last two columns are for ten times:',
+);
 console.log("the longest that another request waited meanwhile, and a command's peak memory.\n");
 printRow('Work', 'Small', 'Ten times', 'Ratio', 'Held up', 'MB');
 await timeAll(10, (work, timing) => {

@@ -99,7 +99,8 @@ export class Deployment {
   /** Of the service's living threads. Only Linux tells. */
   private cpuMicroseconds(): number {
     const threads = `/proc/${this.service.process?.pid ?? 0}/task`;
-    const nanosecondsOf = (thread: string): number => parseInt(readFileSync(join(threads, thread, 'schedstat'), 'utf8'));
+    const nanosecondsOf = (thread: string): number =>
+      parseInt(readFileSync(join(threads, thread, 'schedstat'), 'utf8'));
     return readdirSync(threads).reduce((sum, thread) => sum + nanosecondsOf(thread), 0) / 1_000;
   }
 }

@@ -1,5 +1,5 @@
 import { strict as assert } from 'node:assert';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import type { RunView, StatementView } from '#finance';
 import type { PaymentView } from '#payments';
 import { DAY_MS, toIso } from '#time';
@@ -7,7 +7,7 @@ import type { FeedPage } from '#webhooks';
 import { ENGLISH_TOTALS } from '../../libs/amounts/test/utterances-en.js';
 import { CHINESE_TOTALS } from '../../libs/amounts/test/utterances-zh.js';
 import { sampleEntries, writeStatement } from '../../libs/finance/test/statement-files.js';
-import { reportOf } from '../../test/finance/reconciliation-desk.js';
+import { type Line, reportOf } from '../../test/finance/reconciliation-desk.js';
 import { Payer, PIN } from '../../test/support/payer.js';
 import { eventually, times } from '../../test/support/service.js';
 import { openTask } from '../../test/support/tasks.js';
@@ -53,9 +53,16 @@ function readerRows(at: Deployment): Rows {
     },
   });
   return {
-    'CLI amount: 10,000 lines': () => runCommand(['amount', '--jsonl'], { input: jsonLines(UTTERANCES, 10_000 * scale) }),
+    'CLI amount: 10,000 lines': () =>
+      runCommand(['amount', '--jsonl'], { input: jsonLines(UTTERANCES, 10_000 * scale) }),
     'CLI screen: 10,000 lines': () =>
       runCommand(['screen', '--jsonl'], { input: jsonLines(MANUAL.split('\n'), 10_000 * scale) }),
+    'CLI label: a folder of 50 files': () => {
+      mkdirSync(at.path('documents'));
+      for (let index = 0; index < 50 * scale; index++)
+        writeFileSync(at.path(`documents/${index}.md`), MANUAL.slice(index * 50, index * 50 + 10_000));
+      return at.command(['label', at.path('documents')]);
+    },
     ...read('stripe'),
     ...read('alipay_trade'),
     ...read('wechatpay'),
@@ -94,7 +101,9 @@ function requestRows(at: Deployment): Rows {
     'Confirm with a tap': () => confirming(busiest, 2_000),
     'Confirm with a PIN': () => busiest.enrolPin().then(() => confirming(busiest, 50_000, PIN)),
     'Refund an old payment': () =>
-      at.each(REPEATS, async (index) => assert.equal((await busiest.refund(sales[index] ?? { id: '' }, 1)).status, 201)),
+      at.each(REPEATS, async (index) =>
+        assert.equal((await busiest.refund(sales[index] ?? { id: '' }, 1)).status, 201),
+      ),
     'Screen a draft of 5,000 characters': async () => {
       const route = `POST /v1/tasks/${(await openTask(busiest)).id}/screenings`;
       return at.each(REPEATS, () => service.call(orchestrator, route, { text, audience: 'cloud_model' }));
@@ -144,19 +153,27 @@ function reconciliationRows(at: Deployment): Rows {
       assert.notEqual(run.status, 'running');
       return run;
     }, PATIENCE_MS);
+  const upload = (lines: Line[], planted: object): Promise<Timing> => {
+    const file = reportOf(lines);
+    return at.watching(async () => {
+      const statement = await service.call<StatementView>(finance, 'POST /v1/statements?provider=sandbox', file);
+      assert.deepEqual((await finished(statement.reconciliationId ?? '')).report?.breaks, planted);
+    });
+  };
   return {
-    'Upload a statement of every payment, and reconcile': async () => {
+    'Upload a statement of every payment, and reconcile': () => {
       const lines = sales.map(({ id, amountMinor, at }, index) => {
         const wrong = Number(index % BREAK_EVERY === 0);
         return { id: `txn_${index}`, at, amountMinor: amountMinor + wrong, intent: id, paymentId: id };
       });
-      const file = reportOf(lines);
-      return at.watching(async () => {
-        const { reconciliationId } = await service.call<StatementView>(finance, 'POST /v1/statements?provider=sandbox', file);
-        assert.deepEqual((await finished(reconciliationId ?? '')).report?.breaks, {
-          amount_differs: Math.ceil(sales.length / BREAK_EVERY),
-        });
+      return upload(lines, { amount_differs: Math.ceil(sales.length / BREAK_EVERY) });
+    },
+    'Upload 1,000 charges that we never made, as breaks': () => {
+      const lines = Array.from({ length: 1_000 * at.scale }, (_, index) => {
+        const paymentId = (sales[index % sales.length]?.id ?? '').slice(0, -8) + String(index).padStart(8, '0');
+        return { id: `txn_stray_${index}`, at: Date.now() - 40 * DAY_MS, amountMinor: 100, paymentId };
       });
+      return upload(lines, { missing_in_ledger: lines.length });
     },
     'CLI reconcile': () => at.command(['reconcile', 'sandbox', '--from', toIso(Date.now() - DAY_MS / 2)]),
   };
@@ -182,6 +199,8 @@ function custodyRows(at: Deployment): Rows {
       writeFileSync(keyFile, at.command(['audit', 'key']).stdout);
       return runCommand(['audit', 'verify', bundle, '--key', keyFile]);
     }),
+    'CLI audit export: the busiest user': () =>
+      at.command(['audit', 'export', '--out', at.path('user-bundle'), '--user', busiest.userId]),
     'CLI audit replay': () => at.command(['audit', 'replay']),
     'CLI backup': backedUp,
     'CLI restore': after(backedUp, () => runCommand(['restore', backup, '--data', at.path('restored')])),

@@ -31,14 +31,6 @@ export function stopwatch(): () => Spent {
   };
 }
 
-export async function printCommitRate(name: string, commits: number, work: () => Promise<unknown>): Promise<void> {
-  const spent = stopwatch();
-  await work();
-  const { ms, cpuMicroseconds } = spent();
-  const each = (cpuMicroseconds / commits).toFixed(1);
-  console.log(`${name}: ${Math.round((commits * 1_000) / ms)} commits/s, ${each} µs of this process's CPU each`);
-}
-
 export function peakMegabytes({ maxRSS }: NodeJS.ResourceUsage = process.resourceUsage()): number {
   return Math.round((maxRSS * 1_024) / 1e6);
 }
