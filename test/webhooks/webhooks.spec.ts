@@ -72,6 +72,20 @@ describe('the feed', () => {
     expect(kindsOf(await feed(service, keys.app, `cursor=${cursor}&userId=nobody`))).toEqual([]);
   });
 
+  it('says the same of an automatic payment, alone or among others of its user', async () => {
+    const cursor = await now();
+    const paid = [await payer.pay(1), ...(await times(8, (index) => payer.pay(2 + index)))];
+    const { items } = await feed(service, keys.app, `cursor=${cursor}&kind=payment_made`);
+    const common = { userId: payer.userId, agentId: 'assistant', merchantId: 'video', sandbox: true };
+    for (const { id, reference, traceId, amountMinor } of paid)
+      expect(items.find(({ paymentId }) => paymentId === id)).toMatchObject({
+        ...common,
+        reference,
+        traceId,
+        amountMinor,
+      });
+  });
+
   it('gives an auditor every commit once, in order, however it pages', async () => {
     const commits: CommitView[] = [];
     for (let cursor = '', hasMore = true; hasMore;) {

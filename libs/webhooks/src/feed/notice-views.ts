@@ -2,9 +2,19 @@ import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { Users } from '#directory';
+import { EventLog } from '#event-log';
 import { Links } from '#identity';
-import { ID_PART_LENGTH, Ledger, type RecordedCommit, USER_STREAMS, userKeyOfStream } from '#ledger';
-import { findEvent, findPayment } from '#payments';
+import {
+  type DomainEvent,
+  ID_PART_LENGTH,
+  Ledger,
+  parseCommit,
+  type RecordedCommit,
+  type RecordedEvent,
+  USER_STREAMS,
+  userKeyOfStream,
+} from '#ledger';
+import type { PaymentEvent } from '#payments';
 import { toIso } from '#time';
 import {
   factsOf,
@@ -17,6 +27,8 @@ import { markOf, toCursor } from './cursors.js';
 
 /** Look-ups share a queue with the user's own commands, and must not fill it. */
 const LOOKUPS_AT_ONCE = 32;
+/** With the user's words. One fewer without, and so two commits are read. */
+const EVENTS_OF_A_PROPOSAL = 4;
 
 /** A notice, as the log holds it. */
 export interface Sighting {
@@ -52,6 +64,7 @@ export function cursorOf({ commit, ordinal }: Sighting): string {
 export class NoticeViews {
   constructor(
     private readonly users: Users,
+    private readonly log: EventLog,
     private readonly ledger: Ledger,
     private readonly links: Links,
   ) {}
@@ -71,21 +84,52 @@ export class NoticeViews {
     if (kind === 'user_erased') return { ...notice, subjectId: userKeyOfStream(stream) };
     const [named] = await this.users.named([{ userKey: userKeyOfStream(stream) }]);
     const approvalUrl = KINDS_FOR_THE_USER_TO_ANSWER.includes(kind) ? this.links.approval(facts.subjectId) : undefined;
-    return { ...notice, ...named, ...(await this.aboutPayment(stream, facts)), approvalUrl };
+    return { ...notice, ...named, ...(await this.aboutPayment(commit, facts)), approvalUrl };
   }
 
-  private async aboutPayment(stream: string, facts: NoticeFacts): Promise<Partial<NoticeView>> {
+  private async aboutPayment({ stored }: RecordedCommit, facts: NoticeFacts): Promise<Partial<NoticeView>> {
     const { paymentId } = facts;
     if (paymentId === undefined) return {};
-    return this.ledger.read(stream, (view) => {
-      const payment = findPayment(view, paymentId);
-      if (!payment) return {};
-      const { intent, traceId, authorization } = payment;
-      const taskId = findEvent(view, payment.follows ?? paymentId, 'IntentRecorded')?.taskId;
-      const { agentId, merchantId, reference } = intent;
-      const { amountMinor = intent.amountMinor, currency = intent.currency } = facts;
-      const sandbox = authorization?.sandbox;
-      return { agentId, merchantId, reference, taskId, traceId, amountMinor, currency, sandbox };
-    });
+    // Most payments end right after the commit that began them. Finding it there spares loading the user's state.
+    const before = await this.log.read(stored.stream, Math.max(0, stored.revision - EVENTS_OF_A_PROPOSAL), 2);
+    const near = before
+      .filter(({ body, revision }) => revision < stored.revision && body.includes(paymentId))
+      .map(parseCommit)
+      .flatMap(({ events, context }) => events.map((event) => ({ event, context })));
+    const isWhole = find(near, paymentId, 'PaymentAuthorized') !== undefined;
+    return (
+      (isWhole ? describe(paymentId, facts, () => near) : undefined) ??
+      this.ledger.read(stored.stream, (view) => describe(paymentId, facts, (id) => view.recall(id)) ?? {})
+    );
   }
+}
+
+type Dated<Event extends DomainEvent = DomainEvent> = Omit<RecordedEvent<Event>, 'revision'>;
+
+function find<Type extends PaymentEvent['type']>(
+  history: readonly Dated[],
+  paymentId: string,
+  type: Type,
+): Dated<PaymentEvent & { type: Type }> | undefined {
+  return history.find(
+    (dated): dated is Dated<PaymentEvent & { type: Type }> =>
+      dated.event.type === type && 'paymentId' in dated.event && dated.event.paymentId === paymentId,
+  );
+}
+
+/** Undefined unless the history has the payment's intent, and that of any payment which it follows. */
+function describe(
+  paymentId: string,
+  facts: NoticeFacts,
+  historyOf: (paymentId: string) => readonly Dated[],
+): Partial<NoticeView> | undefined {
+  const intent = find(historyOf(paymentId), paymentId, 'IntentRecorded');
+  if (!intent) return undefined;
+  const { agentId, merchantId, reference, follows = paymentId } = intent.event;
+  const first = find(historyOf(follows), follows, 'IntentRecorded');
+  if (!first) return undefined;
+  const { amountMinor = intent.event.amountMinor, currency = intent.event.currency } = facts;
+  const sandbox = find(historyOf(paymentId), paymentId, 'PaymentAuthorized')?.event.sandbox;
+  const [{ taskId }, { traceId }] = [first.event, intent.context];
+  return { agentId, merchantId, reference, taskId, traceId, amountMinor, currency, sandbox };
 }
