@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import { print } from '../deployment.js';
 import { answerEachLine } from '../json-lines.js';
 
+const MAX_LINE_MIB = 4;
+
 export function addAmountCommand(program: Command): void {
   program
     .command('amount')
@@ -20,7 +22,7 @@ export function addAmountCommand(program: Command): void {
           ceiling: bound ?? undefined,
         };
       };
-      if (jsonl) await answerEachLine(answer);
+      if (jsonl) await answerEachLine(answer, MAX_LINE_MIB);
       else if (text === undefined) command.error('Give the words, or --jsonl to read them from standard input.');
       else print(JSON.stringify(answer(text)));
     });

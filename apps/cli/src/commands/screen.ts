@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import { print } from '../deployment.js';
 import { answerEachLine } from '../json-lines.js';
 
+const MAX_LINE_MIB = 64;
+
 export function addScreenCommand(program: Command): void {
   program
     .command('screen')
@@ -11,7 +13,7 @@ export function addScreenCommand(program: Command): void {
     .action(async (text: string | undefined, { jsonl }: { jsonl?: boolean }, command: Command) => {
       const { detect } = await import('#detector');
       const answer = (words: string): object => ({ spans: detect(words) });
-      if (jsonl) await answerEachLine(answer);
+      if (jsonl) await answerEachLine(answer, MAX_LINE_MIB);
       else if (text === undefined) command.error('Give the text, or --jsonl to read texts from standard input.');
       else print(JSON.stringify(answer(text)));
     });
