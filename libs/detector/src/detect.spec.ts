@@ -233,6 +233,21 @@ it('gives ordered spans inside any text, unmoved by invisible characters', () =>
   fc.assert(property, { seed: 7, numRuns: 300 });
 });
 
+it('gives ordered spans inside any mix of broken values, names and escapes, and still finds a value after it', () => {
+  const fragment = fc
+    .tuple(fc.constantFrom(...Object.values(VALUES).flat()), fc.nat(4), fc.nat(40))
+    .map(([value, from, length]) => value.slice(from, from + length));
+  const marks = String.raw`% %4 %40 %E4%B8%AD \n \u \u0031 \ud83d \token &#49; &nbsp; ** * " , | = : @ 幺三九 密码 phone`;
+  const piece = fc.oneof(fragment, fc.constantFrom(...marks.split(' '), ' ', '\n', '\r\n', '\t', '\ud800', '𝟏'));
+  const property = fc.property(fc.array(piece, { maxLength: 30, size: 'max' }), (pieces) => {
+    const text = `${pieces.join('')}\n\nSee the card 4242 4242 4242 4242.`;
+    const spans = detect(text);
+    expect(spans.filter(({ start, end }, at) => start < (spans[at - 1]?.end ?? 0) || start >= end)).toEqual([]);
+    expect(spans.at(-1)?.end).toBe(text.length - 1);
+  });
+  fc.assert(property, { seed: 7, numRuns: 3_000 });
+});
+
 // Any of these would run for minutes if a pattern were quadratic.
 it.each([
   '1',
