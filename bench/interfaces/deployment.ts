@@ -76,8 +76,10 @@ export class Deployment {
     const done = new AbortController();
     const probe = async (): Promise<number> => {
       let longest = 0;
-      for (; !done.signal.aborted; await pause(PROBE_EVERY_MS))
+      while (!done.signal.aborted) {
         longest = Math.max(longest, await millisecondsOf(() => this.service.call(undefined, 'GET /healthz')));
+        await pause(PROBE_EVERY_MS);
+      }
       return longest;
     };
     const [timing, heldUpMs] = await Promise.all([this.each(1, work).finally(() => done.abort()), probe()]);
