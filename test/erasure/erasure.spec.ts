@@ -86,7 +86,8 @@ describe('a user who exports their data and then erases themselves', () => {
       ...inVault(service.data, 'select name from vault_expiring where instr(scope, ?)', pseudonym),
     ];
     expect(filesHolding(wrapped)).toContain('vault.db-wal');
-    expect(kept()).toEqual(expect.arrayContaining([expect.stringMatching(/^fac_/), 'key']));
+    // A factor's secret, and a batch of a task's fingerprints.
+    expect(kept()).toEqual([expect.stringMatching(/^fac_/), expect.stringMatching(/^[\w-]{12}$/)]);
 
     expect(await payer.call('POST /v1/me/erasure', { factor: PIN })).toMatchObject({ status: 'erased' });
 
