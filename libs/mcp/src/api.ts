@@ -9,8 +9,7 @@ export class Api {
   ) {}
 
   send<Id extends OperationId>(id: Id, request: RequestOf<Id>): Promise<Reply<ReplyOf<Id>>> {
-    const send: (id: Id, request: RequestOf<Id>) => Promise<Reply<ReplyOf<Id>>> = this.client.send;
-    return send(id, { headers: this.headers, ...request });
+    return this.client.send<Id>(id, { headers: this.headers, ...request });
   }
 
   async call<Id extends OperationId>(id: Id, request: RequestOf<Id>): Promise<ReplyOf<Id>> {
