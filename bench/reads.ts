@@ -1,5 +1,5 @@
 // Audited reads a second over HTTP, beside hand-written payments, in interleaved rounds. Needs PostgreSQL's programs.
-// Usage: node dist/bench/reads.js [--seconds 3] [--rounds 3] [--users 10000] [--postgresql]
+// Usage: node dist/bench/reads.js [--seconds 2] [--rounds 3] [--users 10000] [--postgresql]
 import { parseArgs } from 'node:util';
 import autocannon from 'autocannon';
 import pLimit from 'p-limit';
@@ -28,7 +28,7 @@ const STEADY_READS = {
 
 const { values: options } = parseArgs({
   options: {
-    seconds: { type: 'string', default: '3' },
+    seconds: { type: 'string', default: '2' },
     rounds: { type: 'string', default: '3' },
     users: { type: 'string', default: '10000' },
     postgresql: { type: 'boolean', default: false },
