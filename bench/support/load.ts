@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { Agent, request } from 'node:http';
 import autocannon from 'autocannon';
+import { Pool } from 'undici';
 import { toDecimal } from '#money';
 import { pause } from '#time';
 import { quantile } from './figures.js';
@@ -87,26 +87,27 @@ export async function pacePayments(
   seconds: number,
   perSecond: number,
 ): Promise<PacedResult> {
-  const agent = new Agent({
-    keepAlive: true,
-    maxSockets: MAX_PACED_CONNECTIONS,
-    maxFreeSockets: MAX_PACED_CONNECTIONS,
-  });
+  const pool = new Pool(url, { connections: MAX_PACED_CONNECTIONS });
   const latencies: number[] = [];
   let shed = 0;
   const send = (dueAt: number): Promise<void> =>
     new Promise((done) => {
-      const { headers, body } = paymentOf(token, userIds);
-      const sent = request(`${url}/v1/payments`, { method: 'POST', agent, headers }, (reply) => {
-        let text = '';
-        reply.on('data', (chunk: Buffer) => (text += chunk.toString()));
-        reply.on('end', () => {
-          if (isExecuted(text)) latencies.push(performance.now() - dueAt);
-          else if (reply.headers['retry-after'] !== undefined) shed++;
-          done();
-        });
-      });
-      sent.on('error', () => done()).end(body);
+      let [text, isShed] = ['', false];
+      // The lowest-level call, since this process shares its cores with the service.
+      pool.dispatch(
+        { method: 'POST', path: '/v1/payments', ...paymentOf(token, userIds) },
+        {
+          onRequestStart: () => undefined,
+          onResponseStart: (_, __, headers) => void (isShed = 'retry-after' in headers),
+          onResponseData: (_, chunk) => void (text += chunk.toString()),
+          onResponseError: () => done(),
+          onResponseEnd() {
+            if (isExecuted(text)) latencies.push(performance.now() - dueAt);
+            else if (isShed) shed++;
+            done();
+          },
+        },
+      );
     });
 
   const sent: Promise<void>[] = [];
@@ -116,7 +117,7 @@ export async function pacePayments(
     else sent.push(send(dueAt));
   }
   await Promise.all(sent);
-  agent.destroy();
+  await pool.close();
   const [medianMs, p99Ms] = [quantile(latencies, 0.5), quantile(latencies, 0.99)];
   return { executed: latencies.length, shed, errors: sent.length - latencies.length - shed, medianMs, p99Ms };
 }
