@@ -46,7 +46,7 @@ export abstract class Database {
     tuples: readonly (readonly (string | number)[])[],
   ): RawBuilder<unknown>;
 
-  /** Deletes as many rows as one short transaction can. True once the tables are empty. Call it inside a transaction. */
+  /** Empties as many of the tables as one transaction should. True once all are empty. Call it inside a transaction. */
   abstract emptySome(tables: readonly string[]): Promise<boolean>;
 
   /** Drops what the database keeps of a table's overwritten rows. False if a reader is in the way for now. */

@@ -1,7 +1,8 @@
 import { workerData } from 'node:worker_threads';
-import { type BulkInsert, connectSqlite, runEach } from './sqlite.js';
+import { type BulkInsert, connectSqlite, preparedBy, runEach } from './sqlite.js';
 import { serveWrites } from './writer-thread.js';
 
 const connection = connectSqlite(workerData as string, 'synced');
-const insert = connection.transaction(({ text, rows }: BulkInsert) => runEach(connection.prepare(text), rows));
-serveWrites((bulk: BulkInsert) => insert.immediate(bulk));
+const statements = preparedBy((text) => connection.prepare(text));
+const insert = connection.transaction(({ text, rows }: BulkInsert) => runEach(statements(text), rows));
+serveWrites(connection, (bulk: BulkInsert) => insert.immediate(bulk));

@@ -21,14 +21,13 @@ import { type WriteOptions, WriterThread } from './writer-thread.js';
 const MAX_PREPARED_STATEMENTS = 500;
 const BUSY_TIMEOUT_MS = 10_000;
 /** A reader's cache is emptied by every write of another connection, and a writer searches its own at each commit. */
-const CACHE_KIB = { synced: 4_096, rebuildable: 32_768 };
+const CACHE_KIB = { synced: 4_096, rebuildable: 16_384 };
 /** The whole process waits with it. */
 const TRUNCATE_WAIT_MS = 100;
-/** Half the default. Most writes change one entry of a page, and a commit of 2.3 kB would leave half a larger page empty. */
-const PAGE_BYTES = 2_048;
-const ROWS_PER_DELETE = 50_000;
-/** A checkpoint copies each page once however often it was written, but holds up its writer. Nobody waits for a read model's. */
-const CHECKPOINT_PAGES = { synced: 2_000, rebuildable: 64_000 };
+/** Most synced writes change one entry of a page, and a commit of 2.3 kB would leave half a larger page empty. */
+const PAGE_BYTES = { synced: 2_048, rebuildable: 4_096 };
+/** One transaction empties at most one such table. */
+const LARGE_TABLE_ROWS = 50_000;
 
 /** `synced`: a commit survives a power cut. `rebuildable`: the last commits may be lost, though never in part. */
 export type Durability = 'synced' | 'rebuildable';
@@ -38,7 +37,7 @@ export function connectSqlite(file: string, durability: Durability): BetterSqlit
   // Only if it is new: closing any descriptor drops the locks of this process's other connections to the file.
   if (file !== ':memory:' && !existsSync(file)) closeSync(openSync(file, 'a', 0o600));
   const connection = new BetterSqlite(file, { timeout: BUSY_TIMEOUT_MS });
-  connection.pragma(`page_size = ${PAGE_BYTES}`);
+  connection.pragma(`page_size = ${PAGE_BYTES[durability]}`);
   connection.pragma('journal_mode = WAL');
   connection.pragma(`synchronous = ${durability === 'synced' ? 'FULL' : 'NORMAL'}`);
   // On macOS a plain fsync leaves the data in the drive's cache.
@@ -46,7 +45,6 @@ export function connectSqlite(file: string, durability: Durability): BetterSqlit
   // A deleted key must not linger in a free page.
   if (durability === 'synced') connection.pragma('secure_delete = ON');
   connection.pragma(`cache_size = -${CACHE_KIB[durability]}`);
-  connection.pragma(`wal_autocheckpoint = ${CHECKPOINT_PAGES[durability]}`);
   return connection;
 }
 
@@ -105,12 +103,15 @@ class SqliteDatabase extends Database {
   }
 
   async emptySome(tables: readonly string[]): Promise<boolean> {
-    let allowance = ROWS_PER_DELETE;
+    // Without a limit, SQLite frees a table's pages whole, some fifty times as fast as it deletes their rows.
+    let large = 0;
     for (const table of tables) {
-      const { numAffectedRows } = await sql`delete from ${sql.table(table)} limit ${allowance}`.execute(this.kysely);
-      allowance -= Number(numAffectedRows);
+      const { rows } = await sql`select 1 from ${sql.table(table)} limit 1 offset ${LARGE_TABLE_ROWS}`.execute(
+        this.kysely,
+      );
+      if (rows.length === 0 || ++large === 1) await sql`delete from ${sql.table(table)}`.execute(this.kysely);
     }
-    return allowance > 0;
+    return large <= 1;
   }
 
   /** They are in the write-ahead log, which is one for all tables. */
@@ -150,12 +151,22 @@ class AtomicMigrationsAdapter extends SqliteAdapter {
   }
 }
 
-function dialectOver(connection: BetterSqlite.Database): Dialect {
-  const statements = new LRUCache<string, SqliteStatement>({
+/** Prepares each text once. */
+export function preparedBy<Statement extends object>(
+  prepare: (text: string) => Statement,
+): (text: string) => Statement {
+  const statements = new LRUCache<string, Statement>({
     max: MAX_PREPARED_STATEMENTS,
-    memoMethod: (text) => prepare(connection, text),
+    memoMethod: (text) => prepare(text),
   });
-  const database: DriverDatabase = { close: () => connection.close(), prepare: (text) => statements.memo(text) };
+  return (text) => statements.memo(text);
+}
+
+function dialectOver(connection: BetterSqlite.Database): Dialect {
+  const database: DriverDatabase = {
+    close: () => connection.close(),
+    prepare: preparedBy((text) => prepare(connection, text)),
+  };
   return {
     createDriver: () => new WritingDriver({ database }),
     createAdapter: () => new AtomicMigrationsAdapter(),
@@ -167,7 +178,7 @@ function dialectOver(connection: BetterSqlite.Database): Dialect {
 /** Returns how many rows were changed. */
 export function runEach(statement: BetterSqlite.Statement, rows: readonly unknown[][]): number {
   let changes = 0;
-  for (const row of rows) changes += statement.run(row).changes;
+  for (const row of rows) changes += statement.run(...row).changes;
   return changes;
 }
 

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { parentPort, Worker } from 'node:worker_threads';
+import type { Database } from 'better-sqlite3';
 import pLimit from 'p-limit';
 
 export interface WriteOptions {
@@ -9,6 +10,14 @@ export interface WriteOptions {
 
 /** Nothing here outlives its message. */
 const LIMITS = { maxYoungGenerationSizeMb: 3 };
+
+/**
+ * A checkpoint holds up the writes behind it. Counted in transactions, it is over in a few milliseconds under a light load,
+ * and under a heavy one it copies a page once for many writes.
+ */
+const WRITES_PER_CHECKPOINT = 60;
+/** SQLite's own checkpoint, which runs before the answer, is left for transactions of unusual size. */
+const MAX_WAL_PAGES = 16_000;
 
 /** A structured clone drops an error's code, which is how an outage is recognised. */
 type Answer<Result> = { readonly result: Result } | { readonly message: string; readonly code: unknown };
@@ -42,13 +51,21 @@ export class WriterThread<Work, Result> {
   }
 }
 
-export function serveWrites(write: (work: never) => unknown): void {
+export function serveWrites(connection: Database, write: (work: never) => unknown): void {
+  connection.pragma(`wal_autocheckpoint = ${MAX_WAL_PAGES}`);
+  let writes = 0;
   parentPort?.on('message', (work) => {
-    try {
-      parentPort?.postMessage({ result: write(work as never) });
-    } catch (error) {
-      const { message, code } = error as Error & { code?: unknown };
-      parentPort?.postMessage({ message, code });
-    }
+    parentPort?.postMessage(answerOf(() => write(work as never)));
+    // One that fails, as on a full disk, loses nothing: the pages stay in the write-ahead log.
+    if (++writes % WRITES_PER_CHECKPOINT === 0) answerOf(() => connection.pragma('wal_checkpoint(passive)'));
   });
+}
+
+function answerOf<Result>(work: () => Result): Answer<Result> {
+  try {
+    return { result: work() };
+  } catch (error) {
+    const { message, code } = error as Error & { code?: unknown };
+    return { message, code };
+  }
 }

@@ -1,5 +1,5 @@
 import type { Database, Statement, Transaction } from 'better-sqlite3';
-import { Batcher, connectSqlite, type WriteOptions, WriterThread } from '#database';
+import { Batcher, connectSqlite, preparedBy, serveWrites, type WriteOptions, WriterThread } from '#database';
 import type { LogTables, Statement as SqlStatement } from './archive/catalogue.js';
 import { Pruner } from './archive/pruner.js';
 import { type ArchiveOptions, TieredLog } from './archive/tiered-log.js';
@@ -63,9 +63,9 @@ export class SqliteLog extends TieredLog {
     return settled(() => void this.appendAllNow(commits.map((commit) => [commit])));
   }
 
-  /** One transaction and one sync, on the calling thread. A repeat of an append that has landed is a conflict here. */
-  appendAllNow(appends: Appends): AppendResult[] {
-    return this.appendAll.immediate(appends);
+  /** On the writer's thread. */
+  serveAppends(): void {
+    serveWrites(this.db, (appends: Appends) => this.appendAllNow(appends));
   }
 
   protected readHot(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]> {
@@ -83,6 +83,11 @@ export class SqliteLog extends TieredLog {
   async close(): Promise<void> {
     await this.writer?.close();
     this.db.close();
+  }
+
+  /** One transaction and one sync, on the calling thread. A repeat of an append that has landed is a conflict here. */
+  private appendAllNow(appends: Appends): AppendResult[] {
+    return this.appendAll.immediate(appends);
   }
 
   private appendNow(commits: readonly Commit[]): AppendResult {
@@ -119,15 +124,11 @@ export class SqlitePruner extends Pruner {
 }
 
 function tablesOf(db: Database): LogTables {
-  const prepared = new Map<string, Statement>();
+  const prepared = preparedBy((text) => db.prepare(text));
   return {
     ...DIALECT,
     select: <Row>(text: string, values: SqlStatement[1]) =>
-      settled(() => {
-        const statement = prepared.get(text) ?? db.prepare(text);
-        prepared.set(text, statement);
-        return statement.all(numbered(values)) as Row[];
-      }),
+      settled(() => prepared(text).all(numbered(values)) as Row[]),
   };
 }
 

@@ -13,14 +13,15 @@ Logger.overrideLogger(false);
 const seen: Projection = {
   name: 'seen',
   version: '1',
-  tables: ['seen'],
+  tables: ['seen', 'more', 'most'],
   migrations: {
-    '001': (db) =>
-      db.schema
-        .createTable('seen')
-        .addColumn('position', db.integer, (column) => column.primaryKey())
-        .modifyEnd(db.clustered)
-        .execute(),
+    async '001'(db) {
+      for (const table of seen.tables)
+        await db.schema
+          .createTable(table)
+          .addColumn('position', db.integer, (column) => column.primaryKey())
+          .execute();
+    },
   },
   apply: (db, commits) =>
     db.insertMany(
@@ -34,7 +35,14 @@ let log: EventLog;
 let models: ReadModels;
 
 const runnerAt = (now: number) => new ProjectionRunner(models, log, Object.assign(new Clock(), { now: () => now }));
-const rows = async () => (await sql<{ n: number }>`select count(*) as n from seen`.execute(db.tables())).rows[0]!.n;
+const rows = async () =>
+  (
+    await sql<{
+      n: number;
+    }>`select count(*) as n from (select * from seen union all select * from more union all select * from most)`.execute(
+      db.tables(),
+    )
+  ).rows[0]!.n;
 const leaseUntil = (time: number) =>
   sql`update checkpoints set owner = 'another', lease_until = ${time}`.execute(db.tables());
 
@@ -47,12 +55,10 @@ afterEach(() => Promise.all([db.close(), log.close()]));
 
 it('empties a large model in steps, which any runner finishes, and serves no query meanwhile', async () => {
   await runnerAt(0).step();
-  await db.insertMany(
-    'seen',
-    Array.from({ length: 120_000 }, (_, index) => ({ position: 100 + index })),
-  );
+  const many = Array.from({ length: 50_001 }, (_, index) => ({ position: 100 + index }));
+  for (const table of seen.tables) await db.insertMany(table, many);
   await models.reset(seen);
-  expect(await rows()).toBe(70_005);
+  expect(await rows()).toBe(100_002);
   await expect(models.fresh(seen)).rejects.toMatchObject({ code: 'read_model_rebuilding' });
   expect(await models.status()).toEqual([{ name: 'seen', position: 0, rebuilding: true }]);
 
