@@ -53,7 +53,7 @@ const limitFromProjection: Mutant = {
           const today = rows.filter(({ date }) => date === state.day.window?.date);
           return {
             ...state,
-            day: { ...state.day, spentMinor: new Map(today.map((row) => [row.currency, row.amount_minor])) },
+            day: { ...state.day, spentMinor: Object.fromEntries(today.map((row) => [row.currency, row.amount_minor])) },
           };
         }) as StreamView['state'],
       });

@@ -50,7 +50,7 @@ export class Traces {
       .tables<{ trail: Row }>()
       .selectFrom('trail')
       .select(['position', 'stream', 'revision'])
-      .where(matching('trail', { trace_id: traceId }))
+      .where(matching({ trace_id: traceId }))
       .orderBy('position');
     const { items, nextCursor } = await paged<Omit<Row, 'trace_id'>, number>(
       { cursor, limit },
@@ -80,7 +80,7 @@ export class Traces {
       .tables<{ trail: Row }>()
       .selectFrom('trail')
       .select(({ fn }) => [fn.countAll<number>().as('commits'), fn.count<number>('stream').distinct().as('streams')])
-      .where(matching('trail', { trace_id: traceId }))
+      .where(matching({ trace_id: traceId }))
       .executeTakeFirstOrThrow();
   }
 

@@ -1,18 +1,28 @@
 import { Injectable } from '@nestjs/common';
 import { mapPage, type Page, paged, pagedByTime, type PageRequest, type TimeRange } from '#database';
 import { EventLog, headAfter, type StoredCommit } from '#event-log';
-import { type Actor, type DomainEvent, inputOf, matching, parseCommit, type Projection, ReadModels } from '#ledger';
+import {
+  type Actor,
+  type DomainEvent,
+  inputOf,
+  matching,
+  parseCommit,
+  type Projection,
+  ReadModels,
+  slotOf,
+} from '#ledger';
 import { toIso } from '#time';
 
 interface TrailRow {
   position: number;
-  era: number;
   at: number;
   stream: string;
   revision: number;
   command: string;
   actor_id: string;
   trace_id: string;
+  stream_slot: number;
+  trace_id_slot: number;
 }
 
 /** An index into the log. What it finds is read from the log itself, so an auditor never sees a mere copy. */
@@ -25,18 +35,23 @@ export const trailProjection: Projection = {
       await db.schema
         .createTable('trail')
         .addColumn('position', db.integer, (column) => column.primaryKey())
-        .addColumn('era', db.integer)
         .addColumn('at', db.integer)
         .addColumn('stream', 'text')
         .addColumn('revision', db.integer)
         .addColumn('command', 'text')
         .addColumn('actor_id', 'text')
         .addColumn('trace_id', 'text')
+        .addColumn('stream_slot', db.integer)
+        .addColumn('trace_id_slot', db.integer)
         .execute();
       await db.schema.createIndex('trail_by_time').on('trail').column('at').execute();
       await db.schema.createIndex('trail_by_actor').on('trail').columns(['actor_id', 'at']).execute();
       for (const column of ['stream', 'trace_id']) {
-        await db.schema.createIndex(`trail_by_${column}`).on('trail').columns(['era', column, 'at']).execute();
+        await db.schema
+          .createIndex(`trail_by_${column}`)
+          .on('trail')
+          .columns([`${column}_slot`, 'at'])
+          .execute();
       }
     },
   },
@@ -45,13 +60,14 @@ export const trailProjection: Projection = {
       'trail',
       commits.map(({ stored: { position, stream, revision }, context: { at, command, actor, traceId } }): TrailRow => ({
         position,
-        era,
         at,
         stream,
         revision,
         command,
         actor_id: actor[0]?.id ?? '',
         trace_id: traceId,
+        stream_slot: slotOf(era, stream),
+        trace_id_slot: slotOf(era, traceId),
       })),
     ),
 };
@@ -102,7 +118,7 @@ export class Trail {
       .tables<{ trail: TrailRow }>()
       .selectFrom('trail')
       .select(['at', 'position', 'stream', 'revision'])
-      .where(matching('trail', { trace_id: filter.traceId, stream: filter.stream }, { actor_id: filter.actorId }));
+      .where(matching({ trace_id: filter.traceId, stream: filter.stream }, { actor_id: filter.actorId }));
     const { items, nextCursor } = await pagedByTime(filter, query);
     const found = await Promise.all(items.map(({ stream, revision }) => this.log.read(stream, revision, 1)));
     return { items: found.flat().map(commitViewOf), nextCursor };

@@ -35,18 +35,20 @@ export abstract class EventLog {
 
 const PAGE_COMMITS = 500;
 
-/** A stream from `fromRevision` to its end, a page at a time. */
+/** A stream's commits that start from `fromRevision` through `lastRevision`, or to its end, a page at a time. */
 export async function* streamPages(
   log: EventLog,
   stream: string,
   fromRevision: number,
+  lastRevision: number = Infinity,
 ): AsyncGenerator<StoredCommit[]> {
-  for (let from = fromRevision; ;) {
-    const page = await log.read(stream, from, PAGE_COMMITS);
+  for (let from = fromRevision; from <= lastRevision;) {
+    const limit = Math.min(PAGE_COMMITS, lastRevision - from + 1);
+    const page = (await log.read(stream, from, limit)).filter(({ revision }) => revision <= lastRevision);
     const last = page.at(-1);
     if (!last) return;
     yield page;
-    if (page.length < PAGE_COMMITS) return;
+    if (page.length < limit) return;
     from = last.revision + last.eventCount;
   }
 }

@@ -1,22 +1,32 @@
 import { type EventLog, streamPages } from '#event-log';
 import type { Slice } from './domain/slice.js';
+import type { KeySpan } from './stream-keys.js';
 import { type Snapshot, StreamState } from './stream-state.js';
 
+export interface Folding {
+  /** The first revision of the last commit to fold. */
+  readonly through?: number;
+  readonly onSpan?: (span: KeySpan) => void;
+}
+
 /**
- * Folds what the log holds beyond the state, up to `untilPosition`. Returns false, leaving the state useless, when
- * the log no longer has the commit that the state ends on: it has been restored from a backup.
+ * Folds what the log holds beyond the state. Returns false, leaving the state useless, when the log no longer has the
+ * commit that the state ends on: it has been restored from a backup.
  */
-export async function catchUp(log: EventLog, state: StreamState, untilPosition: number = Infinity): Promise<boolean> {
+export async function catchUp(
+  log: EventLog,
+  state: StreamState,
+  { through = Infinity, onSpan }: Folding = {},
+): Promise<boolean> {
   let anchored = state.nextRevision === 0;
-  for await (const page of streamPages(log, state.stream, state.lastCommit.revision)) {
+  for await (const page of streamPages(log, state.stream, state.lastRevision, through)) {
     for (const commit of page) {
-      if (anchored) {
-        if (commit.position > untilPosition) return true;
-        state.applyStored(commit);
-      } else if (commit.hash !== state.head.hash || commit.position !== state.lastCommit.position) return false;
+      if (!anchored && commit.hash !== state.head.hash) return false;
+      const span = anchored ? state.applyStored(commit) : undefined;
+      if (span) onSpan?.(span);
       anchored = true;
     }
-    state.history.forgetUpTo(0);
+    if (page.length > 1) state.history.trim();
   }
   return anchored;
 }
@@ -27,8 +37,8 @@ export async function fold(
   slices: readonly Slice[],
   stream: string,
   snapshot?: Snapshot,
-  untilPosition?: number,
+  folding?: Folding,
 ): Promise<StreamState> {
   const state = new StreamState(stream, slices, snapshot);
-  return (await catchUp(log, state, untilPosition)) ? state : fold(log, slices, stream, undefined, untilPosition);
+  return (await catchUp(log, state, folding)) ? state : fold(log, slices, stream, undefined, folding);
 }

@@ -5,8 +5,9 @@ import { unavailable } from '#refusal';
 import { type Clock, keepPolling } from '#time';
 import type { Decider, Origin } from './domain/decider.js';
 import type { Immutable, Slice } from './domain/slice.js';
+import type { Answer } from './draft.js';
 import { catchUp, fold } from './folding.js';
-import type { Answer, Ledger } from './ledger.js';
+import type { Ledger } from './ledger.js';
 import { StreamState } from './stream-state.js';
 
 const FOLLOW_EVERY_MS = 250;

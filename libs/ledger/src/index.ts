@@ -1,15 +1,17 @@
 export * from './domain/decider.js';
 export * from './domain/ids.js';
 export * from './domain/slice.js';
+export type { Answer, Command } from './draft.js';
 export * from './follower.js';
 export * from './key-index.js';
 export * from './ledger.js';
 export { isInLog } from './projections/checkpoints.js';
-export { matching } from './projections/eras.js';
+export { matching, rowsWith, slotOf } from './projections/eras.js';
 export * from './projections/projection.js';
 export * from './projections/projection-runner.js';
 export * from './projections/read-models.js';
 export * from './recorded-commit.js';
 export * from './spans.js';
 export { overloaded, tooManyCommands } from './stream-queues.js';
+export { SNAPSHOT_EVERY } from './stream-state.js';
 export * from './trace.js';

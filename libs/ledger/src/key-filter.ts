@@ -1,32 +1,27 @@
-import { crc32 } from 'node:zlib';
-
 /** Wrong about 3% of new keys after a thousand. Beyond that it only saves fewer look-ups. */
 const FILTER_BYTES = 1_024;
 const PROBES = 3;
 
-/** A Bloom filter of every key that a stream has ever filed. Nearly every key asked for is new, and it knows that. */
+/** A Bloom filter of keys' checksums. Nearly every key asked for is new, and it knows that. */
 export class KeyFilter {
   constructor(readonly bits: Uint8Array = new Uint8Array(FILTER_BYTES)) {}
 
-  mayHold(key: string): boolean {
-    return this.probe(key, false);
-  }
-
-  /** Returns whether it may have held the key already. */
-  add(key: string): boolean {
-    return this.probe(key, true);
-  }
-
-  private probe(key: string, set: boolean): boolean {
-    const hash = crc32(key);
-    let allSet = true;
+  mayHold(checksum: number): boolean {
     for (let probe = 0; probe < PROBES; probe++) {
-      const bit = (hash + probe * ((hash >>> 16) | 1)) % (FILTER_BYTES * 8);
-      const byte = this.bits[bit >> 3] ?? 0;
-      const mask = 1 << (bit & 7);
-      allSet &&= (byte & mask) !== 0;
-      if (set) this.bits[bit >> 3] = byte | mask;
+      const bit = bitOf(checksum, probe);
+      if (((this.bits[bit >> 3] ?? 0) & (1 << (bit & 7))) === 0) return false;
     }
-    return allSet;
+    return true;
   }
+
+  add(checksum: number): void {
+    for (let probe = 0; probe < PROBES; probe++) {
+      const bit = bitOf(checksum, probe);
+      this.bits[bit >> 3] = (this.bits[bit >> 3] ?? 0) | (1 << (bit & 7));
+    }
+  }
+}
+
+function bitOf(checksum: number, probe: number): number {
+  return (checksum + probe * ((checksum >>> 16) | 1)) & (FILTER_BYTES * 8 - 1);
 }

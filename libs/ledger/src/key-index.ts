@@ -1,35 +1,58 @@
 import { deserialize, serialize } from 'node:v8';
-import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import type { Database, Migrations } from '#database';
-import type { EventLog } from '#event-log';
+import type { Commit, EventLog } from '#event-log';
 import type { Slice } from './domain/slice.js';
 import { fold } from './folding.js';
 import type { Mark } from './projections/checkpoints.js';
 import type { Projection } from './projections/projection.js';
 import type { RecordedCommit } from './recorded-commit.js';
-import { keysOf, slicesOf, type Snapshot } from './stream-state.js';
+import type { KeySpan } from './stream-keys.js';
+import { isSnapshotDue, type Snapshot, type StreamState } from './stream-state.js';
 
-/** A stream is snapshotted each time it passes a multiple of this many events. */
-export const SNAPSHOT_EVERY = 128;
-/** Raise it when `Snapshot` or the key filter changes. */
+/** Raise it when `Snapshot`, a key's checksum or the key filter changes. */
 const SNAPSHOT_FORMAT = 1;
+/** Several seconds of offers at full load. */
+const MAX_OFFERED_BYTES = 4 * 2 ** 20;
 
 interface Tables {
   key_index: { stream: string; key: number; revision: number };
-  snapshots: { stream: string; version: string; state: Buffer };
+  /** The index has the keys of every commit before `next_revision`. */
+  snapshots: { stream: string; version: string; next_revision: number; state: Uint8Array };
+}
+
+/** A snapshot, and the keys since an earlier one. */
+interface Advance {
+  readonly spans: readonly KeySpan[];
+  readonly state: Uint8Array;
+}
+
+/** What the process that decided a commit passes on, so that the index need not fold the stream again. */
+export interface Offer extends Advance {
+  /** Of the commit. It covers the stream's whole past, so an offer for a commit that never landed is never used. */
+  readonly hash: string;
 }
 
 export interface KeyQuery {
   readonly stream: string;
-  readonly keys: readonly string[];
+  readonly checksums: readonly number[];
 }
+
+export interface Found {
+  /** The stream's commits before this revision were searched. */
+  readonly goodTo: number;
+  /** The first revisions of those that may hold the keys. */
+  readonly revisions: readonly number[];
+}
+
+export const NOT_INDEXED: Found = { goodTo: 0, revisions: [] };
 
 export interface KeyHits {
   /** How far the index had got. Absent when it was built for other slices. */
   readonly mark: Mark | undefined;
-  /** For each query, the first revisions of the commits that may hold its keys. */
-  readonly revisions: number[][];
+  /** For each query. */
+  readonly found: Found[];
 }
 
 const migrations: Migrations = {
@@ -46,20 +69,27 @@ const migrations: Migrations = {
       .createTable('snapshots')
       .addColumn('stream', 'text', (column) => column.primaryKey())
       .addColumn('version', 'text')
+      .addColumn('next_revision', db.integer)
       .addColumn('state', db.binary)
       .execute();
   },
 };
 
 /**
- * The idempotency read model: (stream, key) → commits, and the snapshots, which commit with it. It keeps only a
- * checksum of each key. A collision costs one needless read, since events are matched by their real keys.
+ * The idempotency read model: (stream, key) → commits. A stream's keys are written together, with its snapshot, since
+ * each would otherwise cost a page of its own.
  */
 export class KeyIndex implements Projection {
   readonly name = 'idempotency';
   readonly tables = ['key_index', 'snapshots'];
   readonly migrations = migrations;
   readonly version: string;
+  /** Set where this process also runs the projections. It leads to `accept` on their thread. */
+  onOffer: ((offer: Offer) => void) | undefined;
+  private readonly offers = new LRUCache<string, Offer>({
+    maxSize: MAX_OFFERED_BYTES,
+    sizeCalculation: ({ state }) => state.length,
+  });
 
   constructor(
     readonly slices: readonly Slice[],
@@ -68,64 +98,103 @@ export class KeyIndex implements Projection {
     this.version = [SNAPSHOT_FORMAT, ...slices.map(({ name, version }) => `${name}.${version}`)].join(' ');
   }
 
+  offer(state: StreamState, span: KeySpan): void {
+    this.onOffer?.({ hash: state.head.hash, spans: [span], state: serialize(state.snapshot()) });
+  }
+
+  accept(offer: Offer): void {
+    this.offers.set(offer.hash, offer);
+  }
+
   async apply(db: Database, commits: readonly RecordedCommit[]): Promise<void> {
-    const rows: Tables['key_index'][] = [];
-    const snapshotsDue = new Map<string, number>();
-    for (const { stored, events } of commits) {
-      const { stream, revision, eventCount, position } = stored;
-      const slices = slicesOf(this.slices, stream);
-      const checksums = new Set<number>();
-      for (const event of events) for (const key of keysOf(slices, event)) checksums.add(crc32(key));
-      for (const key of checksums) rows.push({ stream, key, revision });
-      if ((revision % SNAPSHOT_EVERY) + eventCount >= SNAPSHOT_EVERY) snapshotsDue.set(stream, position);
+    const due = new Map<string, Commit[]>();
+    for (const { stored } of commits)
+      if (isSnapshotDue(stored)) due.set(stored.stream, [...(due.get(stored.stream) ?? []), stored]);
+    if (due.size === 0) return;
+    const indexedTo = new Map(
+      (await this.rowsOf(db, [...due.keys()], 'next_revision')).map((row) => [row.stream, row.next_revision]),
+    );
+    const keys: Tables['key_index'][] = [];
+    for (const [stream, own] of due) {
+      const last = own.at(-1);
+      const advance = last && (this.offered(own, indexedTo.get(stream) ?? 0) ?? (await this.folded(db, last)));
+      if (!advance) continue;
+      for (const { checksums, revisions } of advance.spans)
+        checksums.forEach((key, index) => keys.push({ stream, key, revision: revisions[index] ?? 0 }));
+      const row = { version: this.version, next_revision: last.revision + last.eventCount, state: advance.state };
+      await db
+        .tables<Tables>()
+        .insertInto('snapshots')
+        .values({ stream, ...row })
+        .onConflict((conflict) => conflict.column('stream').doUpdateSet(row))
+        .execute();
     }
-    await db.insertMany('key_index', rows);
-    for (const [stream, position] of snapshotsDue) await this.saveSnapshot(db, stream, position);
+    // A stream that was folded from its start brings its old keys again.
+    await db.insertMany('key_index', keys, { key: ['stream', 'key', 'revision'] });
   }
 
   /** One statement, so that the mark describes exactly the rows that were searched. */
   async find(db: Database, queries: readonly KeyQuery[]): Promise<KeyHits> {
-    const wanted = queries.flatMap(({ stream, keys }, query) => keys.map((key) => [query, stream, crc32(key)]));
-    const { rows } = await sql<Mark & { query: number | null; hit: number | null }>`
-      select position, stream, checkpoints.revision, hash, hits.query, hits.hit
+    const wanted = queries.flatMap(({ stream, checksums }, query) => checksums.map((key) => [query, stream, key]));
+    const { rows } = await sql<Mark & { query: number | null; good_to: number; hit: number | null }>`
+      select position, stream, checkpoints.revision, hash, hits.query, hits.good_to, hits.hit
       from checkpoints left join (
-        select list.c0 as query, key_index.revision as hit
-        from ${db.list(['integer', 'text', 'integer'], wanted)} cross join key_index
-        where key_index.stream = list.c1 and key_index.key = list.c2
+        select list.c0 as query, next_revision as good_to, key_index.revision as hit
+        from ${db.list(['integer', 'text', 'integer'], wanted)} cross join snapshots
+        left join key_index on key_index.stream = list.c1 and key_index.key = list.c2
+        where snapshots.stream = list.c1
       ) as hits on true
       where name = ${this.name} and version = ${this.version}`.execute(db.tables());
-    const revisions = queries.map((): number[] => []);
-    for (const { query, hit } of rows) if (query !== null && hit !== null) revisions[query]?.push(hit);
-    return { mark: rows[0], revisions };
+    const found = queries.map(() => ({ goodTo: 0, revisions: [] as number[] }));
+    for (const { query, good_to, hit } of rows) {
+      const own = found[query ?? -1];
+      if (!own) continue;
+      own.goodTo = good_to;
+      if (hit !== null) own.revisions.push(hit);
+    }
+    return { mark: rows[0], found };
   }
 
   async snapshots(db: Database, streams: readonly string[]): Promise<(Snapshot | undefined)[]> {
-    const { rows } = await sql<Tables['snapshots']>`
-      select stream, state from ${db.list(
-        ['text'],
-        streams.map((stream) => [stream]),
-      )} cross join snapshots
-      where stream = list.c0 and version = ${this.version}`.execute(db.tables());
-    const found = new Map(rows.map(({ stream, state }) => [stream, state]));
+    const found = new Map((await this.rowsOf(db, streams, 'state')).map(({ stream, state }) => [stream, state]));
     return streams.map((stream) => readSnapshot(found.get(stream)));
   }
 
-  private async saveSnapshot(db: Database, stream: string, position: number): Promise<void> {
+  private async rowsOf<Column extends keyof Tables['snapshots']>(
+    db: Database,
+    streams: readonly string[],
+    column: Column,
+  ): Promise<Pick<Tables['snapshots'], 'stream' | Column>[]> {
+    const list = db.list(
+      ['text'],
+      streams.map((stream) => [stream]),
+    );
+    const { rows } = await sql<Pick<Tables['snapshots'], 'stream' | Column>>`
+      select stream, ${sql.ref(column)} from ${list} cross join snapshots
+      where stream = list.c0 and version = ${this.version}`.execute(db.tables());
+    return rows;
+  }
+
+  /** Undefined unless every commit has its offer, and they follow on from what the index has. */
+  private offered(due: readonly Commit[], indexedTo: number): Advance | undefined {
+    const offers = due.flatMap(({ hash }) => this.offers.get(hash) ?? []);
+    for (const { hash } of offers) this.offers.delete(hash);
+    const spans = offers.flatMap((offer) => offer.spans);
+    const last = offers[due.length - 1];
+    return last && spans[0]?.fromRevision === indexedTo ? { spans, state: last.state } : undefined;
+  }
+
+  private async folded(db: Database, { stream, revision, hash }: Commit): Promise<Advance | undefined> {
     const [previous] = await this.snapshots(db, [stream]);
-    const folded = await fold(this.log, this.slices, stream, previous, position).catch(() => undefined);
+    const spans: KeySpan[] = [];
+    const folding = { through: revision, onSpan: (span: KeySpan): unknown => spans.push(span) };
+    const state = await fold(this.log, this.slices, stream, previous, folding).catch(() => undefined);
     // A stream that cannot be folded fails its own commands. It must not stop the index for everyone else.
-    if (!folded) return;
-    const row = { version: this.version, state: serialize(folded.snapshot()) };
-    await db
-      .tables<Tables>()
-      .insertInto('snapshots')
-      .values({ stream, ...row })
-      .onConflict((conflict) => conflict.column('stream').doUpdateSet(row))
-      .execute();
+    return state?.head.hash === hash ? { spans, state: serialize(state.snapshot()) } : undefined;
   }
 }
 
-function readSnapshot(bytes: Buffer | undefined): Snapshot | undefined {
+function readSnapshot(bytes: Uint8Array | undefined): Snapshot | undefined {
   try {
     return bytes && (deserialize(bytes) as Snapshot);
   } catch {

@@ -1,61 +1,37 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Database } from '#database';
-import { type AppendResult, type Commit, type EventLog, MAX_APPEND_BYTES, nextCommit } from '#event-log';
+import type { AppendResult, Commit, EventLog } from '#event-log';
 import { Refusal, unavailable } from '#refusal';
 import { type Clock, pause } from '#time';
-import type { Decider, Origin, StreamView } from './domain/decider.js';
 import type { DomainEvent } from './domain/slice.js';
+import { type Answer, type Command, Draft, type Turn } from './draft.js';
 import type { KeyIndex } from './key-index.js';
-import type { Place } from './recent-history.js';
-import { withInput } from './recorded-commit.js';
 import { StreamLoader } from './stream-loader.js';
 import { StreamQueues } from './stream-queues.js';
-import { NotFetched, type StreamState } from './stream-state.js';
+import type { StreamState } from './stream-state.js';
 
-/** A user's folded state is about ten kilobytes. */
+/** A user's folded state is about five kilobytes. */
 const MAX_CACHED_STREAMS = 20_000;
 /** Only the streams served last keep their recent events. Dropped this soon, they cost the garbage collector little. */
 const MAX_WARM_STREAMS = 128;
 /** Of all those streams together. A key's events are one to two kilobytes. */
 const MAX_WARM_KEYS = 50_000;
 const MAX_BATCH_COMMANDS = 256;
-/** A batch ends once it is this long. A character is at most three bytes, which leaves room for its last commit. */
-const MAX_BATCH_CHARACTERS = MAX_APPEND_BYTES / 6;
 const MAX_CONFLICTS = 40;
 const MAX_CONFLICT_PAUSE_MS = 60;
 const RESEND_PAUSES_MS = [20, 200, 1_000];
 
-export interface Command<Input> {
-  readonly stream: string;
-  readonly decider: Decider<Input>;
-  readonly input: Input;
-  readonly origin: Origin;
-}
-
-/** Picks the caller's answer out of the stream as the command left it. Pure, and it may be run more than once. */
-export type Answer<Result> = (stream: StreamView, events: readonly DomainEvent[]) => Result;
-
-interface Turn {
-  readonly command: Command<unknown> | undefined;
-  readonly answer: Answer<unknown>;
+interface Waiting extends Turn {
   readonly urgent: boolean;
   readonly resolve: (result: unknown) => void;
   readonly reject: (error: unknown) => void;
 }
 
-/** A batch that has been decided but not yet appended. Its replies stay unsent until it is. */
-interface Draft {
-  readonly commits: Commit[];
-  readonly places: Place[];
-  readonly replies: (() => void)[];
-  characters: number;
-}
-
 /** The one loop through which anything is written: load, decide, append at the expected revision, or start over. */
 export class Ledger {
   private readonly writer = randomBytes(6).toString('base64url');
-  private readonly queues = new StreamQueues<Turn>((stream, waiting) => this.serve(stream, waiting));
+  private readonly queues = new StreamQueues<Waiting>((stream, waiting) => this.serve(stream, waiting));
   private readonly cache = new LRUCache<string, StreamState>({ max: MAX_CACHED_STREAMS });
   private readonly warm = new LRUCache<string, StreamState>({
     max: MAX_WARM_STREAMS,
@@ -69,7 +45,7 @@ export class Ledger {
 
   constructor(
     private readonly log: EventLog,
-    index: KeyIndex,
+    private readonly index: KeyIndex,
     readModels: Database,
     private readonly clock: Clock,
   ) {
@@ -86,6 +62,9 @@ export class Ledger {
     return this.enqueue(stream, undefined, answer, urgent);
   }
 
+  /** Told of the events that this process has appended, once they are synced. */
+  protected onRecorded?(events: readonly DomainEvent[]): void;
+
   private enqueue<Result>(
     stream: string,
     command: Turn['command'],
@@ -93,16 +72,17 @@ export class Ledger {
     urgent = false,
   ): Promise<Result> {
     return new Promise((resolve, reject) => {
-      this.queues.add(stream, { command, answer, urgent, resolve: resolve as Turn['resolve'], reject });
+      this.queues.add(stream, { command, answer, urgent, resolve: resolve as Waiting['resolve'], reject });
     });
   }
 
-  private async serve(stream: string, waiting: Turn[]): Promise<void> {
+  private async serve(stream: string, waiting: Waiting[]): Promise<void> {
     const batch = waiting.splice(0, MAX_BATCH_COMMANDS);
     try {
-      const { replies } = await this.land(stream, batch);
-      if (replies.length < batch.length) waiting.unshift(...batch.slice(replies.length));
-      for (const reply of replies) reply();
+      const { events, outcomes } = await this.land(stream, batch);
+      if (outcomes.length < batch.length) waiting.unshift(...batch.slice(outcomes.length));
+      this.onRecorded?.(events);
+      outcomes.forEach((outcome, index) => batch[index]?.[outcome instanceof Error ? 'reject' : 'resolve'](outcome));
     } catch (error) {
       // Deciding changes the state in place, and the log has not agreed with it.
       this.cache.delete(stream);
@@ -128,16 +108,18 @@ export class Ledger {
       else if (justRead) state = await this.loader.refresh(state);
       state.contested ||= conflicts > 0;
 
-      const draft = await this.decideAll(state, batch);
+      const draft = new Draft(state, batch, this.writer, this.index);
+      const missing = draft.missingKeys();
+      if (missing.length > 0) await this.loader.fetch(state, missing);
+      state.now = Math.max(state.now, this.clock.now());
+      for (let key = draft.proceed(); key !== undefined; key = draft.proceed()) await this.loader.fetch(state, [key]);
       if (draft.commits.length === 0 && !justRead) {
         // With no append to check the revision, a replay or a refusal could rest on a stale state.
         justRead = true;
         continue;
       }
-      const positions = draft.commits.length === 0 ? [] : await this.append(draft.commits);
-      if (positions !== 'conflict') {
-        draft.places.forEach((place, index) => (place.position = positions[index] ?? Infinity));
-        state.history.forgetUpTo(this.loader.indexedPosition);
+      if (draft.commits.length === 0 || (await this.append(draft.commits)) !== 'conflict') {
+        state.history.trim();
         if (state.nextRevision === 0) this.cache.delete(stream);
         else if (state !== cached) this.cache.set(stream, state);
         this.warm.set(stream, state);
@@ -153,67 +135,11 @@ export class Ledger {
     );
   }
 
-  private async decideAll(state: StreamState, batch: readonly Turn[]): Promise<Draft> {
-    const likely = batch.flatMap(({ command }) => command?.decider.prefetch?.(command.input) ?? []);
-    const missing = likely.filter((key) => !state.history.recall(key));
-    if (missing.length > 0) await this.loader.fetch(state, missing);
-
-    state.now = Math.max(state.now, this.clock.now());
-    const draft: Draft = { commits: [], places: [], replies: [], characters: 0 };
-    for (const { command, answer, resolve, reject } of batch) {
-      if (draft.characters > MAX_BATCH_CHARACTERS) break;
-      const decide = (): readonly DomainEvent[] | Refusal => command?.decider.decide(state, command.input) ?? [];
-      let decided = attempt(decide);
-      while (decided instanceof NotFetched)
-        decided = await this.loader.fetch(state, [decided.key]).then(() => attempt(decide));
-      if (decided instanceof Error) {
-        draft.replies.push(reject.bind(undefined, decided));
-        continue;
-      }
-      const events = decided;
-      if (command && events.length > 0) this.record(state, command, events, draft);
-      const respond = (): unknown => answer(state, events);
-      let result = attempt(respond);
-      while (result instanceof NotFetched)
-        result = await this.loader.fetch(state, [result.key]).then(() => attempt(respond));
-      draft.replies.push((result instanceof Error ? reject : resolve).bind(undefined, result));
-    }
-    return draft;
-  }
-
-  private record(
-    state: StreamState,
-    { decider, input, origin }: Command<unknown>,
-    events: readonly DomainEvent[],
-    draft: Draft,
-  ): void {
-    const { actor, traceId } = origin;
-    const context = { at: state.now, command: decider.name, actor, traceId, writer: this.writer };
-    const commit = nextCommit(state.stream, state.head, withInput(context, input), events);
-    const place = { position: Infinity };
-    state.apply(commit, context, events, place);
-    draft.commits.push(commit);
-    draft.places.push(place);
-    draft.characters += commit.body.length;
-  }
-
   /** After an unknown outcome, only the very same append is safe to send: deciding again could do the thing twice. */
-  private async append(commits: readonly Commit[]): Promise<AppendResult> {
-    for (const pauseMs of RESEND_PAUSES_MS) {
-      try {
-        return await this.log.append(commits);
-      } catch {
-        await pause(pauseMs);
-      }
-    }
-    return this.log.append(commits);
-  }
-}
-
-function attempt<Result>(work: () => Result): Result | Error {
-  try {
-    return work();
-  } catch (error) {
-    return error as Error;
+  private append(commits: readonly Commit[], resends = 0): Promise<AppendResult> {
+    const appending = this.log.append(commits);
+    const pauseMs = RESEND_PAUSES_MS[resends];
+    if (pauseMs === undefined) return appending;
+    return appending.catch(() => pause(pauseMs).then(() => this.append(commits, resends + 1)));
   }
 }

@@ -1,35 +1,33 @@
 import type { RecordedEvent } from './domain/decider.js';
-import type { KeyFilter } from './key-filter.js';
-
-/** A commit's place in the global order: infinite until its append has landed. */
-export interface Place {
-  position: number;
-}
+import { checksumOf, type StreamKeys } from './stream-keys.js';
 
 interface Entry {
   events: RecordedEvent[];
+  readonly checksum: number;
   /** Whether older events under this key have been looked for. */
   whole: boolean;
-  newest: Place;
+  /** The first revision of the newest commit among the events. */
+  newest: number;
 }
 
 /** Past this, history is dropped even if the key index lags, and is found again by reading the log. */
 const MAX_RECENT_KEYS = 20_000;
-const LONG_AGO: Place = { position: 0 };
+const MERELY_FETCHED = -1;
 /** Shared, and never written to. */
 const NOTHING = new Map<string, Entry>();
-const NO_EVENTS: readonly RecordedEvent[] = [];
 
-/** One stream's events by key: those that the key index may not have yet, and those just fetched from it. */
+/** One stream's events by key: those of its last commits, and those just fetched. */
 export class RecentHistory {
+  /** The key index was last seen to hold every key of the commits before this revision. */
+  indexedTo = 0;
   /** In the order of their newest events, so that forgetting stops at the first entry to keep. */
   private entries = NOTHING;
-  private readonly merelyFetched: string[] = [];
+  private merelyFetched: string[] | undefined;
 
   constructor(
-    /** Every keyed event of a commit after this position is here. */
-    public forgottenPosition: number,
-    readonly filter: KeyFilter,
+    /** Every keyed event of a commit that starts at or after this revision is here. */
+    public keptFrom: number,
+    readonly keys: StreamKeys,
   ) {}
 
   get size(): number {
@@ -39,31 +37,33 @@ export class RecentHistory {
   /** Undefined when older events may exist, until `complete` has been called for the key. */
   recall(key: string): readonly RecordedEvent[] | undefined {
     const entry = this.entries.get(key);
-    if (!entry) return this.filter.mayHold(key) ? undefined : NO_EVENTS;
-    return entry.whole ? entry.events : undefined;
+    if (entry) return entry.whole ? entry.events : undefined;
+    const checksum = checksumOf(key);
+    // A new key is asked for again by other rules, and is then filed.
+    return this.keys.mayHold(checksum) ? undefined : this.openFetched(key, checksum, []);
   }
 
-  remember(key: string, event: RecordedEvent, place: Place): void {
+  remember(key: string, event: RecordedEvent, commitRevision: number): void {
     const entry = this.entries.get(key);
     if (!entry) {
-      this.open(key, { events: [event], whole: !this.filter.add(key), newest: place });
+      const checksum = checksumOf(key);
+      this.open(key, { events: [event], checksum, whole: !this.keys.mayHold(checksum), newest: commitRevision });
+      this.keys.file(checksum, commitRevision);
       return;
     }
     entry.events.push(event);
-    if (entry.newest === place) return;
-    // An entry that was merely fetched has not been through the filter.
-    if (entry.newest === LONG_AGO) this.filter.add(key);
-    entry.newest = place;
+    if (entry.newest === commitRevision) return;
+    this.keys.file(entry.checksum, commitRevision);
+    entry.newest = commitRevision;
     this.entries.delete(key);
     this.entries.set(key, entry);
   }
 
-  /** `stored` is in order, and holds at least every event under the key up to `forgottenPosition`. */
+  /** `stored` is in order, and holds at least every event under the key in the commits before `keptFrom`. */
   complete(key: string, stored: RecordedEvent[]): void {
     const entry = this.entries.get(key);
     if (!entry) {
-      this.open(key, { events: stored, whole: true, newest: LONG_AGO });
-      this.merelyFetched.push(key);
+      this.openFetched(key, checksumOf(key), stored);
       return;
     }
     const oldestKept = entry.events[0]?.revision ?? Infinity;
@@ -76,21 +76,29 @@ export class RecentHistory {
    * they keep alive every event that it held.
    */
   forgetAll(): void {
-    for (const { newest } of this.entries.values())
-      this.forgottenPosition = Math.max(this.forgottenPosition, newest.position);
+    for (const { newest } of this.entries.values()) this.keptFrom = Math.max(this.keptFrom, newest + 1);
     this.entries = NOTHING;
-    this.merelyFetched.length = 0;
+    this.merelyFetched = undefined;
   }
 
-  forgetUpTo(indexedPosition: number): void {
-    for (const key of this.merelyFetched.splice(0)) {
-      if (this.entries.get(key)?.newest === LONG_AGO) this.entries.delete(key);
+  /** Forgets what the key index has. */
+  trim(): void {
+    for (const key of this.merelyFetched ?? []) {
+      if (this.entries.get(key)?.newest === MERELY_FETCHED) this.entries.delete(key);
     }
+    this.merelyFetched = undefined;
+    if (this.indexedTo <= this.keptFrom && this.entries.size <= MAX_RECENT_KEYS) return;
     for (const [key, { newest }] of this.entries) {
-      if (newest.position > indexedPosition && this.entries.size <= MAX_RECENT_KEYS) return;
-      this.forgottenPosition = Math.max(this.forgottenPosition, newest.position);
+      if (newest >= this.indexedTo && this.entries.size <= MAX_RECENT_KEYS) return;
+      this.keptFrom = Math.max(this.keptFrom, newest + 1);
       this.entries.delete(key);
     }
+  }
+
+  private openFetched(key: string, checksum: number, events: RecordedEvent[]): RecordedEvent[] {
+    this.open(key, { events, checksum, whole: true, newest: MERELY_FETCHED });
+    (this.merelyFetched ??= []).push(key);
+    return events;
   }
 
   private open(key: string, entry: Entry): void {

@@ -12,6 +12,9 @@ export interface Step<Result> {
 
 /** Times a step within its origin's trace. This one records nothing, and is replaced when tracing is on. */
 export class Spans {
+  /** Lets a busy caller skip describing its step. */
+  readonly areRecorded: boolean = false;
+
   around<Result>(_: Step<Result>, work: () => Promise<Result>): Promise<Result> {
     return work();
   }

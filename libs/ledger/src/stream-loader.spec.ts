@@ -1,5 +1,6 @@
-import { outcome, TILL, Tills, tillSlice } from '../test/tills.js';
-import { SNAPSHOT_EVERY } from './key-index.js';
+import fc from 'fast-check';
+import { origin, outcome, TILL, Tills, tillSlice } from '../test/tills.js';
+import { SNAPSHOT_EVERY } from './stream-state.js';
 
 const MANY = SNAPSHOT_EVERY;
 
@@ -33,14 +34,24 @@ describe('recall', () => {
   });
 
   it('asks neither the index nor the log about a key that the stream has never seen', async () => {
-    const { send, cool } = await tills.start();
-    await send('a');
+    const { send, cool } = await withHistory();
     await cool();
     await tills.db.schema.dropTable('key_index').execute();
     tills.log.commitsRead = 0;
 
     expect([await send('b'), tills.log.commitsRead]).toEqual(['taken', 0]);
-    expect(await outcome(send('a'))).toBe('log_unavailable');
+    expect(await outcome(send('k3'))).toBe('log_unavailable');
+  });
+
+  it('finds a key since the last snapshot by one read, without the index', async () => {
+    const { send, sendMany, cool } = await withHistory();
+    await sendMany('later', 20);
+    await cool();
+    await tills.db.schema.dropTable('key_index').execute();
+    tills.log.commitsRead = 0;
+
+    // The other read checks the head.
+    expect([await send('later3'), tills.log.commitsRead]).toEqual(['replayed', 2]);
   });
 
   it('reads the gap when the index is behind what the state has forgotten', async () => {
@@ -54,21 +65,47 @@ describe('recall', () => {
     expect(await Promise.all(keys.map((key) => send(key)))).toEqual([...Array<string>(4).fill('replayed'), 'taken']);
   });
 
-  it('gives each event once and in order, from the index, the gap and the cache together', async () => {
-    const { ledger, project, cool, models, runner } = await tills.start();
-    const decider = { name: 'Again', decide: () => [{ type: 'Taken', key: 'a', amount: 1 }] };
-    const again = () => ledger.transact({ stream: TILL, decider, input: {}, origin: { actor: [], traceId: '' } });
-    await again();
-    const page = await tills.log.readAll(0, 10);
-    await again();
-    await project();
-    await cool();
-    await again();
-    await models.reset(models.projections[0]!);
-    jest.spyOn(tills.log, 'readAll').mockResolvedValueOnce(page);
-    await runner.step();
-
-    expect(await ledger.read(TILL, (stream) => stream.recall('a').map(({ revision }) => revision))).toEqual([0, 1, 2]);
+  it('gives each event once and in order, from the index, the gap, the list and the cache together', async () => {
+    const keys = fc.array(fc.constantFrom('a', 'b', 'c', 'plumless', 'buckeroo'), { minLength: 1, maxLength: 3 });
+    const steps = fc.array(
+      fc.oneof(
+        { weight: 4, arbitrary: fc.record({ keys, filler: fc.constantFrom(0, 40, 100, 300), byOther: fc.boolean() }) },
+        { weight: 4, arbitrary: fc.constantFrom('project', 'cool', 'restart', 'reset', 'recall') },
+      ),
+      { minLength: 10, maxLength: 25 },
+    );
+    let serial = 0;
+    const run = fc.asyncProperty(steps, fc.boolean(), async (all, withOffers) => {
+      await tills.close();
+      tills = new Tills();
+      const other = await tills.start();
+      const start = async () => {
+        const started = await tills.start();
+        if (withOffers) started.index.onOffer = (offer) => other.index.accept(offer);
+        return started;
+      };
+      let process = await start();
+      for (const step of [...all, 'recall' as const]) {
+        if (step === 'project') await other.project();
+        else if (step === 'cool') await process.cool();
+        else if (step === 'restart') process = await start();
+        else if (step === 'reset') await other.models.reset(other.index);
+        else if (step === 'recall') {
+          const stored = await tills.stored();
+          for (const key of new Set([...stored.filter((each) => !each.startsWith('filler')), 'a', 'never'])) {
+            const recalled = await process.ledger.read(TILL, (stream) =>
+              stream.recall(key).map(({ revision }) => revision),
+            );
+            expect(recalled).toEqual(stored.flatMap((each, revision) => (each === key ? [revision] : [])));
+          }
+        } else {
+          const filed = [...step.keys, ...Array.from({ length: step.filler }, () => `filler${serial++}`)];
+          const decider = { name: 'File', decide: () => filed.map((key) => ({ type: 'Taken', key, amount: 1 })) };
+          await (step.byOther ? other : process).ledger.transact({ stream: TILL, decider, input: {}, origin });
+        }
+      }
+    });
+    await fc.assert(run, { seed: 1, numRuns: 25 });
   });
 
   it('tells apart two keys with one checksum', async () => {
@@ -108,6 +145,21 @@ describe('snapshots', () => {
     expect(tills.log.commitsRead).toBe(1);
     const old = await tills.start();
     expect([await old.total(), await old.send('k3')]).toEqual([MANY, 'replayed']);
+  });
+
+  it('are taken from the process that decided, unless what it decided never landed', async () => {
+    const [lost, kept, projecting] = [await tills.start(), await tills.start(), await tills.start()];
+    for (const { index } of [lost, kept]) index.onOffer = (offer) => projecting.index.accept(offer);
+    await kept.sendMany('k', MANY - 1);
+    tills.log.fates.push('lost', 'lost', 'lost', 'lost');
+    expect([await outcome(lost.send('last', 50)), await kept.send('last', 7)]).toEqual(['log_unavailable', 'taken']);
+    tills.log.commitsRead = 0;
+    await projecting.runner.step();
+    expect(tills.log.commitsRead).toBeLessThan(3);
+
+    const { total, send } = await tills.start();
+    expect([await total(), await send('k3'), await send('last')]).toEqual([MANY + 6, 'replayed', 'replayed']);
+    expect(tills.log.commitsRead).toBeLessThan(12);
   });
 
   it('are passed over when they cannot be decoded', async () => {

@@ -1,22 +1,17 @@
 import { Batcher, type Database } from '#database';
-import { type EventLog, hashOf, type StoredCommit } from '#event-log';
+import { type EventLog, hashOf, type StoredCommit, streamPages } from '#event-log';
 import type { Clock } from '#time';
 import type { RecordedEvent } from './domain/decider.js';
 import { catchUp, fold } from './folding.js';
-import type { KeyIndex, KeyQuery } from './key-index.js';
+import { type Found, type KeyIndex, type KeyQuery, NOT_INDEXED } from './key-index.js';
 import { isInLog, START } from './projections/checkpoints.js';
 import { parseCommit } from './recorded-commit.js';
+import { checksumOf } from './stream-keys.js';
 import { brokenChain, keysOf, type Snapshot, type StreamState } from './stream-state.js';
 
 const MAX_LOOKUPS_PER_QUERY = 500;
-const GAP_WINDOW_EVENTS = 256;
 /** How long the log's word that it holds the index's checkpoint is taken: far less than any restore takes. */
 const TRUST_MS = 250;
-
-interface Found {
-  readonly goodTo: number;
-  readonly revisions: readonly number[];
-}
 
 /** Fetches what a decision needs. Read models only ever save it from reading the log; they never decide. */
 export class StreamLoader {
@@ -35,10 +30,6 @@ export class StreamLoader {
     this.lookups = new Batcher((queries) => this.lookUp(queries), MAX_LOOKUPS_PER_QUERY);
   }
 
-  get indexedPosition(): number {
-    return this.indexed.position;
-  }
-
   async load(stream: string): Promise<StreamState> {
     // A freeze needs no key, so it must not fail for want of a database that only saves time.
     const snapshot = await this.snapshots.add(stream).catch(() => undefined);
@@ -51,54 +42,56 @@ export class StreamLoader {
 
   /** Makes the keys recallable. */
   async fetch(state: StreamState, keys: readonly string[]): Promise<void> {
-    const { goodTo, revisions } = await this.lookups.add({ stream: state.stream, keys });
+    const { stream, history } = state;
+    const all = keys.map(checksumOf);
+    const checksums = all.filter((checksum) => history.keys.mayBeOlder(checksum));
+    const indexed = checksums.length > 0 ? await this.lookups.add({ stream, checksums }) : undefined;
+    const revisions = new Set([
+      ...(indexed?.revisions ?? []),
+      ...all.flatMap((checksum) => history.keys.listed(checksum)),
+    ]);
     const found = new Map(keys.map((key): [string, RecordedEvent[]] => [key, []]));
     const collect = (stored: StoredCommit): void => {
-      // Anything newer than the state is another process's. The append, or the check of the head, will notice it.
-      if (stored.revision >= state.nextRevision) return;
       // Behind a snapshot, no fold has checked it.
-      if (hashOf(stored) !== stored.hash) throw brokenChain(state.stream, stored.revision);
+      if (hashOf(stored) !== stored.hash) throw brokenChain(stream, stored.revision);
       const { context, events } = parseCommit(stored);
       events.forEach((event, offset) => {
         for (const key of keysOf(state.slices, event))
           found.get(key)?.push({ event, revision: stored.revision + offset, context });
       });
     };
-    if (revisions.length > 0) {
-      const reads = [...new Set(revisions)].map((revision) => this.log.read(state.stream, revision, 1));
-      (await Promise.all(reads)).flat().forEach(collect);
+    // The history has what is later, but for another process's commits, which the append or the check of the head will notice.
+    const forgotten = [...revisions].filter((revision) => revision < history.keptFrom);
+    if (forgotten.length > 0)
+      (await Promise.all(forgotten.map((revision) => this.log.read(stream, revision, 1)))).flat().forEach(collect);
+    if (indexed) {
+      history.indexedTo = indexed.goodTo;
+      await this.readGap(state, indexed.goodTo, collect);
     }
-    if (goodTo < state.history.forgottenPosition) await this.readGap(state, goodTo, collect);
     for (const [key, events] of found)
-      state.history.complete(
+      history.complete(
         key,
         events.sort((a, b) => a.revision - b.revision),
       );
   }
 
-  /** Reads, newest window first, the commits that the state has forgotten and the index has not reached. */
+  /** Reads the commits whose keys the state has forgotten, and the index has not reached. */
   private async readGap(
-    state: StreamState,
-    indexedPosition: number,
+    { stream, history }: StreamState,
+    indexedTo: number,
     collect: (commit: StoredCommit) => void,
   ): Promise<void> {
-    for (let end = state.nextRevision; end > 0; end -= GAP_WINDOW_EVENTS) {
-      const from = Math.max(0, end - GAP_WINDOW_EVENTS);
-      const window = (await this.log.read(state.stream, from, end - from)).filter(({ revision }) => revision < end);
-      const gap = window.filter(({ position }) => position > indexedPosition);
-      gap.filter(({ position }) => position <= state.history.forgottenPosition).forEach(collect);
-      if (gap.length < window.length) return;
-    }
+    const end = Math.min(history.keys.listedFrom, history.keptFrom);
+    for await (const page of streamPages(this.log, stream, indexedTo, end - 1)) page.forEach(collect);
   }
 
   private async lookUp(queries: KeyQuery[]): Promise<Found[]> {
-    const { mark, revisions } = await this.index.find(this.db, queries);
+    const { mark, found } = await this.index.find(this.db, queries);
     const now = this.clock.now();
     if (mark?.hash !== this.indexed.hash || now - this.indexed.confirmedAt > TRUST_MS) {
       const { position, hash } = mark && (await isInLog(this.log, mark)) ? mark : START;
       this.indexed = { position, hash, confirmedAt: now };
     }
-    const goodTo = this.indexed.position;
-    return revisions.map((hits) => ({ goodTo, revisions: goodTo > 0 ? hits : [] }));
+    return this.indexed.position > 0 ? found : found.map(() => NOT_INDEXED);
   }
 }

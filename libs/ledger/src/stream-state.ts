@@ -2,8 +2,16 @@ import { type Commit, continues, EMPTY_HEAD, type Head, headAfter, type StoredCo
 import type { CommitContext, RecordedEvent, StreamView } from './domain/decider.js';
 import type { DomainEvent, Immutable, Slice } from './domain/slice.js';
 import { KeyFilter } from './key-filter.js';
-import { type Place, RecentHistory } from './recent-history.js';
+import { RecentHistory } from './recent-history.js';
 import { parseCommit } from './recorded-commit.js';
+import { type KeySpan, StreamKeys } from './stream-keys.js';
+
+/** A stream is snapshotted each time it passes a multiple of this many events. */
+export const SNAPSHOT_EVERY = 128;
+
+export function isSnapshotDue({ revision, eventCount }: Commit): boolean {
+  return (revision % SNAPSHOT_EVERY) + eventCount >= SNAPSHOT_EVERY;
+}
 
 /** Interrupts a decider that recalls a key not yet fetched. Deciders are pure, so it is simply run again. */
 export class NotFetched extends Error {
@@ -18,10 +26,10 @@ export function brokenChain(stream: string, revision: number): Error {
 
 export interface Snapshot {
   readonly head: Head;
-  readonly lastCommit: { readonly revision: number; readonly position: number };
+  readonly lastRevision: number;
   readonly now: number;
   readonly states: Map<string, unknown>;
-  readonly keyFilter: Uint8Array;
+  readonly keyFilter: Uint8Array | undefined;
 }
 
 export function keysOf(slices: readonly Slice[], event: DomainEvent): readonly string[] {
@@ -45,8 +53,8 @@ export class StreamState implements StreamView {
   now: number;
   /** Whether another process has been seen writing to the stream. */
   contested = false;
-  private lastRevision: number;
-  private lastPlace: Place;
+  /** The first revision of the last commit. */
+  lastRevision: number;
   /** In the order of `slices`. */
   private readonly states: unknown[];
 
@@ -58,18 +66,14 @@ export class StreamState implements StreamView {
     this.slices = slicesOf(slices, stream);
     this.head = snapshot?.head ?? EMPTY_HEAD;
     this.now = snapshot?.now ?? 0;
-    this.lastRevision = snapshot?.lastCommit.revision ?? 0;
-    this.lastPlace = { position: snapshot?.lastCommit.position ?? 0 };
+    this.lastRevision = snapshot?.lastRevision ?? 0;
     this.states = this.slices.map((slice) => (snapshot ? snapshot.states.get(slice.name) : slice.initial()));
-    this.history = new RecentHistory(this.lastPlace.position, new KeyFilter(snapshot?.keyFilter.slice()));
+    const older = snapshot?.keyFilter && new KeyFilter(snapshot.keyFilter.slice());
+    this.history = new RecentHistory(this.nextRevision, new StreamKeys(this.nextRevision, older));
   }
 
   get nextRevision(): number {
     return this.head.nextRevision;
-  }
-
-  get lastCommit(): Snapshot['lastCommit'] {
-    return { revision: this.lastRevision, position: this.lastPlace.position };
   }
 
   state<State>(slice: Slice<State, never>): Immutable<State> {
@@ -84,33 +88,35 @@ export class StreamState implements StreamView {
     return events;
   }
 
-  apply(commit: Commit, context: CommitContext, events: readonly DomainEvent[], place: Place): void {
+  /** When a snapshot is due after the commit, returns the keys that go with it. */
+  apply(commit: Commit, context: CommitContext, events: readonly DomainEvent[]): KeySpan | undefined {
     let revision = commit.revision;
     for (const event of events) {
       let index = 0;
       for (const slice of this.slices) slice.evolve(this.states[index++], event, context.at);
       const recorded = { event, revision: revision++, context };
-      for (const key of keysOf(this.slices, event)) this.history.remember(key, recorded, place);
+      for (const key of keysOf(this.slices, event)) this.history.remember(key, recorded, commit.revision);
     }
     this.head = headAfter(commit);
     this.now = Math.max(this.now, context.at);
     this.lastRevision = commit.revision;
-    this.lastPlace = place;
+    return isSnapshotDue(commit) ? this.history.keys.handOver(this.nextRevision) : undefined;
   }
 
-  applyStored(stored: StoredCommit): void {
+  applyStored(stored: StoredCommit): KeySpan | undefined {
     if (!continues(this.head, stored)) throw brokenChain(this.stream, this.nextRevision);
     const { context, events } = parseCommit(stored);
-    this.apply(stored, context, events, { position: stored.position });
+    return this.apply(stored, context, events);
   }
 
+  /** Only for when one is due, since it leaves out the keys listed after that. */
   snapshot(): Snapshot {
     return {
       head: this.head,
-      lastCommit: this.lastCommit,
+      lastRevision: this.lastRevision,
       now: this.now,
       states: new Map(this.slices.map(({ name }, index) => [name, this.states[index]])),
-      keyFilter: this.history.filter.bits,
+      keyFilter: this.history.keys.older?.bits,
     };
   }
 }

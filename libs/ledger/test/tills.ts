@@ -124,6 +124,7 @@ export class Tills {
       );
     return {
       ledger,
+      index,
       models,
       runner,
       send,

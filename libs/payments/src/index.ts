@@ -27,7 +27,7 @@ export type { Idempotent } from './fingerprint.js';
 export { recordCharge } from './domain/execution.js';
 export { recordNews } from './domain/news.js';
 export { recordRefund } from './domain/refunds.js';
-export { paymentsProjection } from './read-models/payments-projection.js';
+export { paymentsProjection, storedPayments } from './read-models/payments-projection.js';
 export * from './domain/grounds.js';
 export * from './domain/standing.js';
 export { PAYMENT_TRIAL } from './domain/trial.js';

@@ -1,7 +1,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { ErasureListKeeper } from '#audit';
 import type { Job } from '#jobs';
-import { Configuration } from '#ledger';
+import { Configuration, KeyIndex } from '#ledger';
 import { Vault } from '#vault';
 import { Jobs } from './jobs.js';
 import { projectInThread } from './projecting.js';
@@ -22,7 +22,7 @@ export async function runBackground(app: INestApplicationContext, duties: Duties
     app.get(Configuration).run(signal),
     app.get(Vault).run(signal),
     app.get(ErasureListKeeper).run(signal),
-    duties.projections ? projectInThread(app.get(Settings), signal) : undefined,
+    duties.projections ? projectInThread(app.get(Settings), signal, app.get(KeyIndex)) : undefined,
     duties.jobs ? app.get(Jobs).run(signal) : undefined,
   ]);
 }

@@ -5,8 +5,8 @@ import { registered } from './registry.js';
 import type { Settings } from './settings.js';
 import type { Stores } from './stores.js';
 
-/** Room for a whole batch, so that it is garbage before the collector has to move it. */
-const YOUNG_GENERATION_MB = 96;
+/** Room for a page of commits, so that it is garbage before the collector has to move it. */
+const YOUNG_GENERATION_MB = 24;
 
 export async function openReadModels({ log, readModels }: Stores): Promise<{ index: KeyIndex; models: ReadModels }> {
   const index = new KeyIndex(registered('slices'), log);
@@ -15,12 +15,16 @@ export async function openReadModels({ log, readModels }: Stores): Promise<{ ind
   return { index, models };
 }
 
-/** Runs the projections on a thread of their own, so that no request waits for a batch. Rejects if the thread dies. */
-export async function projectInThread({ environment }: Settings, signal: AbortSignal): Promise<void> {
+/**
+ * Runs the projections on a thread of their own, so that no request waits for a batch. Rejects if the thread dies.
+ * `index` is that of this thread's ledger, which then offers its snapshots.
+ */
+export async function projectInThread({ environment }: Settings, signal: AbortSignal, index?: KeyIndex): Promise<void> {
   const thread = new Worker(new URL('./projection-thread.js', import.meta.url), {
     workerData: environment,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
   });
+  if (index) index.onOffer = (offer) => thread.postMessage(offer);
   signal.addEventListener('abort', () => thread.postMessage('stop'));
   await once(thread, 'exit');
 }

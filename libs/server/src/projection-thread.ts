@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { ProjectionRunner } from '#ledger';
+import { type Offer, ProjectionRunner } from '#ledger';
 import { Clock } from '#time';
 import { startLogging } from './logging.js';
 import { startOverStores } from './patience.js';
@@ -9,10 +9,14 @@ import { closeStores } from './stores.js';
 
 async function project(settings: Settings): Promise<void> {
   const stopping = new AbortController();
-  parentPort?.once('message', () => stopping.abort());
   startLogging(settings);
   const { stores, started } = await startOverStores(settings, openReadModels);
+  // Until there is a listener, messages wait.
+  parentPort?.on('message', (message: Offer | 'stop') =>
+    message === 'stop' ? stopping.abort() : started.index.accept(message),
+  );
   await new ProjectionRunner(started.models, stores.log, new Clock()).run(stopping.signal);
+  parentPort?.close();
   await closeStores(stores);
 }
 

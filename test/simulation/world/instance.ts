@@ -100,9 +100,9 @@ export class Instance {
       if (found.some(({ revisions }) => revisions.length > 0)) reached.add('key found in the index');
       return found;
     };
-    loader['readGap'] = (state, indexedPosition, collect) =>
-      readGap(state, indexedPosition, (commit) => {
-        reached.add(indexedPosition > 0 ? 'gap read behind the index' : 'gap read with no index');
+    loader['readGap'] = (state, indexedTo, collect) =>
+      readGap(state, indexedTo, (commit) => {
+        reached.add(indexedTo > 0 ? 'gap read behind the index' : 'gap read with no index');
         collect(commit);
       });
   }

@@ -12,7 +12,7 @@ function streamOf(...history: [at: number, event: DomainEvent & Record<string, u
   const stream = new StreamState('user-a', [...directorySlices, consentSlice]);
   for (const [at, event] of history) {
     const context = { at, command: 'Test', actor: [], traceId: '', writer: '' };
-    stream.apply(nextCommit('user-a', EMPTY_HEAD, context, [event]), context, [event], { position: 1 });
+    stream.apply(nextCommit('user-a', EMPTY_HEAD, context, [event]), context, [event]);
   }
   return stream;
 }

@@ -71,9 +71,7 @@ export class Accesses {
       .tables<ConsentTables>()
       .selectFrom('accesses')
       .selectAll()
-      .where(
-        matching('accesses', { user_key: userKey }, { field: isField ? field : undefined, agent_id: agentId, outcome }),
-      );
+      .where(matching({ user_key: userKey }, { field: isField ? field : undefined, agent_id: agentId, outcome }));
     if (field !== undefined && !isField)
       query = query.where(sql<boolean>`substr(field || '.', 1, ${sql.lit(field.length + 1)}) = ${`${field}.`}`);
     if (record !== undefined) {

@@ -1,5 +1,5 @@
 import type { Database, Migrations } from '#database';
-import { type Projection, type RecordedCommit, userKeyOfStream } from '#ledger';
+import { matching, type Projection, type RecordedCommit, slotOf, userKeyOfStream } from '#ledger';
 import type { AccessDenied, Approver, ConsentEvent, DataAccessed } from '../domain/events.js';
 
 /** Room for each row of a commit to have a place of its own in the order. */
@@ -21,7 +21,7 @@ interface ConsentRow {
 
 /** One field of one access. */
 export interface AccessRow {
-  era: number;
+  user_key_slot: number;
   position: number;
   at: number;
   user_key: string;
@@ -70,7 +70,7 @@ const migrations: Migrations = {
       .addColumn('position', db.integer, (column) => column.primaryKey())
       .addColumn('at', db.integer)
       .addColumn('user_key', 'text')
-      .addColumn('era', db.integer)
+      .addColumn('user_key_slot', db.integer)
       .addColumn('agent_id', 'text')
       .addColumn('field', 'text')
       .addColumn('outcome', 'text')
@@ -78,7 +78,7 @@ const migrations: Migrations = {
       .addColumn('detail', 'text')
       .execute();
     await db.schema.createIndex('accesses_by_time').on('accesses').column('at').execute();
-    await db.schema.createIndex('accesses_by_user').on('accesses').columns(['era', 'user_key', 'at']).execute();
+    await db.schema.createIndex('accesses_by_user').on('accesses').columns(['user_key_slot', 'at']).execute();
     await db.schema.createIndex('accesses_by_field').on('accesses').columns(['field', 'at']).execute();
   },
 };
@@ -86,7 +86,7 @@ const migrations: Migrations = {
 function accessRows(
   { type, items, sealedContext, ...access }: DataAccessed | AccessDenied,
   { context: { traceId }, events }: RecordedCommit<ConsentEvent>,
-): Omit<AccessRow, 'position' | 'era' | 'at' | 'user_key'>[] {
+): Omit<AccessRow, 'position' | 'user_key_slot' | 'at' | 'user_key'>[] {
   const outcome = type === 'DataAccessed' ? 'released' : 'denied';
   const depth = sealedContext === undefined ? 'metadata' : 'full';
   return items.map(({ field, records = [], ...item }) => {
@@ -124,13 +124,20 @@ async function apply(db: Database, commits: readonly RecordedCommit<ConsentEvent
       else if (event.type === 'ConsentDeclined') answers.set(event.requestId, { answer: 'declined' });
       else if (event.type === 'AccessRecordsExpired') expiries.set(userKeyOfStream(stored.stream), event.before);
       else if (event.type === 'DataAccessed' || event.type === 'AccessDenied')
-        accesses.push(...accessRows(event, commit).map((row) => Object.assign(place(), { era }, row)));
+        accesses.push(
+          ...accessRows(event, commit).map((row) =>
+            Object.assign(place(), { user_key_slot: slotOf(era, userKeyOfStream(stored.stream)) }, row),
+          ),
+        );
     }
   }
   await db.insertMany('consents', consents);
   await db.insertMany('accesses', accesses);
   for (const [userKey, before] of expiries) {
-    const own = db.tables<ConsentTables>().deleteFrom('accesses').where('user_key', '=', userKey);
+    const own = db
+      .tables<ConsentTables>()
+      .deleteFrom('accesses')
+      .where(matching({ user_key: userKey }));
     await own.where('at', '<', before).execute();
   }
   for (const [id, answer] of answers)

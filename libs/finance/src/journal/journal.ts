@@ -93,12 +93,8 @@ export class Journal {
     const db = (await this.models.fresh(journalProjection)).tables();
     const byUser = query.by === 'user';
     const only = byUser ? await this.users.keyOf(query.id) : query.id;
-    // Appending nothing keeps the planner off the index by date, which would read every user's entries for each page.
-    const source = byUser
-      ? sql`(select user_key as subject, book || '' as book, date, ${grouping}, 1 as entries, amount_minor
-          from journal_entries) as source where`
-      : sql`journal_sums where dimension = ${query.by} and`;
-    const matching = sql`${source} book = ${book} and date between ${fromDate} and ${toDate}`;
+    const matching = sql`journal_sums
+      where book = ${book} and dimension = ${query.by} and date between ${fromDate} and ${toDate}`;
     const fetch = async (after: string, limit: number): Promise<string[]> => {
       const subjects = only === undefined ? sql`subject > ${after}` : sql`subject = ${only}`;
       const { rows } = await sql<{ subject: string }>`

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Database } from '#database';
-import { type Projection, type RecordedCommit, USER_STREAMS, userKeyOfId } from '#ledger';
+import { type Projection, type RecordedCommit, rowsWith, slotOf, USER_STREAMS } from '#ledger';
 import {
   type CalendarEvent,
   calendarSlice,
@@ -27,7 +27,7 @@ export const journalProjection: Projection = {
   tables: ['journal_entries', 'journal_sums', 'journal_calendar', 'journal_periods', 'journal_stand_ins'],
   migrations: journalMigrations,
 
-  async apply(db, all) {
+  async apply(db, all, era) {
     const commits = all.filter(
       ({ stored: { stream } }) => stream.startsWith(USER_STREAMS) || stream.startsWith(FINANCE_STREAMS),
     );
@@ -39,7 +39,7 @@ export const journalProjection: Projection = {
     const rows: EntryRow[] = [];
     const post = (entry: Entry, committedAt: number): void => {
       const at = Math.min(entry.occurredAt ?? committedAt, committedAt);
-      rows.push(entryRow(entry, ++id, at, postingDate(calendar, at)));
+      rows.push(entryRow(entry, ++id, at, postingDate(calendar, at), era));
     };
     for (const { stored, context, events } of commits) {
       if (stored.stream === calendarSlice.streams) {
@@ -101,19 +101,17 @@ async function loadPayments(
     if (needed !== undefined && !payments.has(needed)) earlier.add(needed);
   }
   if (earlier.size === 0) return payments;
-  const keys = [...earlier].map((paymentId) => [userKeyOfId(paymentId) ?? '', paymentId]);
   const { rows } = await sql<BookedPayment & Pick<EntryRow, 'kind'> & { paymentId: string }>`
     select book, provider, kind, payment_id as "paymentId", merchant_id as "merchantId", agent_id as "agentId",
       user_key as "userKey"
-    from ${db.list(['text', 'text'], keys)} cross join journal_entries
-    where user_key = list.c0 and payment_id = list.c1 and kind in ('payment', 'transfer')
+    from ${rowsWith(db, 'journal_entries', 'payment_id', [...earlier])} and kind in ('payment', 'transfer')
     order by id`.execute(db.tables());
   for (const { kind, ...payment } of rows)
     payments.set(payment.paymentId, { ...payment, passedOn: kind === 'transfer' });
   return payments;
 }
 
-function entryRow(entry: Entry, id: number, at: number, date: string): EntryRow {
+function entryRow(entry: Entry, id: number, at: number, date: string, era: number): EntryRow {
   return {
     id,
     at,
@@ -130,28 +128,34 @@ function entryRow(entry: Entry, id: number, at: number, date: string): EntryRow 
     agent_id: entry.agentId ?? null,
     user_key: entry.userKey ?? null,
     reference: entry.reference,
+    payment_id_slot: entry.paymentId === undefined ? null : slotOf(era, entry.paymentId),
+    reference_slot: entry.kind === 'refund' || entry.kind === 'refund_failure' ? slotOf(era, entry.reference) : null,
   };
 }
 
 function sumsOf(rows: readonly EntryRow[]): SumRow[] {
-  const sums = new Map<string, SumRow>();
-  const add = (row: EntryRow, dimension: SumRow['dimension'], subject: string | null): void => {
-    if (subject === null) return;
-    const { book, date, currency, kind, debit, credit } = row;
-    const key = `${book} ${dimension} ${subject} ${date} ${currency} ${kind} ${debit} ${credit}`;
-    let sum = sums.get(key);
-    if (!sum)
-      sums.set(
-        key,
-        (sum = { book, dimension, subject, date, currency, kind, debit, credit, entries: 0, amount_minor: 0 }),
-      );
-    sum.entries++;
-    sum.amount_minor += row.amount_minor;
-  };
-  for (const row of rows) {
-    add(row, 'day', row.date);
-    add(row, 'merchant', row.merchant_id);
-    add(row, 'agent', row.agent_id);
+  const groups = new Map<string, Record<SumRow['dimension'], Map<string, SumRow>>>();
+  const sums: SumRow[] = [];
+  for (const { book, date, currency, kind, debit, credit, amount_minor, merchant_id, agent_id, user_key } of rows) {
+    const key = `${book} ${date} ${currency} ${kind} ${debit} ${credit}`;
+    const group = groups.get(key) ?? { day: new Map(), merchant: new Map(), agent: new Map(), user: new Map() };
+    groups.set(key, group);
+    const add = (dimension: SumRow['dimension'], subject: string | null): void => {
+      if (subject === null) return;
+      const bySubject: Map<string, SumRow> = group[dimension];
+      let sum = bySubject.get(subject);
+      if (!sum) {
+        sum = { book, dimension, subject, date, currency, kind, debit, credit, entries: 0, amount_minor: 0 };
+        bySubject.set(subject, sum);
+        sums.push(sum);
+      }
+      sum.entries++;
+      sum.amount_minor += amount_minor;
+    };
+    add('day', date);
+    add('merchant', merchant_id);
+    add('agent', agent_id);
+    add('user', user_key);
   }
-  return [...sums.values()];
+  return sums;
 }

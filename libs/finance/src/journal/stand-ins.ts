@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Database } from '#database';
-import { userKeyOfId } from '#ledger';
+import { matching } from '#ledger';
 import type { Entry } from './domain/entries.js';
 import type { StandIn } from './domain/postings.js';
 import type { EntryRow, JournalTables } from './tables.js';
@@ -49,10 +49,8 @@ export class StandIns {
   private async isBooked({ kind, id }: StandIn, unsaved: readonly EntryRow[]): Promise<boolean> {
     const column = kind === 'payment' ? 'payment_id' : 'reference';
     if (unsaved.some((row) => row.kind === kind && row[column] === id)) return true;
-    const { rows } = await sql`select 1 from journal_entries
-      where user_key = ${userKeyOfId(id) ?? ''} and kind = ${kind} and ${sql.ref(column)} = ${id}`.execute(
-      this.db.tables(),
-    );
+    const booked = sql`select 1 from journal_entries where ${matching({ [column]: id }, { kind })}`;
+    const { rows } = await booked.execute(this.db.tables());
     return rows.length > 0;
   }
 }

@@ -1,4 +1,4 @@
-import type { CreateTableBuilder } from 'kysely';
+import { type CreateTableBuilder, sql } from 'kysely';
 import type { Migrations } from '#database';
 import type { AccountKey, Book } from './domain/accounts.js';
 import type { EntryKind } from './domain/entries.js';
@@ -28,12 +28,15 @@ export interface EntryRow extends Grouping {
   agent_id: string | null;
   user_key: string | null;
   reference: string;
+  payment_id_slot: number | null;
+  /** Only for a refund, since nothing else is looked up by its reference. */
+  reference_slot: number | null;
 }
 
-/** A day's entries, summed once for the whole book, once for each merchant and once for each agent. */
+/** A day's entries, summed once for the whole book, and once for each merchant, agent and user. */
 export interface SumRow extends Grouping {
-  dimension: 'day' | 'merchant' | 'agent';
-  /** The date, or the merchant's or agent's id. */
+  dimension: 'day' | 'merchant' | 'agent' | 'user';
+  /** The date, or the merchant's or agent's id, or the user's key. */
   subject: string;
   date: string;
   entries: number;
@@ -62,13 +65,16 @@ export const journalMigrations: Migrations = {
           db.schema.createTable(name),
         ),
       );
+    const slots = ['payment_id_slot', 'reference_slot'];
     const about = ['provider', 'payment_id', 'merchant_id', 'agent_id', 'user_key', 'reference'];
-    await create('journal_entries', ['id', 'at', 'amount_minor'], ['book', 'date', ...GROUPING, ...about])
+    await create('journal_entries', ['id', 'at', 'amount_minor', ...slots], ['book', 'date', ...GROUPING, ...about])
       .addPrimaryKeyConstraint('journal_entries_pk', ['id'])
       .execute();
     await db.schema.createIndex('journal_by_date').on('journal_entries').columns(['book', 'date', 'id']).execute();
-    // Users are too many to sum ahead. This index also finds a payment, whose id names its user.
-    await db.schema.createIndex('journal_by_user').on('journal_entries').columns(['user_key', 'payment_id']).execute();
+    for (const slot of slots) {
+      const index = db.schema.createIndex(`journal_by_${slot}`).on('journal_entries').column(slot);
+      await index.where(sql.ref(slot), 'is not', null).execute();
+    }
     await create('journal_sums', ['entries', 'amount_minor'], SUM_KEY)
       .addPrimaryKeyConstraint('journal_sums_pk', [...SUM_KEY])
       .modifyEnd(db.clustered)

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Database } from '#database';
 import type { Projection, ReadModels } from '#ledger';
-import type { Payment } from '#payments';
+import { type Payment, storedPayments } from '#payments';
 import { Refusal } from '#refusal';
 import { pause } from '#time';
 import type { ProviderAccount } from '../journal/domain/postings.js';
@@ -43,7 +43,7 @@ export class LedgerSide {
   async *payments({ from, to }: Period): AsyncGenerator<Payment[]> {
     const made = sql`select at, position as id, state from payments`;
     const refunded = sql`
-      select refunds.at, refunds.position as id, state from refunds cross join payments where payments.id = payment_id`;
+      select refunds.at, refunds.position as id, state from refunds cross join payments where payments.position = payment_position`;
     for (const source of [made, refunded]) {
       for (let after: { at: number; id: unknown } | undefined = { at: from, id: -1 }; after;) {
         const { rows }: { rows: Row[] } = await sql<Row>`
@@ -57,7 +57,7 @@ export class LedgerSide {
     for (let after: string | undefined = ''; after !== undefined;) {
       const { rows }: { rows: Row[] } = await sql<Row>`
         select open_work.id, state from open_work cross join payments
-        where payments.id = payment_id and open_work.id > ${after}
+        where position = payment_position and open_work.id > ${after}
         order by open_work.id limit ${PAGE_ROWS}`.execute(this.db.tables());
       yield this.ofAccount(rows);
       after = rows[PAGE_ROWS - 1]?.id;
@@ -65,8 +65,7 @@ export class LedgerSide {
   }
 
   async byIds(ids: readonly string[]): Promise<Map<string, Payment>> {
-    const { rows } = await sql<Row>`
-      select state from ${this.list(ids)} cross join payments where id = list.c0`.execute(this.db.tables());
+    const rows = await storedPayments(this.db, ids);
     return new Map(this.ofAccount(rows).map((payment) => [payment.intent.paymentId, payment]));
   }
 
@@ -85,20 +84,17 @@ export class LedgerSide {
 
   async breaksOf(ids: readonly string[]): Promise<Break[]> {
     const { provider, account } = this.whose;
+    const list = this.db.list(
+      ['text'],
+      ids.map((id) => [id]),
+    );
     const { rows } = await sql<Row>`
-      select state from ${this.list(ids)} cross join breaks
+      select state from ${list} cross join breaks
       where concerns = list.c0 and provider = ${provider} and account = ${account}`.execute(this.db.tables());
     return rows.map(({ state }) => JSON.parse(state) as Break);
   }
 
-  private list(ids: readonly string[]): ReturnType<Database['list']> {
-    return this.db.list(
-      ['text'],
-      ids.map((id) => [id]),
-    );
-  }
-
-  private ofAccount(rows: readonly Row[]): Payment[] {
+  private ofAccount(rows: readonly Pick<Row, 'state'>[]): Payment[] {
     const { provider, account } = this.whose;
     return rows
       .map(({ state }) => JSON.parse(state) as Payment)

@@ -9,15 +9,18 @@ export interface Mark {
   hash: string;
 }
 
-export interface Checkpoint extends Mark {
+export interface Lease {
+  owner: string;
+  lease_until: number;
+}
+
+export interface Checkpoint extends Mark, Lease {
   name: string;
   version: string;
   /** How many it has seen. Positions do not tell, since some stores leave gaps. */
   commits: number;
   /** Until its position reaches this, the model is being rebuilt. */
   rebuild_until: number;
-  owner: string;
-  lease_until: number;
 }
 
 export interface CheckpointTables {

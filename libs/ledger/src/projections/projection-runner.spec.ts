@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto';
+import { EMPTY_HEAD, nextCommit } from '#event-log';
 import { outcome, type Taken, Tills } from '../../test/tills.js';
 import type { Projection } from './projection.js';
 
@@ -28,6 +30,9 @@ async function rows(name: string) {
 }
 
 const list = listing('list');
+const fail = () => {
+  throw new Error('a bug');
+};
 
 it('applies a batch once when two runners race for it', async () => {
   const both = [await tills.start({ projections: [list] }), await tills.start({ projections: [list] })];
@@ -50,10 +55,6 @@ it('leaves a projection to its owner until the lease has run out', async () => {
 });
 
 describe('a failing projection', () => {
-  const fail = () => {
-    throw new Error('a bug');
-  };
-
   it('keeps nothing of its batch, holds up nobody, and is tried again after a pause', async () => {
     const flaky = listing('flaky', jest.fn().mockImplementationOnce(fail));
     const { send, runner } = await tills.start({ projections: [flaky, list] });
@@ -142,5 +143,31 @@ describe('a log restored underneath a checkpoint', () => {
     await project();
 
     expect([await outcome(models.fresh(list)), await rows('list')]).toEqual([tills.db, ['kept']]);
+  });
+});
+
+describe('a batch', () => {
+  it('takes page after page in one transaction, and keeps none of them if the last fails', async () => {
+    const afterWriting = jest.fn().mockReturnValueOnce(undefined).mockImplementationOnce(fail);
+    const { sendMany, runner } = await tills.start({ projections: [listing('late', afterWriting), list] });
+    for (const prefix of ['a', 'b', 'c']) await sendMany(prefix, 500);
+
+    expect(await runner.step()).toBe(1_500);
+    expect([await rows('late'), await rows('list')]).toEqual([[], await tills.stored()]);
+  });
+
+  it('lets a model that was behind join the others, however busy the log', async () => {
+    const { send, runner, models } = await tills.start({ projections: [list] });
+    await send('a');
+    await runner.step();
+    await models.reset(list);
+    const readAll = tills.log.readAll.bind(tills.log);
+    jest.spyOn(tills.log, 'readAll').mockImplementation(async (position, limit) => {
+      await tills.log.append([nextCommit(`till-${randomUUID()}`, EMPTY_HEAD, {}, [{ type: 'Other' }])]);
+      return readAll(position, limit);
+    });
+    await runner.step();
+
+    expect(await models.status()).toMatchObject([{ position: 2 }, { position: 2 }]);
   });
 });

@@ -4,17 +4,14 @@ import { isOutage } from '#database';
 import type { EventLog } from '#event-log';
 import { unavailable } from '#refusal';
 import { type Clock, pause } from '#time';
-import { parseCommit, type RecordedCommit } from '../recorded-commit.js';
-import { type Checkpoint, type CheckpointTables, emptying, isInLog, isRebuilding } from './checkpoints.js';
-import { ERA_COMMITS } from './eras.js';
+import { Batch, type Bounds, MAX_BATCH_MS, type Member, pageAfter } from './batch.js';
+import { type Checkpoint, type CheckpointTables, emptying, isRebuilding, type Lease } from './checkpoints.js';
 import type { Projection } from './projection.js';
 import type { ReadModels } from './read-models.js';
 
-const BATCH_COMMITS = 10_000;
 const IDLE_MS = 50;
-const BUSY_COMMITS = 100;
-const MAX_REST_MS = 1_000;
-const REST_PER_WORK = 6;
+/** After a long batch. SQLite tries a lock this often, so a process that waits for the database gets its turn. */
+const YIELD_MS = 100;
 const AFTER_FAILURE_MS = 1_000;
 /** How long after its last batch a runner keeps a projection. If it has died, another then takes over. */
 const LEASE_MS = 3_000;
@@ -40,10 +37,8 @@ export class ProjectionRunner {
         if (!isUpgraded) await this.resetOutdated();
         isUpgraded = true;
         const startedAt = this.clock.now();
-        const applied = await this.step();
-        // The busier the log, the longer the rest: a large batch writes each page of an index once for many rows.
-        const restMs = Math.min(IDLE_MS + REST_PER_WORK * (this.clock.now() - startedAt), MAX_REST_MS);
-        if (applied < BATCH_COMMITS) await this.rest(applied < BUSY_COMMITS ? IDLE_MS : restMs, signal);
+        await this.step({ lingers: true });
+        await pause(this.clock.now() - startedAt < MAX_BATCH_MS / 2 ? IDLE_MS : YIELD_MS, signal);
       } catch (error) {
         this.logger.error('Could not follow the log', error);
         await pause(AFTER_FAILURE_MS, signal);
@@ -80,35 +75,24 @@ export class ProjectionRunner {
   }
 
   /** Moves every projection that this runner may own on by one batch. Returns the size of the largest. */
-  async step(): Promise<number> {
-    const pages = new Map<string, RecordedCommit[] | undefined>();
-    let largest = 0;
-    for (const checkpoint of await this.models.checkpoints()) {
+  async step({ lingers = false }: Partial<Bounds> = {}): Promise<number> {
+    const cohorts = new Map<string, Member[]>();
+    const furthestFirst = (await this.models.checkpoints()).sort((a, b) => b.position - a.position);
+    for (const checkpoint of furthestFirst) {
       const projection = this.projection(checkpoint.name);
       if (!this.mayRun(projection, checkpoint)) continue;
-      if (checkpoint.version !== projection.version) {
+      if (checkpoint.version !== projection.version)
         await this.models.emptyMore(projection).catch((error: unknown) => this.fail(checkpoint, error));
-        continue;
-      }
-      if (!pages.has(checkpoint.hash)) pages.set(checkpoint.hash, await this.pageAfter(checkpoint));
-      const page = pages.get(checkpoint.hash);
-      if (!page || (page.length === 0 && (await this.awaitsLostCommits(checkpoint)))) {
-        this.logger.warn(`The log no longer holds the checkpoint of ${projection.name}; rebuilding it`);
-        await this.models.reset(projection);
-      } else if (await this.advance(projection, checkpoint, page)) largest = Math.max(largest, page.length);
+      else cohorts.set(checkpoint.hash, [...(cohorts.get(checkpoint.hash) ?? []), { projection, checkpoint }]);
+    }
+    let [largest, until] = [0, Infinity];
+    for (const members of cohorts.values()) {
+      const batch = await this.advance(members, { until, lingers: lingers && cohorts.size === 1 });
+      largest = Math.max(largest, batch?.applied ?? 0);
+      // Those behind stop where these have, and from then on share their batches.
+      until = batch?.mark.position ?? until;
     }
     return largest;
-  }
-
-  /** Ends early once the log has gone quiet, since the batch would get no larger. */
-  private async rest(restMs: number, signal: AbortSignal): Promise<void> {
-    await pause(IDLE_MS, signal);
-    for (let rested = IDLE_MS, seen = 0; rested < restMs && !signal.aborted; rested += IDLE_MS) {
-      const last = await this.log.lastPosition();
-      if (last === seen) return;
-      seen = last;
-      await pause(IDLE_MS, signal);
-    }
   }
 
   private mayRun(projection: Projection, { name, version, owner, lease_until }: Checkpoint): boolean {
@@ -123,41 +107,28 @@ export class ProjectionRunner {
     return position < rebuild_until && (await this.log.lastPosition()) < rebuild_until;
   }
 
-  private async pageAfter(checkpoint: Checkpoint): Promise<RecordedCommit[] | undefined> {
-    // EventStoreDB fails a read from a position that is none of its own, as after a restore or a copy.
-    const [page] = await Promise.allSettled([this.log.readAll(checkpoint.position, BATCH_COMMITS)]);
-    if (!(await isInLog(this.log, checkpoint))) return undefined;
-    if (page.status === 'rejected') throw page.reason;
-    return page.value.map(parseCommit);
-  }
-
-  private async advance(projection: Projection, from: Checkpoint, page: RecordedCommit[]): Promise<boolean> {
-    const last = page.at(-1);
-    if (!last) return false;
-    const { position, stream, revision, hash } = last.stored;
+  private async advance(members: readonly Member[], bounds: Bounds): Promise<Batch | undefined> {
+    const from = members[0]?.checkpoint;
+    if (!from) return undefined;
+    const page = await pageAfter(this.log, from, bounds.until);
+    if (!page?.length) {
+      for (const { projection, checkpoint } of members) {
+        if (page && !(await this.awaitsLostCommits(checkpoint))) continue;
+        this.logger.warn(`The log no longer holds the checkpoint of ${projection.name}; rebuilding it`);
+        await this.models.reset(projection);
+      }
+      return undefined;
+    }
+    const batch = new Batch(this.log, this.clock, from, bounds);
+    const lease = (): Lease => ({ owner: this.owner, lease_until: this.clock.now() + LEASE_MS });
     try {
-      return await this.models.db.transaction(async (db) => {
-        // The lease only saves effort. This comparison is what keeps a stalled runner from applying a batch twice.
-        const { numUpdatedRows } = await db
-          .tables<CheckpointTables>()
-          .updateTable('checkpoints')
-          .set({
-            position,
-            stream,
-            revision,
-            hash,
-            commits: from.commits + page.length,
-            owner: this.owner,
-            lease_until: this.clock.now() + LEASE_MS,
-          })
-          .where((eb) => eb.and({ name: from.name, version: from.version, position: from.position, hash: from.hash }))
-          .executeTakeFirstOrThrow();
-        if (numUpdatedRows === 1n) await projection.apply(db, page, Math.floor(from.commits / ERA_COMMITS));
-        return numUpdatedRows === 1n;
-      });
+      await this.models.db.transaction((db) => batch.apply(db, members, page, lease));
+      return batch.applied > 0 ? batch : undefined;
     } catch (error) {
-      this.fail(from, error);
-      return false;
+      const failed = batch.current ? [batch.current] : members;
+      for (const { checkpoint } of failed) this.fail(checkpoint, error);
+      const others = members.filter((member) => !failed.includes(member));
+      return this.advance(others, bounds);
     }
   }
 

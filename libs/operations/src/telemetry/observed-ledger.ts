@@ -29,7 +29,8 @@ export class ObservedLedger extends Ledger {
     super(...parts);
   }
 
-  override async transact<Input, Result = void>(command: Command<Input>, answer?: Answer<Result>): Promise<Result> {
+  override transact<Input, Result = void>(command: Command<Input>, answer?: Answer<Result>): Promise<Result> {
+    if (!this.spans.areRecorded) return super.transact(command, answer);
     // A batch that conflicts is decided again, so only the last answer's events were recorded.
     let decided: readonly DomainEvent[] = [];
     const noting: Answer<Result> = (stream, events) => {
@@ -38,9 +39,11 @@ export class ObservedLedger extends Ledger {
     };
     const describe = (): SpanFields => describeDecision(decided);
     const step = { name: `decide ${command.decider.name}`, origin: command.origin, describe };
-    const result = await this.spans.around(step, () => super.transact(command, noting));
-    for (const event of decided) this.count(event);
-    return result;
+    return this.spans.around(step, () => super.transact(command, noting));
+  }
+
+  protected override onRecorded(events: readonly DomainEvent[]): void {
+    for (const event of events) this.count(event);
   }
 
   private count(event: DomainEvent): void {

@@ -9,6 +9,8 @@ export interface TracedRequest {
 }
 
 export abstract class Tracing extends Spans {
+  override readonly areRecorded = true;
+
   /** Opens the span under which the caller's steps go, and returns the way to end it. */
   abstract serve(request: TracedRequest, caller: Origin): (status: number) => void;
 }

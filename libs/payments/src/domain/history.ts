@@ -19,12 +19,19 @@ export function orderKeys({ merchantId, reference, quoteId }: Intent): string[] 
   return keys;
 }
 
+/** One payment asks for its order's key five times in a row. */
+let lastOrder = { merchantId: '', reference: '', key: '' };
+
 /** Numbers that differ only in case, width, spaces or punctuation share a key, so one look-up finds them all. */
 export function orderKey(merchantId: string, reference: string): string {
-  return `order ${merchantId} ${reference
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[\p{P}\p{Z}\p{C}]/gu, '')}`;
+  if (reference !== lastOrder.reference || merchantId !== lastOrder.merchantId) {
+    const plain = reference
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[\p{P}\p{Z}\p{C}]/gu, '');
+    lastOrder = { merchantId, reference, key: `order ${merchantId} ${plain}` };
+  }
+  return lastOrder.key;
 }
 
 export function quoteKey(quoteId: string): string {
@@ -103,7 +110,9 @@ export function getPayment(stream: StreamView, paymentId: string): Payment {
 
 /** The payments that got in under an order key, oldest first. */
 export function paymentsUnder(stream: StreamView, key: string): Payment[] {
+  const recorded = recall(stream, key);
+  if (recorded.length === 0) return [];
   const ids = new Set<string>();
-  for (const { event } of recall(stream, key)) if ('paymentId' in event) ids.add(event.paymentId);
+  for (const { event } of recorded) if ('paymentId' in event) ids.add(event.paymentId);
   return [...ids].map((paymentId) => getPayment(stream, paymentId));
 }

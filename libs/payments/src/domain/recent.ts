@@ -12,14 +12,17 @@ interface Likeness {
   readonly identified: boolean;
 }
 
-/** For each kind of payment and then each amount, when the last one was. Oldest first. */
-type Sightings = Map<string, Map<number, number>>;
+/** The amounts that one kind of payment has had, and when each last did. Oldest first, in arrays, which take little room. */
+interface Sightings extends Omit<Likeness, 'amountMinor'> {
+  readonly amounts: number[];
+  readonly times: number[];
+}
 
 interface Recent {
   waiting: Map<string, Likeness & { expiresAt: number }>;
   unsettled: Map<string, Likeness>;
-  paid: Sightings;
-  declined: Sightings;
+  paid: Sightings[];
+  declined: Sightings[];
 }
 
 function likenessOf({ merchantId, amountMinor, currency, reference, quoteId }: Intent): Likeness {
@@ -30,16 +33,12 @@ function likenessOf({ merchantId, amountMinor, currency, reference, quoteId }: I
   };
 }
 
-function kindOf(signature: string, identified: boolean): string {
-  return identified ? `${signature} identified` : signature;
-}
-
 /** The payments that wait for the user, and those made in the last few minutes. */
 export const recentSlice: Slice<Recent, PaymentEvent> = {
   name: 'recent-payments',
-  version: 4,
+  version: 5,
   streams: USER_STREAMS,
-  initial: () => ({ waiting: new Map(), unsettled: new Map(), paid: new Map(), declined: new Map() }),
+  initial: () => ({ waiting: new Map(), unsettled: new Map(), paid: [], declined: [] }),
   evolve({ waiting, unsettled, paid, declined }, event, at) {
     switch (event.type) {
       case 'ConfirmationRequested':
@@ -74,34 +73,37 @@ export const recentSlice: Slice<Recent, PaymentEvent> = {
   },
 };
 
-function sight(sightings: Sightings, { signature, amountMinor, identified }: Likeness, at: number): void {
-  for (const [kind, amounts] of sightings) {
-    for (const [amount, lastAt] of amounts) {
-      if (at < lastAt + DUPLICATE_WINDOW_MS) break;
-      amounts.delete(amount);
-    }
-    if (amounts.size === 0) sightings.delete(kind);
+function sight(kinds: Sightings[], { signature, amountMinor, identified }: Likeness, at: number): void {
+  let own = kinds.find((kind) => kind.signature === signature && kind.identified === identified);
+  if (!own) kinds.push((own = { signature, identified, amounts: [], times: [] }));
+  const earlier = own.amounts.indexOf(amountMinor);
+  if (earlier >= 0) for (const list of [own.amounts, own.times]) list.splice(earlier, 1);
+  own.amounts.push(amountMinor);
+  own.times.push(at);
+  for (const kind of [...kinds]) {
+    const firstRecent = kind.times.findIndex((lastAt) => at < lastAt + DUPLICATE_WINDOW_MS);
+    if (firstRecent < 0) kinds.splice(kinds.indexOf(kind), 1);
+    else if (firstRecent > 0) for (const list of [kind.amounts, kind.times]) list.splice(0, firstRecent);
   }
-  const kind = kindOf(signature, identified);
-  const amounts = sightings.get(kind) ?? new Map<number, number>();
-  amounts.delete(amountMinor);
-  sightings.set(kind, amounts.set(amountMinor, at));
 }
 
-function hasRecentLike(
-  sightings: Immutable<Sightings>,
-  { signature, amountMinor, identified }: Likeness,
-  now: number,
-): boolean {
-  const isRecent = (kind: string): boolean =>
-    now < (sightings.get(kind)?.get(amountMinor) ?? -Infinity) + DUPLICATE_WINDOW_MS;
-  return isRecent(signature) || (!identified && isRecent(kindOf(signature, true)));
+function hasRecentLike(kinds: Immutable<Sightings[]>, likeness: Likeness, now: number): boolean {
+  return kinds.some(
+    (kind) =>
+      mayBeSame(kind, likeness) &&
+      now < (kind.times[kind.amounts.indexOf(likeness.amountMinor)] ?? -Infinity) + DUPLICATE_WINDOW_MS,
+  );
+}
+
+/** Two payments are told apart only when each names its own order. */
+function mayBeSame(one: Omit<Likeness, 'amountMinor'>, other: Likeness): boolean {
+  return !(one.identified && other.identified) && one.signature === other.signature;
 }
 
 /** An agent that hears no often just tries again. */
 export function wasJustDeclined(stream: StreamView, intent: Intent): boolean {
   const { declined } = stream.state(recentSlice);
-  return declined.size > 0 && hasRecentLike(declined, likenessOf(intent), stream.now);
+  return declined.length > 0 && hasRecentLike(declined, likenessOf(intent), stream.now);
 }
 
 export function waitingIds(stream: StreamView): string[] {
@@ -111,15 +113,13 @@ export function waitingIds(stream: StreamView): string[] {
 }
 
 /**
- * Two payments are told apart only when each names its own order. One that waits, or whose outcome is unknown,
- * counts however old it is: those are the ones that an agent is most likely to try again.
+ * One that waits, or whose outcome is unknown, counts however old it is: those are the ones that an agent is most
+ * likely to try again.
  */
 export function mayBeDuplicate(stream: StreamView, intent: Intent): boolean {
   const { waiting, unsettled, paid } = stream.state(recentSlice);
   const likeness = likenessOf(intent);
-  const { signature, amountMinor, identified } = likeness;
-  const isLike = (other: Likeness): boolean =>
-    !(identified && other.identified) && other.amountMinor === amountMinor && other.signature === signature;
+  const isLike = (other: Likeness): boolean => other.amountMinor === likeness.amountMinor && mayBeSame(other, likeness);
   if (hasRecentLike(paid, likeness, stream.now)) return true;
   for (const other of unsettled.values()) if (isLike(other)) return true;
   for (const [paymentId, other] of waiting)

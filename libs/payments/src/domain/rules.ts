@@ -10,7 +10,7 @@ import { type Limits, lowestOf, type PaymentPolicy } from './policy.js';
 import { faultOfQuote } from './quotes.js';
 import type { Reason } from './reasons.js';
 import { mayBeDuplicate, wasJustDeclined } from './recent.js';
-import { spendingSlice, usageNow } from './spending.js';
+import { type Amounts, spendingSlice, usageNow } from './spending.js';
 
 /** Raise it when a rule changes, so that a replay can tell a changed rule from a wrong decision. */
 export const RULES_VERSION = 1;
@@ -62,8 +62,7 @@ export interface Remaining {
 
 export function remainingOf(stream: StreamView, limits: Limits, currency: string): Remaining {
   const day = usageNow(stream, 'day');
-  const left = (limit: number, used: ReadonlyMap<string, number>): number =>
-    Math.max(0, limit - (used.get(currency) ?? 0));
+  const left = (limit: number, used: Readonly<Amounts>): number => Math.max(0, limit - (used[currency] ?? 0));
   return {
     dailyMinor: left(limits.dailyMinor, day.spentMinor),
     monthlyMinor: left(limits.monthlyMinor, usageNow(stream, 'month').spentMinor),

@@ -4,6 +4,9 @@ import { MINUTE_MS } from '#time';
 import type { LostChargeFound, PaymentAuthorized, PaymentEvent } from './events.js';
 import type { Window } from './windows.js';
 
+/** By currency. Every cached user holds six of these, and a Map takes four times the room. */
+export type Amounts = Partial<Record<string, number>>;
+
 /** What has been used of one window. */
 export interface Usage {
   endsAt: number;
@@ -11,9 +14,9 @@ export interface Usage {
   /** Payments let in, whether at once or to wait for the user. */
   admitted: number;
   authorized: number;
-  spentMinor: Map<string, number>;
+  spentMinor: Amounts;
   /** The part of it that went through on the automatic allowance. */
-  autoMinor: Map<string, number>;
+  autoMinor: Amounts;
 }
 
 interface Hold extends Money {
@@ -33,14 +36,14 @@ interface Spending {
 }
 
 function unused(endsAt: number, window?: Window): Usage {
-  return { endsAt, window, admitted: 0, authorized: 0, spentMinor: new Map(), autoMinor: new Map() };
+  return { endsAt, window, admitted: 0, authorized: 0, spentMinor: {}, autoMinor: {} };
 }
 
 const NOTHING_USED: Immutable<Usage> = unused(0);
 
 export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
   name: 'spending',
-  version: 3,
+  version: 4,
   streams: USER_STREAMS,
   initial: () => ({
     minute: unused(0),
@@ -126,8 +129,7 @@ function spend(
   { amountMinor, currency, automatic, dayEndsAt, monthEndsAt }: Hold,
   sign: 1 | -1,
 ): void {
-  const add = (totals: Map<string, number>): unknown =>
-    totals.set(currency, (totals.get(currency) ?? 0) + sign * amountMinor);
+  const add = (totals: Amounts): unknown => (totals[currency] = (totals[currency] ?? 0) + sign * amountMinor);
   if (day.endsAt === dayEndsAt) add(day.spentMinor);
   if (day.endsAt === dayEndsAt && automatic) add(day.autoMinor);
   if (month.endsAt === monthEndsAt) add(month.spentMinor);

@@ -62,11 +62,11 @@ export function paymentStanding(stream: StreamView, operating: OperatingFacts): 
     provider: route === null ? 'none' : (route?.provider ?? 'default'),
     ownLimits: Object.fromEntries(limits),
     merchants: [...merchants].map(([id, choice]) => ({ id, choice })),
-    spent: [...new Set([...month.spentMinor.keys(), ...day.spentMinor.keys()])].map((currency) => ({
+    spent: Object.keys({ ...month.spentMinor, ...day.spentMinor }).map((currency) => ({
       currency,
-      dayMinor: day.spentMinor.get(currency) ?? 0,
-      autoDayMinor: day.autoMinor.get(currency) ?? 0,
-      monthMinor: month.spentMinor.get(currency) ?? 0,
+      dayMinor: day.spentMinor[currency] ?? 0,
+      autoDayMinor: day.autoMinor[currency] ?? 0,
+      monthMinor: month.spentMinor[currency] ?? 0,
     })),
     waitingPaymentIds: waitingIds(stream),
     unsettledPaymentIds: [...stream.state(spendingSlice).unsettled.keys()],

@@ -59,7 +59,7 @@ export class PaymentSearch {
       .tables<PaymentTables>()
       .selectFrom('payments')
       .select(['at', 'position', 'user_key as userKey', 'state'])
-      .where(matching('payments', { reference, user_key: userKey }, others));
+      .where(matching({ reference, user_key: userKey }, others));
     const { items, nextCursor } = await pagedByTime(filter, query);
     const named = await this.users.named(items);
     return {
@@ -74,7 +74,11 @@ export class PaymentSearch {
       .selectFrom('refunds')
       .select(['at', 'position', 'id'])
       .select((eb) =>
-        eb.selectFrom('payments').select('state').whereRef('payments.id', '=', 'refunds.payment_id').as('state'),
+        eb
+          .selectFrom('payments')
+          .select('state')
+          .whereRef('payments.position', '=', 'refunds.payment_position')
+          .as('state'),
       )
       .where((eb) => eb.and(given({ user_key: filter.userKey, payment_id: filter.paymentId, status: filter.status })));
     const { items, nextCursor } = await pagedByTime(filter, query);

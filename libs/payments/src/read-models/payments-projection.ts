@@ -1,6 +1,6 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '#database';
-import { type Projection, type RecordedCommit, userKeyOfStream } from '#ledger';
+import { type Projection, type RecordedCommit, rowsWith, slotOf, userKeyOfStream } from '#ledger';
 import { checkoutDueAt, isExternal } from '../domain/checkout.js';
 import type { PaymentEvent } from '../domain/events.js';
 import type { FiledEvent } from '../domain/history.js';
@@ -67,7 +67,7 @@ export const paymentsProjection: Projection<FiledEvent> = {
       await sql`delete from open_work where id in (select c0 from ${db.list(['text'], wereOpen)})`.execute(db.tables());
     await db.insertMany(
       'open_work',
-      all.flatMap(({ payment }) => openRows(payment)),
+      all.flatMap(({ payment, position }) => openRows(payment, position)),
     );
   },
 };
@@ -87,26 +87,38 @@ async function loadEarlier(
         startsHere.set(event.paymentId, event.type === 'IntentRecorded');
     }
   }
-  const earlier = [...startsHere].filter(([, starts]) => !starts).map(([id]) => [id]);
-  if (earlier.length === 0) return new Map();
-  const { rows } = await sql<Pick<PaymentRow, 'id' | 'position' | 'user_key' | 'state'>>`
-    select id, position, user_key, state from ${db.list(['text'], earlier)} cross join payments where id = list.c0`.execute(
-    db.tables(),
-  );
+  const earlier = [...startsHere].filter(([, starts]) => !starts).map(([id]) => id);
+  const rows = earlier.length === 0 ? [] : await storedPayments(db, earlier);
   return new Map(
     rows.map(({ id, position, user_key, state }) => {
       const payment = JSON.parse(state) as PaymentDraft;
-      const before = { counted: countsAsSpent(payment), openIds: openRows(payment).map((row) => row.id) };
+      const before = { counted: countsAsSpent(payment), openIds: openRows(payment, position).map((row) => row.id) };
       return [id, { position, userKey: user_key, payment, before }];
     }),
   );
+}
+
+type Stored = Pick<PaymentRow, 'id' | 'position' | 'user_key' | 'state'>;
+
+/** Most are still open, and so are found without looking into every era. */
+export async function storedPayments(db: Database, ids: readonly string[]): Promise<Stored[]> {
+  const select = async (source: RawBuilder<unknown>): Promise<Stored[]> =>
+    (await sql<Stored>`select payments.id, position, user_key, state from ${source}`.execute(db.tables())).rows;
+  const list = db.list(
+    ['text'],
+    ids.map((id) => [id]),
+  );
+  const open = await select(sql`${list} cross join open_work cross join payments
+    where open_work.id = list.c0 and position = payment_position`);
+  const found = new Set(open.map(({ id }) => id));
+  const others = ids.filter((id) => !found.has(id));
+  return others.length === 0 ? open : [...open, ...(await select(rowsWith(db, 'payments', 'id', others)))];
 }
 
 function paymentRow({ position, userKey, payment }: Tracked, era: number): PaymentRow {
   const { paymentId, agentId, merchantId, reference = null, currency, amountMinor } = payment.intent;
   return {
     position,
-    era,
     at: payment.createdAt,
     id: paymentId,
     user_key: userKey,
@@ -116,18 +128,22 @@ function paymentRow({ position, userKey, payment }: Tracked, era: number): Payme
     currency,
     amount_minor: amountMinor,
     status: payment.status,
+    id_slot: slotOf(era, paymentId),
+    user_key_slot: slotOf(era, userKey),
+    reference_slot: reference === null ? null : slotOf(era, reference),
     // The provider's link lets its holder act for the user, and no list shows it.
     state: JSON.stringify(payment.actionUrl === undefined ? payment : { ...payment, actionUrl: '' }),
   };
 }
 
 /** A refund from an earlier batch already has its row, and keeps the position in it. */
-function refundRows({ userKey, payment }: Tracked, positions: Map<string, number>): RefundRow[] {
+function refundRows({ position, userKey, payment }: Tracked, positions: Map<string, number>): RefundRow[] {
   return payment.refunds.map(({ refundId, paymentId, createdAt, status }) => ({
     position: positions.get(refundId) ?? 0,
     at: createdAt,
     id: refundId,
     payment_id: paymentId,
+    payment_position: position,
     user_key: userKey,
     status,
   }));
@@ -160,11 +176,11 @@ function spendingChanges(all: readonly Tracked[]): SpendingRow[] {
   return [...rows.values()];
 }
 
-function openRows(payment: Payment): OpenRow[] {
+function openRows(payment: Payment, position: number): OpenRow[] {
   const { intent, status, expiresAt = 0, authorizedAt = 0, unknownSince } = payment;
   const row = (id: string, job: JobName | null, dueAt: number, since?: number): OpenRow => ({
     id,
-    payment_id: intent.paymentId,
+    payment_position: position,
     job,
     due_at: dueAt,
     unknown_since: since ?? null,

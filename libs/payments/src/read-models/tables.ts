@@ -6,7 +6,6 @@ export type JobName = 'settlement' | 'expiry';
 export interface PaymentRow {
   /** Of the commit that recorded the intent. */
   position: number;
-  era: number;
   at: number;
   id: string;
   user_key: string;
@@ -16,6 +15,9 @@ export interface PaymentRow {
   currency: string;
   amount_minor: number;
   status: string;
+  id_slot: number;
+  user_key_slot: number;
+  reference_slot: number | null;
   /** The folded payment, as JSON. */
   state: string;
 }
@@ -25,6 +27,7 @@ export interface RefundRow {
   at: number;
   id: string;
   payment_id: string;
+  payment_position: number;
   user_key: string;
   status: string;
 }
@@ -44,7 +47,7 @@ export interface SpendingRow {
 /** One row for each payment or refund that is still open, so the table is as small as the work. */
 export interface OpenRow {
   id: string;
-  payment_id: string;
+  payment_position: number;
   /** Null when only the host can move it on. */
   job: JobName | null;
   due_at: number;
@@ -63,9 +66,8 @@ export const paymentMigrations: Migrations = {
     await db.schema
       .createTable('payments')
       .addColumn('position', db.integer, (column) => column.primaryKey())
-      .addColumn('era', db.integer)
       .addColumn('at', db.integer)
-      .addColumn('id', 'text', (column) => column.unique())
+      .addColumn('id', 'text')
       .addColumn('user_key', 'text')
       .addColumn('agent_id', 'text')
       .addColumn('merchant_id', 'text')
@@ -73,18 +75,22 @@ export const paymentMigrations: Migrations = {
       .addColumn('currency', 'text')
       .addColumn('amount_minor', db.integer)
       .addColumn('status', 'text')
+      .addColumn('id_slot', db.integer)
+      .addColumn('user_key_slot', db.integer)
+      .addColumn('reference_slot', db.integer)
       .addColumn('state', 'text')
       .execute();
+    await db.schema.createIndex('payments_by_id').on('payments').column('id_slot').execute();
     await db.schema.createIndex('payments_by_time').on('payments').column('at').execute();
-    await db.schema.createIndex('payments_by_user').on('payments').columns(['era', 'user_key', 'at']).execute();
+    await db.schema.createIndex('payments_by_user').on('payments').columns(['user_key_slot', 'at']).execute();
     for (const column of ['agent_id', 'merchant_id', 'currency', 'status']) {
       await db.schema.createIndex(`payments_by_${column}`).on('payments').columns([column, 'at']).execute();
     }
     await db.schema
       .createIndex('payments_by_reference')
       .on('payments')
-      .columns(['era', 'reference', 'at'])
-      .where(sql.ref('reference'), 'is not', null)
+      .columns(['reference_slot', 'at'])
+      .where(sql.ref('reference_slot'), 'is not', null)
       .execute();
   },
   async '002-refunds'(db) {
@@ -94,6 +100,7 @@ export const paymentMigrations: Migrations = {
       .addColumn('at', db.integer)
       .addColumn('id', 'text', (column) => column.unique())
       .addColumn('payment_id', 'text')
+      .addColumn('payment_position', db.integer)
       .addColumn('user_key', 'text')
       .addColumn('status', 'text')
       .execute();
@@ -121,7 +128,7 @@ export const paymentMigrations: Migrations = {
     await db.schema
       .createTable('open_work')
       .addColumn('id', 'text', (column) => column.primaryKey())
-      .addColumn('payment_id', 'text')
+      .addColumn('payment_position', db.integer)
       .addColumn('job', 'text')
       .addColumn('due_at', db.integer)
       .addColumn('unknown_since', db.integer)

@@ -1,12 +1,12 @@
 import { sql, type SqlBool } from 'kysely';
 import type { Database } from '#database';
-import { matching, type Projection } from '#ledger';
+import { matching, type Projection, slotOf } from '#ledger';
 import { kindOf, type Noticed, type NoticeKind } from '../domain/notices.js';
 
 export interface FeedRow {
   position: number;
   ordinal: number;
-  era: number;
+  stream_slot: number;
   stream: string;
   revision: number;
   kind: NoticeKind;
@@ -27,7 +27,7 @@ export const feedProjection: Projection<Noticed> = {
         .createTable('feed')
         .addColumn('position', db.integer)
         .addColumn('ordinal', db.integer)
-        .addColumn('era', db.integer)
+        .addColumn('stream_slot', db.integer)
         .addColumn('stream', 'text')
         .addColumn('revision', db.integer)
         .addColumn('kind', 'text')
@@ -39,7 +39,7 @@ export const feedProjection: Projection<Noticed> = {
           .createIndex(`feed_by_${name}`)
           .on('feed')
           .columns([...columns, 'position', 'ordinal']);
-      await index('stream', ['era', 'stream']).execute();
+      await index('stream', ['stream_slot']).execute();
       await index('kind', ['kind']).where(IS_UNCOMMON).execute();
     },
   },
@@ -50,7 +50,7 @@ export const feedProjection: Projection<Noticed> = {
       const { position, stream, revision } = stored;
       for (const [ordinal, event] of events.entries()) {
         const kind = kindOf(event, events);
-        if (kind) rows.push({ position, ordinal, era, stream, revision, kind });
+        if (kind) rows.push({ position, ordinal, stream_slot: slotOf(era, stream), stream, revision, kind });
       }
     }
     return db.insertMany('feed', rows);
@@ -75,7 +75,7 @@ export function rowsAfter(
     .selectAll()
     .where(sql<SqlBool>`(position, ordinal) > (${position}, ${ordinal})`)
     .where('kind', 'in', kinds);
-  if (stream !== undefined) query = query.where(matching('feed', { stream }));
+  if (stream !== undefined) query = query.where(matching({ stream }));
   else if (!kinds.includes(COMMON_KIND)) query = query.where(IS_UNCOMMON);
   return query.orderBy('position').orderBy('ordinal').limit(limit).execute();
 }
