@@ -48,6 +48,9 @@ export function faultOfConfirmation(stream: StreamView, payment: Payment, shown:
   // Once the merchant is on the user's list, other offers for it lapse: they are mostly retries of the one taken.
   const offered = isOfferOpen(payment, stream.now) && !stream.state(controlsSlice).merchants.has(intent.merchantId);
   if (!offered && statusAt(payment, stream.now) !== 'needs_confirmation') return notPending(payment, stream.now);
+  // An earlier payment for the order, which had failed when this one was proposed, may have gone through after all.
+  const standing = standingPayment(stream, intent);
+  if (standing) return orderTaken(standing);
   if (shown.merchantId === intent.merchantId && sameMoney(shown, intent)) return undefined;
   return new Refusal(
     'conflict',
@@ -85,9 +88,7 @@ function addMerchantAndPay(
 ): (PaymentEvent | ControlEvent)[] | Refusal {
   const { paymentId, followerId, factor, facts } = confirmation;
   const intent = { ...rejected.intent, paymentId: followerId };
-  const standing = standingPayment(stream, intent);
   const reasons = merged(rejected, judge(stream, intent, facts, 'confirmation_adding_merchant'));
-  if (standing) return orderTaken(standing);
   return (
     lackOfFactor(stream, factor) ?? [
       { type: 'MerchantOfferClosed', paymentId, followedBy: followerId },

@@ -43,6 +43,17 @@ describe('retries', () => {
     expect(wallet.decide(800, { reference: 'A100', merchantId: 'books' })).toBe('confirm first_payment_to_merchant');
   });
 
+  it('refuses to confirm an order whose earlier, failed payment has since gone through', () => {
+    const wallet = Wallet.regular();
+    const first = wallet.pay(900, { reference: 'A100' });
+    wallet.settle(first, DECLINED);
+    const second = wallet.pay(800, { reference: 'A100', utterance: null });
+    wallet.settle(first);
+
+    expect(second.status).toBe('needs_confirmation');
+    expect(refusalOf(() => wallet.confirm(second, FACTOR))).toBe('reference_conflict');
+  });
+
   it.each(['a-100', '#A-100', 'A100', 'A 100'])('asks before paying the order A-100 again as %s', (reference) => {
     const wallet = Wallet.regular();
     wallet.spend(900, { reference: 'A-100' });
