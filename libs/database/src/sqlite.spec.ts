@@ -1,15 +1,20 @@
 import { sql } from 'kysely';
 import { describeDatabaseContract, migrations, total } from '../test/database-contract.js';
-import { isOutage, openSqlite } from './index.js';
+import { type Database, isOutage, openSqlite } from './index.js';
 
 describeDatabaseContract('SQLite', () => openSqlite(':memory:', 'synced'));
 
-it('calls a full database an outage, also when the error is wrapped', async () => {
+const fill = (db: Database) => db.insertMany('totals', [total('a'.repeat(200_000))]);
+
+it.each([
+  ['alone', fill],
+  ['in a transaction', (db: Database) => db.transaction(fill)],
+])('calls a write %s to a full database an outage, also when the error is wrapped', async (_, write) => {
   const db = openSqlite(':memory:', 'synced');
   await db.migrate('test', migrations);
   await sql`pragma max_page_count = 20`.execute(db.tables());
 
-  const cause = await db.insertMany('totals', [total('a'.repeat(200_000))]).catch((error: unknown) => error);
+  const cause = await write(db).catch((error: unknown) => error);
 
   expect(isOutage(new Error('Could not project', { cause }))).toBe(true);
   await db.close();

@@ -5,6 +5,7 @@ import {
   type DatabaseConnection,
   type Dialect,
   Kysely,
+  type LimitNode,
   type RawBuilder,
   sql,
   SqliteAdapter,
@@ -138,9 +139,29 @@ class SqliteDatabase extends Database {
 }
 
 class WritingDriver extends SqliteDriver {
+  constructor(
+    database: DriverDatabase,
+    private readonly sqlite: BetterSqlite.Database,
+  ) {
+    super({ database });
+  }
+
+  // On a full disk SQLite has rolled back already, and the error from doing so again would hide that cause.
+  override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+    if (this.sqlite.inTransaction) await super.rollbackTransaction(connection);
+  }
+
   // A deferred transaction that reads and then writes fails at once if another connection wrote in between.
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw('begin immediate'));
+  }
+}
+
+class PreparedOnceCompiler extends SqliteQueryCompiler {
+  // SQLite plans a statement again whenever its bare `limit ?` is bound.
+  protected override visitLimit({ limit }: LimitNode): void {
+    this.append('limit +');
+    this.visitNode(limit);
   }
 }
 
@@ -168,9 +189,9 @@ function dialectOver(connection: BetterSqlite.Database): Dialect {
     prepare: preparedBy((text) => prepare(connection, text)),
   };
   return {
-    createDriver: () => new WritingDriver({ database }),
+    createDriver: () => new WritingDriver(database, connection),
     createAdapter: () => new AtomicMigrationsAdapter(),
-    createQueryCompiler: () => new SqliteQueryCompiler(),
+    createQueryCompiler: () => new PreparedOnceCompiler(),
     createIntrospector: (db) => new SqliteIntrospector(db),
   };
 }

@@ -38,10 +38,11 @@ export class SqliteLog extends TieredLog {
 
     this.insert = db.prepare(`insert into commits (${COLUMNS}) values (null, ?, ?, ?, ?, ?, ?, ?)`);
     this.selectHeadHash = db.prepare('select hash from commits where stream = ? order by revision desc limit 1');
+    // Without the plus sign, SQLite would plan the statement again for each limit that is bound.
     this.selectStream = db.prepare(
-      `select ${COLUMNS} from commits where stream = ? and revision >= ? order by revision limit ?`,
+      `select ${COLUMNS} from commits where stream = ? and revision >= ? order by revision limit +?`,
     );
-    this.selectAll = db.prepare(`select ${COLUMNS} from commits where position > ? order by position limit ?`);
+    this.selectAll = db.prepare(`select ${COLUMNS} from commits where position > ? order by position limit +?`);
     this.selectLastPosition = db.prepare('select max(position) from commits');
     for (const statement of [this.selectHeadHash, this.selectLastPosition]) statement.pluck();
     for (const statement of [this.selectStream, this.selectAll]) statement.raw();

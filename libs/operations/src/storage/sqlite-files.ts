@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import BetterSqlite from 'better-sqlite3';
 import type { Database, Row } from '#database';
 import { Refusal } from '#refusal';
@@ -23,9 +23,18 @@ function using<Result>(connection: BetterSqlite.Database, work: (db: BetterSqlit
   }
 }
 
-/** The database as of one moment, in a single new file. Writers are not held up. */
+/** The database as of one moment, in a single new file. Writers are not held up. If it fails, it leaves no file. */
 export function snapshot(from: string, to: string): void {
   writeFileSync(to, '', { mode: 0o600, flag: 'wx' });
+  try {
+    copyInto(from, to);
+  } catch (error) {
+    rmSync(to, { force: true });
+    throw error;
+  }
+}
+
+function copyInto(from: string, to: string): void {
   using(openExisting(from), (db) => {
     // Without it, building the copy leaves spare copies of some rows, which erasing them later would not reach.
     db.pragma('secure_delete = ON');
