@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { replay } from '#audit';
-import { ProjectionRunner, ReadModels } from '#ledger';
+import { KeyIndex, ProjectionRunner, ReadModels } from '#ledger';
 import { registered } from '#server';
 import { Clock } from '#time';
 import { canonical, dump, type Tables } from '../support/read-model-rows.js';
@@ -12,12 +12,8 @@ import type { World } from './world/world.js';
 // Checks of what the product derives from its log. Unlike the model, these run the product's own code again.
 
 /** With every instance stopped: catches the read models up, holds them to the model, and rebuilds them. */
-export async function checkReadModels(
-  world: World,
-  { projections }: ReadModels,
-  model: Model,
-  check: Check,
-): Promise<void> {
+export async function checkReadModels(world: World, model: Model, check: Check): Promise<void> {
+  const projections = [new KeyIndex(registered('slices'), world.log), ...registered('projections')];
   const models = new ReadModels(world.readModels.direct, projections, world.log);
   const runner = new ProjectionRunner(models, world.log, new Clock());
   const catchUp = async (): Promise<Tables> => {

@@ -1,7 +1,6 @@
 import { enter } from './world/ambient.js';
 import { hash } from 'node:crypto';
 import { Logger } from '@nestjs/common';
-import { ReadModels } from '#ledger';
 import { DAY_MS } from '#time';
 import { checkDecisions, checkReadModels, checkSealed } from './derived.js';
 import { checkBooks, checkHost } from './model/books.js';
@@ -62,7 +61,6 @@ async function play(world: World, check: Check): Promise<void> {
   const host = new Host(client);
   const organisation = new Organisation(client);
   await Promise.all(world.instances.map((instance) => instance.start()));
-  const models = world.instances[0]!.app!.get(ReadModels);
   await organisation.found();
   await world.timeline.sleep(300);
 
@@ -78,7 +76,7 @@ async function play(world: World, check: Check): Promise<void> {
   checkBooks(model, world.bank, check);
   checkHost(model, host, check);
   for (const { id, status } of model.payments) check(status.now !== 'needs_confirmation', 'open work is settled', id);
-  await checkReadModels(world, models, model, check);
+  await checkReadModels(world, model, check);
 }
 
 async function storm(client: Client, organisation: Organisation, shopping: Shopping): Promise<void> {

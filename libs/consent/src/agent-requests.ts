@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { AgentCaller } from '#identity';
 import { Ledger } from '#ledger';
-import { orThrow } from '#tasks';
+import { orThrow } from '#refusal';
 import { AccessPolicies } from './access-policies.js';
 import { lastDays } from './dates.js';
 import type { Want } from './domain/events.js';

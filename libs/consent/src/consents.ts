@@ -12,8 +12,8 @@ import {
   type UserCaller,
 } from '#identity';
 import { Ledger, ReadModels, type StreamView } from '#ledger';
-import { notFound } from '#refusal';
-import { isWithin, orThrow, type Owner, TaskContext, unendedTask } from '#tasks';
+import { notFound, orThrow } from '#refusal';
+import { isWithin, type Owner, TaskContext, unendedTask } from '#tasks';
 import { Clock } from '#time';
 import { Vault } from '#vault';
 import { AccessPolicies } from './access-policies.js';

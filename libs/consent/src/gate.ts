@@ -4,8 +4,8 @@ import { type Whereabouts, whereaboutsOf } from '#connectors';
 import type { Caller } from '#identity';
 import { Ledger, type Origin, streamId, type StreamView } from '#ledger';
 import type { Party } from '#policy';
-import { Refusal } from '#refusal';
-import { orThrow, type Owner, rootIdOf, type TaskClaim, TaskContext, turnsOf } from '#tasks';
+import { orThrow, Refusal } from '#refusal';
+import { type Owner, rootIdOf, type TaskClaim, TaskContext, turnsOf } from '#tasks';
 import { AccessPolicies } from './access-policies.js';
 import {
   ACCESS_CHANGED,

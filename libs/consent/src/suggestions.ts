@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '#identity';
 import { Ledger } from '#ledger';
+import { orThrow } from '#refusal';
 import { type Layer, LocalModel } from '#screening';
-import { orThrow, turnsOf } from '#tasks';
+import { turnsOf } from '#tasks';
 import { AccessPolicies } from './access-policies.js';
 import { RAW } from './domain/forms.js';
 import { Judge } from './domain/judge.js';

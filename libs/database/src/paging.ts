@@ -91,6 +91,6 @@ function decodeCursor<Key extends string | number>(cursor: string, like: Key): K
   return (numeric ? Number(key) : key) as Key;
 }
 
-function invalidCursor(): Refusal {
+export function invalidCursor(): Refusal {
   return new Refusal('invalid', 'invalid_cursor', 'The cursor is not one that this list gave out.');
 }

@@ -69,7 +69,7 @@ export class Draft {
       const decided = attempt(
         (): readonly DomainEvent[] | Refusal => command?.decider.decide(this.state, command.input) ?? [],
       );
-      if (decided instanceof Error) return decided;
+      if (decided instanceof Error || decided instanceof NotFetched) return decided;
       if (command && decided.length > 0) this.record(command, decided);
       this.decided = decided;
     }
@@ -89,10 +89,10 @@ export class Draft {
   }
 }
 
-function attempt<Result>(work: () => Result): Result | Error {
+function attempt<Result>(work: () => Result): Result | Error | NotFetched {
   try {
     return work();
   } catch (error) {
-    return error as Error;
+    return error as Error | NotFetched;
   }
 }

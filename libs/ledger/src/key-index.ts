@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import type { Database, Migrations } from '#database';
+import { type Database, isOutage, type Migrations } from '#database';
 import type { Commit, EventLog } from '#event-log';
 import type { Slice } from './domain/slice.js';
 import { fold } from './folding.js';
@@ -188,8 +188,10 @@ export class KeyIndex implements Projection {
     const [previous] = await this.snapshots(db, [stream]);
     const spans: KeySpan[] = [];
     const folding = { through: revision, onSpan: (span: KeySpan): unknown => spans.push(span) };
-    const state = await fold(this.log, this.slices, stream, previous, folding).catch(() => undefined);
-    // A stream that cannot be folded fails its own commands. It must not stop the index for everyone else.
+    const state = await fold(this.log, this.slices, stream, previous, folding).catch((error: unknown) => {
+      // A stream that cannot be folded fails its own commands. It must not stop the index for everyone else.
+      if (isOutage(error)) throw error;
+    });
     return state?.head.hash === hash ? { spans, state: serialize(state.snapshot()) } : undefined;
   }
 }

@@ -13,11 +13,12 @@ export function isSnapshotDue({ revision, eventCount }: Commit): boolean {
   return (revision % SNAPSHOT_EVERY) + eventCount >= SNAPSHOT_EVERY;
 }
 
-/** Interrupts a decider that recalls a key not yet fetched. Deciders are pure, so it is simply run again. */
-export class NotFetched extends Error {
-  constructor(readonly key: string) {
-    super(`The history of ${key} has not been fetched`);
-  }
+/**
+ * Interrupts a decider that recalls a key not yet fetched. Deciders are pure, so it is simply run again. It is no Error,
+ * whose stack trace would cost more than the decision.
+ */
+export class NotFetched {
+  constructor(readonly key: string) {}
 }
 
 export function brokenChain(stream: string, revision: number): Error {
@@ -84,6 +85,7 @@ export class StreamState implements StreamView {
 
   recall(key: string): readonly RecordedEvent[] {
     const events = this.history.recall(key);
+    // eslint-disable-next-line @typescript-eslint/only-throw-error -- see NotFetched
     if (!events) throw new NotFetched(key);
     return events;
   }

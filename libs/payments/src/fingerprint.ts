@@ -5,10 +5,3 @@ import type { SubjectKey } from '#vault';
 export function fingerprintOf(key: SubjectKey, fields: readonly unknown[]): string {
   return key.digest(JSON.stringify(fields)).slice(0, ID_PART_LENGTH);
 }
-
-/** What a command that takes an idempotency key returns. */
-export interface Idempotent<Result> {
-  readonly result: Result;
-  /** True when an earlier request had already made it. */
-  readonly replayed: boolean;
-}

@@ -23,7 +23,6 @@ export * from './read-models/payment-search.js';
 export * from './registration.js';
 export * from './settlement.js';
 export type * from './views.js';
-export type { Idempotent } from './fingerprint.js';
 export { recordCharge } from './domain/execution.js';
 export { recordNews } from './domain/news.js';
 export { recordRefund } from './domain/refunds.js';

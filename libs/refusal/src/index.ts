@@ -46,3 +46,9 @@ export function keyReused(): Refusal {
     'This Idempotency-Key was first used with a different request.',
   );
 }
+
+/** For the answer of a read, which throws where a decider returns. */
+export function orThrow<Value>(value: Value | Refusal): Value {
+  if (value instanceof Refusal) throw value;
+  return value;
+}

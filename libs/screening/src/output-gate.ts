@@ -4,7 +4,8 @@ import { byPosition, DETECTOR_VERSION } from '#detector';
 import type { Caller } from '#identity';
 import { Ledger, streamId } from '#ledger';
 import { Policies } from '#policy';
-import { orThrow, rootIdOf, TaskContext, unendedTask } from '#tasks';
+import { orThrow } from '#refusal';
+import { rootIdOf, TaskContext, unendedTask } from '#tasks';
 import { type Finding, tally } from './domain/findings.js';
 import { type Action, SCREENING_POLICY } from './domain/policy.js';
 import {

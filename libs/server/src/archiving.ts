@@ -15,7 +15,7 @@ import { parseCommit } from '#ledger';
 import { Refusal } from '#refusal';
 import { Clock, DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '#time';
 import { archiveStoreOf, requireArchiveStore } from './archive-store.js';
-import { Settings } from './settings.js';
+import { postgresUrl, Settings } from './settings.js';
 import { logUrlOf } from './stores.js';
 
 /** Short enough for a shutdown to wait for, and it leaves most of each minute to requests. */
@@ -28,10 +28,7 @@ export const archivingEnvironment = z.object({
     .regex(/^(\d{1,5}|never)$/, 'must be a whole number of days, or `never`')
     .default('90')
     .transform((days) => (days === 'never' ? Infinity : Number(days))),
-  ARCHIVER_URL: z
-    .string()
-    .regex(/^postgres(ql)?:\/\//, 'must start with postgres:// or postgresql://')
-    .optional(),
+  ARCHIVER_URL: postgresUrl.optional(),
 });
 
 export interface ArchiveStatus extends ArchiveTotals {

@@ -5,7 +5,7 @@ import { moveDurably, readKeyFile, writeKeyFile } from '#operations';
 import { Refusal } from '#refusal';
 import { MasterKeys, masterKeyUse, newMasterKey, rewrapVault, vaultMigrations } from '#vault';
 import type { Settings } from './settings.js';
-import { closeStores, openStores } from './stores.js';
+import { withStores } from './stores.js';
 
 export function masterKeyFile({ values }: Settings): string {
   return join(values.DATA_DIR, 'master.key');
@@ -43,17 +43,11 @@ export function loadMasterKeys(settings: Settings): MasterKeys {
 }
 
 /** Without the services, which would not start while a master key is missing. */
-export async function withVault<Result>(
-  settings: Settings,
-  work: (vault: Database) => Promise<Result>,
-): Promise<Result> {
-  const stores = await openStores(settings);
-  try {
-    await stores.vault.migrate('vault', vaultMigrations);
-    return await work(stores.vault);
-  } finally {
-    await closeStores(stores);
-  }
+export function withVault<Result>(settings: Settings, work: (vault: Database) => Promise<Result>): Promise<Result> {
+  return withStores(settings, async ({ vault }) => {
+    await vault.migrate('vault', vaultMigrations);
+    return work(vault);
+  });
 }
 
 export interface Rotation {

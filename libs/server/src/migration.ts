@@ -1,22 +1,17 @@
 import { z } from 'zod';
-import { checkpointMigrations } from '#audit';
 import { connectPostgres } from '#database';
 import { preparePostgresLog } from '#event-log';
-import { statementMigrations } from '#finance';
-import { sandboxMigrations } from '#providers';
 import { Refusal } from '#refusal';
-import { vaultMigrations } from '#vault';
-import { outboxMigrations } from '#webhooks';
 import { archivingEnvironment } from './archiving.js';
+import { migrateDurableStores } from './durable-schemas.js';
 import { openReadModels } from './projecting.js';
-import type { Settings } from './settings.js';
-import { closeStores, openStores } from './stores.js';
+import { postgresUrl, type Settings } from './settings.js';
+import { withStores } from './stores.js';
 
-const POSTGRES_URL = /^postgres(ql)?:\/\//;
 const ANSWER_TIMEOUT_MS = 30_000;
 
 const ownerEnvironment = z.object({
-  OWNER_URL: z.string().regex(POSTGRES_URL, 'must start with postgres:// or postgresql://').optional(),
+  OWNER_URL: postgresUrl.optional(),
 });
 
 interface Login {
@@ -30,17 +25,10 @@ interface Login {
 export async function migrate(settings: Settings): Promise<string | undefined> {
   const { OWNER_URL } = settings.parse(ownerEnvironment);
   const confined = OWNER_URL === undefined ? undefined : await prepareAsOwner(OWNER_URL, settings);
-  const stores = await openStores(settings);
-  try {
-    await stores.vault.migrate('vault', vaultMigrations);
-    await stores.vault.migrate('statements', statementMigrations);
-    await stores.vault.migrate('webhooks', outboxMigrations);
-    await stores.vault.migrate('signed-checkpoints', checkpointMigrations);
-    await stores.sandbox.migrate('sandbox', sandboxMigrations);
+  await withStores(settings, async (stores) => {
+    await migrateDurableStores(stores);
     await openReadModels(stores);
-  } finally {
-    await closeStores(stores);
-  }
+  });
   return confined;
 }
 
@@ -50,7 +38,7 @@ async function prepareAsOwner(ownerUrl: string, settings: Settings): Promise<str
   if (EVENT_LOG_URL === undefined || DATABASE_URL === undefined)
     throw misconfigured('OWNER_URL needs EVENT_LOG_URL and DATABASE_URL, which name the roles of the service.');
   const [owner, models] = [await loginOf(ownerUrl), await loginOf(DATABASE_URL)];
-  const log = POSTGRES_URL.test(EVENT_LOG_URL) ? await loginOf(EVENT_LOG_URL) : undefined;
+  const log = postgresUrl.safeParse(EVENT_LOG_URL).success ? await loginOf(EVENT_LOG_URL) : undefined;
   if (owner.database !== (log ?? models).database)
     throw misconfigured(`OWNER_URL must name the same database as ${log ? 'EVENT_LOG_URL' : 'DATABASE_URL'}.`);
 

@@ -1,20 +1,17 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkpointMigrations } from '#audit';
 import type { Database } from '#database';
 import { DEPLOYMENT_SUBJECT } from '#directory';
 import { copyLog, type CopyProgress } from '#event-log';
-import { statementMigrations } from '#finance';
 import { copyTables, isInUse, verifyStores, writeWhole } from '#operations';
-import { sandboxMigrations } from '#providers';
 import { Refusal } from '#refusal';
 import { requireMasterKeys, vaultMigrations, type VaultTables } from '#vault';
-import { outboxMigrations } from '#webhooks';
 import { archiveEnvironmentOfSource } from './archive-store.js';
 import { embeddedFiles } from './backups.js';
+import { migrateDurableStores } from './durable-schemas.js';
 import { loadMasterKeys } from './master-key.js';
 import { Settings } from './settings.js';
-import { closeStores, MOVED_MARKER, openStores, type Stores } from './stores.js';
+import { closeStores, MOVED_MARKER, openStores, type Stores, withStores } from './stores.js';
 
 export interface Moved {
   readonly commits: number;
@@ -32,10 +29,8 @@ export async function moveToCluster(cluster: Settings, onProgress: (progress: Co
     throw new Refusal('invalid', 'no_target', 'Set EVENT_LOG_URL and DATABASE_URL to the cluster to copy into.');
   const embedded = new Settings({ DATA_DIR: cluster.values.DATA_DIR, ...archiveEnvironmentOfSource(cluster) });
   const files = embeddedFiles(embedded);
-  const fromSource = async <Result>(work: (source: Stores) => Promise<Result>): Promise<Result> => {
-    const source = await openStores(embedded, { evenIfMoved: true });
-    return work(source).finally(() => closeStores(source));
-  };
+  const fromSource = <Result>(work: (source: Stores) => Promise<Result>): Promise<Result> =>
+    withStores(embedded, work, { evenIfMoved: true });
   const masterKeys = await fromSource(async ({ vault }) => {
     const keys = loadMasterKeys(cluster);
     await vault.migrate('vault', vaultMigrations);
@@ -45,11 +40,7 @@ export async function moveToCluster(cluster: Settings, onProgress: (progress: Co
 
   const target = await openStores(cluster, { create: true });
   try {
-    await target.vault.migrate('vault', vaultMigrations);
-    await target.vault.migrate('statements', statementMigrations);
-    await target.vault.migrate('webhooks', outboxMigrations);
-    await target.vault.migrate('signed-checkpoints', checkpointMigrations);
-    await target.sandbox.migrate('sandbox', sandboxMigrations);
+    await migrateDurableStores(target);
     const early = await fromSource(async (source) => {
       await requireOwnVault(source.vault, target.vault);
       return copyLog(source.log, target.log, onProgress);

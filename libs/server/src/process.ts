@@ -8,7 +8,7 @@ import { startLogging } from './logging.js';
 import { startOverStores } from './patience.js';
 import { createServices } from './server-module.js';
 import type { Settings } from './settings.js';
-import { closeStores, openStores, type Stores } from './stores.js';
+import { closeStores, type Stores, withStores } from './stores.js';
 
 /** Below the 30 seconds after which orchestrators kill a process. What is still open then is left to recovery. */
 const SHUTDOWN_WITHIN_MS = 25_000;
@@ -65,17 +65,15 @@ export async function runProcess(
 }
 
 /** For a command that does one thing and exits. */
-export async function withServices<Result>(
+export function withServices<Result>(
   settings: Settings,
   work: (services: INestApplicationContext) => Promise<Result>,
   { create = false }: { create?: boolean } = {},
 ): Promise<Result> {
   startLogging(settings);
-  const stores = await openStores(settings, { create });
-  try {
+  const serve = async (stores: Stores): Promise<Result> => {
     const services = await createServices(stores, settings);
-    return await work(services).finally(() => services.close());
-  } finally {
-    await closeStores(stores);
-  }
+    return work(services).finally(() => services.close());
+  };
+  return withStores(settings, serve, { create });
 }

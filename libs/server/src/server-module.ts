@@ -8,7 +8,6 @@ import {
 import { NestFactory } from '@nestjs/core';
 import { CqrsModule } from '@nestjs/cqrs';
 import {
-  checkpointMigrations,
   checkpointEnvironment,
   CheckpointSchedule,
   CheckpointStore,
@@ -18,18 +17,19 @@ import {
 import { Sources } from '#connectors';
 import { Deployment } from '#directory';
 import { EventLog } from '#event-log';
-import { statementMigrations, StatementStore } from '#finance';
+import { StatementStore } from '#finance';
 import { Links, Signer, signInEnvironment, SignInOptions } from '#identity';
 import { Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
 import { ObservedLedger, openSpans, operationsEnvironment, OperationsOptions } from '#operations';
 import { Policies } from '#policy';
-import { Providers, SandboxBooks, sandboxMigrations, SandboxProvider } from '#providers';
+import { Providers, SandboxBooks, SandboxProvider } from '#providers';
 import { LocalModel, modelEnvironment, openModel } from '#screening';
 import { Clock } from '#time';
-import { type MasterKeys, Vault, vaultMigrations } from '#vault';
-import { Destinations, Outbox, outboxMigrations, webhooksEnvironment } from '#webhooks';
+import { type MasterKeys, Vault } from '#vault';
+import { Destinations, Outbox, webhooksEnvironment } from '#webhooks';
 import { configuredProviders } from './configured-providers.js';
 import { configuredSources } from './configured-sources.js';
+import { migrateDurableStores } from './durable-schemas.js';
 import { erasureProviders } from './erasure.js';
 import { Jobs } from './jobs.js';
 import { loadMasterKeys } from './master-key.js';
@@ -57,11 +57,7 @@ export class ServerModule implements OnModuleInit {
     const { clock = new Clock(), masterKeys = loadMasterKeys(settings) } = standIns;
     const books = new SandboxBooks(stores.sandbox);
     const providers = standIns.providers ?? configuredProviders(settings, new SandboxProvider(books, clock));
-    await stores.vault.migrate('vault', vaultMigrations);
-    await stores.vault.migrate('statements', statementMigrations);
-    await stores.vault.migrate('webhooks', outboxMigrations);
-    await stores.vault.migrate('signed-checkpoints', checkpointMigrations);
-    await stores.sandbox.migrate('sandbox', sandboxMigrations);
+    await migrateDurableStores(stores);
     const { index, models } = await openReadModels(stores);
     const options = new OperationsOptions(settings.parse(operationsEnvironment));
     const spans = await openSpans(options);

@@ -17,6 +17,7 @@ const urlOf = (...schemes: string[]): z.ZodString =>
       (url) => schemes.some((scheme) => url.startsWith(`${scheme}://`)),
       `must start with ${schemes.join(':// or ')}://`,
     );
+export const postgresUrl = urlOf('postgres', 'postgresql');
 
 const schema = z
   .object({
@@ -33,7 +34,7 @@ const schema = z
     PUBLIC_URL: baseUrl.optional(),
     PAGES_URL: baseUrl.optional(),
     EVENT_LOG_URL: urlOf('postgres', 'postgresql', 'esdb', 'esdb+discover').optional(),
-    DATABASE_URL: urlOf('postgres', 'postgresql').optional(),
+    DATABASE_URL: postgresUrl.optional(),
     REDIS_URL: urlOf('redis', 'rediss').optional(),
     MASTER_KEY: masterKey.optional(),
     MASTER_KEY_OTHER: masterKey.optional(),

@@ -80,3 +80,16 @@ export async function openStores(settings: Settings, opening: Opening = {}): Pro
 export async function closeStores({ log, readModels, vault, sandbox }: Stores): Promise<void> {
   await Promise.all([log, readModels, vault, sandbox].map((store) => store.close()));
 }
+
+export async function withStores<Result>(
+  settings: Settings,
+  work: (stores: Stores) => Promise<Result>,
+  opening?: Opening,
+): Promise<Result> {
+  const stores = await openStores(settings, opening);
+  try {
+    return await work(stores);
+  } finally {
+    await closeStores(stores);
+  }
+}

@@ -18,11 +18,6 @@ export interface NamedTask {
   readonly origin: Origin;
 }
 
-export interface Repeatable<Result> {
-  readonly result: Result;
-  readonly replayed: boolean;
-}
-
 export function digestOf({ key }: Owner, text: string): string {
   return key.digest(text).slice(0, ID_PART_LENGTH);
 }

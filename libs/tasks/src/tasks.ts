@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { Deployment, Operations, Users } from '#directory';
 import type { Caller } from '#identity';
-import { type Command, Ledger, type StreamView } from '#ledger';
-import { notFound, Refusal } from '#refusal';
+import { type Command, type Idempotent, Ledger, type StreamView } from '#ledger';
+import { notFound, orThrow, Refusal } from '#refusal';
 import { toIso } from '#time';
 import { appendWords, endTask, type Narrowing, openSubTask, openTask, renewToken } from './domain/lifecycle.js';
-import { orThrow, unendedTask } from './domain/live-task.js';
+import { unendedTask } from './domain/live-task.js';
 import {
   findTask,
   ORGANISATION_KEY,
@@ -19,7 +19,7 @@ import {
   taskStatus,
   type Turn,
 } from './domain/task.js';
-import { digestOf, type Owner, type Repeatable, scopedKey, TaskContext } from './task-context.js';
+import { digestOf, type Owner, scopedKey, TaskContext } from './task-context.js';
 import { TaskTokens } from './task-tokens.js';
 
 export const DEFAULT_TASK_SECONDS = 3_600;
@@ -68,7 +68,7 @@ export class Tasks {
     private readonly ledger: Ledger,
   ) {}
 
-  async open(request: TaskRequest, key: string | undefined, caller: Caller): Promise<Repeatable<TaskWithToken>> {
+  async open(request: TaskRequest, key: string | undefined, caller: Caller): Promise<Idempotent<TaskWithToken>> {
     const { userId, agentId, purpose, fields, mounts = [], utterance, traceId = caller.traceId } = request;
     const owner = await (userId === undefined ? this.context.owner(ORGANISATION_KEY) : this.users.byId(userId));
     const taskId = this.deployment.idFor(TASK_ID.prefix, owner.userKey, key ?? randomUUID());
@@ -94,7 +94,7 @@ export class Tasks {
     key: string | undefined,
     caller: Caller,
     notAfter: number = Infinity,
-  ): Promise<Repeatable<TaskWithToken>> {
+  ): Promise<Idempotent<TaskWithToken>> {
     const { principal } = caller;
     const { owner, task, origin } = await this.context.named(parentId, caller);
     const { agentId = task.agentId, audience, tokenSeconds, ...wanted } = request;
@@ -135,7 +135,7 @@ export class Tasks {
     utterance: string,
     key: string | undefined,
     caller: Caller,
-  ): Promise<Repeatable<TaskView>> {
+  ): Promise<Idempotent<TaskView>> {
     const { owner, task, origin } = await this.context.named(taskId, caller);
     const turn = this.turn(owner, `${rootIdOf(task)} ${key ?? randomUUID()}`, utterance);
     const input = { ...this.context.ref({ taskId }), turn, isKeyed: key !== undefined };
@@ -179,7 +179,7 @@ export class Tasks {
     command: Omit<Command<Input>, 'stream'>,
     tokenSeconds: number | undefined,
     notAfter: number = Infinity,
-  ): Promise<Repeatable<TaskWithToken>> {
+  ): Promise<Idempotent<TaskWithToken>> {
     const { task, view, replayed } = await this.ledger.transact(
       { ...command, stream: owner.stream },
       (stream, events) => {

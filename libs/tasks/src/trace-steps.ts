@@ -2,11 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { Deployment } from '#directory';
 import { type Caller, type IdKind, ownerOf, type Warrant } from '#identity';
-import { Ledger } from '#ledger';
-import { notFound } from '#refusal';
-import { orThrow } from './domain/live-task.js';
+import { type Idempotent, Ledger } from '#ledger';
+import { notFound, orThrow } from '#refusal';
 import { findStep, readStep, recordStep, type Step, traceOfStep } from './domain/steps.js';
-import { digestOf, type Repeatable, TaskContext } from './task-context.js';
+import { digestOf, TaskContext } from './task-context.js';
 
 const STEP_ID: IdKind = { prefix: 'stp', subject: 'trace_step' };
 
@@ -39,7 +38,7 @@ export class TraceSteps {
     request: StepRequest,
     key: string | undefined,
     caller: Caller,
-  ): Promise<Repeatable<StepView>> {
+  ): Promise<Idempotent<StepView>> {
     const { kind, sources = [], model, text, reason } = request;
     const { owner, origin } = await this.context.named(taskId, caller);
     const stepId = this.deployment.idFor(STEP_ID.prefix, owner.userKey, `${taskId} ${key ?? randomUUID()}`);

@@ -1,6 +1,6 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import type { Idempotent } from '#payments';
+import type { Idempotent } from '#ledger';
 import { Refusal } from '#refusal';
 import { requestOf } from './access.js';
 

@@ -26,14 +26,9 @@ async function withLog<Result>(
   flags: Flags,
   work: (log: TieredLog, settings: Settings) => Promise<Result>,
 ): Promise<Result> {
-  const { closeStores, openStores, tiered } = await import('#server');
+  const { tiered, withStores } = await import('#server');
   const settings = await settingsFrom(flags);
-  const stores = await openStores(settings);
-  try {
-    return await work(tiered(stores.log), settings);
-  } finally {
-    await closeStores(stores);
-  }
+  return withStores(settings, ({ log }) => work(tiered(log), settings));
 }
 
 async function run(flags: Flags): Promise<void> {

@@ -26,15 +26,10 @@ async function withReadModels(
   flags: DeploymentFlags,
   work: (models: ReadModels, log: EventLog) => Promise<void>,
 ): Promise<void> {
-  const { closeStores, openReadModels, openStores, startLogging } = await import('#server');
+  const { openReadModels, startLogging, withStores } = await import('#server');
   const settings = await settingsFrom(flags);
   startLogging(settings);
-  const stores = await openStores(settings);
-  try {
-    await work((await openReadModels(stores)).models, stores.log);
-  } finally {
-    await closeStores(stores);
-  }
+  await withStores(settings, async (stores) => work((await openReadModels(stores)).models, stores.log));
 }
 
 async function rebuild(models: ReadModels, log: EventLog, names: readonly string[]): Promise<void> {

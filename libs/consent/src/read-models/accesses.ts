@@ -4,8 +4,8 @@ import { type Page, pagedByTime, type PageRequest, type TimeRange } from '#datab
 import { Directory, type Language } from '#directory';
 import { type Caller, ownerOf, type Warrant } from '#identity';
 import { Ledger, matching, ReadModels } from '#ledger';
-import { notFound, Refusal } from '#refusal';
-import { ORGANISATION_KEY, orThrow, TaskContext } from '#tasks';
+import { notFound, orThrow, Refusal } from '#refusal';
+import { ORGANISATION_KEY, TaskContext } from '#tasks';
 import { toIso } from '#time';
 import { Vault } from '#vault';
 import { AccessPolicies } from '../access-policies.js';

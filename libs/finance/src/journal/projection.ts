@@ -133,20 +133,22 @@ function entryRow(entry: Entry, id: number, at: number, date: string, era: numbe
   };
 }
 
+/** Of one day's like entries, by subject. */
+type Sums = Record<SumRow['dimension'], Map<string, SumRow>>;
+
 function sumsOf(rows: readonly EntryRow[]): SumRow[] {
-  const groups = new Map<string, Record<SumRow['dimension'], Map<string, SumRow>>>();
+  const groups = new Map<string, Sums>();
   const sums: SumRow[] = [];
   for (const { book, date, currency, kind, debit, credit, amount_minor, merchant_id, agent_id, user_key } of rows) {
     const key = `${book} ${date} ${currency} ${kind} ${debit} ${credit}`;
-    const group = groups.get(key) ?? { day: new Map(), merchant: new Map(), agent: new Map(), user: new Map() };
+    const group: Sums = groups.get(key) ?? { day: new Map(), merchant: new Map(), agent: new Map(), user: new Map() };
     groups.set(key, group);
     const add = (dimension: SumRow['dimension'], subject: string | null): void => {
       if (subject === null) return;
-      const bySubject: Map<string, SumRow> = group[dimension];
-      let sum = bySubject.get(subject);
+      let sum = group[dimension].get(subject);
       if (!sum) {
         sum = { book, dimension, subject, date, currency, kind, debit, credit, entries: 0, amount_minor: 0 };
-        bySubject.set(subject, sum);
+        group[dimension].set(subject, sum);
         sums.push(sum);
       }
       sum.entries++;

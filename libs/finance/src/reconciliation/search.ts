@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
-import { given, mapPage, type Page, paged, type PageRequest, type TimeRange } from '#database';
+import { given, invalidCursor, mapPage, type Page, paged, type PageRequest, type TimeRange } from '#database';
 import { ID_PART_LENGTH, Ledger, ReadModels, streamId } from '#ledger';
 import { PAYMENT_ID } from '#payments';
-import { Refusal } from '#refusal';
 import type { Break, BreakKind, BreakStatus } from './domain/breaks.js';
 import { getStatement, type Run, RUNS_STREAM, type Statement } from './domain/runs.js';
 import { reconciliationProjection, type ReconciliationTables } from './read-model.js';
@@ -68,8 +67,7 @@ export class ReconciliationSearch {
     const db = await this.models.fresh(reconciliationProjection);
     const fetch = (after: string, limit: number): Promise<{ at: number; id: string; state: string }[]> => {
       const [, at, id] = /^(\d{1,16}) (\w+)$/.exec(after) ?? [];
-      if (id === undefined)
-        throw new Refusal('invalid', 'invalid_cursor', 'The cursor is not one that this list gave out.');
+      if (id === undefined) throw invalidCursor();
       return db
         .tables<ReconciliationTables>()
         .selectFrom(table)

@@ -58,3 +58,10 @@ export interface Decider<Input, Event extends DomainEvent = DomainEvent> {
   /** For replay, where the input is more than its JSON: makes it again from what the commit recorded. */
   restore?(recorded: never, past: Past): object;
 }
+
+/** What a command that takes an idempotency key returns. */
+export interface Idempotent<Result> {
+  readonly result: Result;
+  /** True when an earlier request had already made it. */
+  readonly replayed: boolean;
+}

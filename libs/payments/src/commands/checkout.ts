@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Users } from '#directory';
 import { type Caller, ownerOf, Signer } from '#identity';
-import { Ledger } from '#ledger';
+import { type Idempotent, Ledger } from '#ledger';
 import type { Failed, Succeeded } from '#providers';
 import { Refusal } from '#refusal';
 import { SECOND_MS, toIso } from '#time';
@@ -11,7 +11,7 @@ import type { Shown } from '../domain/confirm.js';
 import { getPayment, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
 import { getRefund } from '../domain/refunds.js';
 import { FactFinder } from '../fact-finder.js';
-import { fingerprintOf, type Idempotent } from '../fingerprint.js';
+import { fingerprintOf } from '../fingerprint.js';
 import { type PaymentView, Presenter, type RefundView } from '../views.js';
 
 const TOKEN_TYPE = 'payment-authorization+jwt';

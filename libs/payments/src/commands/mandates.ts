@@ -1,11 +1,11 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Directory, Users } from '#directory';
 import { type Caller, Factors, ownerOf, type Proof, type UserCaller } from '#identity';
-import { Ledger } from '#ledger';
+import { type Idempotent, Ledger } from '#ledger';
 import { scopedKey, TaskContext } from '#tasks';
 import { MANDATE_ID } from '../domain/history.js';
 import { endMandate, getMandate, grantMandate, type MandateTerms, proposeMandate } from '../domain/mandates.js';
-import { fingerprintOf, type Idempotent } from '../fingerprint.js';
+import { fingerprintOf } from '../fingerprint.js';
 import { type Parties, PartyFinder } from '../parties.js';
 import { type MandateView, Presenter } from '../views.js';
 

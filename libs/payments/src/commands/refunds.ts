@@ -1,7 +1,7 @@
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Users } from '#directory';
 import { asActor, type Caller, ownerOf } from '#identity';
-import { type DomainEvent, Ledger, type StreamView } from '#ledger';
+import { type DomainEvent, type Idempotent, Ledger, type StreamView } from '#ledger';
 import { Refusal } from '#refusal';
 import { scopedKey, TaskContext } from '#tasks';
 import { getPayment, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
@@ -14,7 +14,7 @@ import {
   requestRefund,
 } from '../domain/refunds.js';
 import { FactFinder } from '../fact-finder.js';
-import { fingerprintOf, type Idempotent } from '../fingerprint.js';
+import { fingerprintOf } from '../fingerprint.js';
 import { Settlement } from '../settlement.js';
 import { Presenter, type RefundView } from '../views.js';
 

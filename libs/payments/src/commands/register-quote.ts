@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Directory, Users } from '#directory';
 import type { Caller } from '#identity';
-import { Ledger } from '#ledger';
+import { type Idempotent, Ledger } from '#ledger';
 import type { Money } from '#money';
 import { toIso } from '#time';
 import { QUOTE_ID } from '../domain/history.js';
 import { findQuote, registerQuote } from '../domain/quotes.js';
-import { fingerprintOf, type Idempotent } from '../fingerprint.js';
+import { fingerprintOf } from '../fingerprint.js';
 
 const DEFAULT_VALID_SECONDS = 30 * 60;
 

@@ -1,10 +1,9 @@
 import type { StreamView } from '#ledger';
-import { Refusal } from '#refusal';
+import { orThrow, Refusal } from '#refusal';
 import {
   findTask,
   isWithin,
   liveTask,
-  orThrow,
   rootIdOf,
   type Task,
   type TaskClaim,

@@ -59,9 +59,3 @@ export function liveTask(stream: StreamView, claim: TaskClaim): LiveTask | Refus
   const roles = agents[0].roles.filter((role) => agents.every((agent) => agent.roles.includes(role)));
   return whatStops(stream, agents) ?? { ...task, agent: { ...agents[0], roles }, agents };
 }
-
-/** For the answer of a read, which throws where a decider returns. */
-export function orThrow<Value>(value: Value | Refusal): Value {
-  if (value instanceof Refusal) throw value;
-  return value;
-}
