@@ -43,6 +43,17 @@ async function soakOneMinute(minute: number): Promise<void> {
   );
 }
 
+/** After a restart each user's first payment loads their state. Three rounds reach nearly all of them. */
+async function loadUsers(): Promise<void> {
+  const rates: number[] = [];
+  while (rates.length < ROUNDS) {
+    const { perSecond, executed } = await measure(large, ROUND_SECONDS);
+    payments += executed;
+    rates.push(Math.round(perSecond));
+  }
+  console.log(`Straight after the restart, by round of ${ROUND_SECONDS} s: ${rates.join(', ')} a second`);
+}
+
 /** In interleaved rounds, after one to warm up. */
 async function compare(
   subject: string,
@@ -77,6 +88,8 @@ try {
   const files = readdirSync(service.data).filter((file) => file.endsWith('.db'));
   console.log(`${payments * EVENTS_PER_PAYMENT} events. Bytes a payment: ${files.map(bytesEach).join(', ')}`);
   console.log(`Ready after ${Math.round(await millisecondsOf(() => service.start()))} ms`);
+
+  await loadUsers();
 
   const empty = await startCountersign('empty', {}, USERS);
   contenders.push(empty);

@@ -19,7 +19,7 @@ const COLLECTOR_FLAGS = [
   // Objects of requests in flight look long-lived. Made in the old generation, they keep all that they touch alive.
   '--no-allocation-site-pretenuring',
   // On a machine with much memory, the heap would otherwise grow to four times what is live.
-  '--heap-growing-percent=50',
+  '--heap-growing-percent=40',
 ];
 
 export interface Started {

@@ -7,7 +7,7 @@ import { eraAfter } from './eras.js';
 import type { Projection } from './projection.js';
 
 /** Few enough to stay in the processor's cache from one projection to the next, and to be garbage before a collection. */
-const PAGE_COMMITS = 1_000;
+const PAGE_COMMITS = 500;
 /** About the longest that a query waits for a batch, and that another writer waits for the database. */
 export const MAX_BATCH_MS = 1_000;
 /** How long a batch may stay open for each commit in it. Under a light load, it thus closes at once. */

@@ -23,7 +23,7 @@ function openAftermath(stream: StreamView): Obstacle[] {
 export const paymentsErasure: ErasureHook = {
   erases: 'payments',
   obstacles: (stream) => [
-    ...[...stream.state(spendingSlice).unsettled.keys()].map((id): Obstacle => ({ code: 'unsettled_payment', id })),
+    ...stream.state(spendingSlice).unsettled.map(({ paymentId: id }): Obstacle => ({ code: 'unsettled_payment', id })),
     ...openAftermath(stream),
   ],
 

@@ -1,6 +1,7 @@
 import { type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { MINUTE_MS } from '#time';
 import type { Intent, PaymentEvent } from './events.js';
+import { settle, type Unsettled } from './unsettled.js';
 
 const DUPLICATE_WINDOW_MS = 10 * MINUTE_MS;
 
@@ -20,7 +21,7 @@ interface Sightings extends Omit<Likeness, 'amountMinor'> {
 
 interface Recent {
   waiting: Map<string, Likeness & { expiresAt: number }>;
-  unsettled: Map<string, Likeness>;
+  unsettled: Unsettled<Likeness>;
   paid: Sightings[];
   declined: Sightings[];
 }
@@ -38,7 +39,7 @@ export const recentSlice: Slice<Recent, PaymentEvent> = {
   name: 'recent-payments',
   version: 5,
   streams: USER_STREAMS,
-  initial: () => ({ waiting: new Map(), unsettled: new Map(), paid: [], declined: [] }),
+  initial: () => ({ waiting: new Map(), unsettled: [], paid: [], declined: [] }),
   evolve({ waiting, unsettled, paid, declined }, event, at) {
     switch (event.type) {
       case 'ConfirmationRequested':
@@ -56,16 +57,15 @@ export const recentSlice: Slice<Recent, PaymentEvent> = {
         waiting.delete(event.paymentId);
         break;
       case 'PaymentAuthorized':
-        unsettled.set(event.paymentId, likenessOf(event));
+        unsettled.push({ paymentId: event.paymentId, ...likenessOf(event) });
         break;
       case 'Executed':
         // From now, not from its authorization: an agent that waited long, or was told that it failed, is about to try again.
-        sight(paid, unsettled.get(event.paymentId) ?? likenessOf(event), at);
-        unsettled.delete(event.paymentId);
+        sight(paid, settle(unsettled, event.paymentId) ?? likenessOf(event), at);
         break;
       case 'ExecutionFailed':
       case 'PaymentCancelled':
-        unsettled.delete(event.paymentId);
+        settle(unsettled, event.paymentId);
         waiting.delete(event.paymentId);
         break;
       default:
@@ -120,8 +120,7 @@ export function mayBeDuplicate(stream: StreamView, intent: Intent): boolean {
   const { waiting, unsettled, paid } = stream.state(recentSlice);
   const likeness = likenessOf(intent);
   const isLike = (other: Likeness): boolean => other.amountMinor === likeness.amountMinor && mayBeSame(other, likeness);
-  if (hasRecentLike(paid, likeness, stream.now)) return true;
-  for (const other of unsettled.values()) if (isLike(other)) return true;
+  if (hasRecentLike(paid, likeness, stream.now) || unsettled.some(isLike)) return true;
   for (const [paymentId, other] of waiting)
     if (paymentId !== intent.paymentId && stream.now < other.expiresAt && isLike(other)) return true;
   return false;

@@ -133,7 +133,10 @@ const HARD_RULES: readonly Rule[] = [
   withinVelocity('minute_velocity_exceeded', 'minute', 'perMinute'),
   withinVelocity('day_velocity_exceeded', 'day', 'perDay'),
   ({ stream }) =>
-    stream.state(spendingSlice).unsettled.size >= MAX_UNSETTLED && { code: 'too_many_unsettled', count: MAX_UNSETTLED },
+    stream.state(spendingSlice).unsettled.length >= MAX_UNSETTLED && {
+      code: 'too_many_unsettled',
+      count: MAX_UNSETTLED,
+    },
   ({ stream, intent }) => intent.quoteId !== undefined && faultOfQuote(stream, intent, intent.quoteId),
   ({ stream, intent }) =>
     (mayBeDuplicate(stream, intent) || mayBeRetypedOrder(stream, intent)) && { code: 'possible_duplicate' },

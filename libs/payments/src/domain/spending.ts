@@ -2,6 +2,7 @@ import { type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledg
 import type { Money } from '#money';
 import { MINUTE_MS } from '#time';
 import type { LostChargeFound, PaymentAuthorized, PaymentEvent } from './events.js';
+import { settle, type Unsettled } from './unsettled.js';
 import type { Window } from './windows.js';
 
 /** By currency. Every cached user holds six of these, and a Map takes four times the room. */
@@ -29,8 +30,8 @@ interface Spending {
   minute: Usage;
   day: Usage;
   month: Usage;
-  /** By payment: what to give back should it fail. */
-  unsettled: Map<string, Hold>;
+  /** What to give back should it fail. */
+  unsettled: Unsettled<Hold>;
   paidMerchants: Set<string>;
   lastConfirmedAt?: number;
 }
@@ -49,7 +50,7 @@ export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
     minute: unused(0),
     day: unused(0),
     month: unused(0),
-    unsettled: new Map(),
+    unsettled: [],
     paidMerchants: new Set(),
   }),
   evolve(spending, event, at) {
@@ -68,7 +69,7 @@ export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
         break;
       case 'Executed':
         spending.paidMerchants.add(event.merchantId);
-        if (!spending.unsettled.delete(event.paymentId)) {
+        if (!settle(spending.unsettled, event.paymentId)) {
           // It was given back when the provider first said that it had failed, and with it went the record of
           // whether the user was asked. So it also uses up the automatic allowance.
           const automatic = event.mandateId === undefined;
@@ -78,9 +79,8 @@ export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
         break;
       case 'ExecutionFailed':
       case 'PaymentCancelled': {
-        const hold = spending.unsettled.get(event.paymentId);
+        const hold = settle(spending.unsettled, event.paymentId);
         if (hold) spend(spending, hold, -1);
-        spending.unsettled.delete(event.paymentId);
         break;
       }
       default:
@@ -106,13 +106,14 @@ function authorize(
   }
   if (spending.month.endsAt !== month.endsAt) spending.month = unused(month.endsAt, month);
   const hold = {
+    paymentId,
     amountMinor,
     currency,
     automatic: tier === 'auto' && mandateId === undefined,
     dayEndsAt: day.endsAt,
     monthEndsAt: month.endsAt,
   };
-  spending.unsettled.set(paymentId, hold);
+  spending.unsettled.push(hold);
   spend(spending, hold, 1);
 }
 

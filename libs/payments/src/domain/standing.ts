@@ -69,7 +69,7 @@ export function paymentStanding(stream: StreamView, operating: OperatingFacts): 
       monthMinor: month.spentMinor[currency] ?? 0,
     })),
     waitingPaymentIds: waitingIds(stream),
-    unsettledPaymentIds: [...stream.state(spendingSlice).unsettled.keys()],
+    unsettledPaymentIds: stream.state(spendingSlice).unsettled.map(({ paymentId }) => paymentId),
     mandates: [...stream.state(mandatesSlice).byId.values()].map((each) => mandateStanding(stream, each, operating)),
   };
 }
