@@ -6,7 +6,10 @@ import { millisecondsOf } from './support/figures.js';
 
 const PAGE_COMMITS = 10_000;
 
-const { values: options } = parseArgs({ options: { payments: { type: 'string', default: '100000' } } });
+// With fifty payments each, every user's stream is also folded for its snapshots.
+const { values: options } = parseArgs({
+  options: { payments: { type: 'string', default: '100000' }, users: { type: 'string', default: '2000' } },
+});
 
 async function countEvents(file: string): Promise<number> {
   const log = new SqliteLog(file);
@@ -19,7 +22,7 @@ async function countEvents(file: string): Promise<number> {
   return events;
 }
 
-const contender = await startCountersign('embedded', {}, 10_000);
+const contender = await startCountersign('embedded', {}, Number(options.users));
 try {
   const { service } = contender;
   let payments = 0;
