@@ -39,7 +39,7 @@ const PAGE_COMMITS = 500;
 export async function* streamPages(
   log: EventLog,
   stream: string,
-  fromRevision: number,
+  fromRevision = 0,
   lastRevision: number = Infinity,
 ): AsyncGenerator<StoredCommit[]> {
   for (let from = fromRevision; from <= lastRevision;) {
@@ -50,5 +50,7 @@ export async function* streamPages(
     yield page;
     if (page.length < limit) return;
     from = last.revision + last.eventCount;
+    // SQLite answers without ever leaving the thread, which may have requests to serve.
+    await new Promise((resolve) => setImmediate(resolve));
   }
 }

@@ -22,7 +22,7 @@ export class SettlementJob implements Job {
   ) {}
 
   async *due(now: number): AsyncIterable<string> {
-    if (!this.operations.isPaused) yield* dueWork(this.models.db, 'settlement', now);
+    if (!this.operations.isPaused) yield* dueWork(this.models, 'settlement', now);
   }
 
   run(id: string): Promise<JobResult> {
@@ -43,7 +43,7 @@ export class ExpiryJob implements Job {
   ) {}
 
   due(now: number): AsyncIterable<string> {
-    return dueWork(this.models.db, 'expiry', now);
+    return dueWork(this.models, 'expiry', now);
   }
 
   async run(paymentId: string): Promise<JobResult> {

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { type EventLog, streamPages } from '#event-log';
 import { type Actor, type CommitContext, parseCommit } from '#ledger';
 import type { Rollout } from './domain/rollout.js';
@@ -42,7 +41,6 @@ export class PolicyHistory {
     for await (const page of streamPages(log, policySlice.streams, 0)) {
       for (const { stored, context, events } of page.map(parseCommit))
         for (const event of events) history.take(event as VersionEvent, context, stored.position);
-      await setImmediate();
     }
     return history;
   }

@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Readable } from 'node:stream';
 import { profileSlice, type User, Users } from '#directory';
-import { EventLog, type StoredCommit } from '#event-log';
+import { EventLog, type StoredCommit, streamPages } from '#event-log';
 import { Breaks, ReconciliationSearch } from '#finance';
 import { type DomainEvent, Ledger, type Origin, parseCommit } from '#ledger';
 import { toIso } from '#time';
 import { type SubjectKey, Vault } from '#vault';
-import { historyPages } from '../history-pages.js';
 import { type EventFields, SEALED_FIELDS } from '../sealed-fields.js';
 import { type OwnRequest, recordExport } from './domain/erasure.js';
 
@@ -51,7 +50,7 @@ export class UserExport {
   ): AsyncGenerator<string> {
     yield `${JSON.stringify(head).slice(0, -1)},"events":[`;
     let separator = '\n';
-    for await (const page of historyPages(this.log, stream)) {
+    for await (const page of streamPages(this.log, stream)) {
       // Asked for again with each page, so that an erasure stops a download that is under way.
       const key = await this.vault.get(userKey);
       const commits = page.filter(({ revision }) => revision < untilRevision);

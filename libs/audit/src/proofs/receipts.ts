@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { GRANT_ID, REQUEST_ID, requestIdOf } from '#consent';
-import { EventLog, type StoredCommit } from '#event-log';
+import { EventLog, type StoredCommit, streamPages } from '#event-log';
 import { Ledger, parseCommit, userKeyOfId, userStream } from '#ledger';
 import { MANDATE_ID, PAYMENT_ID } from '#payments';
 import { type Receipt, signStatement } from '#proofs';
 import { notFound, Refusal } from '#refusal';
-import { historyPages } from '../history-pages.js';
 import { type Backlog, diverged } from './log-tree.js';
 import { basisOf, Notary } from './notary.js';
 
@@ -62,7 +61,7 @@ export class Receipts {
         (event) => event.type.startsWith('Mandate') && 'mandateId' in event && event.mandateId === id,
       );
     const commits: StoredCommit[] = [];
-    for await (const page of historyPages(this.log, stream, revision)) commits.push(...page.filter(isAbout));
+    for await (const page of streamPages(this.log, stream, revision)) commits.push(...page.filter(isAbout));
     return commits;
   }
 

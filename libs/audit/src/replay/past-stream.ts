@@ -1,7 +1,6 @@
-import type { EventLog, StoredCommit } from '#event-log';
+import { type EventLog, type StoredCommit, streamPages } from '#event-log';
 import type { CommitContext, DomainEvent, Immutable, RecordedEvent, Slice } from '#ledger';
 import type { Stage } from '#policy';
-import { historyPages } from '../history-pages.js';
 import { FiledEvents } from './filed-events.js';
 
 /** A stream folded from its first event, with no snapshot, cache or index to trust. */
@@ -58,7 +57,7 @@ export class PastStream implements Stage {
     end: () => Result | Promise<Result>,
   ): Promise<Result> {
     try {
-      for await (const page of historyPages(log, this.name)) if (!page.every(visit)) break;
+      for await (const page of streamPages(log, this.name)) if (!page.every(visit)) break;
       return await end();
     } finally {
       this.filed.close();

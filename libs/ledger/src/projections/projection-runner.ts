@@ -51,7 +51,7 @@ export class ProjectionRunner {
   async rebuild(projections: readonly Projection[], onProgress?: (share: number) => void): Promise<void> {
     for (const projection of projections) await this.models.reset(projection);
     for (;;) {
-      const applied = await this.step();
+      await this.step();
       for (const { name } of projections) {
         const failure = this.failures.get(name);
         if (failure && !isOutage(failure.error))
@@ -62,7 +62,8 @@ export class ProjectionRunner {
       );
       onProgress?.(Math.min(1, ...open.map(({ position, rebuild_until }) => position / (rebuild_until + 1))));
       if (open.length === 0) return this.handOver();
-      if (applied === 0) await pause(IDLE_MS);
+      // Also after a batch, so that another process can get at the database.
+      await pause(IDLE_MS);
     }
   }
 

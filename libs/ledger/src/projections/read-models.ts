@@ -67,6 +67,10 @@ export class ReadModels {
     throw unavailable('read_model_behind', `The ${name} read model is behind the log. Commands still work.`);
   }
 
+  async isRebuilding({ name }: Pick<Projection, 'name'>): Promise<boolean> {
+    return (await this.checkpoints()).some((checkpoint) => checkpoint.name === name && isRebuilding(checkpoint));
+  }
+
   async status(): Promise<ProjectionStatus[]> {
     return (await this.checkpoints()).map((checkpoint) => ({
       name: checkpoint.name,

@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '#database';
-import { type Projection, type RecordedCommit, rowsWith, slotOf, userKeyOfStream } from '#ledger';
+import { type Projection, type ReadModels, type RecordedCommit, rowsWith, slotOf, userKeyOfStream } from '#ledger';
 import { checkoutDueAt, isExternal } from '../domain/checkout.js';
 import type { PaymentEvent } from '../domain/events.js';
 import type { FiledEvent } from '../domain/history.js';
@@ -199,9 +199,11 @@ function openRows(payment: Payment, position: number): OpenRow[] {
 }
 
 /** The ids of a job's work that is due, oldest first. */
-export async function* dueWork(db: Database, job: JobName, now: number): AsyncGenerator<string> {
+export async function* dueWork(models: ReadModels, job: JobName, now: number): AsyncGenerator<string> {
+  // What a half-built model calls open has mostly long been settled, and finding that out would read whole streams.
+  if (await models.isRebuilding(paymentsProjection)) return;
   for (let after: Pick<OpenRow, 'due_at' | 'id'> | undefined = { due_at: -1, id: '' }; after;) {
-    const page: Pick<OpenRow, 'due_at' | 'id'>[] = await db
+    const page: Pick<OpenRow, 'due_at' | 'id'>[] = await models.db
       .tables<PaymentTables>()
       .selectFrom('open_work')
       .select(['due_at', 'id'])

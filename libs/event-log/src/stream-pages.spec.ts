@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { EMPTY_HEAD, headAfter, nextCommit, openEventLog } from '#event-log';
+import { EMPTY_HEAD, headAfter, nextCommit, openEventLog, streamPages } from './index.js';
 import { scratchFolder } from '../../../test/support/scratch.js';
-import { historyPages } from './history-pages.js';
 
 it('lets other work run between the pages of a long stream', async () => {
   const folder = scratchFolder();
@@ -15,7 +14,7 @@ it('lets other work run between the pages of a long stream', async () => {
     });
     await log.append(commits);
     const order: unknown[] = [];
-    for await (const page of historyPages(log, 'user-a'))
+    for await (const page of streamPages(log, 'user-a'))
       if (order.push(page.length) === 1) setImmediate(() => order.push('other work'));
     expect(order).toEqual([500, 'other work', 1]);
   } finally {
