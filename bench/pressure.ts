@@ -29,11 +29,12 @@ try {
   await contender.caughtUp();
   await contender.audit(Object.values(results).reduce((sum, { executed }) => sum + executed, flooded.executed));
   console.log(`Capacity ${Math.round(capacity)} payments a second; ${seconds} s at each share of it`);
-  const rows = Object.entries(results).map(([offered, { medianMs, p99Ms, ...counts }]) => ({
+  const rows = Object.entries(results).map(([offered, { medianMs, p99Ms, sentP99Ms, ...counts }]) => ({
     offered,
     ...counts,
     'median ms': Number(medianMs.toFixed(1)),
     'p99 ms': Number(p99Ms.toFixed(1)),
+    'p99 once sent': Number(sentP99Ms.toFixed(1)),
   }));
   console.table(rows);
   console.log(`The flood, on ${FLOOD_CONNECTIONS} connections: ${flooded.executed} paid, ${flooded.errors} refused`);

@@ -72,6 +72,8 @@ export async function sendPayments(
 
 export interface PacedResult extends LoadResult {
   readonly medianMs: number;
+  /** From when a payment left the client, which is later than when it was due once every connection is busy. */
+  readonly sentP99Ms: number;
   /** Refused with `Retry-After`. */
   readonly shed: number;
 }
@@ -88,22 +90,24 @@ export async function pacePayments(
   perSecond: number,
 ): Promise<PacedResult> {
   const pool = new Pool(url, { connections: MAX_PACED_CONNECTIONS });
-  const latencies: number[] = [];
+  const [latencies, sinceSent]: [number[], number[]] = [[], []];
   let shed = 0;
   const send = (dueAt: number): Promise<void> =>
     new Promise((done) => {
-      let [text, isShed] = ['', false];
+      let [text, isShed, sentAt] = ['', false, 0];
       // The lowest-level call, since this process shares its cores with the service.
       pool.dispatch(
         { method: 'POST', path: '/v1/payments', ...paymentOf(token, userIds) },
         {
-          onRequestStart: () => undefined,
+          onRequestStart: () => void (sentAt = performance.now()),
           onResponseStart: (_, __, headers) => void (isShed = 'retry-after' in headers),
           onResponseData: (_, chunk) => void (text += chunk.toString()),
           onResponseError: () => done(),
           onResponseEnd() {
-            if (isExecuted(text)) latencies.push(performance.now() - dueAt);
-            else if (isShed) shed++;
+            if (isExecuted(text)) {
+              latencies.push(performance.now() - dueAt);
+              sinceSent.push(performance.now() - sentAt);
+            } else if (isShed) shed++;
             done();
           },
         },
@@ -119,5 +123,12 @@ export async function pacePayments(
   await Promise.all(sent);
   await pool.close();
   const [medianMs, p99Ms] = [quantile(latencies, 0.5), quantile(latencies, 0.99)];
-  return { executed: latencies.length, shed, errors: sent.length - latencies.length - shed, medianMs, p99Ms };
+  return {
+    executed: latencies.length,
+    shed,
+    errors: sent.length - latencies.length - shed,
+    medianMs,
+    p99Ms,
+    sentP99Ms: quantile(sinceSent, 0.99),
+  };
 }

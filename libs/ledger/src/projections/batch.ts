@@ -8,8 +8,6 @@ import type { Projection } from './projection.js';
 
 /** Few enough to stay in the processor's cache from one projection to the next, and to be garbage before a collection. */
 const PAGE_COMMITS = 500;
-/** About the longest that a query waits for a batch, and that another writer waits for the database. */
-export const MAX_BATCH_MS = 1_000;
 /** How long a batch may stay open for each commit in it. Under a light load, it thus closes at once. */
 const LINGER_MS_PER_COMMIT = 1;
 const LINGER_POLL_MS = 30;
@@ -22,6 +20,8 @@ export interface Member {
 export interface Bounds {
   /** The last position that the batch may take. */
   readonly until: number;
+  /** After this long, it takes no further page. */
+  readonly maxMs: number;
   /** Whether to wait for commits that are still arriving. */
   readonly lingers: boolean;
 }
@@ -89,7 +89,7 @@ export class Batch {
     try {
       // A thread hears its messages only when its loop turns, which work on SQLite never lets it.
       if (isBehind && this.bounds.lingers) await pause(0);
-      const goesOn = isBehind ? !this.hasLasted(MAX_BATCH_MS) : await this.awaitMore();
+      const goesOn = isBehind ? !this.hasLasted(this.bounds.maxMs) : await this.awaitMore();
       return (goesOn && (await pageAfter(this.log, this.mark, this.bounds.until))) || [];
     } catch {
       return [];
@@ -98,7 +98,7 @@ export class Batch {
 
   /** Waits until a page has gathered, the log goes quiet or the time is up. True if there is then more to take. */
   private async awaitMore(): Promise<boolean> {
-    const patienceMs = Math.min(this.applied * LINGER_MS_PER_COMMIT, MAX_BATCH_MS) - LINGER_POLL_MS;
+    const patienceMs = Math.min(this.applied * LINGER_MS_PER_COMMIT, this.bounds.maxMs) - LINGER_POLL_MS;
     let last = this.mark.position;
     while (this.bounds.lingers && last < this.mark.position + PAGE_COMMITS && !this.hasLasted(patienceMs)) {
       await pause(LINGER_POLL_MS);

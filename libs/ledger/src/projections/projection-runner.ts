@@ -4,11 +4,15 @@ import { isOutage } from '#database';
 import type { EventLog } from '#event-log';
 import { unavailable } from '#refusal';
 import { type Clock, pause } from '#time';
-import { Batch, type Bounds, MAX_BATCH_MS, type Member, pageAfter } from './batch.js';
+import { Batch, type Bounds, type Member, pageAfter } from './batch.js';
 import { type Checkpoint, type CheckpointTables, emptying, isRebuilding, type Lease } from './checkpoints.js';
 import type { Projection } from './projection.js';
 import type { ReadModels } from './read-models.js';
 
+/** About the longest that a query waits for a batch, and that another writer waits for the database. */
+const MAX_BATCH_MS = 1_000;
+/** No query waits for these. They stay well within a lease. */
+const MAX_REBUILDING_BATCH_MS = 2_000;
 const IDLE_MS = 50;
 /** After a long batch. SQLite tries a lock this often, so a process that waits for the database gets its turn. */
 const YIELD_MS = 100;
@@ -51,7 +55,7 @@ export class ProjectionRunner {
   async rebuild(projections: readonly Projection[], onProgress?: (share: number) => void): Promise<void> {
     for (const projection of projections) await this.models.reset(projection);
     for (;;) {
-      await this.step();
+      await this.step({ maxMs: MAX_REBUILDING_BATCH_MS });
       for (const { name } of projections) {
         const failure = this.failures.get(name);
         if (failure && !isOutage(failure.error))
@@ -76,7 +80,7 @@ export class ProjectionRunner {
   }
 
   /** Moves every projection that this runner may own on by one batch. Returns the size of the largest. */
-  async step({ lingers = false }: Partial<Bounds> = {}): Promise<number> {
+  async step({ lingers = false, maxMs = MAX_BATCH_MS }: Partial<Omit<Bounds, 'until'>> = {}): Promise<number> {
     const cohorts = new Map<string, Member[]>();
     const furthestFirst = (await this.models.checkpoints()).sort((a, b) => b.position - a.position);
     for (const checkpoint of furthestFirst) {
@@ -88,7 +92,7 @@ export class ProjectionRunner {
     }
     let [largest, until] = [0, Infinity];
     for (const members of cohorts.values()) {
-      const batch = await this.advance(members, { until, lingers: lingers && cohorts.size === 1 });
+      const batch = await this.advance(members, { until, maxMs, lingers: lingers && cohorts.size === 1 });
       largest = Math.max(largest, batch?.applied ?? 0);
       // Those behind stop where these have, and from then on share their batches.
       until = batch?.mark.position ?? until;
