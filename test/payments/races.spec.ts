@@ -144,7 +144,7 @@ describe('across restarts', () => {
         .prepare("select name from sqlite_master where type = 'table' and name not like '%migration%'")
         .pluck()
         .all() as string[];
-      // Checkpoints hold leases, and a snapshot may be taken at any commit.
+      // Checkpoints hold leases, and a snapshot's bytes depend on whether it was offered or folded.
       const tables = names.filter((name) => !['checkpoints', 'snapshots'].includes(name));
       const rows = Object.fromEntries(
         tables.map((name) => [
