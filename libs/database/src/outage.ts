@@ -15,9 +15,9 @@ const OUTAGE_CODES = [
   /^(55P03|25P03|25006|40P01)$/,
 ];
 
-// The pg driver gives its own errors no code.
+// The pg driver gives its own errors no code. Kysely's comes in their place when a migration's connection is lost.
 const OUTAGE_MESSAGES =
-  /^(Connection terminated|Query read timeout|timeout exceeded when trying to connect|Client .* is not queryable)/;
+  /^(Connection terminated|Query read timeout|timeout exceeded when trying to connect|Client .* is not queryable|Postgres connection has been discarded)/;
 
 /** Whether a store was unreachable, too slow or out of room, so that the same call may succeed later. */
 export function isOutage(error: unknown): boolean {

@@ -20,6 +20,11 @@ it.each([
   await db.close();
 });
 
+it('calls a migration that lost its connection an outage, so that a starting process waits', () => {
+  const cause = new Error('Postgres connection has been discarded');
+  expect(isOutage(new Error('Could not migrate the checkpoints tables', { cause }))).toBe(true);
+});
+
 it.each([undefined, null, 'ECONNRESET', new TypeError('a bug')])('does not call %p an outage', (error) => {
   expect(isOutage(error)).toBe(false);
 });
