@@ -1,4 +1,5 @@
 import { contextBinding, POLICY_CHANGE_BINDING } from '#consent';
+import { shownBinding } from '#tasks';
 
 export type EventFields = Readonly<Record<string, string | undefined>>;
 
@@ -24,7 +25,10 @@ const ofRefund = { sealedReason: boundTo('refundId', 'reason') };
 
 /** How to open each sealed field, by event type and field. */
 export const SEALED_FIELDS: Readonly<Partial<Record<string, Readonly<Record<string, SealedField>>>>> = {
-  UtteranceRecorded: { sealed: boundTo('utteranceId', 'text') },
+  UtteranceRecorded: {
+    sealed: boundTo('utteranceId', 'text'),
+    sealedShown: { name: 'shown', binding: ({ utteranceId = '' }) => shownBinding(utteranceId) },
+  },
   QuoteRegistered: { sealedItems: boundTo('quoteId', 'items', true) },
   MandateProposed: { sealedDescription: boundTo('mandateId', 'description') },
   RefundProposed: ofRefund,

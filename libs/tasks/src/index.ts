@@ -7,6 +7,7 @@ export * from './task-context.js';
 export * from './task-tokens.js';
 export * from './tasks.js';
 export * from './trace-steps.js';
+export * from './turns.js';
 
 import type { Type } from '@nestjs/common';
 import { Downstream } from './downstream.js';

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { Deployment, Operations, Users } from '#directory';
 import type { Caller } from '#identity';
 import { type Command, type Idempotent, Ledger, type StreamView } from '#ledger';
+import { Policies, type PolicyKind } from '#policy';
 import { notFound, orThrow, Refusal } from '#refusal';
 import { toIso } from '#time';
 import { appendWords, endTask, type Narrowing, openSubTask, openTask, renewToken } from './domain/lifecycle.js';
@@ -21,16 +22,19 @@ import {
 } from './domain/task.js';
 import { digestOf, type Owner, scopedKey, TaskContext } from './task-context.js';
 import { TaskTokens } from './task-tokens.js';
+import { type PlainTurn, sealTurn } from './turns.js';
 
 export const DEFAULT_TASK_SECONDS = 3_600;
 export const MAX_TASK_SECONDS = 86_400;
 
-export interface TaskRequest extends Narrowing {
+/** The part of the access policy that tasks need: the purposes under which data can be read. */
+const DATA_PURPOSES: PolicyKind<{ purposes: object }> = { name: 'access', defaults: { purposes: {} } };
+
+export interface TaskRequest extends Narrowing, Partial<PlainTurn> {
   /** Absent for a task of the organisation. */
   readonly userId?: string;
   readonly agentId: string;
   readonly purpose: string;
-  readonly utterance?: string;
   readonly traceId?: string;
   readonly tokenSeconds?: number;
 }
@@ -65,23 +69,26 @@ export class Tasks {
     private readonly operations: Operations,
     private readonly users: Users,
     private readonly deployment: Deployment,
+    private readonly policies: Policies,
     private readonly ledger: Ledger,
   ) {}
 
   async open(request: TaskRequest, key: string | undefined, caller: Caller): Promise<Idempotent<TaskWithToken>> {
-    const { userId, agentId, purpose, fields, mounts = [], utterance, traceId = caller.traceId } = request;
+    const { userId, agentId, purpose, fields, mounts = [], utterance, shown, traceId = caller.traceId } = request;
     const owner = await (userId === undefined ? this.context.owner(ORGANISATION_KEY) : this.users.byId(userId));
     const taskId = this.deployment.idFor(TASK_ID.prefix, owner.userKey, key ?? randomUUID());
+    const { purposes } = this.policies.current(DATA_PURPOSES, { userKey: owner.userKey, agentId }).document;
+    const readsData = Object.hasOwn(purposes, purpose);
     const input = {
       taskId,
       ...this.operations.admit(),
       fingerprint: digestOf(owner, JSON.stringify(request)),
       agent: this.context.agent(agentId),
-      scope: { purpose, fields, mounts, payments: userId !== undefined && (request.payments ?? true) },
+      scope: { purpose, fields, mounts, payments: userId !== undefined && (request.payments ?? !readsData) },
       lifetimeSeconds: request.lifetimeSeconds ?? DEFAULT_TASK_SECONDS,
       traceId,
       actingFor: [...caller.actor, ownerActor(owner.userKey)],
-      turn: utterance === undefined ? undefined : this.turn(owner, taskId, utterance),
+      turn: utterance === undefined ? undefined : this.turn(owner, taskId, { utterance, shown }),
     };
     const origin = { actor: caller.actor, traceId };
     return this.withToken(owner, { decider: openTask, input, origin }, request.tokenSeconds);
@@ -132,12 +139,12 @@ export class Tasks {
 
   async appendWords(
     taskId: string,
-    utterance: string,
+    said: PlainTurn,
     key: string | undefined,
     caller: Caller,
   ): Promise<Idempotent<TaskView>> {
     const { owner, task, origin } = await this.context.named(taskId, caller);
-    const turn = this.turn(owner, `${rootIdOf(task)} ${key ?? randomUUID()}`, utterance);
+    const turn = this.turn(owner, `${rootIdOf(task)} ${key ?? randomUUID()}`, said);
     const input = { ...this.context.ref({ taskId }), turn, isKeyed: key !== undefined };
     return this.ledger.transact({ stream: owner.stream, decider: appendWords, input, origin }, (stream, events) => ({
       result: this.view(stream, taskId, owner),
@@ -169,9 +176,12 @@ export class Tasks {
     return viewOf(task, taskStatus(stream, task, this.operations.lastKnown), owner);
   }
 
-  private turn(owner: Owner, name: string, utterance: string): Turn {
+  private turn(owner: Owner, name: string, said: PlainTurn): Turn {
+    const { utterance, shown } = said;
     const utteranceId = this.deployment.idFor('utt', owner.userKey, name);
-    return { utteranceId, sealed: owner.key.seal(utterance, utteranceId), digest: digestOf(owner, utterance) };
+    // A yes to another question is another turn, not a retry.
+    const digest = digestOf(owner, shown === undefined ? utterance : JSON.stringify([shown, utterance]));
+    return { ...sealTurn(owner.key, utteranceId, said), digest };
   }
 
   private async withToken<Input extends { readonly taskId: string }>(

@@ -21,6 +21,8 @@ import { mapOf, Optional, Path, Required } from '../http/validation.js';
 
 class MerchantChanges implements Omit<MerchantDetails, 'id'> {
   @Required(line(200)) name!: string;
+  @Optional(listOf(line(200), 50), 'The other names that people use for it. Words that name it can pay nobody else.')
+  aliases?: string[];
   @Required(slug, 'Such as digital, medical or financial. The payment rules name the blocked and the sensitive ones.')
   category!: string;
   @Required(flag, "On the platform's list, so that users need not add it themselves.") trusted!: boolean;
@@ -36,6 +38,7 @@ class Merchant implements MerchantState {
   @Always('string') id!: string;
   @Always('integer') version!: number;
   @Always('string') name!: string;
+  @Sometimes({ list: 'string' }) aliases?: readonly string[];
   @Always('string') category!: string;
   @Always('boolean') trusted!: boolean;
   @Always('boolean') irreversible!: boolean;

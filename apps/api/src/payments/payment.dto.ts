@@ -20,6 +20,9 @@ import { Optional, Required } from '../http/validation.js';
 import { WithFactor } from '../users/factor.dto.js';
 
 export const MAX_UTTERANCE_LENGTH = 8_000;
+export const MAX_SHOWN_LENGTH = 8_000;
+
+export const SHOWN = "The assistant's message that the user was answering, as they saw it. Stored sealed.";
 
 export class NewPayment implements PaymentRequest {
   @Optional(id, 'Required, but not allowed with a task token.') userId?: string;

@@ -13,7 +13,7 @@ import {
 import { flag, freeText, id, integer, type Kind, listOf, matching, slug } from '../http/kinds.js';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
 import { Optional, Required } from '../http/validation.js';
-import { MAX_UTTERANCE_LENGTH } from '../payments/payment.dto.js';
+import { MAX_SHOWN_LENGTH, MAX_UTTERANCE_LENGTH, SHOWN } from '../payments/payment.dto.js';
 
 /** A token names its fields, and has to fit into a request's header. */
 export const MAX_TASK_FIELDS = 40;
@@ -32,7 +32,8 @@ class TaskLimits extends TokenLifetime {
   @Optional(listOf(nodePath, MAX_TASK_FIELDS), 'The only fields, or nodes above them, that the task may ask for.')
   fields?: string[];
   @Optional(listOf(nodePath, MAX_TASK_FIELDS), 'Nodes of the permission tree to mount the task on.') mounts?: string[];
-  @Optional(flag, 'False for a task that may not propose payments.') payments?: boolean;
+  @Optional(flag, 'Whether it may deal with money. By default it may, unless the access policy lists its purpose.')
+  payments?: boolean;
   @Optional(integer(1, MAX_TASK_SECONDS), `${DEFAULT_TASK_SECONDS} by default. A sub-task never outlives its parent.`)
   lifetimeSeconds?: number;
 }
@@ -43,6 +44,7 @@ export class NewTask extends TaskLimits implements TaskRequest {
   @Required(id) agentId!: string;
   @Required(slug, 'Such as fitness_coaching.') purpose!: string;
   @Optional(freeText(MAX_UTTERANCE_LENGTH), WORDS) utterance?: string;
+  @Optional(freeText(MAX_SHOWN_LENGTH), SHOWN) shown?: string;
   @Optional(traceId, 'By default that of the `traceparent` header, or a new one.') traceId?: string;
 }
 
@@ -53,6 +55,7 @@ export class NewSubTask extends TaskLimits implements SubTaskRequest {
 
 export class NewUtterance {
   @Required(freeText(MAX_UTTERANCE_LENGTH), WORDS) utterance!: string;
+  @Optional(freeText(MAX_SHOWN_LENGTH), SHOWN) shown?: string;
 }
 
 export class Task implements Required<TaskView> {

@@ -30,6 +30,7 @@ export class TasksController {
     // A user id that went missing must not turn a user's task into the organisation's.
     if (organisation === (request.userId !== undefined)) throw invalid('Send either userId, or organisation as true');
     if (organisation && request.payments) throw invalid("payments cannot be true for the organisation's task");
+    if (request.shown !== undefined && request.utterance === undefined) throw invalid('shown needs an utterance');
     return idempotently(reply, await this.tasks.open(request, key, caller));
   }
 
@@ -55,12 +56,12 @@ export class TasksController {
   })
   async appendUtterance(
     @Path() taskId: string,
-    @Body() { utterance }: NewUtterance,
+    @Body() said: NewUtterance,
     @IdempotencyKey('optional') key: string | undefined,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<TaskView> {
-    return idempotently(reply, await this.tasks.appendWords(taskId, utterance, key, caller));
+    return idempotently(reply, await this.tasks.appendWords(taskId, said, key, caller));
   }
 
   @Post('tasks/:id/subtasks')

@@ -347,11 +347,12 @@ export interface Schemas {
     /** In the order of `merchantIds`. */ merchantNames: string[]; currency: string; maxPerPaymentMinor: number; budgetMinor: number; period: "day" | "week" | "month" | "year"; maxCount: number; usedCount: number; budgetLeftMinor: number; periodEndsAt: string;
     /** For the user alone. */ description?: string;
     /** Where the user can answer. The link itself carries no authority. */ approvalUrl?: string; expiresAt: string; createdAt: string; };
-  Merchant: { id: string; version: number; name: string; category: string; trusted: boolean; irreversible: boolean; blocked: boolean; accounts?: { [key: string]: unknown; }; };
+  Merchant: { id: string; version: number; name: string; aliases?: string[]; category: string; trusted: boolean; irreversible: boolean; blocked: boolean; accounts?: { [key: string]: unknown; }; };
   MerchantChange: {
     /** The user's passkey, PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];
     /** Lifting a block needs a factor. */ choice: "allowed" | "blocked" | "default"; };
   MerchantChanges: { name: string;
+    /** The other names that people use for it. Words that name it can pay nobody else. */ aliases?: string[];
     /** Such as digital, medical or financial. The payment rules name the blocked and the sensitive ones. */ category: string;
     /** On the platform's list, so that users need not add it themselves. */ trusted: boolean;
     /** What it sells cannot be returned. */ irreversible?: boolean;
@@ -416,7 +417,7 @@ export interface Schemas {
     /** 600 by default. */ tokenSeconds?: number;
     /** The only fields, or nodes above them, that the task may ask for. */ fields?: string[];
     /** Nodes of the permission tree to mount the task on. */ mounts?: string[];
-    /** False for a task that may not propose payments. */ payments?: boolean;
+    /** Whether it may deal with money. By default it may, unless the access policy lists its purpose. */ payments?: boolean;
     /** 3600 by default. A sub-task never outlives its parent. */ lifetimeSeconds?: number;
     /** Only the orchestrator may name another agent. */ agentId?: string;
     /** Only the parent's. */ purpose?: string; };
@@ -424,12 +425,13 @@ export interface Schemas {
     /** 600 by default. */ tokenSeconds?: number;
     /** The only fields, or nodes above them, that the task may ask for. */ fields?: string[];
     /** Nodes of the permission tree to mount the task on. */ mounts?: string[];
-    /** False for a task that may not propose payments. */ payments?: boolean;
+    /** Whether it may deal with money. By default it may, unless the access policy lists its purpose. */ payments?: boolean;
     /** 3600 by default. A sub-task never outlives its parent. */ lifetimeSeconds?: number;
     /** Required, unless `organisation` is true. */ userId?: string;
     /** True for a task that belongs to the organisation and to no user. */ organisation?: boolean; agentId: string;
     /** Such as fitness_coaching. */ purpose: string;
     /** The user's own words, verbatim. Never the model's. Stored sealed. */ utterance?: string;
+    /** The assistant's message that the user was answering, as they saw it. Stored sealed. */ shown?: string;
     /** By default that of the `traceparent` header, or a new one. */ traceId?: string; };
   NewTraceStep: { kind: "query" | "retrieval" | "context" | "selection" | "output";
     /** The query, the context, the selection prompt or the output. Stored sealed. */ text?: string;
@@ -439,7 +441,8 @@ export interface Schemas {
     /** Why you need to see it. The approver reads this. */ reason: string;
     /** How long it lasts from its approval. 60 by default. */ minutes?: number; };
   NewUtterance: {
-    /** The user's own words, verbatim. Never the model's. Stored sealed. */ utterance: string; };
+    /** The user's own words, verbatim. Never the model's. Stored sealed. */ utterance: string;
+    /** The assistant's message that the user was answering, as they saw it. Stored sealed. */ shown?: string; };
   NewWebhook: {
     /** Public and https, unless an operator has named its network. */ url: string;
     /** Who or what receives it. */ name?: string;

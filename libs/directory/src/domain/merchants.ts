@@ -5,6 +5,8 @@ export interface Merchant {
   /** Counts its changes, so that a decision can say which one it saw. */
   readonly version: number;
   readonly name: string;
+  /** The other names that people use for it. */
+  readonly aliases?: readonly string[];
   readonly category: string;
   /** On the platform's list, so that users can pay it without adding it themselves. */
   readonly trusted: boolean;
@@ -17,7 +19,7 @@ export interface Merchant {
 }
 
 export type MerchantDetails = Pick<Merchant, 'id' | 'name' | 'category' | 'trusted'> &
-  Partial<Pick<Merchant, 'irreversible' | 'blocked' | 'accounts'>>;
+  Partial<Pick<Merchant, 'irreversible' | 'blocked' | 'accounts' | 'aliases'>>;
 
 interface MerchantSaved {
   readonly type: 'MerchantSaved';
@@ -37,7 +39,7 @@ export const merchantsSlice: Slice<Map<string, Merchant>, MerchantSaved | Foreig
 /** What is left out keeps its value, so that a routine sync of names cannot lift a block. */
 export const saveMerchant: Decider<MerchantDetails, MerchantSaved> = {
   name: 'SaveMerchant',
-  decide(stream, { id, name, category, trusted, irreversible, blocked, accounts }) {
+  decide(stream, { id, name, category, trusted, irreversible, blocked, accounts, aliases }) {
     const known = stream.state(merchantsSlice).get(id);
     const merchant: Merchant = {
       id,
@@ -48,6 +50,7 @@ export const saveMerchant: Decider<MerchantDetails, MerchantSaved> = {
       irreversible: irreversible ?? known?.irreversible ?? false,
       blocked: blocked ?? known?.blocked ?? false,
       accounts: accounts ?? known?.accounts,
+      aliases: aliases ?? known?.aliases,
     };
     if (JSON.stringify(merchant) === JSON.stringify(known)) return [];
     return [{ type: 'MerchantSaved', merchant: { ...merchant, version: merchant.version + 1 } }];

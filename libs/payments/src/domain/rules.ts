@@ -28,7 +28,7 @@ export interface ProviderAccount {
 export interface Facts extends OperatingFacts {
   readonly rules: number;
   readonly policy: PolicyVersion<PaymentPolicy>;
-  readonly merchant?: Omit<Merchant, 'id' | 'name'>;
+  readonly merchant?: Omit<Merchant, 'id' | 'name' | 'aliases'>;
   readonly agent?: Pick<Agent, 'version' | 'enabled'>;
   /** By provider: those that the deployment can reach. */
   readonly providers: Readonly<Record<string, ProviderAccount>>;

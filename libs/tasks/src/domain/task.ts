@@ -48,11 +48,16 @@ interface TaskDraft extends TaskTerms {
 
 export type Task = Readonly<TaskDraft>;
 
-export interface Turn {
+export interface SealedTurn {
   readonly utteranceId: string;
   /** The user's words, bound to `utteranceId`. */
   readonly sealed: string;
-  /** Of the words, under the user's key. */
+  /** The assistant's message that the user was answering. */
+  readonly sealedShown?: string;
+}
+
+export interface Turn extends SealedTurn {
+  /** Of the words and what they answer, under the user's key. */
   readonly digest: string;
 }
 

@@ -1,4 +1,4 @@
-import { Checkbox, Group, TextInput } from '@mantine/core';
+import { Checkbox, Group, Textarea, TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
 import type { Schemas } from '#client';
 import { messages } from '../../shared/language.js';
@@ -19,6 +19,8 @@ const t = messages({
     hint: 'Agents can pay only the merchants on this list.',
     empty: 'No merchants yet',
     add: 'Add a merchant',
+    aliases: 'Other names',
+    aliasesHint: 'What people call it, one name to a line. Words that name it can pay nobody else.',
     category: 'Category',
     categoryHint:
       'Such as retail, digital, medical or financial. The policy can block a category, or mark it sensitive.',
@@ -31,6 +33,8 @@ const t = messages({
     hint: '智能体只能向此列表中的商户付款。',
     empty: '暂无商户',
     add: '添加商户',
+    aliases: '别名',
+    aliasesHint: '用户对它的其他叫法，每行一个。用户提到该商户时，不会自动付款给其他商户。',
     category: '类目',
     categoryHint: '例如 retail、digital、medical、financial。策略可以禁止某个类目，或将其标为敏感。',
     trusted: '否则每位用户都需自行添加该商户。',
@@ -50,13 +54,25 @@ function MerchantForm({ merchant }: { merchant?: Merchant }): ReactElement {
       irreversible: answers.flag('irreversible'),
       blocked: answers.flag('blocked'),
     };
+    // A name may hold a comma, so only a new line starts another.
+    const aliases = answers
+      .text('aliases')
+      .split('\n')
+      .map((name) => name.trim())
+      .filter(Boolean);
     return api.saveMerchant({
       path: { id },
-      body: { name: answers.text('name'), category: answers.text('category'), ...flags },
+      body: { name: answers.text('name'), aliases, category: answers.text('category'), ...flags },
     });
   };
   return (
     <EntryForm list="listMerchants" entry={merchant} addLabel={t.add} save={save}>
+      <Textarea
+        name="aliases"
+        label={t.aliases}
+        description={t.aliasesHint}
+        defaultValue={merchant?.aliases?.join('\n')}
+      />
       <TextInput
         name="category"
         label={t.category}

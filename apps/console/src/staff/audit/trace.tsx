@@ -28,6 +28,7 @@ const t = messages({
     waiting: 'Your request to read the sealed content waits for a colleague to approve it.',
     reveal: 'Reveal sealed content',
     words: "The user's own words",
+    answered: "The assistant's message that the user answered",
     content: 'Sealed content, written outside Countersign',
   },
   zh: {
@@ -40,6 +41,7 @@ const t = messages({
     waiting: '您查看加密内容的申请正在等待同事批准。',
     reveal: '显示加密内容',
     words: '用户原话',
+    answered: '用户所回复的助手消息',
     content: '加密内容，并非由 Countersign 撰写',
   },
 });
@@ -75,12 +77,13 @@ function Gist({ event }: { event: TracedEvent }): ReactElement {
   );
 }
 
-function SealedContent({ item: { type, text, json, withheld } }: { item: Unsealed }): ReactElement {
+function SealedContent({ item: { type, field, text, json, withheld } }: { item: Unsealed }): ReactElement {
   if (withheld) return <Dim>{withheld === 'erased' ? w.erased : t.withheld}</Dim>;
   const parts: unknown[] = typeof json === 'object' ? Object.values(json) : [text];
   const shown = parts.every((part) => typeof part === 'string') ? parts.join('\n') : JSON.stringify(json, null, 2);
   if (shown === '') return <></>;
-  return <Quoted caption={type === 'UtteranceRecorded' ? t.words : t.content}>{shown}</Quoted>;
+  const speaker = field === 'sealedShown' ? t.answered : t.words;
+  return <Quoted caption={type === 'UtteranceRecorded' ? speaker : t.content}>{shown}</Quoted>;
 }
 
 function momentOf(event: TracedEvent, unsealed: readonly Unsealed[] | undefined): Moment {
