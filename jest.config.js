@@ -8,6 +8,7 @@ const ES_MODULES = [
   'file-type',
   'jose',
   'iconv-lite',
+  'opencc-js',
   'p-limit',
   'yocto-queue',
   's3mini',

@@ -100,6 +100,15 @@ function digitByDigit(parts: readonly Part[], next: string | undefined): { value
   };
 }
 
+/** Where the lower of two rising digits stands, as in 二三十 and 十七八, or -1. */
+function rangeStart(parts: readonly Part[]): number {
+  if (parts.length > 2 && parts.every(({ scale }) => scale === 0n)) return -1;
+  return parts.findIndex(({ value }, i) => {
+    const step = (parts[i + 1]?.value ?? 0n) - value;
+    return value > 0n && (step === ONE || step === 2n * ONE);
+  });
+}
+
 /** Reads everyday and financial numerals, also mixed with digits (1万2, 36.57亿). */
 export function readChineseNumber(text: string, start: number): Figure {
   const parts: Part[] = [];
@@ -125,6 +134,8 @@ export function readChineseNumber(text: string, start: number): Figure {
     else parts.push({ value: BigInt(digit) * ONE, scale: 0n });
     end++;
   }
+  const lower = text[end] === '折' ? -1 : rangeStart(parts);
+  if (lower >= 0) return { end, value: evaluate(parts.toSpliced(lower, 1)).value, unsure: true, topOfRange: true };
   const spelledOut = parts.length > 1 && parts.every(({ scale }) => scale === 0n);
   const whole = spelledOut ? digitByDigit(parts, text[end]) : evaluate(parts);
   unsure ||= whole.unsure || parts.length >= MAX_PARTS;

@@ -28,6 +28,9 @@ export class Statement {
   isPolite = false;
   /** A correction still waits for the figure that replaces an earlier one. */
   correcting = false;
+
+  /** `isOrder` is the caller's finding that the text orders a payment now. */
+  constructor(readonly isOrder: boolean) {}
 }
 
 const VERBS = kinds('pay', 'buy', 'act', 'paid', 'together');
@@ -135,6 +138,7 @@ function correct(price: Price, statement: Statement): void {
 }
 
 function addPrice(price: Price, statement: Statement): void {
+  if (price.role === 'wanted' && price.token.topOfRange) price.role = 'ceiling';
   if (price.role === 'negated') statement.refuses = true;
   if (price.role === 'wanted') {
     if (price.asked || (statement.correcting && statement.prices.length > 0)) statement.stopped = false;
@@ -192,6 +196,10 @@ function noteCue(tokens: readonly Token[], index: number, statement: Statement):
     case 'polite':
       statement.isPolite = true;
       break;
+    case 'income':
+      statement.doubtful ||= !statement.isOrder;
+      break;
+    case 'musing':
     case 'doubt':
     case 'fraction':
       statement.doubtful = true;
@@ -276,8 +284,8 @@ function readClause(tokens: readonly Token[], start: number, end: number, statem
   readLooseEnds(tokens, unread, end, last, statement);
 }
 
-export function readStatement(tokens: readonly Token[]): Statement {
-  const statement = new Statement();
+export function readStatement(tokens: readonly Token[], isOrder: boolean): Statement {
+  const statement = new Statement(isOrder);
   let start = 0;
   for (let i = 0; i <= tokens.length; i++) {
     const token = at(tokens, i);

@@ -6,6 +6,7 @@ export interface Figure {
   /** Undefined for a date, a time or an identifier. */
   readonly value: bigint | undefined;
   readonly unsure: boolean;
+  readonly topOfRange?: boolean;
 }
 
 export function codeAt(text: string, index: number): number {

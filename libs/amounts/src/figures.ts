@@ -1,5 +1,5 @@
 import { isWholeBelow, ONE } from './decimal.js';
-import { isHan, isLetter } from './normalise.js';
+import { isLetter } from './normalise.js';
 import { at, endsClause, isPrice, kinds, type Kind, type Token } from './token.js';
 
 /** The measure of "each", which fits any count, and of English nouns that the vocabulary does not know. */
@@ -144,6 +144,7 @@ function isInPriceFrame(tokens: readonly Token[], index: number, back: number): 
     at(tokens, index + 2),
   ];
   if (isRangeLink(after, further) || after.kind === 'each' || after.kind === 'atMostAfter') return true;
+  if (after.kind === 'atMost' && endsClause(further)) return true;
   if (after.text === '一' && measureOf(further) !== undefined) return true;
   const followsUnit = before.kind === 'measure' && (earlier.kind === 'per' || earlier.text === '一');
   return after.kind !== 'word' && (followsUnit || isRangeLink(before, earlier));
@@ -211,6 +212,7 @@ function classify(tokens: readonly Token[], index: number, chinese: boolean): Ki
   }
   const likeness = priceLikeness(tokens, index, chinese);
   number.weak = likeness === 'weak';
+  number.unexplained = likeness === 'none';
   return likeness === 'none' ? 'label' : 'bare';
 }
 
@@ -220,9 +222,4 @@ export function classifyFigures(tokens: readonly Token[], chinese: boolean): voi
     const token = at(tokens, i);
     if (token.kind === 'number') token.kind = classify(tokens, i, chinese);
   }
-}
-
-export function hasChinese(text: string): boolean {
-  for (let i = 0; i < text.length; i++) if (isHan(text.charCodeAt(i))) return true;
-  return false;
 }

@@ -1,3 +1,4 @@
+export { hasChinese, normalise } from './normalise.js';
 export { numbersIn } from './numbers.js';
-export { GRAMMAR_VERSION, readAmount } from './read-amount.js';
-export { statedMinor, type Mention, type Reading, type Stated } from './reading.js';
+export { GRAMMAR_VERSION, readAmount, type ReadOptions } from './read-amount.js';
+export { statedMinor, type Mention, type Reading, type Stated, type StatedPrice } from './reading.js';

@@ -266,6 +266,7 @@ export function joinMoneyPhrases(tokens: readonly Token[]): Token[] {
       first.spaced,
     );
     money.unsure = phrase.unsure || isDisturbed(tokens, i, phrase.end);
+    money.topOfRange = first.topOfRange || at(tokens, phrase.end - 1).topOfRange || at(tokens, i + 1).topOfRange;
     joined.push(money);
     i = phrase.end;
   }

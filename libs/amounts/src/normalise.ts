@@ -1,7 +1,4 @@
-const TRADITIONAL =
-  '兩貳參叁陸萬億圓塊錢幣歐鎊臺韓個張隻雙條盤臺鐘點號樓歲們這給幫請買賣訂轉賬帳費價總實應現還繳運稅過為別對錯說嗎幾約預於內沒設話單餘額優減滿後來會員續紅貴問與從盧聯間課節塊匯電車時闆';
-const SIMPLIFIED =
-  '两贰叁叁陆万亿圆块钱币欧镑台韩个张只双条盘台钟点号楼岁们这给帮请买卖订转账账费价总实应现还缴运税过为别对错说吗几约预于内没设话单余额优减满后来会员续红贵问与从卢联间课节块汇电车时板';
+import simplifications from 'opencc-js/dict/TSCharacters';
 
 const SPACE = 0x20;
 const INVISIBLE = 0xffff;
@@ -16,7 +13,11 @@ function fold(from: string, to: string): void {
   for (let i = 0; i < from.length; i++) FOLDED[from.charCodeAt(i)] = to.charCodeAt(to.length === 1 ? 0 : i);
 }
 
-fold(TRADITIONAL, SIMPLIFIED);
+for (const [, traditional = '', simplified = ''] of simplifications.matchAll(/(?:^|\|)([一-鿿]) ([一-鿿])/g)) {
+  fold(traditional, simplified);
+}
+// OpenCC keeps these regional forms in other tables, or folds them to a character that is rare in talk of money.
+fold('帳帐著妳祢裡麵説綫衞', '账账着你你里面说线卫');
 fold('￥￡￠￦‘’〜−–×✕﹩', "¥£¢₩''~--**$");
 fold('\t\n\v\f\r\u0085\u00a0\u1680\u2028\u2029\u202f\u205f\u3000', ' ');
 FOLDED.fill(SPACE, 0x2000, 0x200b);
@@ -37,6 +38,11 @@ export function isHan(code: number): boolean {
   return (code >= 0x3400 && code <= 0x9fff) || code === 0x3007;
 }
 
+export function hasChinese(text: string): boolean {
+  for (let i = 0; i < text.length; i++) if (isHan(text.charCodeAt(i))) return true;
+  return false;
+}
+
 export function isDigit(code: number): boolean {
   return code >= 0x30 && code <= 0x39;
 }
@@ -45,6 +51,9 @@ export function isDigit(code: number): boolean {
 export function isLetter(code: number): boolean {
   return (code >= 0x61 && code <= 0x7a) || (code >= 0xc0 && code <= 0x24f);
 }
+
+/** 參 is the financial numeral three beside a scale, and otherwise a word (參加). */
+const FINANCIAL_THREE = /参(?=[拾佰仟万亿圆元角])|(?<=[拾佰仟万零])参(?!加)/g;
 
 /** Keeps the argument list of `fromCharCode` short. */
 const CHUNK = 4096;
@@ -76,5 +85,5 @@ export function normalise(text: string): string {
       codes = [];
     }
   }
-  return result + String.fromCharCode(...codes);
+  return (result + String.fromCharCode(...codes)).replace(FINANCIAL_THREE, '叁');
 }

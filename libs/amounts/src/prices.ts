@@ -66,7 +66,8 @@ function readSingle(tokens: readonly Token[], index: number, price: Price): void
 function readStanding(tokens: readonly Token[], index: number, price: Price): void {
   const { kind } = at(tokens, index);
   if (kind === 'pay' || kind === 'add') price.asked = true;
-  else if (kind === 'paid' || kind === 'done' || kind === 'past' || kind === 'balance') price.role = 'aside';
+  else if (kind === 'paid' || kind === 'done' || kind === 'past' || kind === 'balance' || kind === 'income')
+    price.role = 'aside';
   else if (kind === 'was') price.dated = true;
   else if (kind === 'included' && index > 0) price.role = 'included';
   else if (kind === 'offer' && price.rank === 'plain' && at(tokens, index + 1).kind !== 'word') price.role = 'saving';
@@ -176,6 +177,9 @@ export function readTrail(tokens: readonly Token[], start: number, end: number, 
       case 'balance':
       case 'past':
         if (!price.asked || token.kind === 'done') demote('aside');
+        break;
+      case 'income':
+        demote('aside');
         break;
       case 'was':
         price.dated = true;

@@ -1,7 +1,8 @@
-import { multiply, ONE } from './decimal.js';
+import type { Statement } from './clauses.js';
+import { isWholeBelow, multiply, ONE } from './decimal.js';
 import { ANY, ITEM } from './figures.js';
 import type { Price } from './prices.js';
-import { at, endsClause, type Token } from './token.js';
+import { at, endsClause, words, type Token } from './token.js';
 
 /** A subscription's length or a weight, said before a price, describes what the price buys. */
 const TERMS = new Set(['month', 'year', 'quarter']);
@@ -92,6 +93,20 @@ export function extend(
     lines.push(line);
   }
   return lines;
+}
+
+/** These measure how long, how much or for whom, and so do not count things. */
+const EXTENTS = new Set([...TERMS, ...WEIGHTS, ...words('week day night hour person dozen 米 公里 吨')]);
+
+/** How many things are bought, if exactly one count says so. */
+export function quantityOf(tokens: readonly Token[], { counts, correcting }: Statement): number | null {
+  const things = counts.filter(
+    (index) => at(tokens, index).kind === 'count' && !EXTENTS.has(at(tokens, index).measure),
+  );
+  const [index] = things;
+  if (index === undefined || things.length > 1 || correcting || isHedged(tokens, index)) return null;
+  const { value, unsure } = at(tokens, index);
+  return unsure || value === 0n || !isWholeBelow(value, 1000n) ? null : Number(value / ONE);
 }
 
 /** "2 or 3", "up to 4", 不要两件, 三个多月. */

@@ -15,10 +15,25 @@ export interface Stated {
   readonly candidates: readonly string[] | null;
 }
 
+export interface StatedPrice extends Stated {
+  /** An `aside` is a former price, a balance, a discount or a part that another price includes. */
+  readonly role: 'wanted' | 'refused' | 'aside' | 'ceiling' | 'vague';
+  /** It is for shipping, a tip or another charge on top of the goods. */
+  readonly isFee: boolean;
+  /** It is certainly a price, and its figure has one reading. */
+  readonly isSure: boolean;
+  readonly isPerUnit: boolean;
+}
+
 export interface Reading {
   /** What the words ask to pay. Null whenever there is doubt. */
   readonly total: Stated | null;
+  /** The lowest upper bound that is not on a fee. */
   readonly ceiling: (Stated & { readonly inclusive: boolean }) | null;
+  /** Every figure that may be a price, with or without a currency, in text order. */
+  readonly prices: readonly StatedPrice[];
+  /** How many things are bought, when that is clear. */
+  readonly quantity: number | null;
   /** Every amount that names a currency, in text order, wanted or not. */
   readonly mentions: readonly Mention[];
   /** The words say not to pay, to cancel or to wait, and no wanted total follows. */

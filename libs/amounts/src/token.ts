@@ -9,13 +9,15 @@ type Arithmetic = 'per' | 'each' | 'times' | 'plus' | 'add' | 'minus' | 'off' | 
 type Standing = 'total' | 'net' | 'now' | 'list' | 'was' | 'past' | 'paid' | 'done' | 'balance' | 'included';
 type ChangeOfMind = 'not' | 'without' | 'no' | 'stop' | 'defer' | 'correct' | 'instead';
 type Bound = 'atMost' | 'below' | 'atMostAfter' | 'over' | 'about' | 'nearly' | 'vagueAfter';
-/** A `doubt` marks a sentence that is not a plain order to pay: a question, a condition, income, a share. */
-type Mood = 'polite' | 'doubt';
+/** A `musing` asks, supposes or reports instead of ordering. `income` is money that comes in. */
+type Mood = 'polite' | 'musing' | 'income';
+/** A `doubt` leaves the amount open even in an order: a share, an instalment, a part that is not stated. */
+type Doubt = 'doubt';
 /** Words that make a nearby number a name, a date or a size. */
 type Naming = 'labelBefore' | 'labelAfter' | 'month';
 
 /** What a word does in a sentence about money. The vocabularies list the words of each kind. */
-export type Cue = Structure | Mark | Commerce | Arithmetic | Standing | ChangeOfMind | Bound | Mood | Naming;
+export type Cue = Structure | Mark | Commerce | Arithmetic | Standing | ChangeOfMind | Bound | Mood | Doubt | Naming;
 
 /** A `number` is a figure whose job is not known yet; it ends as one of the others. */
 type Job = 'number' | 'money' | 'bare' | 'count' | 'rate' | 'label';
@@ -41,6 +43,10 @@ export class Token {
   unsure = false;
   /** A bare number that only its place in the sentence suggests is a price. */
   weak = false;
+  /** A number that is taken for a label only because nothing says what else it is. */
+  unexplained = false;
+  /** The top of a range that is written as one numeral: the 30 of 二三十. */
+  topOfRange = false;
 
   constructor(
     meaning: Meaning,

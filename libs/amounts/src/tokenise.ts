@@ -17,6 +17,7 @@ function figureToken(text: string, start: number, figure: Figure, spaced: boolea
   const kind = figure.value === undefined ? 'label' : 'number';
   const token = new Token({ ...WORD, kind, value: figure.value ?? 0n }, text.slice(start, figure.end), spaced);
   token.spelled = isHan(text.charCodeAt(figure.end - 1));
+  token.topOfRange = figure.topOfRange ?? false;
   // In 周五十元 and 统一百元 the word before may have taken the numeral's first character.
   token.unsure =
     figure.unsure ||

@@ -78,6 +78,7 @@ function isCredible(tokens: readonly Token[], statement: Statement, { token, ind
     (!statement.hasPayVerb && tokens.some(({ kind }) => kind === 'correct'));
   if (isWholeBelow(token.value, 10n) && mayBeQuantity && at(tokens, index - 1).kind !== 'fee') return false;
   if (!token.weak) return true;
+  if (statement.isOrder && !isWholeBelow(token.value, 10n)) return true;
   if (statement.together && statement.prices.length > 1) return true;
   const [before, after] = [at(tokens, index - 1), at(tokens, index + 1)];
   if (before.kind === 'is' && statement.refuses) return true;
@@ -135,7 +136,8 @@ export function findTotal(tokens: readonly Token[], statement: Statement): Amoun
   const prices = wanted.length > 1 ? conclusive(tokens, wanted) : wanted;
   const first = prices?.[0];
   if (!prices || !first || !addUp(prices, statement)) return undefined;
-  if (!hasVerb && !statement.hasGoAhead && !isBareQuote(tokens, statement, first)) return undefined;
+  if (!statement.isOrder && !hasVerb && !statement.hasGoAhead && !isBareQuote(tokens, statement, first))
+    return undefined;
   if (!prices.every((price) => isCredible(tokens, statement, price))) return undefined;
   if (all.some((other) => undermines(other, prices, first))) return undefined;
 

@@ -70,15 +70,16 @@ export const ENGLISH_CUES: Partial<Record<Cue, string>> = {
   vagueAfter: 'or_more and_up and_change something odd s',
   questionMark: '?',
   polite: pairs('can could would will', 'you u', '_'),
-  doubt: `they_want ask payments myself unsure search find recommend set raise lower increase increased decrease went_up went_down overcharged extra_charge how what what's whats why which whether is_it is_that is_this is_the was_it does did do_i do_you should_i shall_i can_i could_i
-    check_if tell_me show_me look_up compare worth_it wonder wondering if unless suppose supposing imagine assuming hypothetically
-    would might in_case when once thinking considering planning remind says said claims wants asked asking scam example
-    refund refunds refunded return returned receive received earn earned income salary won_me sold sell withdraw request collect convert
-    exchange owes_me owed_me owe_me ${pairs('pay pays paid send sends sent gave give lend venmo', 'me', '_')}
-    split splitting half halves third share portion part_of rest remainder remaining twice thrice double triple installment installments
-    instalment instalments divided excluding before_tax before_tip not_including difference
-    check_the check_my check_this check_that verify explain track log record note_down duplicate wishlist wish_list
+  musing: `they_want ask myself unsure search find recommend set how what what's whats why which whether is_it is_that is_this is_the was_it
+    does did do_i do_you should_i shall_i can_i could_i check_if tell_me show_me look_up compare worth_it wonder wondering if unless suppose
+    supposing imagine assuming hypothetically would might in_case when once thinking considering planning remind says said claims wants
+    asked asking scam example check_the check_my check_this check_that verify explain track log record note_down wishlist wish_list
     ${pairs('to to_my to_the', 'cart basket', '_')}`,
+  income: `refund refunds refunded return returned receive received earn earned income salary won_me sold sell withdraw request collect
+    owes_me owed_me owe_me ${pairs('pay pays paid send sends sent gave give lend venmo', 'me', '_')}`,
+  doubt: `payments raise lower increase increased decrease went_up went_down overcharged extra_charge convert exchange duplicate
+    split splitting half halves third share portion part_of rest remainder remaining twice thrice double triple installment installments
+    instalment instalments divided excluding before_tax before_tip not_including difference`,
   labelBefore: `${pairs('order invoice account ref room ticket', 'no no.', '_')} # number num id ref reference invoice account acct ending ending_in ends_in ending_with card code pin zip room apt apartment
     unit suite flight route gate seat_number table size model version chapter season platform line phone iphone pixel galaxy windows ps
     playstation series`,
