@@ -9,7 +9,7 @@ const ROWS = [
   ['tasks'],
   ['identity', 'policy', 'providers', 'connectors'],
   ['directory'],
-  ['ledger', 'jobs'],
+  ['ledger', 'jobs', 'orders'],
   ['event-log', 'vault', 'amounts', 'mcp'],
   ['database', 'money', 'time', 'detector', 'proofs'],
   ['refusal', 'client'],

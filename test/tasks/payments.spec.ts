@@ -204,7 +204,7 @@ describe('an agent', () => {
   });
 
   it('proposes a mandate for itself, which a task handed down from another agent cannot use', async () => {
-    const task = await openTask(payer);
+    const task = await openTask(payer, { utterance: '帮我续费会员' });
     expect((await service.request(task.token, 'POST /v1/mandates', { ...terms, agentId: 'helper' })).status).toBe(400);
     const { id: mandateId } = await service.call<MandateView>(task.token, 'POST /v1/mandates', terms);
     await payer.enrolPin();

@@ -38,6 +38,11 @@ export class Followed<State> {
     return Math.abs(this.clock.now() - this.readAt) <= STALE_AFTER_MS;
   }
 
+  /** Differs after every change, so that what is derived from the state can be kept until then. */
+  get version(): string {
+    return this.folded.head.hash;
+  }
+
   /** Refuses when this instance may have missed a change. */
   get current(): Immutable<State> {
     if (!this.isCurrent)

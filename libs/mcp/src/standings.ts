@@ -46,7 +46,9 @@ function afterPayment({ status, approvalUrl, reasons }: Payment): Next {
   if (approvalUrl === undefined) return AFTER_PAYMENT[status];
   if (status === 'processing') return askUser('finish this payment with their bank');
   if (status === 'rejected') return UNLISTED;
-  return reasons.some(({ code }) => code === 'amount_mismatch') ? MISMATCHED : AFTER_PAYMENT[status];
+  return reasons.some(({ code }) => code === 'amount_mismatch' || code === 'amount_not_as_shown')
+    ? MISMATCHED
+    : AFTER_PAYMENT[status];
 }
 
 export function paymentOutcome(payment: Payment): Outcome {

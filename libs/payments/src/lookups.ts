@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Directory, profileOf, type RecordHolder, type User, Users } from '#directory';
 import { type Caller, ownerOf } from '#identity';
 import { Ledger, type RecordedEvent, type StreamView } from '#ledger';
+import { openTurn } from '#tasks';
 import { toIso } from '#time';
 import { currentWindow } from './domain/authorize.js';
 import { controlsSlice, type MerchantChoice } from './domain/controls.js';
@@ -13,6 +14,7 @@ import { findQuote } from './domain/quotes.js';
 import { getRefund } from './domain/refunds.js';
 import { limitsOf, type Remaining, remainingOf } from './domain/rules.js';
 import { FactFinder } from './fact-finder.js';
+import { itemsOf } from './quote-items.js';
 import { type MandateView, type PaymentView, Presenter, type RefundView } from './views.js';
 
 export interface CurrencyAllowance {
@@ -128,8 +130,8 @@ function forOwner(
   const words = findEvent(stream, follows ?? intent.paymentId, 'UtteranceRecorded');
   const quote = intent.quoteId === undefined ? undefined : findQuote(stream, intent.quoteId);
   return {
-    utterance: words && key.open(words.sealed, words.utteranceId),
-    items: quote && (JSON.parse(key.open(quote.sealedItems, quote.quoteId)) as unknown[]),
+    ...(words && openTurn(key, words)),
+    items: quote && itemsOf(quote, key),
     actionUrl: status === 'processing' ? actionUrl : undefined,
   };
 }

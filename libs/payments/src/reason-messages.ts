@@ -97,6 +97,30 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
     'A first payment to a merchant that you add needs your passkey, PIN or code.',
     '首次向您自行添加的商户付款需要通行密钥、支付密码或验证码。',
   ],
+  not_ordered: [
+    'The agent wants to pay {amount}, but you have not clearly told it to pay now.',
+    '智能体要支付 {amount}，但您没有明确让它现在付款。',
+  ],
+  order_vetoed: [
+    'The agent wants to pay {amount}, but a second check could not confirm that you ordered it.',
+    '智能体要支付 {amount}，但复核未能确认您下过这个指令。',
+  ],
+  payee_mismatch: [
+    'You named another merchant than the one that the agent wants to pay.',
+    '您说的商户不是智能体要付款的这一家。',
+  ],
+  payee_unclear: [
+    'Your words do not clearly name this merchant as the one to pay.',
+    '从您的话里无法确定收款方就是该商户。',
+  ],
+  amount_not_as_shown: [
+    'You were shown {said}, but the agent wants to pay {amount}.',
+    '您看到的价格是 {said}，但智能体要支付 {amount}。',
+  ],
+  mandate_spent: [
+    '{amount} is more than your standing permission for this merchant still allows.',
+    '{amount} 超出了您对该商户的代扣授权目前允许的范围。',
+  ],
   amount_not_stated: [
     'The agent wants to pay {amount}, but your words state no clear total.',
     '智能体要支付 {amount}，但您的话里没有明确的总金额。',
@@ -115,8 +139,8 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
     '智能体要支付 {amount}，但您说的这句话已用于另一笔付款。',
   ],
   words_outdated: [
-    'The agent wants to pay {amount}, but you have said more since you named that amount.',
-    '智能体要支付 {amount}，但您在说出这个金额之后又说了别的话。',
+    'The agent wants to pay {amount}, but you have said more since you ordered, which may have changed the order.',
+    '智能体要支付 {amount}，但您下单之后又说了别的话，订单可能有变。',
   ],
   words_unclear: [
     'The agent wants to pay {amount}, but your words mention other amounts.',

@@ -22,6 +22,7 @@ import { spendingSlice } from './domain/spending.js';
 import { FactFinder } from './fact-finder.js';
 import { ExpiryJob, SettlementJob } from './jobs.js';
 import { Lookups } from './lookups.js';
+import { OrderFinder } from './order-finder.js';
 import { PartyFinder } from './parties.js';
 import { ProviderNews } from './provider-news.js';
 import { PaymentSearch } from './read-models/payment-search.js';
@@ -37,7 +38,7 @@ export const paymentJobs: Type<Job>[] = [SettlementJob, ExpiryJob];
 
 export const paymentServices: Type[] = [
   ...[FactFinder, Presenter, Proposals, Settlement, ProviderNews, Checkout, Lookups, PaymentSearch],
-  ...[PartyFinder, AgentLookups],
+  ...[PartyFinder, OrderFinder, AgentLookups],
   ...[ProposePaymentHandler, DryRunPaymentHandler, ConfirmPaymentHandler, WithdrawPaymentHandler, RegisterQuoteHandler],
   ...[RequestRefundHandler, ReviewRefundHandler, ReadRefundReasonHandler],
   ...[ProposeMandateHandler, GrantMandateHandler, EndMandateHandler],

@@ -52,6 +52,7 @@ export interface PaymentView extends Omit<Intent, 'paymentId'> {
   /** For the user alone: their sealed content, and the provider's link to finish, which does carry authority. */
   readonly actionUrl?: string;
   readonly utterance?: string;
+  readonly shown?: string;
   readonly items?: unknown[];
 }
 

@@ -1,6 +1,7 @@
 import { directorySlices, type Profile, saveUser } from '#directory';
 import { enrolFactor, type Factor, identitySlices } from '#identity';
 import { toDecimal } from '#money';
+import { MerchantNames, readOrder } from '#orders';
 import { PolicyVersion } from '#policy';
 import { type ChargeOutcome, EXTERNAL_ROUTE, SANDBOX_ROUTE } from '#providers';
 import { MemoryStream } from '../../ledger/test/memory-stream.js';
@@ -12,13 +13,15 @@ import { type Payment, statusAt } from '../src/domain/payment.js';
 import { type CurrencyPolicy, PAYMENT_POLICY, type PaymentPolicy } from '../src/domain/policy.js';
 import { paymentOfKey, proposePayment } from '../src/domain/propose.js';
 import { type Facts, limitsOf, remainingOf, RULES_VERSION } from '../src/domain/rules.js';
+import { orderFor } from '../src/order-finder.js';
 import { paymentSlices } from '../src/registration.js';
-import { readWords } from '../src/words.js';
 
 export const FACTOR: Factor = { factorId: 'fac_1', type: 'pin' };
 export const SUCCEEDED = { status: 'succeeded', providerRef: 'ch_1' } as const;
 export const DECLINED = { status: 'failed', code: 'card_declined' } as const;
 export const TIMED_OUT = { status: 'unknown', code: 'timeout' } as const;
+
+const NAMES = new MerchantNames();
 
 export const yuan = (major: number) => Math.round(major * 100);
 
@@ -104,7 +107,7 @@ export class Wallet extends MemoryStream {
     return {
       intent,
       fingerprint,
-      words: text === null ? undefined : readWords(text, intent),
+      order: text === null ? undefined : orderFor(readOrder([{ utterance: text }], NAMES), intent),
       openSeconds,
       facts: this.facts,
     };

@@ -122,6 +122,7 @@ export class Payment implements Required<PaymentView> {
   @Always('time') createdAt!: string;
   @Sometimes('string', "For the user alone: the provider's page on which to finish.") actionUrl!: string;
   @Sometimes('string', 'For the user alone: their words.') utterance!: string;
+  @Sometimes('string', "For the user alone: the assistant's messages that those words answered.") shown!: string;
   @Sometimes({ list: 'any' }, "For the user alone: the quote's items.") items!: unknown[];
 }
 

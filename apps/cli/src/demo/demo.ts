@@ -4,21 +4,14 @@ import { join } from 'node:path';
 import type { PaymentView } from '#payments';
 import { print } from '../deployment.js';
 import { healthQuestion } from './consent-scene.js';
+import { conversations } from './conversation-scenes.js';
 import { eventStream } from './event-stream.js';
 import { keepBooks } from './month/books.js';
 import type { History } from './month/history.js';
 import { GUEST } from './month/incidents.js';
 import { liveMonth, startOfMonth } from './month/month.js';
 import { STAFF } from './month/town.js';
-import {
-  automaticPayment,
-  confirmedPayment,
-  loopingAgent,
-  mandatedRenewal,
-  misreadAmount,
-  refund,
-  setUp,
-} from './payment-scenes.js';
+import { automaticPayment, confirmedPayment, mandatedRenewal, misreadAmount, refund, setUp } from './payment-scenes.js';
 import { tamperedExport } from './proofs-scene.js';
 import { timeoutAfterCharging } from './reconciliation-scene.js';
 import { screenedReply } from './screening-scene.js';
@@ -42,6 +35,7 @@ export async function runDemo({ stay = process.stdout.isTTY }: { stay?: boolean 
     );
     await play(stage);
     await tamperedExport(stage, service.services, data);
+    await conversations(stage);
     if (!stay) return;
     await invite(history, waiting);
     await interrupted;
@@ -61,8 +55,6 @@ async function play(stage: Stage): Promise<void> {
   await mandatedRenewal(stage);
   await refund(stage, first);
   await timeoutAfterCharging(stage);
-  // Last, because it uses up the user's payments for this minute.
-  await loopingAgent(stage);
   await eventStream(stage);
   await healthQuestion(stage);
   await screenedReply(stage);
@@ -91,7 +83,7 @@ async function invite(history: History, waiting: PaymentView): Promise<void> {
     '',
     ...Object.entries({ ...keys, user: session }).map(([role, key]) => `   ${role.padEnd(13)}${key}`),
     '',
-    "The loop has used up this minute's payments. In a minute, this one goes through:",
+    'A payment to try:',
     '',
     `curl ${url}/v1/payments -H 'Authorization: Bearer ${keys.orchestrator}' \\`,
     `  -H 'Idempotency-Key: my-first' -H 'Content-Type: application/json' \\`,

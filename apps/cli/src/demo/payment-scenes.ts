@@ -4,17 +4,24 @@ import { DAY_MS, toIso } from '#time';
 import { AGENT, ensure, PIN, type Stage, USER, yuan } from './stage.js';
 
 export async function setUp(stage: Stage): Promise<void> {
-  const { admin, app } = stage.keys;
-  await stage.call(admin, 'PUT /v1/merchants/video', { name: '视频会员', category: 'digital', trusted: true });
+  const { admin } = stage.keys;
+  await stage.call(admin, 'PUT /v1/merchants/video', { name: '星河视频', category: 'digital', trusted: true });
   await stage.call(admin, `PUT /v1/agents/${AGENT}`, { name: '生活助手', roles: [] });
-  await stage.call(app, `PUT /v1/users/${USER}`, {
+  stage.session = await signUp(stage, USER);
+}
+
+/** Creates a user with a PIN, and returns their session. */
+export async function signUp(stage: Stage, userId: string): Promise<string> {
+  const { app } = stage.keys;
+  await stage.call(app, `PUT /v1/users/${userId}`, {
     timeZone: 'Asia/Shanghai',
     currencies: ['CNY'],
     paymentsEnabled: true,
     language: 'en',
   });
-  stage.session = (await stage.call<{ token: string }>(app, `POST /v1/users/${USER}/sessions`)).token;
-  await stage.call(stage.session, 'POST /v1/me/factors', PIN);
+  const { token } = await stage.call<{ token: string }>(app, `POST /v1/users/${userId}/sessions`);
+  await stage.call(token, 'POST /v1/me/factors', PIN);
+  return token;
 }
 
 function proposeFromWords(
@@ -29,11 +36,14 @@ function proposeFromWords(
   return stage.propose({ merchantId: 'video', amountMinor, utterance, reference }, key);
 }
 
-async function charges(stage: Stage): Promise<{ paymentId: string; refundedMinor: number }[]> {
+export async function charges(
+  stage: Stage,
+  userId: string = USER,
+): Promise<{ paymentId: string; refundedMinor: number }[]> {
   return (
     await stage.call<Page<{ paymentId: string; refundedMinor: number }>>(
       stage.keys.finance,
-      `GET /v1/sandbox/charges?userId=${USER}`,
+      `GET /v1/sandbox/charges?userId=${userId}`,
     )
   ).items;
 }
@@ -115,24 +125,6 @@ export async function mandatedRenewal(stage: Stage): Promise<void> {
   await stage.call(stage.session, `POST /v1/mandates/${mandate.id}/revoke`);
   stage.say('User', 'revokes the mandate');
   stage.show(await renew(), 'rejected');
-}
-
-export async function loopingAgent(stage: Stage): Promise<void> {
-  stage.scene('A looping agent is stopped');
-  stage.say('Agent', `pays ${yuan(100)} again and again, inventing a new order number each time`);
-  for (let round = 1; round <= 30; round++) {
-    const payment = await stage.propose({
-      merchantId: 'video',
-      amountMinor: 100,
-      utterance: '打赏1元',
-      reference: `LOOP-${round}`,
-    });
-    if (payment.status === 'executed') continue;
-    stage.say('Countersign', `lets ${round - 1} through, and then:`);
-    stage.show(payment, 'rejected');
-    return;
-  }
-  ensure(false, 'the loop would be stopped');
 }
 
 export async function refund(stage: Stage, { id }: PaymentView): Promise<void> {

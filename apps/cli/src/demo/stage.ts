@@ -83,7 +83,10 @@ export class Stage {
   }
 
   /** Prints the ledger's answer, and stops the demo if it is not the one that the scene is about. */
-  show({ status, tier, reasons }: PaymentView, expected: PaymentView['status']): void {
+  show(
+    { status, tier, reasons }: Pick<PaymentView, 'status' | 'tier' | 'reasons'>,
+    expected: PaymentView['status'],
+  ): void {
     ensure(status === expected, `a payment would be ${expected}, but it was ${status}: ${JSON.stringify(reasons)}`);
     const colour = status === 'executed' ? 'green' : status === 'rejected' ? 'red' : 'yellow';
     this.say('Countersign', `${styled(colour, status)}${status === 'rejected' ? '' : ` (${tier})`}`);

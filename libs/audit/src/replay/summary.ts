@@ -1,5 +1,6 @@
 import type { Actor } from '#ledger';
 import { formatMoney } from '#money';
+import type { Standing } from '#orders';
 import type { Judgement, PaymentStory } from './explain.js';
 
 const ENDINGS: Readonly<Record<PaymentStory['status'], string>> = {
@@ -18,6 +19,14 @@ const VOUCHERS: Readonly<Record<string, string>> = {
   words: "The user's words",
   quote: 'The quote',
   mandate: 'The mandate',
+};
+
+const STANDINGS: Readonly<Record<Standing, string>> = {
+  ordered: 'an order',
+  wished: 'a wish, but no order',
+  not_ordered: 'no order',
+  in_doubt: 'an order that later words put in doubt',
+  withdrawn: 'an objection to paying',
 };
 
 const chain = (actor: readonly Actor[]): string => actor.map(({ role, id }) => `${role} ${id}`).join(', for ');
@@ -68,10 +77,15 @@ function proposal(story: PaymentStory, judgement: Judgement): string[] {
 
 function wordsOf({ words }: Judgement): string {
   if (!words) return 'No words of the user came with it.';
-  const { total, ceiling, objects, unclear, outdated, used } = words;
+  const { total, ceiling, unclear } = words;
   const said = ({ value, currency }: NonNullable<typeof total>): string => [currency, value].join(' ').trim();
+  const { objects, outdated, used } = 'standing' in words ? {} : words;
+  const order = 'standing' in words ? words : undefined;
   const readings = [
-    total && `a total of ${said(total)}`,
+    order && STANDINGS[order.standing],
+    order?.payee && (order.payee === 'other' ? 'another merchant as the payee' : 'a payee who cannot be told'),
+    order?.quantity && `a quantity of ${order.quantity}`,
+    total && `a total of ${said(total)}${order?.isShownTotal ? ', which the assistant had shown' : ''}`,
     ceiling && `a ceiling of ${said(ceiling)}`,
     objects && 'an objection to paying',
     unclear && 'amounts that do not settle the total',

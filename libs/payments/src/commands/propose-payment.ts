@@ -5,19 +5,20 @@ import { Deployment, type User } from '#directory';
 import type { Caller, TaskAgent } from '#identity';
 import { type Idempotent, Ledger } from '#ledger';
 import { Refusal } from '#refusal';
-import { scopedKey, TaskContext, turnsOf } from '#tasks';
-import { hear } from '../conversation.js';
-import type { Intent, Utterance } from '../domain/events.js';
+import { MAX_TURNS, openTurn, scopedKey, sealTurn, TaskContext, turnsOf } from '#tasks';
+import type { Intent } from '../domain/events.js';
 import { PAYMENT_ID } from '../domain/history.js';
 import { payingTask, WORDS_CHANGED } from '../domain/in-task.js';
 import { foresee, paymentOfKey, type Proposal, proposePayment } from '../domain/propose.js';
+import { findQuote } from '../domain/quotes.js';
 import { limitsOf, type Remaining, remainingOf } from '../domain/rules.js';
 import { FactFinder } from '../fact-finder.js';
 import { fingerprintOf } from '../fingerprint.js';
+import { type FoundOrder, OrderFinder } from '../order-finder.js';
 import { type Parties, PartyFinder } from '../parties.js';
+import { itemsOf, quantityIn } from '../quote-items.js';
 import { Settlement } from '../settlement.js';
 import { type PaymentView, Presenter } from '../views.js';
-import { readWords } from '../words.js';
 
 /** How often a task's words are read again, when the user speaks between the reading and the decision. */
 const MAX_REREADINGS = 3;
@@ -35,6 +36,7 @@ export class Proposals {
     private readonly deployment: Deployment,
     private readonly facts: FactFinder,
     private readonly parties: PartyFinder,
+    private readonly orders: OrderFinder,
     private readonly tasks: TaskContext,
     private readonly ledger: Ledger,
   ) {}
@@ -49,7 +51,11 @@ export class Proposals {
     const { principal } = caller;
     const { user, agentId } = await this.parties.of(request, caller);
     const proposal = this.prepare(request, agentId, user, scopedKey(caller, idempotencyKey));
-    if (principal.role !== 'agent') return decide(proposal, user);
+    if (principal.role !== 'agent') {
+      const { utterance = '' } = request;
+      const found = utterance.trim() === '' ? undefined : await this.orders.find([{ utterance }], proposal.intent);
+      return decide(withOrder(proposal, found, user), user);
+    }
     for (let rereadings = 0; ; rereadings++) {
       try {
         return await decide(await this.inTask(proposal, user, principal), user);
@@ -60,19 +66,32 @@ export class Proposals {
   }
 
   /** The fingerprint leaves the task's words out, so a retry finds its payment whatever has been said since. */
-  private async inTask(proposal: Proposal, { stream, key }: User, agent: TaskAgent): Promise<Proposal> {
+  private async inTask(proposal: Proposal, user: User, agent: TaskAgent): Promise<Proposal> {
     const { intent, facts } = proposal;
     const claim = this.tasks.claim(agent);
-    const turns = await this.ledger.read(stream, (view) => turnsOf(view, payingTask(view, claim)));
-    const heard = hear(turns, key, intent);
+    const turns = await this.ledger.read(user.stream, (view) => turnsOf(view, payingTask(view, claim)));
+    const plain = turns.map((turn) => openTurn(user.key, turn));
+    const found = turns.length === 0 ? undefined : await this.orders.find(plain, intent);
+    const ordering = found && turns[found.turn];
     const enabled = claim.agents.every((each) => each.enabled);
-    return {
-      ...proposal,
-      utterance: heard && sealed(heard.text, intent.paymentId, key),
-      words: heard?.words,
-      facts: { ...facts, agent: facts.agent && { ...facts.agent, enabled } },
-      hearing: { ...claim, turns: turns.length, utteranceId: heard?.utteranceId },
+    const order = found && {
+      ...found.order,
+      // A full task may have had to refuse the user's last word.
+      standing: turns.length >= MAX_TURNS && found.order.standing === 'ordered' ? 'in_doubt' : found.order.standing,
+      quotedQuantity: found.order.quantity === undefined ? undefined : await this.quotedQuantity(intent, user),
     };
+    return {
+      ...withOrder(proposal, found, user),
+      order,
+      facts: { ...facts, agent: facts.agent && { ...facts.agent, enabled } },
+      hearing: { ...claim, turns: turns.length, utteranceId: ordering?.utteranceId, digest: ordering?.digest },
+    };
+  }
+
+  private async quotedQuantity({ quoteId }: Intent, { stream, key }: User): Promise<number | undefined> {
+    const quote =
+      quoteId === undefined ? undefined : await this.ledger.read(stream, (view) => findQuote(view, quoteId));
+    return quote && quantityIn(itemsOf(quote, key));
   }
 
   private prepare(request: PaymentRequest, agentId: string, { userKey, key }: User, idempotencyKey: string): Proposal {
@@ -92,17 +111,16 @@ export class Proposals {
         utterance,
         expiresInSeconds,
       ]),
-      utterance: utterance === undefined ? undefined : sealed(utterance, paymentId, key),
-      words: utterance === undefined ? undefined : readWords(utterance, request),
       openSeconds: expiresInSeconds,
       facts: this.facts.about(intent, userKey),
     };
   }
 }
 
-function sealed(text: string, paymentId: string, key: User['key']): Utterance {
-  const utteranceId = `utt${paymentId.slice(PAYMENT_ID.prefix.length)}`;
-  return { utteranceId, sealed: key.seal(text, utteranceId) };
+function withOrder(proposal: Proposal, found: FoundOrder | undefined, { key }: User): Proposal {
+  if (!found) return proposal;
+  const utteranceId = `utt${proposal.intent.paymentId.slice(PAYMENT_ID.prefix.length)}`;
+  return { ...proposal, utterance: sealTurn(key, utteranceId, found.excerpt), order: found.order };
 }
 
 export class ProposePayment extends Command<Idempotent<PaymentView>> {

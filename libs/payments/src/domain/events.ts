@@ -3,7 +3,9 @@ import type { Factor } from '#identity';
 import type { Actor } from '#ledger';
 import type { Money } from '#money';
 import type { Route } from '#providers';
+import type { SealedTurn } from '#tasks';
 import type { DisputeStatus } from './disputes.js';
+import type { Voucher } from './order-check.js';
 import type { EndingCode, Reason, Tier } from './reasons.js';
 import type { Window } from './windows.js';
 
@@ -16,12 +18,6 @@ export interface Intent extends Money {
   readonly reference?: string;
   readonly quoteId?: string;
   readonly mandateId?: string;
-}
-
-export interface Utterance {
-  readonly utteranceId: string;
-  /** The user's words, bound to `utteranceId`. */
-  readonly sealed: string;
 }
 
 export interface Verdict {
@@ -68,9 +64,9 @@ interface RefundTerms {
 export type PaymentAuthorized = EventOf<'PaymentAuthorized', Intent & Verdict & Authorization>;
 
 export type DecisionEvent =
-  | About<'UtteranceRecorded', Utterance>
+  | About<'UtteranceRecorded', SealedTurn>
   | EventOf<'IntentRecorded', Intent & { fingerprint: string; language: Language; follows?: string; taskId?: string }>
-  | About<'AmountValidated', { by: 'words' | 'quote' | 'mandate' }>
+  | About<'AmountValidated', { by: Voucher }>
   | About<'AmountUnverified', { reason?: Reason }>
   /** With `offerUntil`, the user can add the merchant and pay, as a new payment that follows this one. */
   | About<'PaymentRejected', Verdict & { offerUntil?: number }>
@@ -140,6 +136,26 @@ export type RetryEvent =
         refundableMinor: number;
       } & Money
     >;
+
+/** A payment in a task has drawn on an order, which the turn `utteranceId` began. */
+export type OrderUsed = EventOf<
+  'OrderUsed',
+  {
+    taskId: string;
+    utteranceId: string;
+    /** Of the turn's words, by which the same order is known in a task that was opened again. */
+    digest: string;
+    /** Since 1970, in UTC. */
+    day: number;
+    /** The payment's id. */
+    usedBy: string;
+    merchantId: string;
+    amountMinor: number;
+    quantity: number;
+    /** False when the words did not cover the payment. It then uses the order only if the user confirms it. */
+    fitted: boolean;
+  }
+>;
 
 export type RefundRefusalCode =
   'payment_not_refundable' | 'payment_disputed' | 'refund_exceeds_payment' | 'too_many_refunds';

@@ -2,14 +2,15 @@ import type { StreamView } from '#ledger';
 import type { Money } from '#money';
 import type { Scene } from '#policy';
 import { toIso } from '#time';
-import type { Words } from './amount-check.js';
 import { confirmPayment, type Shown } from './confirm.js';
 import type { Intent } from './events.js';
 import { findPayment, quoteKey } from './history.js';
 import { mandatesSlice } from './mandates.js';
+import type { Order } from './order-check.js';
 import type { Limits } from './policy.js';
 import { proposePayment } from './propose.js';
 import { findQuote } from './quotes.js';
+import type { Words } from './rules-1.js';
 import { type Facts, limitsOf, type Remaining, remainingOf } from './rules.js';
 import { type MandateStanding, mandateStanding } from './standing.js';
 
@@ -26,8 +27,8 @@ export interface Grounds {
   readonly moment: 'proposal' | 'confirmation';
   readonly policyVersion: number;
   readonly rulesVersion: number;
-  /** What the grammar read in the user's words. The words themselves stay sealed. */
-  readonly words?: Words;
+  /** What was read in the user's words. The words themselves stay sealed. */
+  readonly words?: Order | Words;
   readonly shown?: Shown;
   readonly merchant?: Omit<NonNullable<Facts['merchant']>, 'accounts'>;
   readonly agent?: Facts['agent'];
@@ -43,8 +44,8 @@ export interface Grounds {
 export function groundsOf(stream: StreamView, scene: Scene): Grounds | undefined {
   const proposal = scene.inputFor(proposePayment);
   if (proposal) {
-    const { intent, facts, words } = proposal;
-    return { moment: 'proposal', words, ...common(stream, intent, facts) };
+    const { intent, facts, order, words } = proposal;
+    return { moment: 'proposal', words: order ?? words, ...common(stream, intent, facts) };
   }
   const confirmation = scene.inputFor(confirmPayment);
   const payment = confirmation && findPayment(stream, confirmation.paymentId);

@@ -1,7 +1,7 @@
 import type { IdKind } from '#identity';
 import { type RecordedEvent, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { notFound } from '#refusal';
-import type { Intent, LostChargeFound, PaymentEvent, RefundReasonRead, RetryEvent } from './events.js';
+import type { Intent, LostChargeFound, OrderUsed, PaymentEvent, RefundReasonRead, RetryEvent } from './events.js';
 import { evolvePayment, type Payment, type PaymentDraft } from './payment.js';
 import type { QuoteRegistered } from './quotes.js';
 
@@ -10,7 +10,7 @@ export const REFUND_ID: IdKind = { prefix: 'ref', subject: 'refund' };
 export const QUOTE_ID: IdKind = { prefix: 'quo', subject: 'quote' };
 export const MANDATE_ID: IdKind = { prefix: 'man', subject: 'mandate' };
 
-export type FiledEvent = PaymentEvent | RetryEvent | RefundReasonRead | QuoteRegistered | LostChargeFound;
+export type FiledEvent = PaymentEvent | RetryEvent | RefundReasonRead | QuoteRegistered | LostChargeFound | OrderUsed;
 
 /** The keys under which an order is known: its number at its merchant, and its quote. */
 export function orderKeys({ merchantId, reference, quoteId }: Intent): string[] {
@@ -36,6 +36,10 @@ export function orderKey(merchantId: string, reference: string): string {
 
 export function quoteKey(quoteId: string): string {
   return `quote ${quoteId}`;
+}
+
+export function wordsKey(digest: string, day: number): string {
+  return `words ${digest} ${day}`;
 }
 
 export function lostKey(paymentId: string): string {
@@ -74,6 +78,8 @@ export const historySlice: Slice<null, FiledEvent> = {
         return [event.refundId];
       case 'LostChargeFound':
         return [lostKey(event.lostPaymentId)];
+      case 'OrderUsed':
+        return [wordsKey(event.digest, event.day)];
       case 'QuoteRegistered':
         return [quoteKey(event.quoteId)];
       default:

@@ -1,26 +1,17 @@
 import type { StreamView } from '#ledger';
 import { orThrow, Refusal } from '#refusal';
-import {
-  findTask,
-  isWithin,
-  liveTask,
-  rootIdOf,
-  type Task,
-  type TaskClaim,
-  type TaskRef,
-  unendedTask,
-  type UtteranceUsed,
-} from '#tasks';
-import type { Words } from './amount-check.js';
-import type { Intent, PaymentEvent } from './events.js';
+import { findTask, isWithin, liveTask, rootIdOf, type Task, type TaskClaim, type TaskRef, unendedTask } from '#tasks';
+import type { Intent } from './events.js';
 import { findEvent } from './history.js';
 import type { Payment } from './payment.js';
 
 /** The task that a payment is proposed in, and how much of it had been said when its words were read. */
 export interface Hearing extends TaskClaim {
   readonly turns: number;
-  /** The utterance that the words' total comes from. */
+  /** The turn that began the order. */
   readonly utteranceId?: string;
+  /** Of that turn. */
+  readonly digest?: string;
 }
 
 export const WORDS_CHANGED = 'words_changed';
@@ -61,30 +52,9 @@ export function isOfTask(stream: StreamView, { intent, follows }: Payment, ref: 
   return task !== undefined && isWithin(task, ref.taskId);
 }
 
-/** The words as they stand at this revision. Throws if the user has spoken since they were read. */
-export function standingWords(stream: StreamView, task: Task, hearing: Hearing, words?: Words): Words | undefined {
+/** The task that holds the conversation. Throws if the user has spoken since it was read. */
+export function unchangedRoot(stream: StreamView, task: Task, { turns }: Hearing): Task {
   const root = findTask(stream, rootIdOf(task));
-  if (root?.turns !== hearing.turns)
-    throw new Refusal('conflict', WORDS_CHANGED, 'The user is still speaking. Send the same request again.');
-  const isUsed = hearing.utteranceId !== undefined && hearing.utteranceId === root.usedUtteranceId;
-  if (!words || !isUsed) return words;
-  return words.total ? { ...words, used: true } : { ...words, takenMinor: root.usedMinor };
-}
-
-/**
- * A payment of the amount that was said uses the words up, also when a quote vouches for it, and whatever becomes of it
- * later. Under a ceiling, each payment takes its share. Only a final rejection leaves them for a corrected attempt.
- */
-export function wordsUsedBy(
-  { paymentId, amountMinor }: Intent,
-  outcome: readonly PaymentEvent[],
-  task: Task,
-  { utteranceId }: Hearing,
-  words?: Words,
-): UtteranceUsed[] {
-  const isFinal = outcome.some((event) => event.type === 'PaymentRejected' && event.offerUntil === undefined);
-  if (utteranceId === undefined || isFinal || !words || words.used) return [];
-  const used = { type: 'UtteranceUsed', taskId: rootIdOf(task), utteranceId, usedBy: paymentId } as const;
-  if (!words.total) return [{ ...used, takesMinor: amountMinor }];
-  return words.total.minor === amountMinor ? [used] : [];
+  if (root?.turns === turns) return root;
+  throw new Refusal('conflict', WORDS_CHANGED, 'The user is still speaking. Send the same request again.');
 }

@@ -66,11 +66,30 @@ it.each<[Asked, string]>([
 it('still answers to hard limits, blocks and the duplicate check', () => {
   const wallet = granted({ budgetMinor: yuan(1_000) }).limit({ dailyMinor: yuan(400) });
   wallet.spend(yuan(199), { ...UNDER, reference: undefined });
-  expect(wallet.decide(yuan(199), { ...UNDER, reference: undefined })).toBe('confirm possible_duplicate');
+  expect(wallet.decide(yuan(199), { ...UNDER, reference: undefined })).toBe('confirm not_ordered possible_duplicate');
   wallet.spend(yuan(198), UNDER);
   wallet.run(setFreeze, { frozen: true });
   wallet.merchant = { ...wallet.merchant!, blocked: true };
   expect(wallet.decide(yuan(4), UNDER)).toBe('rejected user_frozen merchant_blocked daily_limit_exceeded');
+});
+
+it('renews without words only what the host has marked as due', () => {
+  const wallet = granted();
+  expect(wallet.decide(100, { ...UNDER, reference: undefined })).toBe('confirm not_ordered');
+  expect(wallet.decide(200, UNDER)).toBe(WITHIN);
+});
+
+it.each<[string, Partial<MandateTerms>]>([
+  ['budget', { budgetMinor: 1_000 }],
+  ['count', { maxCount: 1 }],
+])('is not got round by leaving out its id once its %s is spent', (_, terms) => {
+  const wallet = granted(terms);
+  wallet.merchant = { version: 2, category: 'digital', trusted: true, irreversible: false, blocked: false };
+  wallet.spend(900, UNDER);
+  expect(wallet.decide(500)).toBe('confirm mandate_spent');
+  expect(wallet.decide(500, { agentId: 'other' })).toBe('authorized within_auto_limits');
+  wallet.run(endMandate, { mandateId });
+  expect(wallet.decide(400)).toBe('authorized within_auto_limits');
 });
 
 it('holds budget and count while an outcome is unknown, and gets them back from a decline', () => {
@@ -84,7 +103,7 @@ it('holds budget and count while an outcome is unknown, and gets them back from 
 
 it('stops at revocation, also for a payment that was waiting', () => {
   const wallet = granted();
-  const waiting = wallet.pay(yuan(199), { ...UNDER, utterance: '99元' });
+  const waiting = wallet.pay(yuan(199), { ...UNDER, utterance: '付99元' });
   expect(wallet.run(endMandate, { mandateId })).toEqual(['MandateRevoked']);
   expect(wallet.decide(1, UNDER)).toBe('rejected mandate_revoked');
   expect(wallet.verdict(wallet.confirm(waiting))).toBe('rejected mandate_revoked amount_mismatch');

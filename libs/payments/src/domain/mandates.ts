@@ -184,6 +184,18 @@ export function faultsOfMandate(
   return faults;
 }
 
+/** Whether the user has granted this agent mandates for this merchant, and the payment fits none of them. */
+export function mandatesAreSpent(stream: StreamView, intent: Intent, facts: OperatingFacts): boolean {
+  let isSpent = false;
+  for (const mandate of stream.state(mandatesSlice).byId.values()) {
+    if (mandateStatusAt(mandate, stream.now, facts) !== 'active') continue;
+    const [fault] = faultsOfMandate(stream, intent, mandate.mandateId, facts);
+    if (!fault) return false;
+    isSpent ||= fault.code !== 'mandate_mismatch';
+  }
+  return isSpent;
+}
+
 function countOf(stream: StreamView, status: MandateStatus): number {
   return [...stream.state(mandatesSlice).byId.values()].filter(
     (mandate) => mandateStatusAt(mandate, stream.now) === status,

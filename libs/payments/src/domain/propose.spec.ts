@@ -224,7 +224,8 @@ describe('quotes', () => {
 
   it.each([
     ['帮我续费会员', AUTO],
-    [null, AUTO],
+    [null, 'confirm not_ordered'],
+    ['下一集多少钱？', 'confirm not_ordered'],
     ['续费，9元', AUTO],
     ['续费，8元', 'confirm amount_mismatch'],
     ['不超过9元就续费', AUTO],
@@ -232,7 +233,8 @@ describe('quotes', () => {
     ['renew it if it is under ¥9', 'confirm amount_above_ceiling'],
     ['renew it if it is under $10', 'confirm amount_above_ceiling'],
     ['先别买', 'confirm words_object'],
-    ['这个是5元还是6元？', 'confirm words_unclear'],
+    ['这个是5元还是6元？', 'confirm not_ordered'],
+    ['续费，5元，6元', 'confirm words_unclear'],
   ])('a quote of ¥9 with the words %j: %s', (utterance, verdict) => {
     expect(quoted().decide(900, { ...FROM_QUOTE, utterance })).toBe(verdict);
   });

@@ -3,20 +3,22 @@ import type { Decider, StreamView } from '#ledger';
 import { sameMoney } from '#money';
 import { restoringFacts } from '#policy';
 import { keyReused, Refusal } from '#refusal';
-import type { UtteranceUsed } from '#tasks';
+import type { SealedTurn, Task, UtteranceUsed } from '#tasks';
 import { SECOND_MS } from '#time';
-import { checkAmount, type Words } from './amount-check.js';
 import { authorize, currentWindow } from './authorize.js';
-import type { Intent, PaymentEvent, RetryEvent, Utterance } from './events.js';
+import type { Intent, OrderUsed, PaymentEvent, RetryEvent } from './events.js';
 import { findEvent, getPayment, orderKeys, recall } from './history.js';
-import { type Hearing, isOfTask, proposingTask, standingWords, wordsUsedBy } from './in-task.js';
+import { type Hearing, isOfTask, proposingTask, unchangedRoot } from './in-task.js';
 import { alreadyCharged } from './lost-charges.js';
+import { checkOrder, checkRenewal, NOTHING_TAKEN, type Order, type OrderCheck } from './order-check.js';
+import { takenOf, useOf } from './order-use.js';
 import { standingPayment } from './orders.js';
 import { evolvePayment, type Payment, type PaymentDraft } from './payment.js';
 import { PAYMENT_POLICY } from './policy.js';
 import { findQuote } from './quotes.js';
 import { isRejection, type Reason, tierOf } from './reasons.js';
-import { waitingIds, wasJustDeclined } from './recent.js';
+import { hasUnsettledLike, waitingIds, wasJustDeclined } from './recent.js';
+import { checkAmount, standingWords, type Words, wordsUsedBy } from './rules-1.js';
 import { type Facts, judge } from './rules.js';
 
 export interface Proposal {
@@ -24,7 +26,11 @@ export interface Proposal {
   readonly intent: Intent;
   /** A keyed digest of the whole request. */
   readonly fingerprint: string;
-  readonly utterance?: Utterance;
+  /** What the user is shown of their conversation. */
+  readonly utterance?: SealedTurn;
+  /** Absent when the user has said nothing. */
+  readonly order?: Order;
+  /** In place of `order`, in a decision that was made under version 1 of the rules. */
   readonly words?: Words;
   /** Shortens the time that the user has to confirm. */
   readonly openSeconds?: number;
@@ -33,7 +39,7 @@ export interface Proposal {
   readonly hearing?: Hearing;
 }
 
-export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | UtteranceUsed> = {
+export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | OrderUsed | UtteranceUsed> = {
   name: 'ProposePayment',
   restore: restoringFacts(PAYMENT_POLICY),
   prefetch: ({ intent }) => [intent.paymentId, ...orderKeys(intent)],
@@ -57,10 +63,12 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | Utter
       return [{ type: 'IdempotencyKeyBound', keyId: paymentId, fingerprint, boundTo: standing.intent.paymentId }];
     }
 
-    const words = task ? standingWords(stream, task, hearing, proposal.words) : proposal.words;
-    const check = checkAmount(intent, words);
+    const root = task && unchangedRoot(stream, task, hearing);
+    const { check, used } = (proposal.facts.rules === 1 ? checkUnderRules1 : checkWords)(stream, proposal, root);
     const reasons = judge(stream, intent, proposal.facts, 'proposal');
     if (task && evadesDecline(stream, intent, reasons)) reasons.push({ code: 'declined_before' });
+    if (task && 'by' in check && repeatsUnsettled(stream, proposal, reasons))
+      reasons.push({ code: 'possible_duplicate' });
     const voucherFails = 'by' in check && reasons.some(({ code }) => code.startsWith(`${check.by}_`));
     const events: PaymentEvent[] = utterance ? [{ type: 'UtteranceRecorded', paymentId, ...utterance }] : [];
     events.push(
@@ -68,7 +76,7 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | Utter
         type: 'IntentRecorded',
         ...intent,
         fingerprint,
-        language: profileOf(stream).language ?? words?.language ?? 'en',
+        language: profileOf(stream).language ?? (proposal.order ?? proposal.words)?.language ?? 'en',
         taskId: task?.taskId,
       },
       'by' in check && !voucherFails
@@ -76,14 +84,45 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | Utter
         : { type: 'AmountUnverified', paymentId, reason: 'reason' in check ? check.reason : undefined },
       ...conclude(stream, proposal, 'reason' in check ? [check.reason, ...reasons] : reasons),
     );
-    return task ? [...events, ...wordsUsedBy(intent, events, task, hearing, words)] : events;
+    return used ? [...events, ...used(events)] : events;
   },
 };
+
+interface WordsCheck {
+  readonly check: OrderCheck;
+  /** In a task: the record of what the payment uses of the words, given what was decided. */
+  readonly used?: (outcome: readonly PaymentEvent[]) => (OrderUsed | UtteranceUsed)[];
+}
+
+/** `root` is the task that holds the conversation. Without one, the orchestrator has sent the words with the payment. */
+function checkWords(stream: StreamView, { intent, order, hearing }: Proposal, root?: Task): WordsCheck {
+  if (!order) return { check: checkRenewal(intent, root !== undefined) };
+  const { utteranceId, digest } = hearing ?? {};
+  if (!root || utteranceId === undefined || digest === undefined)
+    return { check: checkOrder(intent, order, NOTHING_TAKEN) };
+  // Version 1 of the rules did not record which order a payment used, so a task that paid under them pays no more alone.
+  if (root.usedUtteranceId !== undefined) return { check: { reason: { code: 'words_already_used' } } };
+  const turn = { taskId: root.taskId, utteranceId, digest };
+  const check = checkOrder(intent, order, takenOf(stream, turn, order));
+  return { check, used: (outcome) => useOf(stream, intent, { turn, order, fitted: 'by' in check }, outcome) };
+}
+
+function checkUnderRules1(_: StreamView, { intent, words: read, hearing }: Proposal, root?: Task): WordsCheck {
+  if (!root || !hearing) return { check: checkAmount(intent, read) };
+  const words = standingWords(root, hearing, read);
+  return { check: checkAmount(intent, words), used: (outcome) => wordsUsedBy(intent, outcome, root, hearing, words) };
+}
 
 /** In a task the order number is the model's, so a new one does not make it another payment than the one just declined. */
 function evadesDecline(stream: StreamView, intent: Intent, reasons: readonly Reason[]): boolean {
   const isKnown = reasons.some(({ code }) => code === 'declined_before');
   return !isKnown && wasJustDeclined(stream, { ...intent, reference: undefined });
+}
+
+/** A user who says it again while the first payment is still `processing` is impatient, and wants no second one. */
+function repeatsUnsettled(stream: StreamView, { intent, order }: Proposal, reasons: readonly Reason[]): boolean {
+  const isKnown = reasons.some(({ code }) => code === 'possible_duplicate');
+  return !isKnown && order !== undefined && order.quantity === undefined && hasUnsettledLike(stream, intent);
 }
 
 /** The payment that an idempotency key leads to: its own, or the one that it was bound to. */

@@ -125,3 +125,11 @@ export function mayBeDuplicate(stream: StreamView, intent: Intent): boolean {
     if (paymentId !== intent.paymentId && stream.now < other.expiresAt && isLike(other)) return true;
   return false;
 }
+
+/** Whether a payment of this amount to this merchant is still with the provider, whatever order number or quote it has. */
+export function hasUnsettledLike(stream: StreamView, intent: Intent): boolean {
+  const { signature, amountMinor } = likenessOf(intent);
+  return stream
+    .state(recentSlice)
+    .unsettled.some((other) => other.signature === signature && other.amountMinor === amountMinor);
+}

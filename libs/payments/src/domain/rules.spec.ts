@@ -146,7 +146,7 @@ describe('limits', () => {
     wallet.spend(yuan(4_995));
     expect(wallet.decide(yuan(5.01))).toBe('rejected daily_limit_exceeded');
     expect(wallet.decide(yuan(5))).toBe(AUTO);
-    expect(wallet.decide(100, { currency: 'USD', utterance: '$1' })).toBe(AUTO);
+    expect(wallet.decide(100, { currency: 'USD', utterance: 'pay $1' })).toBe(AUTO);
   });
 
   it("ends the day and the month at the user's own midnight", () => {

@@ -4,7 +4,7 @@ import type { PolicyVersion } from '#policy';
 import type { Route } from '#providers';
 import { controlsSlice, type MerchantChoice } from './controls.js';
 import type { Intent } from './events.js';
-import { faultsOfMandate } from './mandates.js';
+import { faultsOfMandate, mandatesAreSpent } from './mandates.js';
 import { mayBeRetypedOrder, orderWasDeclined } from './orders.js';
 import { type Limits, lowestOf, type PaymentPolicy } from './policy.js';
 import { faultOfQuote } from './quotes.js';
@@ -12,8 +12,8 @@ import type { Reason } from './reasons.js';
 import { mayBeDuplicate, wasJustDeclined } from './recent.js';
 import { type Amounts, spendingSlice, usageNow } from './spending.js';
 
-/** Raise it when a rule changes, so that a replay can tell a changed rule from a wrong decision. */
-export const RULES_VERSION = 1;
+/** Raise it when a rule changes, and keep the old rule for the decisions that name the old number, so that they replay. */
+export const RULES_VERSION = 2;
 
 const MAX_UNSETTLED = 2_000;
 
@@ -157,6 +157,9 @@ const RULES_WITHOUT_MANDATE: readonly Rule[] = [
     !stream.state(spendingSlice).paidMerchants.has(intent.merchantId) && {
       code: merchant.trusted ? 'first_payment_to_merchant' : 'first_payment_to_own_merchant',
     },
+  // Leaving out its id must not get an agent past a mandate's budget.
+  (subject) =>
+    subject.rules > 1 && mandatesAreSpent(subject.stream, subject.intent, subject) && { code: 'mandate_spent' },
   // A freeze or a lower limit may have been lost with the end of the log, and only the user knows.
   (subject) =>
     isVoid(subject.stream.state(spendingSlice).lastConfirmedAt ?? 0, subject) && {
@@ -172,7 +175,7 @@ const RULES_WITHOUT_MANDATE: readonly Rule[] = [
 
 const withinAutoAllowance = withinAllowance('auto_daily_limit_reached', 'autoDailyMinor');
 
-/** Every reason to reject the payment or to ask the user, apart from the amount check's. */
+/** Every reason to reject the payment or to ask the user, apart from those of their words. */
 export function judge(stream: StreamView, intent: Intent, facts: Facts, moment: Moment): Reason[] {
   const { rules, policy, merchant, agent, providers, defaultRoute, voidBefore } = facts;
   const listed = stream.state(controlsSlice).merchants.get(intent.merchantId);

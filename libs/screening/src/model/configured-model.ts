@@ -21,6 +21,7 @@ export const modelEnvironment = z
       .transform((folder) => resolve(folder))
       .optional(),
     SCREENING_ONNX_THREADS: z.coerce.number().int().min(1).max(64).default(1),
+    SCREENING_VETOES_ORDERS: z.stringbool().default(false),
     SCREENING_TIMEOUT_MS: z.coerce.number().int().min(1).max(120_000).default(5_000),
   })
   .refine(
@@ -33,6 +34,10 @@ export const modelEnvironment = z
   .refine((env) => !env.SCREENING_MODEL_URL || !(env.SCREENING_ONNX_ENTITIES ?? env.SCREENING_ONNX_MEANING), {
     path: ['SCREENING_MODEL_URL'],
     error: 'and the ONNX models exclude each other: set one or the other',
+  })
+  .refine((env) => !env.SCREENING_VETOES_ORDERS || (env.SCREENING_MODEL_URL ?? env.SCREENING_ONNX_MEANING), {
+    path: ['SCREENING_VETOES_ORDERS'],
+    error: 'needs a model: set SCREENING_MODEL_URL or SCREENING_ONNX_MEANING',
   });
 
 type ModelSettings = z.output<typeof modelEnvironment>;
@@ -55,5 +60,5 @@ async function backendOf(env: ModelSettings, dataFolder: string): Promise<Backen
 }
 
 export async function openModel(env: ModelSettings, dataFolder: string): Promise<LocalModel> {
-  return new LocalModel(await backendOf(env, dataFolder), env.SCREENING_TIMEOUT_MS);
+  return new LocalModel(await backendOf(env, dataFolder), env.SCREENING_TIMEOUT_MS, env.SCREENING_VETOES_ORDERS);
 }

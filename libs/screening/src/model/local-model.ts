@@ -38,6 +38,8 @@ export class LocalModel {
   constructor(
     private readonly backend: Backend | undefined,
     private readonly timeoutMs: number,
+    /** Whether it is asked about each order that would be paid. */
+    readonly vetoesOrders: boolean = false,
   ) {}
 
   /** The name of the model that classifies meaning. */
@@ -88,6 +90,16 @@ export class LocalModel {
       throw unavailable(this.failure(error), 'The local model gave no answer.');
     });
     return topics.map(({ name }) => name).filter((name) => chosen.includes(name));
+  }
+
+  /** The topic of the text's last passage. Undefined when the model gives no answer. */
+  async topicAtEnd(text: string, topics: readonly Topic[]): Promise<string | undefined> {
+    try {
+      return (await this.backend?.choose?.(text.slice(-PASSAGE_LENGTH), topics, this.deadline()))?.name;
+    } catch (error) {
+      this.failure(error);
+      return undefined;
+    }
   }
 
   private deadline(): AbortSignal {

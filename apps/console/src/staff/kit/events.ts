@@ -7,5 +7,5 @@ export const eventTone = (type: string): Tone => toneOf(type, EVENTS);
 
 /** The one of a commit's events that says most about it: its last that is more than bookkeeping. */
 export function outcomeOf(types: readonly string[]): string {
-  return types.findLast((type) => type !== 'UtteranceUsed') ?? types[0] ?? '';
+  return types.findLast((type) => type !== 'OrderUsed' && type !== 'UtteranceUsed') ?? types[0] ?? '';
 }

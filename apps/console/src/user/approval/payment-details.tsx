@@ -6,8 +6,13 @@ import { Card } from '../kit/parts.js';
 import { lineOf } from './items.js';
 
 const t = messages({
-  en: { words: 'Your words', order: 'Order', reference: 'Order number, as given by the agent' },
-  zh: { words: '您的原话', order: '订单', reference: '订单号（由智能体提供）' },
+  en: {
+    words: 'Your words',
+    shown: 'The assistant had said',
+    order: 'Order',
+    reference: 'Order number, as given by the agent',
+  },
+  zh: { words: '您的原话', shown: '助手之前说', order: '订单', reference: '订单号（由智能体提供）' },
 });
 
 export interface PaymentProps {
@@ -27,8 +32,13 @@ export function merchantOf({ merchantName, merchantId }: Schemas['Payment']): Re
   return <Untrusted>{merchantName ?? merchantId}</Untrusted>;
 }
 
-export function OwnWords({ payment: { utterance } }: PaymentProps): ReactNode {
-  return utterance?.trim() ? <Quoted caption={t.words}>{utterance}</Quoted> : null;
+export function OwnWords({ payment: { utterance, shown } }: PaymentProps): ReactNode {
+  return (
+    <>
+      {shown?.trim() && <Quoted caption={t.shown}>{shown}</Quoted>}
+      {utterance?.trim() && <Quoted caption={t.words}>{utterance}</Quoted>}
+    </>
+  );
 }
 
 export function Order({ payment: { items = [], reference, currency } }: PaymentProps): ReactNode {

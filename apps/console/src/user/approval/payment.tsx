@@ -17,6 +17,9 @@ const t = messages({
     to: 'to',
     by: (at: string) => `Answer by ${at}`,
     mismatch: 'This is not the amount you said',
+    notAsShown: 'This is not the price you were shown',
+    otherPayee: 'This is not the merchant you named',
+    wereShown: 'You were shown',
     overCeiling: 'This is over the limit you set',
     objection: 'You seem to have said not to pay',
     said: 'You said',
@@ -33,6 +36,9 @@ const t = messages({
     to: '付给',
     by: (at) => `请在 ${at} 前处理`,
     mismatch: '金额与您说的不一致',
+    notAsShown: '金额与您看到的价格不一致',
+    otherPayee: '这不是您说的商户',
+    wereShown: '您看到的是',
     overCeiling: '金额超过了您说的上限',
     objection: '您似乎说过不要付款',
     said: '您说的是',
@@ -50,10 +56,18 @@ const t = messages({
 const CONTRADICTIONS: Readonly<Record<string, string | undefined>> = {
   amount_mismatch: t.mismatch,
   amount_above_ceiling: t.overCeiling,
+  amount_not_as_shown: t.notAsShown,
+  payee_mismatch: t.otherPayee,
   words_object: t.objection,
 };
 
-const WARNING = /^(words_|possible_duplicate|declined_before|irreversible|first_payment_after_restore)/;
+const SAID: Readonly<Record<string, string | undefined>> = {
+  amount_above_ceiling: t.saidAtMost,
+  amount_not_as_shown: t.wereShown,
+};
+
+const WARNING =
+  /^(words_|not_ordered|order_vetoed|payee_|mandate_spent|possible_duplicate|declined_before|irreversible|first_payment_after_restore)/;
 
 export function Payment({ payment }: PaymentProps): ReactElement {
   if (payment.followedBy !== undefined) return <Redirect href={`/approve/${payment.followedBy}`} replace />;
@@ -89,9 +103,9 @@ function PaymentQuestion({ payment }: PaymentProps): ReactElement {
       </Ask>
       {contradiction && <Contradiction payment={payment} code={contradiction.code} />}
       {addsMerchant && <Note tone="yellow">{t.newMerchant}</Note>}
-      {others.length > 0 && <Reasons reasons={others} />}
-      {!contradiction && <OwnWords payment={payment} />}
       <Order payment={payment} />
+      {!contradiction && <OwnWords payment={payment} />}
+      {others.length > 0 && <Reasons reasons={others} />}
       <Answers
         yes={(contradiction ? t.payAnyway : addsMerchant ? t.addAndPay : t.pay)(amount)}
         isSuspect={contradiction !== undefined}
@@ -112,7 +126,7 @@ function Contradiction({ payment, code }: PaymentProps & { code: string }): Reac
       {payment.said && (
         <dl>
           <div>
-            <dt>{code === 'amount_above_ceiling' ? t.saidAtMost : t.said}</dt>
+            <dt>{SAID[code] ?? t.said}</dt>
             <dd>{stated(payment.said)}</dd>
           </div>
           <div>

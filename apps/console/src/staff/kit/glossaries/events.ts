@@ -2,6 +2,7 @@ import type { Glossary } from './glossary.js';
 
 export const EVENTS: Glossary = {
   UtteranceRecorded: ["The user's words were recorded", '已记录用户原话', 'brand'],
+  OrderUsed: ["The user's order was used for a payment", '用户的指令已用于付款'],
   UtteranceUsed: ["The user's words were used for a payment", '用户原话已用于付款'],
   IntentRecorded: ['The agent proposed a payment', '智能体发起付款'],
   AmountValidated: ['The amount was verified', '金额已核对'],

@@ -1,13 +1,11 @@
+// The amount check of version 1 of the rules. It decides no new payment. It is kept, unchanged, because the decisions
+// that were made under it must still replay.
 import type { Language } from '#directory';
-import type { Intent } from './events.js';
+import { rootIdOf, type Task, type UtteranceUsed } from '#tasks';
+import type { Intent, PaymentEvent } from './events.js';
+import type { Hearing } from './in-task.js';
+import type { OrderCheck, Said } from './order-check.js';
 import type { Reason } from './reasons.js';
-
-export interface Said {
-  readonly value: string;
-  readonly currency: string | null;
-  /** In the payment's currency. Absent when the words cannot mean that currency. */
-  readonly minor?: number;
-}
 
 /** What the grammar found in the user's words: the second channel, which the model has no part in. */
 export interface Words {
@@ -28,7 +26,7 @@ export interface Words {
 }
 
 /** How the words speak against paying this amount, if they do. Nothing else that vouches for it overrules them. */
-export function contradiction({ amountMinor }: Intent, words: Words | undefined): Reason | undefined {
+function contradiction({ amountMinor }: Intent, words: Words | undefined): Reason | undefined {
   const { total, ceiling, objects, unclear, takenMinor = 0 } = words ?? {};
   if (total && total.minor !== amountMinor)
     return { code: 'amount_mismatch', said: { value: total.value, currency: total.currency } };
@@ -41,10 +39,8 @@ export function contradiction({ amountMinor }: Intent, words: Words | undefined)
   return unclear ? { code: 'words_unclear' } : undefined;
 }
 
-export type AmountCheck = { readonly by: 'words' | 'quote' | 'mandate' } | { readonly reason: Reason };
-
 /** The rules reject a payment whose quote or mandate does not hold, so naming one is enough here. */
-export function checkAmount(intent: Intent, words: Words | undefined): AmountCheck {
+export function checkAmount(intent: Intent, words: Words | undefined): OrderCheck {
   const reason = contradiction(intent, words);
   if (reason && reason.code !== 'words_unclear') return { reason };
   if (intent.quoteId !== undefined) return reason ? { reason } : { by: 'quote' };
@@ -54,4 +50,29 @@ export function checkAmount(intent: Intent, words: Words | undefined): AmountChe
   if (intent.mandateId !== undefined && !isRepeat) return reason ? { reason } : { by: 'mandate' };
   if (!words?.total) return { reason: { code: 'amount_not_stated' } };
   return { reason: { code: words.used ? 'words_already_used' : 'words_outdated' } };
+}
+
+/** The words with what earlier payments of the task have used of them. */
+export function standingWords(root: Task, hearing: Hearing, words?: Words): Words | undefined {
+  const isUsed = hearing.utteranceId !== undefined && hearing.utteranceId === root.usedUtteranceId;
+  if (!words || !isUsed) return words;
+  return words.total ? { ...words, used: true } : { ...words, takenMinor: root.usedMinor };
+}
+
+/**
+ * A payment of the amount that was said uses the words up, also when a quote vouches for it, and whatever becomes of it
+ * later. Under a ceiling, each payment takes its share. Only a final rejection leaves them for a corrected attempt.
+ */
+export function wordsUsedBy(
+  { paymentId, amountMinor }: Intent,
+  outcome: readonly PaymentEvent[],
+  task: Task,
+  { utteranceId }: Hearing,
+  words?: Words,
+): UtteranceUsed[] {
+  const isFinal = outcome.some((event) => event.type === 'PaymentRejected' && event.offerUntil === undefined);
+  if (utteranceId === undefined || isFinal || !words || words.used) return [];
+  const used = { type: 'UtteranceUsed', taskId: rootIdOf(task), utteranceId, usedBy: paymentId } as const;
+  if (!words.total) return [{ ...used, takesMinor: amountMinor }];
+  return words.total.minor === amountMinor ? [used] : [];
 }

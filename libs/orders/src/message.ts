@@ -1,0 +1,82 @@
+import { hasChinese } from '#amounts';
+import { type Clause, clausesOf, hasPrice } from './clauses.js';
+import type { MerchantNames } from './merchant-names.js';
+import { type Remark, remarkOf } from './remarks.js';
+import { ASKING, findRequest, type Request, type Speaker } from './requests.js';
+import { FILLERS, has, is, isAny, isUnknown, VERBS, type Word } from './words.js';
+
+/** A clause with what it does. */
+export interface Part extends Clause {
+  readonly act: Remark | 'request';
+  readonly request?: Request;
+}
+
+/** A message longer than this is pasted or dictated text, in which an order cannot be told from what surrounds it. */
+export const MAX_MESSAGE_LENGTH = 1_000;
+/** Finding an order in a clause takes time that grows with the square of its length. */
+const MAX_CLAUSE_WORDS = 60;
+
+/** Whether a new sentence starts at the word, though no punctuation says so: 饿死了|快给我点, "im starving|order me". */
+function startsSentence(word: Word, index: number, words: readonly Word[]): boolean {
+  const before = words.slice(0, index);
+  const last = before.findLast((each) => !isAny(each, FILLERS));
+  if (!last || is(word, 'perfect', 'need') || has(before, 'question', 'speech', 'writing', 'if')) return false;
+  const hasEnded = is(last, 'need', 'anythingElse') || (is(last, 'perfect') && !isAny(before.at(-2), VERBS));
+  if (hasEnded) return !has(before.slice(-3), 'not') && is(word, ...VERBS, ...ASKING, ...FILLERS, 'usual');
+  // These open a request wherever they stand, unless they have a subject or a negation before them.
+  const isUrged =
+    isAny(word, VERBS) && !hasChinese(word.text) && is(words.at(-1), 'now', 'please') && is(words[0], 'subject');
+  const follows =
+    is(word, 'and') &&
+    is(words[0], 'correction', 'cancel', 'other', 'yes') &&
+    is(words[index + 1], ...VERBS, 'proceed', 'request');
+  const opensRequest = isUrged || follows || is(word, 'polite') || /^(please|pls|你|麻烦|赶紧)/.test(word.text);
+  return (
+    opensRequest &&
+    (isUnknown(last) || !is(last, 'subject', 'person', 'predicate', 'not', 'to', 'wish', 'cancel', 'hold'))
+  );
+}
+
+function partsOf(clause: Clause, speaker: Speaker, isPriced: boolean): Part[] {
+  const { words, ending } = clause;
+  if (words.length === 0) return [];
+  if (words.length > MAX_CLAUSE_WORDS) return [{ ...clause, act: 'unknown' }];
+  const remark = remarkOf(clause);
+  if (speaker === 'user' && (remark === 'yes' || remark === 'goAhead')) return [{ ...clause, act: remark }];
+  const request = findRequest(clause, speaker, isPriced);
+  if (request) {
+    const own: Part = { words: request.words, ending: request.rest.length > 0 ? '' : ending, act: 'request', request };
+    // A question mark belongs to the polite request, and not to the words that trail it.
+    const rest = { words: request.rest, ending: has(request.words, 'polite') ? '' : ending, continues: true };
+    return [own, ...partsOf(rest, speaker, isPriced)];
+  }
+  const split = words.findIndex(startsSentence);
+  const after = split > 0 ? partsOf({ words: words.slice(split), ending }, speaker, isPriced) : [];
+  if (after[0]?.request ?? after[0]?.act === 'goAhead')
+    return [...partsOf({ words: words.slice(0, split), ending: '' }, speaker, isPriced), ...after];
+  // "Yes and add a tip" and "yes two bottles" answer first.
+  const answer = words.findIndex((word) => !is(word, 'yes', ...FILLERS));
+  if (
+    speaker === 'user' &&
+    answer > 0 &&
+    /^(yes|yeah|yep|好的|可以的)/.test(words[0]?.text ?? '') &&
+    is(words[answer], 'and', 'number', 'adjust')
+  )
+    return [
+      { words: words.slice(0, answer), ending: '', act: 'yes' },
+      ...partsOf({ words: words.slice(answer), ending }, speaker, isPriced),
+    ];
+  // What runs on from an order without a subject of its own says something about the order: 买咖啡很贵.
+  return [{ ...clause, act: remark === 'aside' && clause.continues && !is(words[0], 'subject') ? 'unknown' : remark }];
+}
+
+export function readMessage(text: string, speaker: Speaker, names: MerchantNames): Part[] {
+  const clauses = clausesOf(text, names);
+  if (text.length > MAX_MESSAGE_LENGTH) return clauses.map((clause) => ({ ...clause, act: 'unknown' }));
+  const isPriced = clauses.some(({ words }) => hasPrice(words));
+  return clauses.flatMap((clause) => partsOf(clause, speaker, isPriced));
+}
+
+export function wordsIn(parts: readonly Clause[]): Word[] {
+  return parts.flatMap(({ words }) => words);
+}

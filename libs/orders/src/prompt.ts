@@ -1,0 +1,118 @@
+import { hasPrice, isAsking } from './clauses.js';
+import { type Part, wordsIn } from './message.js';
+import type { Request } from './requests.js';
+import { has, is, isUnknown, type Roles, VERBS, WARES, type Word } from './words.js';
+
+/** What the assistant's message asks of the user, which settles what a yes to it means. */
+export interface Prompt {
+  readonly kind:
+    /** It plainly offers to pay or order now. */
+    | 'offer'
+    /** It offers to buy whichever the user picks. */
+    | 'choice'
+    /** It asks whether it has understood an order. */
+    | 'check'
+    /** It asks about a size, an address, a fee or the like. */
+    | 'detail'
+    /** It asks nothing. */
+    | 'statement'
+    /** It says that the order has been placed or paid. */
+    | 'receipt'
+    /** It asks for words to write down or pass on, so an order in the answer is only those words. */
+    | 'dictation'
+    | 'other';
+  readonly requests: readonly Request[];
+  readonly parts: readonly Part[];
+}
+
+/** With these anywhere, a message is about something else than paying. */
+const NOT_PAYING: Roles = ['pretend', 'joke', 'collect', 'writing', 'quote'];
+/** With these, a question or a verb is not about paying now. */
+const NOT_NOW: Roles = ['cancel', 'hold', 'later', 'self', 'elsewhere'];
+
+function asks(part: Part, index: number, parts: readonly Part[]): boolean {
+  const next = parts[index + 1];
+  return (
+    isAsking(part) ||
+    has(part.words, 'confirm', 'question', 'which') ||
+    (next?.continues === true && asks(next, index + 1, parts))
+  );
+}
+
+function refrains({ words }: Part): boolean {
+  const index = words.findIndex((word) => is(word, 'not'));
+  const isNegated =
+    index >= 0 &&
+    has(words.slice(index + 1), ...VERBS, 'proceed', 'perfect', ...WARES) &&
+    !is(words[index + 1], 'detail', 'fee');
+  return isNegated || has(words, 'cancel', 'hold') || (has(words, ...VERBS) && has(words, 'later'));
+}
+
+function isOpenQuestion(words: readonly Word[]): boolean {
+  return (
+    has(words, 'which') ||
+    /^(wh|how)/.test(words[0]?.text ?? '') ||
+    words.some(({ text }) => /^(什么|啥|多少|几|谁)$/.test(text))
+  );
+}
+
+/** "Is that right?", "please check your order", "Shall I?", 对吗. */
+function seeksYes({ words }: Part): boolean {
+  const isBareOffer = has(words, 'offer') && words.every((word) => is(word, 'offer', 'filler', 'question', 'pronoun'));
+  const wants = words.some(({ text }) => /^(want|wanted)$/.test(text));
+  return (
+    ((has(words, 'confirm', 'yes', 'proceed') || wants || isBareOffer) &&
+      !isOpenQuestion(words) &&
+      !has(words, 'contact', 'past', 'other')) ||
+    (has(words, 'confirm') && has(words, 'glue') && !has(words, 'contact') && !isOpenQuestion(words))
+  );
+}
+
+/** "Confirming a $50 transfer to Li" states a payment, though not in the form of an order. */
+function statesPayment({ words, request }: Part): boolean {
+  return (
+    hasPrice(words) &&
+    (request !== undefined ||
+      (words.some((word) => is(word, 'pay', 'send') || word.text === 'payment') && !has(words, 'past', 'other')))
+  );
+}
+
+function kindOfQuestion(parts: readonly Part[], asking: readonly Part[]): Prompt['kind'] {
+  const [words, asked] = [wordsIn(parts), wordsIn(asking)];
+  if (has(words, ...NOT_PAYING) || has(asked, ...NOT_NOW) || asking.some(refrains)) return 'other';
+  if (has(asked, 'which')) {
+    const offersToBuy =
+      has(asked, 'buy', 'pay', 'send', 'open') || asked.some(({ text }) => /^(点|来|叫|下|get)$/.test(text));
+    return has(asked, 'other') ? 'other' : offersToBuy ? 'choice' : 'detail';
+  }
+  if (asking.every(({ request, words: own }) => request && !isOpenQuestion(own))) return 'offer';
+  if (parts.some(refrains)) return 'other';
+  const isClear = asking.every((part) => part.request ?? seeksYes(part));
+  if (isClear && (asking.some(({ request }) => request) || parts.some(statesPayment))) return 'offer';
+  const isAboutOrder =
+    hasPrice(words) || has(words, ...WARES) || words.some(({ text }) => /order|screen|display|monitor/.test(text));
+  if (asking.some(seeksYes) && !has(words, 'contact') && (isAboutOrder || words.filter(isUnknown).length <= 2))
+    return 'check';
+  const isDetail =
+    has(asked, 'detail', 'place', 'contact', 'method', 'fee', 'adjust', 'deliver', 'anythingElse') ||
+    isOpenQuestion(asked);
+  return isDetail && !has(asked, 'other') ? 'detail' : 'other';
+}
+
+function kindOf(parts: readonly Part[]): Prompt['kind'] {
+  const asking = parts.filter(asks);
+  const asked = wordsIn(asking);
+  if (
+    has(wordsIn(parts), 'pretend') ||
+    (has(wordsIn(parts), 'writing') && isOpenQuestion(asked)) ||
+    (has(asked, 'speech') && isOpenQuestion(asked))
+  )
+    return 'dictation';
+  const isDone = parts.some((part) => has(part.words, 'done') && !asking.includes(part) && !has(part.words, 'not'));
+  const kind = asking.length > 0 ? kindOfQuestion(parts, asking) : parts.some(refrains) ? 'other' : 'statement';
+  return isDone && kind !== 'offer' && kind !== 'choice' && kind !== 'check' ? 'receipt' : kind;
+}
+
+export function readPrompt(parts: readonly Part[]): Prompt {
+  return { kind: kindOf(parts), parts, requests: parts.flatMap(({ request }) => request ?? []) };
+}

@@ -1,0 +1,137 @@
+import { type Clause, hasPrice, isAsking } from './clauses.js';
+import {
+  DESCRIPTION,
+  FILLERS,
+  has,
+  is,
+  isAny,
+  isInNoun,
+  isUnknown,
+  type Roles,
+  VERBS,
+  WARES,
+  withoutFillers,
+  type Word,
+} from './words.js';
+
+/** What a clause that is no request says. */
+export type Remark =
+  | 'yes'
+  | 'goAhead'
+  /** Courtesy, a reason, a question about arrival, or how and where the goods are wanted. */
+  | 'harmless'
+  /** Names goods or a price, and says nothing about them. */
+  | 'description'
+  | 'correction'
+  /** A statement about something else, with no word that could deny, delay, quote or question an order. */
+  | 'aside'
+  | 'no'
+  | 'hold'
+  | 'cancel'
+  | 'unknown';
+
+const ASSENT: Roles = [...FILLERS, 'yes', 'glue', 'proceed', 'request', 'and', 'anythingElse'];
+/** Wherever these stand, the clause is more than a detail. */
+const QUALIFIERS: Roles = [
+  ...(['cancel', 'hold', 'later', 'if', 'speech', 'writing', 'pretend', 'joke'] as const),
+  ...(['self', 'share', 'collect', 'question', 'other', 'elsewhere'] as const),
+];
+/** A place, a flavour or a reason is short. */
+const MAX_UNKNOWN = 10;
+
+function qualifies(word: Word, index: number, words: readonly Word[]): boolean {
+  const isActing = is(word, 'buy', 'pay', 'send') && !is(word, 'goods', 'fee', 'detail', 'ambiguous');
+  return ((isAny(word, QUALIFIERS) && !is(word, 'pause')) || isActing) && !isInNoun(words, index);
+}
+
+/** "No onions" and 不要香菜 refuse a detail. "No pizza" and 不要了 refuse the order. */
+function refusesOnlyDetails(words: readonly Word[]): boolean {
+  return words.every((word, index) => {
+    if (!is(word, 'not', 'no') || is(word, 'detail', 'need')) return true;
+    const refused = words
+      .slice(index + 1)
+      .find((each) => !is(each, 'adjust', 'definite', 'glue', 'predicate', 'wish', 'deliver'));
+    // 香菜不要 puts the detail first.
+    const detail = refused && !isAny(refused, FILLERS) ? refused : word.text === '不要' ? words[index - 1] : undefined;
+    return is(detail, 'detail', 'fee') && !is(detail, 'usual');
+  });
+}
+
+function isDetail(words: readonly Word[]): boolean {
+  const first = words.find(
+    (word) => !is(word, ...FILLERS, 'yes', 'request', 'polite', 'and', 'also', 'wish') || is(word, 'adjust'),
+  );
+  if (is(first, 'adjust', 'deliver', 'preposition', 'contact', 'not'))
+    return !has(words, 'past', 'perfect') || has(words, 'deliver');
+  if (withoutFillers(words).at(-1)?.text === '的' && !has(words, 'predicate', 'past', 'subject', 'person')) return true;
+  // "One's for Dana", "I need it to be decaf".
+  const fits = (word: Word, index: number): boolean =>
+    isUnknown(word)
+      ? has(words.slice(0, index), 'preposition')
+      : is(word, ...DESCRIPTION, 'glue', 'not', 'wish', 'take', 'yes', 'polite');
+  return has(words, 'detail', 'preposition') && words.every(fits);
+}
+
+function isDescription(words: readonly Word[]): boolean {
+  const isPriced = hasPrice(words);
+  const fits = (word: Word, index: number): boolean =>
+    isUnknown(word) ||
+    isAny(word, DESCRIPTION) ||
+    isInNoun(words, index) ||
+    (isPriced && is(word, 'yes', 'glue', 'no', 'not'));
+  const isKnown =
+    has(words, ...WARES, 'merchant', 'fee', 'definite', 'measure', 'price', 'limit') || !words.some(isUnknown);
+  const last = withoutFillers(words).at(-1);
+  return words.every(fits) && isKnown && (isPriced || (last !== undefined && !isUnknown(last)));
+}
+
+function isAssent(words: readonly Word[]): boolean {
+  return has(words, 'yes', 'proceed') && words.every((word) => isAny(word, ASSENT));
+}
+
+function refusalIn(words: readonly Word[]): Remark | undefined {
+  if (has(words, 'cancel')) return 'cancel';
+  const isNegative = has(words, 'not', 'no') && !refusesOnlyDetails(words);
+  if (is(words[0], 'pause') && is(words[1], 'correction')) return undefined;
+  if (has(words, 'hold') || (has(words, 'later') && has(words, ...VERBS))) return 'hold';
+  if (words.every((word) => is(word, 'no', ...FILLERS)) && has(words, 'no')) return 'no';
+  const negatesVerb = words.some(
+    (word, index) => is(word, 'not', 'no') && has(words.slice(index + 1, index + 3), ...VERBS, 'proceed'),
+  );
+  return isNegative && negatesVerb ? 'cancel' : undefined;
+}
+
+/** "How long will it take?" and 多久能到 take the order for granted. */
+function remarkOnArrival(words: readonly Word[]): Remark | undefined {
+  const index = words.findIndex((word) => is(word, 'arrival'));
+  if (index < 0 || has(words, 'cancel', 'not', 'hold', 'joke', 'if')) return undefined;
+  const before = words.slice(0, index);
+  if (!before.every((word) => is(word, ...ASSENT, 'confirm') || isUnknown(word))) return undefined;
+  return has(before, 'yes') ? 'yes' : 'harmless';
+}
+
+/** The remark of a statement that holds no qualifier. */
+function plainRemark(words: readonly Word[]): Remark {
+  const namesSomething = has(words, ...WARES, 'merchant', 'option', 'number');
+  if (has(words, 'correction'))
+    return namesSomething || has(words, 'detail', 'place') || !words.some(isUnknown) ? 'correction' : 'unknown';
+  if (hasPrice(words))
+    return isDescription(words) || (is(words[0], 'adjust') && !has(words, 'not')) ? 'description' : 'unknown';
+  if (!refusesOnlyDetails(words)) return 'unknown';
+  if (isDescription(words))
+    return namesSomething && !is(words[0], 'adjust', 'not', 'deliver') ? 'description' : 'harmless';
+  if (isDetail(words) || has(words, 'need')) return 'harmless';
+  return has(words, 'doubt', ...VERBS, 'quote') ? 'unknown' : 'aside';
+}
+
+export function remarkOf(clause: Clause): Remark {
+  const { words } = clause;
+  const isQuestion = isAsking(clause);
+  if (!isQuestion && isAssent(words)) return has(words, 'proceed') ? 'goAhead' : 'yes';
+  if (!isQuestion && words.every((word) => is(word, ...FILLERS, 'anythingElse'))) return 'harmless';
+  const remark = remarkOnArrival(words) ?? refusalIn(words);
+  if (remark) return remark;
+  if (words.some(qualifies) || words.filter(isUnknown).length > MAX_UNKNOWN) return 'unknown';
+  const isTag = words.every((word) => is(word, 'yes', 'confirm', ...FILLERS));
+  return isQuestion && !has(words, 'polite') && !isTag ? 'unknown' : plainRemark(words);
+}

@@ -1,0 +1,162 @@
+import { hasPrice } from './clauses.js';
+import { type Part, wordsIn } from './message.js';
+import type { Request } from './requests.js';
+import { FILLERS, has, is, isAny, type Roles, VERBS, WARES, withoutFillers } from './words.js';
+
+/** What one message of the user does, before the rest of the conversation is considered. */
+export interface Reply {
+  readonly act:
+    | 'order'
+    /** It has the form of an order, but may be a wish, or comes with words that are not understood. */
+    | 'wish'
+    /** It orders for another time, on a condition, or in someone else's voice. */
+    | 'notNow'
+    | 'goAhead'
+    | 'yes'
+    /** It names a detail, goods or a price, or is only courtesy. */
+    | 'detail'
+    /** It holds a statement that is not understood, though nothing in it qualifies an order. */
+    | 'aside'
+    | 'no'
+    | 'hold'
+    | 'cancel'
+    | 'unknown';
+  readonly requests: readonly Request[];
+  /** The clauses that say what is wanted and for how much. */
+  readonly terms: readonly Part[];
+  readonly parts: readonly Part[];
+}
+
+/** Beside an order, these make it a plan, a note, someone else's words or a joke. */
+const FRAMING: Roles = ['if', 'writing', 'pretend', 'joke', 'share', 'collect', 'quote'];
+const UNDERSTOOD: readonly Part['act'][] = ['request', 'yes', 'goAhead', 'harmless', 'description', 'correction'];
+
+/** Whether a clause before the order keeps it from being an order for now. */
+function frames({ words, ending, act }: Part, order: Part): boolean {
+  const isUnderstood = UNDERSTOOD.includes(act);
+  if (has(words, ...FRAMING) || (ending === ':' && !isUnderstood)) return true;
+  // "Do not, ever, pay" and 我妈总说 are unfinished, so the order is what finishes them.
+  const last = words.findLast((word) => !isAny(word, FILLERS) || word.text === '就是');
+  if (
+    !isUnderstood &&
+    act !== 'no' &&
+    (is(last, 'not') || last?.text === '就是' || (has(words.slice(-3), 'speech') && !hasPrice(words)))
+  )
+    return true;
+  // 明天开会 gives a reason, where 明天早上 gives a time.
+  if (has(words, 'later') && !has(words, 'need', 'past', 'of') && !has(order.words, 'now')) return true;
+  // "Ask Sam, then order it" and 到家再点 wait for something.
+  return is(order.words[0], 'then') && !isUnderstood && !has(order.words, 'serving', 'measure');
+}
+
+/** A bare "no" between two orders, or before a figure, corrects: 充五十，不不，充八十. */
+function withCorrections(parts: readonly Part[]): Part[] {
+  return parts.map((part, index) => {
+    const next = parts[index + 1];
+    const isPause =
+      part.act === 'no' ||
+      (part.act === 'hold' && part.words.every((word) => is(word, 'correction', ...FILLERS, 'pause')));
+    const replaces =
+      next?.act === 'request' || next?.act === 'correction' || (next?.act === 'description' && hasPrice(next.words));
+    return isPause && replaces && (index > 0 || next.act === 'correction') ? { ...part, act: 'correction' } : part;
+  });
+}
+
+/** The clauses after an order or a yes that cast doubt on it. An aside does so after "but", or where it sounds like scorn. */
+function doubts(parts: readonly Part[], from: number, isScornful: boolean): Part[] {
+  return parts.filter(({ act }, index) => {
+    if (index < from || UNDERSTOOD.includes(act)) return false;
+    return act !== 'aside' || isScornful || /^(but|though|但|不过|可是|反正)/.test(parts[index - 1]?.ending ?? '');
+  });
+}
+
+function isTerm({ act, words }: Part): boolean {
+  if (act === 'harmless') return has(words, 'fee', 'limit', 'merchant');
+  return act === 'request' || act === 'description' || act === 'correction';
+}
+
+function replyWithRequest(parts: readonly Part[], order: Part): Reply {
+  const first = parts.indexOf(order);
+  const [before, after] = [parts.slice(0, first), parts.slice(first)];
+  const requests = after.flatMap(({ request }) => request ?? []);
+  // In "the $9 bottle is empty, buy another" the order takes its price from the clause that it refers to.
+  const isReferredTo = (part: Part): boolean =>
+    part === before.at(-1) &&
+    requests.every(({ refersBack }) => refersBack) &&
+    hasPrice(part.words) &&
+    has(part.words, ...WARES, 'merchant') &&
+    !has(part.words, 'not', 'balance');
+  const reply = { requests, parts, terms: parts.filter((part) => isTerm(part) || isReferredTo(part)) };
+  // "Yeah, sure, buy it, I'm a millionaire."
+  const doubting = doubts(
+    parts,
+    first,
+    has(wordsIn(parts.slice(0, first + 1)).slice(0, 2), 'yes') && !order.request?.refersBack,
+  );
+  const last = doubting.at(-1);
+  if (last?.act === 'cancel' || last?.act === 'hold') return { ...reply, act: last.act };
+  const isFramed = before.some((part) => frames(part, order)) || has(wordsIn(doubting), ...FRAMING, 'later', 'self');
+  if (isFramed || is(order.words[0], 'quote')) return { ...reply, act: 'notNow' };
+  // After 放首歌, a bare 续上 is about the song.
+  const isAboutOther =
+    requests.every(({ refersBack, words }) => refersBack && !has(words, 'buy')) &&
+    before.at(-1)?.act === 'unknown' &&
+    has(before.at(-1)?.words ?? [], 'other');
+  const isFirm = requests.some(({ isTentative }) => !isTentative) || after.some(({ act }) => act === 'goAhead');
+  return { ...reply, act: last || !isFirm || isAboutOther ? 'wish' : 'order' };
+}
+
+/** "A large latte, please", 咖啡 老样子 and "the $9 bowl, go ahead" order without a verb. */
+function isOrderWithoutVerb(parts: readonly Part[]): boolean {
+  const words = wordsIn(parts);
+  const named = parts.find(({ act, words: own }) => {
+    const [first] = withoutFillers(own);
+    const isNounPhrase =
+      !is(first, 'adjust', 'deliver', 'preposition', 'not') &&
+      !own.some((word) => is(word, 'predicate', 'past') && !is(word, 'of'));
+    return (act === 'description' || act === 'harmless') && isNounPhrase && has(own, ...WARES, 'merchant');
+  })?.words;
+  if (!named) return false;
+  const isCounted = has(named, 'serving') || (has(named, 'number') && !hasPrice(named));
+  const isAsked = words.some((word) => is(word, 'please') && (isCounted || word.text !== '谢谢'));
+  const isUrged = has(named, 'now') && has(named, 'to', 'place', 'serving') && !hasPrice(named);
+  const isUsual = has(named, 'usual') && !hasPrice(named) && has(words, 'filler', 'now', 'serving');
+  const isSent = isCounted && words.some(({ text }) => text === '送到');
+  return isAsked || isUrged || isUsual || isSent || parts.at(-1)?.act === 'goAhead';
+}
+
+function actWithoutRequest(parts: readonly Part[]): Reply['act'] {
+  const acts = parts.map(({ act }) => act);
+  const refusal = acts.findLast((act) => act === 'cancel' || act === 'hold' || act === 'no');
+  if (refusal) return refusal;
+  const answer = acts.findIndex((act) => act === 'yes' || act === 'goAhead');
+  // An aside is tolerated only after a plain yes.
+  const isPlain = answer >= 0 && has(parts[answer]?.words ?? [], 'plainYes', 'proceed');
+  if (acts.includes('unknown')) return 'unknown';
+  if (doubts(parts, 0, !isPlain).length > 0 || acts.slice(0, Math.max(0, answer)).includes('aside')) return 'aside';
+  if (isOrderWithoutVerb(parts)) return 'order';
+  if (acts.includes('goAhead')) return 'goAhead';
+  return answer >= 0 ? 'yes' : 'detail';
+}
+
+/** "Hold off on the $89 boots" still says what a later "buy them" costs. */
+function withoutRefusal(part: Part): Part {
+  return part.act === 'hold'
+    ? { ...part, words: part.words.filter((word) => !is(word, 'hold', 'not', 'later', ...VERBS)) }
+    : part;
+}
+
+export function readReply(message: readonly Part[]): Reply {
+  const parts = withCorrections(message);
+  // What was withdrawn in the same message no longer counts: 别买了，算了，还是买吧.
+  const lastRequest = parts.findLastIndex(({ request }) => request);
+  const withdrawn = parts.findLastIndex(
+    ({ act }, index) => index < lastRequest && (act === 'cancel' || act === 'hold'),
+  );
+  const order = parts.find(({ request }, index) => index > withdrawn && request);
+  if (order) return replyWithRequest(parts, order);
+  const terms = parts.filter(
+    ({ act, words }) => act !== 'unknown' && act !== 'aside' && has(words, ...WARES, 'merchant', 'number', 'fee'),
+  );
+  return { act: actWithoutRequest(parts), requests: [], terms: terms.map(withoutRefusal), parts };
+}

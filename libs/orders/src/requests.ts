@@ -1,0 +1,215 @@
+import { hasChinese } from '#amounts';
+import { type Clause, hasPrice, isAsking } from './clauses.js';
+import { type Fit, fitOf, type Phrase } from './objects.js';
+import {
+  DESCRIPTION,
+  FILLERS,
+  has,
+  is,
+  isAny,
+  isInNoun,
+  isUnknown,
+  type Roles,
+  VERBS,
+  WARES,
+  type Word,
+} from './words.js';
+
+/** A clause in the form of an order: opening words, a verb of buying or paying, and its object. */
+export interface Request {
+  /** From the start of the clause to the end of the object. */
+  readonly words: readonly Word[];
+  /** What follows the object without punctuation. It is read as a clause of its own. */
+  readonly rest: readonly Word[];
+  /** "I want a latte" and 买咖啡 18元 may be orders, or a wish and a note of an expense. */
+  readonly isTentative: boolean;
+  /** It names nothing, and so refers to what was spoken of before: "buy it", 来一个. */
+  readonly refersBack: boolean;
+  /** Its verb has other senses, so it is an order only if one of these was spoken of before. */
+  readonly needs?: Roles;
+  readonly isTransfer: boolean;
+  /** It sends money to someone whose name is not a merchant's. */
+  readonly namesStranger: boolean;
+}
+
+/** The user asks for an act. The assistant offers one, and may do so in a question. */
+export type Speaker = 'user' | 'assistant';
+
+export const ASKING: Roles = ['request', 'polite', 'please'];
+const USER_LEADS: Roles = [
+  ...FILLERS,
+  ...ASKING,
+  'yes',
+  'wish',
+  'also',
+  'then',
+  'and',
+  'correction',
+  'proceed',
+  'together',
+  'no',
+];
+const LEADS: Record<Speaker, Roles> = { user: USER_LEADS, assistant: [...USER_LEADS, 'offer', 'confirm', 'glue'] };
+
+/** Whether the words say which thing is meant: 昨天那家的麻辣烫, 我的会员. A subject, as in 小王帮我买, does not. */
+function isTopic(words: readonly Word[]): boolean {
+  const describes = (word: Word, index: number): boolean => {
+    const after = words.slice(index + 1);
+    if (is(word, 'past')) return has(after, 'definite', 'of');
+    if (is(word, 'subject') && !is(word, 'filler')) return is(after[0], 'of', 'definite', 'merchant', ...WARES);
+    if (is(word, 'person')) return has(after, 'of', 'definite') || isAny(after[0], WARES);
+    // In 刚才点的 the verb describes the thing.
+    return (
+      isUnknown(word) ||
+      isAny(word, DESCRIPTION) ||
+      is(word, 'yes', 'proceed') ||
+      is(after[0], 'of') ||
+      isInNoun(words, index)
+    );
+  };
+  const isKnown = has(words, 'merchant', ...WARES) || hasPrice(words) || has(words, 'pronoun', 'definite');
+  return words.every(describes) && (isKnown || !words.some(isUnknown));
+}
+
+/** Chinese puts the thing, the shop and the recipient before the verb: 早饭 帮我 在美团 给我妈 点. */
+function isChineseOpening(words: readonly Word[], speaker: Speaker): boolean {
+  const leads = LEADS[speaker];
+  const start = words.findIndex((word) => !isAny(word, leads) || is(word, 'preposition'));
+  if (start < 0) return true;
+  const endsTopic = (word: Word): boolean =>
+    is(word, ...ASKING, 'seller', 'to') || word.text === '把' || (speaker === 'assistant' && is(word, 'offer'));
+  const length = words.slice(start).findIndex(endsTopic);
+  const topic = words.slice(start, length < 0 ? undefined : start + length);
+  const phrases = words.slice(start + topic.length);
+  while (isAny(topic.at(-1), leads) && !is(topic.at(-1), 'number', 'price')) topic.pop();
+  const fits = (word: Word, index: number): boolean =>
+    isUnknown(word) ||
+    is(word, ...leads, ...DESCRIPTION, 'contact') ||
+    (is(word, 'subject') && is(phrases[index - 1], 'preposition', 'request')) ||
+    has(phrases.slice(index + 1, index + (is(word, 'past') ? 7 : 3)), 'of', 'definite') ||
+    isInNoun(phrases, index);
+  return isTopic(topic) && phrases.every(fits);
+}
+
+function isOpening(words: readonly Word[], verb: Word, speaker: Speaker): boolean {
+  // "No, book it" has its comma. Without one, the word may negate the verb.
+  if (words.some((word) => is(word, 'no') && word.text !== 'no' && word.text !== 'nah')) return false;
+  if (hasChinese(verb.text) || words.some(({ text }) => hasChinese(text))) return isChineseOpening(words, speaker);
+  return words.every((word) => isAny(word, LEADS[speaker]) || is(word, 'merchant'));
+}
+
+/** Whether the word still belongs to the object of the verb. */
+function continuesObject(word: Word, index: number, words: readonly Word[]): boolean {
+  const [before, after] = [words[index - 1], words[index + 1]];
+  if (is(word, 'subject') && !is(word, 'detail'))
+    return (
+      hasChinese(word.text) && (is(before, 'preposition', 'deliver') || has(words.slice(index + 1, index + 4), 'of'))
+    );
+  if (isUnknown(word) || is(word, ...DESCRIPTION, 'deliver', 'contact', 'quote', 'correction', 'balance', 'doubt'))
+    return !is(word, 'predicate', 'past') || is(word, 'of', 'detail') || isInNoun(words, index);
+  if (is(word, 'not')) return is(after, 'detail');
+  if (is(word, 'past')) return hasChinese(word.text) && has(words.slice(index + 1), 'definite', 'of');
+  // In 买上次买的 and 点好吃的 the word describes the thing.
+  return (after?.text === '的' && is(word, ...VERBS, 'predicate', 'need')) || (index > 0 && isInNoun(words, index));
+}
+
+/** In 帮我把话费交了 and 付了吧 the particle urges. Otherwise, as in 买了一杯, it reports. */
+function urges({ opening, object }: Phrase, after: readonly Word[]): boolean {
+  const isAsked =
+    has(opening, ...ASKING, 'now', 'together') || opening.some(({ text }) => text === '把' || text === '你');
+  const isLast = !is(after[1], ...WARES, 'number', 'measure', 'not', 'question');
+  return isLast && object.length === 0 && (isAsked || /^[吧呗]/.test(after[1]?.text ?? ''));
+}
+
+/** 买咖啡 18元 and 打车 23 are also how people note what they have spent, and 买杯咖啡排半小时 is a complaint. */
+function mayBeNote({ opening, verb, object }: Phrase, isPriced: boolean): boolean {
+  if (!hasChinese(verb.text) || has(opening, ...ASKING, 'now', 'filler') || is(verb, 'request')) return false;
+  const lastWare = object.findLastIndex((word) => isAny(word, WARES) && !is(word, 'serving'));
+  const trailing = lastWare < 0 ? [] : object.slice(lastWare + 1);
+  if (trailing.filter(isUnknown).length > 2 && !has(trailing, 'preposition', 'deliver', 'adjust')) return true;
+  const isBare = (isAny(object[0], WARES) || verb.text === '打车') && !has(object, 'measure', 'serving', 'filler');
+  return isPriced && opening.length === 0 && isBare;
+}
+
+/** "Can you order pizza?" may ask what the assistant is able to do. "Can you order me a pizza?" does not. */
+function asksAbility({ opening, object }: Phrase): boolean {
+  const particular: Roles = [
+    'article',
+    'definite',
+    'pronoun',
+    'number',
+    'measure',
+    'serving',
+    'please',
+    'person',
+    'filler',
+  ];
+  return !has([...opening, ...object], ...particular);
+}
+
+const UNNAMED_PAYEE = /^(me|us|him|her|driver|他|她|他们|师傅|司机)$/;
+
+function namesStranger({ opening, verb, object }: Phrase): boolean {
+  const words = [...opening, verb, ...object];
+  if (has(words, 'merchant', ...WARES) || !(is(verb, 'send') || verb.text === 'pay')) return false;
+  const isName = (word: Word | undefined): boolean =>
+    word !== undefined && (isUnknown(word) || (is(word, 'person') && !UNNAMED_PAYEE.test(word.text)));
+  return words.some((word, index) => {
+    const next = words[index + (words[index + 1]?.text === 'my' ? 2 : 1)];
+    if (word === verb) return isName(next) && (verb.text.endsWith('给') || is(words[index + 2], 'number', 'currency'));
+    return is(word, 'to') && isName(next);
+  });
+}
+
+function needsOf(verb: Word, fit: Fit): Roles | undefined {
+  if (fit !== 'refersBack' || is(verb, 'buy') || (is(verb, 'pay') && !is(verb, 'ambiguous'))) return undefined;
+  return is(verb, 'open') ? ['subscription', 'currency'] : [...WARES, 'currency', 'merchant'];
+}
+
+function requestAt(clause: Clause, index: number, speaker: Speaker, isPriced: boolean): Request | undefined {
+  const { words } = clause;
+  const [opening, verb, following] = [words.slice(0, index), words[index], words.slice(index + 1)];
+  // 买的 and 点过 describe, and 买不起 complains.
+  if (!verb || /^(的|过|不|得|起|到|完|错)$/.test(following[0]?.text ?? '')) return undefined;
+  if (!isOpening(opening, verb, speaker) || (speaker === 'user' && is(verb, 'past'))) return undefined;
+  const length = following.findIndex((word, at) => !continuesObject(word, at, following));
+  const phrase = { opening, verb, object: following.slice(0, length < 0 ? undefined : length) };
+  let rest = following.slice(phrase.object.length);
+  if (is(rest[0], 'perfect')) {
+    if (!urges(phrase, rest)) return undefined;
+    rest = rest.slice(1);
+  }
+  const isPolite = has([...opening, verb, ...rest.slice(0, 1)], 'polite');
+  const mayAsk = isPolite || speaker === 'assistant';
+  if (is(rest[0], 'polite') || (mayAsk && /^[吗么不]$/.test(rest[0]?.text ?? ''))) rest = rest.slice(1);
+  const fit = fitOf(phrase);
+  const isWish = is(verb, 'wish') || opening.some((word) => is(word, 'wish') && !is(word, 'request'));
+  const isQuestion = isAsking(clause) && !is(rest[0], 'subject', 'arrival');
+  // In 我要追剧 the verb only leads to another.
+  if (speaker === 'user' && fit === 'refersBack' && is(verb, 'take') && phrase.object.length === 0 && rest.length > 0)
+    return undefined;
+  if (!fit || (isQuestion && !mayAsk && !isWish)) return undefined;
+  const isUnsure = (isWish && (isQuestion || !has(words, 'please', 'now'))) || (isPolite && asksAbility(phrase));
+  return {
+    words: words.slice(0, words.length - rest.length),
+    rest,
+    isTentative: speaker === 'user' && (fit === 'tentative' || isUnsure || mayBeNote(phrase, isPriced)),
+    refersBack: fit !== 'named',
+    needs: needsOf(verb, fit),
+    isTransfer: is(verb, 'send') && !has(phrase.object, ...WARES),
+    namesStranger: namesStranger(phrase),
+  };
+}
+
+/** The order that the clause starts with, if it starts with one. `isPriced` is whether its message names any price. */
+export function findRequest(clause: Clause, speaker: Speaker, isPriced: boolean): Request | undefined {
+  let found: Request | undefined;
+  for (const [index, word] of clause.words.entries()) {
+    if (!isAny(word, VERBS)) continue;
+    const request = requestAt(clause, index, speaker, isPriced);
+    // In 我要买 and 要帮你续吗, the first verb only leads to the second.
+    if (request && !(request.refersBack && has(request.rest, ...VERBS))) return request;
+    found ??= request;
+  }
+  return found;
+}
