@@ -126,11 +126,13 @@ export const appendWords: Decider<TaskRef & { turn: Turn; isKeyed: boolean }, Ta
   // The words may be "don't pay", which must not wait behind the agent's own requests.
   urgent: true,
   decide(stream, { turn, isKeyed, ...ref }) {
-    const task = unendedTask(stream, ref);
-    if (task instanceof Refusal) return task;
-    const turns = turnsOf(stream, task);
+    const known = findTask(stream, ref.taskId);
+    const turns = known ? turnsOf(stream, known) : [];
+    // A repeat is recognised even once the task is over, or the caller would take it for new words and order again.
     const first = turns.find(({ utteranceId }) => utteranceId === turn.utteranceId);
     if (first) return first.digest === turn.digest ? [] : keyReused();
+    const task = unendedTask(stream, ref);
+    if (task instanceof Refusal) return task;
     // Without a key a retry cannot be told from the user repeating themselves, and it must not verify a second payment.
     if (!isKeyed && turns.at(-1)?.digest === turn.digest) return [];
     if (turns.length >= MAX_TURNS)
