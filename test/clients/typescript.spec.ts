@@ -1,22 +1,27 @@
+import { readFileSync } from 'node:fs';
 import { createServer, type RequestListener, type Server } from 'node:http';
+import { Client as McpClient, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { Webhook } from 'standardwebhooks';
 import {
   AuthenticationError,
   type Client,
   ConflictError,
   ConnectionError,
+  type Conversation,
+  ConversationError,
   createClient,
   InvalidRequestError,
   NotFoundError,
   PermissionDeniedError,
   RateLimitError,
+  type Schemas,
   verifyWebhook,
   WaitTimeoutError,
   WebhookVerificationError,
 } from '#client';
 import type { KeyRole } from '#identity';
 import { hostApp } from '../../libs/client/examples/host-app.js';
-import { type Model, runErrand } from '../../libs/client/examples/tool-loop.js';
+import { type Model, openChat } from '../../libs/client/examples/tool-loop.js';
 import { backoffMs, pause } from '../../libs/client/src/retry.js';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { listenLocally } from '../support/ports.js';
@@ -35,6 +40,8 @@ let payer: Payer;
 /** Each takes over one request on its way to the real service. */
 let faults: Fault[];
 let sent: Headers[];
+/** The turns that the service has recorded as new. */
+let recorded: Schemas['NewUtterance'][];
 const servers: Server[] = [];
 
 const as = (who: KeyRole) =>
@@ -43,7 +50,12 @@ const as = (who: KeyRole) =>
     token: service.keys[who],
     fetch: (url, init) => {
       sent.push(new Headers(init.headers));
-      return (faults.shift() ?? ((forward) => forward()))(() => fetch(url, init));
+      return (faults.shift() ?? ((forward) => forward()))(async () => {
+        const response = await fetch(url, init);
+        if (url.endsWith('/utterances') && response.ok && !response.headers.has('idempotent-replayed'))
+          recorded.push(JSON.parse(init.body as string) as Schemas['NewUtterance']);
+        return response;
+      });
     },
   });
 
@@ -63,6 +75,7 @@ const afterwards =
     return response;
   };
 const charged = async () => (await payer.charges()).map(({ amountMinor }) => amountMinor).sort();
+const said = () => recorded.map(({ utterance }) => utterance);
 const paused = () => jest.mocked(pause).mock.calls.map(([ms]) => ms);
 
 async function listen(listener?: RequestListener) {
@@ -76,7 +89,7 @@ beforeAll(async () => {
   await stockDirectory(service);
 });
 beforeEach(async () => {
-  [faults, sent, payer] = [[], [], await Payer.regular(service)];
+  [faults, sent, recorded, payer] = [[], [], [], await Payer.regular(service)];
   jest.mocked(pause).mockClear();
 });
 afterAll(async () => {
@@ -319,6 +332,218 @@ it('verifies a webhook only when it is unchanged, fresh and ours', async () => {
   expect(() => verifyWebhook(secret, JSON.parse(body) as string, headers)).toThrow('raw body');
 });
 
+describe('a conversation', () => {
+  const terms = () => ({ userId: payer.userId, agentId: 'assistant', purpose: 'shopping' });
+  const start = (taskId?: string) => as('orchestrator').with({ maxRetries: 0 }).conversation(terms(), taskId);
+  const nine = { merchantId: 'video', amountMinor: 900, currency: 'CNY' };
+  const pay = ({ agent }: Conversation, idempotencyKey = 'call') =>
+    agent.proposePayment({ body: nine, idempotencyKey });
+  const userEnds = ({ taskId }: Conversation) => payer.call(`POST /v1/tasks/${taskId}/end`);
+  const down = refuse(503, 'storage_unavailable');
+  const pass: Fault = (forward) => forward();
+
+  afterEach(() => jest.restoreAllMocks());
+
+  it('pays what the user ordered', async () => {
+    const conversation = start();
+    await expect(pay(conversation)).rejects.toBeInstanceOf(ConversationError);
+    expect(sent).toEqual([]);
+    await conversation.record('付9元');
+    expect((await pay(conversation)).status).toBe('executed');
+  });
+
+  it('keeps concurrent turns in order, and makes the agent wait for them', async () => {
+    const conversation = as('orchestrator').conversation(terms());
+    faults = [loseReply, pass, loseReply];
+    void conversation.record('付9元');
+    void conversation.record('算了，不要了', { shown: '好的，马上付。' });
+    expect((await pay(conversation)).status).toBe('needs_confirmation');
+    expect(recorded).toEqual([{ utterance: '付9元' }, { utterance: '算了，不要了', shown: '好的，马上付。' }]);
+  });
+
+  it('holds the agent back until a lost turn is recorded, once', async () => {
+    const conversation = start();
+    await conversation.record('付9元');
+    faults = [loseReply];
+    await expect(conversation.record('算了，不要了')).rejects.toBeInstanceOf(ConnectionError);
+    await expect(pay(conversation)).rejects.toThrow('not recorded');
+    await expect(conversation.token()).rejects.toThrow('not recorded');
+    await conversation.record('算了，不要了');
+    faults = [down];
+    await expect(conversation.record('真的不要')).rejects.toThrow();
+    await conversation.record('谢谢');
+    expect(said()).toEqual(['付9元', '算了，不要了', '真的不要', '谢谢']);
+    expect((await pay(conversation)).status).toBe('needs_confirmation');
+  });
+
+  it('records a note in place of an assistant message that is too long', async () => {
+    const conversation = start();
+    await conversation.record('好', { shown: '😀'.repeat(4_000) });
+    await conversation.record('好', { shown: `${'😀'.repeat(4_000)}付9元吗？` });
+    expect(recorded.map(({ shown }) => shown)).toEqual([
+      '😀'.repeat(4_000),
+      expect.stringMatching(/^\[.*too long.*]$/),
+    ]);
+  });
+
+  it.each([
+    ['too long', '不要付'.repeat(3_000), undefined],
+    ['under a used id', '不要付', 'm1'],
+    ['under a malformed id', '不要付', '消息'],
+  ])('ends the task when a turn is %s, and goes on in another', async (_, words, messageId) => {
+    const conversation = start();
+    await conversation.record('付9元', { messageId: 'm1' });
+    const { taskId } = conversation;
+    await expect(conversation.record(words, { messageId })).rejects.toThrow();
+    await expect(pay(start(taskId))).rejects.toBeInstanceOf(ConversationError);
+    await conversation.record('你好');
+    expect((await conversation.agent.getOwnTask()).id).not.toBe(taskId);
+    expect(said()).toEqual(['付9元', '你好']);
+  });
+
+  it('records a replayed message once, in any process and after its task is over', async () => {
+    const first = start();
+    const replay = async (conversation: Conversation) => {
+      await conversation.record('你好', { messageId: 'm1' });
+      await conversation.record('付9元', { messageId: 'm2' });
+      return conversation.taskId;
+    };
+    const taskId = await replay(first);
+    expect([await replay(start()), await replay(start(taskId))]).toEqual([taskId, taskId]);
+    await first.end();
+    expect(await replay(start(first.taskId))).toBe(taskId);
+    await start().record('你好', { messageId: 'm1' });
+    await first.record('在吗');
+    await replay(first);
+    expect(said()).toEqual(['你好', '付9元', '在吗']);
+  });
+
+  it('opens a task for a new turn only, once the user has ended one', async () => {
+    const conversation = start();
+    await conversation.record('你好');
+    faults = [down];
+    await expect(conversation.record('付9元')).rejects.toThrow();
+    await userEnds(conversation);
+    await expect(pay(start(conversation.taskId))).rejects.toThrow('The task is over');
+    await conversation.record('在吗');
+    expect(said()).toEqual(['你好', '在吗']);
+    expect((await pay(conversation)).status).toBe('needs_confirmation');
+  });
+
+  it('goes on after its task has expired', async () => {
+    const orchestrator = as('orchestrator');
+    const brief = orchestrator.conversation({ ...terms(), lifetimeSeconds: 2 });
+    await brief.record('你好');
+    const path = { id: brief.taskId! };
+    await eventually(async () => expect((await orchestrator.getTask({ path })).status).toBe('expired'));
+    const conversation = start(path.id);
+    await expect(pay(conversation)).rejects.toBeInstanceOf(ConversationError);
+    await conversation.record('付9元');
+    expect((await pay(conversation)).status).toBe('executed');
+  });
+
+  it('ends a full task, so that its tokens cannot act on words that were taken back', async () => {
+    const conversation = start();
+    for (let turn = 1; turn < 200; turn++) await conversation.record('你好');
+    await conversation.record('付9元');
+    const stale = as('orchestrator').with({ token: await conversation.token() });
+    await conversation.record('算了，不要了');
+    await expect(stale.proposePayment({ body: nine, idempotencyKey: 'k' })).rejects.toMatchObject({
+      code: 'task_ended',
+    });
+    expect((await pay(conversation)).status).toBe('needs_confirmation');
+  });
+
+  it('does not keep an order that was denied a task for later', async () => {
+    const conversation = start();
+    faults = [refuse(403, 'user_frozen')];
+    await expect(conversation.record('付9元')).rejects.toBeInstanceOf(PermissionDeniedError);
+    await conversation.record('你好');
+    expect(said()).toEqual(['你好']);
+  });
+
+  it('does not retry a payment in the next task', async () => {
+    const conversation = as('orchestrator').conversation(terms());
+    await conversation.record('付9元');
+    const moveOn = afterwards(() => conversation.end().then(() => conversation.record('再付9元')));
+    faults = [(forward) => loseReply(() => moveOn(forward))];
+    await expect(pay(conversation)).rejects.toMatchObject({ name: 'ConnectionError', idempotencyKey: 'call' });
+    expect(await charged()).toEqual([100, 900]);
+  });
+
+  it('holds the agent back when ending fails', async () => {
+    const conversation = start();
+    await conversation.record('付9元');
+    faults = [down];
+    await expect(conversation.end()).rejects.toThrow();
+    await expect(pay(conversation)).rejects.toThrow('no live task');
+  });
+
+  it('renews its token at half of its life, and uses the rest while renewal fails', async () => {
+    const conversation = start();
+    await conversation.record('你好');
+    const [first, now] = [await conversation.token(), Date.now()];
+    const clock = jest.spyOn(Date, 'now').mockReturnValue(now + 200_000);
+    expect(await conversation.token()).toBe(first);
+    clock.mockReturnValue(now + 301_000);
+    faults = [down];
+    expect(await conversation.token()).toBe(first);
+    const token = await conversation.token();
+    expect(token).not.toBe(first);
+    expect((await as('orchestrator').with({ token }).getOwnTask()).id).toBe(conversation.taskId);
+  });
+
+  it("refuses to resume another user's task", async () => {
+    const theirs = start();
+    await theirs.record('你好');
+    payer = await Payer.create(service);
+    await expect(start(theirs.taskId).record('付9元')).rejects.toThrow('another user');
+    await expect(start(theirs.taskId).token()).rejects.toThrow('another user');
+    await expect(start(theirs.taskId).end()).rejects.toThrow('another user');
+  });
+});
+
+describe.each(['docs/clients.md', 'docs/mcp.md', 'libs/client/README.md'])('the first snippet of %s', (file) => {
+  const AsyncFunction = (async () => {}).constructor as new (...source: string[]) => (...given: unknown[]) => unknown;
+
+  it.each([
+    ['付9元', [100, 900]],
+    ['算了，不要了', [100]],
+  ])('follows a later %s', async (words, charges) => {
+    const [, snippet] = /```ts\n(.*?)```/s.exec(readFileSync(file, 'utf8'))!;
+    const orchestrator = as('orchestrator');
+    const given = {
+      createClient: () => orchestrator,
+      Client: McpClient,
+      StreamableHTTPClientTransport,
+      baseUrl: service.url,
+      orchestratorKey: service.keys.orchestrator,
+      userId: payer.userId,
+      // The user has already said one thing, in another process.
+      storedTaskId: await firstTurn(words === '付9元' ? '你好' : '付9元'),
+      message: { id: 'm2', text: words },
+      lastReply: '还有别的吗？',
+      toolCallId: 'call_1',
+    };
+    await new AsyncFunction(...Object.keys(given), snippet!.replace(/^import .*/gm, ''))(...Object.values(given));
+    expect(recorded.at(-1)).toEqual({ utterance: words, shown: '还有别的吗？' });
+    expect(await charged()).toEqual(charges);
+    await eventually(async () =>
+      expect((await as('finance').listPayments({ query: { userId: payer.userId } })).items).toHaveLength(2),
+    );
+  });
+
+  async function firstTurn(words: string) {
+    const conversation = as('orchestrator').conversation({
+      userId: payer.userId,
+      agentId: 'assistant',
+      purpose: 'shopping',
+    });
+    await conversation.record(words);
+    return conversation.taskId;
+  }
+});
+
 describe('the examples', () => {
   /** Makes these calls, one a turn, and then says what came of each. */
   const scripted =
@@ -342,6 +567,28 @@ describe('the examples', () => {
     return page.with({ headers: { cookie: headers.get('set-cookie')!.split(';')[0]!, 'countersign-session': 'user' } });
   }
 
+  it.each([
+    ['你好', '付9元', 'executed', [100, 900]],
+    ['付9元', '算了，不要了', 'declined', [100]],
+  ])('record each turn, so that %s and then %s is %s', async (first, words, status, charges) => {
+    const payNine = scripted({ merchantId: 'video', yuan: '9', order: 'EP-2' });
+    const chat = openChat({
+      orchestrator: as('orchestrator'),
+      // The model pays after the second message, whatever that says.
+      model: (messages, tools) =>
+        messages.length === 1
+          ? Promise.resolve({ role: 'assistant', text: '现在付9元吗？', calls: [] })
+          : payNine(messages, tools),
+      userId: payer.userId,
+      askUser: ({ id }) => void payer.call(`POST /v1/payments/${id}/decline`),
+    });
+    await chat.say(first);
+    expect(JSON.parse(await chat.say(words))).toMatchObject([{ status }]);
+    await chat.end();
+    expect(recorded).toEqual([{ utterance: first }, { utterance: words, shown: '现在付9元吗？' }]);
+    expect(await charged()).toEqual(charges);
+  });
+
   it('take a model that errs and repeats itself, and a user who is notified, to one payment', async () => {
     const [host, inbox] = [await listen(), new Map<string, string>()];
     const { secret } = await as('admin').createWebhook({ body: { url: `${host.url}/webhooks` } });
@@ -356,20 +603,19 @@ describe('the examples', () => {
 
     const order = { merchantId: 'video', yuan: '19.9', order: 'MONTH-1' };
     const askUser = jest.fn();
-    const errand = runErrand({
+    const reply = openChat({
       orchestrator: as('orchestrator'),
       model: scripted({ ...order, yuan: 19.9 }, order, order),
       userId: payer.userId,
-      words: '买个月卡，19.9元',
       askUser,
-    });
+    }).say('买个月卡，19.9元');
     const link = await eventually(() => new URL([...inbox.values()][0]!.split(' ').at(-1)!));
     const browser = await browserOf(host.url, link.pathname);
     const path = { id: link.pathname.split('/').at(-1)! };
     const { amountMinor, currency, merchantId } = await browser.getPayment({ path });
     await browser.confirmPayment({ path, body: { amountMinor, currency, merchantId } });
 
-    expect(JSON.parse(await errand)).toMatchObject([
+    expect(JSON.parse(await reply)).toMatchObject([
       { error: expect.any(String) },
       { status: 'executed' },
       { status: 'executed' },

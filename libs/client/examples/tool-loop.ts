@@ -3,7 +3,7 @@
 import { type Client, ConflictError, InvalidRequestError, type Schemas, WaitTimeoutError } from '../src/index.js';
 
 const MAX_TURNS = 10;
-const TASK_SECONDS = 3_600;
+const UNDECIDED: object = { status: 'undecided', advice: 'It may yet be paid. Do not pay again.' };
 
 export interface ToolCall {
   readonly id: string;
@@ -39,12 +39,10 @@ export const TOOLS = [
   },
 ];
 
-export interface Errand {
+export interface ChatOptions {
   readonly orchestrator: Client;
   readonly model: Model;
   readonly userId: string;
-  /** What the user wrote. It reaches Countersign from this code, and never through the model. */
-  readonly words: string;
   readonly askUser: (payment: Schemas['Payment']) => void;
 }
 
@@ -54,7 +52,7 @@ function fenOf(yuan: unknown): number | undefined {
   return whole === undefined ? undefined : Number(whole + fraction.padEnd(2, '0'));
 }
 
-async function pay(agent: Client, { id, input }: ToolCall, { askUser }: Errand): Promise<object> {
+async function pay(agent: Client, { id, input }: ToolCall, { orchestrator, askUser }: ChatOptions): Promise<object> {
   const { merchantId, order: reference } = input;
   const amountMinor = fenOf(input.yuan);
   if (amountMinor === undefined || typeof merchantId !== 'string' || typeof reference !== 'string')
@@ -64,36 +62,59 @@ async function pay(agent: Client, { id, input }: ToolCall, { askUser }: Errand):
     const body = { merchantId, amountMinor, currency: 'CNY', reference };
     const proposed = await agent.proposePayment({ body, idempotencyKey: id });
     if (proposed.status === 'needs_confirmation') askUser(proposed);
-    const { status, reasons } = await agent.waitForPayment(proposed.id);
+    // The user's answer can come after the task is over.
+    const { status, reasons } = await orchestrator.waitForPayment(proposed.id);
     return { status, reasons };
   } catch (error) {
-    if (error instanceof WaitTimeoutError)
-      return { status: 'undecided', advice: 'It may yet be paid. Do not pay again.' };
+    if (error instanceof WaitTimeoutError) return UNDECIDED;
     if (error instanceof InvalidRequestError || error instanceof ConflictError) return { error: error.message };
     // The outcome may be unknown. Told of a failure, a model would look for another way to pay.
     throw error;
   }
 }
 
-/** Resolves to the model's last words. */
-export async function runErrand(errand: Errand): Promise<string> {
-  const { orchestrator, model, userId, words } = errand;
-  const task = await orchestrator.openTask({
-    body: { userId, agentId: 'assistant', purpose: 'shopping', utterance: words, tokenSeconds: TASK_SECONDS },
-  });
-  const agent = orchestrator.with({ token: task.token });
-  const messages: Message[] = [{ role: 'user', text: words }];
-  for (let turns = 0; turns < MAX_TURNS; turns++) {
-    const turn = await model(messages, TOOLS);
-    messages.push(turn);
-    if (turn.calls.length === 0) {
-      await agent.endTask({ path: { id: task.id } });
-      return turn.text;
+export interface Chat {
+  /** Takes what the user wrote, and resolves to the model's reply. The user may write again before that comes. */
+  say(words: string): Promise<string>;
+  end(): Promise<void>;
+}
+
+export function openChat(options: ChatOptions): Chat {
+  const { orchestrator, model, userId } = options;
+  const conversation = orchestrator.conversation({ userId, agentId: 'assistant', purpose: 'shopping' });
+  const messages: Message[] = [];
+  let unanswered: string | undefined;
+  let lastReply: Promise<unknown> = Promise.resolve();
+
+  async function reply(words: string): Promise<string> {
+    messages.push({ role: 'user', text: words });
+    for (let turns = 0; turns < MAX_TURNS; turns++) {
+      const turn = await model(messages, TOOLS);
+      messages.push(turn);
+      if (turn.calls.length === 0) return (unanswered = turn.text);
+      // Each call has a result even if an error stops this reply, since a model's API refuses a history without one.
+      const results = new Map(
+        turn.calls.map((call) => [call, { role: 'tool' as const, callId: call.id, result: UNDECIDED }]),
+      );
+      messages.push(...results.values());
+      for (const [call, message] of results)
+        message.result =
+          call.name === 'pay' ? await pay(conversation.agent, call, options) : { error: 'There is no such tool.' };
     }
-    for (const call of turn.calls) {
-      const result = call.name === 'pay' ? await pay(agent, call, errand) : { error: 'There is no such tool.' };
-      messages.push({ role: 'tool', callId: call.id, result });
-    }
+    throw new Error(`The model did not finish in ${MAX_TURNS} turns.`);
   }
-  throw new Error(`The model did not finish in ${MAX_TURNS} turns.`);
+
+  return {
+    async say(words) {
+      // The words reach Countersign from this code, never through the model, and without waiting for the model: they
+      // may take back the order that it is working on.
+      const shown = unanswered;
+      await conversation.record(words, { shown });
+      if (unanswered === shown) unanswered = undefined;
+      const next = lastReply.then(() => reply(words));
+      lastReply = next.catch(() => undefined);
+      return next;
+    },
+    end: () => conversation.end(),
+  };
 }

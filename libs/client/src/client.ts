@@ -1,3 +1,4 @@
+import { Conversation, type TaskTerms } from './conversation.js';
 import { follow, type FollowOptions } from './feed.js';
 import { ROUTES } from './generated/routes.js';
 import type { Operations, Schemas } from './generated/types.js';
@@ -36,6 +37,8 @@ export interface Client extends Methods, Helpers {
   paginate<Id extends ListId>(id: Id, ...request: Arguments<Id>): AsyncGenerator<ItemOf<Id>, void>;
   /** The address of a call, as for a download link. */
   urlOf<Id extends OperationId>(id: Id, ...request: Arguments<Id>): string;
+  /** For the orchestrator: records a user's turns and keeps the agent's token fresh. A `taskId` resumes one. */
+  conversation(terms: TaskTerms, taskId?: string | null): Conversation;
   /** A client with some options changed, such as the token. */
   with(changes: Partial<ClientOptions>): Client;
 }
@@ -80,6 +83,7 @@ export function createClient(given: ClientOptions): Client {
     send,
     paginate,
     urlOf: (id: OperationId, call: Call = {}) => options.baseUrl + targetOf(ROUTES[id], call),
+    conversation: (terms: TaskTerms, taskId?: string | null) => new Conversation(api as Client, terms, taskId),
     with: (changes: Partial<ClientOptions>) => createClient({ ...options, ...changes }),
   }) as Client;
 }

@@ -29,6 +29,11 @@ export class WaitTimeoutError extends CountersignError {
   }
 }
 
+/** A conversation held the call back: a turn is unrecorded, or its task is over or is another user's. */
+export class ConversationError extends CountersignError {
+  override name = 'ConversationError';
+}
+
 /** The delivery is not Countersign's, was changed, or is over five minutes old. */
 export class WebhookVerificationError extends CountersignError {
   override name = 'WebhookVerificationError';

@@ -7,11 +7,13 @@ export {
   type ReplyOf,
   type RequestOf,
 } from './client.js';
+export type { Conversation, TaskTerms, TurnOptions } from './conversation.js';
 export {
   ApiError,
   AuthenticationError,
   ConflictError,
   ConnectionError,
+  ConversationError,
   CountersignError,
   InvalidRequestError,
   NotFoundError,

@@ -36,15 +36,18 @@ export function targetOf(route: Route, { path = {}, query = {} }: Call): string 
   return pairs.length > 0 ? `${target}?${new URLSearchParams(pairs).toString()}` : target;
 }
 
+/** Browsers keep randomUUID from pages served over plain HTTP. */
+export function randomKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}
+
 /**
  * Where money moves, the key has to be the caller's: one made up here would be lost with the caller's process, and
  * the next run would pay again. Elsewhere a random one makes retrying safe.
  */
 export function keyOf(route: Route, { idempotencyKey }: Call): string | undefined {
   if (route.key === undefined) return undefined;
-  if (idempotencyKey === undefined && route.key === 'optional')
-    // Browsers keep randomUUID from pages served over plain HTTP.
-    return crypto.getRandomValues(new Uint32Array(4)).join('-');
+  if (idempotencyKey === undefined && route.key === 'optional') return randomKey();
   if (!/^[!-~]([ -~]{0,253}[!-~])?$/.test(idempotencyKey ?? ''))
     throw new TypeError('idempotencyKey must be 1 to 255 printable ASCII characters, the same on every try.');
   return idempotencyKey;

@@ -1,4 +1,4 @@
-import { ApiError, ConnectionError } from './errors.js';
+import { ApiError, ConnectionError, ConversationError } from './errors.js';
 
 /** A timer set for longer fires at once. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -33,8 +33,8 @@ export function isInDoubt(error: ApiError | ConnectionError): boolean {
 }
 
 /** These answer before the idempotency key is looked up, so they say nothing of an earlier attempt. */
-export function isShutOut(error: unknown): error is ApiError {
-  return error instanceof ApiError && [401, 403, 429].includes(error.status);
+export function isShutOut(error: unknown): error is ApiError | ConversationError {
+  return error instanceof ConversationError || (error instanceof ApiError && [401, 403, 429].includes(error.status));
 }
 
 export async function pause(ms: number, signal?: AbortSignal): Promise<void> {

@@ -1,4 +1,4 @@
-import { type ApiError, ConnectionError, CountersignError, errorOf, type Received } from './errors.js';
+import { ConnectionError, CountersignError, errorOf, type Received } from './errors.js';
 import { bodyOf, type Call, keyOf, type Route, targetOf } from './request.js';
 import { backoffMs, isInDoubt, isPassing, isShutOut, MAX_TIMER_MS, mayRetry, pause } from './retry.js';
 
@@ -8,11 +8,16 @@ const DEFAULT_MAX_RETRIES = 6;
 
 type Given<Value> = Value | (() => Value | Promise<Value>);
 
+/** How a conversation supplies tokens. The function that `forCall` returns is asked before each attempt of one call. */
+interface TokenSource {
+  forCall(): () => Promise<string>;
+}
+
 export interface ClientOptions {
   /** Such as `http://127.0.0.1:8080`. In a page that the service itself serves, `''`. */
   readonly baseUrl: string;
   /** An API key, a task token or a user session. A function is asked before each attempt. */
-  readonly token?: Given<string | undefined>;
+  readonly token?: Given<string | undefined> | TokenSource;
   /** Sent with every request. A function is asked before each attempt. */
   readonly headers?: Given<Readonly<Record<string, string>>>;
   /** Whether a browser sends its cookies, as in `fetch`. */
@@ -30,7 +35,11 @@ export interface Reply<Data> {
   readonly replayed: boolean;
 }
 
-async function headersOf({ token, headers }: ClientOptions, own: Readonly<Record<string, string>>): Promise<Headers> {
+async function headersOf(
+  token: Given<string | undefined>,
+  { headers }: ClientOptions,
+  own: Readonly<Record<string, string>>,
+): Promise<Headers> {
   const all = new Headers(typeof headers === 'function' ? await headers() : headers);
   // A key read from a file ends in a line break.
   const bearer = (typeof token === 'function' ? await token() : token)?.trim();
@@ -90,7 +99,7 @@ async function attempt(options: ClientOptions, target: string, init: RequestInit
 }
 
 /** Raised as it is, the refusal would pass for a payment that was not made. */
-function stillInDoubt(cause: ApiError): ConnectionError {
+function stillInDoubt(cause: CountersignError): ConnectionError {
   const message = `An earlier attempt may have taken effect, and the retry was refused: ${cause.message}`;
   return Object.assign(new ConnectionError(message, { cause }), { idempotencyKey: cause.idempotencyKey });
 }
@@ -100,9 +109,10 @@ export async function exchange(options: ClientOptions, route: Route, call: Call)
   const { maxRetries = options.maxRetries ?? DEFAULT_MAX_RETRIES } = call;
   const [target, key, body] = [targetOf(route, call), keyOf(route, call), bodyOf(route, call)];
   const own = { ...(body && { 'content-type': body.type }), ...call.headers, ...(key && { 'idempotency-key': key }) };
+  const token = options.token && typeof options.token === 'object' ? options.token.forCall() : options.token;
   for (let failures = 1, inDoubt = false; ; failures++) {
-    const init = { method: route.method, headers: await headersOf(options, own), body: body?.content };
     try {
+      const init = { method: route.method, headers: await headersOf(token, options, own), body: body?.content };
       return await attempt(options, target, init, call);
     } catch (error) {
       if (error instanceof CountersignError) error.idempotencyKey = key;

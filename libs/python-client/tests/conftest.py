@@ -1,5 +1,6 @@
 import asyncio
 import inspect
+import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any, cast
@@ -7,7 +8,7 @@ from typing import Any, cast
 import httpx
 import pytest
 
-from countersign import AsyncClient, Client
+from countersign import AsyncClient, Client, Conversation
 from deployment import Deployment, User, deploy
 
 Fault = Callable[[httpx.Request, Callable[[], httpx.Response]], httpx.Response]
@@ -20,10 +21,19 @@ class Network:
         self.wire = wire
         self.faults: list[Fault] = []
         self.requests: list[httpx.Request] = []
+        self.recorded: list[dict[str, str]] = []
+        """The turns that the service has recorded as new."""
+
+    @property
+    def said(self) -> list[str]:
+        return [turn["utterance"] for turn in self.recorded]
 
     def __call__(self, request: httpx.Request) -> httpx.Response:
         def forward() -> httpx.Response:
             response = self.wire.handle_request(request)
+            is_new = response.is_success and "idempotent-replayed" not in response.headers
+            if is_new and request.url.path.endswith("/utterances"):
+                self.recorded.append(json.loads(request.content))
             return httpx.Response(response.status_code, headers=response.headers, content=response.read())
 
         self.requests.append(request)
@@ -36,11 +46,14 @@ class Blocking:
     def __init__(self, target: Any, loop: asyncio.Runner) -> None:
         self._target, self._loop = target, loop
 
-    def __getattr__(self, name: str) -> "Blocking":
-        return Blocking(getattr(self._target, name), self._loop)
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(self._target, name)
+        return value if value is None or isinstance(value, str) else Blocking(value, self._loop)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         result = self._target(*args, **kwargs)
+        if isinstance(result, Conversation):
+            return Blocking(result, self._loop)
         return self._items(result) if inspect.isasyncgen(result) else self._loop.run(result)
 
     def _items(self, items: Any) -> Iterator[Any]:

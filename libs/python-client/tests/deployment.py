@@ -52,6 +52,12 @@ class Deployment:
         self.app.save_user(user_id, {"timeZone": "Asia/Shanghai", "currencies": ["CNY"], "paymentsEnabled": True})
         return User(user_id, self.app.with_token(self.app.open_session(user_id)["token"]))
 
+    def new_regular(self) -> User:
+        """One who has confirmed a first payment of ¥1 to `video`, so that small payments there go through alone."""
+        user = self.new_user()
+        user.confirm(self.orchestrator.propose_payment(user.order(1), idempotency_key="first")["id"])
+        return user
+
     def charged(self, user: User) -> list[int]:
         """From the sandbox provider's own books."""
         return [charge["amountMinor"] for charge in self.finance.list_sandbox_charges.all(user_id=user.id)]

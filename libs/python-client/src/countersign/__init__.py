@@ -2,6 +2,7 @@
 
 from . import models
 from ._client import AsyncClient, Client
+from ._conversation import Conversation
 from ._reply import Reply
 from ._request import Options, Page
 from .errors import (
@@ -9,6 +10,7 @@ from .errors import (
     ApiError,
     AuthenticationError,
     ConflictError,
+    ConversationError,
     CountersignError,
     InvalidRequestError,
     NotFoundError,
@@ -27,6 +29,8 @@ __all__ = [
     "AuthenticationError",
     "Client",
     "ConflictError",
+    "Conversation",
+    "ConversationError",
     "CountersignError",
     "InvalidRequestError",
     "NotFoundError",

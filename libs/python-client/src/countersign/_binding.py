@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
 from functools import partial
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, Self, TypeVar, overload
 
 from ._flows import Flow, Stream, exchange, fetch, paginate
 from ._reply import Reply
@@ -14,6 +14,7 @@ T = TypeVar("T")
 Plain = TypeVar("Plain")
 Whole = TypeVar("Whole")
 Items = TypeVar("Items")
+Runner = TypeVar("Runner", covariant=True)
 Later = Coroutine[Any, Any, T]
 
 
@@ -72,14 +73,21 @@ class listing(Generic[P, T]):
         return self if client is None else ListMethod(client, self.define)
 
 
+class HasAgent(Protocol[Runner]):
+    """A conversation, whose flows block or are awaited as its client's are."""
+
+    @property
+    def agent(self) -> Runner: ...
+
+
 class flow(Generic[P, T]):
     def __init__(self, define: Callable[Concatenate[Any, P], Flow[T]]) -> None:
         self.define = define
 
     @overload
-    def __get__(self, client: SyncRunner, owner: type) -> Callable[P, T]: ...
+    def __get__(self, client: SyncRunner | HasAgent[SyncRunner], owner: type) -> Callable[P, T]: ...
     @overload
-    def __get__(self, client: AsyncRunner, owner: type) -> Callable[P, Later[T]]: ...
+    def __get__(self, client: AsyncRunner | HasAgent[AsyncRunner], owner: type) -> Callable[P, Later[T]]: ...
     def __get__(self, client: Any, owner: type) -> Any:
         return lambda *args, **kwargs: client._run(self.define(client, *args, **kwargs))
 

@@ -1,10 +1,11 @@
 from typing import Literal
 
 from ._binding import flow, stream
+from ._conversation import AnyClient, Conversation
 from ._flows import Flow, Stream, follow, wait
 from ._request import Settings
 from ._runners import AsyncRunner, SyncRunner
-from .generated.models import ConsentRequest, FeedItem, Mandate, NoticeKind, Payment, Refund
+from .generated.models import ConsentRequest, FeedItem, Mandate, NewTask, NoticeKind, Payment, Refund
 from .generated.operations import Operations
 
 DEFAULT_WAIT = 300.0
@@ -12,6 +13,10 @@ DEFAULT_WAIT = 300.0
 
 class Helpers(Operations):
     _settings: Settings
+
+    def conversation(self: AnyClient, terms: NewTask, task_id: str | None = None) -> Conversation[AnyClient]:  # type: ignore[misc]
+        """For the orchestrator: records a user's turns and keeps the agent's token fresh. A `task_id` resumes one."""
+        return Conversation(self, terms, task_id)
 
     @flow
     def wait_for_payment(self, id: str, *, timeout: float = DEFAULT_WAIT) -> Flow[Payment]:

@@ -7,15 +7,26 @@ The two runners do these things, one blocking and one not.
 import logging
 import random
 import time
-from collections.abc import Collection, Generator, Mapping
+from collections.abc import Callable, Collection, Generator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 import httpx
 
 from ._reply import Reply, reply_of
-from ._request import DEFAULT_MAX_RETRIES, DEFAULT_TIMEOUT, Call, Options, Page, Settings, content_of, request_of
-from .errors import ApiConnectionError, ApiError, WaitTimeoutError
+from ._request import (
+    DEFAULT_MAX_RETRIES,
+    DEFAULT_TIMEOUT,
+    Call,
+    Options,
+    Page,
+    Settings,
+    Token,
+    TokenSource,
+    content_of,
+    request_of,
+)
+from .errors import ApiConnectionError, ApiError, ConversationError, WaitTimeoutError
 from .generated.models import FeedItem, FeedItems
 
 T = TypeVar("T")
@@ -80,11 +91,22 @@ def _attempt(request: httpx.Request) -> Flow[Reply[Any]]:
     return reply_of(outcome)
 
 
-def _still_in_doubt(refusal: ApiError) -> ApiConnectionError:
+def _still_in_doubt(refusal: ApiError | ConversationError) -> ApiConnectionError:
     """Raised as it is, the refusal would pass for a payment that was not made."""
     error = ApiConnectionError(f"An earlier attempt may have taken effect, and the retry was refused: {refusal}")
     error.idempotency_key = refusal.idempotency_key
     return error
+
+
+def _tokens_for_call(token: Token) -> Callable[[], Flow[str | None]]:
+    if isinstance(token, TokenSource):
+        return token.for_call()
+
+    def given() -> Flow[str | None]:
+        yield from ()
+        return token() if callable(token) else token
+
+    return given
 
 
 def exchange(settings: Settings, call: Call[T]) -> Flow[Reply[T]]:
@@ -92,10 +114,16 @@ def exchange(settings: Settings, call: Call[T]) -> Flow[Reply[T]]:
     max_retries = (settings.options | call.options).get("max_retries", DEFAULT_MAX_RETRIES)
     content = content_of(call)
     failures, in_doubt = 0, False
+    next_token = _tokens_for_call(settings.token)
     while True:
-        request = request_of(settings, call, content)
         try:
-            return (yield from _attempt(request))
+            token = yield from next_token()
+            return (yield from _attempt(request_of(settings, call, content, token)))
+        except ConversationError as error:
+            error.idempotency_key = call.key
+            if in_doubt:
+                raise _still_in_doubt(error) from error
+            raise
         except (ApiError, ApiConnectionError) as error:
             error.idempotency_key = call.key
             failures += 1

@@ -1,9 +1,9 @@
 import json
 import re
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypedDict, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar
 from urllib.parse import quote
 
 import httpx
@@ -17,7 +17,15 @@ DEFAULT_MAX_RETRIES = 6
 _KEY = re.compile(r"[!-~]([ -~]{0,253}[!-~])?")
 _TOKEN = re.compile(r"[!-~]+")
 
-Token = str | Callable[[], str] | None
+
+@dataclass(frozen=True)
+class TokenSource:
+    """How a conversation supplies tokens. What `for_call` returns is run before each attempt of one call."""
+
+    for_call: Callable[[], Callable[[], Generator[Any, Any, str]]]
+
+
+Token = str | Callable[[], str] | TokenSource | None
 
 
 class Options(TypedDict, total=False):
@@ -72,9 +80,8 @@ def content_of(call: Call[T]) -> bytes | None:
     return json.dumps(call.body, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()
 
 
-def _headers(settings: Settings, call: Call[T]) -> httpx.Headers:
+def _headers(settings: Settings, call: Call[T], token: str | None) -> httpx.Headers:
     headers = httpx.Headers(settings.options.get("headers"))
-    token = settings.token() if callable(settings.token) else settings.token
     if token is not None:
         # A key read from a file ends in a line break. The error that httpx raises would print the credential.
         if not _TOKEN.fullmatch(token.strip()):
@@ -91,7 +98,7 @@ def _headers(settings: Settings, call: Call[T]) -> httpx.Headers:
     return headers
 
 
-def request_of(settings: Settings, call: Call[T], content: bytes | None) -> httpx.Request:
+def request_of(settings: Settings, call: Call[T], content: bytes | None, token: str | None) -> httpx.Request:
     """Built apart from the connection pool, whose cookies would pass from one user's calls to another's."""
     path = call.route.format_map({name: _segment(name, value) for name, value in call.path.items()})
     timeout = (settings.options | call.options).get("timeout", DEFAULT_TIMEOUT)
@@ -99,7 +106,7 @@ def request_of(settings: Settings, call: Call[T], content: bytes | None) -> http
         call.method,
         settings.base_url + path,
         params={name: value for name, value in call.query.items() if value is not None} or None,
-        headers=_headers(settings, call),
+        headers=_headers(settings, call, token),
         content=content,
         extensions={"timeout": httpx.Timeout(timeout).as_dict()},
     )

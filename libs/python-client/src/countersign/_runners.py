@@ -4,6 +4,7 @@ import asyncio
 import copy
 import time
 from collections.abc import AsyncGenerator, Generator
+from contextlib import closing
 from dataclasses import replace
 from typing import Any, Self, TypeVar, Unpack
 
@@ -49,13 +50,14 @@ class SyncRunner(Configured):
 
     def _run(self, flow: Flow[T]) -> T:
         outcome: Any = None
-        while True:
-            try:
-                step = flow.send(outcome)
-            except StopIteration as end:
-                result: T = end.value
-                return result
-            outcome = self._perform(step)
+        with closing(flow):
+            while True:
+                try:
+                    step = flow.send(outcome)
+                except StopIteration as end:
+                    result: T = end.value
+                    return result
+                outcome = self._perform(step)
 
     def _iterate(self, stream: Stream[T]) -> Generator[T, None, None]:
         while (emitted := self._run(_until_emit(stream))) is not None:
@@ -90,13 +92,15 @@ class AsyncRunner(Configured):
 
     async def _run(self, flow: Flow[T]) -> T:
         outcome: Any = None
-        while True:
-            try:
-                step = flow.send(outcome)
-            except StopIteration as end:
-                result: T = end.value
-                return result
-            outcome = await self._perform(step)
+        # Closing lets a cancelled flow give up its place in a conversation's queue.
+        with closing(flow):
+            while True:
+                try:
+                    step = flow.send(outcome)
+                except StopIteration as end:
+                    result: T = end.value
+                    return result
+                outcome = await self._perform(step)
 
     async def _iterate(self, stream: Stream[T]) -> AsyncGenerator[T, None]:
         while (emitted := await self._run(_until_emit(stream))) is not None:

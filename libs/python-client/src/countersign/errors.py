@@ -21,6 +21,10 @@ class WaitTimeoutError(CountersignError):
         self.last = last
 
 
+class ConversationError(CountersignError):
+    """A conversation held the call back: a turn is unrecorded, or its task is over or is another user's."""
+
+
 class WebhookVerificationError(CountersignError):
     """The delivery is not Countersign's, was changed, or is over five minutes old."""
 
