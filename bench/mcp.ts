@@ -20,8 +20,13 @@ const CALLS_ALONE = Math.ceil(CALLS / 10);
 
 type Call = () => Promise<{ status: string }>;
 
+interface Renewal {
+  readonly mandateId: string;
+  readonly quoteId: string | undefined;
+}
+
 interface Door {
-  pay(mandateId: string): ReturnType<Call>;
+  pay(renewal: Renewal): ReturnType<Call>;
   read(days: number): ReturnType<Call>;
   close?(): Promise<void>;
 }
@@ -29,8 +34,8 @@ interface Door {
 function rest(baseUrl: string, token: string): Promise<Door> {
   const api = createClient({ baseUrl, token });
   return Promise.resolve({
-    pay(mandateId) {
-      const body = { merchantId: 'video', amountMinor: 990, currency: 'CNY', reference: randomUUID(), mandateId };
+    pay(renewal) {
+      const body = { merchantId: 'video', amountMinor: 990, currency: 'CNY', reference: randomUUID(), ...renewal };
       return api.proposePayment({ body, idempotencyKey: body.reference });
     },
     read: (days) => api.readData({ body: { ...STEPS, days } }),
@@ -43,8 +48,8 @@ function mcp(revision: Revision, way: 'http' | 'stdio'): typeof rest {
     const transport = way === 'http' ? overHttp(url, token) : new StdioClientTransport(program);
     const { client, call } = await connectMcp(transport, revision);
     return {
-      pay: (mandateId) =>
-        call('pay', { merchantId: 'video', amount: '9.90', currency: 'CNY', reference: randomUUID(), mandateId }),
+      pay: (renewal) =>
+        call('pay', { merchantId: 'video', amount: '9.90', currency: 'CNY', reference: randomUUID(), ...renewal }),
       read: (days) => call('read_data', { ...STEPS, days }),
       close: () => client.close(),
     };
@@ -58,16 +63,21 @@ const DOORS = {
   'MCP 2025, stdio': mcp('2025-11-25', 'stdio'),
 };
 
-/** One utterance vouches for one payment, so a run of them needs a mandate. */
-async function newErrand(service: Service): Promise<{ payer: Payer; token: string; mandateId: string }> {
+/** One order pays once, so a run of payments needs a mandate, and a quote for each. They are made before the timing. */
+async function newErrand(service: Service): Promise<{ payer: Payer; token: string; next: () => Renewal }> {
   const payer = await Payer.create(service);
-  const { token } = await openTask(payer, { utterance: '帮我续费', tokenSeconds: 3_600 });
+  const { token } = await openTask(payer, { tokenSeconds: 3_600 });
   const limits = { maxPerPaymentMinor: 1_000, budgetMinor: 1e9, period: 'month', maxCount: 100_000 };
   const terms = { merchantIds: ['video'], currency: 'CNY', ...limits, expiresAt: new Date(Date.now() + 864e5) };
   const { id } = await service.call<{ id: string }>(token, 'POST /v1/mandates', terms);
   await payer.enrolPin();
   await payer.call(`POST /v1/mandates/${id}/confirm`, { factor: PIN });
-  return { payer, token, mandateId: id };
+  const quote = { userId: payer.userId, merchantId: 'video', amountMinor: 990, currency: 'CNY', items: [] };
+  const inTurn = pLimit(AT_ONCE);
+  const quotes = await times((ROUNDS + 1) * (CALLS + CALLS_ALONE), () =>
+    inTurn(() => service.call<{ id: string }>(service.keys.app, 'POST /v1/quotes', quote)),
+  );
+  return { payer, token, next: () => ({ mandateId: id, quoteId: quotes.pop()?.id }) };
 }
 
 async function serviceCpuMs(service: Service): Promise<number> {
@@ -119,11 +129,11 @@ try {
   };
   const payers: Payer[] = [];
   for (const [name, open] of Object.entries(DOORS)) {
-    const [{ payer, token, mandateId }, reading] = [await newErrand(service), await consentingTask(service)];
+    const [{ payer, token, next }, reading] = [await newErrand(service), await consentingTask(service)];
     const [payments, reads] = [await open(service.url, token), await open(service.url, reading.token)];
     opened.push(payments, reads);
     payers.push(payer);
-    works[`Pay: ${name}`] = () => payments.pay(mandateId);
+    works[`Pay: ${name}`] = () => payments.pay(next());
     for (const days of [7, 70]) works[`Read ${days} days: ${name}`] = () => reads.read(days);
   }
 

@@ -17,6 +17,9 @@ it('runs the demo to its end, which checks its own claims, and exits when not on
   const { code, stdout, stderr } = await countersign(['demo'], { env: { DATABASE_URL: 'not for the demo' } });
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
   expect(stdout).toContain('You said CNY 19.90, but the agent wants to pay CNY 1,990.00.');
+  expect(stdout).toMatch(
+    /paid, once.*charged once.*not paid.*charged nothing.*looping agent under a mandate.*charged once\n$/s,
+  );
 }, 120_000);
 
 it('prints the first keys only once, into a private folder, and listens on loopback', async () => {

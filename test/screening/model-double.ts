@@ -12,6 +12,8 @@ export async function startModelDouble() {
   const double = {
     url: '',
     isDown: false,
+    /** The answer about a text that names no topic. */
+    topic: 'public',
     texts: [] as string[],
     needs: [] as string[],
     stop: () => undefined as unknown,
@@ -24,7 +26,7 @@ export async function startModelDouble() {
       if (text.includes('HANG')) return;
       if (double.isDown || text.includes('CRASH')) return response.writeHead(500).end();
       if (text.includes('MOVED')) return response.writeHead(307, { location: '/v1/chat/completions' }).end();
-      const [, topic = 'public', percent] = /(public|personal|financial|contract|medical)(?: (\d+))?/.exec(text) ?? [];
+      const [, topic = double.topic, percent] = /(public|personal|financial|contract|medical)(?: (\d+))?/.exec(text) ?? [];
       const names = [...text.matchAll(/Name=(\w+)/g)].map((match) => match[1]);
       const answers = {
         topic: { topic },
