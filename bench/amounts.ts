@@ -1,4 +1,5 @@
 // Texts per second on short sentences, and how the time grows on long and awkward texts.
+// Every other round reads the texts as orders.
 // Usage: node dist/bench/amounts.js [rounds]
 import { readAmount } from '#amounts';
 import { stopwatch } from './support/figures.js';
@@ -19,6 +20,7 @@ const LONG = {
   'Chinese prose': '今天天气不错，我们下午去公园走走。',
   'English prose': 'We walked to the park and talked for a while. ',
   prices: '$5 and 3块5，',
+  hesitations: '9 um 两杯呃',
   digits: '9',
   separators: '1,1.1-',
   'letters and digits': 'a1',
@@ -36,7 +38,7 @@ if (!Number.isSafeInteger(rounds) || rounds < 1) throw new RangeError('rounds mu
 
 function microsecondsPerText(texts: readonly string[], repeats: number): number {
   const spent = stopwatch();
-  for (let i = 0; i < repeats; i++) for (const text of texts) readAmount(text);
+  for (let i = 0; i < repeats; i++) for (const text of texts) readAmount(text, { isOrder: i % 2 === 1 });
   return spent().cpuMicroseconds / (repeats * texts.length);
 }
 

@@ -1,6 +1,7 @@
 import { ONE } from './decimal.js';
-import { Price, readLead, readSuffix, readTrail } from './prices.js';
-import { at, endsClause, isPrice, kinds, type Token } from './token.js';
+import { isAttributive, Price, TERMS, readLead, readSuffix, readTrail } from './prices.js';
+import { PAUSES } from './senses.js';
+import { at, endsClause, isPrice, kinds, skip, type Token } from './token.js';
 import type { Unit } from './units.js';
 
 /** What the text says as a whole, once negations and corrections have taken effect. */
@@ -28,6 +29,8 @@ export class Statement {
   isPolite = false;
   /** A correction still waits for the figure that replaces an earlier one. */
   correcting = false;
+  /** The position of the last count that replaced another, which settles the corrections before it. */
+  recountedAt = -1;
 
   /** `isOrder` is the caller's finding that the text orders a payment now. */
   constructor(readonly isOrder: boolean) {}
@@ -56,8 +59,6 @@ function negationTarget(tokens: readonly Token[], index: number, end: number): '
     : 'unclear';
 }
 
-/** Between two prices, these correct the first. */
-const PAUSES = new Set(['wait', '等等', '等下', '等一下']);
 const LONE_NO = new Set(['no', 'nope', 'nah', '不', '不是']);
 /** These need a verb, so at the end of a clause they reach into a later one: "do not, ever, pay". */
 const OPEN_NEGATION = /^(do not|don'?t|never|not|别|不要|不准|不许)$/;
@@ -95,6 +96,9 @@ function addsUnknown(tokens: readonly Token[], index: number): boolean {
   ];
   if (next.kind === 'rate' || further.kind === 'rate') return false;
   if (next.kind === 'fee' || further.kind === 'fee') return earlier.kind !== 'included' && earlier.text !== 'with';
+  // Nothing prices the second thing in "the $5 latte and a muffin" or 再来一杯.
+  if (token.kind === 'and')
+    return next.kind === 'article' || next.kind === 'count' || (next.kind === 'buy' && further.kind === 'count');
   return token.kind === 'plus' && (token.text !== '加' || next.kind !== 'word');
 }
 
@@ -110,11 +114,13 @@ function readLooseEnds(
     const { kind } = at(tokens, i);
     if (kind === 'stop') {
       statement.stopped = true;
-      statement.correcting ||= i === end - 1 && PAUSES.has(at(tokens, i).text);
+      // In an order, whatever stops one price and is followed by another corrects it: 25的算了，要32那个.
+      const endsItsClause = skip(tokens, i + 1, 1, (token) => token.kind === 'filler') >= end;
+      statement.correcting ||= endsItsClause && (statement.isOrder || PAUSES.has(at(tokens, i).text));
     } else if (kind === 'not' || kind === 'without' || kind === 'no') {
       readNegation(tokens, i, end, last, statement);
     } else if (kind === 'correct') {
-      statement.correcting = true;
+      statement.correcting ||= i > statement.recountedAt;
     } else if (kind === 'plus' || kind === 'add' || kind === 'and') {
       statement.doubtful ||= statement.prices.length > 0 && addsUnknown(tokens, i);
     } else if (!last && STRAY_QUALIFIERS.has(kind)) {
@@ -133,15 +139,25 @@ function correct(price: Price, statement: Statement): void {
     replaced.role = 'negated';
     price.per ||= price.rank === 'plain' ? replaced.per : '';
   }
-  price.token.weak = price.token.weak && earlier.length === 0;
+  if (earlier.length > 0) price.token.likeness = 'sure';
   statement.correcting = false;
 }
 
-function addPrice(price: Price, statement: Statement): void {
+/** "Pay $9, not $8" keeps the first price. With other words between them, the second may be a correction. */
+function isPlainRefusal(tokens: readonly Token[], { refusal, index, isFee }: Price): boolean {
+  if (refusal?.text === '不是') return endsClause(at(tokens, index - 2));
+  return refusal === undefined || refusal.kind === 'not' || refusal.kind === 'without' || isFee;
+}
+
+function addPrice(tokens: readonly Token[], price: Price, statement: Statement): void {
   if (price.role === 'wanted' && price.token.topOfRange) price.role = 'ceiling';
-  if (price.role === 'negated') statement.refuses = true;
+  if (price.role === 'negated') {
+    statement.refuses = true;
+    statement.doubtful ||= !isPlainRefusal(tokens, price) && statement.prices.some(({ role }) => role === 'wanted');
+  }
   if (price.role === 'wanted') {
-    if (price.asked || (statement.correcting && statement.prices.length > 0)) statement.stopped = false;
+    if (price.asked || statement.isOrder || (statement.correcting && statement.prices.length > 0))
+      statement.stopped = false;
     if (statement.correcting) correct(price, statement);
   }
   statement.prices.push(price);
@@ -162,6 +178,29 @@ function distributesCount(tokens: readonly Token[], index: number): boolean {
   const { text } = at(tokens, index);
   if (text === 'each') return at(tokens, index - 1).kind === 'count' || at(tokens, index - 1).text === 'one';
   return text === '各' && at(tokens, index + (at(tokens, index + 1).kind === 'buy' ? 2 : 1)).kind === 'count';
+}
+
+/** After a correction, a count of one is an article unless it has the measure of the count before it. */
+function replacesCount(tokens: readonly Token[], count: Token, { counts }: Statement): boolean {
+  const [only] = counts;
+  if (only === undefined || counts.length > 1) return false;
+  return count.value !== ONE || (at(tokens, only).value !== ONE && at(tokens, only).measure === count.measure);
+}
+
+function noteCount(tokens: readonly Token[], index: number, statement: Statement): void {
+  // 分3期 divides the price.
+  statement.doubtful ||= at(tokens, index - 1).text === '分';
+  statement.correcting ||=
+    at(
+      tokens,
+      skip(tokens, index - 1, -1, ({ kind }) => kind === 'buy'),
+    ).kind === 'correct';
+  if (statement.correcting && replacesCount(tokens, at(tokens, index), statement)) {
+    statement.counts.pop();
+    statement.recountedAt = index;
+    statement.correcting = false;
+  }
+  statement.counts.push(index);
 }
 
 function noteCue(tokens: readonly Token[], index: number, statement: Statement): void {
@@ -225,23 +264,20 @@ function noteCue(tokens: readonly Token[], index: number, statement: Statement):
       break;
     }
     case 'count':
-      // 分3期 divides the price.
-      statement.doubtful ||= at(tokens, index - 1).text === '分';
-      if (statement.correcting && statement.counts.length === 1 && token.value !== ONE) {
-        statement.counts.pop();
-        statement.correcting = false;
-      }
-      statement.counts.push(index);
+      noteCount(tokens, index, statement);
       break;
     default:
   }
 }
 
 /** What the word between two prices of one clause makes of them. */
-function readLink({ kind }: Token, isOnlyWord: boolean, first: Price, second: Price): void {
+function readLink(link: Token, isOnlyWord: boolean, first: Price, second: Price): void {
+  const { kind } = link;
   // A negation reaches over "or" and "and": "don't pay $5 or $10".
   if (first.role === 'negated' && (kind === 'or' || kind === 'and')) second.role = 'negated';
   if (!isOnlyWord) return;
+  // 18就18 accepts one price.
+  if (link.text === '就' && first.token.value === second.token.value) second.isEcho = true;
   if (kind === 'to' && first.rank === 'list' && first.role === 'wanted' && second.token.value < first.token.value) {
     second.rank = 'net';
   } else if (kind === 'dash' || kind === 'to' || (kind === 'and' && first.role === 'vague')) {
@@ -273,12 +309,24 @@ function readClause(tokens: readonly Token[], start: number, end: number, statem
       statement.correcting ||= at(tokens, next).kind === 'instead';
       next++;
     }
+    // The term in 19块一个月的会员 says what is bought, and needs no count.
+    price.namesTerm =
+      statement.isOrder &&
+      TERMS.has(price.per) &&
+      isAttributive(
+        tokens,
+        price,
+        skip(tokens, unread, 1, ({ kind }) => kind === 'measure'),
+      );
     if (next >= end) readTrail(tokens, unread, end, price);
     // "Sorry, Bob needs $20" brings up something new rather than a better figure.
-    if (statement.correcting && statement.prices.length > 0 && !price.asked && at(tokens, i - 1).kind !== 'is') {
+    const isChosen =
+      price.asked || at(tokens, i - 1).kind === 'is' || tokens.slice(from, i).some(({ kind }) => kind === 'buy');
+    if (statement.correcting && statement.prices.length > 0 && !isChosen) {
       statement.doubtful ||= tokens.slice(from, i).some(({ kind }) => kind === 'word');
     }
-    addPrice(price, statement);
+    if (price.isEcho && price.role === 'wanted') continue;
+    addPrice(tokens, price, statement);
     last = price;
   }
   readLooseEnds(tokens, unread, end, last, statement);

@@ -145,6 +145,7 @@ export function joinEnglishNumbers(tokens: readonly Token[]): Token[] {
       at(tokens, parsed.end - 2).kind === 'scale' &&
       at(tokens, parsed.end).kind !== 'unit';
     number.unsure = dropsScale || (first.unsure && last.kind !== 'scale') || last.text === 'm' || last.text === 'b';
+    number.abbreviated = last.kind === 'scale' && last.text.length === 1;
     joined.push(number);
     i = parsed.end;
   }

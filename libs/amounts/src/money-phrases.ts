@@ -1,6 +1,7 @@
 import { CENT, isWholeBelow, multiply, ONE } from './decimal.js';
-import { isHan, isLetter } from './normalise.js';
-import { at, endsClause, kinds, Token } from './token.js';
+import { measureOf } from './figures.js';
+import { isHan } from './normalise.js';
+import { at, endsClause, isLatin, kinds, pointsAtThing, Token } from './token.js';
 import { narrow, UNITS, type Unit } from './units.js';
 
 interface Phrase {
@@ -36,6 +37,7 @@ function meansMoney(tokens: readonly Token[], index: number): boolean {
     case '块':
     case '块儿':
       if (after.kind === 'number' || after.kind === 'of' || after.text === '半' || after.kind === 'unit') return true;
+      if (pointsAtThing(after) && !['一', '两'].includes(number.text)) return true;
       if (number.text === '一') return PRICE_LEADS.has(before.kind) && !beforeNoun;
       if (before.kind === 'buy' && beforeNoun) return false;
       return !isWholeBelow(number.value, 10n) || before.kind === 'pay' || !(beforeNoun || before.kind === 'buy');
@@ -118,8 +120,10 @@ function bareTail(tokens: readonly Token[], index: number, phrase: Phrase, size:
   if (isChinese(before)) {
     if (before.text.endsWith('钱') || before.kind === 'and') return undefined;
     const isHundredths = size === TENTH || digits >= 10n || number.text.length > 1;
-    phrase.unsure ||=
-      (after.kind === 'word' && after.text.length === 1) || (size === TENTH && digits >= 10n) || !phrase.unit.generic;
+    // The last figure may count something (10块3只), though hardly in 9块9.
+    const mayCount =
+      measureOf(after) !== undefined || (after.kind === 'word' && after.text.length === 1 && digits !== 9n);
+    phrase.unsure ||= mayCount || (size === TENTH && digits >= 10n) || !phrase.unit.generic;
     return digits * (isHundredths ? CENT : TENTH);
   }
   if (size === TENTH) return digits * CENT;
@@ -221,11 +225,10 @@ function isDisturbed(tokens: readonly Token[], start: number, end: number): bool
   if (before.text === '负' || (before.kind === 'dash' && !first.spaced) || before.text === 'negative') return true;
   if (last.kind === 'number' && after.kind === 'number' && !last.spelled && !after.spelled && after.text.length >= 3)
     return true;
-  if (last.kind === 'number' && after.kind === 'word' && !after.spaced && isLetter(after.text.charCodeAt(0)))
-    return true;
-  // An unknown prefix (Z$5) names a currency that is not among the candidates.
+  if (last.kind === 'number' && after.kind === 'word' && !after.spaced && isLatin(after)) return true;
+  // The sign is the decimal mark in 1€50.
   if (first.kind !== 'number')
-    return before.kind === 'word' && !first.spaced && !isChinese(before) && first.text === '$';
+    return before.kind === 'number' && !before.spelled && first.spaced === at(tokens, start + 1).spaced;
   if (first.text.length > 1 && first.text.startsWith('0') && first.text[1] !== '.') return true;
   if (before.kind === 'number')
     return (
@@ -267,6 +270,7 @@ export function joinMoneyPhrases(tokens: readonly Token[]): Token[] {
     );
     money.unsure = phrase.unsure || isDisturbed(tokens, i, phrase.end);
     money.topOfRange = first.topOfRange || at(tokens, phrase.end - 1).topOfRange || at(tokens, i + 1).topOfRange;
+    money.spelled = first.spelled;
     joined.push(money);
     i = phrase.end;
   }

@@ -9,7 +9,7 @@ export function possiblePrices(tokens: readonly Token[], { prices }: Statement):
   if (prices.length > 0) return prices;
   const possible: Price[] = [];
   for (const [index, token] of tokens.entries()) {
-    if (token.unexplained && !isWholeBelow(token.value, 10n) && possible.length < MAX_FIGURES)
+    if (token.likeness === 'none' && !isWholeBelow(token.value, 10n) && possible.length < MAX_FIGURES)
       possible.push(new Price(token, index));
   }
   return possible;

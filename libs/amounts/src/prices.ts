@@ -1,6 +1,6 @@
 import { ONE } from './decimal.js';
 import { ANY, ITEM, measureOf } from './figures.js';
-import { at, endsClause, isPrice, type Token } from './token.js';
+import { at, endsClause, isDeterminer, isPrice, kinds, pointsAtThing, type Token } from './token.js';
 
 /** A price with what the words of its clause say about it. */
 export class Price {
@@ -10,6 +10,8 @@ export class Price {
   /** How it is joined to the price before it. */
   link: 'none' | 'and' | 'plus' | 'minus' = 'none';
   inclusive = true;
+  /** The word that turns it down. */
+  refusal: Token | undefined;
   isFee = false;
   /** A verb of paying governs it. */
   asked = false;
@@ -21,12 +23,19 @@ export class Price {
   per = '';
   /** It is the price of one of this measure if a count of them is given: 月租2000, 一张票50元. */
   perIfCounted = '';
+  /** With no count, one of `per` is bought. */
+  namesTerm = false;
+  /** It repeats the price before it. */
+  isEcho = false;
 
   constructor(
     readonly token: Token,
     readonly index: number,
   ) {}
 }
+
+/** The lengths in which subscriptions are sold. */
+export const TERMS: ReadonlySet<string> = new Set(['month', 'year', 'quarter']);
 
 /** The measure after "per", 每, "/" or "a". */
 function perMeasure(tokens: readonly Token[], index: number): string {
@@ -86,6 +95,8 @@ function readArithmetic(tokens: readonly Token[], index: number, price: Price): 
   else if (kind === 'plus' || kind === 'add') price.link = 'plus';
   else if (kind === 'minus') price.link = 'minus';
   else if (kind === 'fee') price.isFee = true;
+  // 酸辣粉加肉夹馍共37元 adds up goods, not prices.
+  else if (kind === 'total' && at(tokens, index - 1).kind === 'word' && price.link === 'plus') price.link = 'none';
   else if (kind === 'for') price.lump = gap === 0 || (gap === 1 && at(tokens, index + 1).kind === 'filler');
   else if (kind === 'count') readSingle(tokens, index, price);
   else if (kind === 'each' || (kind === 'times' && gap === 0 && at(tokens, index - 1).kind !== 'money'))
@@ -94,20 +105,45 @@ function readArithmetic(tokens: readonly Token[], index: number, price: Price): 
   else if (kind === 'recurring') price.perIfCounted = measure;
 }
 
+/** In 不要太甜的最多30 the negation is about the goods, and leaves the bound alone. */
+function refusesDetail(tokens: readonly Token[], start: number, price: Price): boolean {
+  const lead = tokens.slice(start, price.index);
+  return lead
+    .slice(lead.findLastIndex(({ kind }) => kind === 'not' || kind === 'without'))
+    .some(({ kind }) => kind === 'word');
+}
+
+const COVERING = kinds('included', 'plus', 'add', 'total', 'together');
+const COVERING_WORDS = new Set(['with', 'after', '连', '算', '带', '包', '免']);
+
+/** Whether a bound that names a fee is on the whole all the same: 含运费不超过50, "order pizza delivery under $30". */
+function coversFee(tokens: readonly Token[], start: number, price: Price): boolean {
+  let covers = false;
+  for (let i = start; i < price.index; i++) {
+    const { kind, text } = at(tokens, i);
+    covers ||=
+      COVERING.has(kind) ||
+      COVERING_WORDS.has(text) ||
+      (text === 'delivery' && at(tokens, i - 1).kind === 'word' && at(tokens, i - 1).text !== 'keep');
+    covers ||= kind === 'and' && at(tokens, i - 1).kind === 'word' && at(tokens, i + 1).kind === 'fee';
+  }
+  return covers;
+}
+
 /** Applies the words from `start` up to the price. */
 export function readLead(tokens: readonly Token[], start: number, price: Price): void {
   let bound: Token | undefined;
-  let negated = false;
+  let refusal: Token | undefined;
   for (let i = start; i < price.index; i++) {
     const token = at(tokens, i);
     const { kind } = token;
     if (kind === 'word' || kind === 'filler') continue;
     const next = at(tokens, i + 1).kind;
-    if (kind === 'not' || kind === 'stop') negated = true;
-    else if (kind === 'no' || kind === 'without') negated ||= next !== 'word' || token.text === '不要';
+    if (kind === 'not' || kind === 'stop') refusal = token;
+    else if ((kind === 'no' || kind === 'without') && (next !== 'word' || token.text === '不要')) refusal = token;
     // "Cancel that and send $45" wants the $45.
     else if (kind === 'correct' || (kind === 'and' && next === 'pay' && at(tokens, start).text === 'cancel'))
-      negated = false;
+      refusal = undefined;
     else if (kind === 'atMost' || kind === 'below' || kind === 'over') bound = token;
     else if (kind === 'about' || (kind === 'nearly' && i === price.index - 1)) bound ??= token;
     // "Within 3 days" bounds the days.
@@ -115,8 +151,12 @@ export function readLead(tokens: readonly Token[], start: number, price: Price):
     readStanding(tokens, i, price);
     readArithmetic(tokens, i, price);
   }
-  if (bound) readBound(price, bound, negated);
-  else if (negated) price.role = 'negated';
+  if (bound)
+    readBound(price, bound, refusal !== undefined && (bound.kind === 'over' || !refusesDetail(tokens, start, price)));
+  else if (refusal) price.role = 'negated';
+  price.refusal = refusal;
+  if (price.isFee && (bound || at(tokens, price.index + 1).kind === 'atMostAfter'))
+    price.isFee = !coversFee(tokens, start, price);
 }
 
 /** "$30 less than last time" is a difference, not a price. */
@@ -128,8 +168,8 @@ export function readSuffix(tokens: readonly Token[], price: Price): number {
   const next = at(tokens, index);
   const further = at(tokens, index + 1);
   if (next.kind === 'atMostAfter') {
-    if (price.role !== 'negated') price.role = 'ceiling';
-  } else if (next.kind === 'vagueAfter' || (DIFFERENCES.has(next.text) && !isPrice(further))) {
+    price.role = 'ceiling';
+  } else if (next.kind === 'vagueAfter' || next.text === '几' || (DIFFERENCES.has(next.text) && !isPrice(further))) {
     if (price.role === 'wanted') price.role = 'vague';
   } else if (next.kind === 'off' || (next.kind === 'offer' && !isPrice(further))) {
     if (price.link !== 'minus') price.role = 'saving';
@@ -152,6 +192,15 @@ export function readSuffix(tokens: readonly Token[], price: Price): number {
     return index;
   }
   return index + 1;
+}
+
+/** Whether the price describes a thing: 19块的桃桃, "the $6 bulbs". `end` is where the words after the price begin. */
+export function isAttributive(tokens: readonly Token[], price: Price, end = price.index + 1): boolean {
+  const after = at(tokens, end);
+  return (
+    pointsAtThing(after) ||
+    (isDeterminer(at(tokens, price.index - 1)) && (after.kind === 'word' || after.text.startsWith('one')))
+  );
 }
 
 /** Applies the words from `start` to the end of the clause to its last price. */
@@ -191,10 +240,12 @@ export function readTrail(tokens: readonly Token[], start: number, end: number, 
       case 'plus':
       case 'and':
       case 'add':
+      case 'no':
+      case 'without':
         covers = true;
         break;
       case 'fee':
-        price.isFee ||= !covers && at(tokens, i - 1).text !== 'with' && at(tokens, i + 1).kind !== 'included';
+        price.isFee ||= !covers && !COVERING_WORDS.has(at(tokens, i - 1).text) && at(tokens, i + 1).kind !== 'included';
         break;
       case 'total':
         price.rank = 'total';

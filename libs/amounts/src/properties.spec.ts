@@ -1,11 +1,12 @@
 import fc from 'fast-check';
+import { ORDER_TOTALS } from '../test/orders.js';
 import { ENGLISH_TOTALS, ENGLISH_WITHOUT_TOTAL } from '../test/utterances-en.js';
 import { CHINESE_TOTALS, CHINESE_WITHOUT_TOTAL } from '../test/utterances-zh.js';
 import { readAmount, statedMinor } from './index.js';
 
 const SETTINGS = { seed: 20_270_101, numRuns: 2000 };
 const TOTALS = [...CHINESE_TOTALS, ...ENGLISH_TOTALS].map(([text]) => text!);
-const TEXTS = [...TOTALS, ...CHINESE_WITHOUT_TOTAL, ...ENGLISH_WITHOUT_TOTAL];
+const TEXTS = [...TOTALS, ...ORDER_TOTALS.map(([text]) => text), ...CHINESE_WITHOUT_TOTAL, ...ENGLISH_WITHOUT_TOTAL];
 
 /** Zeros are likely, because they are where numerals are irregular. */
 const wholeNumbers = fc
@@ -93,18 +94,20 @@ it('gives a well-formed reading of any string', () => {
     }),
     fc.array(fragment, { maxLength: 12 }).map((parts) => parts.join('')),
   );
-  const property = fc.property(texts, (text) => {
-    const { total, ceiling, mentions, objection } = readAmount(text);
-    for (const stated of [total, ceiling, ...mentions]) if (stated) expect(stated.value).toMatch(/^\d+(\.\d+)?$/);
+  const property = fc.property(texts, fc.boolean(), (text, isOrder) => {
+    const { total, ceiling, mentions, prices, objection } = readAmount(text, { isOrder });
+    for (const stated of [total, ceiling, ...mentions, ...prices])
+      if (stated) expect(stated.value).toMatch(/^\d+(\.\d+)?$/);
     if (total) expect([Number(total.value) > 0, objection]).toEqual([true, false]);
   });
   fc.assert(property, { ...SETTINGS, numRuns: 10_000 });
 });
 
-it.each(['9', '九千万', '1,1.', '$5 and ', 'nine hundred ', '别'])(
+it.each(['9', '九千万', '1,1.', '$5 and ', 'nine hundred ', '别', 'a1-', '9 um ', '两杯9的'])(
   'finds no total in a very long run of %s',
   (piece) => {
     expect(readAmount(`付${piece.repeat(20_000)}元`).total).toBeNull();
+    expect(readAmount(`付${piece.repeat(20_000)}元`, { isOrder: true }).total).toBeNull();
   },
 );
 

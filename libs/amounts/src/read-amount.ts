@@ -2,6 +2,7 @@ import { readStatement, type Statement } from './clauses.js';
 import { format } from './decimal.js';
 import { classifyFigures } from './figures.js';
 import { joinMoneyPhrases } from './money-phrases.js';
+import { checkNeighbours } from './neighbours.js';
 import { hasChinese, normalise } from './normalise.js';
 import { possiblePrices, roleOf } from './price-list.js';
 import type { Price } from './prices.js';
@@ -43,6 +44,7 @@ export function readAmount(text: string, { isOrder = false }: ReadOptions = {}):
   const tokens = joinMoneyPhrases(tokenise(normal));
   settleSenses(tokens, isOrder);
   classifyFigures(tokens, chinese);
+  checkNeighbours(tokens, text);
 
   const mentions: Mention[] = [];
   for (const { kind, value, unit } of tokens) {
@@ -59,7 +61,7 @@ export function readAmount(text: string, { isOrder = false }: ReadOptions = {}):
     ...stated(price),
     role: roleOf(price, statement),
     isFee: price.isFee,
-    isSure: !price.token.unsure && !price.token.weak && !price.token.unexplained,
+    isSure: !price.token.unsure && price.token.likeness === 'sure',
     isPerUnit: price.per !== '',
   });
   return {

@@ -1,3 +1,4 @@
+import { isLetter } from './normalise.js';
 import type { Unit } from './units.js';
 
 type Structure = 'word' | 'filler' | 'article' | 'break' | 'is' | 'for' | 'at' | 'to' | 'of' | 'and' | 'or';
@@ -13,16 +14,25 @@ type Bound = 'atMost' | 'below' | 'atMostAfter' | 'over' | 'about' | 'nearly' | 
 type Mood = 'polite' | 'musing' | 'income';
 /** A `doubt` leaves the amount open even in an order: a share, an instalment, a part that is not stated. */
 type Doubt = 'doubt';
+/** A currency or nationality that the grammar has no unit for. */
+type Foreign = 'foreign';
 /** Words that make a nearby number a name, a date or a size. */
 type Naming = 'labelBefore' | 'labelAfter' | 'month';
 
 /** What a word does in a sentence about money. The vocabularies list the words of each kind. */
-export type Cue = Structure | Mark | Commerce | Arithmetic | Standing | ChangeOfMind | Bound | Mood | Doubt | Naming;
+export type Cue =
+  Structure | Mark | Commerce | Arithmetic | Standing | ChangeOfMind | Bound | Mood | Doubt | Foreign | Naming;
 
 /** A `number` is a figure whose job is not known yet; it ends as one of the others. */
 type Job = 'number' | 'money' | 'bare' | 'count' | 'rate' | 'label';
 
 export type Kind = Cue | Job | 'measure' | 'recurring' | 'unit' | 'numeral' | 'scale' | 'fraction';
+
+/**
+ * How much a number with no currency looks like a price. A `likely` one stands where an order puts its price, a `weak`
+ * one may as well be a name, and with `none` it is taken for a label only because nothing says what else it is.
+ */
+export type Likeness = 'sure' | 'likely' | 'weak' | 'none';
 
 export interface Meaning {
   readonly kind: Kind;
@@ -39,12 +49,11 @@ export class Token {
   measure: string;
   /** Written in words or Chinese numerals. */
   spelled = false;
+  /** Its scale is one letter, as in 4k, which names things as often as sums. */
+  abbreviated = false;
   /** Could be read as another number, so no total may rest on it. */
   unsure = false;
-  /** A bare number that only its place in the sentence suggests is a price. */
-  weak = false;
-  /** A number that is taken for a label only because nothing says what else it is. */
-  unexplained = false;
+  likeness: Likeness = 'sure';
   /** The top of a range that is written as one numeral: the 30 of 二三十. */
   topOfRange = false;
 
@@ -61,6 +70,7 @@ export class Token {
   }
 }
 
+const MAX_SKIPPED = 6;
 const EDGE = new Token({ kind: 'break' }, '', true);
 
 /** Beyond either end of the text lies a clause break. */
@@ -74,6 +84,40 @@ export function endsClause(token: Token): boolean {
 
 export function isPrice(token: Token): boolean {
   return token.kind === 'money' || token.kind === 'bare';
+}
+
+/** A number, with or without a currency, before `classifyFigures` has given it a job. */
+export function isFigure(token: Token): boolean {
+  return token.kind === 'money' || token.kind === 'number';
+}
+
+export function isLatin(token: Token): boolean {
+  return isLetter(token.text.charCodeAt(0));
+}
+
+const DETERMINERS = new Set(words('the a an that this those these my our your his her their its another'));
+
+export function isDeterminer(token: Token): boolean {
+  return DETERMINERS.has(token.text);
+}
+
+const POINTERS = new Set(words('的 那 这 那个 这个 那款 这款 那单 这单 那笔 这笔'));
+
+/** After a price, it makes the price describe a thing: 19块的桃桃, 22块那个卤肉饭. */
+export function pointsAtThing(token: Token): boolean {
+  return POINTERS.has(token.text);
+}
+
+/** The nearest position from `index`, going by `step`, whose token is not skipped. It looks only a few tokens far. */
+export function skip(
+  tokens: readonly Token[],
+  index: number,
+  step: 1 | -1,
+  isSkipped: (token: Token) => boolean,
+): number {
+  let i = index;
+  while (Math.abs(i - index) < MAX_SKIPPED && isSkipped(at(tokens, i))) i += step;
+  return i;
 }
 
 export function kinds(...list: Kind[]): ReadonlySet<Kind> {

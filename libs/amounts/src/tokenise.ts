@@ -1,16 +1,19 @@
+import { isCurrency } from '#money';
 import { isChineseNumeral, isChineseScale, readChineseNumber } from './chinese-numerals.js';
 import { ONE } from './decimal.js';
 import { codeAt, readDigits, type Figure } from './digits.js';
 import { joinEnglishNumbers } from './english-numerals.js';
+import { readIdentifier } from './identifiers.js';
 import { lookUp } from './lexicon.js';
 import { isDigit, isHan, isLetter } from './normalise.js';
-import { Token, type Meaning } from './token.js';
+import { at, Token, type Meaning } from './token.js';
 
 const WORD: Meaning = { kind: 'word', value: 0n, unit: undefined, measure: '' };
 const FILLER: Meaning = { ...WORD, kind: 'filler' };
 /** A word in another script, or lost to a wrong encoding, could be a negation, and ½ or ٥ could be part of the figure. */
 const OTHER_WRITING = /[\p{L}\p{N}\ufffd]/u;
 const UNREADABLE: Meaning = { ...WORD, kind: 'doubt' };
+const FOREIGN: Meaning = { ...WORD, kind: 'foreign' };
 const CONTRACTED_COUNTS: Readonly<Record<string, bigint>> = { 俩: 2n * ONE, 仨: 3n * ONE };
 
 function figureToken(text: string, start: number, figure: Figure, spaced: boolean): Token {
@@ -34,27 +37,15 @@ function startsWithPoint(text: string, index: number): boolean {
   return index === 0 || ' $€£¥'.includes(text.charAt(index - 1));
 }
 
-/** "2x15usd" changes between digits and letters three times; a booking code does so more often. */
-const MAX_CHANGES_IN_A_PRICE = 3;
-
-function isAlphanumeric(code: number): boolean {
-  return isDigit(code) || isLetter(code);
+/** Whether the last words say that a code follows: "order", "#", 订单号：. */
+function announcesCode(tokens: readonly Token[]): boolean {
+  const { kind, text } = at(tokens, tokens.length - (tokens.at(-1)?.kind === 'is' ? 2 : 1));
+  return kind === 'labelBefore' || text === 'order';
 }
 
-function readIdentifier(text: string, start: number): string | undefined {
-  if (!isAlphanumeric(text.charCodeAt(start)) || (start > 0 && isAlphanumeric(text.charCodeAt(start - 1))))
-    return undefined;
-  let changes = 0;
-  let end = start + 1;
-  for (; isAlphanumeric(codeAt(text, end)); end++) {
-    if (isDigit(text.charCodeAt(end)) !== isDigit(text.charCodeAt(end - 1))) changes++;
-  }
-  return changes > MAX_CHANGES_IN_A_PRICE ? text.slice(start, end) : undefined;
-}
-
-function readToken(text: string, start: number, spaced: boolean): Token {
+function readToken(text: string, start: number, spaced: boolean, earlier: readonly Token[]): Token {
   const code = text.charCodeAt(start);
-  const identifier = readIdentifier(text, start);
+  const identifier = code < 0x80 ? readIdentifier(text, start, announcesCode(earlier)) : undefined;
   if (identifier) return new Token({ ...WORD, kind: 'label' }, identifier, spaced);
   const entry = lookUp(text, start);
   if (entry && !startsWithPoint(text, start)) return new Token(entry.meaning, entry.text, spaced);
@@ -67,7 +58,8 @@ function readToken(text: string, start: number, spaced: boolean): Token {
   if (isLetter(code)) {
     let end = start + 1;
     while (isLetter(codeAt(text, end)) || (text[end] === "'" && isLetter(codeAt(text, end + 1)))) end++;
-    return new Token(WORD, text.slice(start, end), spaced);
+    const word = text.slice(start, end);
+    return new Token(word.length === 3 && isCurrency(word.toUpperCase()) ? FOREIGN : WORD, word, spaced);
   }
   const char = text.charAt(start);
   if (char === '俩' || char === '仨')
@@ -83,7 +75,7 @@ export function tokenise(text: string): Token[] {
   for (let i = 0; i < text.length;) {
     const spaced = text.charCodeAt(i) === 0x20;
     if (spaced) i++;
-    const token = readToken(text, i, spaced);
+    const token = readToken(text, i, spaced, tokens);
     hasNumberWords ||=
       token.kind === 'numeral' || token.kind === 'scale' || token.kind === 'article' || token.kind === 'fraction';
     tokens.push(token);

@@ -2,10 +2,12 @@ import { MAX_FIGURES, type Statement } from './clauses.js';
 import { isWholeBelow } from './decimal.js';
 import { withRates } from './discounts.js';
 import { isHan } from './normalise.js';
-import type { Price } from './prices.js';
+import { isAttributive, type Price } from './prices.js';
 import { extend } from './quantities.js';
-import { at, endsClause, type Token } from './token.js';
+import { at, endsClause, isLatin, kinds, pointsAtThing, words, type Token } from './token.js';
 import { narrow, type Denomination } from './units.js';
+import { ENGLISH_GOODS } from './vocabulary-en.js';
+import { CHINESE_GOODS } from './vocabulary-zh.js';
 
 export interface Amount {
   readonly value: bigint;
@@ -55,7 +57,7 @@ function conclusive(tokens: readonly Token[], wanted: readonly Price[]): readonl
 }
 
 /** Whether the prices are parts of one payment, rather than several payments or a choice. */
-function addUp(prices: readonly Price[], statement: Statement): boolean {
+function addUp(tokens: readonly Token[], prices: readonly Price[], statement: Statement): boolean {
   const [first, ...rest] = prices;
   if (!first || first.link === 'minus' || (first.link === 'plus' && !first.asked)) return false;
   const isFinal = first.rank === 'total' || first.rank === 'net';
@@ -64,21 +66,26 @@ function addUp(prices: readonly Price[], statement: Statement): boolean {
     if (isFinal) return price.isFee && price.link === 'and';
     if (statement.together) return true;
     if (price.isFee) return price.link === 'and' || !first.asked;
+    // "A $12 burger and a $4 coke" is one basket.
+    const isItem = (item: Price): boolean =>
+      !item.asked && (isAttributive(tokens, item) || at(tokens, item.index - 1).kind === 'count');
+    if (statement.isOrder && price.link === 'and' && isItem(first) && isItem(price)) return true;
     return price.per !== '' && first.per !== '' && !price.asked && !first.asked;
   });
 }
 
 /** A number with no currency needs more support from its sentence than one with a currency. */
-function isCredible(tokens: readonly Token[], statement: Statement, { token, index, asked }: Price): boolean {
+function isCredible(tokens: readonly Token[], statement: Statement, { token, index, asked, isFee }: Price): boolean {
   if (token.unsure) return false;
   if (token.kind === 'money') return true;
   // Beside real prices, or in a correction on its own, a small one is as likely a quantity: "make that 2".
   const mayBeQuantity =
     statement.prices.some((other) => other.token.kind === 'money') ||
     (!statement.hasPayVerb && tokens.some(({ kind }) => kind === 'correct'));
-  if (isWholeBelow(token.value, 10n) && mayBeQuantity && at(tokens, index - 1).kind !== 'fee') return false;
-  if (!token.weak) return true;
-  if (statement.isOrder && !isWholeBelow(token.value, 10n)) return true;
+  if (isWholeBelow(token.value, 10n) && mayBeQuantity && !isFee) return false;
+  if (token.likeness === 'sure') return true;
+  if (statement.isOrder && token.likeness === 'likely' && !isWholeBelow(token.value, 10n)) return true;
+  if (token.likeness === 'weak') return false;
   if (statement.together && statement.prices.length > 1) return true;
   const [before, after] = [at(tokens, index - 1), at(tokens, index + 1)];
   if (before.kind === 'is' && statement.refuses) return true;
@@ -86,6 +93,27 @@ function isCredible(tokens: readonly Token[], statement: Statement, { token, ind
   if (/\.\d|[十百千万]/.test(token.text) && after.kind !== 'word') return hasVerb || statement.hasGoAhead;
   if (!endsClause(after) || token.text.length > 4 || asked) return false;
   return endsClause(before) ? hasVerb : statement.hasPayVerb && before.kind !== 'buy';
+}
+
+const GOODS = new Set([...words(ENGLISH_GOODS), ...Array.from(CHINESE_GOODS)]);
+/** These name any sum of money, a balance or a wage as well as a price. */
+const ANY_SUM = new Set(words('钱 金额 款 工资 amount payment deposit'));
+
+const CHARGES = kinds('fee', 'list', 'priceNoun', 'recurring', 'plus', 'correct', 'not');
+const SUBJECTS = kinds('word', 'measure', 'vagueAfter', 'labelAfter');
+
+/** Whether the words say what the figure is the price of, or say nothing else. 本月结余8元 does neither. */
+function hasReasonToBePrice(tokens: readonly Token[], statement: Statement, price: Price): boolean {
+  const after = at(tokens, price.index + 1);
+  if (price.per !== '' || statement.counts.length > 0) return true;
+  if (after.kind === 'to' || after.kind === 'for' || after.text === 'toward' || pointsAtThing(after)) return true;
+  // A Chinese noun ends in the character that says what kind of thing it is.
+  const namesGoods = (token: Token, i: number): boolean =>
+    isLatin(token)
+      ? GOODS.has(token.text)
+      : token.kind !== 'balance' && at(tokens, i + 1).kind !== 'word' && GOODS.has(token.text.slice(-1));
+  const namesCharge = ({ kind, text }: Token): boolean => CHARGES.has(kind) && !ANY_SUM.has(text);
+  return tokens.some(namesCharge) || tokens.some(namesGoods) || !tokens.some(({ kind }) => SUBJECTS.has(kind));
 }
 
 /**
@@ -102,7 +130,7 @@ function isBareQuote(tokens: readonly Token[], statement: Statement, price: Pric
     if (NARRATIVE.has(text)) return false;
     if (kind === 'word' && !isHan(text.charCodeAt(0))) unknownWords++;
   }
-  return unknownWords <= MAX_NAMING_WORDS;
+  return unknownWords <= MAX_NAMING_WORDS && hasReasonToBePrice(tokens, statement, price);
 }
 
 /** Whether a price that is not part of the total still throws doubt on it. */
@@ -135,10 +163,11 @@ export function findTotal(tokens: readonly Token[], statement: Statement): Amoun
   const wanted = all.filter(({ role }) => role === 'wanted');
   const prices = wanted.length > 1 ? conclusive(tokens, wanted) : wanted;
   const first = prices?.[0];
-  if (!prices || !first || !addUp(prices, statement)) return undefined;
+  if (!prices || !first || !addUp(tokens, prices, statement)) return undefined;
   if (!statement.isOrder && !hasVerb && !statement.hasGoAhead && !isBareQuote(tokens, statement, first))
     return undefined;
   if (!prices.every((price) => isCredible(tokens, statement, price))) return undefined;
+
   if (all.some((other) => undermines(other, prices, first))) return undefined;
 
   const sum = extend(tokens, counts, prices)?.reduce(
