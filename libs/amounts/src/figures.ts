@@ -53,6 +53,8 @@ const MEASURES_AFTER_NUMBER = new Map([
   ['pounds', 'pound'],
 ]);
 
+/** Retirement plans, whose names look like thousands and billions. */
+const PLANS = new Set(['401k', '403b', '457b']);
 const DESCRIBING = new Set(['装', '后', '前', 'ago', 'in', 'within']);
 
 export function measureOf(token: Token): string | undefined {
@@ -88,6 +90,7 @@ function isLabel(tokens: readonly Token[], index: number, chinese: boolean): boo
   )
     return true;
   if (number.spelled) return false;
+  if (PLANS.has(number.text)) return true;
   if (
     before.kind === 'labelAfter' &&
     !isLatin(before) &&

@@ -21,8 +21,6 @@ const TOUCHING = kinds(
   'fee',
   'priceNoun',
 );
-/** Retirement plans, whose names look like thousands and billions. */
-const PLANS = /^(?:401k|403b|457b)s?$/;
 
 function isAlphanumeric(code: number): boolean {
   return isDigit(code) || isLetter(code);
@@ -40,7 +38,7 @@ export function readIdentifier(text: string, start: number, isAnnounced: boolean
     return undefined;
   const run = RUN.exec(text.slice(start, start + MAX_LENGTH))?.[0] ?? '';
   if (!/\d/.test(run) || !/[a-z]/.test(run)) return undefined;
-  if (PLANS.test(run)) return run;
+
   const pieces = run.match(PIECES) ?? [];
   if (pieces.length <= 4 && pieces.every(goesWithFigure)) return undefined;
   const end = start + run.length;

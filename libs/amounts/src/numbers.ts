@@ -6,5 +6,8 @@ import { tokenise } from './tokenise.js';
 export function numbersIn(text: string): string[] {
   return tokenise(normalise(text))
     .filter(({ kind }) => kind === 'number')
-    .map(({ value }) => format(value, 0));
+    .map(({ text: written, value, topOfRange }) =>
+      // As a price 七八 is seven or eight, but it also spells 78.
+      topOfRange && written.length === 2 ? Array.from(written, numbersIn).join('') : format(value, 0),
+    );
 }

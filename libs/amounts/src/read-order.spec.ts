@@ -2,7 +2,7 @@ import { MISREADINGS } from '../test/misreadings.js';
 import { ORDER_TOTALS, ORDERS_WITHOUT_TOTAL } from '../test/orders.js';
 import { ENGLISH_TOTALS } from '../test/utterances-en.js';
 import { CHINESE_TOTALS } from '../test/utterances-zh.js';
-import { hasChinese, normalise, readAmount } from './index.js';
+import { hasChinese, normalise, numbersIn, readAmount } from './index.js';
 
 const readOrder = (text: string) => readAmount(text, { isOrder: true });
 
@@ -143,4 +143,8 @@ it('folds traditional characters, width and case', () => {
     '麻烦帮我订这间饭店的鸡腿面,确认后结账,别参加ok',
   );
   expect(['買', 'buy'].map(hasChinese)).toEqual([true, false]);
+});
+
+it('still finds the numbers that are no price', () => {
+  expect(['401k', '七八'].flatMap(numbersIn)).toEqual(['401000', '78']);
 });
