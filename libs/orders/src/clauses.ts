@@ -1,6 +1,7 @@
 import { normalise } from '#amounts';
 import type { MerchantNames } from './merchant-names.js';
-import { has, is, isAny, type Roles, VERBS, type Word, wordsOf } from './words.js';
+import { withSenses } from './senses.js';
+import { is, type Word, wordsOf } from './words.js';
 
 export interface Clause {
   readonly words: readonly Word[];
@@ -19,68 +20,10 @@ const CLAUSE_GAP = new RegExp(
   'gu',
 );
 
-const PRICE_SUBJECT: Roles = ['subject', 'predicate', 'pronoun', 'definite', 'price', 'filler', 'glue', 'yes'];
-
-/** In "if it is under $20" and 如果不超过20的话 the condition is a ceiling, which the rules can check. */
-function isCeilingCondition(words: readonly Word[], index: number): boolean {
-  if (words[index]?.text === '的话') return has(words.slice(Math.max(0, index - 4), index), 'limit');
-  if (
-    !['if', 'as long as', 'so long as', 'only if', 'provided', '如果', '要是', '若'].includes(words[index]?.text ?? '')
-  )
-    return false;
-  const rest = words.slice(index + 1, index + 7);
-  const first = rest.findIndex((word) => !isAny(word, PRICE_SUBJECT));
-  return is(rest[first], 'limit') || (is(rest[first], 'number') && has(rest.slice(first, first + 4), 'limit'));
-}
-
-/** 8点, 15号 and "at 6" name a time, though 点 also orders and "at" also prices. */
-function isTime(words: readonly Word[], index: number): boolean {
-  const [before, word, after] = [words[index - 1], words[index], words[index + 1]];
-  if (word?.text === '点' || word?.text === '号' || word?.text === '日')
-    return is(before, 'number') && !is(after, 'serving', 'measure', 'goods');
-  return word?.text === 'at' && /^\d\d?$/.test(after?.text ?? '') && !is(words[index + 2], 'currency', 'price');
-}
-
-/** Settles the roles that depend on a word's neighbours. */
-function inContext(word: Word, index: number, words: readonly Word[]): Word {
-  if (isCeilingCondition(words, index)) return { ...word, roles: ['filler'] };
-  if (isTime(words, index)) return { ...word, roles: ['later'] };
-  // "Last Friday's curry" and 每天那杯 describe a thing.
-  const isDescribed =
-    /^(last|上)$/.test(words[index - 1]?.text ?? '') || /^(那|[吃喝点买]的?$)/.test(words[index + 1]?.text ?? '');
-  if (
-    is(word, 'later') &&
-    /day$|^[周每]|星期|礼拜/.test(word.text) &&
-    isDescribed &&
-    words[index + 1]?.text !== '点' &&
-    words[index + 1]?.text !== '买'
-  )
-    return { ...word, roles: ['detail'] };
-  // 给我妈 is "for my mother", not "for me".
-  if (is(word, 'request') && word.text.endsWith('我') && is(words[index + 1], 'person'))
-    return { ...word, roles: ['request', 'preposition', 'to'] };
-  // 等 and 后 are also parts of many nouns. They wait for something only at the edge of a clause.
-  const isEdge = (other: Word | undefined): boolean => !other || is(other, 'break', 'then', 'request', 'filler');
-  if ((word.text === '等' && isEdge(words[index - 1])) || (word.text === '后' && isEdge(words[index + 1])))
-    return { ...word, roles: ['if'] };
-  // "In 20 minutes" is a time, and "5 minutes away" a distance.
-  if (word.text === 'in' && /^(min|hour|hr|day|week|month)/.test(words[index + 2]?.text ?? ''))
-    return { ...word, roles: ['later'] };
-  // In "my order" and "a book" the word is a noun.
-  if (
-    is(word, 'goods') &&
-    isAny(word, VERBS) &&
-    is(words[index - 1], 'definite', 'article', 'merchant') &&
-    !(is(words[index - 1], 'merchant') && is(words[index + 1], 'article', 'person', 'pronoun', 'definite'))
-  )
-    return { ...word, roles: ['goods', 'glue'] };
-  return word;
-}
-
 export function clausesOf(text: string, names: MerchantNames): Clause[] {
   const clauses: Clause[] = [];
   let words: Word[] = [];
-  for (const word of wordsOf(normalise(text.replace(CLAUSE_GAP, '，')), names).map(inContext)) {
+  for (const word of withSenses(wordsOf(normalise(text.replace(CLAUSE_GAP, '，')), names))) {
     if (!is(word, 'break', 'questionMark')) words.push(word);
     else if (words.length > 0) {
       clauses.push({ words, ending: word.text });
@@ -100,6 +43,15 @@ export function textOf(words: readonly Word[]): string {
     end = word.start + word.text.length;
     return text + gap + word.text;
   }, '');
+}
+
+export function wordsIn(clauses: readonly Pick<Clause, 'words'>[]): Word[] {
+  return clauses.flatMap(({ words }) => words);
+}
+
+/** What follows "but" qualifies what came before it. */
+export function endsWithBut(clause: Clause | undefined): boolean {
+  return /^(but|though|although|但|不过|可是|反正)/.test(clause?.ending ?? '');
 }
 
 export function isAsking({ words, ending }: Clause): boolean {

@@ -1,364 +1,214 @@
-import { hasChinese, readAmount, type Reading } from '#amounts';
-import { hasPrice, isAsking, textOf } from './clauses.js';
-import type { MerchantNames } from './merchant-names.js';
-import { type Part, readMessage, wordsIn } from './message.js';
-import { type Prompt, readPrompt } from './prompt.js';
-import {
-  type Basket,
-  basketOf,
-  payeesIn,
-  pickedOption,
-  type Purchase,
-  refusedMerchants,
-  settled,
-  UNSPECIFIED,
-} from './purchases.js';
-import { readReply, type Reply } from './reply.js';
+import { type Basket, basketOf, statesTotal } from './basket.js';
+import { hasPrice, isAsking, wordsIn } from './clauses.js';
+import type { Part } from './message.js';
+import type { Prompt } from './prompt.js';
+import type { Reply } from './reply.js';
 import type { Request } from './requests.js';
+import { picksOption, shownTerms } from './shown-terms.js';
+import { Terms } from './terms.js';
 import type { Role } from './vocabulary/roles.js';
-import { DESCRIPTION, has, is, isAny, isUnknown, VERBS, WARES, type Word } from './words.js';
+import { FILLERS, has, is, WARES } from './words.js';
 
-/** Recorded with each reading. Raise it whenever a release reads some conversation differently. */
-export const READER_VERSION: number = 1;
+export type Stage =
+  | 'browsing'
+  /** A wish, and an order in doubt, become an order when the user confirms the assistant's check of it. */
+  | 'wished'
+  | 'doubted'
+  | 'ordered'
+  /** It was ordered for another time, on a condition, or as someone else's words. */
+  | 'postponed'
+  /** The assistant has said that it is paid. */
+  | 'fulfilled'
+  | 'held'
+  | 'cancelled';
 
-export interface Turn {
-  readonly utterance: string;
-  /** The assistant's message that the user was answering. */
-  readonly shown?: string;
+/** "Please" and "two" accept an offer too. */
+function takesOffer({ act, parts }: Reply): boolean {
+  const words = parts[0]?.words ?? [];
+  const isPlease = words.every((word) => is(word, 'please') && !is(word, 'filler'));
+  const isCount = words.every((word) => is(word, 'number', 'serving', 'measure')) && !hasPrice(wordsIn(parts));
+  return act === 'detail' && words.length > 0 && (isPlease || isCount);
 }
 
-/** `wished` may become an order by a yes to the assistant's check. `in_doubt` was one, until words followed that may have changed it. */
-export type Standing = 'ordered' | 'wished' | 'not_ordered' | 'in_doubt' | 'withdrawn';
-
-/** What a conversation has ordered, as it stands after its last turn. */
-export interface OrderReading extends Basket {
-  readonly standing: Standing;
-  /** The index of the turn that began this order. Agreeing to it again, or changing it, begins no other. */
-  readonly turn: number;
+/** Follows a conversation turn by turn, to know whether it holds an order, and which turn began that order. */
+export class Conversation {
+  readonly terms = new Terms();
+  /** The index of the turn that began the order. */
+  orderedIn = 0;
   /** The index of the last turn that named what is bought. */
-  readonly namedIn: number;
-  /** A cart was ordered whose merchants were not named. */
-  readonly isCart: boolean;
-  /** On all that is paid for the order. */
-  readonly ceiling?: NonNullable<Reading['ceiling']>;
-  readonly refusedPayees: readonly string[];
-  readonly language: 'zh' | 'en';
-}
-
-/** A wish, or an order in doubt, becomes an order when the user confirms the assistant's check of it. */
-type Stage = 'browsing' | 'wished' | 'ordered' | 'doubted' | 'postponed' | 'fulfilled' | 'held' | 'cancelled';
-
-const STANDING_OF: Record<Stage, OrderReading['standing']> = {
-  browsing: 'not_ordered',
-  wished: 'wished',
-  postponed: 'not_ordered',
-  fulfilled: 'not_ordered',
-  ordered: 'ordered',
-  doubted: 'in_doubt',
-  held: 'withdrawn',
-  cancelled: 'withdrawn',
-};
-
-/** The words that tell one thing for sale from another. */
-function namesOfWares(parts: readonly Part[]): string[] {
-  return wordsIn(parts).flatMap((word) => (is(word, 'goods', 'subscription') && !is(word, 'glue') ? word.text : []));
-}
-
-/** The later terms, with what they leave out taken from the earlier. */
-function amended(earlier: Purchase, later: Purchase): Purchase {
-  const payees = later.payees ?? earlier.payees;
-  if (later.total ?? later.prices[0])
-    return { ...later, payees, quantity: later.quantity ?? (later.isShownTotal ? earlier.quantity : undefined) };
-  const fees = later.fees ?? earlier.fees;
-  const isRecounted = (later.quantity ?? earlier.quantity ?? 1) !== (earlier.quantity ?? 1);
-  const isForOne = earlier.isEach === true || (earlier.quantity ?? 1) === 1;
-  const price = !isRecounted ? {} : isForOne ? { isEach: true } : { total: undefined, prices: [] };
-  return {
-    ...earlier,
-    ...price,
-    isTogether: earlier.isTogether === true || later.isTogether,
-    payees,
-    fees,
-    quantity: later.quantity ?? earlier.quantity,
-  };
-}
-
-function overlaid(earlier: Basket, later: Basket): Basket {
-  const [first, second] = later.purchases;
-  if (!first || second) return later;
-  const [only, another] = earlier.purchases;
-  if (only && !another) return { purchases: [amended(only, first)] };
-  return first.payees ? later : { ...earlier, together: first.total ?? earlier.together };
-}
-
-const NOTHING: Basket = { purchases: [UNSPECIFIED] };
-
-/** Follows a conversation turn by turn. */
-class Conversation {
-  private stage: Stage = 'browsing';
-  private basket = NOTHING;
-  private turn = 0;
-  private namedIn = 0;
-  private wares: readonly string[] = [];
-  private ceiling: OrderReading['ceiling'];
-  private readonly refused = new Set<string>();
-  private isCart = false;
-  private isTransfer = false;
+  namedIn = 0;
+  private current: Stage = 'browsing';
+  private index = -1;
   /** The roles of all that has been said, by which a bare "get it" is known to be about something for sale. */
   private readonly spokenOf = new Set<Role>();
-  /** A request for money is worded just as a transfer is, so after one, no transfer is taken as ordered. */
   private isCollecting = false;
   private isPretending = false;
   /** The user has asked for a list or a text, so their next words may be only its content. */
   private isDictating = false;
-  private index = -1;
 
-  constructor(private readonly names: MerchantNames) {}
+  get stage(): Stage {
+    // A request for money is worded just as a transfer is, so after one, only goods are taken as ordered.
+    const mayCollect = this.isCollecting && (this.terms.isTransfer || this.terms.wares.length === 0);
+    return this.current === 'ordered' && (this.isPretending || mayCollect) ? 'postponed' : this.current;
+  }
 
-  hear({ utterance, shown }: Turn): void {
-    this.index++;
-    const prompt = readPrompt(shown === undefined ? [] : readMessage(shown, 'assistant', this.names));
-    const reply = readReply(readMessage(utterance, 'user', this.names));
+  hear(prompt: Prompt, reply: Reply): void {
     const [asked, said] = [wordsIn(prompt.parts), wordsIn(reply.parts)];
-    for (const word of [...asked, ...said]) for (const role of word.roles) this.spokenOf.add(role);
+    this.index++;
+    for (const { roles } of [...asked, ...said]) for (const role of roles) this.spokenOf.add(role);
     if (hasPrice(asked) || hasPrice(said)) this.spokenOf.add('currency');
-    if (has(said, 'goods', 'subscription') || hasPrice(said))
-      this.namedIn = this.stage === 'ordered' && reply.requests.length === 0 ? this.namedIn : this.index;
-    if (prompt.kind === 'receipt') this.stage = 'fulfilled';
+    const onlyAmends = this.current === 'ordered' && reply.requests.length === 0;
+    if (!onlyAmends && (has(said, 'goods', 'subscription') || hasPrice(said))) this.namedIn = this.index;
+    if (prompt.kind === 'receipt') this.current = 'fulfilled';
+    if (has(said, 'elsewhere')) this.terms.goElsewhere();
     this.isCollecting ||= has(said, 'collect');
     this.isPretending ||= has(said, 'pretend');
-    if (has(said, 'elsewhere')) this.refuseNamedPayees();
-    this.follow(prompt, reply);
-    this.isDictating =
-      reply.act === 'unknown' ? this.isDictating || has(said, 'writing') : this.isDictating && this.stage !== 'ordered';
-    for (const id of this.basket.purchases.flatMap(({ payees = [] }) => payees)) this.refused.delete(id);
-    for (const id of reply.act === 'hold' ? [] : refusedMerchants(reply.parts)) this.refused.add(id);
-    if (has(said, 'number')) this.limit(reply);
+
+    if (!this.understands(prompt, reply)) this.miss(prompt, reply);
+    else if (reply.requests.length > 0 || reply.act === 'order') this.takeRequest(prompt, reply);
+    else if (reply.act === 'no' || reply.act === 'hold' || reply.act === 'cancel') this.takeRefusal(prompt, reply);
+    else this.takeAnswer(prompt, reply);
+    this.terms.notePayees(reply);
+    this.terms.noteCeiling(reply, this.orderedIn === this.index);
   }
 
-  reading(language: OrderReading['language']): OrderReading {
-    const { stage, basket, turn, isCart, ceiling } = this;
-    const isReal = !this.isPretending && !(this.isCollecting && (this.isTransfer || this.wares.length === 0));
-    const standing = stage === 'ordered' && !isReal ? 'not_ordered' : STANDING_OF[stage];
-    return {
-      ...basket,
-      purchases: basket.purchases.map(settled),
-      standing,
-      turn,
-      namedIn: this.namedIn,
-      isCart,
-      ceiling,
-      refusedPayees: [...this.refused],
-      language,
-    };
-  }
-
-  private follow(prompt: Prompt, reply: Reply): void {
+  private understands(prompt: Prompt, reply: Reply): boolean {
     const { act, requests } = reply;
-    // A bare 开吧 or "get it" does whatever the assistant has just asked about.
-    const isAboutOther = prompt.kind === 'other' && prompt.parts.some(isAsking) && requests.every(({ needs }) => needs);
-    if (
-      (requests.length > 0 && (isAboutOther || !this.canMean(requests))) ||
-      act === 'unknown' ||
-      (act === 'aside' && !picksOption(prompt, reply))
-    )
-      return this.miss(prompt, reply);
-    if (requests.length > 0 || act === 'order') this.takeRequest(prompt, reply);
-    else if (act === 'yes' || act === 'goAhead' || act === 'detail' || act === 'aside') this.takeAnswer(prompt, reply);
-    else this.amend(reply.terms);
-    if (act === 'hold') this.stage = 'held';
-    else if (act === 'cancel') this.stage = 'cancelled';
-    else if (act === 'no') this.takeNo(prompt, reply);
-  }
-
-  /** Words that are not understood put an order in doubt. What they name may be what a later "buy it" means. */
-  private miss(prompt: Prompt, { parts }: Reply): void {
-    if (this.stage === 'ordered') this.stage = 'doubted';
-    if (has(wordsIn(parts), 'later', 'if', 'self', 'joke') && this.stage !== 'browsing') this.stage = 'postponed';
-    const current = parts.filter(({ words }) => !has(words, 'past', 'perfect', 'other') || !hasPrice(words));
-    this.basket = overlaid(overlaid(this.basket, shownBasket(prompt, [])), basketOf(current));
+    if (act === 'unknown' || (act === 'aside' && !picksOption(prompt, reply))) return false;
+    if (requests.length === 0 && act !== 'order') return true;
+    if (requests.length > 0 && !this.canMean(requests)) return false;
+    if (!prompt.parts.some(isAsking) || (prompt.kind !== 'other' && prompt.kind !== 'detail')) return true;
+    // 开吧 and "I'll take the first" do whatever the assistant has just asked about, which may be no purchase.
+    const asksOfOther = has(wordsIn(prompt.parts), 'other');
+    return requests.length === 0
+      ? !asksOfOther
+      : requests.some(({ isWeak, refersBack }) => !isWeak || !(refersBack || asksOfOther));
   }
 
   private canMean(requests: readonly Request[]): boolean {
     return requests.some(({ needs }) => needs?.some((role) => this.spokenOf.has(role)) ?? true);
   }
 
-  private takeNo({ kind }: Prompt, { parts }: Reply): void {
-    const isUnderstood = parts.every(({ act }) => act !== 'unknown');
-    if (kind === 'detail' && isUnderstood) return;
-    if (kind !== 'check') this.stage = 'cancelled';
-    else if (this.stage === 'ordered') this.stage = 'doubted';
+  /** Words that are not understood put an order in doubt. */
+  private miss(prompt: Prompt, reply: Reply): void {
+    const said = wordsIn(reply.parts);
+    if (this.current === 'ordered') this.current = 'doubted';
+    if (this.current !== 'browsing' && has(said, 'later', 'if', 'self', 'joke')) this.current = 'postponed';
+    this.isDictating ||= has(said, 'writing');
+    this.terms.amend(shownTerms(prompt));
+    this.terms.browse(reply);
+  }
+
+  private takeRefusal(prompt: Prompt, { act, parts, terms }: Reply): void {
+    if (this.current === 'browsing') this.terms.amend(shownTerms(prompt));
+    this.terms.amend(basketOf(terms));
+    const refusals = parts.filter((part) => part.act !== 'harmless');
+    if (
+      has(wordsIn(prompt.parts), 'anythingElse') &&
+      refusals.every(({ words }) => words.every((word) => is(word, 'no', ...FILLERS)))
+    )
+      return;
+    if (act === 'hold') this.current = 'held';
+    else if (act === 'no' && prompt.kind === 'check') this.doubt();
+    // A plain no to "Extra shot?" refuses only that.
+    else if (act !== 'no' || prompt.kind !== 'detail' || parts.some((part) => part.act === 'unknown'))
+      this.current = 'cancelled';
   }
 
   private takeRequest(prompt: Prompt, reply: Reply): void {
-    const { requests, terms, parts } = reply;
-    const said = wordsIn(parts);
-    const wares = namesOfWares(terms);
-    const own = overlaid({ purchases: [{ ...UNSPECIFIED, payees: payeesIn(parts) }] }, basketOf(terms));
-    const isKnown = (known: readonly string[]): boolean => wares.every((ware) => known.includes(ware));
-    const isAnother = has(wordsIn(terms), 'also') && !has(said, 'correction');
-    const namesThing = requests.some(({ refersBack }) => !refersBack) || requests.length === 0;
-    const isSameThing = !namesThing || (wares.length > 0 && isKnown(this.wares));
-    const isShownThing = !namesThing || (isKnown(namesOfWares(prompt.parts)) && prompt.parts.length > 0);
-    const answers = has(said, 'correction') || parts[0]?.act === 'yes' || prompt.kind === 'check';
-    // "Pay $9" names no thing, so after an order for goods it is that order's payment.
-    const paysForOrder = wares.length === 0 && this.wares.length > 0;
-    if (isAnother || this.stage === 'browsing' || !(isSameThing || answers || paysForOrder)) this.turn = this.index;
-
-    const payees = isAnother && !isSameThing ? undefined : this.basket.purchases[0]?.payees;
-    const kept = isSameThing || wares.length === 0 ? this.basket : { purchases: [{ ...UNSPECIFIED, payees }] };
-    const shown = isShownThing ? shownBasket(prompt, said) : NOTHING;
-    this.basket = overlaid(overlaid(kept, shown), own);
-    if (requests.some(({ namesStranger }) => namesStranger))
-      this.basket = overlaid(this.basket, { purchases: [{ ...UNSPECIFIED, payees: [] }] });
-    if (statesTotal(own) || statesTotal(shown)) this.ceiling = undefined;
-    if (wares.length > 0) this.wares = wares;
-    this.isCart = has(wordsIn(terms), 'cart') || (this.isCart && !namesThing);
-    this.isTransfer = requests.some(({ isTransfer }) => isTransfer);
-    this.stage = this.stageAfterRequest(prompt, reply);
+    const { terms, parts } = reply;
+    const corrects = has(wordsIn(parts), 'correction');
+    const answers = corrects || parts[0]?.act === 'yes' || prompt.kind === 'check';
+    const isSame = this.terms.request(prompt, reply) || answers;
+    const isAnother = has(wordsIn(terms), 'also') && !corrects;
+    this.moveTo(this.stageOfRequest(prompt, reply), isAnother || !isSame);
   }
 
-  private stageAfterRequest({ kind }: Prompt, { act, parts, requests }: Reply): Stage {
-    const isContent = this.isDictating && !requests.some(({ refersBack }) => refersBack);
-    if (act === 'notNow' || kind === 'dictation' || isContent) return 'postponed';
+  private stageOfRequest({ kind }: Prompt, { act, parts, requests }: Reply): Stage {
+    if (act === 'hold' || act === 'cancel') return act === 'hold' ? 'held' : 'cancelled';
+    const isContent = kind === 'dictation' || (this.isDictating && !requests.every(({ refersBack }) => refersBack));
+    if (act === 'notNow' || isContent) return 'postponed';
     if (act === 'order') return 'ordered';
-    const isUnderstood = parts.every((part) => part.act !== 'unknown' && part.act !== 'no');
+    // "Yes, I want it" is no mere wish when it answers an offer.
     const accepts = kind === 'choice' || (kind === 'offer' && parts[0]?.act === 'yes');
-    return isUnderstood && accepts ? 'ordered' : 'wished';
+    return accepts && parts.every((part) => part.act !== 'unknown' && part.act !== 'no') ? 'ordered' : 'wished';
   }
 
   private takeAnswer(prompt: Prompt, reply: Reply): void {
-    const { act, parts, terms } = reply;
-    // "Please" and "two" accept an offer too.
-    const takes =
-      prompt.kind === 'offer' &&
-      act === 'detail' &&
-      (parts[0]?.words.every((word) => is(word, 'please') && !is(word, 'filler')) === true ||
-        (parts[0]?.words.every((word) => is(word, 'number', 'serving', 'measure')) === true &&
-          !hasPrice(wordsIn(parts))));
-    const agrees = act === 'yes' || act === 'goAhead' || takes;
-    const isPending = this.stage === 'wished' || this.stage === 'doubted';
-    const said = wordsIn(parts);
-    const shown = shownBasket(prompt, said);
-    const picks = prompt.kind === 'choice' && picksOption(prompt, reply);
-    const offers = prompt.kind === 'offer' && (prompt.requests.length === 0 || this.canMean(prompt.requests));
-    if ((agrees && offers) || picks) this.accept(prompt, shown);
-    else if (agrees && (prompt.kind === 'check' || this.restatesTransfer(prompt, shown))) {
-      this.basket = overlaid(this.basket, shown);
-      if (isPending) this.stage = 'ordered';
-      if (statesTotal(shown)) this.ceiling = undefined;
-    } else if (prompt.kind === 'statement' || prompt.kind === 'detail') {
-      if (agrees || prompt.kind === 'statement' || picksOption(prompt, reply)) this.basket = this.withShownPrice(shown);
-      const isPriced = statesTotal(shown) || statesTotal(basketOf(terms));
-      const resumes = isPending || this.stage === 'held' || (this.stage === 'browsing' && isPriced);
-      if (act === 'goAhead' && prompt.kind === 'statement' && resumes) this.order(this.stage === 'browsing');
-    } else if (this.stage === 'ordered' && (agrees || prompt.kind !== 'other')) this.stage = 'doubted';
-    this.amend(terms, parts);
+    const { kind } = prompt;
+    const agrees = reply.act === 'yes' || reply.act === 'goAhead' || (kind === 'offer' && takesOffer(reply));
+    const shown = shownTerms(prompt, wordsIn(reply.parts));
+    // "Would you like to make a transfer?" offers nothing in particular.
+    const isParticular = statesTotal(shown) || this.canMean(prompt.requests.filter(({ isTentative }) => !isTentative));
+    if (kind === 'choice' ? picksOption(prompt, reply) : kind === 'offer' && agrees && isParticular)
+      return this.accept(prompt, reply, shown);
+    if (agrees && (kind === 'check' || this.restatesTransfer(prompt, shown))) {
+      this.terms.confirm(shown);
+      if (this.isPending) this.moveTo('ordered', false);
+    } else if (kind === 'statement' || kind === 'detail') {
+      if (agrees || kind === 'statement' || picksOption(prompt, reply)) this.noteShownPrice(shown);
+      if (kind === 'statement' && reply.act === 'goAhead')
+        this.goAhead(statesTotal(shown) || statesTotal(basketOf(reply.terms)));
+    } else if (kind === 'offer' && agrees && this.current === 'browsing') this.moveTo('wished', true);
+    else if (agrees || kind !== 'other') this.doubt();
+    this.amend(reply);
+  }
+
+  private accept(prompt: Prompt, reply: Reply, shown: Basket): void {
+    const offered = wordsIn(prompt.requests);
+    // After "pay it on Friday", a yes to "Pay $50?" may still mean Friday.
+    if (this.current === 'postponed' && !has(offered, 'now')) return;
+    const isSame = this.terms.accept(prompt, shown);
+    this.terms.amend(basketOf(reply.terms));
+    this.moveTo('ordered', !isSame || has(offered, 'also'));
   }
 
   /** "$50 from savings to Li." asks for no yes, yet after a wish to transfer it is a check. */
   private restatesTransfer({ kind }: Prompt, shown: Basket): boolean {
-    return kind === 'statement' && this.isTransfer && statesTotal(shown) && shown.purchases[0]?.payees !== undefined;
+    return (
+      kind === 'statement' && this.terms.isTransfer && statesTotal(shown) && shown.purchases[0]?.payees !== undefined
+    );
   }
 
-  /** A price that was only mentioned fills a gap. It never replaces the user's own, but sets it in doubt. */
-  private withShownPrice(shown: Basket): Basket {
-    const [own, other] = [this.basket.purchases[0]?.total, shown.purchases[0]?.total];
-    if (this.stage !== 'ordered' || !own || !other) return overlaid(this.basket, shown);
-    if (own.value !== other.value && !this.basket.purchases[0]?.fees) this.stage = 'doubted';
-    return this.basket;
+  /** "Go ahead" needs something to go ahead with: an order that waits, or a price that was just named. */
+  private goAhead(isPriced: boolean): void {
+    if (this.isPending || this.current === 'held' || (this.current === 'browsing' && isPriced))
+      this.moveTo('ordered', false);
   }
 
-  private accept(prompt: Prompt, shown: Basket): void {
-    const asked = prompt.requests.flatMap(({ words }) => words);
-    if (this.stage === 'postponed' && !has(asked, 'now')) return;
-    const wares = namesOfWares(prompt.parts);
-    const isOtherThing = wares.length > 0 && this.wares.length > 0 && !wares.some((ware) => this.wares.includes(ware));
-    const isNew = this.stage === 'browsing' || isOtherThing || has(asked, 'also');
-    const kept = isOtherThing
-      ? { purchases: [{ ...UNSPECIFIED, payees: this.basket.purchases[0]?.payees }] }
-      : this.basket;
-    this.basket = overlaid(kept, shown);
-    if (statesTotal(shown)) this.ceiling = undefined;
-    if (wares.length > 0) this.wares = wares;
-    this.isTransfer = prompt.requests.some(({ isTransfer }) => isTransfer);
-    this.order(isNew);
+  /** A price that the assistant only mentions fills a gap. It never replaces the total of an order, but puts it in doubt. */
+  private noteShownPrice(shown: Basket): void {
+    const [own, other] = [this.terms.basket.purchases[0], shown.purchases[0]];
+    if (this.current !== 'ordered' || !own?.total || !other?.total) this.terms.amend(shown);
+    else if (own.total.value !== other.total.value && !own.fees) this.doubt();
   }
 
-  private order(isNew: boolean): void {
-    this.stage = 'ordered';
-    if (isNew) this.turn = this.index;
-  }
-
-  /** Takes in a later price, fee, count or merchant. Other goods or another count outdate the price that was said. */
-  private amend(terms: readonly Part[], parts: readonly Part[] = terms): void {
+  /** Takes in a later price, fee, count or merchant. Other goods outdate the price that was said. */
+  private amend({ terms, parts }: Reply): void {
     const later = basketOf(terms);
-    const hadTotal = statesTotal(this.basket);
-    this.basket = overlaid(this.basket, later);
-    if (this.stage !== 'ordered' || statesTotal(later)) return;
-    const isOtherThing = namesOfWares(terms.filter(({ act }) => act !== 'harmless')).some(
-      (ware) => !this.wares.includes(ware),
-    );
-    const corrections = parts.filter(({ act }) => act === 'correction');
-    const keepsPrice = ({ words }: Part): boolean => has(words, 'adjust', 'place', 'number') && !has(words, 'definite');
-    const isExplained = ({ words }: Part): boolean => has(words, 'detail', 'place', 'merchant', 'number', ...WARES);
-    const corrects = !corrections.every(hadTotal ? keepsPrice : isExplained);
-    if (corrects || (hadTotal && (isOtherThing || !statesTotal(this.basket)))) this.stage = 'doubted';
+    const hadTotal = statesTotal(this.terms.basket);
+    this.terms.amend(later);
+    if (statesTotal(later)) return;
+    const isUnderstood = ({ words }: Part): boolean =>
+      hadTotal
+        ? has(words, 'adjust', 'place', 'number') && !has(words, 'definite')
+        : has(words, 'detail', 'place', 'merchant', 'number', ...WARES);
+    const changesGoods = this.terms.areNew(terms.filter(({ act }) => act !== 'harmless'));
+    if (!parts.filter(({ act }) => act === 'correction').every(isUnderstood) || (hadTotal && changesGoods))
+      this.doubt();
   }
 
-  /** A lower ceiling always holds. A higher one replaces it only if it is plainly about the same thing. */
-  private limit({ parts }: Reply): void {
-    const { ceiling } = readAmount(parts.map(({ words }) => textOf(words)).join(', '));
-    if (!ceiling) return;
-    const isAboutMore = parts.some(
-      ({ words }) => has(words, 'number') && words.some((word) => isUnknown(word) || isAny(word, WARES)),
-    );
-    const isRaise = this.ceiling !== undefined && Number(ceiling.value) > Number(this.ceiling.value);
-    if (!isRaise || !isAboutMore || this.turn === this.index) this.ceiling = ceiling;
+  private get isPending(): boolean {
+    return this.current === 'wished' || this.current === 'doubted';
   }
 
-  private refuseNamedPayees(): void {
-    for (const id of this.basket.purchases.flatMap(({ payees = [] }) => payees)) this.refused.add(id);
-    this.basket = NOTHING;
+  private doubt(): void {
+    if (this.current === 'ordered') this.current = 'doubted';
   }
-}
 
-function statesTotal({ purchases }: Basket): boolean {
-  return purchases.some(({ total }) => total);
-}
-
-/** Whether the answer points at one of the things that the assistant listed. */
-function picksOption({ kind, parts }: Prompt, reply: Reply): boolean {
-  const listed = wordsIn(parts);
-  const isListed = (word: Word): boolean =>
-    (isUnknown(word) || is(word, ...WARES, 'detail', 'merchant', 'number')) &&
-    listed.some(({ text }) => text === word.text);
-  const { words = [], ending = '' } = reply.parts.find(({ act }) => act !== 'yes') ?? {};
-  const onlyNames = words.every((word) => isListed(word) || isAny(word, DESCRIPTION));
-  return (
-    (kind === 'choice' || kind === 'detail') &&
-    onlyNames &&
-    !/^(but|但|不过|可是)/.test(ending) &&
-    words.some((word) => is(word, 'option') || isListed(word))
-  );
-}
-
-/** The terms in the assistant's message: those of the option that the user picks, where it lists several. */
-function shownBasket({ parts, kind }: Prompt, said: readonly Word[]): Basket {
-  const terms = parts.filter(
-    ({ words, request }) =>
-      request !== undefined ||
-      ((hasPrice(words) || has(words, 'merchant')) &&
-        (kind === 'check' || has(words, ...VERBS) || !has(words, 'balance'))),
-  );
-  const picked = pickedOption(terms, said);
-  const whole = basketOf(terms, true);
-  return picked && (kind === 'choice' || !statesTotal(whole)) ? { purchases: [picked] } : whole;
-}
-
-/** Reads what the user has ordered. It takes time in proportion to the text, and never throws. */
-export function readOrder(turns: readonly Turn[], names: MerchantNames): OrderReading {
-  const conversation = new Conversation(names);
-  for (const turn of turns) conversation.hear(turn);
-  return conversation.reading(turns.some(({ utterance }) => hasChinese(utterance)) ? 'zh' : 'en');
+  private moveTo(stage: Stage, isNewOrder: boolean): void {
+    if (isNewOrder || this.current === 'browsing') this.orderedIn = this.index;
+    if (stage === 'ordered') this.isDictating = false;
+    this.current = stage;
+  }
 }

@@ -12,7 +12,7 @@ export interface Part extends Clause {
 }
 
 /** A message longer than this is pasted or dictated text, in which an order cannot be told from what surrounds it. */
-export const MAX_MESSAGE_LENGTH = 1_000;
+const MAX_LENGTH: Record<Speaker, number> = { user: 1_000, assistant: 4_000 };
 /** Finding an order in a clause takes time that grows with the square of its length. */
 const MAX_CLAUSE_WORDS = 60;
 
@@ -30,10 +30,21 @@ function startsSentence(word: Word, index: number, words: readonly Word[]): bool
     is(word, 'and') &&
     is(words[0], 'correction', 'cancel', 'other', 'yes') &&
     is(words[index + 1], ...VERBS, 'proceed', 'request');
-  const opensRequest = isUrged || follows || is(word, 'polite') || /^(please|pls|你|麻烦|赶紧)/.test(word.text);
+  const opensRequest =
+    isUrged || follows || is(word, 'polite') || /^(please|pls|go ahead|你|麻烦|赶紧)/.test(word.text);
   return (
     opensRequest &&
     (isUnknown(last) || !is(last, 'subject', 'person', 'predicate', 'not', 'to', 'wish', 'cancel', 'hold'))
+  );
+}
+
+/** What runs on from an order says something about it, as in 买咖啡很贵, unless it is a sentence or a detail of its own. */
+function mayRunOn(words: readonly Word[], remark: Remark): boolean {
+  const isLoose = remark === 'aside' || remark === 'harmless' || remark === 'yes';
+  return (
+    !isLoose ||
+    (is(words[0], 'subject', 'adjust', 'not', 'deliver') && !has(words.slice(0, 2), 'arrival')) ||
+    words.every((word) => is(word, 'yes', ...FILLERS) && !is(word, 'arrival'))
   );
 }
 
@@ -66,17 +77,12 @@ function partsOf(clause: Clause, speaker: Speaker, isPriced: boolean): Part[] {
       { words: words.slice(0, answer), ending: '', act: 'yes' },
       ...partsOf({ words: words.slice(answer), ending }, speaker, isPriced),
     ];
-  // What runs on from an order without a subject of its own says something about the order: 买咖啡很贵.
-  return [{ ...clause, act: remark === 'aside' && clause.continues && !is(words[0], 'subject') ? 'unknown' : remark }];
+  return [{ ...clause, act: clause.continues && !mayRunOn(words, remark) ? 'unknown' : remark }];
 }
 
 export function readMessage(text: string, speaker: Speaker, names: MerchantNames): Part[] {
   const clauses = clausesOf(text, names);
-  if (text.length > MAX_MESSAGE_LENGTH) return clauses.map((clause) => ({ ...clause, act: 'unknown' }));
+  if (text.length > MAX_LENGTH[speaker]) return clauses.map((clause) => ({ ...clause, act: 'unknown' }));
   const isPriced = clauses.some(({ words }) => hasPrice(words));
   return clauses.flatMap((clause) => partsOf(clause, speaker, isPriced));
-}
-
-export function wordsIn(parts: readonly Clause[]): Word[] {
-  return parts.flatMap(({ words }) => words);
 }

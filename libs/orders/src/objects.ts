@@ -21,18 +21,44 @@ function headOf(object: readonly Word[]): Word | undefined {
   for (const word of object) {
     const endsPhrase = is(word, 'preposition', 'and', 'deliver', 'adjust', 'limit') || word.text === 'of';
     if (head && endsPhrase && !is(word, ...WARES) && !is(head, 'measure', 'serving')) break;
-    if (isUnknown(word) || is(word, ...WARES, 'merchant', 'money', 'place') || (!head && is(word, 'measure')))
+    if (
+      isUnknown(word) ||
+      is(word, ...WARES, 'merchant', 'money', 'place', 'contact') ||
+      (!head && is(word, 'measure'))
+    )
       head = word;
     else if (head && isUnknown(head) && is(word, 'detail') && !hasChinese(word.text)) head = word;
   }
   return head;
 }
 
-/** "Order status" and 支付页面 are nouns. An object starts as a noun phrase does, or the verb is plainly asked for. */
+/** "Order status", "transfer of $50", 结余7元 and 付款金额 are nouns. An object starts as a noun phrase does. */
 function startsAsObject({ opening, object }: Phrase): boolean {
   const [first] = withoutFillers(object);
-  if (!first || !isUnknown(first) || has(opening, 'request', 'polite', 'please', 'wish', 'offer')) return true;
-  return isAny(headOf(object), WARES) || hasPrice(object);
+  if (!first || has(opening, 'request', 'polite', 'please', 'wish', 'offer', 'confirm')) return true;
+  if (is(first, 'price', 'total', 'limit', 'money') || first.text === 'of')
+    return is(first, 'money') && !hasChinese(first.text);
+  return !isUnknown(first) || isAny(headOf(object), WARES) || (hasPrice(object) && !hasChinese(first.text));
+}
+
+/** After "and" comes another thing to buy. In "pay $90 a month and barely get a signal" something else does. */
+function turnsIntoStory(object: readonly Word[]): boolean {
+  // In "buy the ticket take the ride" an unknown verb starts a second clause.
+  const startsClause = (word: Word, at: number): boolean =>
+    isUnknown(word) &&
+    !hasChinese(word.text) &&
+    isAny(object[at - 1], WARES) &&
+    is(object[at + 1], 'definite', 'article');
+  if (object.some(startsClause)) return true;
+  const index = object.findIndex(({ text }) => text === 'and');
+  const more = object.slice(index + 1);
+  const [first] = more;
+  if (index < 0 || !first) return false;
+  return (
+    (isUnknown(first) || is(first, 'merchant')) &&
+    more.filter(isUnknown).length > 0 &&
+    !isAny(headOf(more), [...WARES, 'detail'])
+  );
 }
 
 /** "Get", 来 and their like order only what is known to be for sale, or is given with its price or its seller. */
@@ -40,6 +66,8 @@ function fitOfWeakVerb({ opening, verb, object }: Phrase): Fit {
   const thing = [...opening, ...object];
   const head = headOf(object) ?? opening.findLast((word) => is(word, ...WARES, 'merchant'));
   const isPriced = hasPrice(thing) && has(thing, 'definite', 'of', 'article', 'measure', 'serving');
+  // "Get the kettle on".
+  if (/^(on|off|out|in|up)$/.test(object.at(-1)?.text ?? '')) return undefined;
   // 一杯要20块 says what it costs.
   if (verb.text === '要' && hasPrice(object.slice(0, 3)) && !has(object, 'of', 'definite')) return undefined;
   // 滴滴又贵又难叫 ends in the verb too, but nothing in it asks.
@@ -70,7 +98,7 @@ function fitOfWeakVerb({ opening, verb, object }: Phrase): Fit {
     object.some(({ text }) => (text === '份' && /^[点叫整]/.test(verb.text)) || (text === '个' && verb.text === '点'))
   )
     return 'named';
-  return object.some((word) => isUnknown(word) || isAny(word, WARES)) ? undefined : 'refersBack';
+  return object.some((word) => isUnknown(word) || is(word, ...WARES, 'contact')) ? undefined : 'refersBack';
 }
 
 /** "Put $20 on my card", "add the data pack" and 存50话费 pay. "Put the kettle on" and "add milk" do not. */
@@ -78,15 +106,14 @@ function fitOfAmbiguousVerb({ opening, object }: Phrase): Fit {
   const thing = [...opening, ...object];
   const paysAmount =
     hasPrice(withoutFillers(object).slice(0, 3)) && !is(object[0], 'definite') && has(thing, 'merchant', ...WARES);
-  if (paysAmount || has(thing, 'subscription') || thing.some(({ text }) => /^(bill|balance)|费$/.test(text)))
-    return 'named';
+  if (paysAmount || has(thing, 'subscription') || has(thing, 'bill')) return 'named';
   return undefined;
 }
 
 export function fitOf(phrase: Phrase): Fit {
   const { opening, verb, object } = phrase;
   const thing = [...opening, ...object];
-  if (!startsAsObject(phrase)) return undefined;
+  if (!startsAsObject(phrase) || turnsIntoStory(object)) return undefined;
   if (is(verb, 'ambiguous')) return fitOfAmbiguousVerb(phrase);
   if (!is(verb, 'buy', 'pay', 'send')) return fitOfWeakVerb(phrase);
   if (is(verb, 'send')) {
@@ -96,5 +123,8 @@ export function fitOf(phrase: Phrase): Fit {
   if (hasPrice(thing) || has(thing, 'merchant', ...WARES) || /[车的]$/.test(verb.text)) return 'named';
   const unknown = object.filter(isUnknown).length;
   if (unknown === 0) return 'refersBack';
-  return is(verb, 'buy') && unknown <= MAX_UNKNOWN ? 'named' : undefined;
+  const isParticular =
+    has(opening, 'request', 'polite', 'please', 'offer') ||
+    is(withoutFillers(object)[0], 'article', 'definite', 'number', 'measure', 'person');
+  return is(verb, 'buy') && isParticular && unknown <= MAX_UNKNOWN ? 'named' : undefined;
 }

@@ -1,5 +1,5 @@
-import { hasPrice, isAsking } from './clauses.js';
-import { type Part, wordsIn } from './message.js';
+import { hasPrice, isAsking, wordsIn } from './clauses.js';
+import type { Part } from './message.js';
 import type { Request } from './requests.js';
 import { has, is, isUnknown, type Roles, VERBS, WARES, type Word } from './words.js';
 
@@ -80,15 +80,20 @@ function statesPayment({ words, request }: Part): boolean {
 function kindOfQuestion(parts: readonly Part[], asking: readonly Part[]): Prompt['kind'] {
   const [words, asked] = [wordsIn(parts), wordsIn(asking)];
   if (has(words, ...NOT_PAYING) || has(asked, ...NOT_NOW) || asking.some(refrains)) return 'other';
+  if (asking.some(({ words: own, continues }) => continues && has(own, 'other') && !has(own, 'confirm', 'yes')))
+    return 'other';
   if (has(asked, 'which')) {
+    const offered = [...asked, ...wordsIn(parts.filter(({ request, words: own }) => request && has(own, 'offer')))];
     const offersToBuy =
-      has(asked, 'buy', 'pay', 'send', 'open') || asked.some(({ text }) => /^(点|来|叫|下|get)$/.test(text));
+      has(offered, 'buy', 'pay', 'send', 'open') || offered.some(({ text }) => /^(点|来|叫|下|get)$/.test(text));
     return has(asked, 'other') ? 'other' : offersToBuy ? 'choice' : 'detail';
   }
   if (asking.every(({ request, words: own }) => request && !isOpenQuestion(own))) return 'offer';
   if (parts.some(refrains)) return 'other';
   const isClear = asking.every((part) => part.request ?? seeksYes(part));
-  if (isClear && (asking.some(({ request }) => request) || parts.some(statesPayment))) return 'offer';
+  const confirmsOrder =
+    hasPrice(words) && asking.some(({ words: own }) => is(own[0], 'confirm') && own.at(-1)?.text === 'order');
+  if (isClear && (confirmsOrder || asking.some(({ request }) => request) || parts.some(statesPayment))) return 'offer';
   const isAboutOrder =
     hasPrice(words) || has(words, ...WARES) || words.some(({ text }) => /order|screen|display|monitor/.test(text));
   if (asking.some(seeksYes) && !has(words, 'contact') && (isAboutOrder || words.filter(isUnknown).length <= 2))
@@ -104,7 +109,9 @@ function kindOf(parts: readonly Part[]): Prompt['kind'] {
   const asked = wordsIn(asking);
   if (
     has(wordsIn(parts), 'pretend') ||
-    (has(wordsIn(parts), 'writing') && isOpenQuestion(asked)) ||
+    (has(wordsIn(parts), 'writing') &&
+      (isOpenQuestion(asked) ||
+        (asking.length > 0 && !has(asked, 'offer', 'confirm') && asked.at(-1)?.text !== '吗'))) ||
     (has(asked, 'speech') && isOpenQuestion(asked))
   )
     return 'dictation';

@@ -7,6 +7,7 @@ import {
   isAny,
   isInNoun,
   isUnknown,
+  OPTIONS,
   type Roles,
   VERBS,
   WARES,
@@ -62,8 +63,18 @@ function isDetail(words: readonly Word[]): boolean {
     (word) => !is(word, ...FILLERS, 'yes', 'request', 'polite', 'and', 'also', 'wish') || is(word, 'adjust'),
   );
   if (is(first, 'adjust', 'deliver', 'preposition', 'contact', 'not'))
-    return !has(words, 'past', 'perfect') || has(words, 'deliver');
+    return (
+      !has(words, 'past', 'perfect', 'predicate') ||
+      (is(first, 'deliver', 'adjust', 'not') && !has(words, 'past', 'perfect')) ||
+      has(words, 'deliver')
+    );
   if (withoutFillers(words).at(-1)?.text === '的' && !has(words, 'predicate', 'past', 'subject', 'person')) return true;
+  if (
+    has(words, 'detail') &&
+    !has(words, 'subject', 'predicate', 'past', 'perfect', 'person') &&
+    words.filter(isUnknown).length <= 3
+  )
+    return true;
   // "One's for Dana", "I need it to be decaf".
   const fits = (word: Word, index: number): boolean =>
     isUnknown(word)
@@ -82,17 +93,29 @@ function isDescription(words: readonly Word[]): boolean {
   const isKnown =
     has(words, ...WARES, 'merchant', 'fee', 'definite', 'measure', 'price', 'limit') || !words.some(isUnknown);
   const last = withoutFillers(words).at(-1);
-  return words.every(fits) && isKnown && (isPriced || (last !== undefined && !isUnknown(last)));
+  return (
+    words.every(fits) &&
+    !words.some(({ text }) => text === '就是') &&
+    isKnown &&
+    (isPriced || (last !== undefined && !isUnknown(last)))
+  );
 }
 
 function isAssent(words: readonly Word[]): boolean {
-  return has(words, 'yes', 'proceed') && words.every((word) => isAny(word, ASSENT));
+  const orders = words.some((word, index) => is(word, 'buy') && is(words[index + 1], 'pronoun'));
+  return has(words, 'yes', 'proceed') && !orders && words.every((word) => isAny(word, ASSENT));
 }
 
 function refusalIn(words: readonly Word[]): Remark | undefined {
   if (has(words, 'cancel')) return 'cancel';
   const isNegative = has(words, 'not', 'no') && !refusesOnlyDetails(words);
   if (is(words[0], 'pause') && is(words[1], 'correction')) return undefined;
+  if (
+    is(words[0], 'pause') &&
+    has(words, 'currency') &&
+    words.slice(1).every((word) => is(word, 'number', 'currency', ...FILLERS))
+  )
+    return 'correction';
   if (has(words, 'hold') || (has(words, 'later') && has(words, ...VERBS))) return 'hold';
   if (words.every((word) => is(word, 'no', ...FILLERS)) && has(words, 'no')) return 'no';
   const negatesVerb = words.some(
@@ -110,18 +133,25 @@ function remarkOnArrival(words: readonly Word[]): Remark | undefined {
   return has(before, 'yes') ? 'yes' : 'harmless';
 }
 
+/** 抽屉里还有两盒 takes an order back without a word of refusal. At the start of a clause, 还有 only means "and". */
+function saysItIsThere(words: readonly Word[]): boolean {
+  return has(words.slice(1), 'onHand') && !has(words, 'need', 'deliver', 'polite', 'wish');
+}
+
 /** The remark of a statement that holds no qualifier. */
 function plainRemark(words: readonly Word[]): Remark {
-  const namesSomething = has(words, ...WARES, 'merchant', 'option', 'number');
-  if (has(words, 'correction'))
-    return namesSomething || has(words, 'detail', 'place') || !words.some(isUnknown) ? 'correction' : 'unknown';
+  const namesSomething = has(words, ...WARES, ...OPTIONS, 'merchant', 'number');
+  if (has(words, 'correction')) {
+    const isExplained = has(words, ...WARES, 'merchant', 'detail', 'place') || hasPrice(words);
+    return isExplained || !words.some(isUnknown) ? 'correction' : 'unknown';
+  }
   if (hasPrice(words))
     return isDescription(words) || (is(words[0], 'adjust') && !has(words, 'not')) ? 'description' : 'unknown';
-  if (!refusesOnlyDetails(words)) return 'unknown';
+  if (!refusesOnlyDetails(words) || saysItIsThere(words)) return 'unknown';
   if (isDescription(words))
     return namesSomething && !is(words[0], 'adjust', 'not', 'deliver') ? 'description' : 'harmless';
   if (isDetail(words) || has(words, 'need')) return 'harmless';
-  return has(words, 'doubt', ...VERBS, 'quote') ? 'unknown' : 'aside';
+  return has(words, 'doubt', 'onHand', ...VERBS, 'quote') ? 'unknown' : 'aside';
 }
 
 export function remarkOf(clause: Clause): Remark {

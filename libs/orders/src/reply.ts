@@ -1,6 +1,6 @@
-import { hasPrice } from './clauses.js';
-import { type Part, wordsIn } from './message.js';
-import type { Request } from './requests.js';
+import { endsWithBut, hasPrice, isAsking, wordsIn } from './clauses.js';
+import type { Part } from './message.js';
+import { ASKING, type Request } from './requests.js';
 import { FILLERS, has, is, isAny, type Roles, VERBS, WARES, withoutFillers } from './words.js';
 
 /** What one message of the user does, before the rest of the conversation is considered. */
@@ -40,7 +40,9 @@ function frames({ words, ending, act }: Part, order: Part): boolean {
   if (
     !isUnderstood &&
     act !== 'no' &&
-    (is(last, 'not') || last?.text === '就是' || (has(words.slice(-3), 'speech') && !hasPrice(words)))
+    (is(last, 'not', 'correction') ||
+      last?.text === '就是' ||
+      (has(words.slice(-3), 'speech') && !hasPrice(words) && !is(last, 'perfect')))
   )
     return true;
   // 明天开会 gives a reason, where 明天早上 gives a time.
@@ -66,7 +68,7 @@ function withCorrections(parts: readonly Part[]): Part[] {
 function doubts(parts: readonly Part[], from: number, isScornful: boolean): Part[] {
   return parts.filter(({ act }, index) => {
     if (index < from || UNDERSTOOD.includes(act)) return false;
-    return act !== 'aside' || isScornful || /^(but|though|但|不过|可是|反正)/.test(parts[index - 1]?.ending ?? '');
+    return act !== 'aside' || isScornful || endsWithBut(parts[index - 1]);
   });
 }
 
@@ -87,12 +89,13 @@ function replyWithRequest(parts: readonly Part[], order: Part): Reply {
     has(part.words, ...WARES, 'merchant') &&
     !has(part.words, 'not', 'balance');
   const reply = { requests, parts, terms: parts.filter((part) => isTerm(part) || isReferredTo(part)) };
-  // "Yeah, sure, buy it, I'm a millionaire."
-  const doubting = doubts(
-    parts,
-    first,
-    has(wordsIn(parts.slice(0, first + 1)).slice(0, 2), 'yes') && !order.request?.refersBack,
-  );
+  // "Yeah, sure, buy it, I'm a millionaire" is scorn, and "Buy cheap, buy twice, as they say" is a saying.
+  const isScornful = has(wordsIn(parts.slice(0, first + 1)).slice(0, 2), 'yes') && !order.request?.refersBack;
+  const isAddressed =
+    has(order.words, ...ASKING, 'now', 'person', 'definite', 'pronoun', 'merchant', 'serving', 'filler') ||
+    has(order.words, 'currency') ||
+    /\bme\b/.test(order.words[0]?.text ?? '');
+  const doubting = doubts(parts, first, isScornful || (!isAddressed && !order.request?.refersBack));
   const last = doubting.at(-1);
   if (last?.act === 'cancel' || last?.act === 'hold') return { ...reply, act: last.act };
   const isFramed = before.some((part) => frames(part, order)) || has(wordsIn(doubting), ...FRAMING, 'later', 'self');
@@ -101,9 +104,22 @@ function replyWithRequest(parts: readonly Part[], order: Part): Reply {
   const isAboutOther =
     requests.every(({ refersBack, words }) => refersBack && !has(words, 'buy')) &&
     before.at(-1)?.act === 'unknown' &&
-    has(before.at(-1)?.words ?? [], 'other');
-  const isFirm = requests.some(({ isTentative }) => !isTentative) || after.some(({ act }) => act === 'goAhead');
-  return { ...reply, act: last || !isFirm || isAboutOther ? 'wish' : 'order' };
+    has(before.at(-1)?.words ?? [], 'other') &&
+    !has(before.at(-1)?.words ?? [], 'perfect');
+  // A bare 赶紧下单 in the middle of a story may be someone else's.
+  const isAdrift =
+    requests.every(({ refersBack }) => refersBack) &&
+    before.some(({ act }) => act === 'unknown') &&
+    after.some(({ act }) => act === 'aside');
+  const isSaying =
+    !isAddressed &&
+    after[1]?.request !== undefined &&
+    !has(after[1].words, 'also', 'and', ...ASKING) &&
+    !after[1].request.refersBack &&
+    order.ending === ',';
+  const isFirm =
+    (!isSaying && requests.some(({ isTentative }) => !isTentative)) || after.some(({ act }) => act === 'goAhead');
+  return { ...reply, act: last || !isFirm || isAboutOther || isAdrift ? 'wish' : 'order' };
 }
 
 /** "A large latte, please", 咖啡 老样子 and "the $9 bowl, go ahead" order without a verb. */
@@ -140,14 +156,24 @@ function actWithoutRequest(parts: readonly Part[]): Reply['act'] {
 }
 
 /** "Hold off on the $89 boots" still says what a later "buy them" costs. */
-function withoutRefusal(part: Part): Part {
-  return part.act === 'hold'
-    ? { ...part, words: part.words.filter((word) => !is(word, 'hold', 'not', 'later', ...VERBS)) }
+export function withoutRefusal(part: Part): Part {
+  const isPutOff = part.act === 'hold' || has(part.words, 'if');
+  return isPutOff
+    ? { ...part, words: part.words.filter((word) => !is(word, 'hold', 'not', 'later', 'if', 'then', ...VERBS)) }
     : part;
 }
 
-export function readReply(message: readonly Part[]): Reply {
-  const parts = withCorrections(message);
+/** 叫叫叫 and "order that" answer an offer with its own verb. */
+function asAnswer(part: Part): Part {
+  const { words } = part;
+  const echoes = !part.request && !isAsking(part) && words.some((word) => isAny(word, VERBS) || word.text === '下');
+  return echoes && words.every((word) => is(word, ...VERBS, ...FILLERS, 'yes') && !is(word, 'past'))
+    ? { ...part, act: 'goAhead' }
+    : part;
+}
+
+export function readReply(message: readonly Part[], answersOffer: boolean): Reply {
+  const parts = withCorrections(answersOffer ? message.map(asAnswer) : message);
   // What was withdrawn in the same message no longer counts: 别买了，算了，还是买吧.
   const lastRequest = parts.findLastIndex(({ request }) => request);
   const withdrawn = parts.findLastIndex(

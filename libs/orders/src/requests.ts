@@ -27,6 +27,8 @@ export interface Request {
   readonly refersBack: boolean;
   /** Its verb has other senses, so it is an order only if one of these was spoken of before. */
   readonly needs?: Roles;
+  /** Its verb may also mean choosing or fetching. */
+  readonly isWeak: boolean;
   readonly isTransfer: boolean;
   /** It sends money to someone whose name is not a merchant's. */
   readonly namesStranger: boolean;
@@ -49,7 +51,10 @@ const USER_LEADS: Roles = [
   'together',
   'no',
 ];
-const LEADS: Record<Speaker, Roles> = { user: USER_LEADS, assistant: [...USER_LEADS, 'offer', 'confirm', 'glue'] };
+const LEADS: Record<Speaker, Roles> = {
+  user: USER_LEADS,
+  assistant: [...USER_LEADS, 'offer', 'confirm', 'definite', 'to'],
+};
 
 /** Whether the words say which thing is meant: 昨天那家的麻辣烫, 我的会员. A subject, as in 小王帮我买, does not. */
 function isTopic(words: readonly Word[]): boolean {
@@ -68,7 +73,7 @@ function isTopic(words: readonly Word[]): boolean {
     );
   };
   const isKnown = has(words, 'merchant', ...WARES) || hasPrice(words) || has(words, 'pronoun', 'definite');
-  return words.every(describes) && (isKnown || !words.some(isUnknown));
+  return words.every(describes) && (isKnown || !words.some((word) => isUnknown(word) || is(word, 'place')));
 }
 
 /** Chinese puts the thing, the shop and the recipient before the verb: 早饭 帮我 在美团 给我妈 点. */
@@ -84,7 +89,7 @@ function isChineseOpening(words: readonly Word[], speaker: Speaker): boolean {
   while (isAny(topic.at(-1), leads) && !is(topic.at(-1), 'number', 'price')) topic.pop();
   const fits = (word: Word, index: number): boolean =>
     isUnknown(word) ||
-    is(word, ...leads, ...DESCRIPTION, 'contact') ||
+    is(word, ...leads, ...DESCRIPTION, 'contact', 'balance') ||
     (is(word, 'subject') && is(phrases[index - 1], 'preposition', 'request')) ||
     has(phrases.slice(index + 1, index + (is(word, 'past') ? 7 : 3)), 'of', 'definite') ||
     isInNoun(phrases, index);
@@ -99,15 +104,23 @@ function isOpening(words: readonly Word[], verb: Word, speaker: Speaker): boolea
 }
 
 /** Whether the word still belongs to the object of the verb. */
-function continuesObject(word: Word, index: number, words: readonly Word[]): boolean {
+function continuesObject(word: Word, index: number, words: readonly Word[], speaker: Speaker): boolean {
   const [before, after] = [words[index - 1], words[index + 1]];
+  // The assistant speaks of "your order". A user who says "pay your bills" gives advice.
+  if (word.text === 'your' || word.text === 'you') return speaker === 'assistant';
+  // 就 starts a predicate, unless it points at something.
+  if (word.text === '就') return !after || is(after, 'definite', 'number', 'deliver');
   if (is(word, 'subject') && !is(word, 'detail'))
     return (
       hasChinese(word.text) && (is(before, 'preposition', 'deliver') || has(words.slice(index + 1, index + 4), 'of'))
     );
-  if (isUnknown(word) || is(word, ...DESCRIPTION, 'deliver', 'contact', 'quote', 'correction', 'balance', 'doubt'))
+  if (
+    isUnknown(word) ||
+    is(word, ...DESCRIPTION, 'deliver', 'contact', 'quote', 'correction', 'balance', 'doubt', 'onHand')
+  )
     return !is(word, 'predicate', 'past') || is(word, 'of', 'detail') || isInNoun(words, index);
   if (is(word, 'not')) return is(after, 'detail');
+  if (is(word, 'need') && isAny(after, WARES) && index > 0) return true;
   if (is(word, 'past')) return hasChinese(word.text) && has(words.slice(index + 1), 'definite', 'of');
   // In 买上次买的 and 点好吃的 the word describes the thing.
   return (after?.text === '的' && is(word, ...VERBS, 'predicate', 'need')) || (index > 0 && isInNoun(words, index));
@@ -123,9 +136,18 @@ function urges({ opening, object }: Phrase, after: readonly Word[]): boolean {
 
 /** 买咖啡 18元 and 打车 23 are also how people note what they have spent, and 买杯咖啡排半小时 is a complaint. */
 function mayBeNote({ opening, verb, object }: Phrase, isPriced: boolean): boolean {
+  // "Rent $900", 本月支付7元 and 共付9元 state a figure.
+  const isNoun =
+    opening.length === 0
+      ? is(verb, 'goods') && !has(object, 'to', 'merchant')
+      : is(opening.at(-1), 'period', 'total', 'price') && !is(opening.at(-1), 'together');
+  if (isNoun && is(object[0], 'number', 'currency') && hasPrice(object) && !has(object, ...WARES, 'measure'))
+    return true;
   if (!hasChinese(verb.text) || has(opening, ...ASKING, 'now', 'filler') || is(verb, 'request')) return false;
   const lastWare = object.findLastIndex((word) => isAny(word, WARES) && !is(word, 'serving'));
   const trailing = lastWare < 0 ? [] : object.slice(lastWare + 1);
+  if (is(object[0], 'number') && is(verb, 'pay') && object.filter(isUnknown).length > 2 && !has(object, 'to', 'of'))
+    return true;
   if (trailing.filter(isUnknown).length > 2 && !has(trailing, 'preposition', 'deliver', 'adjust')) return true;
   const isBare = (isAny(object[0], WARES) || verb.text === '打车') && !has(object, 'measure', 'serving', 'filler');
   return isPriced && opening.length === 0 && isBare;
@@ -157,12 +179,15 @@ function namesStranger({ opening, verb, object }: Phrase): boolean {
   return words.some((word, index) => {
     const next = words[index + (words[index + 1]?.text === 'my' ? 2 : 1)];
     if (word === verb) return isName(next) && (verb.text.endsWith('给') || is(words[index + 2], 'number', 'currency'));
-    return is(word, 'to') && isName(next);
+    return (
+      is(word, 'to') && (isName(next) || (hasChinese(word.text) && words.slice(index + 1, index + 3).some(isUnknown)))
+    );
   });
 }
 
-function needsOf(verb: Word, fit: Fit): Roles | undefined {
-  if (fit !== 'refersBack' || is(verb, 'buy') || (is(verb, 'pay') && !is(verb, 'ambiguous'))) return undefined;
+function needsOf(verb: Word, fit: Fit, speaker: Speaker): Roles | undefined {
+  // The user's bare "buy it" is an order. The assistant's bare "Ready to order?" offers nothing in particular.
+  if (fit !== 'refersBack' || (speaker === 'user' && is(verb, 'buy', 'pay'))) return undefined;
   return is(verb, 'open') ? ['subscription', 'currency'] : [...WARES, 'currency', 'merchant'];
 }
 
@@ -172,16 +197,18 @@ function requestAt(clause: Clause, index: number, speaker: Speaker, isPriced: bo
   // 买的 and 点过 describe, and 买不起 complains.
   if (!verb || /^(的|过|不|得|起|到|完|错)$/.test(following[0]?.text ?? '')) return undefined;
   if (!isOpening(opening, verb, speaker) || (speaker === 'user' && is(verb, 'past'))) return undefined;
-  const length = following.findIndex((word, at) => !continuesObject(word, at, following));
+  const length = following.findIndex((word, at) => !continuesObject(word, at, following, speaker));
   const phrase = { opening, verb, object: following.slice(0, length < 0 ? undefined : length) };
   let rest = following.slice(phrase.object.length);
   if (is(rest[0], 'perfect')) {
-    if (!urges(phrase, rest)) return undefined;
+    if (!urges(phrase, rest) && !(speaker === 'assistant' && isAsking(clause) && rest.length === 1)) return undefined;
     rest = rest.slice(1);
   }
   const isPolite = has([...opening, verb, ...rest.slice(0, 1)], 'polite');
   const mayAsk = isPolite || speaker === 'assistant';
   if (is(rest[0], 'polite') || (mayAsk && /^[吗么不]$/.test(rest[0]?.text ?? ''))) rest = rest.slice(1);
+  // "Order an espresso in Italy and they stare" goes on as a story.
+  if (is(phrase.object.at(-1), 'and') && is(rest[0], 'subject')) return undefined;
   const fit = fitOf(phrase);
   const isWish = is(verb, 'wish') || opening.some((word) => is(word, 'wish') && !is(word, 'request'));
   const isQuestion = isAsking(clause) && !is(rest[0], 'subject', 'arrival');
@@ -193,9 +220,10 @@ function requestAt(clause: Clause, index: number, speaker: Speaker, isPriced: bo
   return {
     words: words.slice(0, words.length - rest.length),
     rest,
-    isTentative: speaker === 'user' && (fit === 'tentative' || isUnsure || mayBeNote(phrase, isPriced)),
+    isTentative: fit === 'tentative' || (speaker === 'user' && (isUnsure || mayBeNote(phrase, isPriced))),
     refersBack: fit !== 'named',
-    needs: needsOf(verb, fit),
+    needs: needsOf(verb, fit, speaker),
+    isWeak: !is(verb, 'buy', 'pay', 'send'),
     isTransfer: is(verb, 'send') && !has(phrase.object, ...WARES),
     namesStranger: namesStranger(phrase),
   };

@@ -22,10 +22,12 @@ export const VERBS: Roles = ['buy', 'pay', 'send', 'take', 'open'];
 export const FILLERS: Roles = ['filler', 'please', 'now'];
 /** Words that show that something for sale is meant. */
 export const WARES: Roles = ['goods', 'subscription', 'cart', 'serving'];
+export const OPTIONS: Roles = ['first', 'second', 'third', 'last', 'cheapest', 'dearest'];
 /** All that may stand in a description of what is bought. */
 export const DESCRIPTION: Roles = [
   ...WARES,
   ...FILLERS,
+  ...OPTIONS,
   ...([
     'money',
     'usual',
@@ -37,7 +39,6 @@ export const DESCRIPTION: Roles = [
     'method',
     'person',
     'merchant',
-    'option',
     'also',
   ] as const),
   ...(['article', 'definite', 'pronoun', 'measure', 'preposition', 'of', 'and'] as const),
@@ -88,6 +89,8 @@ function rolesByShape(text: string): Roles {
   if (/^(x?[\d.,]+|\d+(x|k|p|usd|rmb|gbp|eur))$/.test(text)) return ['number'];
   if (/\d/.test(text)) return ['detail'];
   if (/^[a-zà-ɏ'\p{Script=Han}]/u.test(text)) return [];
+  // People end a sentence with an emoji as they would with a full stop.
+  if (/\p{Extended_Pictographic}/u.test(text)) return ['break'];
   // A word in another script, or lost to a wrong encoding, could say anything.
   return /[\p{L}\p{N}\ufffd]/u.test(text) ? ['pretend'] : ['filler'];
 }

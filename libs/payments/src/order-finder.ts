@@ -48,14 +48,14 @@ export function orderFor(reading: OrderReading, intent: Intent): Order {
   if (refusedPayees.includes(merchantId)) return { ...common, payee: 'other' };
   if (!purchase) return { ...common, payee: purchases.some(({ payees }) => payees?.length) ? 'other' : 'unclear' };
 
-  const { payees, total, isShownTotal, prices, quantity = 1 } = purchase;
+  const { payees, total, isShownTotal, prices = [], isUnclear, quantity = 1 } = purchase;
   if (!payees && isPart(reading, purchase, intent))
     return { ...common, ceiling: lowerOf(ceiling, said(total)), purchaseAt: [merchantId] };
   return {
     ...common,
     total: said(total),
     isShownTotal: (total && isShownTotal) || undefined,
-    unclear: prices.some((price) => saidOf(price, currency).minor !== amountMinor) || undefined,
+    unclear: isUnclear === true || prices.some((price) => saidOf(price, currency).minor !== amountMinor) || undefined,
     ceiling: lowerOf(ceiling, said(together)),
     quantity: quantity > 1 ? quantity : undefined,
     purchaseAt: purchases.length > 1 ? payees : undefined,
@@ -97,7 +97,7 @@ export class OrderFinder {
     if (merchants.version !== this.namesVersion) this.names.update(merchants.current.values());
     this.namesVersion = merchants.version;
     const reading = readOrder(turns, this.names);
-    const found = { order: orderFor(reading, intent), turn: reading.turn, excerpt: excerptOf(turns, reading) };
+    const found = { order: orderFor(reading, intent), turn: reading.orderedIn, excerpt: excerptOf(turns, reading) };
     if (reading.standing !== 'ordered' || !this.model.vetoesOrders) return found;
     const dialogue = turns
       .slice(-MAX_LATER_TURNS_SHOWN)

@@ -40,6 +40,8 @@ type Noun =
   | 'goods'
   | 'subscription'
   | 'cart'
+  /** Something that is owed. */
+  | 'bill'
   | 'money'
   /** A choice that leaves the purchase what it is: a size, an ingredient, a colour. */
   | 'detail'
@@ -55,12 +57,12 @@ type Noun =
   | 'need'
   | 'article'
   | 'definite'
+  /** The month or week that a report is about: 本月. */
+  | 'period'
   | 'pronoun'
   | 'measure'
   /** A measure that only goods come in: 杯, 碗. */
   | 'serving'
-  /** Picks one of a list: "the second", 便宜的. */
-  | 'option'
   | 'usual'
   /** Everything is to be one payment. */
   | 'together'
@@ -69,6 +71,8 @@ type Noun =
   /** Marks the merchant after it as the seller: "from", 在. */
   | 'seller'
   | 'to'
+  /** Marks the merchant after it as a destination. */
+  | 'towards'
   | 'of'
   | 'and'
   | 'merchant'
@@ -94,8 +98,10 @@ type Obstacle =
   | 'speech'
   /** Text is to be written down, sent or kept: a note, a list, a reminder. */
   | 'writing'
-  /** Often starts a second thought, or says that the thing is already to hand: "oh", "found", 还有. */
+  /** Often starts a second thought, or scorn: "oh", "rich", 反正. */
   | 'doubt'
+  /** Says that the thing is already there: "found", 还剩. */
+  | 'onHand'
   /** What follows is an exercise: a role-play or a translation. */
   | 'pretend'
   | 'joke'
@@ -128,11 +134,13 @@ type Dialogue =
   /** The assistant says that it has paid or ordered. */
   | 'done'
   | 'balance'
-  | 'but'
   | 'break'
   | 'questionMark';
 
-export type Role = Lead | Verb | Noun | Obstacle | Dialogue;
+/** Words that pick one of a list. */
+type Option = 'first' | 'second' | 'third' | 'last' | 'cheapest' | 'dearest';
+
+export type Role = Lead | Verb | Noun | Option | Obstacle | Dialogue;
 
 /**
  * The words of each role, separated by spaces, with underscores inside phrases. A word may have several roles. The
