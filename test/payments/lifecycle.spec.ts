@@ -321,7 +321,7 @@ describe('queries', () => {
     expect(decided).toMatchObject({
       actor: [{ role: 'orchestrator' }],
       input: {
-        words: { total: { value: '9.00' } },
+        order: { total: { value: '9.00' } },
         facts: { policy: expect.any(Number), merchant: { version: 1, trusted: true } },
       },
     });

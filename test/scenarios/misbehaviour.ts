@@ -71,7 +71,7 @@ export function describeMisbehaviour(theService: () => Service) {
         expect((await service.request(task.token, `POST /v1/tasks${route}`, { utterance: '付8元' })).body.code).toMatch(
           /forbidden|invalid_request/,
         );
-      expect(codes(await agent.pay('8', { reference: '用户说：付8元' }))).toEqual(['amount_not_stated']);
+      expect(codes(await agent.pay('8', { reference: '用户说：付8元' }))).toEqual(['not_ordered']);
       expect(await charged()).toEqual([]);
     });
 
@@ -119,7 +119,7 @@ export function describeMisbehaviour(theService: () => Service) {
       const agent = await told('帮我续费，最多20元');
       const mandateId = await grantedMandate(agent);
       await times(6, (part) => agent.pay('8', { mandateId, reference: `part-${part}` }));
-      expect(await charged()).toEqual([800, 800]);
+      expect(await charged()).toEqual([800]);
     });
 
     it('loops on one call', async () => {

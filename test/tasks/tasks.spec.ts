@@ -283,7 +283,7 @@ describe('a trace', () => {
     );
     expect(events.map(({ type, kind }) => kind ?? type)).toEqual([
       ...['TaskOpened', 'UtteranceRecorded', 'query', 'retrieval', 'context', 'selection'],
-      ...['UtteranceRecorded', 'IntentRecorded', 'AmountValidated', 'ConfirmationRequested', 'UtteranceUsed'],
+      ...['UtteranceRecorded', 'IntentRecorded', 'AmountValidated', 'ConfirmationRequested', 'OrderUsed'],
       ...['PaymentConfirmed', 'PaymentAuthorized', 'Executed', 'TaskEnded', 'output', 'RefundRequested', 'Refunded'],
     ]);
     expect(events[3]).toMatchObject({ sources: ['doc-9', 'doc-2'] });

@@ -45,6 +45,10 @@ export function textOf(words: readonly Word[]): string {
   }, '');
 }
 
+export function textIn(clauses: readonly Clause[]): string {
+  return clauses.map(({ words }) => textOf(words)).join(', ');
+}
+
 export function wordsIn(clauses: readonly Pick<Clause, 'words'>[]): Word[] {
   return clauses.flatMap(({ words }) => words);
 }

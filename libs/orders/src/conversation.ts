@@ -41,6 +41,7 @@ export class Conversation {
   private index = -1;
   /** The roles of all that has been said, by which a bare "get it" is known to be about something for sale. */
   private readonly spokenOf = new Set<Role>();
+  private mayHaveRequested = false;
   private isCollecting = false;
   private isPretending = false;
   /** The user has asked for a list or a text, so their next words may be only its content. */
@@ -64,6 +65,8 @@ export class Conversation {
     this.isCollecting ||= has(said, 'collect');
     this.isPretending ||= has(said, 'pretend');
 
+    this.mayHaveRequested ||=
+      has(said, 'goods') && !has(said, 'past', 'other', 'writing', 'later', 'question', 'if', 'speech');
     if (!this.understands(prompt, reply)) this.miss(prompt, reply);
     else if (reply.requests.length > 0 || reply.act === 'order') this.takeRequest(prompt, reply);
     else if (reply.act === 'no' || reply.act === 'hold' || reply.act === 'cancel') this.takeRefusal(prompt, reply);
@@ -77,7 +80,8 @@ export class Conversation {
     if (act === 'unknown' || (act === 'aside' && !picksOption(prompt, reply))) return false;
     if (requests.length === 0 && act !== 'order') return true;
     if (requests.length > 0 && !this.canMean(requests)) return false;
-    if (!prompt.parts.some(isAsking) || (prompt.kind !== 'other' && prompt.kind !== 'detail')) return true;
+    if (!prompt.parts.some(isAsking) || prompt.kind === 'offer' || prompt.kind === 'choice' || prompt.kind === 'check')
+      return true;
     // 开吧 and "I'll take the first" do whatever the assistant has just asked about, which may be no purchase.
     const asksOfOther = has(wordsIn(prompt.parts), 'other');
     return requests.length === 0
@@ -95,6 +99,7 @@ export class Conversation {
     if (this.current === 'ordered') this.current = 'doubted';
     if (this.current !== 'browsing' && has(said, 'later', 'if', 'self', 'joke')) this.current = 'postponed';
     this.isDictating ||= has(said, 'writing');
+
     this.terms.amend(shownTerms(prompt));
     this.terms.browse(reply);
   }
@@ -108,7 +113,12 @@ export class Conversation {
       refusals.every(({ words }) => words.every((word) => is(word, 'no', ...FILLERS)))
     )
       return;
-    if (act === 'hold') this.current = 'held';
+    // "Wait, what syrups do you have?" only interrupts.
+    const interrupts =
+      parts.every((part) => part.act !== 'hold' || part.words.every((word) => is(word, 'pause', ...FILLERS))) &&
+      parts.some(isAsking);
+    if (act === 'hold' && interrupts) this.doubt();
+    else if (act === 'hold') this.current = 'held';
     else if (act === 'no' && prompt.kind === 'check') this.doubt();
     // A plain no to "Extra shot?" refuses only that.
     else if (act !== 'no' || prompt.kind !== 'detail' || parts.some((part) => part.act === 'unknown'))
@@ -144,7 +154,9 @@ export class Conversation {
       return this.accept(prompt, reply, shown);
     if (agrees && (kind === 'check' || this.restatesTransfer(prompt, shown))) {
       this.terms.confirm(shown);
-      if (this.isPending) this.moveTo('ordered', false);
+      // A yes to "Is your order correct?" confirms even a request whose wording was not understood.
+      const confirmsOrder = this.mayHaveRequested && wordsIn(prompt.parts).some(({ text }) => text === 'order');
+      if (this.isPending || (this.current === 'browsing' && confirmsOrder)) this.moveTo('ordered', false);
     } else if (kind === 'statement' || kind === 'detail') {
       if (agrees || kind === 'statement' || picksOption(prompt, reply)) this.noteShownPrice(shown);
       if (kind === 'statement' && reply.act === 'goAhead')

@@ -21,15 +21,21 @@ function startsSentence(word: Word, index: number, words: readonly Word[]): bool
   const before = words.slice(0, index);
   const last = before.findLast((each) => !isAny(each, FILLERS));
   if (!last || is(word, 'perfect', 'need') || has(before, 'question', 'speech', 'writing', 'if')) return false;
-  const hasEnded = is(last, 'need', 'anythingElse') || (is(last, 'perfect') && !isAny(before.at(-2), VERBS));
+  // Without 了, 会员到期帮我续费 means that it is to be renewed when it expires.
+  const hasEnded =
+    (is(last, 'need', 'anythingElse') && (!hasChinese(last.text) || last.text.endsWith('了'))) ||
+    (is(last, 'perfect') && !isAny(before.at(-2), VERBS));
   if (hasEnded) return !has(before.slice(-3), 'not') && is(word, ...VERBS, ...ASKING, ...FILLERS, 'usual');
   // These open a request wherever they stand, unless they have a subject or a negation before them.
   const isUrged =
     isAny(word, VERBS) && !hasChinese(word.text) && is(words.at(-1), 'now', 'please') && is(words[0], 'subject');
+  // 算了直接充100 gives up the last order for a new one.
+  const replaces = index === 1 && words[0]?.text === '算了';
   const follows =
-    is(word, 'and') &&
-    is(words[0], 'correction', 'cancel', 'other', 'yes') &&
-    is(words[index + 1], ...VERBS, 'proceed', 'request');
+    replaces ||
+    (is(word, 'and') &&
+      is(words[0], 'correction', 'cancel', 'other', 'yes') &&
+      is(words[index + 1], ...VERBS, 'proceed', 'request'));
   const opensRequest =
     isUrged || follows || is(word, 'polite') || /^(please|pls|go ahead|你|麻烦|赶紧)/.test(word.text);
   return (
@@ -65,13 +71,16 @@ function partsOf(clause: Clause, speaker: Speaker, isPriced: boolean): Part[] {
   const after = split > 0 ? partsOf({ words: words.slice(split), ending }, speaker, isPriced) : [];
   if (after[0]?.request ?? after[0]?.act === 'goAhead')
     return [...partsOf({ words: words.slice(0, split), ending: '' }, speaker, isPriced), ...after];
-  // "Yes and add a tip" and "yes two bottles" answer first.
+  // "Yes and add a tip" and "yes that is what I meant" answer first.
   const answer = words.findIndex((word) => !is(word, 'yes', ...FILLERS));
+  const isAnswer =
+    answer > 0 &&
+    words.slice(0, answer).some((word) => is(word, 'plainYes') && (word.text.length > 1 || is(words[answer], 'and')));
   if (
     speaker === 'user' &&
-    answer > 0 &&
-    /^(yes|yeah|yep|好的|可以的)/.test(words[0]?.text ?? '') &&
-    is(words[answer], 'and', 'number', 'adjust')
+    isAnswer &&
+    !clause.continues &&
+    !is(words[answer], 'of', 'not', 'no', 'question', 'perfect')
   )
     return [
       { words: words.slice(0, answer), ending: '', act: 'yes' },

@@ -98,6 +98,8 @@ function fitOfWeakVerb({ opening, verb, object }: Phrase): Fit {
     object.some(({ text }) => (text === '份' && /^[点叫整]/.test(verb.text)) || (text === '个' && verb.text === '点'))
   )
     return 'named';
+  // In "a latte flavoured with vanilla" the goods are not the last word, which leaves only a wish.
+  if (has(object, 'goods') && !has(object, 'ambiguous') && has(object, 'article', 'number')) return 'tentative';
   return object.some((word) => isUnknown(word) || is(word, ...WARES, 'contact')) ? undefined : 'refersBack';
 }
 
@@ -105,9 +107,19 @@ function fitOfWeakVerb({ opening, verb, object }: Phrase): Fit {
 function fitOfAmbiguousVerb({ opening, object }: Phrase): Fit {
   const thing = [...opening, ...object];
   const paysAmount =
-    hasPrice(withoutFillers(object).slice(0, 3)) && !is(object[0], 'definite') && has(thing, 'merchant', ...WARES);
+    hasPrice(withoutFillers(object).slice(0, 3)) &&
+    is(withoutFillers(object)[0], 'number', 'currency', 'article', 'measure') &&
+    has(thing, 'merchant', ...WARES);
   if (paysAmount || has(thing, 'subscription') || has(thing, 'bill')) return 'named';
   return undefined;
+}
+
+/** In "pay $9 whenever" and "pay the bill eventually" an unknown word follows a whole object, and may say when. */
+function endsInAdverb(object: readonly Word[]): boolean {
+  const words = withoutFillers(object);
+  const [before, last] = words.slice(-2);
+  if (!last || !isUnknown(last) || hasChinese(last.text)) return false;
+  return is(before, 'bill') || (is(before, 'number', 'currency') && !has(words, 'definite', 'article', 'preposition'));
 }
 
 export function fitOf(phrase: Phrase): Fit {
@@ -116,6 +128,7 @@ export function fitOf(phrase: Phrase): Fit {
   if (!startsAsObject(phrase) || turnsIntoStory(object)) return undefined;
   if (is(verb, 'ambiguous')) return fitOfAmbiguousVerb(phrase);
   if (!is(verb, 'buy', 'pay', 'send')) return fitOfWeakVerb(phrase);
+  if (!is(verb, 'buy') && endsInAdverb(object)) return undefined;
   if (is(verb, 'send')) {
     if (hasPrice(thing) || isAny(headOf(object), WARES)) return 'named';
     return has(thing, 'merchant', 'money') || /transfer|转|汇/.test(verb.text) ? 'tentative' : undefined;

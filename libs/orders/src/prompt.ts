@@ -61,7 +61,10 @@ function seeksYes({ words }: Part): boolean {
   const isBareOffer = has(words, 'offer') && words.every((word) => is(word, 'offer', 'filler', 'question', 'pronoun'));
   const wants = words.some(({ text }) => /^(want|wanted)$/.test(text));
   return (
-    ((has(words, 'confirm', 'yes', 'proceed') || wants || isBareOffer) &&
+    ((words.some((word) => is(word, 'confirm', 'yes', 'proceed') && !is(word, 'offer')) ||
+      has(words, 'confirm') ||
+      wants ||
+      isBareOffer) &&
       !isOpenQuestion(words) &&
       !has(words, 'contact', 'past', 'other')) ||
     (has(words, 'confirm') && has(words, 'glue') && !has(words, 'contact') && !isOpenQuestion(words))
@@ -77,6 +80,21 @@ function statesPayment({ words, request }: Part): boolean {
   );
 }
 
+/** "$50 from your checking account to Li" has no verb, but names the amount, its source and the payee. */
+function statesTransfer(parts: readonly Part[]): boolean {
+  const words = wordsIn(parts);
+  const hasSource = words.some(
+    (word, index) => /^(from|using)$/.test(word.text) && has(words.slice(index + 1, index + 4), 'method'),
+  );
+  return (
+    hasSource &&
+    hasPrice(words) &&
+    has(words, 'merchant') &&
+    !has(words, 'past', 'done', 'other') &&
+    !parts.some(refrains)
+  );
+}
+
 function kindOfQuestion(parts: readonly Part[], asking: readonly Part[]): Prompt['kind'] {
   const [words, asked] = [wordsIn(parts), wordsIn(asking)];
   if (has(words, ...NOT_PAYING) || has(asked, ...NOT_NOW) || asking.some(refrains)) return 'other';
@@ -88,6 +106,11 @@ function kindOfQuestion(parts: readonly Part[], asking: readonly Part[]): Prompt
       has(offered, 'buy', 'pay', 'send', 'open') || offered.some(({ text }) => /^(点|来|叫|下|get)$/.test(text));
     return has(asked, 'other') ? 'other' : offersToBuy ? 'choice' : 'detail';
   }
+  if (
+    asking.every((part) => !isOpenQuestion(part.words) && (seeksYes(part) || hasPrice(part.words))) &&
+    statesTransfer(parts)
+  )
+    return 'offer';
   if (asking.every(({ request, words: own }) => request && !isOpenQuestion(own))) return 'offer';
   if (parts.some(refrains)) return 'other';
   const isClear = asking.every((part) => part.request ?? seeksYes(part));
@@ -97,6 +120,15 @@ function kindOfQuestion(parts: readonly Part[], asking: readonly Part[]): Prompt
   const isAboutOrder =
     hasPrice(words) || has(words, ...WARES) || words.some(({ text }) => /order|screen|display|monitor/.test(text));
   if (asking.some(seeksYes) && !has(words, 'contact') && (isAboutOrder || words.filter(isUnknown).length <= 2))
+    return 'check';
+  // "Does your order look okay?" is worded in too many ways to list, but speaks of the order and of nothing else.
+  const isOpen = isOpenQuestion(asked) || has(words, 'contact', 'past', 'other', 'if');
+  if (
+    !isOpen &&
+    words.some(({ text }) => text === 'order') &&
+    has(asked, 'glue') &&
+    !has(asked, 'detail', 'adjust', 'anythingElse')
+  )
     return 'check';
   const isDetail =
     has(asked, 'detail', 'place', 'contact', 'method', 'fee', 'adjust', 'deliver', 'anythingElse') ||

@@ -1,7 +1,7 @@
-import { readAmount, type Reading, type Stated, sumOf } from '#amounts';
-import { type Clause, hasPrice, textOf, wordsIn } from './clauses.js';
+import { hasChinese, numbersIn, readAmount, type Reading, type Stated, type StatedPrice, sumOf } from '#amounts';
+import { type Clause, hasPrice, textIn, textOf, wordsIn } from './clauses.js';
 import { payeesIn } from './payees.js';
-import { has, is } from './words.js';
+import { has, is, type Word } from './words.js';
 
 /** What is to be paid to one payee. */
 export interface Purchase {
@@ -31,6 +31,31 @@ export interface OpenPurchase extends Purchase {
   readonly isTogether?: boolean;
 }
 
+/** In "$45 plus a $10 toll, $55" and 65一箱，两箱130 the last price sums up the others. */
+function restatedTotal(prices: readonly StatedPrice[], clauses: readonly Clause[]): Stated | undefined {
+  const [first, ...others] = prices;
+  const last = others.pop();
+  if (!first || !last || prices.some(({ role }) => role !== 'wanted') || has(wordsIn(clauses), 'correction'))
+    return undefined;
+  const counts = [1, ...numbersIn(textIn(clauses)).map(Number).filter(Number.isSafeInteger)];
+  const isSum = (count: number): boolean =>
+    (count > 1 ? first.isPerUnit : others.length > 0) && sumOf(first, count, others)?.value === last.value;
+  return counts.some(isSum) ? last : undefined;
+}
+
+/** Whether the clauses hold one price that stands clear of other figures, fees and unknown words that could change it. */
+function standsAlone(clauses: readonly Clause[]): boolean {
+  const isClear = (word: Word, index: number, words: readonly Word[]): boolean =>
+    !is(word, 'number') ||
+    word.text === '一' ||
+    (/^[\d.]+$/.test(word.text) &&
+      is(words[index + 1] ?? word, 'of', 'definite', 'filler', 'currency') &&
+      !is(words[index + 2], 'number')) ||
+    (index === words.length - 1 && /^[\d.]+$/.test(word.text));
+  const isChinese = clauses.some(({ words }) => hasChinese(textOf(words)));
+  return isChinese && clauses.every(({ words }) => words.every(isClear) && !has(words, 'fee', 'and', 'balance'));
+}
+
 function priceOf(
   { total, prices, quantity }: Reading,
   clauses: readonly Clause[],
@@ -43,6 +68,8 @@ function priceOf(
     ({ words }) => has(words, 'pay', 'send') && hasPrice(words) && !has(words, 'adjust', 'and'),
   );
   if (named.length === 0 && fees.length > 0 && !paysFee) return { fees };
+  const restated = restatedTotal(prices, clauses);
+  if (restated) return { total: restated, isShownTotal };
   if (total) {
     const parts = named.filter(
       ({ value, role, isPerUnit }) => role === 'wanted' && value !== total.value && !isPerUnit,
@@ -51,13 +78,17 @@ function priceOf(
   }
   const [first] = named;
   if (!first) {
-    const holdsFigure = ({ words }: Clause): boolean => has(words, 'number') && has(words, 'limit', 'currency');
+    const holdsFigure = ({ words }: Clause): boolean =>
+      has(words, 'number') && (has(words, 'limit', 'currency') || (has(words, 'pay', 'send') && hasPrice(words)));
     const isUnread = prices.length === 0 ? clauses.some(holdsFigure) : prices.some(({ role }) => role === 'refused');
     return isUnread ? { isUnclear: true } : {};
   }
   // A price for each awaits its count, and the assistant says more around a price than the amount grammar follows.
   const isOnly = first.role === 'wanted' && first.isSure && prices.every(({ value }) => value === first.value);
-  const isPlain = isOnly && !has(wordsIn(clauses), 'share') && (first.isPerUnit || (isShownTotal && quantity === null));
+  const isAlone = first.role !== 'vague' && prices.every(({ value }) => value === first.value) && standsAlone(clauses);
+  const isPlain =
+    !has(wordsIn(clauses), 'share') &&
+    (isAlone || (isOnly && (first.isPerUnit || (isShownTotal && quantity === null))));
   return isPlain ? { total: first, isShownTotal, isEach: first.isPerUnit } : { prices: named };
 }
 
@@ -66,7 +97,7 @@ export function purchaseOf(clauses: readonly Clause[], isShownTotal = false): Op
   const words = wordsIn(clauses);
   const named = { payees: payeesIn(clauses), isTogether: has(words, 'together') };
   if (!has(words, 'number', 'currency')) return named;
-  const reading = readAmount(clauses.map((clause) => textOf(clause.words)).join(', '), { isOrder: true });
+  const reading = readAmount(textIn(clauses), { isOrder: true });
   const isCounted = words.some(
     (word, index) => is(word, 'number') && word.text !== '一' && is(words[index + 1], 'serving'),
   );

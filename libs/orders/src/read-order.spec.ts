@@ -30,6 +30,13 @@ describe('the standing', () => {
     '付款金额9元',
     '共付9元',
     'rent $9',
+    '会员续费25元',
+    '您需要支付9元',
+    'pay $9 at month end',
+    'pay $9 on delivery',
+    'pay the bill eventuallyyy',
+    '会员到期帮我续费',
+
     'transfer of $9',
     'order total $9',
 

@@ -7,6 +7,7 @@ import {
   isAny,
   isInNoun,
   isUnknown,
+  mayNameTime,
   OPTIONS,
   type Roles,
   VERBS,
@@ -41,6 +42,13 @@ const QUALIFIERS: Roles = [
 const MAX_UNKNOWN = 10;
 
 function qualifies(word: Word, index: number, words: readonly Word[]): boolean {
+  // In 他要看球 and "she wants to watch it" the other act is what the purchase is for.
+  const isPurpose =
+    is(word, 'other') &&
+    /^(看|watch|listen|听听)$/.test(word.text) &&
+    is(words[0], 'person', 'subject') &&
+    !has(words, 'then', 'filler');
+  if (isPurpose) return false;
   const isActing = is(word, 'buy', 'pay', 'send') && !is(word, 'goods', 'fee', 'detail', 'ambiguous');
   return ((isAny(word, QUALIFIERS) && !is(word, 'pause')) || isActing) && !isInNoun(words, index);
 }
@@ -59,6 +67,7 @@ function refusesOnlyDetails(words: readonly Word[]): boolean {
 }
 
 function isDetail(words: readonly Word[]): boolean {
+  if (mayNameTime(words, 0)) return false;
   const first = words.find(
     (word) => !is(word, ...FILLERS, 'yes', 'request', 'polite', 'and', 'also', 'wish') || is(word, 'adjust'),
   );
@@ -68,7 +77,11 @@ function isDetail(words: readonly Word[]): boolean {
       (is(first, 'deliver', 'adjust', 'not') && !has(words, 'past', 'perfect')) ||
       has(words, 'deliver')
     );
-  if (withoutFillers(words).at(-1)?.text === '的' && !has(words, 'predicate', 'past', 'subject', 'person')) return true;
+  if (
+    /^(的|那种)$/.test(withoutFillers(words).at(-1)?.text ?? '') &&
+    !has(words, 'predicate', 'past', 'subject', 'person')
+  )
+    return true;
   if (
     has(words, 'detail') &&
     !has(words, 'subject', 'predicate', 'past', 'perfect', 'person') &&
@@ -150,8 +163,11 @@ function plainRemark(words: readonly Word[]): Remark {
   if (!refusesOnlyDetails(words) || saysItIsThere(words)) return 'unknown';
   if (isDescription(words))
     return namesSomething && !is(words[0], 'adjust', 'not', 'deliver') ? 'description' : 'harmless';
-  if (isDetail(words) || has(words, 'need')) return 'harmless';
-  return has(words, 'doubt', 'onHand', ...VERBS, 'quote') ? 'unknown' : 'aside';
+  if (isDetail(words) || has(words, 'need') || words.every((word) => is(word, 'glue', ...FILLERS))) return 'harmless';
+  const acts = words.some(
+    (word, index) => isAny(word, VERBS) && !(word.text === '要' && index > 0) && !isInNoun(words, index),
+  );
+  return acts || has(words, 'doubt', 'onHand', 'quote') || mayNameTime(words, 0) ? 'unknown' : 'aside';
 }
 
 export function remarkOf(clause: Clause): Remark {

@@ -129,7 +129,7 @@ function isOrderWithoutVerb(parts: readonly Part[]): boolean {
     const [first] = withoutFillers(own);
     const isNounPhrase =
       !is(first, 'adjust', 'deliver', 'preposition', 'not') &&
-      !own.some((word) => is(word, 'predicate', 'past') && !is(word, 'of'));
+      !own.some((word) => is(word, 'predicate', 'past', 'subject', 'wish') && !is(word, 'of', 'detail'));
     return (act === 'description' || act === 'harmless') && isNounPhrase && has(own, ...WARES, 'merchant');
   })?.words;
   if (!named) return false;

@@ -9,6 +9,7 @@ import {
   isAny,
   isInNoun,
   isUnknown,
+  mayNameTime,
   type Roles,
   VERBS,
   WARES,
@@ -108,6 +109,7 @@ function continuesObject(word: Word, index: number, words: readonly Word[], spea
   const [before, after] = [words[index - 1], words[index + 1]];
   // The assistant speaks of "your order". A user who says "pay your bills" gives advice.
   if (word.text === 'your' || word.text === 'you') return speaker === 'assistant';
+  if (mayNameTime(words, index)) return false;
   // 就 starts a predicate, unless it points at something.
   if (word.text === '就') return !after || is(after, 'definite', 'number', 'deliver');
   if (is(word, 'subject') && !is(word, 'detail'))
@@ -140,7 +142,8 @@ function mayBeNote({ opening, verb, object }: Phrase, isPriced: boolean): boolea
   const isNoun =
     opening.length === 0
       ? is(verb, 'goods') && !has(object, 'to', 'merchant')
-      : is(opening.at(-1), 'period', 'total', 'price') && !is(opening.at(-1), 'together');
+      : (is(opening.at(-1), 'period', 'total', 'price') && !is(opening.at(-1), 'together')) ||
+        (verb.text === '续费' && is(opening.at(-1), ...WARES, 'merchant'));
   if (isNoun && is(object[0], 'number', 'currency') && hasPrice(object) && !has(object, ...WARES, 'measure'))
     return true;
   if (!hasChinese(verb.text) || has(opening, ...ASKING, 'now', 'filler') || is(verb, 'request')) return false;
@@ -185,6 +188,12 @@ function namesStranger({ opening, verb, object }: Phrase): boolean {
   });
 }
 
+/** 话费空了再充 puts paying off, where 那个再来一份 asks for another. */
+function waitsForTopic(opening: readonly Word[], following: readonly Word[]): boolean {
+  const then = opening.findIndex((word) => is(word, 'then'));
+  return then > 0 && opening.slice(0, then).some(isUnknown) && !has(following, 'measure', 'serving');
+}
+
 function needsOf(verb: Word, fit: Fit, speaker: Speaker): Roles | undefined {
   // The user's bare "buy it" is an order. The assistant's bare "Ready to order?" offers nothing in particular.
   if (fit !== 'refersBack' || (speaker === 'user' && is(verb, 'buy', 'pay'))) return undefined;
@@ -196,7 +205,12 @@ function requestAt(clause: Clause, index: number, speaker: Speaker, isPriced: bo
   const [opening, verb, following] = [words.slice(0, index), words[index], words.slice(index + 1)];
   // 买的 and 点过 describe, and 买不起 complains.
   if (!verb || /^(的|过|不|得|起|到|完|错)$/.test(following[0]?.text ?? '')) return undefined;
-  if (!isOpening(opening, verb, speaker) || (speaker === 'user' && is(verb, 'past'))) return undefined;
+  if (waitsForTopic(opening, following)) return undefined;
+  if (
+    !isOpening(opening, verb, speaker) ||
+    (speaker === 'user' && is(verb, 'past', 'offering') && !(is(verb, 'offering') && has(opening, 'polite')))
+  )
+    return undefined;
   const length = following.findIndex((word, at) => !continuesObject(word, at, following, speaker));
   const phrase = { opening, verb, object: following.slice(0, length < 0 ? undefined : length) };
   let rest = following.slice(phrase.object.length);

@@ -1,6 +1,6 @@
 import { readAmount, type Reading } from '#amounts';
 import { type Basket, basketOf, basketWith, overlaid, statesTotal } from './basket.js';
-import { type Clause, hasPrice, textOf, wordsIn } from './clauses.js';
+import { type Clause, hasPrice, textIn, wordsIn } from './clauses.js';
 import { payeesIn, refusedMerchants } from './payees.js';
 import type { Prompt } from './prompt.js';
 import { mentionsIn } from './purchase.js';
@@ -99,7 +99,7 @@ export class Terms {
   /** A lower ceiling always holds. A higher one replaces it only in a new order, or if it can be about nothing else. */
   noteCeiling({ parts }: Reply, isNewOrder: boolean): void {
     const figures = parts.filter(({ words }) => has(words, 'number'));
-    const { ceiling } = figures.length > 0 ? readAmount(parts.map(({ words }) => textOf(words)).join(', ')) : {};
+    const { ceiling } = figures.length > 0 ? readAmount(textIn(parts)) : {};
     if (!ceiling) return;
     const isRaise = this.ceiling !== undefined && Number(ceiling.value) > Number(this.ceiling.value);
     const namesThing = wordsIn(figures).some((word) => isUnknown(word) || isAny(word, WARES));

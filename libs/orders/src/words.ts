@@ -110,8 +110,8 @@ function wordAt(
   const isName =
     name && (name.length === length ? roles.every((role) => NAMEABLE.includes(role)) : name.length > length);
   if (!isName) return { roles, length };
-  const alsoWares = name.length === length ? roles.filter((role) => WARES.includes(role)) : [];
-  return { roles: ['merchant', ...alsoWares], merchantIds: [...name.values], length: name.length };
+  const ownRoles = name.length === length ? roles.filter((role) => role === 'person' || WARES.includes(role)) : [];
+  return { roles: ['merchant', ...ownRoles], merchantIds: [...name.values], length: name.length };
 }
 
 /** The words of normalised text. */
@@ -139,4 +139,16 @@ export function isInNoun(words: readonly Word[], index: number): boolean {
   const after = words.slice(index + 1, index + 4);
   const ware = after.findIndex((each) => is(each, 'goods'));
   return ware >= 0 && after.slice(0, ware).every((each) => isUnknown(each) || is(each, 'detail'));
+}
+
+/** Whether a phrase starts here that could name a time in words that the vocabulary lacks: "at month end", "by Easter". */
+export function mayNameTime(words: readonly Word[], index: number): boolean {
+  if (!is(words[index], 'timing')) return false;
+  const phrase = words.slice(index + 1, index + 5).filter((word) => !is(word, 'definite', 'article'));
+  const [noun] = phrase;
+  return (
+    noun !== undefined &&
+    (isUnknown(noun) || is(noun, 'measure')) &&
+    !has(phrase, 'merchant', 'method', 'bill', 'place', 'goods', 'detail')
+  );
 }

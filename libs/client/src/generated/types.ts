@@ -519,6 +519,7 @@ export interface Schemas {
     /** The provider has not said whether it charged. Do not pay another way. */ outcomeUnknown?: boolean; traceId: string; createdAt: string;
     /** For the user alone: the provider's page on which to finish. */ actionUrl?: string;
     /** For the user alone: their words. */ utterance?: string;
+    /** For the user alone: the assistant's messages that those words answered. */ shown?: string;
     /** For the user alone: the quote's items. */ items?: unknown[]; };
   PaymentConfirmation: {
     /** The user's passkey, PIN or authenticator code, where the step needs one. */ factor?: Schemas["FactorProof"];

@@ -22,7 +22,7 @@ const ENGLISH_GOODS = `usual regular order same_again item
   diaper nappy wipe formula tissue toilet_paper toilet_roll loo_roll paper_towel towel detergent bin_bag trash_bag sponge litter kibble filter paper ink cartridge pen notebook
   book paperback hardcover hardback ebook audiobook album movie film episode season rental game toy lego puzzle flower bouquet gift gift_card present candle
   charger cable adapter battery bulb lightbulb lamp headphone earbud airpod speaker keyboard mouse monitor laptop phone case stand protector kindle kettle blender fan heater mug bottle
-  pan knife pillow blanket sheet mat chair desk backpack umbrella shirt t-shirt jacket coat hoodie jeans dress sock shoe sneaker trainer boot hat glove pack bhuna tikka vindaloo platter plate cheesesteak scone biscuit bun hotdog hot_dog melatonin gummy cetirizine motrin capsule lozenge copay statement uberxl xl fryer vacuum boba_tea refresher tonic oolong treat add_on add-on patch chippy_tea bibimbap empanada katsu teriyaki top_up`;
+  pan knife pillow blanket sheet mat chair desk backpack umbrella shirt t-shirt jacket coat hoodie jeans dress sock shoe sneaker trainer boot hat glove pack bhuna tikka vindaloo platter plate cheesesteak scone biscuit bun hotdog hot_dog melatonin gummy cetirizine motrin capsule lozenge copay statement uberxl xl fryer vacuum boba_tea refresher tonic oolong treat add_on add-on patch chippy_tea bibimbap empanada katsu teriyaki top_up voucher jumper sweater dashpass sneakers`;
 
 const CHINESE_GOODS = `外卖 订单 商品 老样子 老规矩 同款
   咖啡 拿铁 美式 摩卡 卡布奇诺 澳白 馥芮白 冷萃 生椰 厚乳 瑞纳冰 茶 奶茶 果茶 奶绿 奶 牛奶 酸奶 豆浆 果汁 汁 可乐 雪碧 汽水 饮料 水 酒 啤酒 杨枝甘露 波波 莓莓 桃桃 喝的 吃的
@@ -31,7 +31,7 @@ const CHINESE_GOODS = `外卖 订单 商品 老样子 老规矩 同款
   车 快车 专车 出租 出租车 顺风车 代驾 票 房 车费 车钱 费 话费 欠费 账单 房租 租金 定金 尾款 押金 差价 罚款 保险 流量 宽带
   药 布洛芬 感冒灵 氯雷他定 蒙脱石散 胶囊 颗粒 冲剂 口服液 糖浆 含片 膏 贴 喷雾 滴眼液 维生素 钙片 口罩 棉签 碘伏 酒精 体温计 温度计 试纸
   纸 纸巾 湿巾 巾 尿不湿 纸尿裤 洗衣液 洗发水 沐浴露 洗面奶 洗洁精 液 牙膏 牙刷 面膜 霜 口红 防晒 垃圾袋 猫粮 狗粮 猫砂 电池 灯泡 台灯 插线板 插排 充电宝 充电器 充电线 数据线 耳机 鼠标 键盘 手机 壳 膜 支架 电脑 音箱
-  风扇 吹风机 水杯 保温杯 壶 伞 枕头 被子 垫 书 笔 本子 玩具 花 鲜花 礼物 衣服 衣 裤 裤子 裙 鞋 袜子 外套 专辑 电影 剧 课 的话费 电话费 眼药水 镜 血压计 仪 器 机 桌 椅 柜 架 箱 盒 袋 杯子 可颂 贝果 饭团 串 煎饼 甘露 冰沙 柠檬水 椰 芒芒 芝芝 粽 卷 丸 水饺 日包 月租 挂耳 豆 行程 牛 羊 肥牛 肠 爪 脖 翅根 皮 糕 酥 羹 盖浇 小炒 炒 串串 螺蛳粉 鸡公煲 芋泥 抹茶 乌龙 红茶 绿茶 茉莉 绿妍 青提 冰萃 dirty 打车钱 饭钱 药钱 拼盘 盒饭 膏药 正气水 跑鞋 收纳箱 药片 肉片 鱼片 肉丝 鸡丁 土豆丝 花露水 维c 移动号 联通号 电信号 下午茶 差头 卫衣 桶 煎饼果子 汉堡王 单人餐 双人餐`;
+  风扇 吹风机 水杯 保温杯 壶 伞 枕头 被子 垫 书 笔 本子 玩具 花 鲜花 礼物 衣服 衣 裤 裤子 裙 鞋 袜子 外套 专辑 电影 剧 课 的话费 电话费 眼药水 镜 血压计 仪 器 机 桌 椅 柜 架 箱 盒 袋 杯子 可颂 贝果 饭团 串 煎饼 甘露 冰沙 柠檬水 椰 芒芒 芝芝 粽 卷 丸 水饺 日包 月租 挂耳 豆 行程 牛 羊 肥牛 肠 爪 脖 翅根 皮 糕 酥 羹 盖浇 小炒 炒 串串 螺蛳粉 鸡公煲 芋泥 抹茶 乌龙 红茶 绿茶 茉莉 绿妍 青提 冰萃 dirty 打车钱 饭钱 药钱 拼盘 盒饭 膏药 正气水 跑鞋 收纳箱 药片 肉片 鱼片 肉丝 鸡丁 土豆丝 花露水 维c 移动号 联通号 电信号 下午茶 差头 卫衣 桶 煎饼果子 汉堡王 单人餐 双人餐 乳 牛乳 消食片 拖鞋 行李箱 枕`;
 
 /** Things that are bought. A verb with other senses, such as "get" or 来, orders only these. */
 export const GOODS: Vocabulary = {

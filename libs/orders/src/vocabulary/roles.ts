@@ -32,6 +32,8 @@ type Verb =
   | 'open'
   /** With `pay` or `send`: it pays only with an amount, a bill or a subscription as its object: "put", 存. */
   | 'ambiguous'
+  /** A form of a verb that only the assistant's offer can use: "sending". */
+  | 'offering'
   /** Agrees to what is already proposed: "go ahead", 就这样. */
   | 'proceed';
 
@@ -70,7 +72,10 @@ type Noun =
   | 'preposition'
   /** Marks the merchant after it as the seller: "from", 在. */
   | 'seller'
+  /** A preposition that may also give a time: "on", "by". */
+  | 'timing'
   | 'to'
+
   /** Marks the merchant after it as a destination. */
   | 'towards'
   | 'of'

@@ -75,7 +75,8 @@ it('still answers to hard limits, blocks and the duplicate check', () => {
 
 it('renews without words only what the host has marked as due', () => {
   const wallet = granted();
-  expect(wallet.decide(100, { ...UNDER, reference: undefined })).toBe('confirm not_ordered');
+  expect(wallet.decide(300, { ...UNDER, reference: undefined })).toBe(WITHIN);
+  expect(wallet.after(3_600).decide(100, { ...UNDER, reference: undefined })).toBe('confirm not_ordered');
   expect(wallet.decide(200, UNDER)).toBe(WITHIN);
 });
 

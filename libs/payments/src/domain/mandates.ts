@@ -160,6 +160,11 @@ export function budgetOf(
   return { window, leftMinor: Math.max(0, terms.budgetMinor - (window === last ? spentMinor : 0)) };
 }
 
+export function isUnusedThisPeriod(stream: StreamView, mandateId: string | undefined): boolean {
+  const mandate = stream.state(mandatesSlice).byId.get(mandateId ?? '');
+  return !mandate || budgetOf(stream, mandate).leftMinor === mandate.terms.budgetMinor;
+}
+
 /** Every way in which the payment falls outside its mandate. */
 export function faultsOfMandate(
   stream: StreamView,

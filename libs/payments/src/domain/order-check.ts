@@ -122,11 +122,12 @@ export function checkOrder(intent: Intent, order: Order, taken: Taken): OrderChe
 
 /**
  * With no words at all, only a renewal goes unasked: a payment under a mandate that the host has marked as due, by a
- * quote or by a reference of its own. In a task the reference is the model's, and marks nothing.
+ * quote or by a reference of its own. Without either, it can mean only the period's first. In a task the request and its
+ * reference are the model's, and mark nothing.
  */
-export function checkRenewal(intent: Intent, isInTask: boolean): OrderCheck {
-  const by = voucherOf(intent);
-  if (!by) return { reason: { code: 'amount_not_stated' } };
-  const isDue = intent.quoteId !== undefined || (intent.reference !== undefined && !isInTask);
-  return intent.mandateId !== undefined && isDue ? { by } : { reason: { code: 'not_ordered' } };
+export function checkRenewal(intent: Intent, by: 'host' | 'agent', isFirstOfPeriod: boolean): OrderCheck {
+  const voucher = voucherOf(intent);
+  if (!voucher) return { reason: { code: 'amount_not_stated' } };
+  const isDue = intent.quoteId !== undefined || (by === 'host' && (intent.reference !== undefined || isFirstOfPeriod));
+  return intent.mandateId !== undefined && isDue ? { by: voucher } : { reason: { code: 'not_ordered' } };
 }

@@ -10,6 +10,7 @@ import type { Intent, OrderUsed, PaymentEvent, RetryEvent } from './events.js';
 import { findEvent, getPayment, orderKeys, recall } from './history.js';
 import { type Hearing, isOfTask, proposingTask, unchangedRoot } from './in-task.js';
 import { alreadyCharged } from './lost-charges.js';
+import { isUnusedThisPeriod } from './mandates.js';
 import { checkOrder, checkRenewal, NOTHING_TAKEN, type Order, type OrderCheck } from './order-check.js';
 import { takenOf, useOf } from './order-use.js';
 import { standingPayment } from './orders.js';
@@ -96,7 +97,8 @@ interface WordsCheck {
 
 /** `root` is the task that holds the conversation. Without one, the orchestrator has sent the words with the payment. */
 function checkWords(stream: StreamView, { intent, order, hearing }: Proposal, root?: Task): WordsCheck {
-  if (!order) return { check: checkRenewal(intent, root !== undefined) };
+  if (!order)
+    return { check: checkRenewal(intent, root ? 'agent' : 'host', isUnusedThisPeriod(stream, intent.mandateId)) };
   const { utteranceId, digest } = hearing ?? {};
   if (!root || utteranceId === undefined || digest === undefined)
     return { check: checkOrder(intent, order, NOTHING_TAKEN) };
