@@ -21,6 +21,11 @@ export interface StoreHealth {
   readonly readModels: boolean;
 }
 
+export interface ReadinessCondition {
+  readonly name: string;
+  readonly met: boolean;
+}
+
 export interface ProjectionHealth {
   readonly name: string;
   readonly rebuilding: boolean;
@@ -33,10 +38,14 @@ export interface UnknownOutcomes {
   readonly oldestSeconds: number;
 }
 
+/** For each condition of readiness, by its name in the metrics: what is wrong, or false when it is met. */
+type Problems = Readonly<Record<string, string | false | undefined>>;
+
 /** A part that could not be read is null. */
 export interface HealthReport {
   readonly ready: boolean;
   readonly problems: string[];
+  readonly conditions: ReadinessCondition[];
   readonly stores: StoreHealth;
   readonly pausedAt: string | null;
   readonly restoreUnchecked: boolean;
@@ -54,6 +63,10 @@ function orNull<Result>(work: Promise<Result>): Promise<Result | null> {
       .then(resolve)
       .finally(() => clearTimeout(timer));
   });
+}
+
+function messagesOf(problems: Problems): string[] {
+  return Object.values(problems).filter((problem) => typeof problem === 'string');
 }
 
 /** How this instance and its stores are doing. */
@@ -80,7 +93,7 @@ export class Health {
 
   /** A paused service is ready: users must still be able to reach it and freeze. */
   async requireReady(): Promise<void> {
-    const problems = this.problemsWith(await this.probes.forceFetch('stores'));
+    const problems = messagesOf(this.problemsWith(await this.probes.forceFetch('stores')));
     if (problems.length > 0) throw unavailable('not_ready', problems.join(' '));
   }
 
@@ -97,11 +110,13 @@ export class Health {
       orNull(this.unknownOutcomes()),
       orNull(this.logCheck.status()),
     ]);
-    const problems = this.problemsWith(stores);
+    const found = this.problemsWith(stores);
+    const problems = messagesOf(found);
     const { pausedAt, unchecked } = this.operations.lastKnown;
     return {
       ready: problems.length === 0,
       problems,
+      conditions: Object.entries(found).map(([name, problem]) => ({ name, met: !problem })),
       stores,
       pausedAt: pausedAt === undefined ? null : toIso(pausedAt),
       restoreUnchecked: unchecked !== undefined,
@@ -111,13 +126,14 @@ export class Health {
     };
   }
 
-  private problemsWith({ log, vault, readModels }: StoreHealth): string[] {
-    return [
-      this.draining && 'This instance is shutting down.',
-      !(log && this.configuration.isCurrent) && 'This instance cannot read the event log.',
-      !vault && 'This instance cannot read the vault, or lacks its master key.',
-      !readModels && 'This instance cannot read the read models.',
-    ].filter((problem) => problem !== false);
+  /** Every condition of readiness. Anyone may read these sentences, so they name no address, path or user. */
+  private problemsWith({ log, vault, readModels }: StoreHealth): Problems {
+    return {
+      serving: this.draining && 'This instance is shutting down.',
+      log_readable: !(log && this.configuration.isCurrent) && 'This instance cannot read the event log.',
+      vault_readable: !vault && 'This instance cannot read the vault, or lacks its master key.',
+      read_models_readable: !readModels && 'This instance cannot read the read models.',
+    };
   }
 
   private async probe(): Promise<StoreHealth> {

@@ -8,6 +8,7 @@ import {
   MAX_PER_SECOND,
   type ProjectionHealth,
   type RateLimit,
+  type ReadinessCondition,
   type StoreHealth,
   type UnknownOutcomes,
 } from '#operations';
@@ -33,6 +34,11 @@ class ReachableStores implements StoreHealth {
   @Always('boolean') readModels!: boolean;
 }
 
+class ReadyCondition implements ReadinessCondition {
+  @Always('string') name!: string;
+  @Always('boolean') met!: boolean;
+}
+
 class ProjectionLag implements ProjectionHealth {
   @Always('string') name!: string;
   @Always('boolean') rebuilding!: boolean;
@@ -48,6 +54,7 @@ class UnknownPayments implements UnknownOutcomes {
 class ServiceHealth implements HealthReport {
   @Always('boolean') ready!: boolean;
   @Always({ list: 'string' }, 'Why it is not ready.') problems!: string[];
+  @Always({ list: ReadyCondition }, 'It is ready when all are met.') conditions!: ReadyCondition[];
   @Always(ReachableStores) stores!: ReachableStores;
   @Nullable('time') pausedAt!: string | null;
   @Always('boolean', 'Restored, and not yet compared with the providers.') restoreUnchecked!: boolean;

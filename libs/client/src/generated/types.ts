@@ -575,6 +575,7 @@ export interface Schemas {
     /** As stored: JSON lines, the context and then the events. Personal content stays sealed. */ body: string; proof: string[]; };
   Quote: { id: string; merchantId: string; amountMinor: number; currency: string; expiresAt: string; };
   ReachableStores: { log: boolean; vault: boolean; readModels: boolean; };
+  ReadyCondition: { name: string; met: boolean; };
   Reason: { code: string;
     /** In the user's language, ready to be relayed. */ message: string; };
   ReconciledTotal: { subject: "payment" | "refund"; currency: string; count: number; amountMinor: number; };
@@ -624,7 +625,8 @@ export interface Schemas {
   SecretRotation: {
     /** How long the old secret signs too. A day by default; 0 for one that has leaked. */ overlapSeconds?: number; };
   ServiceHealth: { ready: boolean;
-    /** Why it is not ready. */ problems: string[]; stores: Schemas["ReachableStores"]; pausedAt: string | null;
+    /** Why it is not ready. */ problems: string[];
+    /** It is ready when all are met. */ conditions: Schemas["ReadyCondition"][]; stores: Schemas["ReachableStores"]; pausedAt: string | null;
     /** Restored, and not yet compared with the providers. */ restoreUnchecked: boolean;
     /** Null when it cannot be read. */ projections: Schemas["ProjectionLag"][] | null;
     /** Null when it cannot be read. */ unknownOutcomes: Schemas["UnknownPayments"] | null;

@@ -90,6 +90,8 @@ function addGauges(registry: Registry, report: HealthReport): void {
   const perProjection = (field: 'lagCommits' | 'lagSeconds' | 'rebuilding'): Sample[] =>
     (projections ?? []).map((projection) => [{ projection: projection.name }, projection[field]]);
   add('ready', 'Whether this instance can take commands.', [[{}, report.ready]]);
+  const conditions = report.conditions.map(({ name, met }): Sample => [{ condition: name }, met]);
+  add('ready_condition', 'Whether this condition of readiness is met.', conditions);
   add('paused', 'Whether the service is paused.', [[{}, report.pausedAt !== null]]);
   add('store_up', 'Whether this instance can read the store.', [
     [{ store: 'log' }, stores.log],
