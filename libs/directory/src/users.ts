@@ -62,9 +62,9 @@ export class Users {
     return { userId: key.label, userKey, stream: userStream(userKey), key };
   }
 
-  /** As `byKey`, for what outlasts an erasure: amounts, and refunding them. */
+  /** As `byKey`, for what outlasts an erasure, or a restore that lost the user: amounts, and refunding them. */
   async holderOf(userKey: string, subject: string): Promise<RecordHolder> {
-    if (!(await this.vault.isDestroyed(userKey))) return this.byKey(userKey, subject);
+    if (await this.vault.find(userKey)) return this.byKey(userKey, subject);
     return { userId: null, userKey, stream: userStream(userKey) };
   }
 

@@ -2,7 +2,8 @@ export * from './admission.js';
 export * from './health.js';
 export * from './intake.js';
 export * from './options.js';
-export * from './resumption.js';
+export type { RecordFiles } from './restoring/provider-activity.js';
+export * from './restoring/resumption.js';
 export * from './storage/backup.js';
 export * from './storage/files.js';
 export * from './storage/sqlite-files.js';
@@ -18,9 +19,10 @@ import { Admission } from './admission.js';
 import { rateLimitsSlice } from './domain/rate-limits.js';
 import { Health } from './health.js';
 import { Intake } from './intake.js';
-import { Resumption } from './resumption.js';
+import { ProviderActivity } from './restoring/provider-activity.js';
+import { Resumption } from './restoring/resumption.js';
 import { Metrics } from './telemetry/metrics.js';
 
 export const operationsSlices: Slice[] = [rateLimitsSlice];
 
-export const operationsServices: Type[] = [Admission, Health, Intake, Metrics, Resumption];
+export const operationsServices: Type[] = [Admission, Health, Intake, Metrics, ProviderActivity, Resumption];

@@ -10,7 +10,7 @@ export { MERCHANT_CHOICES, type MerchantChoice } from './domain/controls.js';
 export { DISPUTE_STATUSES, type DisputeStatus } from './domain/disputes.js';
 export * from './domain/erasure.js';
 export * from './domain/events.js';
-export { recordLostCharge } from './domain/lost-charges.js';
+export { recoverPayment, recoverRefund } from './domain/recovery.js';
 export { findEvent, findPayment, getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from './domain/history.js';
 export { MANDATE_STATUSES, type MandateEvent, type MandateStatus } from './domain/mandates.js';
 export { type Payment, PAYMENT_STATUSES, type PaymentStatus } from './domain/payment.js';

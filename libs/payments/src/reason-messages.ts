@@ -135,6 +135,10 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
     'The service was restored from a backup. Check that your freeze, limits and blocked merchants are as you left them.',
     '服务已从备份恢复，请核对您的冻结状态、限额和已屏蔽商户。',
   ],
+  recovered_after_restore: [
+    "Our record of this payment was lost, and has been recovered from the provider's.",
+    '这笔付款的记录曾丢失，现已根据支付机构的记录找回。',
+  ],
   above_auto_limit: ['Payments over {minor} need your confirmation.', '超过 {minor} 的付款需要您确认。'],
   auto_daily_limit_reached: ['Only {minor} more can be paid today without asking you.', '今日免确认额度仅剩 {minor}。'],
   within_auto_limits: [

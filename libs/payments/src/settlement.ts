@@ -138,12 +138,15 @@ function ownerKeyOf(id: string): string {
 }
 
 export function orderOf({ intent, authorization, authorizedAt, providerRef }: Payment): ChargeOrder {
-  const { paymentId, merchantId, amountMinor, currency } = intent;
+  const { paymentId, merchantId, agentId, reference, quoteId, amountMinor, currency } = intent;
   if (!authorization || authorizedAt === undefined) throw new Error(`${paymentId} has not been authorized`);
   return {
     paymentId,
     userKey: ownerKeyOf(paymentId),
     merchantId,
+    agentId,
+    reference,
+    quoteId,
     amountMinor,
     currency,
     route: authorization.route,

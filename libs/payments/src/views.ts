@@ -150,7 +150,7 @@ export class Presenter {
       paymentId: refund.paymentId,
       amountMinor: refund.amountMinor,
       currency: refund.currency,
-      reason: key?.open(refund.sealedReason, refund.refundId),
+      reason: key?.tryOpen(refund.sealedReason, refund.refundId),
       requestedBy: refund.requestedBy,
       approvedBy: refund.approvedBy,
       provider: authorization?.route.provider,

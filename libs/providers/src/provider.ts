@@ -13,7 +13,16 @@ export interface Route {
   readonly destination?: string;
 }
 
-export interface ChargeOrder extends Money {
+/** What a charge is for. The provider keeps it, so that a payment which the log has lost can be recovered with its order. */
+export interface Purchase {
+  readonly merchantId?: string;
+  readonly agentId?: string;
+  /** The merchant's order number. */
+  readonly reference?: string;
+  readonly quoteId?: string;
+}
+
+export interface ChargeOrder extends Money, Purchase {
   /** Also the provider's idempotency key. */
   readonly paymentId: string;
   /** The user's pseudonym in the log. */

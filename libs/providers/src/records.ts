@@ -1,5 +1,5 @@
 import type { Money } from '#money';
-import type { Cancelled, ChargeOrder, Outcome, RefundOrder } from './provider.js';
+import type { Cancelled, ChargeOrder, Outcome, Purchase, RefundOrder } from './provider.js';
 
 /** A charge or refund as the provider has it. The amount is the provider's, not the order's, and is never negative. */
 export interface ProviderRecord extends Money {
@@ -17,6 +17,10 @@ export interface ListedRecord extends ProviderRecord {
   readonly createdAt: number;
   /** What the provider's statement calls it. */
   readonly statementRef: string;
+  /** Of a charge, as far as the provider has kept it. */
+  readonly purchase?: Purchase;
+  /** The merchant's own account, when a charge's money went on to it. */
+  readonly destination?: string;
 }
 
 export interface RecordQuery {
@@ -47,11 +51,22 @@ export type BillResult =
   /** `no_bill` covers a bill that is not ready yet; `no_activity` is the provider's word that there will be none. */
   | { readonly status: 'no_bill' | 'no_activity' };
 
+/** A listed record that may be known by its payment and amount alone. */
+export interface Activity extends ListedRecord {
+  /** True for a refund that the provider lists under neither our id nor the one that it gave us. */
+  readonly isUnnamed?: boolean;
+}
+
 /** Nothing here moves money. Each method throws an `unavailable` refusal when the provider cannot be asked. */
 export interface Records {
   /** Undefined when the provider answers that it has no such thing, which does not mean that it never will. */
   lookUp(order: ChargeOrder | RefundOrder): Promise<ProviderRecord | undefined>;
   /** Every charge that took money or is about to, or every refund, on the account. */
   list?(query: RecordQuery): Promise<RecordPage>;
+  /**
+   * For a provider whose lists are too rough to reconcile by, and are read only after a restore. Undefined when it
+   * will not show them to this account.
+   */
+  activity?(period: Pick<RecordQuery, 'from' | 'to'>): Promise<Activity[] | undefined>;
   downloadBill?(request: BillRequest): Promise<BillResult>;
 }

@@ -56,6 +56,8 @@ export class AlipayDouble extends HttpDouble {
   readonly trades = new Map<string, Trade>();
   /** While set, every new refund is refused with this code. */
   refusesRefunds?: string;
+  /** As for an application that has not been given the merchant's bill queries. */
+  refusesLists = false;
   /** As if the user had signed the agreement again. */
   acceptsEndedAgreements = false;
   replyKey = ALIPAY_KEYS.privateKey;
@@ -149,6 +151,8 @@ export class AlipayDouble extends HttpDouble {
   private route(route: string, request: Request): object {
     if (route === 'POST /v3/alipay/trade/pay') return this.pay(request);
     if (route === 'GET /v3/alipay/data/dataservice/bill/downloadurl/query') return this.link(request.bill_date!);
+    if (route === 'GET /v3/alipay/data/bill/sell/query') return this.page(request, this.sales());
+    if (route === 'GET /v3/alipay/data/bill/accountlog/query') return this.page(request, this.movements());
     const trade = this.trade(request.out_trade_no);
     const ids = { trade_no: trade.tradeNo, out_trade_no: trade.outTradeNo };
     switch (route) {
@@ -222,6 +226,39 @@ export class AlipayDouble extends HttpDouble {
     const cumulative = yuan(refundedOf(trade));
     this.notify(trade, { out_biz_no: requestNo, refund_fee: cumulative, gmt_refund: beijingTime(Date.now()) });
     return true;
+  }
+
+  private sales() {
+    return [...this.trades.values()].map((trade) => ({
+      gmt_create: beijingTime(trade.paidAt ?? Date.now()),
+      gmt_pay: trade.paidAt === undefined ? undefined : beijingTime(trade.paidAt),
+      alipay_order_no: trade.tradeNo,
+      merchant_order_no: trade.outTradeNo,
+      goods_title: trade.subject,
+      goods_memo: trade.body,
+      total_amount: yuan(trade.amount),
+      refund_amount: yuan(refundedOf(trade)),
+    }));
+  }
+
+  private movements() {
+    return this.rows.map(({ at, tradeNo, outTradeNo, amount }, index) => ({
+      trans_dt: beijingTime(at),
+      account_log_id: String(300_000_000_000 + index),
+      alipay_order_no: tradeNo,
+      merchant_order_no: outTradeNo,
+      trans_amount: yuan(amount),
+      ...(amount < 0 ? { direction: '支出', type: '交易退款' } : { direction: '收入', type: '在线支付' }),
+    }));
+  }
+
+  private page(request: Request, rows: { gmt_create?: string; trans_dt?: string }[]) {
+    if (this.refusesLists) throw new AlipayFailure('isv.insufficient-isv-permissions');
+    const { start_time: start = '', end_time: end = '', page_no = '1', page_size = '2000' } = request;
+    if (!(Date.parse(end) - Date.parse(start) <= 31 * 86_400_000)) throw new AlipayFailure('ILLEGAL_ARGUMENT');
+    const within = rows.filter(({ gmt_create, trans_dt = gmt_create! }) => start <= trans_dt && trans_dt < end);
+    const detail_list = within.slice((Number(page_no) - 1) * Number(page_size)).slice(0, Number(page_size));
+    return { page_no, page_size, total_size: String(within.length), detail_list };
   }
 
   private link(day: string) {

@@ -29,6 +29,7 @@ export interface Charge extends Stored {
   amount_refunded: number;
   failure_code: string | null;
   outcome: { reason: string | null };
+  transfer_data: Intent['transfer_data'];
 }
 
 export interface Refund extends Stored {
@@ -260,6 +261,7 @@ export class StripeAccount {
       amount_refunded: 0,
       failure_code: null,
       outcome: { reason: null },
+      transfer_data: intent.transfer_data,
     };
     this.charges.push(charge);
     intent.latest_charge = charge.id;

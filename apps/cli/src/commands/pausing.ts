@@ -1,10 +1,10 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ApiKey } from '#identity';
 import { formatMoney } from '#money';
-import type { Comparison, Difference } from '#operations';
+import type { Comparison, Difference, RecordFiles, ResumeOptions } from '#operations';
 import { Refusal } from '#refusal';
 import type { ErasureListChoice } from '#server';
-import { dataOption, type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
+import { dataOption, type DeploymentFlags, inDeployment, operator, print, printable } from '../deployment.js';
 import { describeReapplied, withoutErasuresOption } from './erasure.js';
 
 export function addPausingCommands(program: Command): void {
@@ -18,7 +18,8 @@ export function addPausingCommands(program: Command): void {
     .action(pause);
   program
     .command('compare')
-    .description('after a restore, list what the providers did that the log does not know')
+    .description('after a restore or a failover, list what the providers did that the log does not know')
+    .addOption(recordsOption())
     .option('--json', 'print JSON')
     .addOption(dataOption())
     .action(compare);
@@ -26,8 +27,20 @@ export function addPausingCommands(program: Command): void {
     .command('resume')
     .description('end a pause')
     .option('--accept <count>', 'after a restore: the number of differences that `compare` listed')
+    .addOption(recordsOption())
+    .option('--without-records <providers...>', 'go on although these could not be compared')
     .addOption(dataOption())
     .action(resume);
+}
+
+function recordsOption(): Option {
+  const description = "a provider's charges and refunds as JSON lines; the host's checkout is `external`";
+  return new Option('--records <provider=file>', description).argParser((text, files?: RecordFiles): RecordFiles => {
+    const [, provider, file] = /^(\w+)=(.+)$/.exec(text) ?? [];
+    if (provider === undefined) throw new InvalidArgumentError('Name the provider, as in external=charges.jsonl.');
+    if (files?.[provider] !== undefined) throw new InvalidArgumentError('Give one file for each provider.');
+    return { ...files, [provider]: file };
+  });
 }
 
 async function pastMoment(text: string): Promise<number> {
@@ -60,44 +73,54 @@ async function pause(flags: DeploymentFlags & ErasureListChoice & { restoredFrom
   });
 }
 
-async function compare(flags: DeploymentFlags & { json?: boolean }): Promise<void> {
+async function compare(flags: DeploymentFlags & { json?: boolean; records?: RecordFiles }): Promise<void> {
   const [{ Resumption }, { ApiKeys }] = await Promise.all([import('#operations'), import('#identity')]);
   const [comparison, keys] = await inDeployment(flags, async (services) => {
     const active = [...services.get(ApiKeys).list()].filter(({ revokedAt }) => revokedAt === undefined);
-    return [await services.get(Resumption).compare(), active] as const;
+    return [await services.get(Resumption).compare(flags.records), active] as const;
   });
   if (!comparison) throw new Refusal('conflict', 'not_restored', 'No restore is waiting to be checked.');
-  print(...(flags.json ? [JSON.stringify({ ...comparison, keys })] : describe(comparison, keys)));
+  print(...(flags.json ? [JSON.stringify({ ...comparison, keys })] : describe(comparison, keys, flags.records)));
 }
 
 const iso = (at: number): string => new Date(at).toISOString();
 
 function lineFor(difference: Difference): string {
-  const { at, provider, kind, paymentId, refundId = paymentId, userId, inLog } = difference;
-  const what = `${provider} ${kind} of ${formatMoney(difference)}`;
-  return `  ${iso(at)}  ${what}  ${refundId}  user ${userId ?? '(not in the backup)'}  in the log: ${inLog}`;
+  const { at, provider, kind, paymentId, refundId = paymentId, userId, merchantId, reference, inLog } = difference;
+  const what = [
+    `${provider} ${kind} of ${formatMoney(difference)}`,
+    merchantId && `to ${merchantId}`,
+    reference && `for ${reference}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  return printable(`  ${iso(at)}  ${what}  ${refundId}  user ${userId ?? '(not in the log)'}  in the log: ${inLog}`);
 }
 
-function describe({ backupAt, restoredAt, differences, uncompared }: Comparison, keys: readonly ApiKey[]): string[] {
+function describe(comparison: Comparison, keys: readonly ApiKey[], records: RecordFiles = {}): string[] {
+  const { backupAt, restoredAt, differences, uncompared } = comparison;
+  const recordFlags = Object.entries(records).map(([provider, file = '']) => ` --records ${provider}=${file}`);
   return [
     `The log lacks whatever happened from ${iso(backupAt)} to ${iso(restoredAt)}.`,
     '',
-    `Charges and refunds that it does not know: ${differences.length}`,
+    `Charges and refunds that it does not know, which \`resume\` will record: ${differences.length}`,
     ...differences.map(lineFor),
     '',
-    `Not compared, so read their own records for that time: ${[...uncompared, "the host's checkout, if you use it"].join('; ')}.`,
-    '',
+    ...uncompared.flatMap((name) => [
+      `Not compared: ${name}. Run this again with its records as --records ${name}=FILE.`,
+      '',
+    ]),
     'These API keys will work again. First run `countersign keys revoke` for any that was revoked in that time:',
     ...keys.map(({ id, role, name }) => `  ${id}  ${role.padEnd(13)}${name}`),
     '',
     'Also repeat what was done in that time to policy, merchants, agents, users, legal holds and deferred erasures.',
-    `Then run: countersign resume --accept ${differences.length}`,
+    `Then run: countersign resume --accept ${differences.length}${recordFlags.join('')}`,
   ];
 }
 
-async function resume(flags: DeploymentFlags & { accept?: string }): Promise<void> {
+async function resume(flags: DeploymentFlags & Omit<ResumeOptions, 'accept'> & { accept?: string }): Promise<void> {
   const [{ Resumption }, origin] = await Promise.all([import('#operations'), operator()]);
-  const accepted = /^\d+$/.test(flags.accept ?? '') ? Number(flags.accept) : undefined;
-  await inDeployment(flags, (services) => services.get(Resumption).resume(accepted, origin));
+  const accept = /^\d+$/.test(flags.accept ?? '') ? Number(flags.accept) : undefined;
+  await inDeployment(flags, (services) => services.get(Resumption).resume({ ...flags, accept }, origin));
   print('Running. Every instance follows within a second.');
 }

@@ -84,7 +84,9 @@ function opened(event: DomainEvent, key: SubjectKey): object {
   const entries = Object.entries(fields).map(([field, value]): [string, unknown] => {
     const sealed = SEALED_FIELDS[event.type]?.[field];
     if (!sealed || value === undefined) return [field, value];
-    const text = key.open(value, sealed.binding(fields) ?? '');
+    // A recovered refund has no reason, and what was sealed under a key that the vault lost cannot be read.
+    const text = key.tryOpen(value, sealed.binding(fields) ?? '');
+    if (text === undefined) return [sealed.name, null];
     return [sealed.name, sealed.isJson ? JSON.parse(text) : text];
   });
   return Object.fromEntries(entries);

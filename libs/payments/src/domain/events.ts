@@ -67,6 +67,19 @@ interface RefundTerms {
 
 export type PaymentAuthorized = EventOf<'PaymentAuthorized', Intent & Verdict & Authorization>;
 
+/** Stands in for an authorization that the log lost, once the provider has shown the charge. */
+export type PaymentRecovered = EventOf<
+  'PaymentRecovered',
+  Intent &
+    Authorization & {
+      chargedAt: number;
+      /** Its request was lost too, so a retry under its idempotency key cannot be checked against it. */
+      requestLost: boolean;
+      /** A `LostChargeFound` has counted it against the limits already. */
+      counted: boolean;
+    }
+>;
+
 export type DecisionEvent =
   | About<'UtteranceRecorded', Utterance>
   | EventOf<'IntentRecorded', Intent & { fingerprint: string; language: Language; follows?: string; taskId?: string }>
@@ -78,7 +91,8 @@ export type DecisionEvent =
   | About<'PaymentConfirmed', { factor?: Factor }>
   | About<'PaymentDeclined' | 'ConfirmationExpired'>
   | About<'MerchantOfferClosed', { followedBy?: string }>
-  | PaymentAuthorized;
+  | PaymentAuthorized
+  | PaymentRecovered;
 
 export type ExecutionEvent =
   | About<'ChargePrepared', { providerRef: string }>
@@ -152,7 +166,7 @@ export interface LostCharge extends Money {
   readonly chargedAt: number;
 }
 
-/** It counts in each window that it names. */
+/** Written by release 0.1.0, which made no payment of the charge. It counts in each window that it names. */
 export type LostChargeFound = EventOf<'LostChargeFound', LostCharge & { day?: Window; month?: Window }>;
 
 export type RefundReasonRead = EventOf<'RefundReasonRead', { refundId: string }>;

@@ -58,6 +58,8 @@ export const historySlice: Slice<null, FiledEvent> = {
       case 'ConfirmationRequested':
       case 'PaymentAuthorized':
         return [event.paymentId, ...orderKeys(event)];
+      case 'PaymentRecovered':
+        return [event.paymentId, ...orderKeys(event), ...(event.requestLost ? [lostKey(event.paymentId)] : [])];
       case 'RefundProposed':
       case 'RefundRequested':
         return [event.paymentId, event.refundId, AFTERMATH_KEY];

@@ -7,7 +7,7 @@ import { lostKey } from './history.js';
 import { spendingSlice } from './spending.js';
 import { type Window, windowAt } from './windows.js';
 
-/** Makes a charge from the lost part of a restored log count against the limits that are still open. */
+/** Release 0.1.0 only counted a lost charge against the limits. This is kept so that those decisions replay. */
 export const recordLostCharge: Decider<LostCharge, LostChargeFound> = {
   name: 'RecordLostCharge',
   decide(stream, charge) {
@@ -28,7 +28,7 @@ export function alreadyCharged(stream: StreamView, paymentId: string, facts: Ope
   return new Refusal(
     'conflict',
     'payment_already_charged',
-    'The provider has charged this payment, but its record was lost in a restore. Do not pay it again.',
+    'The provider charged this payment, and its request was then lost in a restore. Do not pay it again.',
     { paymentId },
   );
 }

@@ -43,14 +43,18 @@ function chargeNewsEvents(stream: StreamView, payment: Payment, news: ChargeNews
   return recordCharge.decide(stream, { paymentId, outcome, about: providerRef });
 }
 
-function alertOnce(stream: StreamView, { paymentId, providerRef }: ChargeNews, code: AlertCode): PaymentEvent[] {
+export function alertOnce(
+  stream: StreamView,
+  { paymentId, providerRef }: Pick<ChargeNews, 'paymentId' | 'providerRef'>,
+  code: AlertCode,
+): PaymentEvent[] {
   const raised = recall(stream, paymentId).some(
     ({ event }) => event.type === 'AlertRaised' && event.code === code && event.providerRef === providerRef,
   );
   return raised ? [] : [{ type: 'AlertRaised', paymentId, code, providerRef }];
 }
 
-function refundNewsEvents(payment: Payment, news: RefundNews): PaymentEvent[] {
+export function refundNewsEvents(payment: Payment, news: RefundNews): PaymentEvent[] {
   const { paymentId, refundId, providerRef, amountMinor, currency, outcome } = news;
   const ours = payment.refunds.find(
     (refund) =>

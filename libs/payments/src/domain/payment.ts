@@ -108,6 +108,15 @@ function changesOf(payment: Payment, event: PaymentEvent, at: number): Partial<P
         authorizedAt: at,
       };
     }
+    case 'PaymentRecovered': {
+      const { route, sandbox, day, month, redeemBy, chargedAt } = event;
+      return {
+        status: 'processing',
+        reasons: [{ code: 'recovered_after_restore' }],
+        authorization: { route, sandbox, day, month, redeemBy },
+        authorizedAt: chargedAt,
+      };
+    }
     case 'ChargePrepared':
       return { providerRef: event.providerRef };
     case 'AuthorizationRedeemed':

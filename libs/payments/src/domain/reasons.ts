@@ -60,6 +60,7 @@ export const EFFECTS = {
 
   within_auto_limits: 'auto',
   within_mandate: 'auto',
+  recovered_after_restore: 'auto',
 } as const satisfies Record<string, Tier | 'reject'>;
 
 /** What became of a payment after its decision, when that was not success. */

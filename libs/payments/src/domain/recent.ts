@@ -1,9 +1,15 @@
 import { type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
-import { MINUTE_MS } from '#time';
+import { sameMoney } from '#money';
+import { DAY_MS, MINUTE_MS } from '#time';
 import type { Intent, PaymentEvent } from './events.js';
 import { settle, type Unsettled } from './unsettled.js';
 
 const DUPLICATE_WINDOW_MS = 10 * MINUTE_MS;
+/** Whoever was told nothing of a recovered payment may come back to its order much later. */
+const RECOVERED_WINDOW_MS = 30 * DAY_MS;
+
+/** The merchant or agent of a recovered payment, where the provider's record does not name them. */
+export const UNKNOWN_PARTY = 'unknown';
 
 interface Likeness {
   /** Merchant and currency. */
@@ -24,6 +30,8 @@ interface Recent {
   unsettled: Unsettled<Likeness>;
   paid: Sightings[];
   declined: Sightings[];
+  /** Absent for nearly every user. */
+  recovered?: (Pick<Intent, 'merchantId' | 'amountMinor' | 'currency'> & { hasOrderNumber: boolean; until: number })[];
 }
 
 function likenessOf({ merchantId, amountMinor, currency, reference, quoteId }: Intent): Likeness {
@@ -40,7 +48,8 @@ export const recentSlice: Slice<Recent, PaymentEvent> = {
   version: 5,
   streams: USER_STREAMS,
   initial: () => ({ waiting: new Map(), unsettled: [], paid: [], declined: [] }),
-  evolve({ waiting, unsettled, paid, declined }, event, at) {
+  evolve(recent, event, at) {
+    const { waiting, unsettled, paid, declined } = recent;
     switch (event.type) {
       case 'ConfirmationRequested':
         for (const [paymentId, { expiresAt }] of waiting) if (expiresAt <= at) waiting.delete(paymentId);
@@ -59,6 +68,16 @@ export const recentSlice: Slice<Recent, PaymentEvent> = {
       case 'PaymentAuthorized':
         unsettled.push({ paymentId: event.paymentId, ...likenessOf(event) });
         break;
+      case 'PaymentRecovered': {
+        const { paymentId, merchantId, amountMinor, currency, reference, requestLost } = event;
+        waiting.delete(paymentId);
+        unsettled.push({ paymentId, ...likenessOf(event) });
+        if (!requestLost) break;
+        const terms = { merchantId, amountMinor, currency, hasOrderNumber: reference !== undefined };
+        const others = recent.recovered?.filter(({ until }) => at < until) ?? [];
+        recent.recovered = [...others, { ...terms, until: at + RECOVERED_WINDOW_MS }];
+        break;
+      }
       case 'Executed':
         // From now, not from its authorization: an agent that waited long, or was told that it failed, is about to try again.
         sight(paid, settle(unsettled, event.paymentId) ?? likenessOf(event), at);
@@ -112,6 +131,17 @@ export function waitingIds(stream: StreamView): string[] {
     .map(([paymentId]) => paymentId);
 }
 
+/** A quote does not tell the two apart, since the recovered payment's quote was lost with it. */
+function mayRepeatRecovered(stream: StreamView, intent: Intent): boolean {
+  return (stream.state(recentSlice).recovered ?? []).some(
+    (other) =>
+      stream.now < other.until &&
+      sameMoney(other, intent) &&
+      [intent.merchantId, UNKNOWN_PARTY].includes(other.merchantId) &&
+      !(other.hasOrderNumber && intent.reference !== undefined),
+  );
+}
+
 /**
  * One that waits, or whose outcome is unknown, counts however old it is: those are the ones that an agent is most
  * likely to try again.
@@ -123,5 +153,5 @@ export function mayBeDuplicate(stream: StreamView, intent: Intent): boolean {
   if (hasRecentLike(paid, likeness, stream.now) || unsettled.some(isLike)) return true;
   for (const [paymentId, other] of waiting)
     if (paymentId !== intent.paymentId && stream.now < other.expiresAt && isLike(other)) return true;
-  return false;
+  return mayRepeatRecovered(stream, intent);
 }

@@ -99,10 +99,10 @@ export const requestRefund: Decider<RefundRequest, RefundEvent | RetryEvent> = {
     const payment = getPayment(stream, paymentId);
     const earlier = recall(stream, refundId)[0]?.event;
     if (earlier) {
-      // A fingerprint cannot be made again once the user's key is gone, so a retry is then known by its terms alone.
-      const isRetry = isErased(stream)
-        ? hasTerms(earlier, paymentId, amountMinor)
-        : 'fingerprint' in earlier && earlier.fingerprint === fingerprint;
+      // Without the user's key, or for a recovered refund, there is no fingerprint, and a retry is known by its terms alone.
+      const first = 'fingerprint' in earlier ? earlier.fingerprint : undefined;
+      const isRetry =
+        isErased(stream) || first === '' ? hasTerms(earlier, paymentId, amountMinor) : first === fingerprint;
       return isRetry ? [] : keyReused();
     }
 

@@ -1,7 +1,7 @@
 import { type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import type { Money } from '#money';
 import { MINUTE_MS } from '#time';
-import type { LostChargeFound, PaymentAuthorized, PaymentEvent } from './events.js';
+import type { LostChargeFound, PaymentAuthorized, PaymentEvent, PaymentRecovered } from './events.js';
 import { settle, type Unsettled } from './unsettled.js';
 import type { Window } from './windows.js';
 
@@ -67,6 +67,9 @@ export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
       case 'LostChargeFound':
         countLost(spending, event);
         break;
+      case 'PaymentRecovered':
+        countRecovered(spending, event, at);
+        break;
       case 'Executed':
         spending.paidMerchants.add(event.merchantId);
         if (!settle(spending.unsettled, event.paymentId)) {
@@ -118,11 +121,24 @@ function authorize(
 }
 
 /** Nothing says whether the user was asked, so it also uses up the automatic allowance. */
-function countLost(spending: Spending, { amountMinor, currency, day, month }: LostChargeFound): void {
+function countLost(
+  spending: Spending,
+  { amountMinor, currency, day, month }: Pick<LostChargeFound, keyof Money | 'day' | 'month'>,
+): Hold {
   if (day && spending.day.endsAt !== day.endsAt) spending.day = unused(day.endsAt, day);
   if (month && spending.month.endsAt !== month.endsAt) spending.month = unused(month.endsAt, month);
   const ends = { dayEndsAt: day?.endsAt ?? -1, monthEndsAt: month?.endsAt ?? -1 };
-  spend(spending, { amountMinor, currency, automatic: true, ...ends }, 1);
+  const hold = { amountMinor, currency, automatic: true, ...ends };
+  spend(spending, hold, 1);
+  return hold;
+}
+
+/** A window that has ended is left alone, since entering it would forget the one that is open. */
+function countRecovered(spending: Spending, event: PaymentRecovered, at: number): void {
+  const { paymentId, amountMinor, currency, counted } = event;
+  const [day, month] = [event.day, event.month].map((window) => (at < window.endsAt && !counted ? window : undefined));
+  spending.unsettled.push({ paymentId, ...countLost(spending, { amountMinor, currency, day, month }) });
+  if (day) spending.day.authorized++;
 }
 
 function spend(

@@ -4,8 +4,9 @@ import type { Refusal } from '#refusal';
 import { checkOrder, checkShapes, type Eligibility, type References } from '../eligibility.js';
 import { checkNewsSize, type News, type NewsSource } from '../news.js';
 import type { Cancelled, ChargeOrder, ChargeOutcome, Failed, Outcome, Provider, RefundOrder } from '../provider.js';
-import type { BillRequest, BillResult, ProviderRecord, Records } from '../records.js';
+import type { Activity, BillRequest, BillResult, ProviderRecord, RecordQuery, Records } from '../records.js';
 import { orUnavailable, orUnknown } from '../remote.js';
+import { activity } from './activity.js';
 import { connect, LIVE_URL } from './api.js';
 import { downloadBill } from './bills.js';
 import { newsOf } from './news.js';
@@ -69,6 +70,10 @@ export class AlipayProvider implements Provider, NewsSource, Records, Eligibilit
     const record =
       'refundId' in order ? findRefund(sdk, order.charge.paymentId, order.refundId) : findTrade(sdk, order.paymentId);
     return orUnavailable('Alipay', record);
+  }
+
+  async activity(period: Pick<RecordQuery, 'from' | 'to'>): Promise<Activity[] | undefined> {
+    return orUnavailable('Alipay', activity(await this.#alipay(), period));
   }
 
   async downloadBill(request: BillRequest): Promise<BillResult> {

@@ -1,6 +1,7 @@
 import type { AlipaySdk } from 'alipay-sdk';
-import { invalidSignature, OUR_MARK, type News } from '../news.js';
+import { invalidSignature, type News } from '../news.js';
 import { NoAnswer } from '../remote.js';
+import { purchaseIn } from './order-body.js';
 import { findRefund } from './refunds.js';
 import { findTrade } from './trades.js';
 
@@ -11,7 +12,7 @@ export async function newsOf(sdk: AlipaySdk, rawBody: Buffer): Promise<News[]> {
     throw invalidSignature('Alipay');
   }
   const { out_trade_no: paymentId, out_biz_no: refundId } = fields;
-  if (fields.body !== OUR_MARK || paymentId === undefined) return [];
+  if (!purchaseIn(fields.body) || paymentId === undefined) return [];
 
   // A query can lag behind a notification. Refusing it makes Alipay send it again.
   const trade = await findTrade(sdk, paymentId);

@@ -1,12 +1,12 @@
 import type { AlipaySdk } from 'alipay-sdk';
 import { z } from 'zod';
 import { sameMoney, toDecimal } from '#money';
-import { OUR_MARK } from '../news.js';
 import type { Cancelled, ChargeOrder, Outcome } from '../provider.js';
 import type { ProviderRecord } from '../records.js';
 import { NoAnswer } from '../remote.js';
 import { BusinessError, businessError, call, query, SIGNATURE_LIFE_MS, yuan } from './api.js';
 import type { AlipayOptions } from './options.js';
+import { bodyOf } from './order-body.js';
 
 /** No request to pay is signed later than this after the authorization. The SDK signs by the system clock. */
 const PAY_WINDOW_MS = 10 * 60_000;
@@ -85,7 +85,7 @@ export async function pay(sdk: AlipaySdk, order: ChargeOrder, options: AlipayOpt
     total_amount: toDecimal(order),
     // Alipay's reference rules out these three characters.
     subject: order.merchantId.replace(/[/=&]/g, ' '),
-    body: OUR_MARK,
+    body: bodyOf(order),
     product_code: options.productCode ?? 'GENERAL_WITHHOLDING',
     agreement_params: { agreement_no: order.route.method },
     timeout_express: '30m',

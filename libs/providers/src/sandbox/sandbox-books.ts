@@ -10,6 +10,9 @@ export interface ChargeEntry {
   payment_id: string;
   user_key: string;
   merchant_id: string;
+  agent_id: string | null;
+  reference: string | null;
+  quote_id: string | null;
   amount_minor: number;
   currency: string;
   status: ChargeStatus;
@@ -52,6 +55,10 @@ export const sandboxMigrations: Migrations = {
       .addColumn('status', 'text')
       .addColumn('at', db.integer)
       .execute();
+  },
+  async '002-purchases'(db) {
+    for (const column of ['agent_id', 'reference', 'quote_id'])
+      await db.schema.alterTable('sandbox_charges').addColumn(column, 'text').execute();
   },
 };
 

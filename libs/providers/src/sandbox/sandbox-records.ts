@@ -6,7 +6,7 @@ import { toDecimal } from '#money';
 import { DAY_MS, toIso } from '#time';
 import type { ChargeOrder, RefundOrder } from '../provider.js';
 import type { BillRequest, BillResult, ListedRecord, RecordPage, RecordQuery, Records } from '../records.js';
-import type { ChargeStatus } from './sandbox-books.js';
+import type { ChargeEntry, ChargeStatus } from './sandbox-books.js';
 
 const PAGE_ENTRIES = 1_000;
 
@@ -14,7 +14,7 @@ const BILL_HEADER =
   'balance_transaction_id,created_utc,currency,gross,fee,net,reporting_category,source_id,payment_intent_id,' +
   'payment_metadata[paymentId],refund_metadata[refundId]\n';
 
-interface Entry {
+interface Entry extends Partial<Pick<ChargeEntry, 'merchant_id' | 'agent_id' | 'reference' | 'quote_id'>> {
   id: string;
   payment_id: string;
   amount_minor: number;
@@ -24,7 +24,7 @@ interface Entry {
 }
 
 const ENTRIES = {
-  charge: sql`(select payment_id as id, payment_id, amount_minor, currency, status, at from sandbox_charges) as entries`,
+  charge: sql`(select payment_id as id, sandbox_charges.* from sandbox_charges) as entries`,
   refund: sql`(
     select refund_id as id, refund.payment_id, refund.amount_minor, currency, refund.status, refund.at
     from sandbox_refunds as refund cross join sandbox_charges as charge where charge.payment_id = refund.payment_id
@@ -33,7 +33,7 @@ const ENTRIES = {
 
 function recordOf(
   kind: RecordQuery['kind'],
-  { id, payment_id, amount_minor, currency, status, at }: Entry,
+  { id, payment_id, amount_minor, currency, status, at, merchant_id, agent_id, reference, quote_id }: Entry,
 ): ListedRecord {
   const outcomes = {
     succeeded: { status: 'succeeded', providerRef: id },
@@ -50,6 +50,12 @@ function recordOf(
     currency,
     outcome: outcomes[status],
     createdAt: at,
+    purchase: {
+      merchantId: merchant_id,
+      agentId: agent_id ?? undefined,
+      reference: reference ?? undefined,
+      quoteId: quote_id ?? undefined,
+    },
   };
 }
 
@@ -61,7 +67,7 @@ function billLine(record: ListedRecord): string {
 }
 
 /** What the sandbox's books say, as a real provider's API and statement would show it. */
-export class SandboxRecords implements Required<Records> {
+export class SandboxRecords implements Records {
   constructor(private readonly db: Database) {}
 
   async lookUp(order: ChargeOrder | RefundOrder): Promise<ListedRecord | undefined> {

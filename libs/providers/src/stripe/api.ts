@@ -1,5 +1,6 @@
 import type Stripe from 'stripe';
 import { OUR_MARK } from '../news.js';
+import type { Purchase } from '../provider.js';
 import { DEFAULT_TIMEOUT_MS, NoAnswer, noAnswerFor } from '../remote.js';
 import type { StripeOptions } from './options.js';
 
@@ -66,8 +67,12 @@ interface OurIds {
   readonly refundId?: string;
 }
 
-export function marked(ids: OurIds): Stripe.MetadataParam {
-  return { ...ids, ledger: OUR_MARK };
+export function marked(fields: OurIds & Purchase): Stripe.MetadataParam {
+  return { ...fields, ledger: OUR_MARK };
+}
+
+export function purchaseOf({ merchantId, agentId, reference, quoteId }: Purchase): Purchase {
+  return { merchantId, agentId, reference, quoteId };
 }
 
 export function ourIds(object: { metadata: Stripe.Metadata | null } | string | null): OurIds {

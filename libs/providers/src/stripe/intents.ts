@@ -1,6 +1,7 @@
 import type Stripe from 'stripe';
-import type { Cancelled, ChargeOrder, ChargeOutcome, Failed, Outcome, Prepared } from '../provider.js';
-import { answer, marked, ourIds, PAGE_SIZE, scan, ServerFault, TurnedDown, turnedDown } from './api.js';
+import type { Cancelled, ChargeOrder, ChargeOutcome, Failed, Outcome, Prepared, Purchase } from '../provider.js';
+import { NoAnswer } from '../remote.js';
+import { answer, marked, ourIds, PAGE_SIZE, purchaseOf, scan, ServerFault, TurnedDown, turnedDown } from './api.js';
 import { toUnits } from './units.js';
 
 type Intent = Stripe.PaymentIntent;
@@ -51,12 +52,19 @@ export async function prepare(stripe: Stripe, order: ChargeOrder, attempt = 1): 
     currency: order.currency.toLowerCase(),
     customer: route.customer,
     payment_method: route.method,
-    metadata: marked({ paymentId }),
     ...(route.destination ? { transfer_data: { destination: route.destination } } : {}),
   };
   const idempotencyKey = attempt === 1 ? paymentId : `${paymentId}:${attempt}`;
+  const create = (purchase: Purchase): Promise<Intent> =>
+    answer(
+      stripe.paymentIntents.create({ ...params, metadata: marked({ paymentId, ...purchase }) }, { idempotencyKey }),
+    );
   try {
-    const { id } = await answer(stripe.paymentIntents.create(params, { idempotencyKey }));
+    const { id } = await create(purchaseOf(order)).catch((error: unknown) => {
+      // Release 0.1.0 sent no purchase, and Stripe holds a key to the parameters of its first use.
+      if (error instanceof NoAnswer && error.code === 'order_mismatch') return create({});
+      throw error;
+    });
     return { status: 'prepared', providerRef: id };
   } catch (error) {
     if (error instanceof ServerFault && attempt < MAX_CREATE_KEYS) return prepare(stripe, order, attempt + 1);

@@ -1,7 +1,7 @@
 import type Stripe from 'stripe';
 import type { ChargeOrder, RefundOrder } from '../provider.js';
 import type { ListedRecord, ProviderRecord, RecordPage, RecordQuery } from '../records.js';
-import { answer, ifMissing, ourIds, PAGE_SIZE } from './api.js';
+import { answer, ifMissing, ourIds, PAGE_SIZE, purchaseOf } from './api.js';
 import { intentOf, intentOutcome } from './intents.js';
 import { refundOf, refundOutcome } from './refunds.js';
 import { fromUnits } from './units.js';
@@ -32,6 +32,7 @@ function chargeRecords(charge: Stripe.Charge): ListedRecord[] {
   if (charge.status === 'failed' || !charge.captured) return [];
   const providerRef = typeof charge.payment_intent === 'string' ? charge.payment_intent : charge.id;
   const paid = charge.status === 'succeeded';
+  const destination = charge.transfer_data?.destination;
   return [
     {
       kind: 'charge',
@@ -40,6 +41,8 @@ function chargeRecords(charge: Stripe.Charge): ListedRecord[] {
       ...fromUnits({ amount: paid ? charge.amount_captured : charge.amount, currency: charge.currency }),
       outcome: paid ? { status: 'succeeded', providerRef } : { status: 'unknown', code: 'processing', providerRef },
       ...placeOf(charge),
+      purchase: purchaseOf(charge.metadata),
+      destination: typeof destination === 'string' ? destination : destination?.id,
     },
   ];
 }

@@ -129,7 +129,9 @@ function describe(
   const first = find(historyOf(follows), follows, 'IntentRecorded');
   if (!first) return undefined;
   const { amountMinor = intent.event.amountMinor, currency = intent.event.currency } = facts;
-  const sandbox = find(historyOf(paymentId), paymentId, 'PaymentAuthorized')?.event.sandbox;
+  const history = historyOf(paymentId);
+  const sandbox = (find(history, paymentId, 'PaymentAuthorized') ?? find(history, paymentId, 'PaymentRecovered'))?.event
+    .sandbox;
   const [{ taskId }, { traceId }] = [first.event, intent.context];
   return { agentId, merchantId, reference, taskId, traceId, amountMinor, currency, sandbox };
 }

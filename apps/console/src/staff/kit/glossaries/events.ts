@@ -90,6 +90,7 @@ export const EVENTS: Glossary = {
   LabelReviewed: ['A label was reviewed', '标签已审核'],
   LegalHoldPlaced: ['A legal hold was placed', '已设置法律保全'],
   LegalHoldReleased: ['A legal hold was released', '法律保全已解除'],
+  PaymentRecovered: ["A lost payment was recovered from the provider's records", '根据支付机构的记录找回了丢失的付款'],
   LostChargeFound: ['A charge lost in a restore was found', '发现恢复备份时丢失的扣款'],
   MandateDeclined: ['A mandate was declined', '代扣授权被拒绝'],
   MerchantChosen: ['The user added or blocked a merchant', '用户已添加或屏蔽商户'],

@@ -51,6 +51,7 @@ export const REASONS: Glossary = {
   possible_duplicate: ['Possible duplicate', '疑似重复付款'],
   declined_before: ['The user declined it before', '用户此前已拒绝'],
   first_payment_to_merchant: ['First payment to this merchant', '首次向该商户付款'],
+  recovered_after_restore: ["Recovered from the provider's records", '根据支付机构的记录找回'],
   first_payment_after_restore: ['First payment since a restore', '恢复备份后的首笔付款'],
   above_auto_limit: ['Above the automatic limit', '超过自动支付限额'],
   auto_daily_limit_reached: ["The day's automatic limit is used up", '当日自动支付额度已用完'],

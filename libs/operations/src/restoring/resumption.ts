@@ -1,0 +1,161 @@
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import { Operations, type Restore, Users } from '#directory';
+import { Ledger, type Origin, userKeyOfId } from '#ledger';
+import type { Money } from '#money';
+import { findPayment, PAYMENT_ID, recoverPayment, recoverRefund, streamOf } from '#payments';
+import { type Activity, EXTERNAL_PROVIDER, EXTERNAL_ROUTE } from '#providers';
+import { Refusal } from '#refusal';
+import { Clock } from '#time';
+import { CLOCK_MARGIN_MS, unexplained } from './differences.js';
+import { type Account, type AccountActivity, ProviderActivity, type RecordFiles } from './provider-activity.js';
+
+const LOOKUPS_AT_ONCE = 100;
+/** A provider's record does not say how the user paid, and a refund does not need to know. */
+const UNKNOWN_METHOD = 'unknown';
+
+/** Money that a provider has moved for us, and that the log does not count as moved or under way. */
+export interface Difference extends Money {
+  readonly provider: string;
+  readonly kind: Activity['kind'];
+  readonly paymentId: string;
+  readonly refundId?: string;
+  readonly providerRef: string;
+  readonly merchantId?: string;
+  readonly reference?: string;
+  readonly at: number;
+  /** Null for a user who was created after the backup. */
+  readonly userId: string | null;
+  /** The status in the log, or `absent`. */
+  readonly inLog: string;
+}
+
+export interface Comparison extends Restore {
+  readonly differences: readonly Difference[];
+  /** The providers whose records could not be read, and were not given as a file. */
+  readonly uncompared: readonly string[];
+}
+
+export interface ResumeOptions {
+  /** The number of differences that the operator saw, so that none is accepted unseen. */
+  readonly accept?: number;
+  readonly records?: RecordFiles;
+  /** The uncompared providers that the operator chooses to go on without. */
+  readonly withoutRecords?: readonly string[];
+}
+
+interface Found {
+  readonly account: Account;
+  readonly paymentId: string;
+  readonly record: Activity;
+  readonly inLog: string;
+}
+
+/** The way back to work after a pause, a restore or a failover that lost commits. */
+@Injectable()
+export class Resumption {
+  constructor(
+    private readonly operations: Operations,
+    private readonly activity: ProviderActivity,
+    private readonly users: Users,
+    private readonly ledger: Ledger,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Undefined unless a restore is waiting to be checked. */
+  async compare(records: RecordFiles = {}): Promise<Comparison | undefined> {
+    const restore = this.operations.lastKnown.unchecked;
+    if (!restore) return undefined;
+    const { found, uncompared } = await this.search(restore, records);
+    const differences = found.map(({ account, paymentId, record, inLog }) => {
+      const { kind, refundId, providerRef, amountMinor, currency, createdAt: at, purchase } = record;
+      const order = { merchantId: purchase?.merchantId, reference: purchase?.reference };
+      const about = { provider: account.name, kind, paymentId, refundId, providerRef, amountMinor, currency };
+      return { userKey: userKeyOfId(paymentId) ?? '', ...about, ...order, at, inLog };
+    });
+    return { ...restore, differences: await this.users.named(differences), uncompared };
+  }
+
+  async resume({ accept, records = {}, withoutRecords = [] }: ResumeOptions, origin: Origin): Promise<void> {
+    const restore = this.operations.lastKnown.unchecked;
+    if (!restore) return this.operations.resume(undefined, origin);
+    const { found, uncompared } = await this.search(restore, records);
+    const unread = uncompared.find((name) => !withoutRecords.includes(name));
+    if (unread !== undefined) throw recordsUnread(unread);
+    if (accept !== found.length) {
+      throw new Refusal(
+        'conflict',
+        'restore_unchecked',
+        `The log has lost commits, and differs from its providers in ${found.length} places. ` +
+          `Go through \`countersign compare\`, then give --accept ${found.length}.`,
+      );
+    }
+    // Charges first, since two lists of one provider need not agree on the time.
+    for (const kind of ['charge', 'refund'])
+      for (const each of found) if (each.record.kind === kind) await this.recover(each, origin);
+    await this.operations.resume({ restoredAt: restore.restoredAt, differences: found.length, uncompared }, origin);
+  }
+
+  /** Oldest first. */
+  private async search({ backupAt }: Restore, files: RecordFiles): Promise<{ found: Found[]; uncompared: string[] }> {
+    const period = { from: backupAt - CLOCK_MARGIN_MS, to: this.clock.now() + CLOCK_MARGIN_MS };
+    const [found, uncompared]: [Found[][], string[]] = [[], []];
+    for await (const { account, records } of this.activity.during(period, files)) {
+      if (!records) {
+        uncompared.push(account.name);
+        continue;
+      }
+      const lacking = await pLimit(LOOKUPS_AT_ONCE).map(await byPayment(records), ([paymentId, own]) =>
+        this.lacking(account, paymentId, own, period.from),
+      );
+      found.push(lacking.flat());
+    }
+    return { found: found.flat().sort((a, b) => a.record.createdAt - b.record.createdAt), uncompared };
+  }
+
+  private async lacking(account: Account, paymentId: string, records: Activity[], from: number): Promise<Found[]> {
+    const payment = await this.ledger.read(streamOf(paymentId), (stream) => findPayment(stream, paymentId));
+    return unexplained(payment, records, account.name, from).map((each) => ({ account, paymentId, ...each }));
+  }
+
+  private async recover({ account, paymentId, record }: Found, origin: Origin): Promise<void> {
+    const { kind, refundId, providerRef, amountMinor, currency, outcome, purchase = {}, destination } = record;
+    if (outcome.status === 'failed' || outcome.status === 'cancelled') return;
+    const command = { stream: streamOf(paymentId), origin };
+    const moved = { paymentId, providerRef, amountMinor, currency, outcome };
+    if (kind === 'refund') {
+      const [recoveredBy = { role: 'operator', id: '' }] = origin.actor;
+      return this.ledger.transact({ ...command, decider: recoverRefund, input: { ...moved, refundId, recoveredBy } });
+    }
+    const route =
+      account.name === EXTERNAL_PROVIDER
+        ? EXTERNAL_ROUTE
+        : { provider: account.name, account: account.account, method: UNKNOWN_METHOD, destination };
+    const chargedAt = Math.min(record.createdAt, this.operations.lastKnown.voidBefore ?? Infinity);
+    const input = { ...moved, purchase, route, sandbox: account.sandbox, chargedAt };
+    return this.ledger.transact({ ...command, decider: recoverPayment, input });
+  }
+}
+
+/** Leaves out what moved no money, the host's other sales, and a record that comes twice. */
+async function byPayment(records: NonNullable<AccountActivity['records']>): Promise<Map<string, Activity[]>> {
+  const payments = new Map<string, Activity[]>();
+  for await (const record of records) {
+    const { paymentId = '', outcome, kind, providerRef } = record;
+    if (userKeyOfId(paymentId, PAYMENT_ID.prefix) === undefined) continue;
+    if (outcome.status === 'failed' || outcome.status === 'cancelled') continue;
+    const others = payments.get(paymentId)?.filter((other) => other.kind !== kind || other.providerRef !== providerRef);
+    payments.set(paymentId, [...(others ?? []), record]);
+  }
+  return payments;
+}
+
+function recordsUnread(provider: string): Refusal {
+  const whose = provider === EXTERNAL_PROVIDER ? "The host's checkout" : `The provider ${provider}`;
+  return new Refusal(
+    'conflict',
+    'records_unread',
+    `${whose} has not been compared, so an order that it charged could be paid again. Give its records as ` +
+      `--records ${provider}=FILE, or give --without-records ${provider} if it charged nothing in that time.`,
+  );
+}

@@ -1,0 +1,110 @@
+import type { AlipaySdk } from 'alipay-sdk';
+import { z } from 'zod';
+import { DAY_MS, HOUR_MS, toIso } from '#time';
+import type { Activity, RecordQuery } from '../records.js';
+import { NoAnswer } from '../remote.js';
+import { BusinessError, call, read, yuan } from './api.js';
+import { purchaseIn } from './order-body.js';
+
+type Period = Pick<RecordQuery, 'from' | 'to'>;
+
+const PAGE_ROWS = 2_000;
+/** Alipay lists at most 31 days at a time. */
+const MAX_PERIOD_MS = 30 * DAY_MS;
+const BEIJING_OFFSET_MS = 8 * HOUR_MS;
+
+const toBeijing = (at: number): string =>
+  toIso(at + BEIJING_OFFSET_MS)
+    .slice(0, 19)
+    .replace('T', ' ');
+
+const time = z
+  .string()
+  .transform((text) => Date.parse(`${text.replace(' ', 'T')}+08:00`))
+  .pipe(z.number());
+
+const sale = z.object({
+  alipay_order_no: z.string(),
+  merchant_order_no: z.string().nullish(),
+  total_amount: yuan,
+  gmt_create: time,
+  gmt_pay: z.string().nullish(),
+  goods_memo: z.string().nullish(),
+});
+
+const movement = z.object({
+  account_log_id: z.string(),
+  merchant_order_no: z.string().nullish(),
+  trans_amount: z.union([z.string(), z.number()]).transform((amount) => String(amount).replace(/^-/, '')),
+  trans_dt: time,
+  direction: z.string().nullish(),
+  type: z.string().nullish(),
+});
+
+async function* rowsOf<Row>(
+  sdk: AlipaySdk,
+  path: string,
+  row: z.ZodType<Row>,
+  { from, to }: Period,
+): AsyncGenerator<Row> {
+  const page = z.object({ detail_list: z.array(row).nullish() });
+  for (let start = from; start < to; start += MAX_PERIOD_MS) {
+    const period = { start_time: toBeijing(start), end_time: toBeijing(Math.min(to, start + MAX_PERIOD_MS)) };
+    for (let number = 1, isFull = true; isFull; number++) {
+      const query = { ...period, page_no: String(number), page_size: String(PAGE_ROWS) };
+      const rows = read(page, await call(sdk, path, { query })).detail_list ?? [];
+      yield* rows;
+      isFull = rows.length === PAGE_ROWS;
+    }
+  }
+}
+
+async function* charges(sdk: AlipaySdk, period: Period): AsyncGenerator<Activity> {
+  for await (const row of rowsOf(sdk, 'data/bill/sell/query', sale, period)) {
+    if (!row.gmt_pay) continue;
+    const providerRef = row.alipay_order_no;
+    yield {
+      kind: 'charge',
+      providerRef,
+      statementRef: providerRef,
+      paymentId: row.merchant_order_no ?? undefined,
+      amountMinor: row.total_amount,
+      currency: 'CNY',
+      outcome: { status: 'succeeded', providerRef },
+      createdAt: row.gmt_create,
+      purchase: purchaseIn(row.goods_memo),
+    };
+  }
+}
+
+/** From the account's movements, since the list of sales leaves out a trade from before the period that was refunded in it. */
+async function* refunds(sdk: AlipaySdk, period: Period): AsyncGenerator<Activity> {
+  for await (const row of rowsOf(sdk, 'data/bill/accountlog/query', movement, period)) {
+    if (row.direction !== '支出' || !row.type?.includes('退款')) continue;
+    const providerRef = row.account_log_id;
+    yield {
+      kind: 'refund',
+      providerRef,
+      statementRef: providerRef,
+      paymentId: row.merchant_order_no ?? undefined,
+      amountMinor: read(yuan, row.trans_amount),
+      currency: 'CNY',
+      outcome: { status: 'succeeded', providerRef },
+      createdAt: row.trans_dt,
+      isUnnamed: true,
+    };
+  }
+}
+
+/** Undefined when Alipay refuses, as it does an application that has not been given the merchant's bill queries. */
+export async function activity(sdk: AlipaySdk, period: Period): Promise<Activity[] | undefined> {
+  const found: Activity[] = [];
+  try {
+    for (const records of [charges, refunds]) for await (const record of records(sdk, period)) found.push(record);
+    return found;
+  } catch (error) {
+    if (error instanceof BusinessError || (error instanceof NoAnswer && error.code === 'credentials_refused'))
+      return undefined;
+    throw error;
+  }
+}
