@@ -257,7 +257,8 @@ it('is not undone by restoring an older backup', async () => {
 
   const [list, copy] = [join(service.data, 'erasures.list'), beside(service, 'saved.list')];
   const lines = readFileSync(list, 'utf8').trim().split('\n');
-  rmSync(list);
+  const { erasureCopy } = JSON.parse(readFileSync(join(backup, 'manifest.json'), 'utf8')) as { erasureCopy: string };
+  for (const file of [list, erasureCopy]) rmSync(file);
   const restored = new Service(beside(service, 'restored'), service.keys);
   expect(await restored.cli('restore', backup)).toMatchObject(refused('--without-erasures'));
   writeFileSync(copy, `\ufeff${lines.join('\r\n')}`);

@@ -19,7 +19,7 @@ import {
 import { Refusal } from '#refusal';
 import { masterKeyId } from '#vault';
 import { requireArchiveStore } from './archive-store.js';
-import { type ErasureListChoice, erasureListFile, erasureListToApply } from './erasure.js';
+import { type ErasureListChoice, erasureListFile, erasureListsToApply, keepErasureCopy } from './erasure.js';
 import { noteSuccessor, requireNewest } from './erasure-successors.js';
 import { heldMasterKeys, loadMasterKeys, masterKeyFile } from './master-key.js';
 import { withServices } from './process.js';
@@ -49,10 +49,14 @@ export interface BackupOptions {
   readonly includeKey?: boolean;
 }
 
+const isWithin = (folder: string, path: string): boolean => (resolve(path) + sep).startsWith(resolve(folder) + sep);
+
+/** A list in the data folder is lost with it. One that ERASURE_LIST has put elsewhere needs no copy. */
+const needsErasureCopy = (settings: Settings): boolean => isWithin(settings.values.DATA_DIR, erasureListFile(settings));
+
 /** Where the backup's master keys go. Nowhere if they come from the environment, and so outlive the data folder. */
 function keyCopyOf({ values }: Settings, { out, keyFile, includeKey }: BackupOptions): string | undefined {
   if (includeKey) return join(out, INCLUDED_KEY);
-  const isWithin = (folder: string, path: string): boolean => (resolve(path) + sep).startsWith(resolve(folder) + sep);
   if (keyFile !== undefined && [out, values.DATA_DIR].some((folder) => isWithin(folder, keyFile)))
     throw new Refusal('invalid', 'key_file_misplaced', '--key-file must be outside the backup and the data folder.');
   if (keyFile !== undefined || values.MASTER_KEY !== undefined) return keyFile;
@@ -71,8 +75,13 @@ export async function backUp(settings: Settings, options: BackupOptions): Promis
   const heldBefore = heldMasterKeys(settings);
   const masterKeys = loadMasterKeys(settings);
   claimEmptyFolder(options.out);
-  const [files, archive, list] = [embeddedFiles(settings), requireArchiveStore(settings), erasureListFile(settings)];
-  const manifest = await writeBackup(files, archive, options.out, masterKeys, list, (ids) => {
+  const [files, archive] = [embeddedFiles(settings), requireArchiveStore(settings)];
+  const erasureCopy = await withServices(settings, async (services) => {
+    await services.get(Shredder).completeList();
+    return needsErasureCopy(settings) ? keepErasureCopy(services, options.out) : undefined;
+  });
+  const erasures = { erasureList: erasureListFile(settings), erasureCopy };
+  return writeBackup(files, archive, options.out, masterKeys, erasures, (ids) => {
     if (keyCopy === undefined) return;
     const needed = [...heldBefore, ...heldMasterKeys(settings)].filter((key) => ids.includes(masterKeyId(key)));
     // Keys are only ever added, since older backups need the ones from before a rotation.
@@ -81,8 +90,6 @@ export async function backUp(settings: Settings, options: BackupOptions): Promis
     mkdirSync(dirname(keyCopy), { recursive: true, mode: 0o700 });
     writeKeyFile(keyCopy, [...new Set([...kept, ...needed])], 'replace');
   });
-  await withServices(settings, (services) => services.get(Shredder).completeList());
-  return manifest;
 }
 
 export interface RestoreOptions extends ErasureListChoice {
@@ -92,7 +99,10 @@ export interface RestoreOptions extends ErasureListChoice {
   readonly sandbox?: string;
 }
 
-export interface Restored extends Manifest, Reapplied {}
+export interface Restored extends Manifest, Reapplied {
+  /** The erasure lists that it went by. */
+  readonly applied: readonly string[];
+}
 
 /** The master keys that the backup needs and the environment does not give. */
 function keysToInstall({ values }: Settings, { from, keyFile }: RestoreOptions, manifest: Manifest): string[] {
@@ -110,13 +120,26 @@ function keysToInstall({ values }: Settings, { from, keyFile }: RestoreOptions, 
   return MASTER_KEY === undefined ? needed : [];
 }
 
+/** The restored service keeps a copy beside the backup too, so that the same backup can be restored after a second loss. */
+async function continueErasureCopy(
+  settings: Settings,
+  { from }: RestoreOptions,
+  { erasureCopy }: Manifest,
+): Promise<string | undefined> {
+  if (!needsErasureCopy(settings)) return undefined;
+  // A backup is often mounted read-only, which must not stop the restore. The command says when there is no copy.
+  const copy = await withServices(settings, (services) => keepErasureCopy(services, from)).catch(() => undefined);
+  if (copy !== undefined && erasureCopy !== undefined) noteSuccessor(erasureCopy, copy);
+  return copy;
+}
+
 /** Into an empty data folder. The log is moved in last, already paused, so a crash leaves nothing that could serve. */
 export async function restore(settings: Settings, options: RestoreOptions, origin: Origin): Promise<Restored> {
   requireEmbedded(settings);
   const { DATA_DIR } = settings.values;
   const manifest = readManifest(options.from);
   const keys = keysToInstall(settings, options, manifest);
-  const erasureList = erasureListToApply(settings, options, manifest.erasureList);
+  const applied = erasureListsToApply(settings, options, manifest);
   claimEmptyFolder(DATA_DIR);
   const staging = join(DATA_DIR, 'restoring');
   const staged = new Settings({ ...settings.environment, DATA_DIR: staging });
@@ -133,15 +156,14 @@ export async function restore(settings: Settings, options: RestoreOptions, origi
     const { lastCommitAt } = await verifyFiles(files, archive, loadMasterKeys(staged));
     const restored = { backupAt: Date.parse(manifest.takenAt), restoredAt: Math.max(Date.now(), lastCommitAt) };
     const reapplied = await withServices(staged, async (services) => {
-      if (erasureList !== undefined && options.erasures === undefined)
-        await requireNewest(services.get(ErasureList), erasureList);
+      if (options.erasures === undefined) await requireNewest(services.get(ErasureList), applied);
       await services.get(Operations).recordRestore(restored, origin);
-      return services.get(Shredder).reapply(erasureList === undefined ? [] : [erasureList], origin);
+      return services.get(Shredder).reapply(applied, origin);
     });
     const others = readdirSync(staging).filter((name) => name !== EMBEDDED_FILES.log);
     for (const name of [...others, EMBEDDED_FILES.log]) moveDurably(join(staging, name), join(DATA_DIR, name));
     if (manifest.erasureList !== undefined) noteSuccessor(manifest.erasureList, erasureListFile(settings));
-    return { ...manifest, ...reapplied, erasureList };
+    return { ...manifest, ...reapplied, applied, erasureCopy: await continueErasureCopy(settings, options, manifest) };
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }

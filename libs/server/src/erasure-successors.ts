@@ -22,9 +22,10 @@ export function noteSuccessor(list: string, successor: string): void {
 }
 
 /** It refuses rather than apply the successor, which may be only a drill's. */
-export async function requireNewest(reader: ErasureList, list: string): Promise<void> {
-  const listed = await reader.read(list);
-  const successors = new Set(successorsOf(list));
+export async function requireNewest(reader: ErasureList, lists: readonly string[]): Promise<void> {
+  const listed = new Set<string>();
+  for (const list of lists) for (const userKey of (await reader.read(list)).keys()) listed.add(userKey);
+  const successors = new Set(lists.flatMap(successorsOf));
   for (const successor of successors) {
     for (const next of successorsOf(successor)) successors.add(next);
     if (!existsSync(successor)) continue;
@@ -32,7 +33,7 @@ export async function requireNewest(reader: ErasureList, list: string): Promise<
     throw new Refusal(
       'invalid',
       'erasure_list_outdated',
-      `An earlier restore went on with the erasure list ${successor}, which has erasures that ${list} lacks. ` +
+      `An earlier restore went on with the erasure list ${successor}, which has erasures that are not in ${lists.join(' or ')}. ` +
         'Give the one that was in real use as --erasures FILE.',
     );
   }

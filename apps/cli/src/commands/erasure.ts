@@ -46,7 +46,7 @@ async function list(flags: DeploymentFlags): Promise<void> {
 async function apply(file: string, flags: DeploymentFlags): Promise<void> {
   const [{ Shredder }, origin] = await Promise.all([import('#audit'), operator()]);
   print(
-    describeReapplied(await inDeployment(flags, (services) => services.get(Shredder).reapply([file], origin)), file),
+    describeReapplied(await inDeployment(flags, (services) => services.get(Shredder).reapply([file], origin)), [file]),
   );
 }
 
@@ -54,9 +54,9 @@ export function withoutErasuresOption(): Option {
   return new Option('--without-erasures', 'go on although there is no erasure list').conflicts('erasures');
 }
 
-export function describeReapplied({ known, reapplied }: Reapplied, file: string | undefined): string {
+export function describeReapplied({ known, reapplied }: Reapplied, files: readonly string[]): string {
   const count = `Erased ${reapplied} user${reapplied === 1 ? '' : 's'} again, of ${known} known to have been erased`;
-  return file === undefined
+  return files.length === 0
     ? `${count}. No erasure list was read, so users who were erased after the backup may be back: run \`countersign erasure apply FILE\`.`
-    : `${count}, going by ${file}.`;
+    : `${count}, going by ${files.join(' and ')}.`;
 }

@@ -65,11 +65,11 @@ async function pause(flags: DeploymentFlags & ErasureListChoice & { restoredFrom
     }
     await operations.recordRestore({ backupAt, restoredAt: Date.now() }, origin);
     print('Paused, with sessions and standing permissions void.');
-    const [{ Shredder }, { erasureListToApply, Settings }] = await Promise.all([import('#audit'), import('#server')]);
+    const [{ Shredder }, { erasureListsToApply, Settings }] = await Promise.all([import('#audit'), import('#server')]);
     // Only now: a missing list must not leave a restored log free to pay again.
-    const list = erasureListToApply(services.get(Settings), flags);
-    const reapplied = await services.get(Shredder).reapply(list === undefined ? [] : [list], origin);
-    print(describeReapplied(reapplied, list), 'Next, run `countersign compare`.');
+    const lists = erasureListsToApply(services.get(Settings), flags);
+    const reapplied = await services.get(Shredder).reapply(lists, origin);
+    print(describeReapplied(reapplied, lists), 'Next, run `countersign compare`.');
   });
 }
 

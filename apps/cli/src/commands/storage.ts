@@ -42,14 +42,20 @@ export function addStorageCommands(program: Command): void {
 
 async function backup(flags: DeploymentFlags & BackupOptions): Promise<void> {
   const { backUp } = await import('#server');
-  const { commits, users, masterKeyIds, erasureList = '' } = await backUp(await settingsFrom(flags), flags);
+  const {
+    commits,
+    users,
+    masterKeyIds,
+    erasureList = '',
+    erasureCopy,
+  } = await backUp(await settingsFrom(flags), flags);
   const kept = flags.keyFile === undefined ? 'Keep MASTER_KEY' : `Keep ${flags.keyFile} off this machine,`;
   print(
     `Backed up and verified ${commits} commits and ${users} users in ${flags.out}.`,
     flags.includeKey
       ? "It includes the master key: whoever holds it can read users' words."
       : `It cannot be restored without master key ${masterKeyIds.join(' and ')}. ${kept} apart from it.`,
-    `A restore also needs the erasure list as it is by then. Keep ${erasureList} where it would survive this disk.`,
+    `A restore also needs the erasure list as it is by then. The service keeps it up to date in ${erasureCopy ?? erasureList}.`,
   );
 }
 
@@ -60,10 +66,13 @@ async function restoreFrom(from: string, flags: DeploymentFlags & Omit<RestoreOp
   const restored = await restore(settings, { ...flags, from }, await operator());
   print(
     `Restored and verified ${restored.commits} commits, as of ${restored.takenAt}.`,
-    describeReapplied(restored, restored.erasureList),
-    ...(restored.erasureList === list
+    describeReapplied(restored, restored.applied),
+    ...(restored.applied.includes(list)
       ? []
       : [`From now on the list is ${list}. Give it as --erasures when you restore any backup taken before now.`]),
+    restored.erasureCopy === undefined
+      ? 'No copy of it is kept beside this backup.'
+      : `The service keeps a copy of it up to date in ${restored.erasureCopy}.`,
     'The service is paused, and its sessions and standing permissions are void. Next, run `countersign compare`.',
   );
 }

@@ -1,7 +1,8 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { mkdir, open } from 'node:fs/promises';
+import { appendFile, mkdir, open, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
+import { Logger } from '@nestjs/common';
 import { Refusal } from '#refusal';
 import { toIso } from '#time';
 
@@ -17,6 +18,10 @@ export interface Listed {
  * ever added to, and is kept apart from backups, so that it knows of the erasures that they do not.
  */
 export class ErasureList {
+  private readonly logger = new Logger(ErasureList.name);
+  /** The copies that are known to lack nothing but what is being added. */
+  private readonly wholeCopies = new Set<string>();
+
   constructor(
     private readonly deploymentId: string,
     readonly file: string,
@@ -30,14 +35,57 @@ export class ErasureList {
 
   /** Synced before it resolves. It makes the file even with nothing to add, since an empty list says something too. */
   async add(erased: readonly Listed[]): Promise<void> {
-    await this.append(erased).catch((cause: unknown) => {
+    try {
+      await mkdir(dirname(this.file), { recursive: true, mode: 0o700 });
+      await this.append(this.file, erased);
+    } catch (cause) {
       throw new Error(`Could not write the erasure list ${this.file}. ERASURE_LIST can name another place.`, { cause });
-    });
+    }
+    await this.updateCopies(erased);
   }
 
-  private async append(erased: readonly Listed[]): Promise<void> {
-    await mkdir(dirname(this.file), { recursive: true, mode: 0o700 });
-    const file = await open(this.file, 'a+', 0o600);
+  /** From now on, every process of the deployment also writes each erasure to this file, which is on another disk. */
+  async keepCopy(copy: string): Promise<void> {
+    await this.append(copy, []);
+    if (!(await this.copies()).includes(copy))
+      await appendFile(this.copiesFile, `${copy}\n`, { mode: 0o600, flush: true });
+    await this.updateCopies();
+  }
+
+  /** A copy whose folder is gone, as after its backups were deleted, is passed over, and catches up if it returns. */
+  async updateCopies(added: readonly Listed[] = []): Promise<void> {
+    for (const copy of await this.copies()) {
+      const isWhole = this.wholeCopies.delete(copy) && existsSync(copy);
+      if (!existsSync(dirname(copy))) {
+        this.logger.warn(`The folder of ${copy} is gone, so that copy of the erasure list is out of date`);
+        continue;
+      }
+      try {
+        await this.append(copy, isWhole ? added : await this.lackedBy(copy));
+      } catch (cause) {
+        throw new Error(`Could not write ${copy}, which ${this.copiesFile} names as a copy of the erasure list.`, {
+          cause,
+        });
+      }
+      this.wholeCopies.add(copy);
+    }
+  }
+
+  private get copiesFile(): string {
+    return `${this.file}.copies`;
+  }
+
+  private async copies(): Promise<string[]> {
+    return existsSync(this.copiesFile) ? (await readFile(this.copiesFile, 'utf8')).split(/\r?\n/).filter(Boolean) : [];
+  }
+
+  private async lackedBy(copy: string): Promise<Listed[]> {
+    const copied = await this.current(copy);
+    return [...(await this.current()).values()].filter(({ userKey }) => !copied.has(userKey));
+  }
+
+  private async append(path: string, erased: readonly Listed[]): Promise<void> {
+    const file = await open(path, 'a+', 0o600);
     try {
       const { size } = await file.stat();
       // An editor may have saved it without a last newline.
@@ -49,7 +97,7 @@ export class ErasureList {
     } finally {
       await file.close();
     }
-    const folder = await open(dirname(this.file));
+    const folder = await open(dirname(path));
     await folder.sync().finally(() => folder.close());
   }
 
@@ -61,8 +109,8 @@ export class ErasureList {
     await this.add(missing);
   }
 
-  async current(): Promise<Map<string, Listed>> {
-    return existsSync(this.file) ? this.read(this.file) : new Map();
+  async current(file: string = this.file): Promise<Map<string, Listed>> {
+    return existsSync(file) ? this.read(file) : new Map();
   }
 
   /** By pseudonym. One bad line refuses the whole list, because skipping it could bring a user back. */

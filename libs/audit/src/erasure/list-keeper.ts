@@ -20,7 +20,7 @@ export class ErasureListKeeper {
   async run(signal: AbortSignal): Promise<void> {
     const report = (error: unknown): void =>
       this.logger.error(`Could not keep the erasure list ${this.list.file}`, error);
-    if (this.list.isShared) await this.compare().catch(report);
+    if (this.list.isShared) await Promise.all([this.compare(), this.list.updateCopies()]).catch(report);
     else await keepPolling(() => this.compare(), SECOND_MS, signal, report);
   }
 

@@ -28,6 +28,8 @@ const manifestSchema = z.object({
   masterKeyIds: z.array(z.string()),
   /** Where the service was keeping its erasure list. */
   erasureList: z.string().optional(),
+  /** Where it keeps a copy of that list up to date, beside its backups. */
+  erasureCopy: z.string().optional(),
   sha256: z.record(z.enum(STORES), z.string()),
 });
 export type Manifest = z.output<typeof manifestSchema>;
@@ -61,7 +63,7 @@ export async function writeBackup(
   archive: SegmentStore,
   folder: string,
   masterKeys: MasterKeys,
-  erasureList: string | undefined,
+  erasures: Pick<Manifest, 'erasureList' | 'erasureCopy'>,
   keepKeys: (ids: readonly string[]) => void,
 ): Promise<Manifest> {
   const copies = filesIn(folder);
@@ -80,7 +82,7 @@ export async function writeBackup(
       vault: await sha256Of(copies.vault),
       sandbox: await sha256Of(copies.sandbox),
     };
-    const manifest: Manifest = { format: 1, takenAt, commits, users, masterKeyIds, erasureList, sha256 };
+    const manifest: Manifest = { format: 1, takenAt, commits, users, masterKeyIds, ...erasures, sha256 };
     writeWhole(join(folder, MANIFEST), `${JSON.stringify(manifest, undefined, 2)}\n`, 'replace');
     return manifest;
   } catch (error) {
