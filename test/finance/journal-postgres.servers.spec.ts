@@ -10,5 +10,6 @@ afterAll(() => postgres.stop(), 60_000);
 
 journalContract(async () => {
   const url = await postgres.newDatabase();
-  return { EVENT_LOG_URL: url, DATABASE_URL: url };
+  // The contract sets the service's clock, and the database's cannot follow.
+  return { EVENT_LOG_URL: url, DATABASE_URL: url, CLOCK_CHECK: 'off' };
 });

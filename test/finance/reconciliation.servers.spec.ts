@@ -12,7 +12,9 @@ afterAll(() => postgres.stop());
 describe('reconciliation on PostgreSQL', () =>
   plantedBreaks(1_500, async () => {
     const url = await postgres.newDatabase();
-    return { EVENT_LOG_URL: url, DATABASE_URL: url, MASTER_KEY: Buffer.alloc(32, 7).toString('base64') };
+    const MASTER_KEY = Buffer.alloc(32, 7).toString('base64');
+    // The service's clock is set to certain hours, and the database's cannot follow.
+    return { EVENT_LOG_URL: url, DATABASE_URL: url, MASTER_KEY, CLOCK_CHECK: 'off' };
   }));
 
 it('keeps imported rows when an embedded deployment moves to PostgreSQL', async () => {

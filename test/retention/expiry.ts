@@ -24,7 +24,7 @@ async function sweep(
   days: number,
   meanwhile?: () => Promise<unknown>,
 ) {
-  const settings = new Settings({ ...env, ...periods, DATA_DIR: data });
+  const settings = new Settings({ ...env, ...periods, DATA_DIR: data, CLOCK_CHECK: 'off' });
   const stores = await openStores(settings);
   const clock = new Clock();
   clock.now = () => Date.now() + days * DAY_MS;

@@ -55,6 +55,11 @@ export abstract class Database {
   /** Keeps a column's values out of the planner's statistics, where they would outlive their rows. */
   abstract neverSample(table: string, column: string): Promise<void>;
 
+  /** The server's time in milliseconds. Undefined for a database in this process, which has no clock of its own. */
+  time(): Promise<number | undefined> {
+    return Promise.resolve(undefined);
+  }
+
   /** `work` must use only the database it is handed: SQLite has one connection, which the transaction holds. */
   transaction<Result>(work: (db: Database) => Promise<Result>): Promise<Result> {
     return this.kysely.transaction().execute((transaction) => work(this.within(transaction)));

@@ -76,6 +76,11 @@ class PostgresDatabase extends Database {
     await sql`alter table ${sql.table(table)} alter ${sql.ref(column)} set statistics 0`.execute(this.kysely);
   }
 
+  override async time(): Promise<number | undefined> {
+    const query = sql<{ at: number }>`select (extract(epoch from clock_timestamp()) * 1000)::bigint as at`;
+    return (await query.execute(this.kysely)).rows[0]?.at;
+  }
+
   /** Runs on a connection of its own, which may wait longer, and whose end releases the lock. */
   override async migrate(owner: string, migrations: Migrations): Promise<void> {
     const patient = kyselyOver(this.url, 'synced', MIGRATION_TIMEOUT_MS);

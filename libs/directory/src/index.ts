@@ -9,11 +9,18 @@ export * from './domain/profile.js';
 export * from './operations.js';
 export * from './users.js';
 
-import type { Slice } from '#ledger';
+import { clockCorrectionsSlice, type Slice } from '#ledger';
 import { agentsSlice } from './domain/agents.js';
 import { deploymentSlice } from './domain/deployment.js';
 import { merchantsSlice } from './domain/merchants.js';
 import { operationsSlice } from './domain/operations.js';
 import { profileSlice } from './domain/profile.js';
 
-export const directorySlices: Slice[] = [deploymentSlice, merchantsSlice, agentsSlice, profileSlice, operationsSlice];
+export const directorySlices: Slice[] = [
+  clockCorrectionsSlice,
+  deploymentSlice,
+  merchantsSlice,
+  agentsSlice,
+  profileSlice,
+  operationsSlice,
+];

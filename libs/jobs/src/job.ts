@@ -10,6 +10,8 @@ export interface Job {
   /** How often to look for due work. */
   readonly everyMs: number;
   readonly callsProvider: boolean;
+  /** Whether it does what cannot be undone because time has passed. It then waits while the clock may have jumped. */
+  readonly isIrreversible?: boolean;
   /** The ids of all the work that is due, fetched a page at a time. */
   due(now: number): AsyncIterable<string>;
   run(id: string): Promise<JobResult>;
@@ -24,7 +26,7 @@ export interface JobRunner {
 export const CONCURRENCY = 16;
 
 const FIRST_BACKOFF_MS = 1_000;
-const MAX_BACKOFF_MS = 5 * 60_000;
+export const MAX_BACKOFF_MS = 5 * 60_000;
 
 /** How long to leave work alone after it has been tried this many times. */
 export function backoffMs(attempts: number): number {

@@ -1,6 +1,6 @@
 import { Logger } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { backoffMs, CONCURRENCY, type Job, type JobRunner } from './job.js';
+import { backoffMs, CONCURRENCY, type Job, type JobRunner, MAX_BACKOFF_MS } from './job.js';
 import { type Clock, pause } from '#time';
 
 const MAX_BACKING_OFF = 100_000;
@@ -30,7 +30,9 @@ export class TimerRunner implements JobRunner {
   private async sweep(job: Job, running: Map<string, Promise<unknown>>, signal: AbortSignal): Promise<void> {
     for await (const id of job.due(this.clock.now())) {
       if (signal.aborted) return;
-      if (running.has(id) || this.clock.now() < (this.backingOff.get(`${job.name} ${id}`)?.notBefore ?? 0)) continue;
+      const waitMs = (this.backingOff.get(`${job.name} ${id}`)?.notBefore ?? 0) - this.clock.now();
+      // A longer wait was set by a clock that has since been put back.
+      if (running.has(id) || (waitMs > 0 && waitMs <= MAX_BACKOFF_MS)) continue;
       running.set(
         id,
         this.attempt(job, id).then(() => running.delete(id)),

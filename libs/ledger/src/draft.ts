@@ -1,10 +1,12 @@
 import { type Commit, MAX_APPEND_BYTES, nextCommit } from '#event-log';
 import type { Refusal } from '#refusal';
+import { clockCorrected, correctClock } from './domain/clock-corrections.js';
 import type { Decider, Origin, StreamView } from './domain/decider.js';
 import type { DomainEvent } from './domain/slice.js';
 import type { KeyIndex } from './key-index.js';
 import { withInput } from './recorded-commit.js';
 import { NotFetched, type StreamState } from './stream-state.js';
+import { systemOrigin } from './trace.js';
 
 /** A draft ends once it is this long. A character is at most three bytes, which leaves room for its last commit. */
 const MAX_DRAFT_CHARACTERS = MAX_APPEND_BYTES / 6;
@@ -23,6 +25,7 @@ export interface Turn {
   /** Undefined for a read. */
   readonly command: Command<unknown> | undefined;
   readonly answer: Answer<unknown>;
+  readonly urgent: boolean;
 }
 
 /** The decisions on one stream's waiting commands, before they are appended. Deciding changes the state in place. */
@@ -31,6 +34,8 @@ export class Draft {
   readonly events: DomainEvent[] = [];
   /** For each turn that has been taken, in order: its answer, or its error. */
   readonly outcomes: unknown[] = [];
+  /** Set while the clock is out of step. It is the outcome of every command that would record something and is not urgent. */
+  clockFault: Refusal | undefined;
   private characters = 0;
   /** The events of the current turn, once it is decided and only its answer is missing. */
   private decided: readonly DomainEvent[] | undefined;
@@ -64,12 +69,24 @@ export class Draft {
     }
   }
 
-  private take({ command, answer }: Turn): unknown {
+  /** Takes the stream's time back to `now`, in a commit of its own. */
+  correctClock(now: number): void {
+    const input = { from: this.state.recordedAt };
+    const command = { stream: this.state.stream, decider: correctClock, input, origin: systemOrigin('clock') };
+    this.state.now = now;
+    this.record(command, [clockCorrected(this.state, input)]);
+  }
+
+  private take({ command, answer, urgent }: Turn): unknown {
+    const { damage } = this.state;
+    // An urgent read finds out who is asking.
+    if (damage && !(command ? command.decider.worksRegardless?.(command.input) : urgent)) return damage;
     if (!this.decided) {
       const decided = attempt(
         (): readonly DomainEvent[] | Refusal => command?.decider.decide(this.state, command.input) ?? [],
       );
       if (decided instanceof Error || decided instanceof NotFetched) return decided;
+      if (decided.length > 0 && this.clockFault && !urgent) return this.clockFault;
       if (command && decided.length > 0) this.record(command, decided);
       this.decided = decided;
     }
@@ -82,7 +99,7 @@ export class Draft {
     const context = { at: state.now, command: decider.name, actor: origin.actor, traceId: origin.traceId, writer };
     const commit = nextCommit(state.stream, state.head, withInput(context, input), events);
     const span = state.apply(commit, context, events);
-    if (span) this.index.offer(state, span);
+    if (span && !state.damage) this.index.offer(state, span);
     this.commits.push(commit);
     this.events.push(...events);
     this.characters += commit.body.length;

@@ -1,4 +1,5 @@
-import { type EventLog, streamPages } from '#event-log';
+import { continues, type EventLog, streamPages } from '#event-log';
+import { logDamaged } from './damage.js';
 import type { Slice } from './domain/slice.js';
 import type { KeySpan } from './stream-keys.js';
 import { type Snapshot, StreamState } from './stream-state.js';
@@ -7,6 +8,8 @@ export interface Folding {
   /** The first revision of the last commit to fold. */
   readonly through?: number;
   readonly onSpan?: (span: KeySpan) => void;
+  /** Whether a broken chain only sets the state's `damage`, where it would otherwise be thrown. */
+  readonly evenIfDamaged?: boolean;
 }
 
 /**
@@ -16,12 +19,16 @@ export interface Folding {
 export async function catchUp(
   log: EventLog,
   state: StreamState,
-  { through = Infinity, onSpan }: Folding = {},
+  { through = Infinity, onSpan, evenIfDamaged = false }: Folding = {},
 ): Promise<boolean> {
   let anchored = state.nextRevision === 0;
   for await (const page of streamPages(log, state.stream, state.lastRevision, through)) {
     for (const commit of page) {
       if (!anchored && commit.hash !== state.head.hash) return false;
+      if (anchored && !continues(state.head, commit)) {
+        state.damage ??= logDamaged(state.stream, state.nextRevision);
+        if (!evenIfDamaged) throw state.damage;
+      }
       const span = anchored ? state.applyStored(commit) : undefined;
       if (span) onSpan?.(span);
       anchored = true;

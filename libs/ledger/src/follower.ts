@@ -41,7 +41,9 @@ export class Followed<State> {
   /** Refuses when this instance may have missed a change. */
   get current(): Immutable<State> {
     if (!this.isCurrent)
-      throw unavailable('configuration_stale', 'This instance cannot read the current configuration.');
+      throw (
+        this.folded.damage ?? unavailable('configuration_stale', 'This instance cannot read the current configuration.')
+      );
     return this.lastKnown;
   }
 
@@ -68,7 +70,9 @@ export class Followed<State> {
 
   private async read(): Promise<void> {
     const startedAt = this.clock.now();
-    if (!(await catchUp(this.log, this.folded))) this.folded = await fold(this.log, [this.slice], this.slice.streams);
+    // After damage the stream is folded afresh, and the last sound state is kept until that succeeds.
+    if (this.folded.damage || !(await catchUp(this.log, this.folded)))
+      this.folded = await fold(this.log, [this.slice], this.slice.streams);
     this.readAt = startedAt;
   }
 }

@@ -1,3 +1,5 @@
+export * from './checked-clock.js';
+export * from './domain/clock-corrections.js';
 export * from './domain/decider.js';
 export * from './domain/ids.js';
 export * from './domain/slice.js';

@@ -92,7 +92,7 @@ describe('two ledgers', () => {
     expect(await other.total()).toBe(5);
   });
 
-  it('never let time run backwards in a stream', async () => {
+  it('wait out a small difference between clocks', async () => {
     const slow = Object.assign(new Clock(), { now: () => tills.time - 5_000 });
     await (await tills.start()).send('a');
     await (await tills.start({ clock: slow })).send('b');

@@ -3,7 +3,9 @@ import { LRUCache } from 'lru-cache';
 import type { Database } from '#database';
 import type { AppendResult, Commit, EventLog } from '#event-log';
 import { Refusal, unavailable } from '#refusal';
-import { type Clock, pause } from '#time';
+import { HOUR_MS, pause } from '#time';
+import type { CheckedClock } from './checked-clock.js';
+import { isDatedAhead } from './domain/clock-corrections.js';
 import type { DomainEvent } from './domain/slice.js';
 import { type Answer, type Command, Draft, type Turn } from './draft.js';
 import type { KeyIndex } from './key-index.js';
@@ -20,10 +22,10 @@ const MAX_WARM_KEYS = 50_000;
 const MAX_BATCH_COMMANDS = 256;
 const MAX_CONFLICTS = 40;
 const MAX_CONFLICT_PAUSE_MS = 60;
+const MAX_NOTED_DAMAGED = 1_000;
 const RESEND_PAUSES_MS = [20, 200, 1_000];
 
 interface Waiting extends Turn {
-  readonly urgent: boolean;
   readonly resolve: (result: unknown) => void;
   readonly reject: (error: unknown) => void;
 }
@@ -41,13 +43,14 @@ export class Ledger {
       if (reason === 'evict') history.forgetAll();
     },
   });
+  private readonly damaged = new LRUCache<string, true>({ max: MAX_NOTED_DAMAGED, ttl: HOUR_MS });
   private readonly loader: StreamLoader;
 
   constructor(
     private readonly log: EventLog,
     private readonly index: KeyIndex,
-    readModels: Database,
-    private readonly clock: Clock,
+    private readonly readModels: Database,
+    private readonly clock: CheckedClock,
   ) {
     this.loader = new StreamLoader(log, index, readModels, clock);
   }
@@ -60,6 +63,15 @@ export class Ledger {
   /** Answers from the stream's head, never from a read model that may lag. */
   read<Result>(stream: string, answer: Answer<Result>, { urgent = false }: { urgent?: boolean } = {}): Promise<Result> {
     return this.enqueue(stream, undefined, answer, urgent);
+  }
+
+  get indexFaults(): number {
+    return this.loader.indexFaults;
+  }
+
+  /** The streams that the key index could not fold, and those that this process has found damaged in the last hour. */
+  async damagedStreams(): Promise<string[]> {
+    return [...new Set([...(await this.index.unfoldableStreams(this.readModels)), ...this.damaged.keys()])];
   }
 
   /** Told of the events that this process has appended, once they are synced. */
@@ -111,7 +123,9 @@ export class Ledger {
       const draft = new Draft(state, batch, this.writer, this.index);
       const missing = draft.missingKeys();
       if (missing.length > 0) await this.loader.fetch(state, missing);
-      state.now = Math.max(state.now, this.clock.now());
+      // Taking a stream's time back ends its sessions, so it never rests on an old comparison of the clocks.
+      if (this.clock.isInDoubt || isDatedAhead(state.recordedAt, this.clock.now())) await this.clock.recheck();
+      this.date(draft, state);
       for (let key = draft.proceed(); key !== undefined; key = draft.proceed()) await this.loader.fetch(state, [key]);
       if (draft.commits.length === 0 && !justRead) {
         // With no append to check the revision, a replay or a refusal could rest on a stale state.
@@ -120,7 +134,9 @@ export class Ledger {
       }
       if (draft.commits.length === 0 || (await this.append(draft.commits)) !== 'conflict') {
         state.history.trim();
-        if (state.nextRevision === 0) this.cache.delete(stream);
+        if (state.damage) this.damaged.set(stream, true);
+        // A damaged stream is read afresh each time, so that a repair takes effect at once.
+        if (state.nextRevision === 0 || state.damage) this.cache.delete(stream);
         else if (state !== cached) this.cache.set(stream, state);
         this.warm.set(stream, state);
         return draft;
@@ -133,6 +149,14 @@ export class Ledger {
       'stream_contended',
       'Too many instances are writing for this user at once. Nothing was recorded.',
     );
+  }
+
+  /** Sets the time of the draft's decisions. Small differences between clocks are waited out, and large ones corrected. */
+  private date(draft: Draft, state: StreamState): void {
+    const now = this.clock.now();
+    draft.clockFault = this.clock.refusal;
+    if (isDatedAhead(state.recordedAt, now) && !draft.clockFault && !state.damage) draft.correctClock(now);
+    else state.now = Math.max(state.recordedAt, now);
   }
 
   /** After an unknown outcome, only the very same append is safe to send: deciding again could do the thing twice. */

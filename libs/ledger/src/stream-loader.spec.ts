@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { origin, outcome, TILL, Tills, tillSlice } from '../test/tills.js';
+import { sql } from 'kysely';
+import { origin, outcome, take, TILL, Tills, tillSlice } from '../test/tills.js';
 import { SNAPSHOT_EVERY } from './stream-state.js';
 
 const MANY = SNAPSHOT_EVERY;
@@ -40,7 +41,6 @@ describe('recall', () => {
     tills.log.commitsRead = 0;
 
     expect([await send('b'), tills.log.commitsRead]).toEqual(['taken', 0]);
-    expect(await outcome(send('k3'))).toBe('log_unavailable');
   });
 
   it('finds a key since the last snapshot by one read, without the index', async () => {
@@ -118,7 +118,69 @@ describe('recall', () => {
   });
 });
 
+describe('a damaged key index', () => {
+  const run = (statement: string) => sql.raw(statement).execute(tills.db.tables());
+
+  it.each([
+    'delete from key_index',
+    'delete from key_index where revision = 3',
+    'update key_index set revision = 4 where revision = 3',
+    'update key_index set key = key + 1',
+    'update snapshots set key_sums = null',
+  ])('never decides, and is rebuilt, after: %s', async (statement) => {
+    const { send, cool, ledger, index, models, project } = await withHistory();
+    index.onIncomplete = () => models.reset(index);
+    await cool();
+    expect([await send('k3'), ledger.indexFaults]).toEqual(['replayed', 0]);
+    await run(statement);
+
+    expect([await send('k3'), ledger.indexFaults]).toEqual(['replayed', 1]);
+    await project();
+    tills.log.commitsRead = 0;
+    expect([await send('k3'), ledger.indexFaults]).toEqual(['replayed', 1]);
+    expect(tills.log.commitsRead).toBeLessThan(10);
+  });
+
+  it.each(['delete from snapshots', 'delete from checkpoints', 'drop table key_index'])(
+    'gives way to the log after: %s',
+    async (statement) => {
+      const { send, cool } = await withHistory();
+      await cool();
+      await run(statement);
+
+      expect([await send('k3'), await (await tills.start()).send('k4')]).toEqual(['replayed', 'replayed']);
+    },
+  );
+
+  it('is still noticed after the stream has grown, and a sound one is never doubted', async () => {
+    const { send, sendMany, project, cool, ledger } = await withHistory();
+    const grow = async (prefix: string) => {
+      for (let round = 0; round < 8; round++) await sendMany(`${prefix}${round} `, MANY).then(project);
+      await cool();
+    };
+    await grow('a');
+    expect([new Set(await sendMany('k', MANY)), ledger.indexFaults]).toEqual([new Set(['replayed']), 0]);
+
+    await run(`delete from key_index where revision = 3`);
+    await grow('b');
+    await grow('c');
+    expect(await send('k3')).toBe('replayed');
+    expect(ledger.indexFaults).toBeGreaterThan(0);
+  });
+});
+
 describe('snapshots', () => {
+  it('are passed over when any byte has changed', async () => {
+    await withHistory();
+    const snapshots = tills.db.tables<{ snapshots: { state: Buffer } }>();
+    const { state } = await snapshots.selectFrom('snapshots').select('state').executeTakeFirstOrThrow();
+    // The total's value follows its name and a tag.
+    state[state.indexOf('total') + 'total'.length + 2]! += 1;
+    await snapshots.updateTable('snapshots').set({ state }).execute();
+
+    expect(await (await tills.start()).total()).toBe(MANY);
+  });
+
   it('save reading all but the commit they end on and those after it', async () => {
     await (await withHistory()).send('later');
     const { total } = await tills.start();
@@ -133,7 +195,7 @@ describe('snapshots', () => {
     const slice: typeof tillSlice = {
       ...tillSlice,
       version: 2,
-      evolve: (state, { amount }) => void (state.total += 2 * amount),
+      evolve: (state, event) => void (state.total += event.type === 'Taken' ? 2 * event.amount : 0),
     };
     const upgraded = await tills.start({ slice });
     expect([await upgraded.total(), await upgraded.send('k3')]).toEqual([2 * MANY, 'replayed']);
@@ -212,13 +274,18 @@ describe('a broken hash chain', () => {
         ? { ...commit, body: commit.body.replaceAll('"amount":1', '"amount":9') }
         : commit;
   };
-  const broken = { code: 'log_unavailable', cause: { message: `The hash chain of ${TILL} is broken at revision 3` } };
+  const broken = {
+    code: 'log_damaged',
+    details: {},
+    cause: { message: `The hash chain of ${TILL} is broken at revision 3` },
+  };
 
   it('stops that stream, and neither the index nor any other stream', async () => {
     await (await tills.start()).sendMany('k', MANY);
     inflate(3);
-    const { send, project, models } = await tills.start();
+    const { send, project, models, ledger } = await tills.start();
     await project();
+    expect(await ledger.damagedStreams()).toEqual([TILL]);
 
     await expect(send('new')).rejects.toMatchObject(broken);
     expect(await models.status()).toMatchObject([{ position: MANY }]);
@@ -230,5 +297,50 @@ describe('a broken hash chain', () => {
     inflate(3);
 
     await expect((await tills.start()).send('k3')).rejects.toMatchObject(broken);
+  });
+
+  it.each([
+    ['the index', 3],
+    ['the log', 3],
+    ['the log', 0],
+    ['the log', MANY - 1],
+  ])('is noticed when a search of %s needs commit %i, which is gone', async (searched, gone) => {
+    const { send, cool, models, index } = await withHistory();
+    await send('last');
+    await cool();
+    if (searched === 'the log') await models.reset(index);
+    const read = tills.log.read.bind(tills.log);
+    tills.log.read = async (stream, from, limit) =>
+      (await read(stream, from, limit + 1)).filter(({ revision }) => revision !== gone).slice(0, limit);
+
+    expect(await outcome(send(`k${gone}`))).toBe('log_damaged');
+  });
+
+  it('lets through only what stops things, and is forgotten once it is repaired', async () => {
+    await (await tills.start()).sendMany('k', MANY - 1);
+    inflate(3);
+    const { ledger, send, total, project } = await tills.start();
+    const decider = { ...take, urgent: true, worksRegardless: () => true };
+    const stop = ledger.transact({ stream: TILL, decider, input: { key: 'stop', amount: 1 }, origin });
+    const outcomes = [send('a'), send('b', 1, { urgent: true }), total(), stop].map(outcome);
+    expect(await Promise.all(outcomes)).toEqual(['log_damaged', 'log_damaged', 'log_damaged', undefined]);
+    await project();
+
+    tills.log.alter = (commit) => commit;
+    expect([await total(), await send('stop')]).toEqual([MANY, 'replayed']);
+    await (await tills.start()).sendMany('later', MANY);
+    await project();
+    expect(await (await tills.start()).ledger.damagedStreams()).toEqual([]);
+  });
+
+  it('is told apart from a fold that fails', async () => {
+    await (await tills.start()).sendMany('k', MANY);
+    const evolve = () => {
+      throw new Error('A bug');
+    };
+    const { send, project, ledger } = await tills.start({ slice: { ...tillSlice, evolve } });
+    await project();
+
+    expect([await outcome(send('new')), await ledger.damagedStreams()]).toEqual(['log_unreadable', [TILL]]);
   });
 });

@@ -1,4 +1,6 @@
-import { type Commit, continues, EMPTY_HEAD, type Head, headAfter, type StoredCommit } from '#event-log';
+import { type Commit, EMPTY_HEAD, FORMAT_VERSION, type Head, headAfter, type StoredCommit } from '#event-log';
+import type { Refusal } from '#refusal';
+import { logUnreadable } from './damage.js';
 import type { CommitContext, RecordedEvent, StreamView } from './domain/decider.js';
 import type { DomainEvent, Immutable, Slice } from './domain/slice.js';
 import { KeyFilter } from './key-filter.js';
@@ -19,10 +21,6 @@ export function isSnapshotDue({ revision, eventCount }: Commit): boolean {
  */
 export class NotFetched {
   constructor(readonly key: string) {}
-}
-
-export function brokenChain(stream: string, revision: number): Error {
-  return new Error(`The hash chain of ${stream} is broken at revision ${revision}`);
 }
 
 export interface Snapshot {
@@ -51,9 +49,14 @@ export class StreamState implements StreamView {
   readonly slices: readonly Slice[];
   readonly history: RecentHistory;
   head: Head;
+  /** The time of the decisions being made. */
   now: number;
+  /** The time of the last commit. */
+  recordedAt: number;
   /** Whether another process has been seen writing to the stream. */
   contested = false;
+  /** Set when a commit that the state rests on is altered or missing. Such a state serves only to stop things. */
+  damage: Refusal | undefined;
   /** The first revision of the last commit. */
   lastRevision: number;
   /** In the order of `slices`. */
@@ -66,7 +69,7 @@ export class StreamState implements StreamView {
   ) {
     this.slices = slicesOf(slices, stream);
     this.head = snapshot?.head ?? EMPTY_HEAD;
-    this.now = snapshot?.now ?? 0;
+    this.now = this.recordedAt = snapshot?.now ?? 0;
     this.lastRevision = snapshot?.lastRevision ?? 0;
     this.states = this.slices.map((slice) => (snapshot ? snapshot.states.get(slice.name) : slice.initial()));
     const older = snapshot?.keyFilter && new KeyFilter(snapshot.keyFilter.slice());
@@ -100,23 +103,29 @@ export class StreamState implements StreamView {
       for (const key of keysOf(this.slices, event)) this.history.remember(key, recorded, commit.revision);
     }
     this.head = headAfter(commit);
-    this.now = Math.max(this.now, context.at);
+    this.now = this.recordedAt = context.at;
     this.lastRevision = commit.revision;
     return isSnapshotDue(commit) ? this.history.keys.handOver(this.nextRevision) : undefined;
   }
 
+  /** A damaged state passes over a commit that it cannot read. */
   applyStored(stored: StoredCommit): KeySpan | undefined {
-    if (!continues(this.head, stored)) throw brokenChain(this.stream, this.nextRevision);
-    const { context, events } = parseCommit(stored);
-    return this.apply(stored, context, events);
+    try {
+      const { context, events } = parseCommit(stored);
+      return this.apply(stored, context, events);
+    } catch (error) {
+      if (!this.damage || stored.format !== FORMAT_VERSION) throw logUnreadable(this.stream, stored.revision, error);
+      return this.apply(stored, { at: this.recordedAt, command: '', actor: [], traceId: '', writer: '' }, []);
+    }
   }
 
   /** Only for when one is due, since it leaves out the keys listed after that. */
   snapshot(): Snapshot {
+    if (this.damage) throw this.damage;
     return {
       head: this.head,
       lastRevision: this.lastRevision,
-      now: this.now,
+      now: this.recordedAt,
       states: new Map(this.slices.map(({ name }, index) => [name, this.states[index]])),
       keyFilter: this.history.keys.older?.bits,
     };

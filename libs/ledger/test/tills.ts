@@ -5,7 +5,9 @@ import { type AppendResult, type Commit, copyLog, EventLog, SqliteLog, type Stor
 import { Refusal } from '#refusal';
 import { Clock } from '#time';
 import {
+  CheckedClock,
   type Decider,
+  type ForeignEvent,
   KeyIndex,
   Ledger,
   type Projection,
@@ -28,13 +30,13 @@ export interface Taken {
   readonly amount: number;
 }
 
-export const tillSlice: Slice<{ total: number }, Taken> = {
+export const tillSlice: Slice<{ total: number }, Taken | ForeignEvent> = {
   name: 'till',
   version: 1,
   streams: 'till-',
   initial: () => ({ total: 0 }),
-  evolve: (state, { amount }) => void (state.total += amount),
-  keysOf: ({ key }) => [key],
+  evolve: (state, event) => void (state.total += event.type === 'Taken' ? event.amount : 0),
+  keysOf: (event) => (event.type === 'Taken' ? [event.key] : undefined),
 };
 
 export const take: Decider<{ key: string; amount: number; limit?: number }, Taken> = {
@@ -112,7 +114,7 @@ export class Tills {
     const index = new KeyIndex([slice], this.log);
     const models = new ReadModels(this.db, [index, ...projections], this.log);
     await models.migrate();
-    const ledger = new Ledger(this.log, index, this.db, clock);
+    const ledger = new Ledger(this.log, index, this.db, new CheckedClock(clock));
     const runner = new ProjectionRunner(models, this.log, clock);
     const send = (
       key: string,

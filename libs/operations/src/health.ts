@@ -3,10 +3,18 @@ import { LRUCache } from 'lru-cache';
 import { LogCheck, type VerificationStatus } from '#audit';
 import { Operations } from '#directory';
 import { EventLog } from '#event-log';
-import { Configuration, parseCommit, type ProjectionStatus, ReadModels } from '#ledger';
+import {
+  CheckedClock,
+  type ClockHealth,
+  Configuration,
+  Ledger,
+  parseCommit,
+  type ProjectionStatus,
+  ReadModels,
+} from '#ledger';
 import { PaymentSearch } from '#payments';
 import { unavailable } from '#refusal';
-import { Clock, pause, SECOND_MS, toIso } from '#time';
+import { pause, SECOND_MS, toIso } from '#time';
 import { Vault } from '#vault';
 import { OperationsOptions } from './options.js';
 
@@ -47,6 +55,9 @@ export interface HealthReport {
   readonly problems: string[];
   readonly conditions: ReadinessCondition[];
   readonly stores: StoreHealth;
+  readonly clock: ClockHealth;
+  /** How many streams have a commit that is altered, missing or unreadable. */
+  readonly damagedStreams: number | null;
   readonly pausedAt: string | null;
   readonly restoreUnchecked: boolean;
   readonly projections: ProjectionHealth[] | null;
@@ -88,7 +99,8 @@ export class Health {
     private readonly payments: PaymentSearch,
     private readonly logCheck: LogCheck,
     private readonly options: OperationsOptions,
-    private readonly clock: Clock,
+    private readonly clock: CheckedClock,
+    private readonly ledger: Ledger,
   ) {}
 
   /** A paused service is ready: users must still be able to reach it and freeze. */
@@ -104,11 +116,12 @@ export class Health {
   }
 
   async report(): Promise<HealthReport> {
-    const [stores, projections, unknownOutcomes, verification] = await Promise.all([
+    const [stores, projections, unknownOutcomes, verification, damaged] = await Promise.all([
       this.probes.forceFetch('stores'),
       orNull(this.projections()),
       orNull(this.unknownOutcomes()),
       orNull(this.logCheck.status()),
+      orNull(this.ledger.damagedStreams()),
     ]);
     const found = this.problemsWith(stores);
     const problems = messagesOf(found);
@@ -118,6 +131,8 @@ export class Health {
       problems,
       conditions: Object.entries(found).map(([name, problem]) => ({ name, met: !problem })),
       stores,
+      clock: this.clock.health,
+      damagedStreams: damaged?.length ?? null,
       pausedAt: pausedAt === undefined ? null : toIso(pausedAt),
       restoreUnchecked: unchecked !== undefined,
       projections,
@@ -130,6 +145,7 @@ export class Health {
   private problemsWith({ log, vault, readModels }: StoreHealth): Problems {
     return {
       serving: this.draining && 'This instance is shutting down.',
+      clock_in_step: this.clock.fault,
       log_readable: !(log && this.configuration.isCurrent) && 'This instance cannot read the event log.',
       vault_readable: !vault && 'This instance cannot read the vault, or lacks its master key.',
       read_models_readable: !readModels && 'This instance cannot read the read models.',

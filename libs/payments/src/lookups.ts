@@ -3,7 +3,7 @@ import { Directory, profileOf, type RecordHolder, type User, Users } from '#dire
 import { type Caller, ownerOf } from '#identity';
 import { Ledger, type RecordedEvent, type StreamView } from '#ledger';
 import { toIso } from '#time';
-import { currentWindow } from './domain/authorize.js';
+import { currentWindow } from './domain/spending.js';
 import { controlsSlice, type MerchantChoice } from './domain/controls.js';
 import { findEvent, getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from './domain/history.js';
 import { getMandate, mandatesSlice } from './domain/mandates.js';

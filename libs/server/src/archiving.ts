@@ -11,7 +11,7 @@ import {
   TieredLog,
 } from '#event-log';
 import type { Job, JobResult } from '#jobs';
-import { parseCommit } from '#ledger';
+import { isDatedAhead, parseCommit } from '#ledger';
 import { Refusal } from '#refusal';
 import { Clock, DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '#time';
 import { archiveStoreOf, requireArchiveStore } from './archive-store.js';
@@ -107,7 +107,11 @@ export class ArchiveJob implements Job {
 
 function isOldAt(settings: Settings, now: number): IsOld {
   const cutoff = now - settings.parse(archivingEnvironment).ARCHIVE_AFTER_DAYS * DAY_MS;
-  return (commit) => parseCommit(commit).context.at < cutoff;
+  return (commit) => {
+    const { at } = parseCommit(commit).context;
+    // One commit from a clock that ran ahead must not hold up all that follow it.
+    return at < cutoff || isDatedAhead(at, now + DAY_MS);
+  };
 }
 
 /** So that a quiet log gets a segment a day, and not one a minute. */

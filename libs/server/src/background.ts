@@ -1,7 +1,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { ErasureListKeeper } from '#audit';
 import type { Job } from '#jobs';
-import { Configuration, KeyIndex } from '#ledger';
+import { CheckedClock, Configuration, KeyIndex } from '#ledger';
 import { Vault } from '#vault';
 import { Jobs } from './jobs.js';
 import { projectInThread } from './projecting.js';
@@ -19,6 +19,7 @@ export function jobsOf(app: INestApplicationContext): Job[] {
 /** Follows the configuration and does the process's duties, until the signal is aborted. Rejects if one of them dies. */
 export async function runBackground(app: INestApplicationContext, duties: Duties, signal: AbortSignal): Promise<void> {
   await Promise.all([
+    app.get(CheckedClock).run(signal),
     app.get(Configuration).run(signal),
     app.get(Vault).run(signal),
     app.get(ErasureListKeeper).run(signal),

@@ -11,8 +11,8 @@ import {
   TimerRunner,
   visitQueues,
 } from '#jobs';
+import { CheckedClock } from '#ledger';
 import { Refusal } from '#refusal';
-import { Clock } from '#time';
 import { registered } from './registry.js';
 import { Settings } from './settings.js';
 
@@ -20,6 +20,21 @@ const ATTEMPTS = 5;
 const FAILED_REST_MS = 60_000;
 
 const queueEnvironment = z.object({ PROVIDER_JOBS_PER_SECOND: z.coerce.number().int().min(1).default(20) });
+
+/** A job works only while the clock can be trusted, since providers and receivers are told the machine's own time. */
+function heedingClock(job: Job, clock: CheckedClock): Job {
+  const { name, everyMs, callsProvider, isIrreversible = false } = job;
+  const mayWork = (): boolean => !clock.refusal && !(isIrreversible && clock.hasJustJumped);
+  return {
+    name,
+    everyMs,
+    callsProvider,
+    async *due(now) {
+      if (mayWork()) yield* job.due(now);
+    },
+    run: (id) => (mayWork() ? job.run(id) : Promise.resolve('later')),
+  };
+}
 
 /** The deployment's jobs: through BullMQ when it has Redis, and otherwise on timers. */
 @Injectable()
@@ -29,7 +44,7 @@ export class Jobs {
   constructor(
     private readonly settings: Settings,
     private readonly deployment: Deployment,
-    private readonly clock: Clock,
+    private readonly clock: CheckedClock,
     private readonly services: ModuleRef,
   ) {
     this.providerJobsPerSecond = settings.parse(queueEnvironment).PROVIDER_JOBS_PER_SECOND;
@@ -40,7 +55,8 @@ export class Jobs {
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    await (await this.runner()).run(this.all, signal);
+    const jobs = this.all.map((job) => heedingClock(job, this.clock));
+    await (await this.runner()).run(jobs, signal);
   }
 
   async failed(): Promise<FailedJob[]> {

@@ -12,6 +12,7 @@ export async function openReadModels({ log, readModels }: Stores): Promise<{ ind
   const index = new KeyIndex(registered('slices'), log);
   const models = new ReadModels(readModels, [index, ...registered('projections')], log);
   await models.migrate();
+  index.onIncomplete = () => models.reset(index);
   return { index, models };
 }
 

@@ -19,7 +19,7 @@ import { Deployment } from '#directory';
 import { EventLog } from '#event-log';
 import { StatementStore } from '#finance';
 import { Links, Signer, signInEnvironment, SignInOptions } from '#identity';
-import { Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
+import { CheckedClock, Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
 import { ObservedLedger, openSpans, operationsEnvironment, OperationsOptions } from '#operations';
 import { Policies } from '#policy';
 import { Providers, SandboxBooks, SandboxProvider } from '#providers';
@@ -27,6 +27,7 @@ import { LocalModel, modelEnvironment, openModel } from '#screening';
 import { Clock } from '#time';
 import { type MasterKeys, Vault } from '#vault';
 import { Destinations, Outbox, webhooksEnvironment } from '#webhooks';
+import { openClock } from './clock.js';
 import { configuredProviders } from './configured-providers.js';
 import { configuredSources } from './configured-sources.js';
 import { migrateDurableStores } from './durable-schemas.js';
@@ -54,7 +55,8 @@ export class ServerModule implements OnModuleInit {
   ) {}
 
   static async over(stores: Stores, settings: Settings, standIns: StandIns = {}): Promise<DynamicModule> {
-    const { clock = new Clock(), masterKeys = loadMasterKeys(settings) } = standIns;
+    const { masterKeys = loadMasterKeys(settings) } = standIns;
+    const clock = await openClock(stores, settings, standIns.clock ?? new Clock());
     const books = new SandboxBooks(stores.sandbox);
     const providers = standIns.providers ?? configuredProviders(settings, new SandboxProvider(books, clock));
     await migrateDurableStores(stores);
@@ -67,6 +69,7 @@ export class ServerModule implements OnModuleInit {
     const everything: Provider[] = [
       { provide: Settings, useValue: settings },
       { provide: Clock, useValue: clock },
+      { provide: CheckedClock, useValue: clock },
       { provide: EventLog, useValue: stores.log },
       { provide: KeyIndex, useValue: index },
       { provide: ReadModels, useValue: models },

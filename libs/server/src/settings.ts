@@ -39,6 +39,7 @@ const schema = z
     MASTER_KEY: masterKey.optional(),
     MASTER_KEY_OTHER: masterKey.optional(),
     DEFAULT_PROVIDER: z.enum(['sandbox', 'external', 'none']).optional(),
+    CLOCK_CHECK: z.enum(['on', 'off']).default('on'),
     LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   })
   .refine((env) => (env.EVENT_LOG_URL === undefined) === (env.DATABASE_URL === undefined), {

@@ -3,6 +3,11 @@ export class Clock {
   now(): number {
     return Date.now();
   }
+
+  /** Milliseconds on a clock that nobody can set. It may stand still while the machine sleeps. */
+  elapsed(): number {
+    return performance.now();
+  }
 }
 
 /** Waits, but no longer than until the signal is aborted. */

@@ -29,7 +29,10 @@ export class Instance {
     private readonly world: World,
   ) {
     const skewMs = world.network.between(-MAX_SKEW_MS, MAX_SKEW_MS);
-    this.clock = Object.assign(new Clock(), { now: () => world.timeline.now + skewMs });
+    this.clock = Object.assign(new Clock(), {
+      now: () => world.timeline.now + skewMs,
+      elapsed: () => world.timeline.elapsed,
+    });
     this.link = new Link(name, world);
     // Every job listens to it.
     setMaxListeners(0, this.stopping.signal);

@@ -1,6 +1,7 @@
 import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
 import { ApiProperty, ApiTags } from '@nestjs/swagger';
 import type { Caller } from '#identity';
+import type { ClockHealth } from '#ledger';
 import {
   Admission,
   Health,
@@ -39,6 +40,13 @@ class ReadyCondition implements ReadinessCondition {
   @Always('boolean') met!: boolean;
 }
 
+class InstanceClock implements ClockHealth {
+  @Always('boolean') inStep!: boolean;
+  @ApiProperty({ type: 'number', nullable: true, description: "Ahead of the database's. Null when embedded." })
+  offsetSeconds!: number | null;
+  @Always('integer', 'Since the process started.') jumps!: number;
+}
+
 class ProjectionLag implements ProjectionHealth {
   @Always('string') name!: string;
   @Always('boolean') rebuilding!: boolean;
@@ -56,6 +64,8 @@ class ServiceHealth implements HealthReport {
   @Always({ list: 'string' }, 'Why it is not ready.') problems!: string[];
   @Always({ list: ReadyCondition }, 'It is ready when all are met.') conditions!: ReadyCondition[];
   @Always(ReachableStores) stores!: ReachableStores;
+  @Always(InstanceClock) clock!: InstanceClock;
+  @Nullable('integer', 'Those with an altered, missing or unreadable commit.') damagedStreams!: number | null;
   @Nullable('time') pausedAt!: string | null;
   @Always('boolean', 'Restored, and not yet compared with the providers.') restoreUnchecked!: boolean;
   @Nullable({ list: ProjectionLag }, 'Null when it cannot be read.') projections!: ProjectionLag[] | null;

@@ -2,7 +2,7 @@ import { Body, Controller, Get, Put, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#identity';
-import { type CurrencyPolicy, type Limits, PAYMENT_POLICY, type PaymentPolicy } from '#payments';
+import { type CurrencyPolicy, type Limits, LONGEST_WAIT_SECONDS, PAYMENT_POLICY, type PaymentPolicy } from '#payments';
 import { Policies } from '#policy';
 import { By } from '../http/access.js';
 import { currency, integer, limitMinor, listOf, slug } from '../http/kinds.js';
@@ -13,7 +13,7 @@ import { IfMatch } from '../policy/if-match.js';
 
 const count = integer(0, Number.MAX_SAFE_INTEGER);
 const hour = integer(0, 23);
-const seconds = integer(1, 31 * 86_400);
+const seconds = integer(1, LONGEST_WAIT_SECONDS);
 
 export class LimitSet implements Limits {
   @Required(limitMinor, 'The largest payment that goes through alone.') autoMaxMinor!: number;

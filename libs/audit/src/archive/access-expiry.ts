@@ -13,6 +13,7 @@ export class AccessExpiry implements Job {
   readonly name = 'access-expiry';
   readonly everyMs = 6 * HOUR_MS;
   readonly callsProvider = false;
+  readonly isIrreversible = true;
 
   constructor(
     private readonly periods: RetentionPeriods,

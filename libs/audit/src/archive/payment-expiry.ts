@@ -33,6 +33,7 @@ export class PaymentExpiry implements Job {
   readonly name = 'payment-expiry';
   readonly everyMs = DAY_MS;
   readonly callsProvider = false;
+  readonly isIrreversible = true;
 
   constructor(
     private readonly periods: RetentionPeriods,

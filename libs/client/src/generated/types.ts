@@ -293,6 +293,9 @@ export interface Schemas {
     /** The commit's place in the global order, from 0. */ index: number; commitHash: string; leafHash: string; treeSize: number; rootHash: string;
     /** As in RFC 9162, in hexadecimal. */ proof: string[];
     /** When the latest has this tree size. */ checkpoint?: Schemas["LogCheckpoint"]; };
+  InstanceClock: { inStep: boolean;
+    /** Ahead of the database's. Null when embedded. */ offsetSeconds: number | null;
+    /** Since the process started. */ jumps: number; };
   IssuedApiKey: { id: string; role: "admin" | "app" | "orchestrator" | "finance" | "auditor" | "reviewer"; name: string;
     /** Shown only this once. */ key: string; };
   ItemReview: {
@@ -626,7 +629,8 @@ export interface Schemas {
     /** How long the old secret signs too. A day by default; 0 for one that has leaked. */ overlapSeconds?: number; };
   ServiceHealth: { ready: boolean;
     /** Why it is not ready. */ problems: string[];
-    /** It is ready when all are met. */ conditions: Schemas["ReadyCondition"][]; stores: Schemas["ReachableStores"]; pausedAt: string | null;
+    /** It is ready when all are met. */ conditions: Schemas["ReadyCondition"][]; stores: Schemas["ReachableStores"]; clock: Schemas["InstanceClock"];
+    /** Those with an altered, missing or unreadable commit. */ damagedStreams: number | null; pausedAt: string | null;
     /** Restored, and not yet compared with the providers. */ restoreUnchecked: boolean;
     /** Null when it cannot be read. */ projections: Schemas["ProjectionLag"][] | null;
     /** Null when it cannot be read. */ unknownOutcomes: Schemas["UnknownPayments"] | null;

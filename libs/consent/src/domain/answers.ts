@@ -165,6 +165,7 @@ export const declineRequest: Decider<Named, ConsentEvent> = {
 export const revokeGrant: Decider<{ grantId: string; as: Approver }, ConsentEvent> = {
   name: 'RevokeGrant',
   urgent: true,
+  worksRegardless: () => true,
   prefetch: ({ grantId }) => [requestIdOf(grantId)],
   decide(stream, { grantId, as }) {
     const requestId = requestIdOf(grantId);

@@ -1,4 +1,4 @@
-import { type Slice, USER_STREAMS } from '#ledger';
+import { type ClockCorrected, type Slice, USER_STREAMS } from '#ledger';
 import { DAY_MS, SECOND_MS } from '#time';
 import type { ConsentEvent, ConsentRequest, DataAccessed, Grant, Terms, Want } from './events.js';
 import { formKey } from './forms.js';
@@ -35,7 +35,8 @@ export interface ConsentState {
 }
 
 /** What payments and tasks write to the same stream. */
-type Neighbour = { readonly type: 'UserFrozen' } | { readonly type: 'TaskEnded'; readonly taskId: string };
+type Neighbour =
+  ClockCorrected | { readonly type: 'UserFrozen' } | { readonly type: 'TaskEnded'; readonly taskId: string };
 
 export function wantKey({ field, operation, form }: Want): string {
   return `${field} ${operation} ${formKey(form)}`;
@@ -88,6 +89,9 @@ export const consentSlice: Slice<ConsentState, ConsentEvent | Neighbour> = {
         state.requests.clear();
         state.grants.clear();
         return;
+      case 'ClockCorrected':
+        goBack(state, at);
+        break;
       case 'AccessRecordsExpired':
         state.expiredBefore = event.before;
         return;
@@ -145,6 +149,17 @@ function endTask({ requests, grants }: ConsentState, endedId: string): void {
   const ends = ({ taskId, ancestors }: ConsentRequest): boolean => taskId === endedId || ancestors.includes(endedId);
   for (const request of requests.values()) if (ends(request)) requests.delete(request.requestId);
   for (const grant of grants.values()) if (!grant.standing && ends(grant)) grants.delete(grant.grantId);
+}
+
+/** What was asked or granted while the clock ran ahead ends, since it would otherwise last that much longer. */
+function goBack(state: ConsentState, at: number): void {
+  const { requests, grants } = state;
+  for (const { requestId, raisedAt } of requests.values()) if (raisedAt > at) requests.delete(requestId);
+  for (const grant of grants.values()) {
+    if (grant.grantedAt > at) grants.delete(grant.grantId);
+    else grant.firstUsedAt &&= Math.min(grant.firstUsedAt, at);
+  }
+  state.questions = state.questions.map((question) => ({ ...question, askedAt: Math.min(question.askedAt, at) }));
 }
 
 function forgetLapsed(state: ConsentState, at: number): void {

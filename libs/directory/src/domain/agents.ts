@@ -67,6 +67,7 @@ export const saveAgent: Decider<AgentDetails, AgentEvent> = {
 export const switchAgent: Decider<{ agentId: string; enabled: boolean }, AgentEvent> = {
   name: 'SwitchAgent',
   urgent: true,
+  worksRegardless: ({ enabled }) => !enabled,
   decide(stream, { agentId, enabled }) {
     const agent = stream.state(agentsSlice).get(agentId);
     if (!agent) return notFound('agent');

@@ -66,6 +66,7 @@ export function isVoid(grantedAt: number, { voidBefore }: OperatingFacts): boole
 export const pauseService: Decider<object, OperationsEvent> = {
   name: 'PauseService',
   urgent: true,
+  worksRegardless: () => true,
   decide: (stream) => (stream.state(operationsSlice).pausedAt === undefined ? [{ type: 'ServicePaused' }] : []),
 };
 

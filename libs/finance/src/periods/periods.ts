@@ -146,6 +146,7 @@ export class PeriodCloseJob implements Job {
   readonly name = 'period-close';
   readonly everyMs = MINUTE_MS;
   readonly callsProvider = false;
+  readonly isIrreversible = true;
 
   constructor(private readonly periods: Periods) {}
 

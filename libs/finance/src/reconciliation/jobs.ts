@@ -70,6 +70,8 @@ export class DailyReconciliationJob implements Job {
   readonly name = 'daily-reconciliation';
   readonly everyMs = MINUTE_MS;
   readonly callsProvider = false;
+  /** A day is reconciled unasked only once. */
+  readonly isIrreversible = true;
 
   constructor(
     private readonly models: ReadModels,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Kysely, UpdateObject } from 'kysely';
+import { MAX_SKEW_MS } from '#ledger';
 import type { Clock } from '#time';
 import type { ProgressRow, StatementStore, StatementTables } from '../statements/store.js';
 
@@ -19,15 +20,16 @@ export class Lease {
     this.tables = store.db.tables<StatementTables>();
   }
 
-  /** Undefined while another attempt holds it. */
+  /** Undefined while another attempt holds it. A lease from a clock that ran ahead does not count. */
   async take(): Promise<ProgressRow | undefined> {
     const unheld = { run_id: this.runId, owner: '', lease_until: 0, failures: 0, checkpoint: null };
     await this.store.db.insertMany('reconciliation_progress', [unheld], { key: ['run_id'] });
+    const now = this.clock.now();
     return this.tables
       .updateTable('reconciliation_progress')
-      .set({ owner: this.owner, lease_until: this.clock.now() + LEASE_MS })
+      .set({ owner: this.owner, lease_until: now + LEASE_MS })
       .where('run_id', '=', this.runId)
-      .where('lease_until', '<=', this.clock.now())
+      .where((eb) => eb.or([eb('lease_until', '<=', now), eb('lease_until', '>', now + LEASE_MS + MAX_SKEW_MS)]))
       .returningAll()
       .executeTakeFirst();
   }

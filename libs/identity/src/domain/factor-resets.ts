@@ -1,11 +1,14 @@
 import type { Decider, StreamView } from '#ledger';
 import { Refusal } from '#refusal';
-import { DAY_MS } from '#time';
-import { enrolledFactors, type Factor, type FactorEvent, notEnrolled, pendingReset } from './factors.js';
+import {
+  COOLING_OFF_MS,
+  enrolledFactors,
+  type Factor,
+  type FactorEvent,
+  notEnrolled,
+  pendingReset,
+} from './factors.js';
 import { type SessionEvent, sessionsClosed } from './sessions.js';
-
-/** Time for the real user to see the notice, should someone else have talked the host into the reset. */
-const COOLING_OFF_MS = DAY_MS;
 
 /** The lost device may be in other hands, so its factor and its session stop working now and not tomorrow. */
 export const requestReset: Decider<{ resetId: string }, FactorEvent | SessionEvent> = {

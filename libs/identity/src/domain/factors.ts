@@ -1,4 +1,4 @@
-import { type Decider, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { type ClockCorrected, type Decider, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { notFound, Refusal } from '#refusal';
 import { DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '#time';
 
@@ -10,6 +10,9 @@ const ATTEMPTS_BEFORE_LOCKOUT = 5;
 const FIRST_LOCKOUT_MS = 15 * MINUTE_MS;
 const LONGEST_LOCKOUT_MS = DAY_MS;
 const MAX_PASSKEYS = 10;
+const TOTP_STEP_MS = 30 * SECOND_MS;
+/** Time for the real user to see the notice, should someone else have talked the host into a reset. */
+export const COOLING_OFF_MS = DAY_MS;
 
 /** Also the verdict that a command records: this factor was presented, and was right. */
 export interface Factor {
@@ -93,7 +96,7 @@ function slotOf({ type, factorId }: Factor): string {
   return type === 'passkey' ? factorId : type;
 }
 
-export const factorsSlice: Slice<Factors, FactorEvent> = {
+export const factorsSlice: Slice<Factors, FactorEvent | ClockCorrected> = {
   name: 'factors',
   version: 1,
   streams: USER_STREAMS,
@@ -131,11 +134,25 @@ export const factorsSlice: Slice<Factors, FactorEvent> = {
         state.attempts++;
         state.lockedUntil = event.lockedUntil ?? state.lockedUntil;
         break;
+      case 'ClockCorrected':
+        goBack(state, at);
+        break;
       case 'FactorVerified':
         Object.assign(state, { attempts: 0, lockedUntil: 0, lastStep: event.step ?? state.lastStep });
     }
   },
 };
+
+/** Each wait starts again at most. None is cut short. */
+function goBack(state: Factors, at: number): void {
+  state.lockedUntil = Math.min(state.lockedUntil, at + lockoutMs(state.attempts));
+  state.lastStep = Math.min(state.lastStep, Math.floor(at / TOTP_STEP_MS));
+  state.reset &&= { ...state.reset, effectiveAt: Math.min(state.reset.effectiveAt, at + COOLING_OFF_MS) };
+}
+
+function lockoutMs(attempts: number): number {
+  return Math.min(FIRST_LOCKOUT_MS * 2 ** (Math.floor(attempts / ATTEMPTS_BEFORE_LOCKOUT) - 1), LONGEST_LOCKOUT_MS);
+}
 
 export function enrolledFactors(stream: StreamView): Factor[] {
   const { enrolled, reset } = stream.state(factorsSlice);
@@ -203,11 +220,8 @@ export const attemptFactor: Decider<{ type: FactorType }, FactorEvent> = {
         retryAfterSeconds,
       });
     }
-    const lockouts = (attempts + 1) / ATTEMPTS_BEFORE_LOCKOUT;
-    const lockMs = Math.min(FIRST_LOCKOUT_MS * 2 ** (lockouts - 1), LONGEST_LOCKOUT_MS);
-    return [
-      { type: 'FactorAttempted', factor, lockedUntil: Number.isInteger(lockouts) ? stream.now + lockMs : undefined },
-    ];
+    const locks = (attempts + 1) % ATTEMPTS_BEFORE_LOCKOUT === 0;
+    return [{ type: 'FactorAttempted', factor, lockedUntil: locks ? stream.now + lockoutMs(attempts + 1) : undefined }];
   },
 };
 

@@ -59,6 +59,7 @@ export const issueKeys: Decider<{ keys: readonly NewKey[]; onlyIfFirst: boolean 
 export const revokeKey: Decider<{ id: string }, KeyEvent> = {
   name: 'RevokeApiKey',
   urgent: true,
+  worksRegardless: () => true,
   decide(stream, { id }) {
     const key = stream.state(keysSlice).byId.get(id);
     if (!key) return notFound('key');

@@ -47,6 +47,7 @@ export interface PasskeySignIn {
 export const signInWithPasskey: Decider<PasskeySignIn, FactorEvent | SessionEvent> = {
   name: 'SignInWithPasskey',
   urgent: true,
+  worksRegardless: () => true,
   decide(stream, { use, session, facts }) {
     const fault = suspension(stream) ?? faultOfUse(stream, use);
     if (fault) return fault;

@@ -1,5 +1,5 @@
 import { isErased, isVoid, type OperatingFacts, profileSlice } from '#directory';
-import { type Decider, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { type ClockCorrected, type Decider, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { notFound, Refusal } from '#refusal';
 import { HOUR_MS } from '#time';
 
@@ -29,7 +29,7 @@ export type SessionEvent =
   | { readonly type: 'SessionClosed'; readonly sessionId: string };
 
 /** By the digest of their tokens. */
-export const sessionsSlice: Slice<Map<string, Session>, SessionEvent> = {
+export const sessionsSlice: Slice<Map<string, Session>, SessionEvent | ClockCorrected> = {
   name: 'sessions',
   version: 1,
   streams: USER_STREAMS,
@@ -47,6 +47,9 @@ export const sessionsSlice: Slice<Map<string, Session>, SessionEvent> = {
         for (const [digest, session] of sessions)
           if (session.sessionId === event.sessionId)
             sessions.set(digest, { ...session, codeDigest: undefined, cookieDigest: event.cookieDigest });
+        break;
+      case 'ClockCorrected':
+        for (const [digest, { openedAt }] of sessions) if (openedAt > at) sessions.delete(digest);
         break;
       case 'SessionClosed':
         for (const [digest, { sessionId }] of sessions) if (sessionId === event.sessionId) sessions.delete(digest);
@@ -75,6 +78,7 @@ export const useSessionLink: Decider<
 > = {
   name: 'UseSessionLink',
   urgent: true,
+  worksRegardless: () => true,
   decide(stream, { codeDigest, cookieDigest, facts }) {
     const session = [...stream.state(sessionsSlice).values()].find((candidate) => candidate.codeDigest === codeDigest);
     if (!session || !isLive(session, stream.now, facts)) return linkInvalid();
@@ -86,6 +90,7 @@ export const openSession: Decider<NewSession, SessionEvent> = {
   name: 'OpenSession',
   // A user has to be able to sign in and freeze while an agent floods their stream.
   urgent: true,
+  worksRegardless: () => true,
   decide(stream, session) {
     if (!stream.state(profileSlice).profile || isErased(stream)) return notFound('user');
     return [sessionOpened(stream, session)];
@@ -100,6 +105,7 @@ export function sessionOpened(stream: StreamView, session: NewSession): SessionE
 export const closeSessions: Decider<{ sessionId?: string }, SessionEvent> = {
   name: 'CloseSessions',
   urgent: true,
+  worksRegardless: () => true,
   decide: (stream, { sessionId }) => sessionsClosed(stream, sessionId),
 };
 

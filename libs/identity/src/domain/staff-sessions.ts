@@ -1,4 +1,4 @@
-import type { Decider, Slice } from '#ledger';
+import type { ClockCorrected, Decider, Slice } from '#ledger';
 import { HOUR_MS } from '#time';
 
 /** The roles that people hold. `app` and `orchestrator` are programs. */
@@ -31,7 +31,7 @@ type StaffSessionEvent =
   | { readonly type: 'StaffSignedOut'; readonly digest: string };
 
 /** By the digest of their tokens. */
-export const staffSessionsSlice: Slice<Map<string, StaffSession>, StaffSessionEvent> = {
+export const staffSessionsSlice: Slice<Map<string, StaffSession>, StaffSessionEvent | ClockCorrected> = {
   name: 'staff-sessions',
   version: 1,
   streams: 'org-staff-sessions',
@@ -46,6 +46,9 @@ export const staffSessionsSlice: Slice<Map<string, StaffSession>, StaffSessionEv
         for (const { digest } of own.slice(0, -MAX_SESSIONS_PER_MEMBER)) sessions.delete(digest);
         break;
       }
+      case 'ClockCorrected':
+        for (const { digest, openedAt } of sessions.values()) if (openedAt > at) sessions.delete(digest);
+        break;
       case 'StaffSignedOut':
         sessions.delete(event.digest);
     }
@@ -60,6 +63,7 @@ export const signInStaff: Decider<NewStaffSession, StaffSessionEvent> = {
 export const signOutStaff: Decider<{ digests: readonly string[] }, StaffSessionEvent> = {
   name: 'SignOutStaff',
   urgent: true,
+  worksRegardless: () => true,
   decide: (stream, { digests }) =>
     digests
       .filter((digest) => stream.state(staffSessionsSlice).has(digest))

@@ -30,7 +30,7 @@ export interface RecordedEvent<Event extends DomainEvent = DomainEvent> {
 
 /** A stream at the revision being appended to. Keep no part of it: the next command changes it. */
 export interface StreamView {
-  /** Never earlier than the stream's last commit. */
+  /** Never earlier than the stream's last commit, except for `correctClock`. */
   readonly now: number;
   readonly nextRevision: number;
   state<State>(slice: Slice<State, never>): Immutable<State>;
@@ -49,8 +49,13 @@ export interface Past {
 export interface Decider<Input, Event extends DomainEvent = DomainEvent> {
   /** The command's name in the log. */
   readonly name: string;
-  /** For what stops or settles money: it goes to the front of the queue, and is accepted under overload. */
+  /**
+   * For what stops or settles money: it goes to the front of the queue, and is accepted under overload and
+   * from an instance whose clock is out of step.
+   */
   readonly urgent?: boolean;
+  /** True where it only takes an authority away, or signs a user in to do so. It is then decided on a damaged stream too. */
+  worksRegardless?(input: Input): boolean;
   /** Keys that `decide` is likely to recall, so that a whole batch's are fetched at once. */
   prefetch?(input: Input): readonly string[];
   /** Pure. The input is stored with the events, so it holds every outside fact used, and no secret or plain personal text. */

@@ -1,7 +1,7 @@
 import type { Database } from '#database';
 import { DEPLOYMENT_SUBJECT } from '#directory';
 import { continues, EMPTY_HEAD, type EventLog, type Head, headAfter } from '#event-log';
-import { parseCommit, userKeyOfStream } from '#ledger';
+import { isDatedAhead, parseCommit, userKeyOfStream } from '#ledger';
 import { Refusal } from '#refusal';
 import { isTombstone, keyPages, type MasterKeys } from '#vault';
 
@@ -27,7 +27,8 @@ export async function verifyStores(log: EventLog, vault: Database, masterKeys: M
       heads.set(commit.stream, headAfter(commit));
       const { context, events } = parseCommit(commit);
       if (events.some(({ type }) => type === 'UserSaved')) needed.add(userKeyOfStream(commit.stream));
-      lastCommitAt = Math.max(lastCommitAt, context.at);
+      // A time that later commits go back from was a wrong clock's.
+      lastCommitAt = isDatedAhead(lastCommitAt, context.at) ? context.at : Math.max(lastCommitAt, context.at);
       position = commit.position;
     }
   }

@@ -67,7 +67,7 @@ export class Metrics {
   }
 }
 
-function addCounters(registry: Registry, { decisions, reasons, events, alerts }: ObservedLedger): void {
+function addCounters(registry: Registry, { decisions, reasons, events, alerts, indexFaults }: ObservedLedger): void {
   const add = (name: string, help: string, labelNames: string[], tally: Tally): void => {
     const counter = new Counter({ name: `countersign_${name}_total`, help, labelNames, registers: [registry] });
     for (const [labels, count] of tally) counter.labels(...labels.split(' ')).inc(count);
@@ -75,6 +75,8 @@ function addCounters(registry: Registry, { decisions, reasons, events, alerts }:
   add('decisions', 'Decisions about payments.', ['outcome', 'tier'], decisions);
   add('decision_reasons', 'Reasons given. A decision can have several.', ['outcome', 'tier', 'reason'], reasons);
   add('events', 'Events that this process has recorded.', ['type'], events);
+  const faults = 'Look-ups that found the key index incomplete or unreadable.';
+  new Counter({ name: 'countersign_key_index_faults_total', help: faults, registers: [registry] }).inc(indexFaults);
   add('alerts', 'Alerts raised about payments.', ['code'], alerts);
 }
 
@@ -101,6 +103,15 @@ function addGauges(registry: Registry, report: HealthReport): void {
   add('projection_lag_commits', 'Commits that the read model has not seen.', perProjection('lagCommits'));
   add('projection_lag_seconds', 'Age of the oldest commit that it has not seen.', perProjection('lagSeconds'));
   add('projection_rebuilding', 'Whether the read model is being rebuilt.', perProjection('rebuilding'));
+  const { clock, damagedStreams } = report;
+  const ifKnown = (value: number | null): Sample[] => (value === null ? [] : [[{}, value]]);
+  add(
+    'clock_offset_seconds',
+    "How far this instance's clock is ahead of the database's.",
+    ifKnown(clock.offsetSeconds),
+  );
+  add('clock_jumps', 'How often the clock has jumped since the process started.', ifKnown(clock.jumps));
+  add('damaged_streams', 'Streams with a commit that is altered, missing or unreadable.', ifKnown(damagedStreams));
   if (verification) {
     const checkedAt = verification.checkedAt === null ? 0 : Date.parse(verification.checkedAt) / SECOND_MS;
     add('log_diverged', 'Whether the log contradicts what was signed.', [[{}, verification.status === 'diverged']]);

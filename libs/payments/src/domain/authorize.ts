@@ -6,12 +6,7 @@ import type { Intent, PaymentEvent, Verdict } from './events.js';
 import { budgetOf, getMandate } from './mandates.js';
 import type { PaymentPolicy } from './policy.js';
 import { type Facts, fundingOf } from './rules.js';
-import { spendingSlice } from './spending.js';
-import { type Window, windowAt } from './windows.js';
-
-export function currentWindow(stream: StreamView, unit: 'day' | 'month'): Window {
-  return windowAt(stream.now, stream.state(spendingSlice)[unit].window, profileOf(stream).timeZone, unit);
-}
+import { currentWindow } from './spending.js';
 
 /** The events by which a payment that has passed the rules starts to count, and may be charged. */
 export function authorize(

@@ -60,6 +60,7 @@ export const controlsSlice: Slice<Controls, ControlEvent> = {
 export const setFreeze: Decider<{ frozen: boolean; factor?: Factor }, ControlEvent> = {
   name: 'SetFreeze',
   urgent: true,
+  worksRegardless: ({ frozen }) => frozen,
   decide(stream, { frozen, factor }) {
     if (stream.state(controlsSlice).frozen === frozen) return [];
     if (frozen) return [{ type: 'UserFrozen' }];

@@ -1,5 +1,5 @@
 import type { IdKind } from '#identity';
-import { type RecordedEvent, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { recallCorrected, type RecordedEvent, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { notFound } from '#refusal';
 import type { Intent, LostChargeFound, PaymentEvent, RefundReasonRead, RetryEvent } from './events.js';
 import { evolvePayment, type Payment, type PaymentDraft } from './payment.js';
@@ -84,8 +84,11 @@ export const historySlice: Slice<null, FiledEvent> = {
   },
 };
 
+/** The fields that say how long a payment or a quote stays open. */
+const DEADLINES = ['expiresAt', 'offerUntil', 'redeemBy', 'reportBy'];
+
 export function recall(stream: StreamView, key: string): readonly RecordedEvent<FiledEvent>[] {
-  return stream.recall(key) as readonly RecordedEvent<FiledEvent>[];
+  return recallCorrected(stream, key, DEADLINES) as readonly RecordedEvent<FiledEvent>[];
 }
 
 export function findEvent<Type extends FiledEvent['type']>(

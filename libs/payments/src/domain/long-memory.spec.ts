@@ -1,13 +1,13 @@
 import { openSqlite } from '#database';
 import { SqliteLog } from '#event-log';
-import { type Decider, KeyIndex, Ledger, ReadModels, systemOrigin, userStream } from '#ledger';
+import { CheckedClock, type Decider, KeyIndex, Ledger, ReadModels, systemOrigin, userStream } from '#ledger';
 import { Clock, DAY_MS } from '#time';
 import { endMandate, mandatesSlice, proposeMandate } from './mandates.js';
 import { mayBeDuplicate, recentSlice } from './recent.js';
 
 const [log, db] = [new SqliteLog(':memory:'), openSqlite(':memory:', 'rebuildable')];
 const index = new KeyIndex([mandatesSlice, recentSlice], log);
-const ledger = new Ledger(log, index, db, new Clock());
+const ledger = new Ledger(log, index, db, new CheckedClock(new Clock()));
 const stream = userStream('someone');
 const send = <Input>(decider: Decider<Input>, input: Input) =>
   ledger.transact({ stream, decider, input, origin: systemOrigin('test') }, (_, events) => events);

@@ -1,13 +1,13 @@
 import { isVoid, type OperatingFacts, profileOf } from '#directory';
 import { type Factor, lackOfFactor } from '#identity';
-import { type Decider, type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { type ClockCorrected, type Decider, type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { keyReused, notFound, Refusal } from '#refusal';
 import type { TaskClaim } from '#tasks';
 import { type CalendarUnit, DAY_MS } from '#time';
 import type { EventOf, Intent, PaymentEvent } from './events.js';
 import { checkTask } from './in-task.js';
 import type { Reason } from './reasons.js';
-import { type Window, windowAt } from './windows.js';
+import { enterWindow, returnToWindow, useEnding, usesAt, type Window, windowAt, type WindowUse } from './windows.js';
 
 const PROPOSAL_OPEN_MS = DAY_MS;
 const LONGEST_MANDATE_MS = 3 * 366 * DAY_MS;
@@ -47,13 +47,19 @@ export type MandateEvent =
 
 interface MandateState extends MandateProposal {
   readonly createdAt: number;
-  readonly answerBy: number;
+  answerBy: number;
   status: Exclude<MandateStatus, 'expired' | 'void'>;
   answeredAt?: number;
   count: number;
-  window?: Window;
+  period: PeriodUse;
+  otherPeriods: PeriodUse[];
+}
+
+interface PeriodUse extends WindowUse {
   spentMinor: number;
 }
+
+const opened = (window: Window): PeriodUse => ({ endsAt: window.endsAt, window, spentMinor: 0 });
 
 export type Mandate = Immutable<MandateState>;
 
@@ -63,9 +69,9 @@ interface Mandates {
   unsettled: Map<string, { mandateId: string; amountMinor: number; endsAt: number }>;
 }
 
-export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent> = {
+export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent | ClockCorrected> = {
   name: 'mandates',
-  version: 3,
+  version: 4,
   streams: USER_STREAMS,
   initial: () => ({ byId: new Map(), unsettled: new Map() }),
   keysOf: (event) => (event.type === 'MandateProposed' ? [event.mandateId] : undefined),
@@ -78,7 +84,8 @@ export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent> = {
           createdAt: at,
           status: 'needs_confirmation',
           count: 0,
-          spentMinor: 0,
+          period: { endsAt: 0, spentMinor: 0 },
+          otherPeriods: [],
         });
         for (const [id, mandate] of byId) if (byId.size > MAX_KEPT && !isLive(mandate, at)) byId.delete(id);
         break;
@@ -97,8 +104,7 @@ export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent> = {
       case 'PaymentAuthorized': {
         const mandate = byId.get(event.mandateId ?? '');
         if (!mandate || !event.mandatePeriod) break;
-        if (mandate.window?.endsAt !== event.mandatePeriod.endsAt)
-          Object.assign(mandate, { window: event.mandatePeriod, spentMinor: 0 });
+        mandate.period = enterWindow(mandate.period, mandate.otherPeriods, event.mandatePeriod, opened);
         use(mandate, 1, event.amountMinor);
         unsettled.set(event.paymentId, {
           mandateId: mandate.mandateId,
@@ -115,19 +121,30 @@ export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent> = {
       case 'PaymentCancelled': {
         const taken = unsettled.get(event.paymentId);
         const mandate = byId.get(taken?.mandateId ?? '');
-        if (taken) use(mandate, -1, mandate?.window?.endsAt === taken.endsAt ? -taken.amountMinor : 0);
+        if (taken) use(mandate, -1, -taken.amountMinor, taken.endsAt);
         unsettled.delete(event.paymentId);
         break;
       }
+      case 'ClockCorrected':
+        for (const mandate of byId.values()) goBack(mandate, at);
+        break;
       default:
     }
   },
 };
 
-function use(mandate: MandateState | undefined, count: number, amountMinor: number): void {
+function use(mandate: MandateState | undefined, count: number, amountMinor: number, endsAt?: number): void {
   if (!mandate) return;
   mandate.count += count;
-  mandate.spentMinor += amountMinor;
+  const period = useEnding(endsAt ?? mandate.period.endsAt, mandate.period, mandate.otherPeriods);
+  if (period) period.spentMinor += amountMinor;
+}
+
+function goBack(mandate: MandateState, at: number): void {
+  mandate.period = returnToWindow(mandate.period, mandate.otherPeriods, at, mandate.terms.period, opened);
+  if (mandate.createdAt > at) mandate.answerBy = Math.min(mandate.answerBy, at);
+  // When it was really granted is unknown, so any restore voids it.
+  if ((mandate.answeredAt ?? 0) > at) mandate.answeredAt = undefined;
 }
 
 /** With `facts`, one that was granted before a restore is void. */
@@ -154,10 +171,14 @@ export function getMandate(stream: StreamView, mandateId: string): Mandate {
 
 export function budgetOf(
   stream: StreamView,
-  { window: last, spentMinor, terms }: Mandate,
+  { period, otherPeriods, terms }: Mandate,
 ): { window: Window; leftMinor: number } {
-  const window = windowAt(stream.now, last, profileOf(stream).timeZone, terms.period);
-  return { window, leftMinor: Math.max(0, terms.budgetMinor - (window === last ? spentMinor : 0)) };
+  const window = windowAt(stream.now, period.window, profileOf(stream).timeZone, terms.period);
+  const spentMinor = usesAt(stream.now, period, otherPeriods, () => window).reduce(
+    (sum, use) => sum + use.spentMinor,
+    0,
+  );
+  return { window, leftMinor: Math.max(0, terms.budgetMinor - spentMinor) };
 }
 
 /** Every way in which the payment falls outside its mandate. */
@@ -235,5 +256,7 @@ export function endingOf(mandate: Mandate, now: number): MandateEvent[] {
 export const endMandate: Decider<{ mandateId: string }, MandateEvent> = {
   name: 'EndMandate',
   urgent: true,
-  decide: (stream, { mandateId }) => endingOf(getMandate(stream, mandateId), stream.now),
+  worksRegardless: () => true,
+  // Also one that seems to have expired, which it has not if the clock is ahead.
+  decide: (stream, { mandateId }) => endingOf(getMandate(stream, mandateId), -Infinity),
 };

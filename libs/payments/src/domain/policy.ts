@@ -19,6 +19,9 @@ export interface CurrencyPolicy extends Limits {
   readonly refundApprovalAboveMinor?: number;
 }
 
+/** The most that a policy can allow for a confirmation, or for each step of the host's checkout. */
+export const LONGEST_WAIT_SECONDS = 31 * 86_400;
+
 export interface PaymentPolicy {
   /** A currency that is not here cannot be paid in. */
   readonly currencies: Readonly<Record<string, CurrencyPolicy>>;

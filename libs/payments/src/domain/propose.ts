@@ -6,7 +6,7 @@ import { keyReused, Refusal } from '#refusal';
 import type { UtteranceUsed } from '#tasks';
 import { SECOND_MS } from '#time';
 import { checkAmount, type Words } from './amount-check.js';
-import { authorize, currentWindow } from './authorize.js';
+import { authorize } from './authorize.js';
 import type { Intent, PaymentEvent, RetryEvent, Utterance } from './events.js';
 import { findEvent, getPayment, orderKeys, recall } from './history.js';
 import { type Hearing, isOfTask, proposingTask, standingWords, wordsUsedBy } from './in-task.js';
@@ -18,6 +18,7 @@ import { findQuote } from './quotes.js';
 import { isRejection, type Reason, tierOf } from './reasons.js';
 import { waitingIds, wasJustDeclined } from './recent.js';
 import { type Facts, judge } from './rules.js';
+import { currentWindow } from './spending.js';
 
 export interface Proposal {
   /** Its `paymentId` derives from the idempotency key. */

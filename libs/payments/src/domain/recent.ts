@@ -1,4 +1,4 @@
-import { type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { type ClockCorrected, type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import { sameMoney } from '#money';
 import { DAY_MS, MINUTE_MS } from '#time';
 import type { Intent, PaymentEvent } from './events.js';
@@ -26,7 +26,7 @@ interface Sightings extends Omit<Likeness, 'amountMinor'> {
 }
 
 interface Recent {
-  waiting: Map<string, Likeness & { expiresAt: number }>;
+  waiting: Map<string, Likeness & { askedAt: number; expiresAt: number }>;
   unsettled: Unsettled<Likeness>;
   paid: Sightings[];
   declined: Sightings[];
@@ -43,9 +43,9 @@ function likenessOf({ merchantId, amountMinor, currency, reference, quoteId }: I
 }
 
 /** The payments that wait for the user, and those made in the last few minutes. */
-export const recentSlice: Slice<Recent, PaymentEvent> = {
+export const recentSlice: Slice<Recent, PaymentEvent | ClockCorrected> = {
   name: 'recent-payments',
-  version: 5,
+  version: 6,
   streams: USER_STREAMS,
   initial: () => ({ waiting: new Map(), unsettled: [], paid: [], declined: [] }),
   evolve(recent, event, at) {
@@ -53,7 +53,7 @@ export const recentSlice: Slice<Recent, PaymentEvent> = {
     switch (event.type) {
       case 'ConfirmationRequested':
         for (const [paymentId, { expiresAt }] of waiting) if (expiresAt <= at) waiting.delete(paymentId);
-        waiting.set(event.paymentId, { ...likenessOf(event), expiresAt: event.expiresAt });
+        waiting.set(event.paymentId, { ...likenessOf(event), askedAt: at, expiresAt: event.expiresAt });
         break;
       case 'PaymentDeclined': {
         const likeness = waiting.get(event.paymentId);
@@ -86,6 +86,12 @@ export const recentSlice: Slice<Recent, PaymentEvent> = {
       case 'PaymentCancelled':
         settle(unsettled, event.paymentId);
         waiting.delete(event.paymentId);
+        break;
+      case 'ClockCorrected':
+        for (const other of recent.recovered ?? []) other.until = Math.min(other.until, at + RECOVERED_WINDOW_MS);
+        for (const [paymentId, { askedAt }] of waiting) if (askedAt > at) waiting.delete(paymentId);
+        for (const { times } of [...paid, ...declined])
+          times.forEach((time, index) => (times[index] = Math.min(time, at)));
         break;
       default:
     }

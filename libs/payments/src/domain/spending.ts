@@ -1,17 +1,15 @@
-import { type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { profileOf } from '#directory';
+import { type ClockCorrected, type Immutable, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 import type { Money } from '#money';
 import { MINUTE_MS } from '#time';
 import type { LostChargeFound, PaymentAuthorized, PaymentEvent, PaymentRecovered } from './events.js';
 import { settle, type Unsettled } from './unsettled.js';
-import type { Window } from './windows.js';
+import { enterWindow, returnToWindow, useEnding, usesAt, type Window, windowAt, type WindowUse } from './windows.js';
 
 /** By currency. Every cached user holds six of these, and a Map takes four times the room. */
 export type Amounts = Partial<Record<string, number>>;
 
-/** What has been used of one window. */
-export interface Usage {
-  endsAt: number;
-  window?: Window;
+export interface Usage extends WindowUse {
   /** Payments let in, whether at once or to wait for the user. */
   admitted: number;
   authorized: number;
@@ -30,6 +28,7 @@ interface Spending {
   minute: Usage;
   day: Usage;
   month: Usage;
+  others: { day: Usage[]; month: Usage[] };
   /** What to give back should it fail. */
   unsettled: Unsettled<Hold>;
   paidMerchants: Set<string>;
@@ -40,16 +39,21 @@ function unused(endsAt: number, window?: Window): Usage {
   return { endsAt, window, admitted: 0, authorized: 0, spentMinor: {}, autoMinor: {} };
 }
 
+function opened(window: Window): Usage {
+  return unused(window.endsAt, window);
+}
+
 const NOTHING_USED: Immutable<Usage> = unused(0);
 
-export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
+export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound | ClockCorrected> = {
   name: 'spending',
-  version: 4,
+  version: 5,
   streams: USER_STREAMS,
   initial: () => ({
     minute: unused(0),
     day: unused(0),
     month: unused(0),
+    others: { day: [], month: [] },
     unsettled: [],
     paidMerchants: new Set(),
   }),
@@ -69,6 +73,9 @@ export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
         break;
       case 'PaymentRecovered':
         countRecovered(spending, event, at);
+        break;
+      case 'ClockCorrected':
+        goBack(spending, at);
         break;
       case 'Executed':
         spending.paidMerchants.add(event.merchantId);
@@ -91,10 +98,22 @@ export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound> = {
   },
 };
 
+function open(spending: Spending, unit: 'day' | 'month', window: Window): void {
+  spending[unit] = enterWindow(spending[unit], spending.others[unit], window, opened);
+}
+
+function goBack(spending: Spending, at: number): void {
+  spending.minute.endsAt = Math.min(spending.minute.endsAt, at + MINUTE_MS);
+  for (const unit of ['day', 'month'] as const)
+    spending[unit] = returnToWindow(spending[unit], spending.others[unit], at, unit, opened);
+  // It would pass for a confirmation after any restore until then.
+  if ((spending.lastConfirmedAt ?? 0) > at) spending.lastConfirmedAt = undefined;
+}
+
 /** Opens the minute and the day where they have ended, and returns both. */
 function enter(spending: Spending, day: Window, at: number): Usage[] {
   if (spending.minute.endsAt <= at) spending.minute = unused(at + MINUTE_MS);
-  if (spending.day.endsAt !== day.endsAt) spending.day = unused(day.endsAt, day);
+  open(spending, 'day', day);
   return [spending.minute, spending.day];
 }
 
@@ -107,7 +126,7 @@ function authorize(
     usage.authorized++;
     if (tier === 'auto') usage.admitted++;
   }
-  if (spending.month.endsAt !== month.endsAt) spending.month = unused(month.endsAt, month);
+  open(spending, 'month', month);
   const hold = {
     paymentId,
     amountMinor,
@@ -125,8 +144,8 @@ function countLost(
   spending: Spending,
   { amountMinor, currency, day, month }: Pick<LostChargeFound, keyof Money | 'day' | 'month'>,
 ): Hold {
-  if (day && spending.day.endsAt !== day.endsAt) spending.day = unused(day.endsAt, day);
-  if (month && spending.month.endsAt !== month.endsAt) spending.month = unused(month.endsAt, month);
+  if (day) open(spending, 'day', day);
+  if (month) open(spending, 'month', month);
   const ends = { dayEndsAt: day?.endsAt ?? -1, monthEndsAt: month?.endsAt ?? -1 };
   const hold = { amountMinor, currency, automatic: true, ...ends };
   spend(spending, hold, 1);
@@ -142,17 +161,37 @@ function countRecovered(spending: Spending, event: PaymentRecovered, at: number)
 }
 
 function spend(
-  { day, month }: Spending,
+  spending: Spending,
   { amountMinor, currency, automatic, dayEndsAt, monthEndsAt }: Hold,
   sign: 1 | -1,
 ): void {
   const add = (totals: Amounts): unknown => (totals[currency] = (totals[currency] ?? 0) + sign * amountMinor);
-  if (day.endsAt === dayEndsAt) add(day.spentMinor);
-  if (day.endsAt === dayEndsAt && automatic) add(day.autoMinor);
-  if (month.endsAt === monthEndsAt) add(month.spentMinor);
+  const day = useEnding(dayEndsAt, spending.day, spending.others.day);
+  const month = useEnding(monthEndsAt, spending.month, spending.others.month);
+  if (day) add(day.spentMinor);
+  if (day && automatic) add(day.autoMinor);
+  if (month) add(month.spentMinor);
+}
+
+export function currentWindow(stream: StreamView, unit: 'day' | 'month'): Window {
+  return windowAt(stream.now, stream.state(spendingSlice)[unit].window, profileOf(stream).timeZone, unit);
 }
 
 export function usageNow(stream: StreamView, unit: 'minute' | 'day' | 'month'): Immutable<Usage> {
-  const usage = stream.state(spendingSlice)[unit];
-  return stream.now < usage.endsAt ? usage : NOTHING_USED;
+  const { [unit]: usage, others } = stream.state(spendingSlice);
+  if (unit === 'minute') return stream.now < usage.endsAt ? usage : NOTHING_USED;
+  const uses = usesAt(stream.now, usage, others[unit], () => currentWindow(stream, unit));
+  return uses.length > 1 ? totalOf(uses, currentWindow(stream, unit)) : (uses[0] ?? NOTHING_USED);
+}
+
+function totalOf(uses: readonly Immutable<Usage>[], window: Window): Usage {
+  const total = opened(window);
+  for (const use of uses) {
+    total.admitted += use.admitted;
+    total.authorized += use.authorized;
+    for (const field of ['spentMinor', 'autoMinor'] as const)
+      for (const [currency, minor = 0] of Object.entries(use[field]))
+        total[field][currency] = (total[field][currency] ?? 0) + minor;
+  }
+  return total;
 }

@@ -1,10 +1,20 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '#database';
-import { type Projection, type ReadModels, type RecordedCommit, rowsWith, slotOf, userKeyOfStream } from '#ledger';
+import {
+  MAX_SKEW_MS,
+  type Projection,
+  type ReadModels,
+  type RecordedCommit,
+  rowsWith,
+  slotOf,
+  userKeyOfStream,
+} from '#ledger';
+import { SECOND_MS } from '#time';
 import { checkoutDueAt, isExternal } from '../domain/checkout.js';
 import type { PaymentEvent } from '../domain/events.js';
 import type { FiledEvent } from '../domain/history.js';
 import { countsAsSpent, evolvePayment, type Payment, type PaymentDraft } from '../domain/payment.js';
+import { LONGEST_WAIT_SECONDS } from '../domain/policy.js';
 import {
   type JobName,
   type OpenRow,
@@ -17,6 +27,11 @@ import {
 
 /** The request that authorized a charge nearly always finishes it. Recovery leaves it this long to do so. */
 const RECOVER_AFTER_MS = 2_000;
+/** Work that is due later than this from now was dated by a clock that ran ahead. Running it corrects its stream. */
+const FURTHEST_DUE_MS: Record<JobName, number> = {
+  settlement: RECOVER_AFTER_MS + MAX_SKEW_MS,
+  expiry: LONGEST_WAIT_SECONDS * SECOND_MS + MAX_SKEW_MS,
+};
 const DUE_PAGE = 500;
 
 interface Tracked {
@@ -202,13 +217,18 @@ function openRows(payment: Payment, position: number): OpenRow[] {
 export async function* dueWork(models: ReadModels, job: JobName, now: number): AsyncGenerator<string> {
   // What a half-built model calls open has mostly long been settled, and finding that out would read whole streams.
   if (await models.isRebuilding(paymentsProjection)) return;
-  for (let after: Pick<OpenRow, 'due_at' | 'id'> | undefined = { due_at: -1, id: '' }; after;) {
+  yield* workBetween(models, job, -1, now);
+  yield* workBetween(models, job, now + FURTHEST_DUE_MS[job] + 1, Number.MAX_SAFE_INTEGER);
+}
+
+async function* workBetween(models: ReadModels, job: JobName, from: number, until: number): AsyncGenerator<string> {
+  for (let after: Pick<OpenRow, 'due_at' | 'id'> | undefined = { due_at: from, id: '' }; after;) {
     const page: Pick<OpenRow, 'due_at' | 'id'>[] = await models.db
       .tables<PaymentTables>()
       .selectFrom('open_work')
       .select(['due_at', 'id'])
       .where('job', '=', job)
-      .where('due_at', '<=', now)
+      .where('due_at', '<=', until)
       .where(sql<boolean>`(due_at, id) > (${after.due_at}, ${after.id})`)
       .orderBy('due_at')
       .orderBy('id')

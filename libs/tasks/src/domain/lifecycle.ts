@@ -154,9 +154,11 @@ export const renewToken: Decider<TaskClaim, TaskEvent> = {
 export const endTask: Decider<{ taskId: string }, TaskEvent> = {
   name: 'EndTask',
   urgent: true,
+  worksRegardless: () => true,
   decide(stream, { taskId }) {
     const task = findTask(stream, taskId);
     if (!task) return notFound('task');
-    return taskStatus(stream, task, {}) === 'live' ? [{ type: 'TaskEnded', taskId }] : [];
+    // Also one that seems to have expired, which it has not if the clock is ahead.
+    return taskStatus(stream, task, {}) === 'ended' ? [] : [{ type: 'TaskEnded', taskId }];
   },
 };

@@ -1,6 +1,6 @@
 import { isErased, isVoid, type OperatingFacts } from '#directory';
 import type { IdKind } from '#identity';
-import { type Actor, type Slice, type StreamView, USER_STREAMS } from '#ledger';
+import { type Actor, type ClockCorrected, recallCorrected, type Slice, type StreamView, USER_STREAMS } from '#ledger';
 
 export const TASK_ID: IdKind = { prefix: 'tsk', subject: 'task' };
 
@@ -76,7 +76,8 @@ export type TaskEvent =
   | UtteranceUsed;
 
 /** What payments write to the same stream. An utterance that came with a payment belongs to no task. */
-type Neighbour = { readonly type: 'UserFrozen' | 'UserUnfrozen' } | { readonly type: 'UtteranceRecorded' };
+type Neighbour =
+  ClockCorrected | { readonly type: 'UserFrozen' | 'UserUnfrozen' } | { readonly type: 'UtteranceRecorded' };
 
 const taskKey = (taskId: string): string => `task ${taskId}`;
 
@@ -111,6 +112,8 @@ export const tasksSlice: Slice<{ frozen: boolean; newest: Map<string, TaskDraft>
   initial: () => ({ frozen: false, newest: new Map() }),
   evolve(state, event, at) {
     if (event.type === 'UserFrozen' || event.type === 'UserUnfrozen') state.frozen = event.type === 'UserFrozen';
+    if (event.type === 'ClockCorrected')
+      for (const { taskId, openedAt } of state.newest.values()) if (openedAt > at) state.newest.delete(taskId);
     if (!changesTask(event)) return;
     const { newest } = state;
     const task = evolveTask(newest.get(event.taskId), event, at);
@@ -126,7 +129,7 @@ export function findTask(stream: StreamView, taskId: string): Task | undefined {
   const held = stream.state(tasksSlice).newest.get(taskId);
   if (held) return { ...held };
   let task: TaskDraft | undefined;
-  for (const { event, context } of stream.recall(taskKey(taskId)))
+  for (const { event, context } of recallCorrected(stream, taskKey(taskId), ['expiresAt']))
     task = evolveTask(task, event as TaskEvent, context.at);
   return task;
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Operations } from '#directory';
 import { EventLog } from '#event-log';
 import type { Job, JobResult } from '#jobs';
-import { systemOrigin } from '#ledger';
+import { MAX_SKEW_MS, systemOrigin } from '#ledger';
 import { Refusal } from '#refusal';
 import { Clock, DAY_MS } from '#time';
 import { type Attempt, retryAt } from '../domain/attempts.js';
@@ -52,7 +52,10 @@ export class DeliveryJob implements Job {
     for (let more = true; more && performance.now() < until;) {
       const endpoint = this.served().find(({ id }) => id === webhookId);
       const progress = endpoint && (await this.outbox.progress(webhookId));
-      if (!progress || this.clock.now() < progress.resting_until) break;
+      if (!progress) break;
+      const restMs = progress.resting_until - this.clock.now();
+      // A longer rest was set by a clock that ran ahead.
+      if (restMs > 0 && restMs <= REST_MS + MAX_SKEW_MS) break;
       await this.collect(endpoint, progress);
       more = await this.deliver(endpoint);
       await this.outbox.forgetEnded(webhookId, this.clock.now() - KEEP_ENDED_MS);

@@ -1,5 +1,6 @@
 import { type CreateTableBuilder, type Kysely, type RawBuilder, sql, type SqlBool } from 'kysely';
 import { type Database, given, type Migrations, type Page, paged, type PageRequest } from '#database';
+import { MAX_SKEW_MS } from '#ledger';
 import type { DeliveryStatus, Outcome } from '../domain/attempts.js';
 import type { NoticeKind } from '../domain/notices.js';
 
@@ -114,7 +115,9 @@ export class Outbox {
 
   /** Takes due deliveries by putting them off. If this worker dies, they come due again `until` then. */
   claim(webhookId: string, limit: number, now: number, until: number): Promise<DeliveryRow[]> {
-    const isDue = sql<SqlBool>`webhook_id = ${webhookId} and status = 'pending' and due_at <= ${now}`;
+    const wasDatedAhead = sql`due_at > ${now + MAX_SKEW_MS} and coalesce(attempted_at, created_at) > ${now + MAX_SKEW_MS}`;
+    const isDue = sql<SqlBool>`webhook_id = ${webhookId} and status = 'pending'
+      and (due_at <= ${now} or ${wasDatedAhead})`;
     const first = this.tables.selectFrom('webhook_deliveries').select('number').where(isDue).orderBy('due_at');
     return this.tables
       .updateTable('webhook_deliveries')

@@ -1,4 +1,4 @@
-import type { Decider, Immutable, Slice, StreamView } from '#ledger';
+import type { ClockCorrected, Decider, Immutable, Slice, StreamView } from '#ledger';
 import { notFound, Refusal } from '#refusal';
 import { SECOND_MS } from '#time';
 import type { NoticeKind } from './notices.js';
@@ -57,12 +57,19 @@ function changesOf(known: EndpointState, event: EndpointEvent): Partial<Endpoint
   }
 }
 
-export const endpointsSlice: Slice<Map<string, EndpointState>, EndpointEvent> = {
+export const endpointsSlice: Slice<Map<string, EndpointState>, EndpointEvent | ClockCorrected> = {
   name: 'webhooks',
   version: 1,
   streams: 'org-webhooks',
   initial: () => new Map(),
   evolve(endpoints, event, at) {
+    if (event.type === 'ClockCorrected') {
+      // An overlap keeps only what was left of it by the clock that ran ahead.
+      for (const [id, { previousSecret: previous, ...endpoint }] of endpoints)
+        if (previous)
+          endpoints.set(id, { ...endpoint, previousSecret: { ...previous, until: previous.until - event.from + at } });
+      return;
+    }
     const id = event.webhookId;
     const known = endpoints.get(id);
     if (event.type === 'WebhookCreated')

@@ -1,5 +1,5 @@
 import { isVoid, type OperatingFacts } from '#directory';
-import type { Actor, Decider, Immutable, Slice, StreamView } from '#ledger';
+import type { Actor, ClockCorrected, Decider, Immutable, Slice, StreamView } from '#ledger';
 import { notFound, Refusal } from '#refusal';
 import { DAY_MS, MINUTE_MS } from '#time';
 
@@ -57,12 +57,17 @@ interface UnsealingState extends Asking {
 
 export type Unsealing = Immutable<UnsealingState>;
 
-export const unsealingsSlice: Slice<Map<string, UnsealingState>, UnsealingEvent> = {
+export const unsealingsSlice: Slice<Map<string, UnsealingState>, UnsealingEvent | ClockCorrected> = {
   name: 'unsealings',
   version: 1,
   streams: 'org-unsealings',
   initial: () => new Map(),
   evolve(unsealings, event, at) {
+    if (event.type === 'ClockCorrected') {
+      // Its time may have been set by the wrong clock, and asking again costs little.
+      for (const each of unsealings.values()) Object.assign(each, { expiresAt: Math.min(each.expiresAt, at) });
+      return;
+    }
     if (event.type === 'UnsealingRequested') {
       const { type, ...asking } = event;
       unsealings.set(event.unsealingId, { ...asking, askedAt: at, status: 'pending', reads: 0 });
@@ -139,6 +144,7 @@ export const approveUnsealing: Decider<Answering, UnsealingEvent> = {
 export const endUnsealing: Decider<Answering, UnsealingEvent> = {
   name: 'EndUnsealing',
   urgent: true,
+  worksRegardless: () => true,
   decide(stream, { unsealingId, by }) {
     const unsealing = getUnsealing(stream, unsealingId);
     if (!isLive(unsealing, stream.now)) return [];

@@ -1,4 +1,4 @@
-import type { Decider, Slice } from '#ledger';
+import type { Decider, ForeignEvent, Slice } from '#ledger';
 import {
   FINANCE_STREAMS,
   type Movement,
@@ -24,13 +24,13 @@ type Posted = StatementMovementsPosted & Pick<DayTotals, 'day' | 'rowCount'>;
 const keyOf = ({ provider, account, day }: ProviderAccount & { day: number }): string =>
   `${provider} ${account} ${day}`;
 
-export const movementsSlice: Slice<null, Posted> = {
+export const movementsSlice: Slice<null, Posted | ForeignEvent> = {
   name: 'statement-movements',
   version: 1,
   streams: MOVEMENTS_STREAM,
   initial: () => null,
   evolve: () => undefined,
-  keysOf: (event) => [keyOf(event)],
+  keysOf: (event) => (event.type === 'StatementMovementsPosted' ? [keyOf(event)] : undefined),
 };
 
 type Sum = { -readonly [Field in keyof Movement]: Movement[Field] };

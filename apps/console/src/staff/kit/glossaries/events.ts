@@ -114,6 +114,7 @@ export const EVENTS: Glossary = {
   ReconciliationRequested: ['Reconciliation was asked for', '已发起对账'],
   ReconciliationFinished: ['Reconciliation finished', '对账已完成'],
   ReconciliationFailed: ['Reconciliation failed', '对账失败'],
+  ClockCorrected: ['The clock was put back, after running ahead', '时钟曾走快，现已校正', 'yellow'],
   ServicePaused: ['The service was paused', '服务已暂停'],
   ServiceResumed: ['The service was resumed', '服务已恢复运行'],
   ServiceRestored: ['The service was restored from a backup', '服务已从备份恢复'],
