@@ -1,5 +1,5 @@
 import type { SqliteLog, StoredCommit } from '#event-log';
-import type { RecordedEvent } from '#ledger';
+import { correctClock, type RecordedEvent } from '#ledger';
 import { PAYMENT_POLICY } from '#payments';
 import { isInRollout, movePolicy, PolicyVersion, publishPolicy } from '#policy';
 import { MINUTE_MS } from '#time';
@@ -10,6 +10,7 @@ import { replay } from '../src/index.js';
 import { FiledEvents } from '../src/replay/filed-events.js';
 import {
   approveUnsealing,
+  endUnsealing,
   readSealedContent,
   requestUnsealing,
   unsealingsSlice,
@@ -170,6 +171,18 @@ describe('an unsealing', () => {
     stream.now++;
     expect(refusalOf(() => stream.run(readSealedContent, reading))).toBe('unsealing_required');
     expect(refusalOf(() => stream.run(approveUnsealing, approval))).toBe('unsealing_not_pending');
+  });
+
+  it('outlives neither a correction of the clock, nor a revocation made while the clock was ahead', () => {
+    const [corrected, revoked] = [asked(), asked()];
+    for (const stream of [corrected, revoked]) stream.run(approveUnsealing, approval);
+    corrected.run(correctClock, { from: 100 * MINUTE_MS });
+    revoked.now = 100 * MINUTE_MS;
+    revoked.run(endUnsealing, approval);
+    revoked.now = MINUTE_MS;
+
+    for (const stream of [corrected, revoked])
+      expect(refusalOf(() => stream.run(readSealedContent, reading))).toBe('unsealing_required');
   });
 
   it('ends with a restore, and lapses when nobody answers in a day', () => {

@@ -1,5 +1,6 @@
 import { deploymentSlice } from '#directory';
 import { type EventLog, streamPages } from '#event-log';
+import type { Job } from '#jobs';
 import { CheckedClock, parseCommit } from '#ledger';
 import type { Clock } from '#time';
 import type { Settings } from './settings.js';
@@ -19,4 +20,19 @@ async function creationTime(log: EventLog): Promise<number | undefined> {
   for await (const page of streamPages(log, deploymentSlice.streams))
     for (const stored of page) at = parseCommit(stored).context.at;
   return at;
+}
+
+/** A job works only while the clock can be trusted, since providers and receivers are told the machine's own time. */
+export function heedingClock(job: Job, clock: CheckedClock): Job {
+  const { name, everyMs, callsProvider, isIrreversible = false } = job;
+  const mayWork = (): boolean => !clock.refusal && !(isIrreversible && clock.hasJustJumped);
+  return {
+    name,
+    everyMs,
+    callsProvider,
+    async *due(now) {
+      if (mayWork()) yield* job.due(now);
+    },
+    run: (id) => (mayWork() ? job.run(id) : Promise.resolve('later')),
+  };
 }

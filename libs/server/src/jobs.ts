@@ -13,6 +13,7 @@ import {
 } from '#jobs';
 import { CheckedClock } from '#ledger';
 import { Refusal } from '#refusal';
+import { heedingClock } from './clock.js';
 import { registered } from './registry.js';
 import { Settings } from './settings.js';
 
@@ -20,21 +21,6 @@ const ATTEMPTS = 5;
 const FAILED_REST_MS = 60_000;
 
 const queueEnvironment = z.object({ PROVIDER_JOBS_PER_SECOND: z.coerce.number().int().min(1).default(20) });
-
-/** A job works only while the clock can be trusted, since providers and receivers are told the machine's own time. */
-function heedingClock(job: Job, clock: CheckedClock): Job {
-  const { name, everyMs, callsProvider, isIrreversible = false } = job;
-  const mayWork = (): boolean => !clock.refusal && !(isIrreversible && clock.hasJustJumped);
-  return {
-    name,
-    everyMs,
-    callsProvider,
-    async *due(now) {
-      if (mayWork()) yield* job.due(now);
-    },
-    run: (id) => (mayWork() ? job.run(id) : Promise.resolve('later')),
-  };
-}
 
 /** The deployment's jobs: through BullMQ when it has Redis, and otherwise on timers. */
 @Injectable()

@@ -1,4 +1,5 @@
 import { profileSlice, saveUser } from '#directory';
+import { correctClock } from '#ledger';
 import { MemoryStream, refusalOf } from '../../../ledger/test/memory-stream.js';
 import { acceptFactor, attemptFactor, enrolFactor, type Factor, factorsSlice, removeFactor } from './factors.js';
 import { openSession, sessionsSlice } from './sessions.js';
@@ -34,6 +35,19 @@ it('locks after every five attempts, each time for twice as long', () => {
     expect(refusalOf(() => stream.run(attemptFactor, pin))).toBe('factor_locked');
     stream.now++;
   }
+});
+
+it('keeps a lockout from a clock that ran ahead, but only for its own length', () => {
+  const stream = withPin();
+  const from = (stream.now = 1_000_000 * MINUTE);
+  for (let attempt = 0; attempt < 5; attempt++) stream.run(attemptFactor, pin);
+  stream.now = 0;
+  stream.run(correctClock, { from });
+
+  stream.now = 15 * MINUTE - 1;
+  expect(refusalOf(() => stream.run(attemptFactor, pin))).toBe('factor_locked');
+  stream.now++;
+  expect(stream.run(attemptFactor, pin)).toEqual(['FactorAttempted']);
 });
 
 it('forgives earlier attempts when the fifth is right', () => {

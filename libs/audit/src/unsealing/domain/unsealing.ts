@@ -147,7 +147,8 @@ export const endUnsealing: Decider<Answering, UnsealingEvent> = {
   worksRegardless: () => true,
   decide(stream, { unsealingId, by }) {
     const unsealing = getUnsealing(stream, unsealingId);
-    if (!isLive(unsealing, stream.now)) return [];
+    // Also one that seems to have expired, which it has not if the clock is ahead.
+    if (!isLive(unsealing, -Infinity)) return [];
     return [{ type: unsealing.status === 'pending' ? 'UnsealingDeclined' : 'UnsealingRevoked', unsealingId, by }];
   },
 };
