@@ -113,8 +113,8 @@ function randomName() {
   return `countersign_${randomBytes(12).toString('hex')}`;
 }
 
-/** PostgreSQL refuses to run as root. */
-function unprivilegedAccount() {
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export function unprivilegedAccount() {
   if (process.getuid?.() !== 0) return undefined;
   const id = (flag: string, user: string) => Number(execFileSync('id', [flag, user], { stdio: 'pipe' }));
   const accountOf = (user: string) => ({ uid: id('-u', user), gid: id('-g', user) });

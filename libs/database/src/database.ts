@@ -1,4 +1,11 @@
-import { type ColumnDataType, type Kysely, type Migration, Migrator, type RawBuilder } from 'kysely';
+import {
+  type ColumnDataType,
+  type Kysely,
+  type Migration,
+  Migrator,
+  type MigratorProps,
+  type RawBuilder,
+} from 'kysely';
 
 export type Row = Readonly<Record<string, string | number | null>>;
 export type Migrations = Readonly<Record<string, (db: Database) => Promise<void>>>;
@@ -60,28 +67,40 @@ export abstract class Database {
     return Promise.resolve(undefined);
   }
 
+  /** Rejects, with the cause, when the database is read-only or out of room. It changes nothing. */
+  abstract checkWritable(): Promise<void>;
+
   /** `work` must use only the database it is handed: SQLite has one connection, which the transaction holds. */
   transaction<Result>(work: (db: Database) => Promise<Result>): Promise<Result> {
     return this.kysely.transaction().execute((transaction) => work(this.within(transaction)));
   }
 
   /** Applies, in name order, those of `owner`'s migrations that have not run. Safe when instances start together. */
-  async migrate(owner: string, migrations: Migrations): Promise<void> {
+  migrate(owner: string, migrations: Migrations): Promise<void> {
+    return this.applyMigrations(owner, migrations, { disableTransactions: false });
+  }
+
+  close(): Promise<void> {
+    return this.kysely.destroy();
+  }
+
+  protected async applyMigrations(
+    owner: string,
+    migrations: Migrations,
+    options: Pick<MigratorProps, 'disableTransactions'>,
+  ): Promise<void> {
     const steps = Object.entries(migrations).map(([name, up]): [string, Migration] => [
       name,
       { up: (kysely: Kysely<unknown>) => up(this.within(kysely)) },
     ]);
     const { error } = await new Migrator({
+      ...options,
       db: this.kysely,
       provider: { getMigrations: () => Promise.resolve(Object.fromEntries(steps)) },
       migrationTableName: `${owner.replaceAll('-', '_')}_migrations`,
       migrationLockTableName: 'migration_lock',
     }).migrateToLatest();
     if (error !== undefined) throw new Error(`Could not migrate the ${owner} tables`, { cause: error });
-  }
-
-  close(): Promise<void> {
-    return this.kysely.destroy();
   }
 
   protected abstract within(transaction: Kysely<unknown>): Database;

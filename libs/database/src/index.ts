@@ -3,6 +3,8 @@ export * from './database.js';
 export * from './outage.js';
 export * from './paging.js';
 export * from './postgres-pool.js';
+export type { SelfCommittingCall } from './postgres-pooler.js';
 export * from './postgres.js';
+export * from './sqlite-write-check.js';
 export * from './sqlite.js';
 export * from './writer-thread.js';

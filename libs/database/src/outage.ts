@@ -19,6 +19,10 @@ const OUTAGE_CODES = [
 const OUTAGE_MESSAGES =
   /^(Connection terminated|Query read timeout|timeout exceeded when trying to connect|Client .* is not queryable|Postgres connection has been discarded)/;
 
+// PgBouncer gives all of its own errors the code of a protocol violation, a wrong password included.
+const POOLER_OUTAGE_MESSAGES =
+  /^(server (conn crashed|login has been failing|shutting down)|pgbouncer cannot connect|no more connections allowed|(query_wait|query|client_login)_timeout)/;
+
 /** Whether a store was unreachable, too slow or out of room, so that the same call may succeed later. */
 export function isOutage(error: unknown): boolean {
   let next = error;
@@ -27,6 +31,7 @@ export function isOutage(error: unknown): boolean {
     if (next instanceof Outage) return true;
     if (typeof code === 'string' && OUTAGE_CODES.some((pattern) => pattern.test(code))) return true;
     if (typeof message === 'string' && OUTAGE_MESSAGES.test(message)) return true;
+    if (code === '08P01' && POOLER_OUTAGE_MESSAGES.test(String(message))) return true;
     next = cause;
   }
   return false;

@@ -1,6 +1,8 @@
 import {
   type ColumnDefinitionNode,
   DataTypeNode,
+  type DialectAdapter,
+  PostgresAdapter,
   PostgresDialect,
   type PostgresPoolClient,
   PostgresQueryCompiler,
@@ -43,6 +45,21 @@ export class PortableDialect extends PostgresDialect {
 
   override createQueryCompiler(): QueryCompiler {
     return new PortableCompiler();
+  }
+
+  override createAdapter(): DialectAdapter {
+    return new UnlockedAdapter();
+  }
+}
+
+/** Kysely's migration lock belongs to a session, which a pooler would hand to someone else. `migrate` takes its own. */
+class UnlockedAdapter extends PostgresAdapter {
+  override acquireMigrationLock(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  override releaseMigrationLock(): Promise<void> {
+    return Promise.resolve();
   }
 }
 

@@ -11,6 +11,8 @@ const MIGRATION_TIMEOUT_MS = 600_000;
 const TRUNCATE_WAIT_MS = 250;
 /** Lets the server's own timeout, which also stops the work, come first. */
 const ANSWER_GRACE_MS = 2_000;
+/** Each trial leaves a few dead rows in the server's catalogue. */
+const WRITE_TRIAL_EVERY_MS = 30_000;
 
 /** Connects at the first query. */
 export function openPostgres(url: string, durability: Durability): Database {
@@ -32,6 +34,7 @@ class PostgresDatabase extends Database {
   readonly binary = 'bytea';
   readonly integer = 'bigint';
   readonly clustered = sql``;
+  private trialDueAt = 0;
 
   constructor(
     kysely: Kysely<unknown>,
@@ -81,14 +84,31 @@ class PostgresDatabase extends Database {
     return (await query.execute(this.kysely)).rows[0]?.at;
   }
 
-  /** Runs on a connection of its own, which may wait longer, and whose end releases the lock. */
+  async checkWritable(): Promise<void> {
+    // An error, unlike an answer, also drops the connection, whose session may stay read-only when new ones are not.
+    await sql`do $$ begin
+      if current_setting('transaction_read_only') = 'on' then raise read_only_sql_transaction; end if;
+    end $$`.execute(this.kysely);
+    if (performance.now() < this.trialDueAt) return;
+    // Only a new table is sure to need room. The exception undoes it, and a role that may not make one is not asked to.
+    await sql`do $$ begin
+      execute format('create table %I as select generate_series(1, 2000)', 'write_check_' || pg_backend_pid());
+      raise no_data_found;
+    exception when no_data_found or insufficient_privilege then null; end $$`.execute(this.kysely);
+    this.trialDueAt = performance.now() + WRITE_TRIAL_EVERY_MS;
+  }
+
+  /** One transaction, on a connection of its own, which may wait longer and whose end rolls back a failure. */
   override async migrate(owner: string, migrations: Migrations): Promise<void> {
     const patient = kyselyOver(this.url, 'synced', MIGRATION_TIMEOUT_MS);
     try {
       await patient.connection().execute(async (connection) => {
-        // Kysely takes its own lock only after it has created its tables.
-        await sql`select pg_advisory_lock(hashtext('countersign migrations'))`.execute(connection);
-        await Database.prototype.migrate.call(this.within(connection), owner, migrations);
+        // Kysely's migrator refuses to run inside a transaction that Kysely began.
+        await sql`begin`.execute(connection);
+        await sql`select pg_advisory_xact_lock(hashtext('countersign migrations'))`.execute(connection);
+        const db = new PostgresDatabase(connection, this.url);
+        await db.applyMigrations(owner, migrations, { disableTransactions: true });
+        await sql`commit`.execute(connection);
       });
     } finally {
       await patient.destroy();

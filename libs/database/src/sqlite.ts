@@ -17,6 +17,7 @@ import {
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { conflictClause, Database, type OnConflict, quoted, type Row } from './database.js';
+import { SqliteWriteCheck } from './sqlite-write-check.js';
 import { type WriteOptions, WriterThread } from './writer-thread.js';
 
 const MAX_PREPARED_STATEMENTS = 500;
@@ -72,6 +73,7 @@ class SqliteDatabase extends Database {
   readonly binary = 'blob';
   readonly integer = 'integer';
   readonly clustered = sql`without rowid`;
+  private writeCheck: SqliteWriteCheck | undefined;
 
   constructor(
     kysely: Kysely<unknown>,
@@ -126,6 +128,10 @@ class SqliteDatabase extends Database {
         this.connection.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
       }
     });
+  }
+
+  checkWritable(): Promise<void> {
+    return (this.writeCheck ??= new SqliteWriteCheck(this.connection.name)).run();
   }
 
   /** SQLite samples only indexes. */

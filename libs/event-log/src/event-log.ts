@@ -30,6 +30,9 @@ export abstract class EventLog {
   /** The position of the newest commit, or 0. */
   abstract lastPosition(): Promise<number>;
 
+  /** Rejects, with the cause, when the store is read-only or out of room. It adds nothing. Not every store can tell. */
+  checkWritable?(): Promise<void>;
+
   abstract close(): Promise<void>;
 }
 

@@ -1,5 +1,5 @@
 import type { Pool } from 'pg';
-import { Batcher, connectPostgres, isOutage, type PostgresOptions } from '#database';
+import { Batcher, connectPostgres, isOutage, type PostgresOptions, type SelfCommittingCall } from '#database';
 import type { Statement } from './archive/catalogue.js';
 import { Pruner } from './archive/pruner.js';
 import { type ArchiveOptions, TieredLog } from './archive/tiered-log.js';
@@ -31,7 +31,21 @@ const CONNECTION: Omit<PostgresOptions, 'maxConnections'> = {
 const DIALECT = { prefix: 'event_log.', jsonRows: 'json_array_elements' };
 const COLUMNS =
   'position, format, stream, revision, event_count as "eventCount", previous_hash as "previousHash", hash, body';
-const APPEND = { name: 'append', text: 'call event_log.append($1, $2, $3, $4, $5, $6, $7, $8)' };
+const APPEND: SelfCommittingCall = {
+  name: 'append',
+  text: 'call event_log.append($1, $2, $3, $4, $5, $6, $7, $8)',
+  // The procedure overwrites its ninth argument without reading it.
+  textWith: (settings) => `call event_log.append($1, $2, $3, $4, $5, $6, $7, $8, length(${settings}))`,
+};
+/** Refused by a read-only server, and for a role that may not append. */
+const INSERT_NOTHING = 'insert into event_log.commits select * from event_log.commits where false';
+/** Also refused without room for 64 kB. No commit has a negative position, and the exception undoes these. */
+const INSERT_AND_UNDO = `do $$ begin
+  insert into event_log.commits
+    select -pg_backend_pid()::bigint * 16 - n, n, 0, 0, pg_backend_pid(), '', '', repeat('x', 4000)
+    from generate_series(0, 15) as n;
+  raise no_data_found;
+exception when no_data_found then null; end $$`;
 const READ = {
   name: 'read',
   text: `select wanted.index, found.*
@@ -62,6 +76,7 @@ export class PostgresLog extends TieredLog {
     MAX_APPENDS_PER_SYNC,
   );
   private readonly reads = isolatingBatcher((reads: Read[]) => this.readBatch(reads), MAX_READS_PER_QUERY);
+  private lastAppendFailed = false;
 
   private constructor(
     private readonly writer: Pool,
@@ -75,16 +90,19 @@ export class PostgresLog extends TieredLog {
 
   static async open(url: string, options: ArchiveOptions = {}): Promise<PostgresLog> {
     await ensureSchema(url);
-    return new PostgresLog(
-      await connectPostgres(url, { ...CONNECTION, maxConnections: 1 }),
-      await connectPostgres(url, { ...CONNECTION, maxConnections: MAX_READ_CONNECTIONS }),
-      options,
-    );
+    const writer = await connectPostgres(url, { ...CONNECTION, maxConnections: 1, callsProcedures: true });
+    // A pooler that cannot serve appends is named at start-up, and not at the first payment.
+    (await writer.connect()).release();
+    const reader = await connectPostgres(url, { ...CONNECTION, maxConnections: MAX_READ_CONNECTIONS });
+    return new PostgresLog(writer, reader, options);
   }
 
   async append(commits: readonly Commit[]): Promise<AppendResult> {
     if (commits.length === 0) return [];
-    const outcome = await this.appends(commits);
+    const outcome = await this.appends(commits).catch((error: unknown) => {
+      this.lastAppendFailed = true;
+      throw error;
+    });
     return outcome === 'refused' ? this.repeatOf(commits) : outcome;
   }
 
@@ -103,6 +121,12 @@ export class PostgresLog extends TieredLog {
 
   async lastPosition(): Promise<number> {
     return (await this.reader.query<{ position: number }>(LAST)).rows[0]?.position ?? 0;
+  }
+
+  /** Undone rows are litter until the next vacuum, so they are written only to see whether a failure is over. */
+  override async checkWritable(): Promise<void> {
+    await this.writer.query(this.lastAppendFailed ? INSERT_AND_UNDO : INSERT_NOTHING);
+    this.lastAppendFailed = false;
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,13 @@
 import type { Database, Statement, Transaction } from 'better-sqlite3';
-import { Batcher, connectSqlite, preparedBy, serveWrites, type WriteOptions, WriterThread } from '#database';
+import {
+  Batcher,
+  connectSqlite,
+  preparedBy,
+  serveWrites,
+  SqliteWriteCheck,
+  type WriteOptions,
+  WriterThread,
+} from '#database';
 import type { LogTables, Statement as SqlStatement } from './archive/catalogue.js';
 import { Pruner } from './archive/pruner.js';
 import { type ArchiveOptions, TieredLog } from './archive/tiered-log.js';
@@ -21,6 +29,7 @@ function toCommit([position, format, stream, revision, eventCount, previousHash,
 
 export class SqliteLog extends TieredLog {
   private readonly db: Database;
+  private readonly writeCheck: SqliteWriteCheck;
   private readonly appends: Batcher<readonly Commit[], AppendResult>;
   private readonly writer: WriterThread<Appends, AppendResult[]> | undefined;
   private readonly appendAll: Transaction<(appends: Appends) => AppendResult[]>;
@@ -34,6 +43,7 @@ export class SqliteLog extends TieredLog {
     const db = connectSqlite(file, 'synced');
     super(tablesOf(db), { archive });
     this.db = db;
+    this.writeCheck = new SqliteWriteCheck(file);
     migrateSqliteLog(db);
 
     this.insert = db.prepare(`insert into commits (${COLUMNS}) values (null, ?, ?, ?, ?, ?, ?, ?)`);
@@ -79,6 +89,10 @@ export class SqliteLog extends TieredLog {
 
   lastPosition(): Promise<number> {
     return settled(() => this.selectLastPosition.get() ?? 0);
+  }
+
+  override checkWritable(): Promise<void> {
+    return this.writeCheck.run();
   }
 
   async close(): Promise<void> {

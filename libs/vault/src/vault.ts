@@ -178,6 +178,11 @@ export class Vault {
     return master_id === null || this.masterKeys.holds(master_id);
   }
 
+  /** Rejects when the vault's database is read-only or out of room. */
+  checkWritable(): Promise<void> {
+    return this.db.checkWritable();
+  }
+
   private evict(subject: string): void {
     this.evictions++;
     this.cache.set(subject, DESTROYED);
