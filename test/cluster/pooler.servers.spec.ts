@@ -100,7 +100,7 @@ it('migrates, pays on two instances, archives, and outlasts a crash of the serve
   const env = { ...environmentOf(await newRole(), redis.url), ARCHIVE_DIR: archive.path };
   const privileged = { ...env, OWNER_URL, ARCHIVER_URL: await newRole(), ARCHIVE_AFTER_DAYS: '0' };
   const cluster = new Cluster(env);
-  const log = () => openEventLog(env.EVENT_LOG_URL!);
+  const log = () => openEventLog(cluster.env.EVENT_LOG_URL!);
   try {
     expect(await countersign(['migrate'], { env: privileged })).toMatchObject({ code: 0, stderr: '' });
     await cluster.init();

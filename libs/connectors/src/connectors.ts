@@ -119,7 +119,8 @@ export class Connectors {
       if (fault !== undefined) throw new Refusal('invalid', 'invalid_source_id', `sourceId must be ${fault}.`);
       link = { sealed: key.seal(sourceId, connector), digest: key.digest(`link ${connector} ${sourceId}`) };
     }
-    await this.ledger.transact({ stream, decider: linkSource, input: { connector, link }, origin });
+    const decider = { ...linkSource, urgent: link === undefined };
+    await this.ledger.transact({ stream, decider, input: { connector, link }, origin });
   }
 
   private sourceOf(field: string, { userId }: DataSubject): Connector | undefined {

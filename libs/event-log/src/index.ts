@@ -1,5 +1,6 @@
 export * from './archive/archiver.js';
 export type { ArchiveTotals } from './archive/catalogue.js';
+export { isArchiveFault } from './archive/faults.js';
 export * from './archive/folder-store.js';
 export type { Pruner } from './archive/pruner.js';
 export * from './archive/s3-store.js';

@@ -70,9 +70,13 @@ export class Followed<State> {
 
   private async read(): Promise<void> {
     const startedAt = this.clock.now();
-    // After damage the stream is folded afresh, and the last sound state is kept until that succeeds.
-    if (this.folded.damage || !(await catchUp(this.log, this.folded)))
-      this.folded = await fold(this.log, [this.slice], this.slice.streams);
+    try {
+      // After damage the stream is folded afresh, and the last sound state is kept until that succeeds.
+      if (this.folded.damage || !(await catchUp(this.log, this.folded)))
+        this.folded = await fold(this.log, [this.slice], this.slice.streams);
+    } catch (error) {
+      this.folded = await this.ledger.fallback.after(error, this.slice.streams);
+    }
     this.readAt = startedAt;
   }
 }

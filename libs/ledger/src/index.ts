@@ -4,6 +4,7 @@ export * from './domain/decider.js';
 export * from './domain/ids.js';
 export * from './domain/slice.js';
 export type { Answer, Command } from './draft.js';
+export { type ArchivedStream, fallbackMigrations, FallbackStates } from './fallback-states.js';
 export * from './follower.js';
 export * from './key-index.js';
 export * from './ledger.js';

@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Database } from '#database';
-import type { AppendResult, Commit, EventLog } from '#event-log';
+import { type AppendResult, type Commit, type EventLog, isArchiveFault } from '#event-log';
 import { Refusal, unavailable } from '#refusal';
 import { HOUR_MS, pause } from '#time';
 import type { CheckedClock } from './checked-clock.js';
 import { isDatedAhead } from './domain/clock-corrections.js';
 import type { DomainEvent } from './domain/slice.js';
 import { type Answer, type Command, Draft, type Turn } from './draft.js';
+import { FallbackStates } from './fallback-states.js';
 import type { KeyIndex } from './key-index.js';
 import { StreamLoader } from './stream-loader.js';
 import { StreamQueues } from './stream-queues.js';
@@ -32,6 +33,7 @@ interface Waiting extends Turn {
 
 /** The one loop through which anything is written: load, decide, append at the expected revision, or start over. */
 export class Ledger {
+  readonly fallback: FallbackStates;
   private readonly writer = randomBytes(6).toString('base64url');
   private readonly queues = new StreamQueues<Waiting>((stream, waiting) => this.serve(stream, waiting));
   private readonly cache = new LRUCache<string, StreamState>({ max: MAX_CACHED_STREAMS });
@@ -53,6 +55,7 @@ export class Ledger {
     private readonly clock: CheckedClock,
   ) {
     this.loader = new StreamLoader(log, index, readModels, clock);
+    this.fallback = new FallbackStates(log, index, readModels, this.loader);
   }
 
   /** Resolves once the decision is synced, or is known to have been made at the stream's head. */
@@ -88,10 +91,10 @@ export class Ledger {
     });
   }
 
-  private async serve(stream: string, waiting: Waiting[]): Promise<void> {
+  private async serve(stream: string, waiting: Waiting[], archiveFault?: Refusal): Promise<void> {
     const batch = waiting.splice(0, MAX_BATCH_COMMANDS);
     try {
-      const { events, outcomes } = await this.land(stream, batch);
+      const { events, outcomes } = await this.land(stream, batch, archiveFault);
       if (outcomes.length < batch.length) waiting.unshift(...batch.slice(outcomes.length));
       this.onRecorded?.(events);
       outcomes.forEach((outcome, index) => batch[index]?.[outcome instanceof Error ? 'reject' : 'resolve'](outcome));
@@ -106,17 +109,22 @@ export class Ledger {
               'The ledger could not be reached, so the outcome is unknown. Send the same request again.',
               error,
             );
-      for (const { reject } of batch) reject(failure);
+      const mayFallBack = !archiveFault && isArchiveFault(failure);
+      for (const turn of batch) {
+        // Each alone, so that one which needs an archived event cannot fail a freeze.
+        if (mayFallBack && (turn.urgent || !turn.command)) await this.serve(stream, [turn], failure);
+        else turn.reject(failure);
+      }
     }
   }
 
-  private async land(stream: string, batch: readonly Turn[]): Promise<Draft> {
+  private async land(stream: string, batch: readonly Turn[], archiveFault?: Refusal): Promise<Draft> {
     const cached = this.cache.get(stream);
     let state = cached;
     this.warm.delete(stream);
     let justRead = !state || state.contested || batch.every(({ command }) => !command);
     for (let conflicts = 0; conflicts <= MAX_CONFLICTS;) {
-      if (!state) state = await this.loader.load(stream);
+      if (!state) state = await (archiveFault ? this.fallback.after(archiveFault, stream) : this.loader.load(stream));
       else if (justRead) state = await this.loader.refresh(state);
       state.contested ||= conflicts > 0;
 
@@ -135,8 +143,9 @@ export class Ledger {
       if (draft.commits.length === 0 || (await this.append(draft.commits)) !== 'conflict') {
         state.history.trim();
         if (state.damage) this.damaged.set(stream, true);
-        // A damaged stream is read afresh each time, so that a repair takes effect at once.
-        if (state.nextRevision === 0 || state.damage) this.cache.delete(stream);
+        // A damaged stream is read afresh each time, so that a repair takes effect at once. No payment may be
+        // decided on a fallback state.
+        if (state.nextRevision === 0 || state.damage || archiveFault) this.cache.delete(stream);
         else if (state !== cached) this.cache.set(stream, state);
         this.warm.set(stream, state);
         return draft;

@@ -1,8 +1,8 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { LogCheck, type VerificationStatus } from '#audit';
 import { Operations } from '#directory';
-import { EventLog } from '#event-log';
+import { EventLog, isArchiveFault, TieredLog } from '#event-log';
 import {
   CheckedClock,
   type ClockHealth,
@@ -22,6 +22,7 @@ const ANSWER_WITHIN_MS = 2_000;
 /** Anyone may ask for readiness, and must not be able to load the stores by asking often. */
 const PROBE_EVERY_MS = 500;
 const LAG_SAMPLE_COMMITS = 200;
+const UNWRITABLE = 'Its disk may be full, or its database read-only.';
 
 export interface StoreHealth {
   readonly log: boolean;
@@ -46,6 +47,12 @@ export interface UnknownOutcomes {
   readonly oldestSeconds: number;
 }
 
+interface Probed {
+  readonly stores: StoreHealth;
+  readonly logWritable: boolean;
+  readonly vaultWritable: boolean;
+}
+
 /** For each condition of readiness, by its name in the metrics: what is wrong, or false when it is met. */
 type Problems = Readonly<Record<string, string | false | undefined>>;
 
@@ -58,6 +65,7 @@ export interface HealthReport {
   readonly clock: ClockHealth;
   /** How many streams have a commit that is altered, missing or unreadable. */
   readonly damagedStreams: number | null;
+  readonly archiveReadable: boolean | null;
   readonly pausedAt: string | null;
   readonly restoreUnchecked: boolean;
   readonly projections: ProjectionHealth[] | null;
@@ -83,8 +91,10 @@ function messagesOf(problems: Problems): string[] {
 /** How this instance and its stores are doing. */
 @Injectable()
 export class Health {
+  private readonly logger = new Logger(Health.name);
   private draining = false;
-  private readonly probes = new LRUCache<'stores', StoreHealth>({
+  private readonly unwritable = new Set<string>();
+  private readonly probes = new LRUCache<'stores', Probed>({
     max: 1,
     ttl: PROBE_EVERY_MS,
     fetchMethod: () => this.probe(),
@@ -103,7 +113,7 @@ export class Health {
     private readonly ledger: Ledger,
   ) {}
 
-  /** A paused service is ready: users must still be able to reach it and freeze. */
+  /** A paused service is ready, and so is one without its archive: users must still be able to reach it and freeze. */
   async requireReady(): Promise<void> {
     const problems = messagesOf(this.problemsWith(await this.probes.forceFetch('stores')));
     if (problems.length > 0) throw unavailable('not_ready', problems.join(' '));
@@ -116,23 +126,28 @@ export class Health {
   }
 
   async report(): Promise<HealthReport> {
-    const [stores, projections, unknownOutcomes, verification, damaged] = await Promise.all([
+    const [probed, archiveFault, projections, unknownOutcomes, verification, damaged] = await Promise.all([
       this.probes.forceFetch('stores'),
+      orNull(this.archiveFault()),
       orNull(this.projections()),
       orNull(this.unknownOutcomes()),
       orNull(this.logCheck.status()),
       orNull(this.ledger.damagedStreams()),
     ]);
-    const found = this.problemsWith(stores);
+    const { stores } = probed;
+    const found = this.problemsWith(probed);
+    // The archive's catalogue is in the log, so without the log nothing is known about it.
+    const archive = stores.log && (archiveFault ?? 'The archive does not answer.');
     const problems = messagesOf(found);
     const { pausedAt, unchecked } = this.operations.lastKnown;
     return {
       ready: problems.length === 0,
-      problems,
+      problems: archive ? [...problems, archive] : problems,
       conditions: Object.entries(found).map(([name, problem]) => ({ name, met: !problem })),
       stores,
       clock: this.clock.health,
       damagedStreams: damaged?.length ?? null,
+      archiveReadable: stores.log ? !archive : null,
       pausedAt: pausedAt === undefined ? null : toIso(pausedAt),
       restoreUnchecked: unchecked !== undefined,
       projections,
@@ -142,23 +157,50 @@ export class Health {
   }
 
   /** Every condition of readiness. Anyone may read these sentences, so they name no address, path or user. */
-  private problemsWith({ log, vault, readModels }: StoreHealth): Problems {
+  private problemsWith({ stores: { log, vault, readModels }, logWritable, vaultWritable }: Probed): Problems {
     return {
       serving: this.draining && 'This instance is shutting down.',
       clock_in_step: this.clock.fault,
       log_readable: !(log && this.configuration.isCurrent) && 'This instance cannot read the event log.',
+      log_writable: !logWritable && `This instance cannot write to the event log. ${UNWRITABLE}`,
       vault_readable: !vault && 'This instance cannot read the vault, or lacks its master key.',
+      vault_writable: !vaultWritable && `This instance cannot write to the vault. ${UNWRITABLE}`,
       read_models_readable: !readModels && 'This instance cannot read the read models.',
     };
   }
 
-  private async probe(): Promise<StoreHealth> {
-    const [position, usable, checkpoints] = await Promise.all([
+  private async probe(): Promise<Probed> {
+    const [position, usable, checkpoints, logWritable, vaultWritable] = await Promise.all([
       orNull(this.log.lastPosition()),
       orNull(this.vault.isUsable()),
       orNull(this.models.checkpoints()),
+      orNull(this.isWritable('event log', this.log)),
+      orNull(this.isWritable('vault', this.vault)),
     ]);
-    return { log: position !== null, vault: usable === true, readModels: checkpoints !== null };
+    const stores = { log: position !== null, vault: usable === true, readModels: checkpoints !== null };
+    return { stores, logWritable: logWritable === true, vaultWritable: vaultWritable === true };
+  }
+
+  /** The cause is logged once, and not at every probe. */
+  private async isWritable(name: string, store: Pick<EventLog, 'checkWritable'>): Promise<boolean> {
+    try {
+      await store.checkWritable?.();
+      this.unwritable.delete(name);
+    } catch (error) {
+      if (!this.unwritable.has(name)) this.logger.error(`The ${name} takes no writes`, error);
+      this.unwritable.add(name);
+    }
+    return !this.unwritable.has(name);
+  }
+
+  private async archiveFault(): Promise<string | false> {
+    try {
+      if (this.log instanceof TieredLog) await this.log.cold.check();
+      return false;
+    } catch (error) {
+      if (isArchiveFault(error)) return error.message;
+      throw error;
+    }
   }
 
   private async projections(): Promise<ProjectionHealth[]> {

@@ -41,8 +41,11 @@ export class Policies {
     );
   }
 
-  publishDefaults({ name, defaults }: PolicyKind<object>): Promise<void> {
-    return this.followed.change(publishDefaultPolicy, { kind: name, sections: defaults }, systemOrigin('init'));
+  async publishDefaults({ name, defaults }: PolicyKind<object>): Promise<void> {
+    // A command would need the archive, and a process has to start without it.
+    await this.followed.refresh();
+    if (this.followed.lastKnown.has(name)) return;
+    await this.followed.change(publishDefaultPolicy, { kind: name, sections: defaults }, systemOrigin('init'));
   }
 
   move(move: Move, origin: Origin): Promise<void> {

@@ -1,5 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { z } from 'zod';
+import type { WriteOptions } from '#database';
 import {
   archiveOld,
   type ArchiveTotals,
@@ -11,10 +12,11 @@ import {
   TieredLog,
 } from '#event-log';
 import type { Job, JobResult } from '#jobs';
-import { isDatedAhead, parseCommit } from '#ledger';
+import { isDatedAhead, KeyIndex, parseCommit, type Slice } from '#ledger';
 import { Refusal } from '#refusal';
 import { Clock, DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '#time';
 import { archiveStoreOf, requireArchiveStore } from './archive-store.js';
+import { openFallbackWriter } from './fallback-states.js';
 import { postgresUrl, Settings } from './settings.js';
 import { logUrlOf } from './stores.js';
 
@@ -49,15 +51,22 @@ export function tiered(log: EventLog): TieredLog {
 }
 
 /** Yields each segment once its commits have left hot storage. */
-export async function* archive(settings: Settings, log: TieredLog, now: number): AsyncGenerator<Segment> {
+export async function* archiveWith(
+  settings: Settings,
+  log: TieredLog,
+  slices: readonly Slice[],
+  now: number,
+  options?: WriteOptions,
+): AsyncGenerator<Segment> {
   const { ARCHIVER_URL } = settings.parse(archivingEnvironment);
   requireArchiveStore(settings);
   const isEmbedded = settings.values.EVENT_LOG_URL === undefined;
   const pruner = await openPruner((isEmbedded ? undefined : ARCHIVER_URL) ?? logUrlOf(settings));
+  const fallback = openFallbackWriter(settings, log, slices, options);
   try {
-    yield* archiveOld(log, pruner, isOldAt(settings, now));
+    yield* archiveOld(log, pruner, isOldAt(settings, now), undefined, (streams) => fallback.save(streams));
   } finally {
-    await pruner.close();
+    await Promise.all([pruner.close(), fallback.close()]);
   }
 }
 
@@ -85,6 +94,7 @@ export class ArchiveJob implements Job {
   constructor(
     private readonly settings: Settings,
     private readonly log: EventLog,
+    private readonly index: KeyIndex,
     private readonly clock: Clock,
   ) {
     settings.parse(archivingEnvironment);
@@ -97,7 +107,9 @@ export class ArchiveJob implements Job {
 
   async run(): Promise<JobResult> {
     const deadline = performance.now() + JOB_TURN_MS;
-    for await (const { name } of archive(this.settings, tiered(this.log), startOfDay(this.clock.now()))) {
+    const now = startOfDay(this.clock.now());
+    const segments = archiveWith(this.settings, tiered(this.log), this.index.slices, now, { offThread: true });
+    for await (const { name } of segments) {
       this.logger.log(`Archived ${name}`);
       if (performance.now() > deadline) break;
     }

@@ -1,8 +1,10 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { ErasureListKeeper } from '#audit';
+import { EventLog } from '#event-log';
 import type { Job } from '#jobs';
 import { CheckedClock, Configuration, KeyIndex } from '#ledger';
 import { Vault } from '#vault';
+import { keepFallbackStates } from './fallback-states.js';
 import { Jobs } from './jobs.js';
 import { projectInThread } from './projecting.js';
 import { Settings } from './settings.js';
@@ -24,6 +26,9 @@ export async function runBackground(app: INestApplicationContext, duties: Duties
     app.get(Vault).run(signal),
     app.get(ErasureListKeeper).run(signal),
     duties.projections ? projectInThread(app.get(Settings), signal, app.get(KeyIndex)) : undefined,
+    duties.jobs
+      ? keepFallbackStates(app.get(Settings), app.get(EventLog), app.get(KeyIndex).slices, signal)
+      : undefined,
     duties.jobs ? app.get(Jobs).run(signal) : undefined,
   ]);
 }

@@ -1,3 +1,4 @@
+export * from './archive-run.js';
 export * from './archiving.js';
 export * from './background.js';
 export * from './backups.js';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { KeyIndex, ReadModels } from '#ledger';
+import { fallbackMigrations, KeyIndex, ReadModels } from '#ledger';
 import { registered } from './registry.js';
 import type { Settings } from './settings.js';
 import type { Stores } from './stores.js';
@@ -13,6 +13,7 @@ export async function openReadModels({ log, readModels }: Stores): Promise<{ ind
   const models = new ReadModels(readModels, [index, ...registered('projections')], log);
   await models.migrate();
   index.onIncomplete = () => models.reset(index);
+  await readModels.migrate('fallback-states', fallbackMigrations);
   return { index, models };
 }
 

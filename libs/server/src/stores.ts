@@ -62,18 +62,23 @@ export async function openLog(
   return log;
 }
 
+export function openDatabase(
+  { values: { DATA_DIR, DATABASE_URL } }: Settings,
+  store: Exclude<keyof Stores, 'log'>,
+  durability: Durability,
+  options?: WriteOptions,
+): Database {
+  if (DATABASE_URL !== undefined) return openPostgres(DATABASE_URL, durability);
+  return openSqlite(join(DATA_DIR, EMBEDDED_FILES[store]), durability, options);
+}
+
 export async function openStores(settings: Settings, opening: Opening = {}): Promise<Stores> {
-  const { DATA_DIR, DATABASE_URL } = settings.values;
   const { offThread = false } = opening;
-  const log = await openLog(settings, opening);
-  const file = (store: keyof Stores): string => join(DATA_DIR, EMBEDDED_FILES[store]);
-  const open = (store: keyof Stores, durability: Durability, options?: WriteOptions): Database =>
-    DATABASE_URL === undefined ? openSqlite(file(store), durability, options) : openPostgres(DATABASE_URL, durability);
   return {
-    log,
-    readModels: open('readModels', 'rebuildable'),
-    vault: open('vault', 'synced'),
-    sandbox: open('sandbox', 'synced', { offThread }),
+    log: await openLog(settings, opening),
+    readModels: openDatabase(settings, 'readModels', 'rebuildable'),
+    vault: openDatabase(settings, 'vault', 'synced'),
+    sandbox: openDatabase(settings, 'sandbox', 'synced', { offThread }),
   };
 }
 

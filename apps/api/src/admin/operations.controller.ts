@@ -61,11 +61,13 @@ class UnknownPayments implements UnknownOutcomes {
 
 class ServiceHealth implements HealthReport {
   @Always('boolean') ready!: boolean;
-  @Always({ list: 'string' }, 'Why it is not ready.') problems!: string[];
+  @Always({ list: 'string' }, 'Why it is not ready, and any fault of the archive.') problems!: string[];
   @Always({ list: ReadyCondition }, 'It is ready when all are met.') conditions!: ReadyCondition[];
   @Always(ReachableStores) stores!: ReachableStores;
   @Always(InstanceClock) clock!: InstanceClock;
   @Nullable('integer', 'Those with an altered, missing or unreadable commit.') damagedStreams!: number | null;
+  @Nullable('boolean', 'It is ready without its archive. Null when the log cannot be read.')
+  archiveReadable!: boolean | null;
   @Nullable('time') pausedAt!: string | null;
   @Always('boolean', 'Restored, and not yet compared with the providers.') restoreUnchecked!: boolean;
   @Nullable({ list: ProjectionLag }, 'Null when it cannot be read.') projections!: ProjectionLag[] | null;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { TieredLog } from '#event-log';
-import type { Settings } from '#server';
+import type { Settings, Stores } from '#server';
 import { dataOption, type DeploymentFlags, inDeployment, print, settingsFrom } from '../deployment.js';
 
 type Flags = DeploymentFlags & { readonly json?: boolean };
@@ -24,17 +24,19 @@ export function addArchiveCommands(program: Command): void {
 
 async function withLog<Result>(
   flags: Flags,
-  work: (log: TieredLog, settings: Settings) => Promise<Result>,
+  work: (log: TieredLog, settings: Settings, stores: Stores) => Promise<Result>,
 ): Promise<Result> {
   const { tiered, withStores } = await import('#server');
   const settings = await settingsFrom(flags);
-  return withStores(settings, ({ log }) => work(tiered(log), settings));
+  return withStores(settings, (stores) => work(tiered(stores.log), settings, stores));
 }
 
 async function run(flags: Flags): Promise<void> {
-  const { archive } = await import('#server');
+  const { archive, openReadModels } = await import('#server');
   const moved = { segments: 0, commits: 0 };
-  await withLog(flags, async (log, settings) => {
+  await withLog(flags, async (log, settings, stores) => {
+    // It brings their tables up to date, for a run that comes before the upgraded service has started.
+    await openReadModels(stores);
     for await (const { name, firstPosition, lastPosition } of archive(settings, log, Date.now())) {
       moved.segments++;
       moved.commits += lastPosition - firstPosition + 1;

@@ -103,6 +103,7 @@ export const consentSlice: Slice<ConsentState, ConsentEvent | Neighbour> = {
     }
     forgetLapsed(state, at);
   },
+  stoppableKeys: ({ requests, grants }) => [...requests.values(), ...grants.values()].map(({ requestId }) => requestId),
   keysOf(event) {
     switch (event.type) {
       case 'ConsentRequested':

@@ -4,7 +4,7 @@ import { pause } from '#time';
 import { continues, type Head, headAfter, isSameCommit, type StoredCommit } from '../commit.js';
 import { archiveDamaged, archiveUnavailable } from './faults.js';
 import type { Pruner } from './pruner.js';
-import { fetchPacked, type PackedSegment, packSegment, readSegment, type Segment } from './segment.js';
+import { fetchPacked, type PackedSegment, packSegment, readSegment, type Run, type Segment } from './segment.js';
 import type { TieredLog } from './tiered-log.js';
 
 /** A reader of the global order unpacks a segment whole. */
@@ -30,6 +30,7 @@ export async function* archiveOld(
   pruner: Pruner,
   isOld: IsOld,
   segmentCharacters: number = SEGMENT_CHARACTERS,
+  beforeMoving?: (streams: readonly Run[]) => Promise<void>,
 ): AsyncGenerator<Segment> {
   const { catalogue, store } = log.cold;
   for (let done: Segment | undefined; ;) {
@@ -48,6 +49,8 @@ export async function* archiveOld(
       throw archiveUnavailable(packed.segment.name, cause);
     });
     await readBack(log, packed, commits);
+    // A stream's last run says where its commits in the segment end.
+    await beforeMoving?.([...new Map(packed.runs.map((run) => [run.stream, run])).values()]);
     try {
       await pruner.record(packed);
     } catch (error) {

@@ -80,6 +80,17 @@ export class Catalogue {
     return (await this.tables.select<Segment>(text, []))[0];
   }
 
+  /** Every stream that has archived commits, and where they end, a page at a time. */
+  async *streams(limit: number): AsyncGenerator<Omit<Run, 'block'>[]> {
+    const text = `select stream, max(next_revision) as "nextRevision" from ${this.tables.prefix}archive_runs
+      where stream > $1 group by stream order by stream limit $2`;
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const page: Omit<Run, 'block'>[] = await this.tables.select(text, [after, limit]);
+      if (page.length > 0) yield page;
+      after = page.at(-1)?.stream;
+    }
+  }
+
   /** In order, starting with the one that holds the stream's event at `revision`. */
   blocksOfStream(stream: string, revision: number, limit: number): Promise<Block[]> {
     const { prefix } = this.tables;

@@ -11,6 +11,10 @@ const CACHED_BLOCK_BYTES = 16 * 2 ** 20;
 const CACHED_SEGMENT_BYTES = 48 * 2 ** 20;
 const BLOCKS_AT_ONCE = 16;
 const SEGMENTS_AT_ONCE = 2;
+const SEGMENTS_PER_CHECK = 16;
+const MAX_REMEMBERED_FAILURES = 16;
+/** After a fetch that took this long to fail, reads are refused at once for as long, so that a freeze does not wait again. */
+const SLOW_FAILURE_MS = 10_000;
 
 /** Unpacked commits by the digest of their bytes. Callers that want the same share one fetch. */
 class Unpacked<Part extends Block | Segment> {
@@ -40,11 +44,16 @@ class Unpacked<Part extends Block | Segment> {
 /** Reads what the catalogue says is archived. It gives all of what was asked for, or refuses. */
 export class ColdReader {
   private readonly blocks = new Unpacked<Block>(CACHED_BLOCK_BYTES, BLOCKS_AT_ONCE, async (block) =>
-    unpack(await fetchPacked(this.store, block)),
+    unpack(await this.watched(block, () => fetchPacked(this.store, block))),
   );
   private readonly segments = new Unpacked<Segment>(CACHED_SEGMENT_BYTES, SEGMENTS_AT_ONCE, (segment) =>
-    readSegment(this.store, segment),
+    this.watched(segment, () => readSegment(this.store, segment)),
   );
+  /** By digest, until a fetch of it succeeds. */
+  private readonly failed = new LRUCache<string, Block | Segment>({ max: MAX_REMEMBERED_FAILURES });
+  private slowFailure: { readonly error: unknown; readonly until: number } | undefined;
+  /** The position after which the next check goes on. */
+  private checkedThrough = 0;
 
   constructor(
     readonly catalogue: Catalogue,
@@ -86,6 +95,36 @@ export class ColdReader {
     const start = position + 1 - segment.firstPosition;
     if (start < 0) throw archiveDamaged(`the catalogue has no segment for position ${position + 1}`);
     return (await this.segments.get(segment)).slice(start, start + limit);
+  }
+
+  /**
+   * Rejects with a fault of the archive, if a sample shows one. It fetches afresh whatever has failed, and the last
+   * block of the newest segment and of a few others in turn.
+   */
+  async check(): Promise<void> {
+    const newest = await this.catalogue.lastSegment();
+    if (!newest) return;
+    const some = await this.catalogue.segmentsAfter(this.checkedThrough, SEGMENTS_PER_CHECK);
+    const older = some.filter(({ name }) => name !== newest.name);
+    this.checkedThrough = older[SEGMENTS_PER_CHECK - 1]?.lastPosition ?? 0;
+    const blocks = await Promise.all([newest, ...older].map((segment) => this.catalogue.blocksOfSegment(segment)));
+    const parts = [...this.failed.values(), ...blocks.flatMap((own) => own.slice(-1))];
+    await Promise.all(parts.map((part) => this.watched(part, () => fetchPacked(this.store, part))));
+  }
+
+  private async watched<Result>(part: Block | Segment, fetch: () => Promise<Result>): Promise<Result> {
+    const startedAt = performance.now();
+    if (this.slowFailure && startedAt < this.slowFailure.until) throw this.slowFailure.error;
+    try {
+      const result = await fetch();
+      this.failed.delete(part.sha256);
+      return result;
+    } catch (error) {
+      const now = performance.now();
+      if (now - startedAt >= SLOW_FAILURE_MS) this.slowFailure = { error, until: now + SLOW_FAILURE_MS };
+      this.failed.set(part.sha256, part);
+      throw error;
+    }
   }
 }
 

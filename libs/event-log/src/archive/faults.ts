@@ -16,6 +16,10 @@ export function archiveDamaged(fault: string): Refusal {
   return new Refusal('unavailable', 'archive_damaged', `The archive is damaged: ${fault}.`, {}, { cause: remedy });
 }
 
+export function isArchiveFault(error: unknown): error is Refusal {
+  return error instanceof Refusal && error.kind === 'unavailable' && error.code.startsWith('archive_');
+}
+
 function advice(text: string): Refusal {
   return new Refusal('invalid', 'invalid_configuration', `${text}.`);
 }

@@ -50,8 +50,8 @@ export interface Decider<Input, Event extends DomainEvent = DomainEvent> {
   /** The command's name in the log. */
   readonly name: string;
   /**
-   * For what stops or settles money: it goes to the front of the queue, and is accepted under overload and
-   * from an instance whose clock is out of step.
+   * For what stops or settles money: it goes to the front of the queue, and is accepted under overload, without the
+   * archive, and from an instance whose clock is out of step.
    */
   readonly urgent?: boolean;
   /** True where it only takes an authority away, or signs a user in to do so. It is then decided on a damaged stream too. */

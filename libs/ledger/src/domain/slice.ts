@@ -22,6 +22,8 @@ export interface Slice<State = unknown, Event extends DomainEvent = DomainEvent>
   evolve(state: State, event: Event, at: number): void;
   /** The keys under which a decider can recall this event, however old it is. */
   keysOf?(event: Event): readonly string[] | undefined;
+  /** The keys of what is open and can be stopped, such as a grant. They can be recalled even while the archive is missing. */
+  stoppableKeys?(state: Immutable<State>): readonly string[];
 }
 
 export type Immutable<T> =

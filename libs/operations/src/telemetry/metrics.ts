@@ -88,7 +88,7 @@ function addGauges(registry: Registry, report: HealthReport): void {
     const gauge = new Gauge({ name: `countersign_${name}`, help, labelNames, registers: [registry] });
     for (const [labels, value] of samples) gauge.set(labels, Number(value));
   };
-  const { stores, projections, unknownOutcomes: unknown, verification } = report;
+  const { stores, archiveReadable, projections, unknownOutcomes: unknown, verification } = report;
   const perProjection = (field: 'lagCommits' | 'lagSeconds' | 'rebuilding'): Sample[] =>
     (projections ?? []).map((projection) => [{ projection: projection.name }, projection[field]]);
   add('ready', 'Whether this instance can take commands.', [[{}, report.ready]]);
@@ -99,6 +99,7 @@ function addGauges(registry: Registry, report: HealthReport): void {
     [{ store: 'log' }, stores.log],
     [{ store: 'vault' }, stores.vault],
     [{ store: 'read_models' }, stores.readModels],
+    ...(archiveReadable === null ? [] : [[{ store: 'archive' }, archiveReadable] as const]),
   ]);
   add('projection_lag_commits', 'Commits that the read model has not seen.', perProjection('lagCommits'));
   add('projection_lag_seconds', 'Age of the oldest commit that it has not seen.', perProjection('lagSeconds'));

@@ -123,6 +123,7 @@ export class SetPaymentMethodHandler implements ICommandHandler<SetPaymentMethod
   async execute({ userId, method, caller }: SetPaymentMethod): Promise<void> {
     const { stream } = await this.users.byId(userId);
     const input = { route: method && this.providers.routeTo(method.provider, method) };
-    return this.ledger.transact({ stream, decider: setPaymentMethod, input, origin: caller });
+    const decider = { ...setPaymentMethod, urgent: method === null };
+    return this.ledger.transact({ stream, decider, input, origin: caller });
   }
 }

@@ -48,6 +48,7 @@ export const recentSlice: Slice<Recent, PaymentEvent | ClockCorrected> = {
   version: 6,
   streams: USER_STREAMS,
   initial: () => ({ waiting: new Map(), unsettled: [], paid: [], declined: [] }),
+  stoppableKeys: ({ waiting }) => [...waiting.keys()],
   evolve(recent, event, at) {
     const { waiting, unsettled, paid, declined } = recent;
     switch (event.type) {

@@ -121,6 +121,7 @@ export const tasksSlice: Slice<{ frozen: boolean; newest: Map<string, TaskDraft>
     for (const [taskId, { expiresAt, endedAt }] of newest)
       if (endedAt !== undefined || expiresAt <= at || newest.size > MAX_TASKS_IN_STATE) newest.delete(taskId);
   },
+  stoppableKeys: ({ newest }) => [...newest.keys()].map(taskKey),
   keysOf: (event) => (changesTask(event) ? [taskKey(event.taskId)] : undefined),
 };
 
