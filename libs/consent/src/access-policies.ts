@@ -9,6 +9,7 @@ import { ACCESS_POLICY } from './domain/default-policy.js';
 import { CONSENT_RULES_VERSION, type ConsentFacts } from './domain/judge.js';
 import {
   changeAccessPolicy,
+  faultOfSize,
   moveAccessPolicy,
   type PolicyChange,
   readPolicyContext,
@@ -20,6 +21,8 @@ import { type Asker, type Explanation, Tree } from './domain/tree.js';
 
 /** What the sealed context of a policy change is bound to. */
 export const POLICY_CHANGE_BINDING = 'access policy change';
+/** Of a larger change only the reason is sealed. Its commit holds the change anyway, and has to fit in an append. */
+const MAX_SEALED_CHANGE_BYTES = 72 * 1024;
 
 export interface Hypothesis extends Omit<Asker, 'roles'> {
   readonly node: string;
@@ -60,7 +63,11 @@ export class AccessPolicies {
 
   async change(change: PolicyChange, reason: string | undefined, origin: Origin): Promise<PolicyVersion<AccessPolicy>> {
     const key = await this.vault.get(DEPLOYMENT_SUBJECT);
-    const input = { ...change, sealedContext: key.seal(JSON.stringify({ reason, ...change }), POLICY_CHANGE_BINDING) };
+    const fault = faultOfSize({ nodes: {}, purposes: {}, ...change.replace, ...change.put });
+    if (fault) throw fault;
+    const whole = JSON.stringify({ reason, ...change });
+    const context = Buffer.byteLength(whole) > MAX_SEALED_CHANGE_BYTES ? JSON.stringify({ reason }) : whole;
+    const input = { ...change, sealedContext: key.seal(context, POLICY_CHANGE_BINDING) };
     const command = { stream: policySlice.streams, decider: changeAccessPolicy, input, origin };
     const published = await this.ledger.transact(command, (stream) => {
       const { version = 0, document = {} } = stream.state(policySlice).get(ACCESS_POLICY.name) ?? {};

@@ -25,6 +25,7 @@ import {
 } from '#consent';
 import type { AgentCaller, Caller } from '#identity';
 import { By } from '../http/access.js';
+import { MAX_RECORDED_BODY_BYTES } from '../http/bodies.js';
 import { date, flag, id, integer, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { OwnReply } from '../http/own-reply.js';
@@ -196,6 +197,7 @@ export class DataController {
   @Operation({
     summary: 'Keep only the retrieved documents that a task may see',
     description: RECORDED,
+    maxBodyBytes: MAX_RECORDED_BODY_BYTES,
     roles: SERVICES,
     returns: FilteredDocuments,
   })

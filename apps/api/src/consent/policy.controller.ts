@@ -22,6 +22,7 @@ import {
 } from '#consent';
 import type { Caller } from '#identity';
 import { By } from '../http/access.js';
+import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';
 import { flag, id, integer, line, listOf, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
@@ -127,7 +128,12 @@ export class AccessPolicyController {
   }
 
   @Put('policy/access')
-  @Operation({ summary: 'Replace the whole tree, the purposes, or both', roles: ['admin'], returns: AccessRules })
+  @Operation({
+    summary: 'Replace the whole tree, the purposes, or both',
+    maxBodyBytes: MAX_POLICY_BODY_BYTES,
+    roles: ['admin'],
+    returns: AccessRules,
+  })
   async setAccessPolicy(
     @Body() { reason: why, ...replace }: AccessRulesReplacement,
     @IfMatch() ifVersion: number[] | undefined,
@@ -141,6 +147,7 @@ export class AccessPolicyController {
   @Operation({
     summary: 'Add, replace or remove single nodes and purposes',
     description: 'Each one given replaces its namesake whole, and the others stay.',
+    maxBodyBytes: MAX_POLICY_BODY_BYTES,
     roles: ['admin'],
     returns: AccessRules,
   })

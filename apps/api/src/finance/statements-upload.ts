@@ -1,10 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import type { FastifyInstance, FastifyRequest, onRequestHookHandler } from 'fastify';
-import { STATEMENT_LIMITS } from '#finance';
+import { STATEMENT_LIMITS, withScratchFile } from '#finance';
 import { Refusal } from '#refusal';
 
 const UPLOAD_URL = '/v1/statements';
 const UNREAD = 'application/x-countersign-unread';
+/** What the files that are arriving, waiting or being imported may take up together. */
+const MAX_SPOOLED_BYTES = 4 * STATEMENT_LIMITS.fileBytes;
 
 const leaveUnread: onRequestHookHandler = (request, _, done) => {
   const isForm = /^multipart\//i.test(request.headers['content-type'] ?? '');
@@ -28,13 +30,14 @@ function checkSize(bytes: number): void {
     throw new Refusal('too_large', 'statement_too_large', `A statement may be at most ${fileBytes} bytes.`);
 }
 
-async function* limited({ raw, headers }: FastifyRequest): AsyncGenerator<Buffer> {
+async function* limited({ raw, headers }: FastifyRequest, onBytes: (bytes: number) => void): AsyncGenerator<Buffer> {
   checkSize(Number(headers['content-length'] ?? 0));
   let bytes = 0;
   try {
     // The connection has to outlive a refusal, in order to carry it.
     for await (const chunk of raw.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
       checkSize((bytes += chunk.length));
+      onBytes(chunk.length);
       yield chunk;
     }
   } catch (error) {
@@ -44,6 +47,25 @@ async function* limited({ raw, headers }: FastifyRequest): AsyncGenerator<Buffer
   }
 }
 
-export function saveUpload(request: FastifyRequest, path: string): Promise<void> {
-  return writeFile(path, limited(request), { mode: 0o600 });
+export function tooManyImports(message: string): Refusal {
+  return new Refusal('too_many', 'too_many_imports', message, { retryAfterSeconds: 10 });
+}
+
+/** Uploads are limited by the bytes that have arrived, and not by their number, so stalled ones keep nobody out. */
+export class Uploads {
+  private spooledBytes = 0;
+
+  /** Gives `work` the path of the request's body, once all of that has arrived. */
+  async withFile<Result>(request: FastifyRequest, work: (path: string) => Promise<Result>): Promise<Result> {
+    let ownBytes = 0;
+    const count = (bytes: number): void => {
+      ownBytes += bytes;
+      this.spooledBytes += bytes;
+      if (this.spooledBytes > MAX_SPOOLED_BYTES) throw tooManyImports('This instance has no room for more uploads.');
+    };
+    return withScratchFile(async (path) => {
+      await writeFile(path, limited(request, count), { mode: 0o600 });
+      return work(path);
+    }).finally(() => (this.spooledBytes -= ownBytes));
+  }
 }

@@ -1,6 +1,7 @@
 import { Body, Controller, Get, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import pLimit from 'p-limit';
 import type { Page } from '#database';
 import {
   type Imported,
@@ -15,7 +16,6 @@ import {
   type StatementView,
   statementView,
   type StatementWarning,
-  withScratchFile,
 } from '#finance';
 import type { Caller } from '#identity';
 import { Refusal } from '#refusal';
@@ -26,9 +26,10 @@ import { Operation } from '../http/operation.js';
 import { TimedPageQuery } from '../http/paging.js';
 import { Actor, Always, Sometimes } from '../http/replies.js';
 import { Optional, Path, Required } from '../http/validation.js';
-import { saveUpload } from './statements-upload.js';
+import { tooManyImports, Uploads } from './statements-upload.js';
 
 const MAX_IMPORTS_AT_ONCE = 4;
+const MAX_WAITING_IMPORTS = 4;
 
 class UploadQuery {
   @Optional(slug, "By default, the provider whose format the file has. `external` is the host's checkout.")
@@ -75,7 +76,8 @@ class Statement implements Required<StatementView> {
 @ApiTags('Statements')
 @Controller('v1/statements')
 export class StatementsController {
-  private importing = 0;
+  private readonly uploads = new Uploads();
+  private readonly imports = pLimit(MAX_IMPORTS_AT_ONCE);
 
   constructor(
     private readonly importer: StatementImporter,
@@ -103,11 +105,10 @@ export class StatementsController {
       period: periodOf(from, to),
       mapping: mapping === undefined ? undefined : parseMappingText(mapping),
     };
-    return this.inTurn(reply, () =>
-      withScratchFile(async (path) => {
-        await saveUpload(request, path);
-        return this.importer.importFile(path, terms, caller);
-      }),
+    // Also before the upload, so that a large file is seldom sent only to be refused.
+    this.requireRoom();
+    return this.uploads.withFile(request, (path) =>
+      this.inTurn(reply, () => this.importer.importFile(path, terms, caller)),
     );
   }
 
@@ -142,13 +143,14 @@ export class StatementsController {
     return this.search.statement(statementId);
   }
 
+  private requireRoom(): void {
+    if (this.imports.pendingCount >= MAX_WAITING_IMPORTS)
+      throw tooManyImports(`${MAX_WAITING_IMPORTS} statements are already waiting to be imported by this instance.`);
+  }
+
   private async inTurn(reply: FastifyReply, work: () => Promise<Imported>): Promise<StatementView> {
-    if (this.importing >= MAX_IMPORTS_AT_ONCE) {
-      const message = `This instance is already importing ${MAX_IMPORTS_AT_ONCE} statements.`;
-      throw new Refusal('too_many', 'too_many_imports', message, { retryAfterSeconds: 10 });
-    }
-    this.importing += 1;
-    const { statement, replayed } = await work().finally(() => (this.importing -= 1));
+    this.requireRoom();
+    const { statement, replayed } = await this.imports(work);
     return idempotently(reply, { result: statementView(statement), replayed });
   }
 }

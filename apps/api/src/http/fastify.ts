@@ -2,11 +2,12 @@ import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#refusal';
 import { acceptStatementFiles } from '../finance/statements-upload.js';
-import { MAX_BODY_BYTES, sendProblem } from './problems.js';
+import { applyBodyLimits, MAX_BODY_BYTES } from './bodies.js';
+import { sendProblem } from './problems.js';
+import { endSlowClients } from './slow-clients.js';
 import { bodyEncodingFault, escapesFault } from './text.js';
 import { refuseUnreadable } from './unreadable.js';
 
-const CLOSING_SWEEP_MS = 50;
 const REQUEST_TIMEOUT_MS = 10 * 60_000;
 /** Room for the longest id with every character escaped. */
 const MAX_PARAMETER_LENGTH = 1_600;
@@ -26,21 +27,13 @@ export function createAdapter(): FastifyAdapter {
   fastify.decorateRequest('caller');
   acceptOnlyJson(fastify);
   acceptStatementFiles(fastify);
-  closeConnectionsOnceAnswered(fastify);
+  applyBodyLimits(fastify);
+  endSlowClients(fastify);
   fastify.addHook('onRequest', ({ url }, reply, done) => {
     void reply.header('cache-control', 'no-store').header('x-content-type-options', 'nosniff');
     done(url.includes('%') ? escapesFault(url, 'The query string') : undefined);
   });
   return adapter;
-}
-
-/** Closing ends only the connections idle at that moment. A busy one would then be kept alive for over a minute. */
-function closeConnectionsOnceAnswered(fastify: FastifyInstance): void {
-  fastify.addHook('preClose', (done) => {
-    const sweep = setInterval(() => fastify.server.closeIdleConnections(), CLOSING_SWEEP_MS).unref();
-    fastify.server.once('close', () => clearInterval(sweep));
-    done();
-  });
 }
 
 function acceptOnlyJson(fastify: FastifyInstance): void {

@@ -1,4 +1,5 @@
 import { applyDecorators, HttpCode, SetMetadata, type Type } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
 import {
   ApiBearerAuth,
   ApiExtension,
@@ -19,6 +20,8 @@ export interface OperationSpec {
   readonly roles: readonly Role[] | 'anyone';
   /** It can only stop things, so it is served even when configuration is stale or the caller is over its rate. */
   readonly stops?: boolean;
+  /** For a body that may be larger than most. */
+  readonly maxBodyBytes?: number;
   /** Without this, `pageOf` or `text`, the reply is an empty 204. */
   readonly returns?: Type;
   readonly pageOf?: Type;
@@ -38,7 +41,7 @@ function schemaOfFile(mediaType: string): object {
 
 /** Who may call a route, and what it returns. A route without this is closed to everyone. */
 export function Operation(spec: OperationSpec): MethodDecorator {
-  const { summary, roles, returns, pageOf, creates, idempotencyKey } = spec;
+  const { summary, roles, returns, pageOf, creates, idempotencyKey, maxBodyBytes } = spec;
   const model = returns ?? pageOf;
   const status = creates || idempotencyKey ? 201 : (model ?? spec.text) ? 200 : 204;
   const item = model && { $ref: getSchemaPath(model) };
@@ -53,6 +56,7 @@ export function Operation(spec: OperationSpec): MethodDecorator {
   return applyDecorators(
     SetMetadata(OPERATION, spec),
     HttpCode(status),
+    ...(maxBodyBytes === undefined ? [] : [RouteConfig({ maxBodyBytes })]),
     ApiOperation({ summary, description: [spec.description, audience].join(' ').trim() }),
     ApiExtraModels(Problem, ...(model ? [model] : [])),
     ApiResponse({

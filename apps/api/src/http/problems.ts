@@ -3,8 +3,8 @@ import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Logger 
 import type { FastifyReply } from 'fastify';
 import { isOutage } from '#database';
 import { Refusal, type RefusalKind, unavailable } from '#refusal';
+import { sendDespiteUnreadBody } from './bodies.js';
 
-export const MAX_BODY_BYTES = 64 * 1024;
 export const PROBLEM_TYPE = 'application/problem+json';
 
 const STATUS: Record<RefusalKind, number> = {
@@ -23,7 +23,6 @@ const STATUS: Record<RefusalKind, number> = {
 /** What the HTTP server refuses by itself, before any route sees it. */
 const TRANSPORT_FAULTS: Record<number, readonly [string, string] | undefined> = {
   404: ['route_not_found', 'There is no such route. /docs lists them.'],
-  413: ['body_too_large', `The body is over this route's limit, which for JSON is ${MAX_BODY_BYTES} bytes.`],
   414: ['url_too_long', 'A part of the path is too long.'],
   415: ['unsupported_media_type', 'Send the body as Content-Type: application/json.'],
 };
@@ -38,13 +37,17 @@ export interface Fault {
   readonly detail: string;
 }
 
-function faultOf(error: unknown): Fault {
+function faultOf(error: unknown, { request }: FastifyReply): Fault {
   if (error instanceof Refusal)
     return { ...error.details, status: STATUS[error.kind], code: error.code, detail: error.message };
   const status =
     error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number } | undefined)?.statusCode;
   if (status === undefined || status >= 500)
     return { status: 500, code: 'internal_error', detail: 'Something went wrong, and has been logged.' };
+  if (status === 413) {
+    const detail = `The body is over this route's limit of ${request.routeOptions.bodyLimit} bytes.`;
+    return { status, code: 'body_too_large', detail };
+  }
   const [code, detail] = TRANSPORT_FAULTS[status] ?? ['malformed_request', (error as Error).message];
   return { status, code, detail };
 }
@@ -71,11 +74,12 @@ export function problemText({ status, ...fault }: Fault): string {
 
 /** The one place where an error becomes a reply. */
 export function sendProblem(reply: FastifyReply, thrown: unknown): void {
-  const isDown = !(thrown instanceof Refusal) && isOutage(thrown);
+  // A client that hangs up in the middle of its body gives the same code as a store that does.
+  const isDown = !(thrown instanceof Refusal) && thrown !== reply.request.raw.errored && isOutage(thrown);
   const error = isDown
     ? unavailable('storage_unavailable', 'A store cannot be reached. Send the same request again.', thrown)
     : thrown;
-  const fault = orWrongMethod(faultOf(error), reply);
+  const fault = orWrongMethod(faultOf(error, reply), reply);
   const { status } = fault;
   if (status === 500 || (error instanceof Refusal && error.cause !== undefined)) {
     logger.error(`${reply.request.method} ${reply.request.routeOptions.url ?? ''} failed`, error, reply.request.caller);
@@ -83,7 +87,7 @@ export function sendProblem(reply: FastifyReply, thrown: unknown): void {
   if (status === 401) void reply.header('WWW-Authenticate', 'Bearer');
   if (error instanceof Refusal && error.details.retryAfterSeconds !== undefined)
     void reply.header('Retry-After', error.details.retryAfterSeconds);
-  void reply.status(status).type(PROBLEM_TYPE).send(problemText(fault));
+  sendDespiteUnreadBody(reply.status(status).type(`${PROBLEM_TYPE}; charset=utf-8`), problemText(fault));
 }
 
 @Catch()

@@ -14,10 +14,15 @@ const MALFORMED: Fault = { status: 400, code: 'malformed_request', detail: 'The 
 
 /** For what Node's parser gives up on. There is no reply object yet, so this writes to the socket. */
 export function refuseUnreadable(error: NodeJS.ErrnoException, socket: Duplex): void {
-  if (socket.writable && error.code !== 'ECONNRESET') {
-    const fault = FAULTS[error.code ?? ''] ?? MALFORMED;
+  if (error.code === 'ECONNRESET') socket.destroy();
+  else endWithProblem(socket, FAULTS[error.code ?? ''] ?? MALFORMED);
+}
+
+export function endWithProblem(socket: Duplex, fault: Fault): void {
+  if (socket.writable) {
     const body = problemText(fault);
-    const head = `Connection: close\r\nContent-Type: ${PROBLEM_TYPE}\r\nContent-Length: ${body.length}`;
+    const retry = fault.status === 503 ? 'Retry-After: 1\r\n' : '';
+    const head = `${retry}Connection: close\r\nContent-Type: ${PROBLEM_TYPE}\r\nContent-Length: ${body.length}`;
     socket.write(`HTTP/1.1 ${fault.status} ${STATUS_CODES[fault.status] ?? ''}\r\n${head}\r\n\r\n${body}`);
   }
   socket.destroy();

@@ -5,6 +5,7 @@ import type { Caller } from '#identity';
 import { type CurrencyPolicy, type Limits, LONGEST_WAIT_SECONDS, PAYMENT_POLICY, type PaymentPolicy } from '#payments';
 import { Policies } from '#policy';
 import { By } from '../http/access.js';
+import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';
 import { currency, integer, limitMinor, listOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { mapOf, nested, Optional, Required, Uses } from '../http/validation.js';
@@ -86,6 +87,7 @@ export class PaymentPolicyController {
   @Operation({
     summary: 'Change the payment rules',
     description: 'Each section given replaces its namesake, and the others stay.',
+    maxBodyBytes: MAX_POLICY_BODY_BYTES,
     roles: ['admin'],
     returns: PaymentRules,
   })

@@ -18,6 +18,7 @@ import type { Caller } from '#identity';
 import { Refusal } from '#refusal';
 import { Backtests } from '#server';
 import { By } from '../http/access.js';
+import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';
 import { matching, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
@@ -76,6 +77,7 @@ export class PolicyChangesController {
   @Operation({
     summary: 'Validate a draft, and compare it with the version in force',
     description: 'Nothing is recorded. A draft with faults is a reply with `valid: false`.',
+    maxBodyBytes: MAX_POLICY_BODY_BYTES,
     roles: READERS,
     returns: PolicyReview,
   })
@@ -93,6 +95,7 @@ export class PolicyChangesController {
   @Operation({
     summary: 'List the past decisions that a draft would change',
     description: 'Nothing is recorded. It reads the whole log, on a thread of its own, and ends if you hang up.',
+    maxBodyBytes: MAX_POLICY_BODY_BYTES,
     roles: READERS,
     returns: Backtest,
   })
@@ -111,6 +114,7 @@ export class PolicyChangesController {
   @Operation({
     summary: 'Put a draft on trial: in shadow, or for chosen agents or a share of users',
     description: 'It replaces any other candidate. Publishing another version withdraws it.',
+    maxBodyBytes: MAX_POLICY_BODY_BYTES,
     roles: ['admin'],
     returns: PolicyOverview,
   })

@@ -5,10 +5,10 @@ import type { Caller } from '#identity';
 import { type ItemView, type Label, LABELS, Labels, LAYERS, WAITING_REASONS } from '#screening';
 import { documentId } from '../consent/kinds.js';
 import { By } from '../http/access.js';
+import { MAX_BULK_BODY_BYTES, MAX_TEXT_CHARACTERS } from '../http/bodies.js';
 import { freeText, id, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
-import { MAX_BODY_BYTES } from '../http/problems.js';
 import { Always, Sometimes } from '../http/replies.js';
 import { Required } from '../http/validation.js';
 
@@ -17,7 +17,7 @@ class ItemName {
 }
 
 class ItemText extends ItemName {
-  @Required(freeText(MAX_BODY_BYTES)) text!: string;
+  @Required(freeText(MAX_TEXT_CHARACTERS)) text!: string;
 }
 
 class ItemReview extends ItemName {
@@ -48,6 +48,7 @@ export class LabelsController {
   @Operation({
     summary: 'Label a document as it comes in',
     description: 'The text is not stored. The same text again changes nothing.',
+    maxBodyBytes: MAX_BULK_BODY_BYTES,
     roles: ['admin', 'app'],
     returns: LabelledItem,
   })

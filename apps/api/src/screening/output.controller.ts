@@ -5,14 +5,14 @@ import type { Caller } from '#identity';
 import { ACTIONS, FINDING_TYPES, LAYERS, LocalModel, OutputGate, type Screening, TOP_LEVEL } from '#screening';
 import { node } from '../consent/kinds.js';
 import { By } from '../http/access.js';
+import { MAX_BULK_BODY_BYTES, MAX_TEXT_CHARACTERS } from '../http/bodies.js';
 import { anyList, freeText, integer, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
-import { MAX_BODY_BYTES } from '../http/problems.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
 import { Optional, Path, Required } from '../http/validation.js';
 
 class Draft {
-  @Required(freeText(MAX_BODY_BYTES)) text!: string;
+  @Required(freeText(MAX_TEXT_CHARACTERS)) text!: string;
   @Required(slug, 'One of the screening policy: `user`, `cloud_model` or `third_party` by default.') audience!: string;
 }
 
@@ -69,6 +69,7 @@ export class OutputController implements OnModuleInit {
   @Operation({
     summary: 'Screen a draft, or text for a cloud model',
     description: "The verdict joins the task's trace. The text is not stored.",
+    maxBodyBytes: MAX_BULK_BODY_BYTES,
     roles: ['orchestrator'],
     creates: true,
     returns: DraftVerdict,
@@ -81,6 +82,7 @@ export class OutputController implements OnModuleInit {
   @Operation({
     summary: 'Name restricted values that the task got other than by a read',
     description: 'Only keyed fingerprints are kept, until the task ends.',
+    maxBodyBytes: MAX_BULK_BODY_BYTES,
     roles: ['orchestrator'],
   })
   declareGivenValues(

@@ -18,6 +18,7 @@ import {
 } from '#screening';
 import { node } from '../consent/kinds.js';
 import { By } from '../http/access.js';
+import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';
 import { integer, type Kind, line, listOf, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { invalid, mapOf, nested, Optional, Required, Uses } from '../http/validation.js';
@@ -92,6 +93,7 @@ export class ScreeningPolicyController {
   @Operation({
     summary: 'Change the screening rules or the term lists',
     description: 'Each section given replaces its namesake, and the others stay.',
+    maxBodyBytes: MAX_POLICY_BODY_BYTES,
     roles: ['admin'],
     returns: ScreeningRules,
   })

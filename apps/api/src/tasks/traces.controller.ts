@@ -6,6 +6,7 @@ import type { Page } from '#database';
 import type { Caller } from '#identity';
 import { STEP_KINDS, type StepKind, type StepRequest, type StepView, TraceSteps } from '#tasks';
 import { By } from '../http/access.js';
+import { MAX_RECORDED_BODY_BYTES } from '../http/bodies.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { freeText, line, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
@@ -57,6 +58,7 @@ export class TracesController {
   @Post('tasks/:id/steps')
   @Operation({
     summary: "Record a step in a task's trace",
+    maxBodyBytes: MAX_RECORDED_BODY_BYTES,
     roles: ['orchestrator'],
     idempotencyKey: 'optional',
     returns: TraceStep,

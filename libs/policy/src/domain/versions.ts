@@ -73,6 +73,9 @@ export const policySlice: Slice<PoliciesInForce, VersionEvent> = {
   },
 };
 
+/** A commit holds a policy twice, as the command's input and as its event, and has to fit in an append. */
+const MAX_POLICY_BYTES = 360_000;
+
 export interface Publication {
   readonly kind: string;
   /** Each replaces the section of its name. Those left out stay as they are. */
@@ -105,6 +108,8 @@ export const publishPolicy: Decider<Publication, VersionEvent> = {
     const standing = stream.state(policySlice).get(kind);
     const document = { ...standing?.document, ...sections };
     if (JSON.stringify(document) === JSON.stringify(standing?.document)) return [];
+    if (new TextEncoder().encode(JSON.stringify(document)).length > MAX_POLICY_BYTES)
+      return new Refusal('too_large', 'policy_too_large', `A policy may have ${MAX_POLICY_BYTES} bytes of JSON.`);
     const version = (standing?.latest ?? 0) + 1;
     return [...withdrawal(kind, standing), { type: 'PolicyPublished', kind, version, document }];
   },
