@@ -145,6 +145,6 @@ it('imports beside stalled uploads, and shuts down cleanly despite them and othe
 
   const replies = Promise.all(stalled.map((socket) => text(socket)));
   expect(await service.stop('SIGTERM')).toBe(0);
-  expect(await replies).toEqual(stalled.map(() => expect.stringMatching(/^HTTP\/1.1 503.*shutting_down/s)));
+  for (const reply of await replies) expect(reply).toMatch(/^HTTP\/1.1 503.*shutting_down/s);
   expect(readdirSync(uploads.path)).toEqual([]);
 });

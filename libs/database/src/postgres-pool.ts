@@ -38,7 +38,10 @@ export async function connectPostgres(url: string, options: PostgresOptions): Pr
   for (const type of [pg.types.builtins.INT8, pg.types.builtins.NUMERIC]) types.setTypeParser(type, safeNumber);
 
   // The pool waits for this hook, though its declared type does not say so.
-  const onConnect: (client: ClientBase) => unknown = (client) => configure(client as Client, options);
+  const onConnect: (client: ClientBase) => unknown = (client) => {
+    if (!(client instanceof pg.Client)) throw new TypeError('The pool made a client of an unknown kind');
+    return configure(client, options);
+  };
   const pool = new pg.Pool({
     connectionString: url,
     fallback_application_name: 'countersign',
