@@ -628,9 +628,10 @@ export interface Schemas {
   SecretRotation: {
     /** How long the old secret signs too. A day by default; 0 for one that has leaked. */ overlapSeconds?: number; };
   ServiceHealth: { ready: boolean;
-    /** Why it is not ready. */ problems: string[];
+    /** Why it is not ready, and any fault of the archive. */ problems: string[];
     /** It is ready when all are met. */ conditions: Schemas["ReadyCondition"][]; stores: Schemas["ReachableStores"]; clock: Schemas["InstanceClock"];
-    /** Those with an altered, missing or unreadable commit. */ damagedStreams: number | null; pausedAt: string | null;
+    /** Those with an altered, missing or unreadable commit. */ damagedStreams: number | null;
+    /** It is ready without its archive. Null when the log cannot be read. */ archiveReadable: boolean | null; pausedAt: string | null;
     /** Restored, and not yet compared with the providers. */ restoreUnchecked: boolean;
     /** Null when it cannot be read. */ projections: Schemas["ProjectionLag"][] | null;
     /** Null when it cannot be read. */ unknownOutcomes: Schemas["UnknownPayments"] | null;
