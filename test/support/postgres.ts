@@ -4,6 +4,7 @@ import { chownSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import pg from 'pg';
+import { pause } from '#time';
 import { Daemon } from './daemon.js';
 import { freePort } from './ports.js';
 import { scratchFolder } from './scratch.js';
@@ -24,6 +25,15 @@ export interface PrivatePostgres extends Postgres {
   halt(how?: 'clean' | 'crash'): Promise<void>;
   resume(): Promise<void>;
   restart(how?: 'clean' | 'crash'): Promise<void>;
+  /** An asynchronous streaming replica. */
+  newStandby(): Promise<Standby>;
+}
+
+export interface Standby {
+  /** Waits until it has all that the primary has, and then stops following it. */
+  disconnect(): Promise<void>;
+  /** Crashes the primary and is promoted at the same address. The handle on the primary then stands for this server. */
+  takeOver(): Promise<void>;
 }
 
 /** For suites that need no restart: the server at TEST_POSTGRES_URL (a superuser's), or else a private one. */
@@ -44,8 +54,10 @@ export async function startPostgres(): Promise<PrivatePostgres> {
   const options = { ...account, cwd: folder.path, env: { ...process.env, LC_ALL: 'C' } };
 
   const port = await freePort();
-  const args = ['-D', data, '-h', '127.0.0.1', '-p', String(port), '-k', ''];
-  const daemon = new Daemon(postgres, args, 'ready to accept connections', options);
+  const serve = (directory: string, at: number, ready = 'ready to accept connections') =>
+    new Daemon(postgres, ['-D', directory, '-h', '127.0.0.1', '-p', String(at), '-k', ''], ready, options);
+  const urlAt = (at: number) => `postgres://postgres:${password}@127.0.0.1:${at}/postgres`;
+  let daemon = serve(data, port);
   try {
     const access = ['-U', 'postgres', '-A', 'scram-sha-256', '--pwfile', passwordFile];
     await promisify(execFile)(initdb, ['-D', data, '-E', 'UTF8', '--no-sync', ...access], options);
@@ -56,8 +68,32 @@ export async function startPostgres(): Promise<PrivatePostgres> {
   }
 
   const halt = (how = 'clean') => daemon.stop(how === 'clean' ? 'SIGINT' : 'SIGQUIT');
+  const newStandby = async (): Promise<Standby> => {
+    const [copy, standbyPort] = [join(folder.path, randomName()), await freePort()];
+    const flags = ['-d', urlAt(port), '-D', copy, '-R', '-c', 'fast', '--no-sync'];
+    await promisify(execFile)(postgresProgram('pg_basebackup'), flags, options);
+    const standby = serve(copy, standbyPort, 'ready to accept read');
+    await standby.start();
+    return {
+      async disconnect() {
+        const [sent] = await queryOnce(urlAt(port), 'select pg_current_wal_lsn() as lsn');
+        const hasReplayed = 'select where pg_last_wal_replay_lsn() >= $1';
+        while ((await queryOnce(urlAt(standbyPort), hasReplayed, [sent!.lsn])).length === 0) await pause(50);
+        await standby.stop('SIGINT');
+      },
+      async takeOver() {
+        await halt('crash');
+        await standby.start();
+        await queryOnce(urlAt(standbyPort), 'select pg_promote()');
+        await standby.stop('SIGINT');
+        daemon = serve(copy, port);
+        await daemon.start();
+      },
+    };
+  };
   return {
-    ...tenantOf(`postgres://postgres:${password}@127.0.0.1:${port}/postgres`),
+    ...tenantOf(urlAt(port)),
+    newStandby,
     halt,
     resume: () => daemon.start(),
     restart: (how) => halt(how).then(() => daemon.start()),

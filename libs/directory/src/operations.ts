@@ -3,10 +3,12 @@ import { Configuration, type Followed, type Origin } from '#ledger';
 import { Refusal } from '#refusal';
 import {
   type Acceptance,
+  type Loss,
   type OperatingFacts,
   type OperatingState,
   operationsSlice,
   pauseService,
+  recordLoss,
   recordRestore,
   type Restore,
   resumeService,
@@ -18,10 +20,14 @@ export function servicePaused(message: string): Refusal {
   return new Refusal('unavailable', 'service_paused', message, { retryAfterSeconds: RETRY_PAUSED_SECONDS });
 }
 
+export const COMMITS_LOST =
+  'The database has lost commits, as in a failover, so the service has paused itself. An operator must run `countersign compare` and then `countersign resume`.';
+
 /** Whether the service is paused, and what a restore has voided. */
 @Injectable()
 export class Operations {
   private readonly followed: Followed<OperatingState>;
+  private ownFault: string | undefined;
 
   constructor(configuration: Configuration) {
     this.followed = configuration.follow(operationsSlice);
@@ -32,9 +38,19 @@ export class Operations {
     return this.followed.lastKnown;
   }
 
+  /** Why the ledger cannot be trusted, if it cannot. Anyone may read it. */
+  get fault(): string | undefined {
+    return this.lastKnown.unchecked?.detected ? COMMITS_LOST : this.ownFault;
+  }
+
+  /** Pauses this instance alone, at once and without the log, until it is called with no fault. */
+  holdFor(fault: string | undefined): void {
+    this.ownFault = fault;
+  }
+
   /** For a job to ask before an outside call. Not knowing counts as paused. */
   get isPaused(): boolean {
-    return !this.followed.isCurrent || this.lastKnown.pausedAt !== undefined;
+    return !this.followed.isCurrent || this.lastKnown.pausedAt !== undefined || this.ownFault !== undefined;
   }
 
   /**
@@ -43,6 +59,8 @@ export class Operations {
    */
   admit(): OperatingFacts {
     const { pausedAt, voidBefore } = this.followed.current;
+    const { fault } = this;
+    if (fault !== undefined) throw servicePaused(`${fault} Nothing was recorded. Send the same request later.`);
     if (pausedAt !== undefined)
       throw servicePaused('An operator has paused the service. Nothing was recorded. Send the same request later.');
     return { voidBefore };
@@ -54,6 +72,10 @@ export class Operations {
 
   recordRestore(restore: Restore, origin: Origin): Promise<void> {
     return this.followed.change(recordRestore, restore, origin);
+  }
+
+  recordLoss(loss: Loss, origin: Origin): Promise<void> {
+    return this.followed.change(recordLoss, loss, origin);
   }
 
   /** After a restore it needs `accepted`. */

@@ -30,6 +30,11 @@ export abstract class EventLog {
   /** The position of the newest commit, or 0. */
   abstract lastPosition(): Promise<number>;
 
+  /** The newest commit, or one that was the newest a moment ago. */
+  async lastCommit(): Promise<StoredCommit | undefined> {
+    return (await this.readAll(Math.max(0, (await this.lastPosition()) - 1), 1))[0];
+  }
+
   /** Rejects, with the cause, when the store is read-only or out of room. It adds nothing. Not every store can tell. */
   checkWritable?(): Promise<void>;
 

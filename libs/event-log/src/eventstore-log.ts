@@ -128,6 +128,14 @@ export class EventStoreLog extends EventLog {
     return answer;
   }
 
+  /** Not every number is a position here, so it is found from the end. Undefined behind many of another application's events. */
+  override async lastCommit(): Promise<StoredCommit | undefined> {
+    const last = (await this.connection.read({ before: 'end' }, FIRST_PAGE_EVENTS)).find((event) => endsCommit(event));
+    if (!last) return undefined;
+    const revision = last.revision - (placeOf(last)?.index ?? 0);
+    return (await this.read(last.stream.slice(STREAM_PREFIX.length), revision, 1))[0];
+  }
+
   close(): Promise<void> {
     this.connection.close();
     return Promise.resolve();

@@ -55,12 +55,14 @@ export class Sessions {
     );
   }
 
-  async authenticate(token: string): Promise<SignedInUser | undefined> {
+  /** Until a restore has been checked, a session that it voided can still do what only `stops` things, such as freezing. */
+  async authenticate(token: string, stops = false): Promise<SignedInUser | undefined> {
     const userKey = SESSION_TOKEN.exec(token)?.[1];
     if (userKey === undefined) return undefined;
     const digest = tokenDigest(token);
     const signedIn = (stream: StreamView): SignedInUser | undefined => {
-      const session = findSession(stream, digest, this.operations.lastKnown);
+      const { lastKnown } = this.operations;
+      const session = findSession(stream, digest, stops && lastKnown.unchecked ? {} : lastKnown);
       return session && { role: 'user', id: session.sessionId, userKey, openedAt: session.openedAt };
     };
     return this.ledger.read(userStream(userKey), signedIn, { urgent: true });

@@ -169,7 +169,7 @@ export class Ledger {
   }
 
   /** After an unknown outcome, only the very same append is safe to send: deciding again could do the thing twice. */
-  private append(commits: readonly Commit[], resends = 0): Promise<AppendResult> {
+  protected append(commits: readonly Commit[], resends = 0): Promise<AppendResult> {
     const appending = this.log.append(commits);
     const pauseMs = RESEND_PAUSES_MS[resends];
     if (pauseMs === undefined) return appending;

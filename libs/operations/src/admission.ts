@@ -47,7 +47,7 @@ export class Admission {
     }
     if (!this.isSuspended(principal)) return undefined;
     return servicePaused(
-      'The service was restored from a backup, after which this key may have been revoked. It works again once an operator has run `countersign resume`.',
+      'The log has lost commits, in a restore or a failover, and one may have revoked this key. It works again once an operator has run `countersign compare` and `countersign resume`.',
     );
   }
 

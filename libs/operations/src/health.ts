@@ -165,6 +165,7 @@ export class Health {
       log_writable: !logWritable && `This instance cannot write to the event log. ${UNWRITABLE}`,
       vault_readable: !vault && 'This instance cannot read the vault, or lacks its master key.',
       vault_writable: !vaultWritable && `This instance cannot write to the vault. ${UNWRITABLE}`,
+      ledger_whole: this.operations.fault,
       read_models_readable: !readModels && 'This instance cannot read the read models.',
     };
   }

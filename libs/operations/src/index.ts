@@ -2,6 +2,10 @@ export * from './admission.js';
 export * from './health.js';
 export * from './intake.js';
 export * from './options.js';
+export * from './restoring/last-seen.js';
+export * from './restoring/log-witness.js';
+export * from './restoring/loss-watch.js';
+export * from './restoring/witnessed-ledger.js';
 export type { RecordFiles } from './restoring/provider-activity.js';
 export * from './restoring/resumption.js';
 export * from './storage/backup.js';
@@ -19,10 +23,11 @@ import { Admission } from './admission.js';
 import { rateLimitsSlice } from './domain/rate-limits.js';
 import { Health } from './health.js';
 import { Intake } from './intake.js';
+import { LossWatch } from './restoring/loss-watch.js';
 import { ProviderActivity } from './restoring/provider-activity.js';
 import { Resumption } from './restoring/resumption.js';
 import { Metrics } from './telemetry/metrics.js';
 
 export const operationsSlices: Slice[] = [rateLimitsSlice];
 
-export const operationsServices: Type[] = [Admission, Health, Intake, Metrics, ProviderActivity, Resumption];
+export const operationsServices: Type[] = [Admission, Health, Intake, LossWatch, Metrics, ProviderActivity, Resumption];

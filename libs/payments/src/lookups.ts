@@ -128,8 +128,8 @@ function forOwner(
   const words = findEvent(stream, follows ?? intent.paymentId, 'UtteranceRecorded');
   const quote = intent.quoteId === undefined ? undefined : findQuote(stream, intent.quoteId);
   return {
-    utterance: words && key.open(words.sealed, words.utteranceId),
-    items: quote && (JSON.parse(key.open(quote.sealedItems, quote.quoteId)) as unknown[]),
+    utterance: words && key.tryOpen(words.sealed, words.utteranceId),
+    items: quote && (JSON.parse(key.tryOpen(quote.sealedItems, quote.quoteId) ?? '[]') as unknown[]),
     actionUrl: status === 'processing' ? actionUrl : undefined,
   };
 }

@@ -3,6 +3,7 @@ import { ErasureListKeeper } from '#audit';
 import { EventLog } from '#event-log';
 import type { Job } from '#jobs';
 import { CheckedClock, Configuration, KeyIndex } from '#ledger';
+import { LossWatch } from '#operations';
 import { Vault } from '#vault';
 import { keepFallbackStates } from './fallback-states.js';
 import { Jobs } from './jobs.js';
@@ -24,6 +25,7 @@ export async function runBackground(app: INestApplicationContext, duties: Duties
     app.get(CheckedClock).run(signal),
     app.get(Configuration).run(signal),
     app.get(Vault).run(signal),
+    app.get(LossWatch).run(signal),
     app.get(ErasureListKeeper).run(signal),
     duties.projections ? projectInThread(app.get(Settings), signal, app.get(KeyIndex)) : undefined,
     duties.jobs

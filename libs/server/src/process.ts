@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { setMaxListeners } from 'node:events';
 import { type INestApplicationContext, Logger } from '@nestjs/common';
+import { LossWatch } from '#operations';
 import { Providers } from '#providers';
 import { type Duties, runBackground } from './background.js';
 import { announceProviders } from './configured-providers.js';
@@ -44,6 +45,11 @@ export async function runProcess(
   setMaxListeners(0, stopping.signal);
   try {
     const told = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+    // Before any job runs. If it fails, the watch reports that and keeps trying.
+    await started.app
+      .get(LossWatch)
+      .check()
+      .catch(() => undefined);
     const background = runBackground(started.app, duties, stopping.signal);
     announceProviders(started.app.get(Providers));
     started.onReady();

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import {
   type DynamicModule,
   type INestApplicationContext,
@@ -20,7 +21,16 @@ import { EventLog } from '#event-log';
 import { StatementStore } from '#finance';
 import { Links, Signer, signInEnvironment, SignInOptions } from '#identity';
 import { CheckedClock, Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
-import { ObservedLedger, openSpans, operationsEnvironment, OperationsOptions } from '#operations';
+import {
+  LastSeenFile,
+  LastSeenStore,
+  LogWitness,
+  ObservedLedger,
+  openSpans,
+  operationsEnvironment,
+  OperationsOptions,
+  WitnessedLedger,
+} from '#operations';
 import { Policies } from '#policy';
 import { Providers, SandboxBooks, SandboxProvider } from '#providers';
 import { LocalModel, modelEnvironment, openModel } from '#screening';
@@ -44,6 +54,7 @@ export interface StandIns {
   readonly clock?: Clock;
   readonly masterKeys?: MasterKeys;
   readonly providers?: Providers;
+  readonly lastSeen?: LastSeenStore;
 }
 
 /** Every service, over stores that the caller opens and closes. It starts no timers: `runBackground` does. */
@@ -63,9 +74,12 @@ export class ServerModule implements OnModuleInit {
     const { index, models } = await openReadModels(stores);
     const options = new OperationsOptions(settings.parse(operationsEnvironment));
     const spans = await openSpans(options);
-    const ledger = new ObservedLedger(spans, stores.log, index, stores.readModels, clock);
+    const witness = new LogWitness(stores.log, clock);
+    const ledger = new WitnessedLedger(witness, spans, stores.log, index, stores.readModels, clock);
     const vault = new Vault(stores.vault, masterKeys);
-    const { PUBLIC_URL, PAGES_URL, PORT } = settings.values;
+    const { DATA_DIR, PUBLIC_URL, PAGES_URL, PORT } = settings.values;
+    const deployment = await Deployment.open(vault, ledger);
+    const { lastSeen = new LastSeenFile(join(DATA_DIR, `last-seen-${deployment.id}.json`)) } = standIns;
     const everything: Provider[] = [
       { provide: Settings, useValue: settings },
       { provide: Clock, useValue: clock },
@@ -79,7 +93,9 @@ export class ServerModule implements OnModuleInit {
       { provide: Ledger, useValue: ledger },
       { provide: Configuration, useValue: new Configuration(ledger, stores.log, clock) },
       { provide: Vault, useValue: vault },
-      { provide: Deployment, useValue: await Deployment.open(vault, ledger) },
+      { provide: Deployment, useValue: deployment },
+      { provide: LogWitness, useValue: witness },
+      { provide: LastSeenStore, useValue: lastSeen },
       { provide: Signer, useValue: await Signer.open(vault) },
       { provide: Links, useValue: new Links(PUBLIC_URL ?? `http://localhost:${PORT}`, PAGES_URL) },
       { provide: SignInOptions, useValue: new SignInOptions(settings.parse(signInEnvironment)) },
@@ -92,7 +108,7 @@ export class ServerModule implements OnModuleInit {
       { provide: SandboxBooks, useValue: books },
       { provide: Providers, useValue: providers },
       { provide: Sources, useValue: configuredSources(settings) },
-      { provide: LocalModel, useValue: await openModel(settings.parse(modelEnvironment), settings.values.DATA_DIR) },
+      { provide: LocalModel, useValue: await openModel(settings.parse(modelEnvironment), DATA_DIR) },
       ...erasureProviders(settings),
       ...registered('services'),
       ...registered('jobs'),

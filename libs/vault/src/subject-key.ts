@@ -21,6 +21,11 @@ export class SubjectKey {
     return Buffer.concat([randomBytes(2 * KEY_BYTES), Buffer.from(label)]);
   }
 
+  /** What it was made from. */
+  material(): Buffer {
+    return Buffer.concat([this.sealing.export(), this.digesting.export(), Buffer.from(this.label)]);
+  }
+
   /** `binding` names what the text belongs to, usually an id, so that it cannot be passed off as another's. */
   seal(text: string, binding: string): string {
     return encrypt(this.sealing, Buffer.from(text), binding);

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import type { Database } from '#database';
 import { Refusal } from '#refusal';
 import type { VaultTables } from './vault.js';
@@ -53,21 +52,17 @@ export async function* tombstonesAfter(db: Database, sequence: number): AsyncGen
 
 /**
  * Overwrites the subject's key and deletes their secrets. The row stays, or is made, so that no key is ever inserted
- * for them again.
+ * for them again. `db` must be a transaction that holds the master row, so that sequence numbers appear in their order.
  *
  * The row keeps its exact length. SQLite then overwrites it where it lies. Deleting rows would make it move
  * their neighbours between pages, which leaves copies of those keys behind that even `secure_delete` does not clear.
  */
-export function bury(vault: Database, subject: string, at: number): Promise<void> {
-  return vault.transaction(async (db) => {
-    const tables = db.tables<Tables>();
-    // The lock that inserts take. It also makes sequence numbers visible in their order.
-    await sql`update vault_master set master_id = master_id`.execute(tables);
-    const row = await tables.selectFrom('vault_keys').select('wrapped').where('subject', '=', subject).execute();
-    const blank = { subject, master_id: DESTROYED, wrapped: '-'.repeat(row[0]?.wrapped.length ?? 0) };
-    await db.insertMany('vault_keys', [blank], { key: ['subject'], replace: ['master_id', 'wrapped'] });
-    await tables.deleteFrom('vault_secrets').where('subject', '=', subject).execute();
-    const tombstone = { sequence: (await lastSequence(db)) + 1, subject, at };
-    await db.insertMany('vault_tombstones', [tombstone], { key: ['subject'] });
-  });
+export async function bury(db: Database, subject: string, at: number): Promise<void> {
+  const tables = db.tables<Tables>();
+  const row = await tables.selectFrom('vault_keys').select('wrapped').where('subject', '=', subject).execute();
+  const blank = { subject, master_id: DESTROYED, wrapped: '-'.repeat(row[0]?.wrapped.length ?? 0) };
+  await db.insertMany('vault_keys', [blank], { key: ['subject'], replace: ['master_id', 'wrapped'] });
+  await tables.deleteFrom('vault_secrets').where('subject', '=', subject).execute();
+  const tombstone = { sequence: (await lastSequence(db)) + 1, subject, at };
+  await db.insertMany('vault_tombstones', [tombstone], { key: ['subject'] });
 }

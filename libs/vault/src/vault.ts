@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { Batcher, type Database, type Migrations } from '#database';
 import { keepPolling } from '#time';
+import { ChangeCount, createChangeCount } from './change-count.js';
 import { createExpiringSecrets, ExpiringSecrets } from './expiring-secrets.js';
 import type { MasterKeys, Wrapped } from './master-keys.js';
 import { SubjectKey } from './subject-key.js';
@@ -22,7 +23,7 @@ const FOLLOW_EVERY_MS = 250;
 
 export interface VaultTables {
   /** One row: the master key that wraps new keys. */
-  vault_master: { master_id: string | null };
+  vault_master: { master_id: string | null; changes: number };
   vault_keys: Wrapped & { subject: string };
   vault_secrets: { subject: string; name: string; sealed: string };
 }
@@ -49,18 +50,20 @@ export const vaultMigrations: Migrations = {
   },
   '003-expiring-secrets': createExpiringSecrets,
   '004-tombstones': createTombstones,
+  '005-change-count': createChangeCount,
 };
 
 type Entry = SubjectKey | typeof DESTROYED;
 
 interface NewKey {
   readonly subject: string;
-  readonly label: string;
+  readonly material: Buffer;
 }
 
 /** Keys, and the secrets that may never enter the log. Unlike a read model, it cannot be rebuilt. */
 export class Vault {
   readonly expiring: ExpiringSecrets;
+  readonly changes: ChangeCount;
   private readonly logger = new Logger(Vault.name);
   private readonly cache = new LRUCache<string, Entry>({ max: MAX_CACHED_KEYS });
   private readonly listeners: (() => void)[] = [];
@@ -77,6 +80,7 @@ export class Vault {
     private readonly masterKeys: MasterKeys,
   ) {
     this.expiring = new ExpiringSecrets(db);
+    this.changes = new ChangeCount(db);
   }
 
   /** Undefined also for a key that has been destroyed. */
@@ -100,14 +104,16 @@ export class Vault {
   async ensure(subject: string, label = ''): Promise<SubjectKey> {
     const existing = await this.find(subject);
     if (existing) return existing;
-    await this.inserts.add({ subject, label });
+    await this.inserts.add({ subject, material: SubjectKey.newMaterial(label) });
     return this.get(subject);
   }
 
   /** Keeps the secret, unless the subject already has one of that name. */
   async addSecret(subject: string, name: string, secret: string): Promise<void> {
     const sealed = (await this.get(subject)).seal(secret, name);
-    await this.db.insertMany('vault_secrets', [{ subject, name, sealed }], { key: ['subject', 'name'] });
+    await this.changes.transaction((db) =>
+      db.insertMany('vault_secrets', [{ subject, name, sealed }], { key: ['subject', 'name'] }),
+    );
   }
 
   async secret(subject: string, name: string): Promise<string | undefined> {
@@ -130,7 +136,7 @@ export class Vault {
 
   /** For good, and synced. Earlier versions of the row can be read from the files until `scrub`. */
   async destroy(subject: string, at: number): Promise<void> {
-    await bury(this.db, subject, at);
+    await this.changes.transaction((db) => bury(db, subject, at));
     this.evict(subject);
   }
 
@@ -162,6 +168,21 @@ export class Vault {
     }
   }
 
+  /**
+   * For a vault that has gone back in time. The keys in memory that it has lost are written again, since the log may hold
+   * what they sealed. The cache is then dropped, so that nothing is sealed under a key that the vault does not have.
+   */
+  async reload(): Promise<void> {
+    this.changes.reset();
+    const cached = [...this.cache.entries()].flatMap(([subject, key]) =>
+      key === DESTROYED ? [] : [{ subject, material: key.material() }],
+    );
+    for (let start = 0; start < cached.length; start += BATCH_KEYS)
+      await this.insert(cached.slice(start, start + BATCH_KEYS));
+    this.followedTo = undefined;
+    await this.refresh();
+  }
+
   /** Refreshes until the signal is aborted. */
   run(signal: AbortSignal): Promise<void> {
     const report = (error: unknown): void => this.logger.error('Could not look for destroyed keys', error);
@@ -191,7 +212,7 @@ export class Vault {
 
   /** It locks the master row, so no key is ever wrapped under a master key that a rotation has left behind. */
   private insert(keys: NewKey[]): Promise<NewKey[]> {
-    return this.db.transaction(async (db) => {
+    return this.changes.transaction(async (db) => {
       const { master_id } = await db
         .tables<VaultTables>()
         .updateTable('vault_master')
@@ -199,9 +220,9 @@ export class Vault {
         .returning('master_id')
         .$narrowType<{ master_id: string }>()
         .executeTakeFirstOrThrow();
-      const rows = keys.map(({ subject, label }) => ({
+      const rows = keys.map(({ subject, material }) => ({
         subject,
-        ...this.masterKeys.wrap(SubjectKey.newMaterial(label), subject, master_id),
+        ...this.masterKeys.wrap(material, subject, master_id),
       }));
       await db.insertMany('vault_keys', rows, { key: ['subject'] });
       return keys;

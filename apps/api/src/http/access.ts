@@ -65,7 +65,7 @@ export class AccessGuard implements CanActivate {
       return true;
     };
     if (token === undefined) return this.byCookie(request, roles, stops).then(admit);
-    if (token.startsWith('css_')) return this.sessions.authenticate(token).then(admit);
+    if (token.startsWith('css_')) return this.sessions.authenticate(token, stops).then(admit);
     // Of the three kinds of credential, only a signed token has a dot in it.
     if (token.includes('.')) return this.taskTokens.authenticate(token).then(admit);
     return admit(this.keys.authenticate(token, stops));
@@ -83,7 +83,7 @@ export class AccessGuard implements CanActivate {
     if (token === undefined) return undefined;
     this.cookies.refuseForgery(request);
     if (kind === 'user') {
-      const user = await this.sessions.authenticate(token);
+      const user = await this.sessions.authenticate(token, stops);
       const language = LANGUAGES.find((code) => request.headers['accept-language']?.startsWith(code));
       return user && { ...user, language };
     }

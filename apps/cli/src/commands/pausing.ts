@@ -79,7 +79,7 @@ async function compare(flags: DeploymentFlags & { json?: boolean; records?: Reco
     const active = [...services.get(ApiKeys).list()].filter(({ revokedAt }) => revokedAt === undefined);
     return [await services.get(Resumption).compare(flags.records), active] as const;
   });
-  if (!comparison) throw new Refusal('conflict', 'not_restored', 'No restore is waiting to be checked.');
+  if (!comparison) throw new Refusal('conflict', 'not_restored', 'No restore or failover is waiting to be checked.');
   print(...(flags.json ? [JSON.stringify({ ...comparison, keys })] : describe(comparison, keys, flags.records)));
 }
 
@@ -98,10 +98,12 @@ function lineFor(difference: Difference): string {
 }
 
 function describe(comparison: Comparison, keys: readonly ApiKey[], records: RecordFiles = {}): string[] {
-  const { backupAt, restoredAt, differences, uncompared } = comparison;
+  const { backupAt, restoredAt, detected, differences, uncompared } = comparison;
   const recordFlags = Object.entries(records).map(([provider, file = '']) => ` --records ${provider}=${file}`);
   return [
-    `The log lacks whatever happened from ${iso(backupAt)} to ${iso(restoredAt)}.`,
+    detected
+      ? `The service found at ${iso(restoredAt)} that its database had lost commits. None is from before ${iso(backupAt)}.`
+      : `The log lacks whatever happened from ${iso(backupAt)} to ${iso(restoredAt)}.`,
     '',
     `Charges and refunds that it does not know, which \`resume\` will record: ${differences.length}`,
     ...differences.map(lineFor),

@@ -24,17 +24,23 @@ export class ErasureListKeeper {
     else await keepPolling(() => this.compare(), SECOND_MS, signal, report);
   }
 
+  /** For a vault that has gone back in time, and will use the same sequence numbers again. */
+  startOver(): void {
+    this.followedTo = 0;
+  }
+
   private async compare(): Promise<void> {
     // The file first: a key is destroyed before its line is written, so an erasure under way raises no alarm.
     const listed = this.followedTo === undefined ? await this.list.current() : new Map<string, Listed>();
     const unlisted: Listed[] = [];
-    let last = this.followedTo ?? 0;
+    const { followedTo } = this;
+    let last = followedTo ?? 0;
     for await (const { subject, at, sequence } of this.vault.tombstones(last)) {
       if (!listed.delete(subject)) unlisted.push({ userKey: subject, at });
       last = sequence;
     }
     if (unlisted.length > 0 && !this.list.isShared) await this.list.add(unlisted);
-    this.followedTo = last;
+    if (this.followedTo === followedTo) this.followedTo = last;
     // It is not applied unasked: a drill on a copy of this deployment could have written the line.
     if (listed.size > 0)
       this.logger.error(

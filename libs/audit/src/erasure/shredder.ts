@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import type { Purger } from '#directory';
+import { isErased, type Purger } from '#directory';
 import { Ledger, type Origin, userStream } from '#ledger';
 import { Refusal } from '#refusal';
 import { ORGANISATION_KEY } from '#tasks';
@@ -46,6 +46,26 @@ export class Shredder {
     const known = new Map<string, Listed>();
     for (const file of files) for (const [userKey, erased] of await this.list.read(file)) known.set(userKey, erased);
     for await (const erased of this.erased()) known.set(erased.userKey, erased);
+    return this.eraseAgain(known, origin);
+  }
+
+  /**
+   * After a failover, by this process's own list and by the vault. Nobody has chosen the list, and a drill could have
+   * written to it, so a line counts only if it is from the lost time or the log bears it out.
+   */
+  async reapplySince(since: number, origin: Origin): Promise<Reapplied> {
+    const listed = await this.list.current();
+    const known = new Map([...listed].filter(([, { at }]) => at >= since));
+    for await (const erased of this.erased()) {
+      listed.delete(erased.userKey);
+      if (erased.at >= since) known.set(erased.userKey, erased);
+    }
+    for (const [userKey, erased] of listed)
+      if (await this.ledger.read(userStream(userKey), isErased)) known.set(userKey, erased);
+    return this.eraseAgain(known, origin);
+  }
+
+  private async eraseAgain(known: ReadonlyMap<string, Listed>, origin: Origin): Promise<Reapplied> {
     if (known.has(ORGANISATION_KEY))
       throw new Refusal('invalid', 'erasure_list_invalid', 'The list names the organisation, which cannot be erased.');
 

@@ -60,7 +60,7 @@ export class Exports {
 
   /** With no service running, nothing else would notice that a fault has been repaired. */
   async signHead(): Promise<Signed> {
-    if ((await this.store.check()).fault !== null) await this.check.step('read');
+    await this.check.clearRepairedFault();
     return this.notary.sign('read');
   }
 

@@ -53,7 +53,9 @@ export class LogCheck implements Job {
   }
 
   async *due(now: number): AsyncIterable<string> {
-    if (!isWithin((await this.store.check()).checked_at, now, this.intervalMs)) yield 'log';
+    const { fault, checked_at } = await this.store.check();
+    // A fault holds up every payment, so its repair should be noticed soon.
+    if (fault !== null || !isWithin(checked_at, now, this.intervalMs)) yield 'log';
   }
 
   async run(): Promise<JobResult> {
@@ -69,10 +71,11 @@ export class LogCheck implements Job {
   }
 
   async status(): Promise<VerificationStatus> {
-    const [{ fault, checked_at, passed_at, passed_size }, latest] = await Promise.all([
+    const [{ fault: recorded, checked_at, passed_at, passed_size }, latest] = await Promise.all([
       this.store.check(),
       this.store.latest(),
     ]);
+    const fault = this.notary.unacceptedLoss ?? recorded;
     return {
       status: fault !== null ? 'diverged' : checked_at === null ? 'unchecked' : 'intact',
       fault,
@@ -81,6 +84,11 @@ export class LogCheck implements Job {
       verifiedAt: passed_at === null ? null : toIso(passed_at),
       checkpoint: latest ? viewOfCheckpoint(latest) : null,
     };
+  }
+
+  /** For a command, with perhaps no service running. It refuses if the fault that was last recorded is still there. */
+  async clearRepairedFault(): Promise<void> {
+    if ((await this.store.check()).fault !== null) await this.step('read');
   }
 
   /** Takes a step at once, starting a pass if none is under way. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Deployment, DEPLOYMENT_SUBJECT, Operations, operationsSlice, type Restore } from '#directory';
+import { COMMITS_LOST, Deployment, DEPLOYMENT_SUBJECT, Operations, operationsSlice, type Restore } from '#directory';
 import { EventLog, type StoredCommit, streamPages } from '#event-log';
 import { type DomainEvent, parseCommit, ReadModels } from '#ledger';
 import { Fault, openCheckpoint, signCheckpoint, SigningKey, type Statement } from '#proofs';
@@ -73,8 +73,14 @@ export class Notary {
     throw unavailable('signing_contended', 'Too many instances are signing checkpoints at once.');
   }
 
+  /** Only an operator can accept a cut tail. Otherwise whoever cut it would get the rest signed. */
+  get unacceptedLoss(): string | undefined {
+    return this.operations.lastKnown.unchecked?.detected && COMMITS_LOST;
+  }
+
   /** Refuses, and records the fault, when the log does not extend the last checkpoint. */
   async examine(backlog: Backlog): Promise<Examined> {
+    if (this.unacceptedLoss !== undefined) throw diverged(this.unacceptedLoss);
     // In this order, so that another instance's newer checkpoint is never taken for a cut tail.
     const latest = await this.store.latest();
     const tree = await LogTree.open(this.log, this.models, backlog);

@@ -5,6 +5,8 @@ export interface Restore {
   /** What happened between this and `restoredAt` is missing from the log. */
   readonly backupAt: number;
   readonly restoredAt: number;
+  /** No operator announced it: an instance found that the log or the vault had gone back, as after a failover. */
+  readonly detected?: true;
 }
 
 export interface OperatingState {
@@ -49,6 +51,7 @@ export const operationsSlice: Slice<OperatingState, OperationsEvent> = {
           // A backup of a restore that was never checked still lacks what the first one lost.
           backupAt: Math.min(event.backupAt, state.unchecked?.backupAt ?? Infinity),
           restoredAt: event.restoredAt,
+          ...(event.detected && { detected: true }),
         };
         break;
       case 'ServiceResumed':
@@ -75,6 +78,21 @@ export const recordRestore: Decider<Restore, OperationsEvent> = {
   decide: (_, restore) => [{ type: 'ServiceRestored', ...restore }],
 };
 
+export interface Loss extends Pick<Restore, 'backupAt'> {
+  /** When an instance saw what is now gone. */
+  readonly seenAt: number;
+}
+
+/** Every instance that notices reports it. A restore that was recorded after it saw the lost commit covers its report. */
+export const recordLoss: Decider<Loss, OperationsEvent> = {
+  name: 'RecordLoss',
+  urgent: true,
+  decide: (stream, { backupAt, seenAt }) =>
+    isVoid(seenAt, stream.state(operationsSlice))
+      ? []
+      : [{ type: 'ServiceRestored', backupAt, restoredAt: stream.now, detected: true }],
+};
+
 export const resumeService: Decider<{ accepted?: Acceptance }, OperationsEvent> = {
   name: 'ResumeService',
   decide(stream, { accepted }) {
@@ -84,7 +102,7 @@ export const resumeService: Decider<{ accepted?: Acceptance }, OperationsEvent> 
       return new Refusal(
         'conflict',
         'restore_unchecked',
-        'The service was restored from a backup. `countersign resume` compares it with the providers first.',
+        'The log has lost commits. `countersign resume` compares it with the providers first.',
       );
     }
     return [{ type: 'ServiceResumed', accepted }];

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { Operations, type Restore, Users } from '#directory';
+import { LogCheck } from '#audit';
+import { type Acceptance, Operations, type Restore, Users } from '#directory';
 import { Ledger, type Origin, userKeyOfId } from '#ledger';
 import type { Money } from '#money';
 import { findPayment, PAYMENT_ID, recoverPayment, recoverRefund, streamOf } from '#payments';
@@ -8,6 +9,7 @@ import { type Activity, EXTERNAL_PROVIDER, EXTERNAL_ROUTE } from '#providers';
 import { Refusal } from '#refusal';
 import { Clock } from '#time';
 import { CLOCK_MARGIN_MS, unexplained } from './differences.js';
+import { LossWatch } from './loss-watch.js';
 import { type Account, type AccountActivity, ProviderActivity, type RecordFiles } from './provider-activity.js';
 
 const LOOKUPS_AT_ONCE = 100;
@@ -56,6 +58,8 @@ interface Found {
 export class Resumption {
   constructor(
     private readonly operations: Operations,
+    private readonly watch: LossWatch,
+    private readonly logCheck: LogCheck,
     private readonly activity: ProviderActivity,
     private readonly users: Users,
     private readonly ledger: Ledger,
@@ -64,6 +68,7 @@ export class Resumption {
 
   /** Undefined unless a restore is waiting to be checked. */
   async compare(records: RecordFiles = {}): Promise<Comparison | undefined> {
+    await this.watch.check();
     const restore = this.operations.lastKnown.unchecked;
     if (!restore) return undefined;
     const { found, uncompared } = await this.search(restore, records);
@@ -76,9 +81,16 @@ export class Resumption {
     return { ...restore, differences: await this.users.named(differences), uncompared };
   }
 
-  async resume({ accept, records = {}, withoutRecords = [] }: ResumeOptions, origin: Origin): Promise<void> {
+  /** It ends the pause and then refuses if the log still contradicts what was signed, since that holds every instance too. */
+  async resume(options: ResumeOptions, origin: Origin): Promise<void> {
+    await this.watch.check();
     const restore = this.operations.lastKnown.unchecked;
-    if (!restore) return this.operations.resume(undefined, origin);
+    await this.operations.resume(restore && (await this.accept(restore, options, origin)), origin);
+    await this.logCheck.clearRepairedFault();
+  }
+
+  private async accept(restore: Restore, options: ResumeOptions, origin: Origin): Promise<Acceptance> {
+    const { accept, records = {}, withoutRecords = [] } = options;
     const { found, uncompared } = await this.search(restore, records);
     const unread = uncompared.find((name) => !withoutRecords.includes(name));
     if (unread !== undefined) throw recordsUnread(unread);
@@ -93,7 +105,7 @@ export class Resumption {
     // Charges first, since two lists of one provider need not agree on the time.
     for (const kind of ['charge', 'refund'])
       for (const each of found) if (each.record.kind === kind) await this.recover(each, origin);
-    await this.operations.resume({ restoredAt: restore.restoredAt, differences: found.length, uncompared }, origin);
+    return { restoredAt: restore.restoredAt, differences: found.length, uncompared };
   }
 
   /** Oldest first. */

@@ -117,7 +117,7 @@ export const EVENTS: Glossary = {
   ClockCorrected: ['The clock was put back, after running ahead', '时钟曾走快，现已校正', 'yellow'],
   ServicePaused: ['The service was paused', '服务已暂停'],
   ServiceResumed: ['The service was resumed', '服务已恢复运行'],
-  ServiceRestored: ['The service was restored from a backup', '服务已从备份恢复'],
+  ServiceRestored: ['The log lost commits, in a restore or a failover', '日志因恢复备份或故障切换丢失了记录'],
   SourceLinked: ['A data source was linked', '已关联数据源'],
   SourceUnlinked: ['A data source was unlinked', '已解除数据源关联'],
   StaffSignedIn: ['A member of staff signed in', '员工已登录'],
