@@ -159,6 +159,19 @@ describe('a failover of the one database', () => {
     expect(await compareAndResume(one)).toMatchObject([{ paymentId: paid.id }]);
     expect(await statusOfUser(one, gone)).toBe(404);
   });
+
+  it('waits for an operator when every instance was replaced during the failover', async () => {
+    const standby = await postgres.newStandby();
+    await one.stop();
+    rmSync(one.data, { recursive: true });
+    await standby.disconnect();
+    await standby.takeOver();
+    await one.start();
+    expect((await readiness(one)).body.detail).toContain('no instance was watching');
+    expect((await spender.send(spender.body(1))).body.code).toBe('service_paused');
+    await run(one, 'resume');
+    await untilReady(one);
+  });
 });
 
 describe('with the log and the vault on two servers', () => {
@@ -182,6 +195,7 @@ describe('with the log and the vault on two servers', () => {
     await erase(erased);
     await standby.takeOver();
     await untilStopped(service);
+    // The same account holds the other deployment's charges, which are no difference.
     expect(await compareAndResume(service)).toEqual([]);
     await service.stop();
     await service.start();

@@ -67,6 +67,9 @@ export abstract class Database {
     return Promise.resolve(undefined);
   }
 
+  /** A number that changes when a standby is promoted. Undefined where there is none, or the server will not say. */
+  timeline?(): Promise<{ readonly id: number; readonly hasSynchronousStandby: boolean } | undefined>;
+
   /** Rejects, with the cause, when the database is read-only or out of room. It changes nothing. */
   abstract checkWritable(): Promise<void>;
 

@@ -1,5 +1,6 @@
 import { CompiledQuery, Kysely, type RawBuilder, sql } from 'kysely';
 import { conflictClause, Database, type Migrations, type OnConflict, quoted, type Row } from './database.js';
+import { isOutage } from './outage.js';
 import { Bulk, PortableDialect } from './postgres-dialect.js';
 import type { PostgresOptions } from './postgres-pool.js';
 import type { Durability } from './sqlite.js';
@@ -96,6 +97,20 @@ class PostgresDatabase extends Database {
       raise no_data_found;
     exception when no_data_found or insufficient_privilege then null; end $$`.execute(this.kysely);
     this.trialDueAt = performance.now() + WRITE_TRIAL_EVERY_MS;
+  }
+
+  override async timeline(): Promise<{ id: number; hasSynchronousStandby: boolean } | undefined> {
+    try {
+      const { rows } = await sql<{ file: string; names: string }>`
+        select pg_walfile_name(pg_current_wal_lsn()) as file, current_setting('synchronous_standby_names') as names`.execute(
+        this.kysely,
+      );
+      return rows[0] && { id: parseInt(rows[0].file.slice(0, 8), 16), hasSynchronousStandby: rows[0].names !== '' };
+    } catch (error) {
+      if (isOutage(error)) throw error;
+      // A standby has no answer, and nor have some hosted servers that replicate by other means.
+      return undefined;
+    }
   }
 
   /** One transaction, on a connection of its own, which may wait longer and whose end rolls back a failure. */

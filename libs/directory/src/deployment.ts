@@ -7,6 +7,7 @@ import { createDeployment, deploymentSlice, wrongVault } from './domain/deployme
 export const DEPLOYMENT_SUBJECT = 'deployment';
 
 const MAX_CACHED_USER_KEYS = 50_000;
+const TAG_LENGTH = 8;
 
 /** Derives the names that must come out the same on every instance, for ever. */
 export class Deployment {
@@ -15,7 +16,12 @@ export class Deployment {
     memoMethod: (userId) => this.key.digest(`user ${userId}`).slice(0, ID_PART_LENGTH),
   });
 
-  private constructor(private readonly key: SubjectKey) {}
+  /** The start of `id`, short enough to go on every charge. */
+  readonly tag: string;
+
+  private constructor(private readonly key: SubjectKey) {
+    this.tag = this.id.slice(0, TAG_LENGTH);
+  }
 
   /** Refuses a vault other than the log's own: under a new key, every retry would look like a new payment. */
   static async open(vault: Vault, ledger: Ledger): Promise<Deployment> {

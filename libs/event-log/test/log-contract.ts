@@ -132,6 +132,7 @@ export function describeLogContract(name: string, connect: () => EventLog | Prom
       expect(positions).toEqual([...new Set(positions)].sort((a, b) => a - b));
       expect(await follow(start, 80, 1_000)).toEqual(seen);
       expect(await log.readAll(positions.at(-1)!, 10)).toEqual([]);
+      expect(await log.lastCommit()).toEqual(seen.at(-1));
     });
   });
 }

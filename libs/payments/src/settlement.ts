@@ -1,5 +1,5 @@
 import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
-import { Operations } from '#directory';
+import { Deployment, Operations } from '#directory';
 import type { JobResult } from '#jobs';
 import { Ledger, type Origin, type SpanFields, Spans, systemOrigin, userKeyOfId, userStream } from '#ledger';
 import { type ChargeOrder, type Provider, Providers, type Route, type Unknown } from '#providers';
@@ -27,6 +27,7 @@ export class Settlement implements BeforeApplicationShutdown {
     private readonly facts: FactFinder,
     private readonly operations: Operations,
     private readonly spans: Spans,
+    private readonly deployment: Deployment,
   ) {}
 
   /** For a payment whose decision has just been synced. Never fails: recovery finishes whatever this leaves open. */
@@ -66,7 +67,7 @@ export class Settlement implements BeforeApplicationShutdown {
 
   /** With a cause, it only looks the charge up or cancels it. */
   private async sendCharge(payment: Payment, origin: Origin, cause?: EndingCode): Promise<Payment> {
-    const order = orderOf(payment);
+    const order = { ...orderOf(payment), deployment: this.deployment.tag };
     const { paymentId, providerRef: about } = order;
     const outcome = await this.ask(cause ? 'cancel' : 'charge', paymentId, order.route, origin, (provider) =>
       cause ? provider.cancel(order) : provider.charge(order),

@@ -15,6 +15,8 @@ export interface Route {
 
 /** What a charge is for. The provider keeps it, so that a payment which the log has lost can be recovered with its order. */
 export interface Purchase {
+  /** Tells our charges from those of another deployment on the same account. */
+  readonly deployment?: string;
   readonly merchantId?: string;
   readonly agentId?: string;
   /** The merchant's order number. */

@@ -143,6 +143,12 @@ describe('charges', () => {
     expect(timedOut).toEqual({ status: 'unknown', code: 'provider_unreachable' });
   });
 
+  it('finds the intent that release 0.1.0 began without the purchase', async () => {
+    const payment = order();
+    const begun = await provider.charge({ ...payment, merchantId: undefined as never });
+    expect(await provider.charge({ ...payment, reference: 'order-1' })).toEqual(begun);
+  });
+
   it("pays a merchant's connected account, and takes a refund back from it", async () => {
     const charge = await executor.paid(order({ route: { ...ROUTE, destination: 'acct_shop' } }));
     await provider.refund(refundOrder(charge, 500));

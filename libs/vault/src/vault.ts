@@ -7,6 +7,7 @@ import { ChangeCount, createChangeCount } from './change-count.js';
 import { createExpiringSecrets, ExpiringSecrets } from './expiring-secrets.js';
 import type { MasterKeys, Wrapped } from './master-keys.js';
 import { SubjectKey } from './subject-key.js';
+import { createTimeline, Timeline } from './timeline.js';
 import {
   bury,
   createTombstones,
@@ -23,7 +24,7 @@ const FOLLOW_EVERY_MS = 250;
 
 export interface VaultTables {
   /** One row: the master key that wraps new keys. */
-  vault_master: { master_id: string | null; changes: number };
+  vault_master: { master_id: string | null; changes: number; timeline: number | null };
   vault_keys: Wrapped & { subject: string };
   vault_secrets: { subject: string; name: string; sealed: string };
 }
@@ -51,6 +52,7 @@ export const vaultMigrations: Migrations = {
   '003-expiring-secrets': createExpiringSecrets,
   '004-tombstones': createTombstones,
   '005-change-count': createChangeCount,
+  '006-timeline': createTimeline,
 };
 
 type Entry = SubjectKey | typeof DESTROYED;
@@ -64,6 +66,7 @@ interface NewKey {
 export class Vault {
   readonly expiring: ExpiringSecrets;
   readonly changes: ChangeCount;
+  readonly timeline: Timeline;
   private readonly logger = new Logger(Vault.name);
   private readonly cache = new LRUCache<string, Entry>({ max: MAX_CACHED_KEYS });
   private readonly listeners: (() => void)[] = [];
@@ -81,6 +84,7 @@ export class Vault {
   ) {
     this.expiring = new ExpiringSecrets(db);
     this.changes = new ChangeCount(db);
+    this.timeline = new Timeline(db);
   }
 
   /** Undefined also for a key that has been destroyed. */

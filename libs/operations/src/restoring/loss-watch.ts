@@ -12,10 +12,14 @@ import { LogWitness, type SeenCommit } from './log-witness.js';
 
 const CHECK_EVERY_MS = 250;
 const SAVE_EVERY_MS = SECOND_MS / 2;
+const NOTE_TIMELINE_EVERY_MS = 5 * SECOND_MS;
 const MAX_WAITING_FOR_CHECK = 100;
 
 const LOG_DIVERGED =
   'The log contradicts what was signed, so no money moves and no data is released until an operator has repaired it.';
+
+const PROMOTED_UNWATCHED =
+  'A standby was promoted while no instance was watching, and may have been behind. If it had every commit, an operator must run `countersign resume`, and otherwise `countersign pause --restored-from TIME` first.';
 
 /** Something that was there at `seenAt`, and is gone. */
 type Missing = Pick<SeenCommit, 'position' | 'seenAt'>;
@@ -32,6 +36,9 @@ export class LossWatch {
     return callers;
   }, MAX_WAITING_FOR_CHECK);
   private hasStarted = false;
+  /** Whether this process would have noticed a loss, or knows that somebody has accepted the database as it is. */
+  private canVouch = false;
+  private timelineNotedAt = -Infinity;
   private vaultSeenAt = 0;
   private saved = '';
   /** From when this instance has yet to put back the keys and erasures that it knows of. */
@@ -82,10 +89,16 @@ export class LossWatch {
     return this.checks.add(undefined);
   }
 
+  /** An operator's word that the database is as it should be. */
+  async vouch(): Promise<void> {
+    await this.vault.timeline.accept();
+  }
+
   private recall(): void {
     this.hasStarted = true;
     const earlier = this.lastSeen.read();
     if (!earlier) return;
+    this.canVouch = true;
     this.witness.expect(earlier.commit);
     this.vault.changes.seen = Math.max(this.vault.changes.seen, earlier.vaultChanges);
     this.vaultSeenAt = earlier.vaultSeenAt;
@@ -95,7 +108,7 @@ export class LossWatch {
     const [commit, vaultChanges] = [this.witness.newest, this.vault.changes.seen];
     const summary = `${commit?.hash ?? ''} ${vaultChanges}`;
     // Until its repairs are made, a restart has to find the loss again.
-    if (!commit || summary === this.saved || this.repairFrom !== undefined) return;
+    if (!commit || summary === this.saved || this.repairFrom !== undefined || !this.canVouch) return;
     await this.lastSeen.write({ commit, vaultChanges, vaultSeenAt: this.vaultSeenAt });
     this.saved = summary;
   }
@@ -110,7 +123,19 @@ export class LossWatch {
     if (this.repairFrom !== undefined) await this.repair(this.repairFrom);
     this.repairedFor = unchecked?.restoredAt;
     const { fault } = await this.checkpoints.check();
-    if (!this.witness.lost) this.operations.holdFor(fault === null ? undefined : LOG_DIVERGED);
+    const doubt = await this.doubtAboutTimeline();
+    if (!this.witness.lost) this.operations.holdFor(fault === null ? doubt : LOG_DIVERGED);
+  }
+
+  /** A new instance remembers nothing, so after a promotion it waits for one that does, or for an operator. */
+  private async doubtAboutTimeline(): Promise<string | undefined> {
+    this.canVouch ||= this.operations.lastKnown.unchecked !== undefined || !(await this.vault.timeline.hasChanged());
+    if (!this.canVouch) return PROMOTED_UNWATCHED;
+    if (Math.abs(this.clock.now() - this.timelineNotedAt) >= NOTE_TIMELINE_EVERY_MS) {
+      this.timelineNotedAt = this.clock.now();
+      await this.vouch();
+    }
+    return undefined;
   }
 
   private async lostCommit(): Promise<Missing | undefined> {

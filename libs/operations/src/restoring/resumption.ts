@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { LogCheck } from '#audit';
-import { type Acceptance, Operations, type Restore, Users } from '#directory';
+import { type Acceptance, Deployment, Operations, type Restore, Users } from '#directory';
 import { Ledger, type Origin, userKeyOfId } from '#ledger';
 import type { Money } from '#money';
 import { findPayment, PAYMENT_ID, recoverPayment, recoverRefund, streamOf } from '#payments';
@@ -62,6 +62,7 @@ export class Resumption {
     private readonly logCheck: LogCheck,
     private readonly activity: ProviderActivity,
     private readonly users: Users,
+    private readonly deployment: Deployment,
     private readonly ledger: Ledger,
     private readonly clock: Clock,
   ) {}
@@ -86,6 +87,7 @@ export class Resumption {
     await this.watch.check();
     const restore = this.operations.lastKnown.unchecked;
     await this.operations.resume(restore && (await this.accept(restore, options, origin)), origin);
+    await this.watch.vouch();
     await this.logCheck.clearRepairedFault();
   }
 
@@ -126,6 +128,9 @@ export class Resumption {
   }
 
   private async lacking(account: Account, paymentId: string, records: Activity[], from: number): Promise<Found[]> {
+    // Another deployment that shares the provider's account has ids of the same form.
+    const { tag } = this.deployment;
+    if (records.some(({ purchase }) => (purchase?.deployment ?? tag) !== tag)) return [];
     const payment = await this.ledger.read(streamOf(paymentId), (stream) => findPayment(stream, paymentId));
     return unexplained(payment, records, account.name, from).map((each) => ({ account, paymentId, ...each }));
   }

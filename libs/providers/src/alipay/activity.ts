@@ -5,9 +5,11 @@ import type { Activity, RecordQuery } from '../records.js';
 import { NoAnswer } from '../remote.js';
 import { BusinessError, call, read, yuan } from './api.js';
 import { purchaseIn } from './order-body.js';
+import { findTrade } from './trades.js';
 
 type Period = Pick<RecordQuery, 'from' | 'to'>;
 
+const OUR_ORDERS = 'pay_';
 const PAGE_ROWS = 2_000;
 /** Alipay lists at most 31 days at a time. */
 const MAX_PERIOD_MS = 30 * DAY_MS;
@@ -61,16 +63,21 @@ async function* rowsOf<Row>(
 
 async function* charges(sdk: AlipaySdk, period: Period): AsyncGenerator<Activity> {
   for await (const row of rowsOf(sdk, 'data/bill/sell/query', sale, period)) {
-    if (!row.gmt_pay) continue;
-    const providerRef = row.alipay_order_no;
+    const { alipay_order_no: providerRef, merchant_order_no: paymentId } = row;
+    if (!paymentId?.startsWith(OUR_ORDERS)) continue;
+    // An unpaid trade may have been closed, or may yet be collected.
+    const outcome = row.gmt_pay
+      ? ({ status: 'succeeded', providerRef } as const)
+      : (await findTrade(sdk, paymentId))?.outcome;
+    if (!outcome) continue;
     yield {
       kind: 'charge',
       providerRef,
       statementRef: providerRef,
-      paymentId: row.merchant_order_no ?? undefined,
+      paymentId,
       amountMinor: row.total_amount,
       currency: 'CNY',
-      outcome: { status: 'succeeded', providerRef },
+      outcome,
       createdAt: row.gmt_create,
       purchase: purchaseIn(row.goods_memo),
     };

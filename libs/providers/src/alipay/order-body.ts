@@ -10,16 +10,16 @@ const SEPARATOR = ';';
 const escaped = (text = ''): string => text.replace(/[%;/=&]/g, (character) => encodeURIComponent(character));
 
 /** The fields that do not fit are left out whole, from the end. */
-export function bodyOf({ merchantId, reference, quoteId, agentId }: Purchase): string {
-  const fields = [OUR_MARK, ...[merchantId, reference, quoteId, agentId].map((field) => escaped(field))];
+export function bodyOf({ deployment, merchantId, reference, quoteId, agentId }: Purchase): string {
+  const fields = [OUR_MARK, ...[deployment, merchantId, reference, quoteId, agentId].map((field) => escaped(field))];
   while (Buffer.byteLength(fields.join(SEPARATOR)) > MAX_BODY_BYTES) fields.pop();
   return fields.join(SEPARATOR);
 }
 
 /** Undefined for a trade that is not ours. */
 export function purchaseIn(body: string | null | undefined): Purchase | undefined {
-  const [mark, merchantId, reference, quoteId, agentId] = (body ?? '')
+  const [mark, deployment, merchantId, reference, quoteId, agentId] = (body ?? '')
     .split(SEPARATOR)
     .map((field) => field.replace(/%(25|3B|2F|3D|26)/g, (code) => decodeURIComponent(code)) || undefined);
-  return mark === OUR_MARK ? { merchantId, reference, quoteId, agentId } : undefined;
+  return mark === OUR_MARK ? { deployment, merchantId, reference, quoteId, agentId } : undefined;
 }

@@ -71,8 +71,8 @@ export function marked(fields: OurIds & Purchase): Stripe.MetadataParam {
   return { ...fields, ledger: OUR_MARK };
 }
 
-export function purchaseOf({ merchantId, agentId, reference, quoteId }: Purchase): Purchase {
-  return { merchantId, agentId, reference, quoteId };
+export function purchaseOf({ deployment, merchantId, agentId, reference, quoteId }: Purchase): Purchase {
+  return { deployment, merchantId, agentId, reference, quoteId };
 }
 
 export function ourIds(object: { metadata: Stripe.Metadata | null } | string | null): OurIds {
