@@ -29,6 +29,7 @@ const [stripe, alipay] = [new StripeDouble(), new AlipayDouble()];
 const cases = {} as Record<(typeof PROVIDERS)[number], Case>;
 const hostRecords: object[] = [];
 let old: Service, restored: Service, records: string;
+let open: PaymentView[];
 let unmarked: Payer, unmarkedPayment: PaymentView, newcomersPayment: PaymentView;
 
 /** Plays the host's checkout, where that is the payment's provider. */
@@ -102,6 +103,12 @@ beforeAll(async () => {
   // As an earlier release would have sent it.
   stripe.account.charges.at(-1)!.metadata = { ledger: 'countersign', paymentId: unmarkedPayment.id };
   newcomersPayment = await Payer.create(old).then(async (payer) => payer.confirm(await payer.pay(700)));
+  const slowPayers = [
+    await stripePayer(old, 'pm_authenticate', 'CNY'),
+    await alipayPayer(old, AGREEMENTS.asynchronous),
+  ];
+  open = await Promise.all(slowPayers.map(async (payer) => payer.confirm(await payer.pay(650))));
+  expect(open.map(({ status }) => status)).toEqual(['processing', 'processing']);
   await old.stop();
 
   records = beside(old, 'host.jsonl');
@@ -145,7 +152,7 @@ it('lists two charges and two refunds for each provider, and resumes', async () 
       'refund 450 absent',
     ]);
   }
-  await run(restored, 'resume', '--accept', '18', '--records', `external=${records}`);
+  await run(restored, 'resume', '--accept', '20', '--records', `external=${records}`);
   await projecting(restored);
 });
 
@@ -204,6 +211,15 @@ it('asks before paying the same amount again when the provider does not know the
   const retry = (await payInTask(payer, 800, 'order-1')).body;
   expect([retry.status, codesOf(retry)]).toEqual(['needs_confirmation', ['possible_duplicate']]);
   expect((await payer.pay(810)).status).toBe('executed');
+});
+
+it('cancels the lost charges that were still open, so that they cannot be paid unseen', async () => {
+  for (const { id } of open) {
+    const statusOf = async () =>
+      (await restored.call<PaymentView>(restored.keys.finance, `GET /v1/payments/${id}`)).status;
+    await eventually(async () => expect(await statusOf()).toBe('cancelled'));
+  }
+  expect(() => alipay.settle(open[1]!.id)).toThrow('TRADE_STATUS_ERROR');
 });
 
 it('refunds the payment of a user whom the backup lacks', async () => {

@@ -64,8 +64,8 @@ export interface Records {
   /** Every charge that took money or is about to, or every refund, on the account. */
   list?(query: RecordQuery): Promise<RecordPage>;
   /**
-   * For a provider whose lists are too rough to reconcile by, and are read only after a restore. Undefined when it
-   * will not show them to this account.
+   * What a restore may have lost besides what `list` gives: lists too rough to reconcile by, and charges that are still
+   * open. Undefined when the provider will not show them to this account.
    */
   activity?(period: Pick<RecordQuery, 'from' | 'to'>): Promise<Activity[] | undefined>;
   downloadBill?(request: BillRequest): Promise<BillResult>;

@@ -49,7 +49,7 @@ export class ProviderActivity {
     for (const account of accounts) {
       const file = files[account.name];
       if (file !== undefined) yield { account, records: await readRecordFile(file) };
-      else if (account.list) yield { account, records: listed(account.list.bind(account), period) };
+      else if (account.list) yield { account, records: listed(account, period) };
       else if (account !== HOST || (await this.usesHostCheckout()))
         yield { account, records: await account.activity?.(period) };
     }
@@ -67,13 +67,15 @@ export class ProviderActivity {
   }
 }
 
-async function* listed(list: Required<Records>['list'], period: Period): AsyncGenerator<Activity> {
+async function* listed(provider: Partial<Records>, period: Period): AsyncGenerator<Activity> {
+  // First, so that a charge which ends between the two calls is in the later one.
+  yield* (await provider.activity?.(period)) ?? [];
   for (const kind of ['charge', 'refund'] as const) {
     let cursor: string | undefined;
     do {
-      const page = await list({ kind, ...period, cursor });
-      yield* page.items;
-      cursor = page.nextCursor;
+      const page = await provider.list?.({ kind, ...period, cursor });
+      yield* page?.items ?? [];
+      cursor = page?.nextCursor;
     } while (cursor !== undefined);
   }
 }

@@ -32,7 +32,6 @@ function chargeRecords(charge: Stripe.Charge): ListedRecord[] {
   if (charge.status === 'failed' || !charge.captured) return [];
   const providerRef = typeof charge.payment_intent === 'string' ? charge.payment_intent : charge.id;
   const paid = charge.status === 'succeeded';
-  const destination = charge.transfer_data?.destination;
   return [
     {
       kind: 'charge',
@@ -41,13 +40,26 @@ function chargeRecords(charge: Stripe.Charge): ListedRecord[] {
       ...fromUnits({ amount: paid ? charge.amount_captured : charge.amount, currency: charge.currency }),
       outcome: paid ? { status: 'succeeded', providerRef } : { status: 'unknown', code: 'processing', providerRef },
       ...placeOf(charge),
-      purchase: purchaseOf(charge.metadata),
-      destination: typeof destination === 'string' ? destination : destination?.id,
+      ...purposeOf(charge),
     },
   ];
 }
 
-function placeOf({ id, created }: Stripe.Charge | Stripe.Refund): Pick<ListedRecord, 'statementRef' | 'createdAt'> {
+function purposeOf({
+  metadata,
+  transfer_data,
+}: Stripe.Charge | Stripe.PaymentIntent): Pick<ListedRecord, 'purchase' | 'destination'> {
+  const destination = transfer_data?.destination;
+  return {
+    purchase: purchaseOf(metadata),
+    destination: typeof destination === 'string' ? destination : destination?.id,
+  };
+}
+
+function placeOf({
+  id,
+  created,
+}: Stripe.Charge | Stripe.Refund | Stripe.PaymentIntent): Pick<ListedRecord, 'statementRef' | 'createdAt'> {
   return { statementRef: id, createdAt: created * 1000 };
 }
 
@@ -62,4 +74,24 @@ export async function list(stripe: Stripe, { kind, from, to, cursor }: RecordQue
   if (kind === 'charge') return pageOf(await answer(stripe.charges.list(params)), chargeRecords);
   const refunds = await answer(stripe.refunds.list({ ...params, expand: ['data.payment_intent'] }));
   return pageOf(refunds, (refund) => [{ ...refundRecord(refund), ...placeOf(refund) }]);
+}
+
+/** An intent that waits for the user's bank has no charge yet, and its link can still make one. */
+export async function awaitingUser(
+  stripe: Stripe,
+  { from, to }: Pick<RecordQuery, 'from' | 'to'>,
+): Promise<ListedRecord[]> {
+  const created = { gte: Math.ceil(from / 1000), lt: Math.ceil(to / 1000) };
+  const waiting: ListedRecord[] = [];
+  for (let cursor: string | undefined, hasMore = true; hasMore;) {
+    const intents = await answer(stripe.paymentIntents.list({ created, limit: PAGE_SIZE, starting_after: cursor }));
+    for (const intent of intents.data) {
+      if (intent.status !== 'requires_action') continue;
+      // The link lets its holder act for the user, and recovery is about to cancel the intent anyway.
+      const outcome = { status: 'unknown', code: intent.status, providerRef: intent.id } as const;
+      waiting.push({ ...intentRecord(intent), outcome, ...placeOf(intent), ...purposeOf(intent) });
+    }
+    [cursor, hasMore] = [intents.data.at(-1)?.id, intents.has_more];
+  }
+  return waiting;
 }

@@ -4,13 +4,13 @@ import type { Refusal } from '#refusal';
 import { checkOrder, checkShapes, type Eligibility, type References } from '../eligibility.js';
 import { checkNewsSize, type News, type NewsHeaders, type NewsSource } from '../news.js';
 import type { Cancelled, ChargeOrder, ChargeOutcome, Failed, Outcome, Provider, RefundOrder } from '../provider.js';
-import type { ProviderRecord, RecordPage, RecordQuery, Records } from '../records.js';
+import type { Activity, ProviderRecord, RecordPage, RecordQuery, Records } from '../records.js';
 import { orUnavailable, orUnknown } from '../remote.js';
 import { connect } from './api.js';
 import { cancel, confirm, prepare } from './intents.js';
 import { newsOf, verify } from './news.js';
 import type { StripeOptions } from './options.js';
-import { list, lookUp } from './records.js';
+import { awaitingUser, list, lookUp } from './records.js';
 import { refund } from './refunds.js';
 import { checkChargeAmount } from './units.js';
 
@@ -74,6 +74,10 @@ export class StripeProvider implements Provider, NewsSource, Records, Eligibilit
 
   async list(query: RecordQuery): Promise<RecordPage> {
     return orUnavailable('Stripe', list(await this.#stripe(), query));
+  }
+
+  async activity(period: Pick<RecordQuery, 'from' | 'to'>): Promise<Activity[]> {
+    return orUnavailable('Stripe', awaitingUser(await this.#stripe(), period));
   }
 
   #stripe(): Promise<Stripe> {
