@@ -3,7 +3,7 @@ import Sqlite from 'better-sqlite3';
 import { openSqlite } from '#database';
 import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { changePolicy, codesOf, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
-import { Service } from '../support/service.js';
+import { eventually, Service } from '../support/service.js';
 import { expectEmptiedIndexNotToDecide } from './damage-cases.js';
 import { grantMandate, run, scrape, signIn } from './support.js';
 
@@ -54,4 +54,21 @@ it('reports an altered commit as that, and still lets its user freeze and revoke
   replaceInLog('"amountMinor":7654321', '"amountMinor":1234');
   expect(codesOf(await payer.pay(100, { mandateId }))).toEqual(['user_frozen', 'mandate_revoked']);
   expect(JSON.parse(await run(service, 'audit', 'replay', '--json'))).toMatchObject({ faults: 0 });
+});
+
+it('can be paused, and lets users freeze, while a commit of the configuration is altered', async () => {
+  const payer = await Payer.regular(service);
+  await service.stop();
+  replaceInLog('The video', 'The thief');
+  replaceInLog('"perDay":1000000000', '"perDay":7777777');
+  await service.start();
+
+  expect((await payer.send(payer.body(100))).body.code).toBe('log_damaged');
+  expect((await service.request(undefined, 'GET /readyz')).body.detail).toContain('altered');
+  await payer.call('POST /v1/me/freeze');
+  await run(service, 'pause');
+
+  replaceInLog('The thief', 'The video');
+  replaceInLog('"perDay":7777777', '"perDay":1000000000');
+  await eventually(async () => expect((await payer.send(payer.body(100))).body.code).toBe('service_paused'));
 });

@@ -4,7 +4,7 @@ import { type Database, isOutage, type Migrations } from '#database';
 import { continues, type EventLog, isArchiveFault } from '#event-log';
 import { Clock } from '#time';
 import type { RecordedEvent } from './domain/decider.js';
-import { catchUp } from './folding.js';
+import { catchUp, EVEN_IF_DAMAGED } from './folding.js';
 import type { KeyIndex } from './key-index.js';
 import type { KeySpan } from './stream-keys.js';
 import { StreamLoader } from './stream-loader.js';
@@ -129,7 +129,7 @@ export class FallbackStates {
     const [next] = await this.log.read(stream, state.nextRevision, 1);
     if (next && !continues(state.head, next)) return undefined;
     if (next) state.applyStored(next);
-    if (!(await catchUp(this.log, state, { evenIfDamaged: true }))) return undefined;
+    if (!(await catchUp(this.log, state, EVEN_IF_DAMAGED))) return undefined;
     // After a very long catch-up, the history no longer has everything that followed the saved events.
     if (history.keptFrom === snapshot.head.nextRevision)
       for (const [key, events] of recalled) history.complete(key, events);

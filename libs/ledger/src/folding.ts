@@ -12,6 +12,8 @@ export interface Folding {
   readonly evenIfDamaged?: boolean;
 }
 
+export const EVEN_IF_DAMAGED: Folding = { evenIfDamaged: true };
+
 /**
  * Folds what the log holds beyond the state. Returns false, leaving the state useless, when the log no longer has the
  * commit that the state ends on: it has been restored from a backup.

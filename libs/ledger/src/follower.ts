@@ -1,12 +1,12 @@
 import { Logger } from '@nestjs/common';
 import { Batcher } from '#database';
 import type { EventLog } from '#event-log';
-import { unavailable } from '#refusal';
+import { type Refusal, unavailable } from '#refusal';
 import { type Clock, keepPolling } from '#time';
 import type { Decider, Origin } from './domain/decider.js';
 import type { Immutable, Slice } from './domain/slice.js';
 import type { Answer } from './draft.js';
-import { catchUp, fold } from './folding.js';
+import { catchUp, EVEN_IF_DAMAGED, fold } from './folding.js';
 import type { Ledger } from './ledger.js';
 import { StreamState } from './stream-state.js';
 
@@ -35,15 +35,18 @@ export class Followed<State> {
 
   get isCurrent(): boolean {
     // A clock that has been set back says nothing about how long ago the last read was.
-    return Math.abs(this.clock.now() - this.readAt) <= STALE_AFTER_MS;
+    return !this.damage && Math.abs(this.clock.now() - this.readAt) <= STALE_AFTER_MS;
+  }
+
+  /** Set while a commit of the stream is altered or missing. The process goes on, so that it can still stop things. */
+  get damage(): Refusal | undefined {
+    return this.folded.damage;
   }
 
   /** Refuses when this instance may have missed a change. */
   get current(): Immutable<State> {
     if (!this.isCurrent)
-      throw (
-        this.folded.damage ?? unavailable('configuration_stale', 'This instance cannot read the current configuration.')
-      );
+      throw this.damage ?? unavailable('configuration_stale', 'This instance cannot read the current configuration.');
     return this.lastKnown;
   }
 
@@ -71,9 +74,9 @@ export class Followed<State> {
   private async read(): Promise<void> {
     const startedAt = this.clock.now();
     try {
-      // After damage the stream is folded afresh, and the last sound state is kept until that succeeds.
-      if (this.folded.damage || !(await catchUp(this.log, this.folded)))
-        this.folded = await fold(this.log, [this.slice], this.slice.streams);
+      // A damaged stream is folded afresh each time, so that a repair takes effect.
+      if (this.damage || !(await catchUp(this.log, this.folded, EVEN_IF_DAMAGED)))
+        this.folded = await fold(this.log, [this.slice], this.slice.streams, undefined, EVEN_IF_DAMAGED);
     } catch (error) {
       this.folded = await this.ledger.fallback.after(error, this.slice.streams);
     }
@@ -84,7 +87,7 @@ export class Followed<State> {
 /** Keeps every followed stream current. */
 export class Configuration {
   private readonly logger = new Logger(Configuration.name);
-  private readonly followed: Pick<Followed<unknown>, 'refresh' | 'isCurrent'>[] = [];
+  private readonly followed: Pick<Followed<unknown>, 'refresh' | 'isCurrent' | 'damage'>[] = [];
 
   constructor(
     private readonly ledger: Ledger,
@@ -94,6 +97,10 @@ export class Configuration {
 
   get isCurrent(): boolean {
     return this.followed.every(({ isCurrent }) => isCurrent);
+  }
+
+  get damage(): Refusal | undefined {
+    return this.followed.find(({ damage }) => damage)?.damage;
   }
 
   follow<State>(slice: Slice<State>): Followed<State> {
@@ -108,6 +115,10 @@ export class Configuration {
 
   run(signal: AbortSignal): Promise<void> {
     const report = (error: unknown): void => this.logger.error('Could not follow the configuration', error);
-    return keepPolling(() => this.refresh(), FOLLOW_EVERY_MS, signal, report);
+    const follow = async (): Promise<void> => {
+      await this.refresh();
+      if (this.damage) throw this.damage;
+    };
+    return keepPolling(follow, FOLLOW_EVERY_MS, signal, report);
   }
 }

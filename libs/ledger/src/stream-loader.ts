@@ -4,7 +4,7 @@ import { type EventLog, continues, hashOf, type Head, headAfter, type StoredComm
 import { type Clock, MINUTE_MS } from '#time';
 import { logDamaged } from './damage.js';
 import type { RecordedEvent } from './domain/decider.js';
-import { catchUp, fold } from './folding.js';
+import { catchUp, EVEN_IF_DAMAGED, fold } from './folding.js';
 import { type Found, type KeyIndex, type KeyQuery, NOT_INDEXED } from './key-index.js';
 import { isInLog, START } from './projections/checkpoints.js';
 import { parseCommit } from './recorded-commit.js';
@@ -16,7 +16,6 @@ const MAX_LOOKUPS_PER_QUERY = 500;
 const TRUST_MS = 250;
 /** An index that is damaged again and again must not be rebuilt, or complained of, at every look-up. */
 const AFTER_FAULT_MS = MINUTE_MS;
-const EVEN_IF_DAMAGED = { evenIfDamaged: true };
 
 /** Fetches what a decision needs. Read models only ever save it from reading the log; they never decide. */
 export class StreamLoader {

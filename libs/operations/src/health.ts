@@ -160,6 +160,7 @@ export class Health {
   private problemsWith({ stores: { log, vault, readModels }, logWritable, vaultWritable }: Probed): Problems {
     return {
       serving: this.draining && 'This instance is shutting down.',
+      configuration_intact: this.configuration.damage && 'A stored commit of the configuration is altered or missing.',
       clock_in_step: this.clock.fault,
       log_readable: !(log && this.configuration.isCurrent) && 'This instance cannot read the event log.',
       log_writable: !logWritable && `This instance cannot write to the event log. ${UNWRITABLE}`,

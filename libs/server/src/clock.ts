@@ -1,5 +1,5 @@
 import { deploymentSlice } from '#directory';
-import { type EventLog, streamPages } from '#event-log';
+import { type EventLog, isArchiveFault, streamPages } from '#event-log';
 import type { Job } from '#jobs';
 import { CheckedClock, parseCommit } from '#ledger';
 import type { Clock } from '#time';
@@ -9,7 +9,12 @@ import type { Stores } from './stores.js';
 /** The clock of every service. It has been compared with the database's before anything can be written. */
 export async function openClock({ log, vault }: Stores, { values }: Settings, own: Clock): Promise<CheckedClock> {
   if (values.CLOCK_CHECK === 'off') return new CheckedClock(own);
-  const clock = new CheckedClock(own, { databaseTime: () => vault.time(), createdAt: await creationTime(log) });
+  const createdAt = await creationTime(log).catch((error: unknown) => {
+    // A process has to start without the archive.
+    if (isArchiveFault(error)) return undefined;
+    throw error;
+  });
+  const clock = new CheckedClock(own, { databaseTime: () => vault.time(), createdAt });
   await clock.check();
   return clock;
 }
