@@ -1,12 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StatementRow } from '#finance';
+import type { RefundView } from '#payments';
+import { DAY_MS, MINUTE_MS } from '#time';
 import type { NoticeView } from '#webhooks';
 import { beijingTime } from '../../libs/providers/test/alipay-bill.js';
 import { AGREEMENTS, AlipayDouble, APP_KEYS, signAlipayNotice } from '../../libs/providers/test/alipay-double.js';
+import { restartShifted } from '../finance/reconciliation-desk.js';
 import { projecting, totals } from '../support/books.js';
 import { codesOf, stockDirectory } from '../support/payer.js';
-import { countersign, Service } from '../support/service.js';
+import { countersign, eventually, Service } from '../support/service.js';
 import { alipayPayer } from './payers.js';
 
 jest.setTimeout(60_000);
@@ -21,6 +24,7 @@ beforeAll(async () => {
   await projecting(service);
 });
 afterAll(async () => {
+  jest.restoreAllMocks();
   await service.destroy();
   await alipay.stop();
 });
@@ -90,4 +94,38 @@ it("tells our refund from the dashboard's, and its bill reads back as both", asy
     { kind: 'refund', grossMinor: -1_000, refundId: refund.id },
     { kind: 'refund', grossMinor: -300 },
   ]);
+});
+
+it('ends a refund that Alipay keeps refusing when finance cancels it, or else after a week', async () => {
+  const { finance } = service.keys;
+  const { payer, payment } = await pay(AGREEMENTS.succeeds);
+  const made = (await payer.refund(payment, 1_000)).body;
+  alipay.refusesRefunds = 'ACQ.SELLER_BALANCE_NOT_ENOUGH';
+  const [cancelled, forgotten] = [(await payer.refund(payment, 3_000)).body, (await payer.refund(payment, 1_000)).body];
+  const cancel = ({ id }: RefundView) => service.request<RefundView>(finance, `POST /v1/refunds/${id}/cancel`);
+  const becomes = ({ id }: RefundView, expected: Partial<RefundView>) =>
+    eventually(async () => expect(await service.call(finance, `GET /v1/refunds/${id}`)).toMatchObject(expected));
+  const realNow = Date.now.bind(Date);
+  const moveTo = (ms: number) => {
+    jest.spyOn(Date, 'now').mockImplementation(() => realNow() + ms);
+    return restartShifted(service, ms);
+  };
+  const notMade = { status: 'failed', providerCode: 'refund_not_made' } as const;
+
+  expect(await cancel(made)).toMatchObject({ status: 409, body: { code: 'refund_not_cancellable' } });
+  expect((await cancel(cancelled)).body).toMatchObject({ status: 'processing', cancelling: true });
+  expect((await payer.refund(payment, 1)).body).toMatchObject({ code: 'refund_exceeds_payment' });
+  await moveTo(26 * MINUTE_MS);
+  await becomes(cancelled, notMade);
+  expect((await cancel(cancelled)).body).toMatchObject(notMade);
+
+  await moveTo(8 * DAY_MS);
+  await becomes(forgotten, { cancelling: true });
+  alipay.refusesRefunds = undefined;
+  await moveTo(8 * DAY_MS + 26 * MINUTE_MS);
+  await becomes(forgotten, notMade);
+  const events = await service.all<{ type: string }>(service.keys.auditor, `/v1/payments/${payment.id}/events`);
+  expect(events.filter(({ type }) => type === 'AlertRaised')).toHaveLength(1);
+  expect((await payer.refund(payment, 4_000)).body.status).toBe('refunded');
+  expect(alipay.books().at(-1)).toMatchObject({ refunded: 5_000 });
 });

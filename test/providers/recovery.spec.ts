@@ -1,7 +1,8 @@
-import type { PaymentView } from '#payments';
-import { HOUR_MS } from '#time';
+import type { PaymentView, RefundView } from '#payments';
+import { DAY_MS, HOUR_MS } from '#time';
 import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
 import { shiftedBy } from '../finance/reconciliation-desk.js';
+import { totals } from '../support/books.js';
 import { stockDirectory } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';
 import { stripePayer } from './payers.js';
@@ -75,4 +76,60 @@ it('looks up or cancels a stale authorization after an outage, and never charges
   for (const { release } of [charged, prepared, unsent]) release();
   await other!.stop();
   expect(stripe.books()).toMatchObject([{ paymentId: charged.payment.id }]);
+});
+
+it('waits days for a bank debit, and does not count it among the unknown outcomes', async () => {
+  const payer = await stripePayer(service, 'pm_processing');
+  const payment = await payer.confirm(await payer.pay(5_000));
+  await service.stop();
+  const asked = () => stripe.calls.filter(({ url }) => url.pathname.includes(payment.providerRef!)).length;
+  const before = asked();
+
+  await startOther(shiftedBy(3 * DAY_MS));
+  await eventually(() => expect(asked()).toBeGreaterThan(before + 1));
+  expect(await other!.call(service.keys.admin, 'GET /v1/health')).toMatchObject({ unknownOutcomes: { count: 0 } });
+  stripe.account.settle(payment.providerRef!);
+  await reaches(payment, 'executed');
+  expect(stripe.calls.filter(({ operation }) => operation === 'cancel')).toEqual([]);
+});
+
+it('finds and books, unasked, a dispute and a failed refund whose webhooks were lost', async () => {
+  const payer = await stripePayer(service);
+  const disputed = await payer.confirm(await payer.pay(5_000));
+  const returned = await payer.confirm(await payer.pay(6_000, { merchantId: 'books' }));
+  const { body: refund } = await payer.refund(returned, 1_000);
+  await service.stop();
+  stripe.account.closeDispute(stripe.account.openDispute(disputed.providerRef!), 'lost');
+  stripe.account.failRefund(refund.providerRef!);
+
+  await service.start();
+  await eventually(async () =>
+    expect(await totals(service, 'by=merchant&book=sandbox')).toMatchObject({
+      video: [{ disputedMinor: 5_000, owedMinor: 0 }],
+      books: [{ refundedMinor: 0, owedMinor: 6_000 }],
+    }),
+  );
+  expect((await payer.get(disputed)).disputes).toMatchObject([{ status: 'lost' }]);
+});
+
+it('books a cancelled refund that Stripe carries out after all', async () => {
+  const payer = await stripePayer(service);
+  const payment = await payer.confirm(await payer.pay(5_000));
+  const carryOut = stripe.cacheServerError('refund');
+  const { id } = (await payer.refund(payment, 5_000)).body;
+  await service.call(service.keys.finance, `POST /v1/refunds/${id}/cancel`);
+  await service.stop();
+  await startOther(shiftedBy(2 * DAY_MS));
+  const refund = () => other!.call<RefundView>(service.keys.finance, `GET /v1/refunds/${id}`);
+  await eventually(async () =>
+    expect(await refund()).toMatchObject({ status: 'failed', providerCode: 'refund_not_made' }),
+  );
+
+  carryOut();
+  const later = jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 2 * DAY_MS);
+  const deliveries = stripe.takeDeliveries();
+  later.mockRestore();
+  await stripe.deliver(`${other!.url}/v1/providers/stripe/webhook`, deliveries);
+  expect(await refund()).toMatchObject({ status: 'refunded' });
+  expect(await totals(other!, 'by=merchant&book=sandbox')).toMatchObject({ video: [{ refundedMinor: 5_000 }] });
 });

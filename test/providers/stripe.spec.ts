@@ -19,7 +19,13 @@ beforeAll(async () => {
   await projecting(service);
   const { currencies } = await service.call<PaymentPolicy>(service.keys.admin, 'GET /v1/policy/payments');
   const like = currencies.CNY!;
-  await changePolicy(service, { ...NO_VELOCITY_LIMIT, currencies: { ...currencies, ISK: like, KWD: like, UGX: like } });
+  const rupiah = Object.fromEntries(
+    Object.entries(like).map(([name, minor]) => [name, Number(minor) * 1e5]),
+  ) as unknown as typeof like;
+  await changePolicy(service, {
+    ...NO_VELOCITY_LIMIT,
+    currencies: { ...currencies, IDR: rupiah, ISK: like, KWD: like, UGX: like },
+  });
 });
 beforeEach(() => {
   stripe.heal();
@@ -109,6 +115,7 @@ describe('amounts', () => {
   it.each([
     ['JPY', 500, 500],
     ['ISK', 500, 50_000],
+    ['IDR', 100_000_000, 100_000_000],
     ['KWD', 1_230, 1_230],
   ])("charges %s %d as %d of Stripe's unit, and books it in ours", async (currency, amountMinor, amount) => {
     const { payer, payment } = await pay({ currency, amountMinor });
@@ -153,7 +160,11 @@ describe('outcomes that are unknown at first', () => {
 
   it('gives the user alone a link when the bank wants authentication', async () => {
     const { payer, payment } = await pay({ method: 'pm_authenticate' });
-    expect(payment).toMatchObject({ status: 'processing', approvalUrl: expect.any(String) });
+    expect(payment).toMatchObject({
+      status: 'processing',
+      approvalUrl: expect.any(String),
+      actionUrl: expect.any(String),
+    });
     expect(await service.call(service.keys.orchestrator, `GET /v1/payments/${payment.id}`)).not.toHaveProperty(
       'actionUrl',
     );
@@ -244,12 +255,12 @@ describe('webhooks', () => {
     expect((await payer.refund(payment, 5_000)).body.status).toBe('refunded');
   });
 
-  it('books nothing for a refund that fails before it has succeeded', async () => {
+  it('alerts, and has nothing to book, when the refund of a plain charge fails before it has succeeded', async () => {
     const { payer, payment } = await pay({ method: 'pm_slow_refunds' });
     await payer.refund(payment, 5_000);
     stripe.account.failRefund(stripe.account.refunds.at(-1)!.id);
     await deliverTwiceAndBackwards();
-    expect(await payer.eventTypes(payment)).toContain('RefundFailed');
+    expect(await alerts(payer)).toEqual(['pending_refund_failure']);
     expect(await booksOf(payer)).toMatchObject({ refundedMinor: 0, owedMinor: 5_000 });
   });
 
@@ -295,6 +306,27 @@ describe('disputes', () => {
       { kind: 'dispute_closed', code: 'won' },
     ]);
     expect(await booksOf(payer)).toMatchObject({ disputedMinor: 0, feesMinor: DISPUTE_FEE - 500, owedMinor: 5_000 });
+    expect((await payer.refund(payment, 5_000)).body.status).toBe('refunded');
+  });
+
+  it('refuses a refund of a payment whose dispute no webhook has told of, whoever asked for it', async () => {
+    const [direct, reviewed] = [await pay(), await pay()];
+    const asking = { amountMinor: 100, reason: 'Broken' };
+    const { id } = await reviewed.payer.call<RefundView>(
+      `POST /v1/payments/${reviewed.payment.id}/refund-requests`,
+      asking,
+    );
+    for (const { payment } of [direct, reviewed]) stripe.account.openDispute(payment.providerRef!);
+    expect((await direct.payer.refund(direct.payment, 100)).body).toMatchObject({ code: 'payment_disputed' });
+    expect((await service.request(service.keys.finance, `POST /v1/refunds/${id}/approve`)).body.code).toBe(
+      'payment_disputed',
+    );
+  });
+
+  it('leaves all of a payment refundable when its dispute was blocked', async () => {
+    const { payer, payment } = await pay();
+    stripe.account.openDispute(payment.providerRef!, { prevented: 'block' });
+    await deliverTwiceAndBackwards();
     expect((await payer.refund(payment, 5_000)).body.status).toBe('refunded');
   });
 

@@ -7,7 +7,7 @@ import { currentWindow } from './domain/spending.js';
 import { controlsSlice, type MerchantChoice } from './domain/controls.js';
 import { findEvent, getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from './domain/history.js';
 import { getMandate, mandatesSlice } from './domain/mandates.js';
-import type { Payment } from './domain/payment.js';
+import { openActionUrl, type Payment } from './domain/payment.js';
 import type { Limits } from './domain/policy.js';
 import { findQuote } from './domain/quotes.js';
 import { getRefund } from './domain/refunds.js';
@@ -119,17 +119,14 @@ export class Lookups {
   }
 }
 
-function forOwner(
-  stream: StreamView,
-  { intent, follows, status, actionUrl }: Payment,
-  { key }: RecordHolder,
-): Partial<PaymentView> {
+function forOwner(stream: StreamView, payment: Payment, { key }: RecordHolder): Partial<PaymentView> {
   if (!key) return {};
+  const { intent, follows } = payment;
   const words = findEvent(stream, follows ?? intent.paymentId, 'UtteranceRecorded');
   const quote = intent.quoteId === undefined ? undefined : findQuote(stream, intent.quoteId);
   return {
     utterance: words && key.tryOpen(words.sealed, words.utteranceId),
     items: quote && (JSON.parse(key.tryOpen(quote.sealedItems, quote.quoteId) ?? '[]') as unknown[]),
-    actionUrl: status === 'processing' ? actionUrl : undefined,
+    actionUrl: openActionUrl(payment),
   };
 }

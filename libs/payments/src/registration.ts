@@ -12,7 +12,12 @@ import {
 } from './commands/controls.js';
 import { EndMandateHandler, GrantMandateHandler, ProposeMandateHandler } from './commands/mandates.js';
 import { DryRunPaymentHandler, ProposePaymentHandler, Proposals } from './commands/propose-payment.js';
-import { ReadRefundReasonHandler, RequestRefundHandler, ReviewRefundHandler } from './commands/refunds.js';
+import {
+  CancelRefundHandler,
+  ReadRefundReasonHandler,
+  RequestRefundHandler,
+  ReviewRefundHandler,
+} from './commands/refunds.js';
 import { RegisterQuoteHandler } from './commands/register-quote.js';
 import { controlsSlice } from './domain/controls.js';
 import { historySlice } from './domain/history.js';
@@ -20,7 +25,7 @@ import { mandatesSlice } from './domain/mandates.js';
 import { recentSlice } from './domain/recent.js';
 import { spendingSlice } from './domain/spending.js';
 import { FactFinder } from './fact-finder.js';
-import { ExpiryJob, SettlementJob } from './jobs.js';
+import { ExpiryJob, ProviderPollJob, SettlementJob, TransferJob } from './jobs.js';
 import { Lookups } from './lookups.js';
 import { PartyFinder } from './parties.js';
 import { ProviderNews } from './provider-news.js';
@@ -33,13 +38,13 @@ export const paymentSlices: Slice[] = [historySlice, controlsSlice, spendingSlic
 
 export const paymentProjections: Projection[] = [paymentsProjection];
 
-export const paymentJobs: Type<Job>[] = [SettlementJob, ExpiryJob];
+export const paymentJobs: Type<Job>[] = [SettlementJob, ExpiryJob, TransferJob, ProviderPollJob];
 
 export const paymentServices: Type[] = [
   ...[FactFinder, Presenter, Proposals, Settlement, ProviderNews, Checkout, Lookups, PaymentSearch],
   ...[PartyFinder, AgentLookups],
   ...[ProposePaymentHandler, DryRunPaymentHandler, ConfirmPaymentHandler, WithdrawPaymentHandler, RegisterQuoteHandler],
-  ...[RequestRefundHandler, ReviewRefundHandler, ReadRefundReasonHandler],
+  ...[RequestRefundHandler, ReviewRefundHandler, CancelRefundHandler, ReadRefundReasonHandler],
   ...[ProposeMandateHandler, GrantMandateHandler, EndMandateHandler],
   ...[RedeemAuthorizationHandler, ReportChargeHandler, ReportRefundHandler],
   ...[SetFreezeHandler, SetOwnLimitsHandler, ChooseMerchantHandler, SetPaymentMethodHandler],

@@ -2,18 +2,23 @@ import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/comm
 import { Deployment, Operations } from '#directory';
 import type { JobResult } from '#jobs';
 import { Ledger, type Origin, type SpanFields, Spans, systemOrigin, userKeyOfId, userStream } from '#ledger';
-import { type ChargeOrder, type Provider, Providers, type Route, type Unknown } from '#providers';
+import { type ChargeOrder, type Outcome, type Provider, Providers, type Route, type Unknown } from '#providers';
 import { notFound } from '#refusal';
+import { DAY_MS } from '#time';
 import { isExternal } from './domain/checkout.js';
 import { causeToCancel, recordCharge } from './domain/execution.js';
 import { getPayment } from './domain/history.js';
 import type { Payment } from './domain/payment.js';
 import type { EndingCode } from './domain/reasons.js';
-import { getRefund, type PaymentRefund, recordRefund } from './domain/refunds.js';
+import { getRefund, type PaymentRefund, recordRefund, REFUND_NOT_MADE, stopRefund } from './domain/refunds.js';
+import type { Transfer } from './domain/transfer.js';
+import { recordTransfer } from './domain/transfers.js';
 import { FactFinder } from './fact-finder.js';
 
 /** How long a caller waits for the provider before being told `processing`. The work goes on regardless. */
 const REPLY_WITHIN_MS = 10_000;
+/** A refund that its provider has not taken on for this long is stopped. */
+const RETRY_REFUND_FOR_MS = 7 * DAY_MS;
 
 /** Takes what the log has authorized to its provider, and records what the provider says. */
 @Injectable()
@@ -55,10 +60,34 @@ export class Settlement implements BeforeApplicationShutdown {
 
   async recoverRefund(refundId: string): Promise<JobResult> {
     if (this.inFlight.has(refundId) || this.operations.isPaused) return 'later';
-    const subject = await this.ledger.read(streamOf(refundId), (stream) => getRefund(stream, refundId));
+    const stream = streamOf(refundId);
+    const { now, ...subject } = await this.ledger.read(stream, (view) => ({
+      ...getRefund(view, refundId),
+      now: view.now,
+    }));
     if (subject.refund.status !== 'processing' || isExternal(subject.payment)) return 'done';
-    const { refund } = await this.sendRefund(subject, systemOrigin('settlement', subject.payment.traceId));
-    return refund.status === 'processing' ? 'later' : 'done';
+    const origin = systemOrigin('settlement', subject.payment.traceId);
+    const { status, unknownSince = now } = (await this.sendRefund(subject, origin, now)).refund;
+    if (status !== 'processing') return 'done';
+    if (now >= unknownSince + RETRY_REFUND_FOR_MS)
+      await this.ledger.transact({ stream, decider: stopRefund, input: { refundId, overdue: true }, origin });
+    return 'later';
+  }
+
+  /** For a transfer that the log has as requested. */
+  async transfer(
+    payment: Payment,
+    { transferId, amountMinor, reverses }: Transfer,
+    origin: Origin,
+  ): Promise<JobResult> {
+    const charge = orderOf(payment);
+    const outcome = await this.ask('transfer', transferId, charge.route, origin, (provider) => {
+      if (!provider.transfer) throw new Error(`${provider.name} makes no transfers`);
+      return provider.transfer({ transferId, amountMinor, reverses, charge });
+    });
+    const input = { paymentId: charge.paymentId, transferId, outcome };
+    await this.ledger.transact({ stream: userStream(charge.userKey), decider: recordTransfer, input, origin });
+    return outcome.status === 'unknown' ? 'later' : 'done';
   }
 
   async beforeApplicationShutdown(): Promise<void> {
@@ -83,12 +112,27 @@ export class Settlement implements BeforeApplicationShutdown {
     return isPrepared ? this.sendCharge(recorded, origin) : recorded;
   }
 
-  private async sendRefund({ payment, refund }: PaymentRefund, origin: Origin): Promise<PaymentRefund> {
-    const { refundId, amountMinor, requestedAt = refund.createdAt, providerRef } = refund;
+  /** `readAt` is when the log showed it so, if that was after it was requested. A stopped one is only looked up. */
+  private async sendRefund(
+    { payment, refund }: PaymentRefund,
+    origin: Origin,
+    readAt?: number,
+  ): Promise<PaymentRefund> {
+    const { refundId, amountMinor, requestedAt = refund.createdAt, providerRef, keepsTransfer, stoppedAt } = refund;
     const charge = orderOf(payment);
-    const outcome = await this.ask('refund', refundId, charge.route, origin, (provider) =>
-      provider.refund({ refundId, amountMinor, requestedAt, providerRef, charge }),
+    const order = {
+      refundId,
+      amountMinor,
+      requestedAt,
+      providerRef,
+      keepsTransfer,
+      checkedAt: readAt ?? requestedAt,
+      charge,
+    };
+    const heard = await this.ask('refund', refundId, charge.route, origin, (provider) =>
+      stoppedAt === undefined ? provider.refund(order) : provider.cancelRefund(order, stoppedAt),
     );
+    const outcome: Outcome = heard.status === 'cancelled' ? REFUND_NOT_MADE : heard;
     const command = { stream: userStream(charge.userKey), decider: recordRefund, input: { refundId, outcome }, origin };
     return this.ledger.transact(command, (stream) => getRefund(stream, refundId));
   }

@@ -67,6 +67,7 @@ export interface RefundView extends Money {
   readonly providerRef?: string;
   readonly providerCode?: string;
   readonly outcomeUnknown?: boolean;
+  readonly cancelling?: boolean;
   readonly createdAt: string;
 }
 
@@ -158,6 +159,7 @@ export class Presenter {
       providerRef: refund.providerRef,
       providerCode: refund.failureCode,
       outcomeUnknown: refund.status === 'processing' ? refund.unknownSince !== undefined : undefined,
+      cancelling: (refund.status === 'processing' && refund.stoppedAt !== undefined) || undefined,
       createdAt: toIso(refund.createdAt),
     };
   }

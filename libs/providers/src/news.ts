@@ -1,6 +1,6 @@
 import type { Money } from '#money';
 import { Refusal } from '#refusal';
-import type { Cancelled, Outcome } from './provider.js';
+import type { Cancelled, ChargeOrder, Outcome } from './provider.js';
 
 /** Header names are in lower case, as Node gives them. */
 export type NewsHeaders = Readonly<Record<string, string | readonly string[] | undefined>>;
@@ -36,7 +36,7 @@ export interface DisputeNews extends Money {
   readonly step: 'opened' | 'funds_withdrawn' | 'funds_reinstated' | 'closed';
   /** Moves the same way as the amount: taken with a withdrawal, given back with a reinstatement. */
   readonly feeMinor: number;
-  /** On `closed`. An inquiry that never became a chargeback is `dropped`. */
+  /** On `closed`. An inquiry that never became a chargeback is `dropped`, and so is a dispute that was blocked. */
   readonly result?: 'won' | 'lost' | 'dropped' | 'prevented';
 }
 
@@ -50,6 +50,10 @@ export interface NewsSource {
    * `unauthenticated` for a bad signature, `unavailable` when the provider cannot be asked and should send it again.
    */
   readNews(rawBody: Buffer, headers: NewsHeaders): Promise<News[]>;
+  /** Asks for the recent news that nothing else would bring if its delivery were lost. Throws as `readNews` does. */
+  pollNews?(): AsyncIterable<News>;
+  /** The same, for the disputes of one charge of any age. */
+  disputesOf?(charge: ChargeOrder): Promise<DisputeNews[]>;
 }
 
 /** Put on everything we create at a provider, because the host's own sales may well have a `paymentId` too. */

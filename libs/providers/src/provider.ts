@@ -44,6 +44,21 @@ export interface RefundOrder {
   readonly charge: ChargeOrder;
   /** The provider's own id for the refund, once it is in the log. */
   readonly providerRef?: string;
+  /** When the log last showed that the refund had not been stopped. It is not sent long after that. */
+  readonly checkedAt?: number;
+  /** The refund of a destination charge must leave the merchant's transfer alone. */
+  readonly keepsTransfer?: boolean;
+}
+
+/** Moves part of a destination charge between our balance and the merchant's, apart from any refund. */
+export interface TransferOrder {
+  /** Also the provider's idempotency key. */
+  readonly transferId: string;
+  /** In the charge's currency. */
+  readonly amountMinor: number;
+  /** Takes the money back from the charge's `original` transfer, or from the one with this provider's id. */
+  readonly reverses?: string;
+  readonly charge: ChargeOrder;
 }
 
 export interface Succeeded {
@@ -55,6 +70,10 @@ export interface Succeeded {
 export interface Failed {
   readonly status: 'failed';
   readonly code: string;
+  /** Set on a refund that the provider had accepted. */
+  readonly providerRef?: string;
+  /** Such a refund had taken its money from the merchant, and the provider has not given that back. */
+  readonly transferReversed?: true;
 }
 
 /** Money may have moved, or may yet. A timeout, a 500, a rate limit and "not found" are all this. */
@@ -64,6 +83,8 @@ export interface Unknown {
   readonly providerRef?: string;
   /** Where the user must go for the charge to finish. */
   readonly actionUrl?: string;
+  /** The provider is collecting the money, which for a bank debit takes days. */
+  readonly collecting?: true;
 }
 
 /** The provider has made a charge that cannot move money until `charge` is called with this id. */
@@ -72,12 +93,14 @@ export interface Prepared {
   readonly providerRef: string;
 }
 
-/** The provider has promised that this charge has not happened and never will. */
+/** The provider has promised that this charge or refund has not happened and never will. */
 export interface Cancelled {
   readonly status: 'cancelled';
 }
 
 export type Outcome = Succeeded | Failed | Unknown;
+/** After a restore, the transfer that the provider has under an id may be of another amount than the order's. */
+export type TransferOutcome = (Succeeded & { readonly amountMinor: number }) | Failed | Unknown;
 export type ChargeOutcome = Outcome | Prepared | Cancelled;
 
 /**
@@ -95,4 +118,8 @@ export interface Provider {
   cancel(order: ChargeOrder): Promise<Outcome | Cancelled>;
   /** Refunds, or says how the earlier attempt ended, however long ago that was. */
   refund(order: RefundOrder): Promise<Outcome>;
+  /** Never refunds: says how the refund ended, or that none can be made any more, as the log stopped it at this time. */
+  cancelRefund(order: RefundOrder, stoppedAt: number): Promise<Outcome | Cancelled>;
+  /** Transfers, or says how the earlier attempt ended. A provider that reports `transferReversed` has it. */
+  transfer?(order: TransferOrder): Promise<TransferOutcome>;
 }

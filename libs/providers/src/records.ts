@@ -21,6 +21,8 @@ export interface ListedRecord extends ProviderRecord {
   readonly purchase?: Purchase;
   /** The merchant's own account, when a charge's money went on to it. */
   readonly destination?: string;
+  /** Set on a refund of a destination charge that reversed no transfer. */
+  readonly keepsTransfer?: true;
 }
 
 export interface RecordQuery {

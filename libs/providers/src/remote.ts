@@ -4,11 +4,19 @@ import type { Unknown } from './provider.js';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
 
+/** No request that moves money is sent later than this after the check that allowed it. */
+export const SEND_WINDOW_MS = 10 * 60_000;
+
 /** Why a call has no usable answer. It carries only a code, since the SDKs' errors hold users' details. */
 export class NoAnswer extends Error {
   constructor(readonly code: string) {
     super(code);
   }
+}
+
+/** Call it last before sending, with nothing awaited in between. */
+export function checkNotStalled(checkedAt: number): void {
+  if (Date.now() > checkedAt + SEND_WINDOW_MS) throw new NoAnswer('stalled');
 }
 
 export function noAnswerFor(httpStatus: number | undefined): NoAnswer {

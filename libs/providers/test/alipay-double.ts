@@ -58,6 +58,10 @@ export class AlipayDouble extends HttpDouble {
   refusesRefunds?: string;
   /** As for an application that has not been given the merchant's bill queries. */
   refusesLists = false;
+  /** While set, every payment is refused with this code, and leaves no trade. */
+  refusesPayments?: string;
+  /** Where links to bills lead. Alipay's own lead to another host than its API's, over plain HTTP. */
+  billOrigin?: string;
   /** As if the user had signed the agreement again. */
   acceptsEndedAgreements = false;
   replyKey = ALIPAY_KEYS.privateKey;
@@ -184,6 +188,8 @@ export class AlipayDouble extends HttpDouble {
     if (!/^\w{1,64}$/.test(request.out_trade_no ?? '') || !(amount > 0) || !request.subject || !request.product_code) {
       throw new AlipayFailure('ACQ.INVALID_PARAMETER');
     }
+    if (this.refusesPayments) throw new AlipayFailure(this.refusesPayments);
+    if (request.product_code === 'CYCLE_PAY_AUTH') throw new AlipayFailure('ACQ.CYCLE_PAY_DATE_NOT_MATCH');
     if (!agreement || (agreement === AGREEMENTS.ended && !this.acceptsEndedAgreements))
       throw new AlipayFailure('ACQ.AGREEMENT_NOT_EXIST');
     const trade = this.trades.get(request.out_trade_no!) ?? this.open(request, amount);
@@ -266,7 +272,7 @@ export class AlipayDouble extends HttpDouble {
     if (this.rowsOf(day).length === 0) throw new AlipayFailure('NO_BILL_DATA');
     const token = randomUUID();
     this.links.set(token, { day, at: Date.now() });
-    return { bill_download_url: `${this.url}/bill?token=${token}` };
+    return { bill_download_url: `${this.billOrigin ?? this.url}/bill?token=${token}` };
   }
 
   private rowsOf(day: string) {

@@ -110,6 +110,33 @@ describe('payments', () => {
     expect((await provider.charge({ ...(await paid()), route: ended.route })).status).toBe('succeeded');
   });
 
+  it.each([
+    'PRODUCT_AMOUNT_LIMIT_ERROR',
+    'REQUEST_AMOUNT_EXCEED',
+    'OVER_MAX_DEDUCT_COUNT',
+    'OVER_MAX_UNDER_WAY_DEDUCT_COUNT',
+    'OVER_DEDUCT_PERIOD',
+    'OVER_MERCHANT_DAILY_DEDUCT_AMOUNT',
+    'ZM_AUTH_AMOUNT_EXCEED',
+    'AUTH_AMOUNT_NOT_ENOUGH',
+    'NOT_CERTIFIED_USER',
+    'RESTRICTED_MERCHANT_INDUSTRY',
+    'SELLER_NOT_EXIST',
+  ])('fails at once on %s, unless an earlier attempt had paid', async (reason) => {
+    const earlier = await paid();
+    double.refusesPayments = `ACQ.${reason}`;
+    expect(await provider.charge(order())).toEqual({ status: 'failed', code: reason.toLowerCase() });
+    expect((await provider.charge(earlier)).status).toBe('succeeded');
+  });
+
+  it.each(['SYSTEM_ERROR', 'TRADE_STATUS_ERROR', 'TRADE_HAS_SUCCESS', 'A_NEW_CODE'])(
+    'takes %s as unknown',
+    async (reason) => {
+      double.refusesPayments = `ACQ.${reason}`;
+      expect(await provider.charge(order())).toEqual({ status: 'unknown', code: reason.toLowerCase() });
+    },
+  );
+
   it('does not adopt a trade of another amount', async () => {
     const changed = { ...(await paid()), amountMinor: 1 };
     expect(await provider.charge(changed)).toEqual({ status: 'unknown', code: 'order_mismatch' });
@@ -143,6 +170,31 @@ describe('refunds', () => {
     expect(await provider.refund(refund)).toEqual({ status: 'unknown', code: 'seller_balance_not_enough' });
     double.refusesRefunds = undefined;
     expect((await provider.refund(refund)).status).toBe('succeeded');
+  });
+
+  it.each([
+    'BUYER_NOT_EXIST',
+    'BUYER_ERROR',
+    'INVALID_PARAMETER',
+    'ONLINE_TRADE_VOUCHER_NOT_ALLOW_REFUND',
+    'REASON_TRADE_STATUS_INVALID',
+  ])('fails on %s, which no retry gets past', async (reason) => {
+    const refund = refundOrder(await paid(), 500);
+    double.refusesRefunds = `ACQ.${reason}`;
+    expect(await provider.refund(refund)).toEqual({ status: 'failed', code: reason.toLowerCase() });
+  });
+
+  it('lets no stalled request refund after a cancellation', async () => {
+    const refund = refundOrder(await paid(), 500);
+    const hold = double.hold('refund');
+    const stalled = provider.refund(refund);
+    await hold.reached;
+    const stoppedAt = Date.now();
+    pass(26 * MINUTE);
+    expect(await provider.cancelRefund(refund, stoppedAt)).toEqual({ status: 'cancelled' });
+    hold.release();
+    await stalled;
+    expect(double.books()).toMatchObject([{ refunded: 0 }]);
   });
 
   it('fails once the trade is too old, which has still succeeded', async () => {
@@ -229,6 +281,31 @@ describe('bills', () => {
     expect(readdirSync(folder.path)).toEqual([]);
   });
 
+  it('never falls back to the plain HTTP of a link', async () => {
+    pass(2 * DAY);
+    const plain = await new AlipayDouble().start();
+    double.billOrigin = plain.url;
+    await expect(provider.downloadBill(request).finally(() => plain.stop())).rejects.toMatchObject({
+      kind: 'unavailable',
+    });
+    expect([plain.calls, readdirSync(folder.path)]).toEqual([[], []]);
+  });
+
+  it('asks for a plain link, and for where it redirects to, over HTTPS', async () => {
+    pass(2 * DAY);
+    double.billOrigin = 'http://bills.invalid';
+    const fetched = jest
+      .spyOn(globalThis, 'fetch')
+      .mockResolvedValueOnce(Response.redirect('http://files.invalid/bill.zip', 302))
+      .mockResolvedValueOnce(new Response('bill'));
+    expect(await provider.downloadBill(request)).toEqual({ status: 'downloaded', bytes: 4 });
+    expect(double.calls.at(-1)!.url.searchParams.get('secure')).toBe('true');
+    expect(fetched.mock.calls).toMatchObject([
+      [{ origin: 'https://bills.invalid' }, { redirect: 'manual' }],
+      [{ href: 'https://files.invalid/bill.zip' }, { redirect: 'manual' }],
+    ]);
+  });
+
   it('leaves nothing when the link has expired', async () => {
     pass(2 * DAY);
     const hold = double.hold('read', 'reply');
@@ -258,6 +335,7 @@ describe('settings', () => {
     ['ALIPAY_PRIVATE_KEY', 'damaged', 'MIIE'],
     ['ALIPAY_PUBLIC_KEY', 'our own', APP_KEYS.publicKey.export({ format: 'pem', type: 'spki' })],
     ['ALIPAY_APP_ID', 'missing', undefined],
+    ['ALIPAY_PRODUCT_CODE', 'for payments on a schedule', 'CYCLE_PAY_AUTH'],
   ])('names %s when it is %s', (name, _, value) => {
     expect(settings({ [name]: value }).error?.issues.map(({ path }) => path[0])).toEqual([name]);
   });

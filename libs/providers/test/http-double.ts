@@ -29,7 +29,7 @@ export interface Booked {
   refunded: number;
 }
 
-export type Operation = 'create' | 'charge' | 'cancel' | 'refund' | 'read';
+export type Operation = 'create' | 'charge' | 'cancel' | 'refund' | 'transfer' | 'read';
 
 /** Only `lose_reply` carries the request out. */
 export type Fault = 'lose_request' | 'lose_reply' | 'rate_limit' | 'server_error';

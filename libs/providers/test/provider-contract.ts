@@ -103,6 +103,17 @@ export function providerContract(subject: () => Subject) {
       expect(await s.books()).toEqual(booked(order, 500));
     });
 
+    it('answers the cancellation of a refund that was made with the refund, and of any other by making none', async () => {
+      const charge = await executor.paid(order);
+      const [made, unsent] = [refundOrder(charge, 500), refundOrder(charge, 300)];
+      const outcome = await s.provider.refund(made);
+      const stoppedAt = Date.now();
+      pass(2 * DAY);
+      expect(await s.provider.cancelRefund(made, stoppedAt)).toEqual(outcome);
+      expect(await s.provider.cancelRefund(unsent, stoppedAt)).toEqual({ status: 'cancelled' });
+      expect(await s.books()).toEqual(booked(order, 500));
+    });
+
     it('refunds in equal parts up to the whole, and no further', async () => {
       const charge = await executor.paid(order);
       const last = refundOrder(charge, 995);
@@ -160,6 +171,26 @@ export function remoteProviderContract(subject: () => RemoteSubject) {
       expect((await s.provider.cancel(order)).status).toBe('unknown');
     });
 
+    it('does not call a refund cancelled while a stalled request could still make it', async () => {
+      const refund = refundOrder(await executor.paid(order), 500);
+      const hold = s.double.hold('refund');
+      const stalled = s.provider.refund(refund);
+      await hold.reached;
+      const stoppedAt = Date.now();
+      pass(9 * MINUTE);
+      expect((await s.provider.cancelRefund(refund, stoppedAt)).status).toBe('unknown');
+      hold.release();
+      await stalled;
+      expect(await s.provider.cancelRefund(refund, stoppedAt)).toEqual(succeeded);
+    });
+
+    it('sends no refund long after the log was read, which may have stopped it since', async () => {
+      const refund = { ...refundOrder(await executor.paid(order), 500), checkedAt: Date.now() };
+      pass(11 * MINUTE);
+      expect(await s.provider.refund(refund)).toEqual({ status: 'unknown', code: 'stalled' });
+      expect(await s.books()).toEqual(booked(order));
+    });
+
     it('names a rate limit', async () => {
       s.double.break('charge', 'rate_limit');
       expect(await executor.charge(order)).toEqual({ status: 'unknown', code: 'rate_limited' });
@@ -190,7 +221,7 @@ export function remoteProviderContract(subject: () => RemoteSubject) {
     it('refuses an order that it cannot charge, without a call', async () => {
       const orders = [
         s.order({ currency: 'UGX' }),
-        s.order({ amountMinor: 999_999_999_999 }),
+        s.order({ amountMinor: 1_000_000_000_000 }),
         s.order({ route: { ...order.route, method: '4242424242424242' } }),
       ];
       expect(await Promise.all(orders.map((each) => s.provider.charge(each)))).toEqual(

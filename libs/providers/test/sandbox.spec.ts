@@ -16,7 +16,7 @@ afterEach(() => db.close());
 providerContract(() => {
   const books = new SandboxBooks(db);
   return {
-    provider: new SandboxProvider(books, new Clock()),
+    provider: new SandboxProvider(books, new Clock(), { base: 'http://localhost' }),
     order: (changes) => chargeOrder(SANDBOX_ROUTE, 'CNY', changes),
     decliningMethod: 'decline',
     books: async () =>

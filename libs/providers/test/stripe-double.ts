@@ -6,7 +6,9 @@ const SECRET_KEY = 'sk_test_double';
 const WEBHOOK_SECRET = 'whsec_double';
 const KEY_LIFE_MS = 24 * 3600_000;
 
-type Listed = { id: string; created: number; customer?: string | null; payment_intent?: string };
+const FILTERS = ['customer', 'payment_intent', 'destination', 'transfer_group', 'type'] as const;
+
+type Listed = { id: string; created: number } & Partial<Record<(typeof FILTERS)[number], string | null>>;
 
 const failure = ({ status, type, code }: StripeFailure) => json(status, { error: { type, code, message: 'No.' } });
 
@@ -28,8 +30,10 @@ export class StripeDouble extends HttpDouble {
   readonly account = new StripeAccount((type, object) => {
     const data = { object: structuredClone(object) };
     const event = { id: `evt_${randomUUID()}`, object: 'event', livemode: false, type, data };
+    this.events.push({ ...event, created: Math.floor(Date.now() / 1000) });
     this.announce(() => signStripeEvent(event));
   });
+  private readonly events: Listed[] = [];
   private readonly keys = new Map<string, { request: string; reply: Reply; at: number }>();
   private readonly crashes = new Map<Operation, (call: Call) => void>();
 
@@ -83,6 +87,7 @@ export class StripeDouble extends HttpDouble {
     if (method === 'GET') return 'read';
     if (pathname.endsWith('/confirm')) return 'charge';
     if (pathname.endsWith('/cancel')) return 'cancel';
+    if (pathname.startsWith('/v1/transfers')) return 'transfer';
     return pathname === '/v1/refunds' ? 'refund' : 'create';
   }
 
@@ -135,17 +140,31 @@ export class StripeDouble extends HttpDouble {
       account.authenticate(intent, !form.has('fail'));
       return { status: 302, headers: { location }, body: '' };
     }
-    const { intents, charges, refunds, disputes } = account;
-    const objects = { payment_intents: intents, charges, refunds, disputes }[resource];
+    if (resource === 'events') return json(200, this.page(this.events, form));
+    const { intents, charges, refunds, disputes, transfers } = account;
+    const objects = { payment_intents: intents, charges, refunds, disputes, transfers }[resource];
     if (!objects) throw new StripeFailure(404, undefined);
     if (method === 'POST') return json(200, this.expanded(this.post(resource, id, action, form), form));
     if (id === undefined) return json(200, this.page(objects, form));
+    if (action === 'reversals')
+      return json(
+        200,
+        this.page(
+          account.reversals.filter(({ transfer }) => transfer === id),
+          form,
+        ),
+      );
     return json(200, this.expanded(account.get<(typeof objects)[number]>(objects, id), form));
   }
 
   private post(resource: string, id: string | undefined, action: string | undefined, form: URLSearchParams) {
     const { account } = this;
     const amount = Number(form.get('amount'));
+    if (resource === 'transfers') {
+      if (id !== undefined) return account.reverse(id, amount, metadataOf(form));
+      const money = { amount, currency: form.get('currency')! };
+      return account.transfer(money, form.get('destination')!, form.get('transfer_group'), metadataOf(form));
+    }
     if (resource === 'refunds') {
       const reverse = form.get('reverse_transfer') === 'true';
       return account.refund(form.get('payment_intent'), amount, metadataOf(form), reverse);
@@ -160,6 +179,7 @@ export class StripeDouble extends HttpDouble {
         payment_method: form.get('payment_method'),
         metadata: metadataOf(form),
         transfer_data: destination ? { destination } : null,
+        on_behalf_of: form.get('on_behalf_of'),
       });
     }
     const intent = account.get(account.intents, id);
@@ -182,8 +202,7 @@ export class StripeDouble extends HttpDouble {
       .slice(after + 1)
       .filter(({ created }) => created >= Number(form.get('created[gte]') ?? 0))
       .filter(({ created }) => created < Number(form.get('created[lt]') ?? Infinity))
-      .filter(({ customer }) => !form.has('customer') || customer === form.get('customer'))
-      .filter(({ payment_intent }) => !form.has('payment_intent') || payment_intent === form.get('payment_intent'));
+      .filter((object) => FILTERS.every((name) => !form.has(name) || object[name] === form.get(name)));
     const limit = Number(form.get('limit') ?? 10);
     if (limit > 100) throw new StripeFailure(400, 'parameter_invalid_integer');
     const data = matching.slice(0, limit).map((object) => this.expanded(object, form));

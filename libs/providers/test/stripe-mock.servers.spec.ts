@@ -54,23 +54,35 @@ it('accepts every kind of request that the adapter makes', async () => {
   const refund = refundOrder(charge, 500);
   await provider.refund(refund);
   await provider.lookUp({ ...refund, providerRef: double.account.refunds[0]!.id });
+  await executor.charge(chargeOrder({ ...route, method: 'pm_visa', destination: 'acct_abroad' }, 'USD'));
+  await provider.transfer({ transferId: 'out', amountMinor: 500, charge });
+  await provider.transfer({ transferId: 'back', amountMinor: 500, reverses: 'original', charge });
+  await provider.disputesOf(charge);
+  await provider.pollNews().next();
   double.account.openDispute(charge.providerRef);
   await readAll(provider, double.takeDeliveries());
   await provider.list({ kind: 'charge', from: 0, to: Date.now(), cursor: double.account.charges[0]!.id });
   await provider.list({ kind: 'refund', from: 0, to: Date.now() });
 
-  const routes = double.calls.map(({ method, url }) => `${method} ${url.pathname.replace(/\w\w_[0-9a-f]{24}/, ':id')}`);
+  const routes = double.calls.map(({ method, url }) => `${method} ${url.pathname.replace(/\w+_[0-9a-f]{24}/, ':id')}`);
   expect([...new Set(routes)].sort()).toEqual([
     'GET /v1/charges',
+    'GET /v1/disputes',
     'GET /v1/disputes/:id',
+    'GET /v1/events',
     'GET /v1/payment_intents',
     'GET /v1/payment_intents/:id',
     'GET /v1/refunds',
     'GET /v1/refunds/:id',
+    'GET /v1/transfers',
+    'GET /v1/transfers/:id',
+    'GET /v1/transfers/:id/reversals',
     'POST /v1/payment_intents',
     'POST /v1/payment_intents/:id/cancel',
     'POST /v1/payment_intents/:id/confirm',
     'POST /v1/refunds',
+    'POST /v1/transfers',
+    'POST /v1/transfers/:id/reversals',
   ]);
   const replies = await Promise.all(double.calls.map(replay));
   expect(replies.filter(({ status }) => status !== 200)).toEqual([]);

@@ -1,6 +1,6 @@
 import { stripeEnvironment } from '../src/stripe/options.js';
 import { StripeProvider } from '../src/stripe/stripe-provider.js';
-import type { ChargeOrder, Unknown } from '../src/provider.js';
+import type { ChargeOrder, Succeeded, TransferOrder, Unknown } from '../src/provider.js';
 import { chargeOrder, DAY, Executor, MINUTE, refundOrder } from './orders.js';
 import { movableTime, readAll, remoteProviderContract } from './provider-contract.js';
 import { DISPUTE_FEE } from './stripe-account.js';
@@ -121,12 +121,32 @@ describe('charges', () => {
     expect(statuses()).toEqual(['canceled']);
   });
 
-  it('waits for a payment that is processing, which cannot be cancelled', async () => {
+  it('lets a bank debit that is processing run its course, although Stripe would cancel it', async () => {
     const payment = paidWith('pm_processing');
     expect(await executor.charge(payment)).toMatchObject({ status: 'unknown', code: 'processing' });
     expect(await executor.cancel(payment)).toMatchObject({ status: 'unknown', code: 'processing' });
     double.account.settle(double.account.intents[0]!.id);
     expect((await executor.cancel(payment)).status).toBe('succeeded');
+  });
+
+  it('fails a bank debit that bounces days later, with the reason of the bank', async () => {
+    const payment = paidWith('pm_processing');
+    await executor.charge(payment);
+    pass(4 * DAY);
+    double.account.bounce(double.account.intents[0]!.id);
+    expect(await executor.cancel(payment)).toEqual({ status: 'failed', code: 'insufficient_funds' });
+    expect(statuses()).toEqual(['canceled']);
+  });
+
+  it.each([
+    ['acct_shop', null],
+    ['acct_recipient', null],
+    ['acct_abroad', 'acct_abroad'],
+  ])('charges for %s on behalf of %s, with one intent however often it is prepared', async (destination, behalf) => {
+    const payment = order({ route: { ...ROUTE, destination } });
+    await provider.charge(payment);
+    await executor.paid(payment);
+    expect(double.account.intents).toMatchObject([{ on_behalf_of: behalf, transfer_data: { destination } }]);
   });
 
   it('takes a refused key, a changed order and a timeout as unknown', async () => {
@@ -198,6 +218,10 @@ describe('currency units', () => {
     ['HUF', 17_550, 17_550],
     ['TWD', 80_045, 80_045],
     ['KWD', 5120, 5120],
+    ['IDR', 100_000_000, 100_000_000],
+    ['VND', 250_000_000, 250_000_000],
+    ['ISK', 1_000_000, 100_000_000],
+    ['COP', 9_999_999_999, 9_999_999_999],
   ])('sends %s %d as %d, and reads it back', async (currency, amountMinor, units) => {
     const charge = await executor.paid(order({ currency, amountMinor }));
     await provider.refund(refundOrder(charge, amountMinor));
@@ -208,8 +232,10 @@ describe('currency units', () => {
   it.each([
     ['USD', 49, 'amount_too_small'],
     ['GBP', 29, 'amount_too_small'],
-    ['USD', 100_000_000, 'amount_too_large'],
-    ['ISK', 1_000_000, 'amount_too_large'],
+    ['IDR', 1_000_000_000_000, 'amount_too_large'],
+    ['COP', 10_000_000_000, 'amount_too_large'],
+    ['INR', 1_000_000_000, 'amount_too_large'],
+    ['ISK', 10_000_000_000, 'amount_too_large'],
     ['MGA', 500_050, 'amount_not_representable'],
     ['KWD', 5124, 'amount_not_representable'],
     ['IQD', 5000, 'currency_not_supported'],
@@ -287,10 +313,73 @@ describe('refunds', () => {
     expect((await provider.refund(refund)).status).toBe('succeeded');
     pass(25 * DAY);
     double.account.failRefund(double.account.refunds[0]!.id);
-    const outcome = { status: 'failed', code: 'expired_or_canceled_card' };
+    const outcome = { status: 'failed', code: 'expired_or_canceled_card', providerRef: double.account.refunds[0]!.id };
     expect(await news()).toMatchObject(Array(2).fill({ kind: 'refund', refundId: refund.refundId, outcome }));
     expect(await provider.refund(refund)).toEqual(outcome);
     expect(double.books()).toMatchObject([{ refunded: 0 }]);
+  });
+});
+
+describe('transfers', () => {
+  async function transferOrder(reverses?: TransferOrder['reverses']): Promise<TransferOrder> {
+    const charge = await executor.paid(order({ route: { ...ROUTE, destination: 'acct_shop' } }));
+    return { transferId: `${charge.paymentId}:transfer:1`, amountMinor: 500, reverses, charge };
+  }
+  const DIRECTIONS = [
+    [undefined, 2490],
+    ['original', 1490],
+  ] as const;
+
+  it.each(DIRECTIONS)(
+    'reversing %s, moves money once through races, a lost reply and an expired key',
+    async (reverses, left) => {
+      const transfer = await transferOrder(reverses);
+      double.break('transfer', 'lose_reply');
+      const racing = await Promise.all([provider.transfer(transfer), provider.transfer(transfer)]);
+      expect(racing.map(({ status }) => status)).toContain('unknown');
+      double.heal();
+      double.expireKeys();
+      expect((await provider.transfer(transfer)).status).toBe('succeeded');
+      expect(double.account.balanceOf('acct_shop')).toBe(left);
+    },
+  );
+
+  it.each(DIRECTIONS)('reversing %s, finds what was done behind a cached 500', async (reverses, left) => {
+    const transfer = await transferOrder(reverses);
+    const finish = double.cacheServerError('transfer');
+    expect((await provider.transfer(transfer)).status).toBe('unknown');
+    finish();
+    expect((await provider.transfer(transfer)).status).toBe('succeeded');
+    expect(double.account.balanceOf('acct_shop')).toBe(left);
+  });
+
+  it("moves the same share of a converted charge, in the transfer's currency", async () => {
+    double.account.euroRate = 0.9;
+    const transfer = await transferOrder();
+    const { providerRef } = (await provider.transfer(transfer)) as Succeeded;
+    expect(double.account.transfers[1]).toMatchObject({ amount: 450, currency: 'eur' });
+    await provider.transfer({ ...transfer, transferId: 'second', reverses: providerRef });
+    expect(double.account.transfers.map(({ amount_reversed }) => amount_reversed)).toEqual([0, 450]);
+  });
+
+  it('reports the amount that was moved under its id, which a restore may have lost, and moves no more', async () => {
+    const transfer = await transferOrder();
+    await provider.transfer(transfer);
+    double.expireKeys();
+    expect(await provider.transfer({ ...transfer, amountMinor: 600 })).toMatchObject({
+      status: 'succeeded',
+      amountMinor: 500,
+    });
+    expect(double.account.balanceOf('acct_shop')).toBe(2490);
+  });
+
+  it('lists which refunds left the transfer alone', async () => {
+    const { charge } = await transferOrder();
+    await provider.refund(refundOrder(charge, 100));
+    await provider.refund({ ...refundOrder(charge, 200), keepsTransfer: true });
+    const { items } = await provider.list({ kind: 'refund', from: 0, to: Date.now() + MINUTE });
+    expect(items.map(({ keepsTransfer }) => keepsTransfer)).toEqual([true, undefined]);
+    expect(double.account.balanceOf('acct_shop')).toBe(1890);
   });
 });
 
@@ -329,6 +418,27 @@ describe('disputes', () => {
   it('moves no money for an inquiry', async () => {
     double.account.closeDispute((await disputed({ inquiry: true })).disputeId, 'warning_closed');
     expect(await lastNews()).toMatchObject([{ step: 'opened' }, { step: 'closed', result: 'dropped' }]);
+  });
+
+  it.each([
+    ['block', [{ step: 'opened' }, { result: 'dropped' }]],
+    ['resolution', [{ step: 'opened' }, { step: 'funds_withdrawn' }, { result: 'prevented' }]],
+  ])('tells whether a prevented dispute, of the type %s, gave the user their money', async (prevented, steps) => {
+    await disputed({ prevented });
+    expect(await lastNews()).toMatchObject(steps);
+  });
+
+  it('tells unasked by webhook of our disputes, on every page, and of refunds that failed', async () => {
+    const refund = refundOrder(await executor.paid(order()), 500);
+    await provider.refund(refund);
+    double.account.failRefund(double.account.refunds[0]!.id);
+    const { charge } = await disputed();
+    const steps = await lastNews();
+    for (let count = 0; count < 120; count++) double.account.openDispute(double.sellElsewhere(700));
+    const polled = [];
+    for await (const item of provider.pollNews()) polled.push(item);
+    expect(polled).toMatchObject([...steps, { refundId: refund.refundId, outcome: { status: 'failed' } }]);
+    expect(await provider.disputesOf(charge)).toEqual(steps);
   });
 
   it("ignores a dispute over the host's own sale", async () => {

@@ -68,8 +68,10 @@ export class ServerModule implements OnModuleInit {
   static async over(stores: Stores, settings: Settings, standIns: StandIns = {}): Promise<DynamicModule> {
     const { masterKeys = loadMasterKeys(settings) } = standIns;
     const clock = await openClock(stores, settings, standIns.clock ?? new Clock());
+    const { DATA_DIR, PUBLIC_URL, PAGES_URL, PORT } = settings.values;
+    const links = new Links(PUBLIC_URL ?? `http://localhost:${PORT}`, PAGES_URL);
     const books = new SandboxBooks(stores.sandbox);
-    const providers = standIns.providers ?? configuredProviders(settings, new SandboxProvider(books, clock));
+    const providers = standIns.providers ?? configuredProviders(settings, new SandboxProvider(books, clock, links));
     await migrateDurableStores(stores);
     const { index, models } = await openReadModels(stores);
     const options = new OperationsOptions(settings.parse(operationsEnvironment));
@@ -77,7 +79,6 @@ export class ServerModule implements OnModuleInit {
     const witness = new LogWitness(stores.log, clock);
     const ledger = new WitnessedLedger(witness, spans, stores.log, index, stores.readModels, clock);
     const vault = new Vault(stores.vault, masterKeys);
-    const { DATA_DIR, PUBLIC_URL, PAGES_URL, PORT } = settings.values;
     const deployment = await Deployment.open(vault, ledger);
     const { lastSeen = new LastSeenFile(join(DATA_DIR, `last-seen-${deployment.id}.json`)) } = standIns;
     const everything: Provider[] = [
@@ -97,7 +98,7 @@ export class ServerModule implements OnModuleInit {
       { provide: LogWitness, useValue: witness },
       { provide: LastSeenStore, useValue: lastSeen },
       { provide: Signer, useValue: await Signer.open(vault) },
-      { provide: Links, useValue: new Links(PUBLIC_URL ?? `http://localhost:${PORT}`, PAGES_URL) },
+      { provide: Links, useValue: links },
       { provide: SignInOptions, useValue: new SignInOptions(settings.parse(signInEnvironment)) },
       { provide: StatementStore, useValue: new StatementStore(stores.vault) },
       { provide: CheckpointStore, useValue: new CheckpointStore(stores.vault) },

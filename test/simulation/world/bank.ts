@@ -53,6 +53,7 @@ export class Bank {
       charge: (order) => call('charge', order.paymentId, () => this.charge(name, order)),
       cancel: (order) => call('cancel', order.paymentId, () => this.cancel(name, order)),
       refund: (order) => call('refund', order.refundId, () => this.refund(name, order)),
+      cancelRefund: (order) => call('cancel', order.refundId, () => this.cancelRefund(name, order)),
     };
   }
 
@@ -75,6 +76,12 @@ export class Bank {
 
   private refund(name: string, { refundId, amountMinor, charge }: RefundOrder): Outcome {
     return outcomeOf(this.attempt(this.entry(name, refundId, refundId, { ...charge, amountMinor }))) as Outcome;
+  }
+
+  private cancelRefund(name: string, { refundId, amountMinor, charge }: RefundOrder): Outcome | Cancelled {
+    const movement = this.entry(name, refundId, refundId, { ...charge, amountMinor });
+    if (movement.state === 'open') movement.state = 'cancelled';
+    return outcomeOf(movement);
   }
 
   private entry(name: string, ref: string, id: string, { amountMinor, currency, route }: ChargeOrder): Movement {

@@ -7,6 +7,7 @@ import { Users } from '#directory';
 import { type Caller, isAgent } from '#identity';
 import {
   AgentLookups,
+  CancelRefund,
   Lookups,
   PaymentSearch,
   ReadRefundReason,
@@ -50,6 +51,8 @@ export class Refund implements Required<RefundView> {
   @Sometimes('string') providerRef!: string;
   @Sometimes('string', "The provider's reason for failing.") providerCode!: string;
   @Sometimes('boolean') outcomeUnknown!: boolean;
+  @Sometimes('boolean', 'True once it is no longer retried, until the provider is known not to have made it.')
+  cancelling!: boolean;
   @Always('time') createdAt!: string;
 }
 
@@ -125,6 +128,19 @@ export class RefundsController {
   @Operation({ summary: 'Approve a refund that waits', roles: ['finance'], returns: Refund })
   approveRefund(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
     return this.commands.execute(new ReviewRefund(refundId, 'approve', caller));
+  }
+
+  @Post('refunds/:id/cancel')
+  @Operation({
+    summary: 'Stop retrying a refund that its provider has not accepted',
+    description:
+      'It stays `processing` until no earlier request can still make it, and then fails as `refund_not_made`.',
+    roles: ['finance'],
+    stops: true,
+    returns: Refund,
+  })
+  cancelRefund(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
+    return this.commands.execute(new CancelRefund(refundId, caller));
   }
 
   @Post('refunds/:id/decline')

@@ -1,17 +1,40 @@
-import { Controller, Get, Query } from '@nestjs/common';
+import { Controller, Get, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import { mapPage, type Page } from '#database';
 import { Users } from '#directory';
+import { Links } from '#identity';
+import { formatMoney } from '#money';
+import { Settlement } from '#payments';
 import { SandboxBooks } from '#providers';
-import { toIso } from '#time';
-import { id } from '../http/kinds.js';
+import { notFound } from '#refusal';
+import { Clock, toIso } from '#time';
+import { id, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always } from '../http/replies.js';
-import { Optional } from '../http/validation.js';
+import { Optional, Path } from '../http/validation.js';
 
 class ChargesQuery extends PageQuery {
   @Optional(id) userId?: string;
+}
+
+class ChallengeQuery {
+  @Optional(oneOf(['pass', 'fail']), 'Without it, the page asks.') answer?: 'pass' | 'fail';
+}
+
+function challengePage(sum: string): string {
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Sandbox 3-D Secure</title>
+<h1>Sandbox 3-D Secure</h1>
+<p>This page stands in for the bank's check of a test payment of ${sum}. No real money moves.</p>
+<p lang="zh">此页模拟银行对 ${sum} 测试付款的验证，不涉及真实资金。</p>
+<p><a href="?answer=pass">Pass / 通过</a></p>
+<p><a href="?answer=fail">Fail / 不通过</a></p>
+</html>`;
 }
 
 class SandboxCharge {
@@ -29,7 +52,36 @@ export class SandboxController {
   constructor(
     private readonly books: SandboxBooks,
     private readonly users: Users,
+    private readonly settlement: Settlement,
+    private readonly links: Links,
+    private readonly clock: Clock,
   ) {}
+
+  @Get('challenges/:token')
+  @Operation({
+    summary: "Show or answer the sandbox's stand-in for 3-D Secure",
+    description:
+      "It is a payment's `actionUrl`. The first answer stands, and redirects to the payment's approval page.",
+    roles: 'anyone',
+    text: ['text/html'],
+  })
+  async answerSandboxChallenge(
+    @Path('token') token: string,
+    @Query() { answer }: ChallengeQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const entry = await this.books.challenged(token);
+    if (!entry) throw notFound('challenge');
+    void reply.headers({ 'content-security-policy': "default-src 'none'", 'referrer-policy': 'no-referrer' });
+    if (answer === undefined) {
+      const sum = formatMoney({ amountMinor: entry.amount_minor, currency: entry.currency });
+      return reply.type('text/html; charset=utf-8').send(challengePage(sum));
+    }
+    await this.books.enter({ ...entry, status: answer === 'pass' ? 'succeeded' : 'declined', at: this.clock.now() });
+    // A real provider would send a webhook now.
+    await this.settlement.recoverCharge(entry.payment_id);
+    return reply.redirect(this.links.approval(entry.payment_id), 303);
+  }
 
   @Get('charges')
   @Operation({

@@ -1,5 +1,6 @@
 // Generated from the OpenAPI document by `npm run generate`. Do not edit.
 export const ROUTES = {
+  answerSandboxChallenge: {"method":"GET","path":"/v1/sandbox/challenges/{token}"},
   appendUtterance: {"method":"POST","path":"/v1/tasks/{id}/utterances","key":"optional"},
   approveConsentRequest: {"method":"POST","path":"/v1/consent-requests/{id}/approve"},
   approveRefund: {"method":"POST","path":"/v1/refunds/{id}/approve"},
@@ -10,6 +11,7 @@ export const ROUTES = {
   beginTotp: {"method":"POST","path":"/v1/me/factors/totp-setup"},
   cancelFactorReset: {"method":"POST","path":"/v1/me/factor-reset/cancel"},
   cancelPayment: {"method":"POST","path":"/v1/payments/{id}/cancel"},
+  cancelRefund: {"method":"POST","path":"/v1/refunds/{id}/cancel"},
   challengePasskey: {"method":"POST","path":"/v1/me/passkey-challenges"},
   challengeSignIn: {"method":"POST","path":"/v1/sign-in/passkey-challenges"},
   changeAccessPolicy: {"method":"PATCH","path":"/v1/policy/access"},

@@ -599,7 +599,8 @@ export interface Schemas {
   Refund: { id: string; status: "needs_approval" | "processing" | "refunded" | "failed" | "declined"; paymentId: string; amountMinor: number; currency: string;
     /** For the user, and for finance through the route that records the reading. */ reason?: string; requestedBy: Schemas["Actor"]; approvedBy: Schemas["Actor"][]; provider?: string;
     /** True when the money is not real. */ sandbox?: boolean; providerRef?: string;
-    /** The provider's reason for failing. */ providerCode?: string; outcomeUnknown?: boolean; createdAt: string; };
+    /** The provider's reason for failing. */ providerCode?: string; outcomeUnknown?: boolean;
+    /** True once it is no longer retried, until the provider is known not to have made it. */ cancelling?: boolean; createdAt: string; };
   ReleasedField: { field: string; form: "raw" | "generalised" | "aggregate" | "answer"; grantId?: string;
     /** The dates that were read, which a grant may have narrowed. */ from?: string; to?: string; source?: string;
     /** True when the data is made up. */ sample: boolean;
@@ -779,6 +780,7 @@ export interface Schemas {
 }
 
 export interface Operations {
+  /** Show or answer the sandbox's stand-in for 3-D Secure: `GET /v1/sandbox/challenges/{token}` */ answerSandboxChallenge: { path: { token: string; }; query?: { answer?: "pass" | "fail"; }; reply: string; };
   /** Append the user's words to a task: `POST /v1/tasks/{id}/utterances` */ appendUtterance: { path: { id: string; }; body: Schemas["NewUtterance"]; idempotencyKey?: string; reply: Schemas["Task"]; };
   /** Approve a request, or part of it: `POST /v1/consent-requests/{id}/approve` */ approveConsentRequest: { path: { id: string; }; body: Schemas["ConsentApproval"]; reply: Schemas["Grant"]; };
   /** Approve a refund that waits: `POST /v1/refunds/{id}/approve` */ approveRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
@@ -789,6 +791,7 @@ export interface Operations {
   /** Get a secret for an authenticator app: `POST /v1/me/factors/totp-setup` */ beginTotp: { reply: Schemas["AuthenticatorSetup"]; };
   /** Cancel a reset, with one of the factors that it would end: `POST /v1/me/factor-reset/cancel` */ cancelFactorReset: { body?: Schemas["WithFactor"]; reply: null; };
   /** Cancel a payment that waits for the user or for the checkout: `POST /v1/payments/{id}/cancel` */ cancelPayment: { path: { id: string; }; reply: Schemas["Payment"]; };
+  /** Stop retrying a refund that its provider has not accepted: `POST /v1/refunds/{id}/cancel` */ cancelRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
   /** Get a challenge for a passkey, bound to what is on the screen: `POST /v1/me/passkey-challenges` */ challengePasskey: { body: Schemas["PasskeySubject"]; reply: Schemas["PasskeyOptions"]; };
   /** Get a challenge for signing in with a passkey: `POST /v1/sign-in/passkey-challenges` */ challengeSignIn: { reply: Schemas["PasskeyOptions"]; };
   /** Add, replace or remove single nodes and purposes: `PATCH /v1/policy/access` */ changeAccessPolicy: { body?: Schemas["AccessRulesChange"]; reply: Schemas["AccessRules"]; };

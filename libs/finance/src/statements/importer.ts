@@ -9,7 +9,7 @@ import { DateTime } from 'luxon';
 import { Ledger, type Origin } from '#ledger';
 import { EXTERNAL_PROVIDER, Providers } from '#providers';
 import { Refusal } from '#refusal';
-import { Clock } from '#time';
+import { Clock, DAY_MS } from '#time';
 import type { ProviderAccount } from '../journal/domain/postings.js';
 import { accountNamed, derivedId, recordsOf } from '../reconciliation/accounts.js';
 import { CUT_OFF_MS, dayOf, UNKNOWN_ZONE_CUT_OFF_MS } from '../reconciliation/domain/coverage.js';
@@ -112,7 +112,7 @@ export class StatementImporter {
     try {
       const summary = await spoolRows(path, request, spool);
       const account = await this.accountFor(summary.format, provider);
-      checkPeriod(summary, period);
+      if (!isDrawnByPayout(summary, period)) checkPeriod(summary, period);
       const digest = await digestOf(path);
       const reading = [mapping, timeZone, dateOrder, decimalMark, encoding];
       const statementId = derivedId('stm', bookOf(account), digest, reading, period, billDay);
@@ -158,15 +158,19 @@ export class StatementImporter {
 
   private async record(checked: Checked, origin: Origin, storeRows: () => Promise<void>): Promise<Imported> {
     const { account, statementId, digest, billDay, summary } = checked;
-    const { format, firstAt, lastAt, rowCount = 0, totals = [], warnings = [] } = summary ?? {};
-    const stated = checked.period ?? summary?.period;
+    const { format, firstAt, lastAt, rowCount = 0, totals = [] } = summary ?? {};
+    const byPayout = isDrawnByPayout(summary, checked.period);
+    const warnings = [...(summary?.warnings ?? []), ...(byPayout ? [PAYOUT_REPORT] : [])];
+    const stated = byPayout ? undefined : (checked.period ?? summary?.period);
     const spanned = firstAt === undefined || lastAt === undefined ? undefined : { from: firstAt, to: lastAt + 1 };
     const claimed = stated ?? spanned;
     // A statement drawn for a period that has not ended cannot list what is yet to happen.
-    const covers = claimed && {
-      from: claimed.from,
-      to: Math.max(claimed.from, Math.min(claimed.to, this.clock.now())),
-    };
+    const covers = byPayout
+      ? undefined
+      : claimed && {
+          from: claimed.from,
+          to: Math.max(claimed.from, Math.min(claimed.to, this.clock.now())),
+        };
     const marginMs = warnings.some(({ code }) => IMPRECISE.test(code)) ? UNKNOWN_ZONE_CUT_OFF_MS : CUT_OFF_MS;
     const by = actorOf(origin);
     const facts = { ...account, statementId, digest, format, covers, billDay, rowCount, totals, warnings, by };
@@ -260,6 +264,21 @@ function spooled(row: StatementRow): SpooledRow {
     charge_ref: row.chargeRef ?? null,
     refund_ref: row.refundRef ?? null,
   };
+}
+
+const PAYOUT_REPORT = {
+  code: 'payout_report',
+  message:
+    'Every row is in a payout, so this is read as a payout report. What it does not list is not taken as missing.',
+};
+
+/**
+ * The dates of Stripe's payout report select payouts. It lacks whatever was paid out earlier or later, even from between
+ * its own rows. A balance report may name payouts too, and shows what it is by a row not yet paid out when it ended.
+ */
+function isDrawnByPayout(summary: StatementSummary | undefined, period: Period | undefined): boolean {
+  if (!summary?.paidOut) return false;
+  return !period || (summary.paidOut.lastAt ?? 0) < period.to + DAY_MS;
 }
 
 /** A mistyped period would make every payment in it a break. */

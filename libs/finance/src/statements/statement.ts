@@ -96,6 +96,8 @@ export interface StatementSummary {
   readonly lastAt?: number;
   /** The period that the file says it covers. Only Alipay's bills say. */
   readonly period?: Period;
+  /** Set on a Stripe report whose every row names the payout that it was in. `lastAt` is the last payout's day. */
+  readonly paidOut?: { readonly lastAt?: number };
   /** True when the file states totals of its own. They then agree with its rows. */
   readonly ownTotalsChecked: boolean;
   readonly totals: readonly StatementTotal[];

@@ -88,6 +88,7 @@ export class Table {
       format: this.header.layout.format,
       timeZone: this.cursor.times.zone,
       period: this.cursor.times.period,
+      paidOut: this.reader.paidOut?.(),
       ownTotalsChecked: checkedByFormat || this.totalsChecked,
       ...this.tally.result(),
       warnings: this.warnings.list(),

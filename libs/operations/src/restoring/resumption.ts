@@ -142,7 +142,8 @@ export class Resumption {
     const moved = { paymentId, providerRef, amountMinor, currency, outcome };
     if (kind === 'refund') {
       const [recoveredBy = { role: 'operator', id: '' }] = origin.actor;
-      return this.ledger.transact({ ...command, decider: recoverRefund, input: { ...moved, refundId, recoveredBy } });
+      const input = { ...moved, refundId, keepsTransfer: record.keepsTransfer, recoveredBy };
+      return this.ledger.transact({ ...command, decider: recoverRefund, input });
     }
     const route =
       account.name === EXTERNAL_PROVIDER

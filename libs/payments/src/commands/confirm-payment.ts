@@ -5,7 +5,7 @@ import { Ledger, type StreamView } from '#ledger';
 import { TaskContext } from '#tasks';
 import { confirmPayment, faultOfConfirmation, type Shown, withdrawPayment } from '../domain/confirm.js';
 import { getPayment, PAYMENT_ID } from '../domain/history.js';
-import type { Payment } from '../domain/payment.js';
+import { openActionUrl, type Payment } from '../domain/payment.js';
 import { FactFinder } from '../fact-finder.js';
 import { Settlement } from '../settlement.js';
 import { type PaymentView, Presenter } from '../views.js';
@@ -48,7 +48,8 @@ export class ConfirmPaymentHandler implements ICommandHandler<ConfirmPayment> {
     const input = { paymentId, shown, factor, followerId, facts: this.facts.about(intent) };
     const made = (view: StreamView): Payment => getPayment(view, getPayment(view, paymentId).followedBy ?? paymentId);
     const decided = await this.ledger.transact({ stream, decider: confirmPayment, input, origin: caller }, made);
-    return this.presenter.payment(await this.settlement.charge(decided, caller), userId);
+    const payment = await this.settlement.charge(decided, caller);
+    return { ...this.presenter.payment(payment, userId), actionUrl: openActionUrl(payment) };
   }
 }
 

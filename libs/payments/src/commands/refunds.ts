@@ -12,9 +12,11 @@ import {
   type PaymentRefund,
   readRefundReason,
   requestRefund,
+  stopRefund,
 } from '../domain/refunds.js';
 import { FactFinder } from '../fact-finder.js';
 import { fingerprintOf } from '../fingerprint.js';
+import { ProviderNews } from '../provider-news.js';
 import { Settlement } from '../settlement.js';
 import { Presenter, type RefundView } from '../views.js';
 
@@ -51,6 +53,7 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
     private readonly tasks: TaskContext,
     private readonly facts: FactFinder,
     private readonly ledger: Ledger,
+    private readonly news: ProviderNews,
     private readonly settlement: Settlement,
     private readonly presenter: Presenter,
   ) {}
@@ -67,6 +70,7 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
     // The roles that pay out share their keys, so a retry by the other is no second refund. Those that only ask have
     // their own, so that an agent cannot take one that finance will use.
     const keyspace = role === 'app' ? 'finance' : role;
+    if (keyspace === 'finance') await this.news.askAboutDisputesBriefly(paymentId);
     const refundId = this.deployment.idFor(
       REFUND_ID.prefix,
       userKey,
@@ -108,12 +112,17 @@ export class ReviewRefundHandler implements ICommandHandler<ReviewRefund> {
     private readonly users: Users,
     private readonly facts: FactFinder,
     private readonly ledger: Ledger,
+    private readonly news: ProviderNews,
     private readonly settlement: Settlement,
     private readonly presenter: Presenter,
   ) {}
 
   async execute({ refundId, verdict, caller }: ReviewRefund): Promise<RefundView> {
     const { stream } = await this.users.holderOf(ownerOf(refundId, REFUND_ID, caller), 'refund');
+    if (verdict === 'approve') {
+      const { refund } = await this.ledger.read(stream, (view) => getRefund(view, refundId));
+      await this.news.askAboutDisputesBriefly(refund.paymentId);
+    }
     const input = {
       refundId,
       by: asActor(caller.principal),
@@ -125,6 +134,33 @@ export class ReviewRefundHandler implements ICommandHandler<ReviewRefund> {
       decidedRefund(refundId),
     );
     const { refund, payment } = replayed ? result : await this.settlement.refund(result, caller);
+    return this.presenter.refund(refund, payment);
+  }
+}
+
+export class CancelRefund extends Command<RefundView> {
+  constructor(
+    readonly refundId: string,
+    readonly caller: Caller,
+  ) {
+    super();
+  }
+}
+
+@CommandHandler(CancelRefund)
+export class CancelRefundHandler implements ICommandHandler<CancelRefund> {
+  constructor(
+    private readonly users: Users,
+    private readonly ledger: Ledger,
+    private readonly settlement: Settlement,
+    private readonly presenter: Presenter,
+  ) {}
+
+  async execute({ refundId, caller }: CancelRefund): Promise<RefundView> {
+    const { stream } = await this.users.holderOf(ownerOf(refundId, REFUND_ID, caller), 'refund');
+    const command = { stream, decider: stopRefund, input: { refundId }, origin: caller };
+    const stopped = await this.ledger.transact(command, (view) => getRefund(view, refundId));
+    const { refund, payment } = await this.settlement.refund(stopped, caller);
     return this.presenter.refund(refund, payment);
   }
 }

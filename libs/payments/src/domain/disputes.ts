@@ -55,6 +55,12 @@ export function lostMinor(disputes: readonly Dispute[] = []): number {
   );
 }
 
+/** What the user's bank has taken back, for good or while a dispute is open. */
+export function takenByBankMinor(disputes: readonly Dispute[] = []): number {
+  const open = disputes.filter((dispute) => isChargedBack([dispute]));
+  return open.reduce((sum, { amountMinor }) => sum + amountMinor, lostMinor(disputes));
+}
+
 export function refundedOutsideMinor(refunds: readonly OutsideRefund[] = []): number {
   return refunds.reduce((sum, { failed, amountMinor }) => (failed ? sum : sum + amountMinor), 0);
 }

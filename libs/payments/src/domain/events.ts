@@ -46,6 +46,9 @@ export const ALERT_CODES = [
   'outcome_not_reported',
   'late_success',
   'late_refund_failure',
+  'pending_refund_failure',
+  'refund_overdue',
+  'transfer_failed',
   'disputed',
   'refunded_outside',
   'charged_twice',
@@ -63,6 +66,11 @@ interface RefundTerms {
   /** Bound to the refund's id. */
   sealedReason: string;
   requestedBy: Actor;
+}
+
+/** Set on a refund of a destination charge that does not itself reverse the merchant's transfer. */
+interface KeepsTransfer {
+  keepsTransfer?: true;
 }
 
 export type PaymentAuthorized = EventOf<'PaymentAuthorized', Intent & Verdict & Authorization>;
@@ -97,7 +105,7 @@ export type DecisionEvent =
 export type ExecutionEvent =
   | About<'ChargePrepared', { providerRef: string }>
   | About<'AuthorizationRedeemed', { redemption: string; reportBy: number }>
-  | About<'ExecutionUnknown', { code: string; providerRef?: string; actionUrl?: string }>
+  | About<'ExecutionUnknown', { code: string; providerRef?: string; actionUrl?: string; collecting?: true }>
   | About<
       'Executed',
       Omit<Intent, 'paymentId' | 'reference' | 'quoteId'> & {
@@ -116,10 +124,24 @@ export type RefundEvent =
   | AboutRefund<'RefundApproved', { by: Actor }>
   | AboutRefund<'RefundDeclined'>
   /** Has the terms unless a proposal came before it. */
-  | AboutRefund<'RefundRequested', Partial<RefundTerms>>
+  | AboutRefund<'RefundRequested', Partial<RefundTerms> & KeepsTransfer>
   | AboutRefund<'RefundUnknown', { code: string; providerRef?: string }>
-  | AboutRefund<'Refunded', { providerRef: string }>
-  | AboutRefund<'RefundFailed', { code: string }>;
+  /** From here on it is not sent again. It may still have been made. */
+  | AboutRefund<'RefundStopped'>
+  | AboutRefund<'Refunded', { providerRef: string } & KeepsTransfer>
+  /** With `transferReversed`, its money was taken from the merchant, and has come back to us. */
+  | AboutRefund<'RefundFailed', { code: string; transferReversed?: true }>;
+
+/** With `reverses`, the money comes from the merchant. */
+type AboutTransfer<Type extends string, Fields = unknown> = About<
+  Type,
+  { transferId: string; reverses?: string } & Money & Fields
+>;
+
+export type TransferEvent =
+  | AboutTransfer<'TransferRequested'>
+  | AboutTransfer<'Transferred', { providerRef: string }>
+  | AboutTransfer<'TransferFailed', { code: string }>;
 
 type AboutDispute<Type extends string, Fields = unknown> = About<
   Type,
@@ -139,7 +161,8 @@ export type OutsideRefundEvent = About<
 >;
 
 /** The life of a payment. */
-export type PaymentEvent = DecisionEvent | ExecutionEvent | RefundEvent | DisputeEvent | OutsideRefundEvent;
+export type PaymentEvent =
+  DecisionEvent | ExecutionEvent | RefundEvent | TransferEvent | DisputeEvent | OutsideRefundEvent;
 
 /** Answers that later retries must get again. They are not part of the payment's own history. */
 export type RetryEvent =

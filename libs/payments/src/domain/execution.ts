@@ -68,12 +68,13 @@ export function chargeEvents(payment: Payment, outcome: ChargeOutcome, cause?: E
         ? [{ type: 'ChargePrepared', paymentId, providerRef: outcome.providerRef }]
         : [];
     case 'unknown': {
-      const { code, providerRef, actionUrl } = outcome;
+      const { code, providerRef, actionUrl, collecting } = outcome;
       const isNews =
         payment.unknownSince === undefined ||
+        (collecting ?? payment.collecting) !== payment.collecting ||
         (actionUrl ?? payment.actionUrl) !== payment.actionUrl ||
         (payment.providerRef ?? providerRef) !== payment.providerRef;
-      return isNews ? [{ type: 'ExecutionUnknown', paymentId, code, providerRef, actionUrl }] : [];
+      return isNews ? [{ type: 'ExecutionUnknown', paymentId, code, providerRef, actionUrl, collecting }] : [];
     }
   }
 }

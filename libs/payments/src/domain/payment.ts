@@ -4,6 +4,7 @@ import { type Dispute, evolveDisputes, evolveOutsideRefunds, type OutsideRefund 
 import type { Authorization, Intent, PaymentEvent, RefundEvent } from './events.js';
 import type { Reason, ReasonCode, Tier } from './reasons.js';
 import { evolveRefund, type Refund, totalOf } from './refund.js';
+import { evolveTransfers, type Transfer } from './transfer.js';
 
 export const PAYMENT_STATUSES = [
   'needs_confirmation',
@@ -39,9 +40,12 @@ export interface PaymentDraft {
   redeemed?: { readonly redemption: string; readonly reportBy: number };
   unknownSince?: number;
   actionUrl?: string;
+  /** The provider has taken the charge on, and needs days to collect it. */
+  collecting?: true;
   providerRef?: string;
   executedAt?: number;
   refunds: readonly Refund[];
+  transfers?: readonly Transfer[];
   disputes?: readonly Dispute[];
   outsideRefunds?: readonly OutsideRefund[];
 }
@@ -126,6 +130,7 @@ function changesOf(payment: Payment, event: PaymentEvent, at: number): Partial<P
         unknownSince: payment.unknownSince ?? at,
         providerRef: payment.providerRef ?? event.providerRef,
         actionUrl: event.actionUrl ?? payment.actionUrl,
+        collecting: event.collecting ?? payment.collecting,
       };
     case 'Executed':
       return { status: 'executed', providerRef: event.providerRef, executedAt: at, ending: undefined };
@@ -148,6 +153,10 @@ function changesAfterPaying(payment: Payment, event: PaymentEvent, at: number): 
     case 'DisputeFundsReinstated':
     case 'DisputeClosed':
       return { disputes: evolveDisputes(payment.disputes ?? [], event, at) };
+    case 'TransferRequested':
+    case 'Transferred':
+    case 'TransferFailed':
+      return { transfers: evolveTransfers(payment.transfers ?? [], event, at) };
     case 'OutsideRefundRecorded':
     case 'OutsideRefundFailed':
       return { outsideRefunds: evolveOutsideRefunds(payment.outsideRefunds ?? [], event) };
@@ -156,6 +165,7 @@ function changesAfterPaying(payment: Payment, event: PaymentEvent, at: number): 
     case 'RefundDeclined':
     case 'RefundRequested':
     case 'RefundUnknown':
+    case 'RefundStopped':
     case 'Refunded':
     case 'RefundFailed':
       return withRefund(payment, event, at);
@@ -179,6 +189,11 @@ function withRefund(
 /** A confirmation has expired when its time is up, whether or not the job has recorded that yet. */
 export function statusAt({ status, expiresAt = Infinity }: Payment, now: number): PaymentStatus {
   return status === 'needs_confirmation' && expiresAt <= now ? 'expired' : status;
+}
+
+/** For the user alone, since it lets its holder act for them. */
+export function openActionUrl({ status, actionUrl }: Payment): string | undefined {
+  return status === 'processing' ? actionUrl : undefined;
 }
 
 export function isOfferOpen({ status, expiresAt = 0 }: Payment, now: number): boolean {

@@ -85,6 +85,7 @@ export const recoverPayment: Decider<FoundCharge, PaymentEvent> = {
 export interface FoundRefund extends Movement {
   /** Absent when the provider does not say, or when we did not ask for the refund. */
   readonly refundId?: string;
+  readonly keepsTransfer?: true;
   readonly recoveredBy: Actor;
 }
 
@@ -92,7 +93,7 @@ export interface FoundRefund extends Movement {
 export const recoverRefund: Decider<FoundRefund, PaymentEvent> = {
   name: 'RecoverRefund',
   prefetch: ({ paymentId }) => [paymentId],
-  decide(stream, { recoveredBy, ...found }) {
+  decide(stream, { recoveredBy, keepsTransfer, ...found }) {
     const { paymentId, refundId, providerRef, amountMinor, currency, outcome } = found;
     const payment = findPayment(stream, paymentId);
     if (!payment || !wasPaid(payment)) return [];
@@ -102,9 +103,9 @@ export const recoverRefund: Decider<FoundRefund, PaymentEvent> = {
     const about = { paymentId, refundId, amountMinor, currency };
     const terms = known ? {} : { fingerprint: '', sealedReason: '', requestedBy: recoveredBy };
     return [
-      { type: 'RefundRequested', ...about, ...terms },
+      { type: 'RefundRequested', ...about, ...terms, keepsTransfer },
       outcome.status === 'succeeded'
-        ? { type: 'Refunded', ...about, providerRef }
+        ? { type: 'Refunded', ...about, providerRef, keepsTransfer }
         : { type: 'RefundUnknown', ...about, code: outcome.code, providerRef },
     ];
   },

@@ -20,6 +20,10 @@ export interface Refund extends Money {
   readonly unknownSince?: number;
   readonly providerRef?: string;
   readonly failureCode?: string;
+  readonly stoppedAt?: number;
+  readonly keepsTransfer?: true;
+  /** It failed after it had taken its money from the merchant. */
+  readonly transferReversed?: true;
 }
 
 export function evolveRefund(known: Refund | undefined, event: RefundEvent, at: number): Refund | undefined {
@@ -33,7 +37,9 @@ export function evolveRefund(known: Refund | undefined, event: RefundEvent, at: 
     case 'RefundDeclined':
       return { ...refund, status: 'declined' };
     case 'RefundRequested':
-      return { ...refund, status: 'processing', requestedAt: at };
+      return { ...refund, status: 'processing', requestedAt: at, keepsTransfer: event.keepsTransfer };
+    case 'RefundStopped':
+      return { ...refund, stoppedAt: at };
     case 'RefundUnknown':
       return {
         ...refund,
@@ -41,9 +47,21 @@ export function evolveRefund(known: Refund | undefined, event: RefundEvent, at: 
         providerRef: event.providerRef ?? refund.providerRef,
       };
     case 'Refunded':
-      return { ...refund, status: 'refunded', unknownSince: undefined, providerRef: event.providerRef };
+      return {
+        ...refund,
+        status: 'refunded',
+        unknownSince: undefined,
+        providerRef: event.providerRef,
+        failureCode: undefined,
+      };
     case 'RefundFailed':
-      return { ...refund, status: 'failed', unknownSince: undefined, failureCode: event.code };
+      return {
+        ...refund,
+        status: 'failed',
+        unknownSince: undefined,
+        failureCode: event.code,
+        transferReversed: event.transferReversed,
+      };
   }
 }
 

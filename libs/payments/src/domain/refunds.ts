@@ -2,16 +2,24 @@ import { isErased } from '#directory';
 import type { Actor, Decider, StreamView } from '#ledger';
 import { formatMoney } from '#money';
 import { type PolicyVersion, restoringPolicy } from '#policy';
-import type { Outcome } from '#providers';
+import type { Failed, Outcome } from '#providers';
 import { keyReused, notFound, Refusal } from '#refusal';
 import type { TaskClaim } from '#tasks';
 import { isChargedBack, lostMinor, refundedOutsideMinor } from './disputes.js';
-import type { PaymentEvent, RefundEvent, RefundReasonRead, RefundRefusalCode, RetryEvent } from './events.js';
+import type {
+  AlertCode,
+  PaymentEvent,
+  RefundEvent,
+  RefundReasonRead,
+  RefundRefusalCode,
+  RetryEvent,
+} from './events.js';
 import { type FiledEvent, findEvent, getPayment, recall } from './history.js';
 import { checkTask } from './in-task.js';
 import { type Payment, wasPaid } from './payment.js';
 import { PAYMENT_POLICY, type PaymentPolicy } from './policy.js';
 import { type Refund, totalOf } from './refund.js';
+import { keepsTransfer } from './transfers.js';
 
 const MAX_REFUNDS = 100;
 /** Users and agents get only part of a payment's room for refunds, so they cannot use it up. */
@@ -127,7 +135,7 @@ export const requestRefund: Decider<RefundRequest, RefundEvent | RetryEvent> = {
     const about = { paymentId, refundId, ...money };
     const terms = { fingerprint, sealedReason, requestedBy };
     if (approves && approvalsNeeded(payment, amountMinor, policy.document) === 1)
-      return [{ type: 'RefundRequested', ...about, ...terms }];
+      return [{ type: 'RefundRequested', ...about, ...terms, keepsTransfer: keepsTransfer(payment) }];
     const proposed: RefundEvent = { type: 'RefundProposed', ...about, ...terms };
     return approves ? [proposed, { type: 'RefundApproved', ...about, by: requestedBy }] : [proposed];
   },
@@ -168,7 +176,12 @@ export const approveRefund: Decider<
 
     const approved: RefundEvent = { type: 'RefundApproved', ...aboutRefund(refund), by };
     const enough = refund.approvedBy.length + 1 >= approvalsNeeded(payment, refund.amountMinor, policy.document);
-    return enough ? [approved, { type: 'RefundRequested', ...aboutRefund(refund) }] : [approved];
+    const requested: RefundEvent = {
+      type: 'RefundRequested',
+      ...aboutRefund(refund),
+      keepsTransfer: keepsTransfer(payment),
+    };
+    return enough ? [approved, requested] : [approved];
   },
 };
 
@@ -193,18 +206,57 @@ export const readRefundReason: Decider<{ refundId: string }, RefundReasonRead> =
   ],
 };
 
-/** What a provider's word changes. A refund can fail after it has succeeded, but never the other way round. */
+/** How a stopped refund fails once its provider has no trace of it. */
+export const REFUND_NOT_MADE: Failed = { status: 'failed', code: 'refund_not_made' };
+
+/** Ends the retries of a refund that its provider has not taken on. It counts until the provider has been asked. */
+export const stopRefund: Decider<{ refundId: string; overdue?: boolean }, PaymentEvent> = {
+  name: 'StopRefund',
+  urgent: true,
+  prefetch: ({ refundId }) => [refundId],
+  decide(stream, { refundId, overdue }) {
+    const { payment, refund } = getRefund(stream, refundId);
+    if (refund.stoppedAt !== undefined) return [];
+    const obstacle = obstacleToStopping(payment, refund);
+    if (obstacle !== undefined) return overdue ? [] : new Refusal('conflict', 'refund_not_cancellable', obstacle);
+    const stopped: RefundEvent = { type: 'RefundStopped', ...aboutRefund(refund) };
+    const { paymentId } = refund;
+    return overdue ? [stopped, { type: 'AlertRaised', paymentId, refundId, code: 'refund_overdue' }] : [stopped];
+  },
+};
+
+function obstacleToStopping({ redeemed }: Payment, { status, providerRef }: Refund): string | undefined {
+  if (status !== 'processing') return `Only a refund that is processing can be cancelled, and this one is ${status}.`;
+  if (redeemed) return "The host's checkout makes this refund, and ends it by reporting its outcome.";
+  return providerRef === undefined ? undefined : 'The provider has accepted the refund, and will say how it ends.';
+}
+
+/**
+ * What a provider's word changes. A refund can fail after it has succeeded. The other way round takes a stopped refund
+ * that turns up at its provider after all.
+ */
 export function refundEvents(refund: Refund, outcome: Outcome): PaymentEvent[] {
   const { status, paymentId, refundId } = refund;
   const about = aboutRefund(refund);
+  const alert = (code: AlertCode): PaymentEvent => ({ type: 'AlertRaised', paymentId, refundId, code });
+  const isStopped = refund.stoppedAt !== undefined;
+  const turnedUp = isStopped && refund.failureCode === REFUND_NOT_MADE.code && outcome.providerRef !== undefined;
   if (outcome.status === 'failed') {
-    const failed: RefundEvent = { type: 'RefundFailed', ...about, code: outcome.code };
-    if (status === 'refunded')
-      return [failed, { type: 'AlertRaised', paymentId, refundId, code: 'late_refund_failure' }];
-    return status === 'processing' ? [failed] : [];
+    const { code, transferReversed, providerRef } = outcome;
+    const failed: RefundEvent = { type: 'RefundFailed', ...about, code, transferReversed };
+    // That a stalled look found nothing says nothing against a refund that has been made since.
+    if (isStopped && code === REFUND_NOT_MADE.code && refund.providerRef !== undefined) return [];
+    if (status === 'refunded') return [failed, alert('late_refund_failure')];
+    if (status !== 'processing' && !turnedUp) return [];
+    return providerRef === undefined ? [failed] : [failed, alert('pending_refund_failure')];
+  }
+  if (outcome.status === 'succeeded') {
+    const { providerRef } = outcome;
+    const refunded: RefundEvent = { type: 'Refunded', ...about, providerRef, keepsTransfer: refund.keepsTransfer };
+    if (turnedUp) return [refunded, alert('late_success')];
+    return status === 'processing' ? [refunded] : [];
   }
   if (status !== 'processing') return [];
-  if (outcome.status === 'succeeded') return [{ type: 'Refunded', ...about, providerRef: outcome.providerRef }];
   const isNews =
     refund.unknownSince === undefined || (refund.providerRef ?? outcome.providerRef) !== refund.providerRef;
   return isNews ? [{ type: 'RefundUnknown', ...about, code: outcome.code, providerRef: outcome.providerRef }] : [];

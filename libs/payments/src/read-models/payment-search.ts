@@ -4,6 +4,7 @@ import { given, type Page, paged, pagedByTime, type PageRequest, type TimeRange 
 import { Users } from '#directory';
 import { matching, ReadModels } from '#ledger';
 import type { Money } from '#money';
+import { Clock } from '#time';
 import type { Payment, PaymentStatus } from '../domain/payment.js';
 import type { RefundStatus } from '../domain/refund.js';
 import { type PaymentView, Presenter, type RefundView } from '../views.js';
@@ -48,6 +49,7 @@ export class PaymentSearch {
     private readonly models: ReadModels,
     private readonly users: Users,
     private readonly presenter: Presenter,
+    private readonly clock: Clock,
   ) {}
 
   async payments(filter: PaymentFilter): Promise<Page<PaymentView>> {
@@ -135,6 +137,7 @@ export class PaymentSearch {
         fn.count<number>('unknown_since').as('count'),
         fn.min<number | null>('unknown_since').as('oldestSince'),
       ])
+      .where('unknown_since', '<=', this.clock.now())
       .executeTakeFirstOrThrow();
   }
 }

@@ -9,12 +9,13 @@ import {
   slotOf,
   userKeyOfStream,
 } from '#ledger';
-import { SECOND_MS } from '#time';
+import { DAY_MS, SECOND_MS } from '#time';
 import { checkoutDueAt, isExternal } from '../domain/checkout.js';
 import type { PaymentEvent } from '../domain/events.js';
 import type { FiledEvent } from '../domain/history.js';
 import { countsAsSpent, evolvePayment, type Payment, type PaymentDraft } from '../domain/payment.js';
 import { LONGEST_WAIT_SECONDS } from '../domain/policy.js';
+import { nextTransfer, openTransfer } from '../domain/transfers.js';
 import {
   type JobName,
   type OpenRow,
@@ -31,7 +32,10 @@ const RECOVER_AFTER_MS = 2_000;
 const FURTHEST_DUE_MS: Record<JobName, number> = {
   settlement: RECOVER_AFTER_MS + MAX_SKEW_MS,
   expiry: LONGEST_WAIT_SECONDS * SECOND_MS + MAX_SKEW_MS,
+  transfers: MAX_SKEW_MS,
 };
+/** A bank debit that is being collected counts as an unknown outcome only after this long. */
+const COLLECTED_WITHIN_MS = 21 * DAY_MS;
 const DUE_PAGE = 500;
 
 interface Tracked {
@@ -204,11 +208,16 @@ function openRows(payment: Payment, position: number): OpenRow[] {
   if (status !== 'processing') {
     const open = payment.refunds.filter((refund) => refund.status === 'processing');
     const job = isExternal(payment) ? null : 'settlement';
-    return open.map((refund) =>
+    const rows = open.map((refund) =>
       row(refund.refundId, job, (refund.requestedAt ?? 0) + RECOVER_AFTER_MS, refund.unknownSince),
     );
+    const transfer = openTransfer(payment);
+    return transfer || nextTransfer(payment)
+      ? [...rows, row(intent.paymentId, 'transfers', 0, transfer?.requestedAt)]
+      : rows;
   }
-  if (!isExternal(payment)) return [row(intent.paymentId, 'settlement', authorizedAt + RECOVER_AFTER_MS, unknownSince)];
+  const since = payment.collecting ? authorizedAt + COLLECTED_WITHIN_MS : unknownSince;
+  if (!isExternal(payment)) return [row(intent.paymentId, 'settlement', authorizedAt + RECOVER_AFTER_MS, since)];
   const dueAt = checkoutDueAt(payment);
   return [row(intent.paymentId, dueAt === undefined ? null : 'expiry', dueAt ?? authorizedAt, unknownSince)];
 }

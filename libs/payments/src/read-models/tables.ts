@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Migrations } from '#database';
 
-export type JobName = 'settlement' | 'expiry';
+export type JobName = 'settlement' | 'expiry' | 'transfers';
 
 export interface PaymentRow {
   /** Of the commit that recorded the intent. */

@@ -11,7 +11,7 @@ import { connect, LIVE_URL } from './api.js';
 import { downloadBill } from './bills.js';
 import { newsOf } from './news.js';
 import type { AlipayOptions } from './options.js';
-import { findRefund, refund } from './refunds.js';
+import { cancelRefund, findRefund, refund } from './refunds.js';
 import { cancel, findTrade, pay } from './trades.js';
 
 const MAX_FEN = 100_000_000_00;
@@ -58,6 +58,10 @@ export class AlipayProvider implements Provider, NewsSource, Records, Eligibilit
 
   async refund(order: RefundOrder): Promise<Outcome> {
     return orUnknown(refund(await this.#alipay(), order));
+  }
+
+  async cancelRefund(order: RefundOrder, stoppedAt: number): Promise<Outcome | Cancelled> {
+    return orUnknown(cancelRefund(await this.#alipay(), order, stoppedAt));
   }
 
   async readNews(rawBody: Buffer): Promise<News[]> {

@@ -1,13 +1,20 @@
 import type { AlipayCURLOptions, AlipayRequestError, AlipaySdk } from 'alipay-sdk';
 import { z } from 'zod';
 import { toMinor } from '#money';
-import { DEFAULT_TIMEOUT_MS, NoAnswer, noAnswerFor } from '../remote.js';
+import { DEFAULT_TIMEOUT_MS, NoAnswer, noAnswerFor, SEND_WINDOW_MS } from '../remote.js';
 import type { AlipayOptions } from './options.js';
 
 export const LIVE_URL = 'https://openapi.alipay.com';
 
 /** How long after signing Alipay may still accept a request. */
-export const SIGNATURE_LIFE_MS = 10 * 60_000;
+const SIGNATURE_LIFE_MS = 10 * 60_000;
+const MAX_CLOCK_SKEW_MS = 5 * 60_000;
+
+/**
+ * A trade or refund that does not exist cannot be closed, and a stalled request could still create it. Once the last
+ * request that any instance may have signed has expired, none can. The SDK signs by the system clock.
+ */
+export const ABSENCE_FINAL_AFTER_MS = SEND_WINDOW_MS + SIGNATURE_LIFE_MS + MAX_CLOCK_SKEW_MS;
 
 /** Alipay's answer to a request that it understood. `reason` is its own code; ours is that in snake case. */
 export class BusinessError extends NoAnswer {

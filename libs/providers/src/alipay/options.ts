@@ -2,7 +2,12 @@ import { createPrivateKey, createPublicKey, KeyObject } from 'node:crypto';
 import { z } from 'zod';
 import { optional, origin, secureUrl, timeoutMs } from '../remote.js';
 
-const productCode = z.enum(['GENERAL_WITHHOLDING', 'CYCLE_PAY_AUTH']);
+export const PRODUCT_CODE = 'GENERAL_WITHHOLDING';
+
+const productCode = z.literal(
+  PRODUCT_CODE,
+  `must be ${PRODUCT_CODE}. Alipay charges a CYCLE_PAY_AUTH agreement only on its own schedule, not when an agent pays`,
+);
 
 export interface AlipayOptions {
   readonly appId: string;
@@ -10,8 +15,6 @@ export interface AlipayOptions {
   readonly privateKey: string;
   /** Alipay's key, not the application's, as PEM. */
   readonly alipayPublicKey: string;
-  /** The product in the contract with Alipay. */
-  readonly productCode?: z.infer<typeof productCode>;
   /** Where Alipay sends notifications. Without it, it sends none. */
   readonly notifyUrl?: string;
   readonly baseUrl?: string;
@@ -65,7 +68,6 @@ export const alipayEnvironment = z
       appId: env.ALIPAY_APP_ID,
       privateKey: env.ALIPAY_PRIVATE_KEY.export({ format: 'pem', type: 'pkcs8' }).toString(),
       alipayPublicKey: env.ALIPAY_PUBLIC_KEY.export({ format: 'pem', type: 'spki' }).toString(),
-      productCode: env.ALIPAY_PRODUCT_CODE,
       notifyUrl: env.ALIPAY_NOTIFY_URL,
       baseUrl: env.ALIPAY_BASE_URL,
       timeoutMs: env.ALIPAY_TIMEOUT_MS,

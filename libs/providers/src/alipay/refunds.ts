@@ -1,22 +1,11 @@
 import type { AlipaySdk } from 'alipay-sdk';
 import { z } from 'zod';
 import { toDecimal } from '#money';
-import type { Outcome, RefundOrder, Succeeded } from '../provider.js';
+import type { Cancelled, Outcome, RefundOrder, Succeeded } from '../provider.js';
 import type { ProviderRecord } from '../records.js';
-import { NoAnswer } from '../remote.js';
-import { BusinessError, businessError, call, query, read, yuan } from './api.js';
-
-// Only refusals that hold for good. After one that passes, such as an empty balance, a stalled request could succeed.
-const FINAL_REFUSALS = new Set([
-  'ACQ.NOT_ALLOW_PARTIAL_REFUND',
-  'ACQ.REASON_TRADE_REFUND_FEE_ERR',
-  'ACQ.REFUND_AMT_NOT_EQUAL_TOTAL',
-  'ACQ.REFUND_FEE_ERROR',
-  'ACQ.TRADE_HAS_CLOSE',
-  'ACQ.TRADE_HAS_FINISHED',
-  'ACQ.TRADE_NOT_ALLOW_REFUND',
-  'ACQ.TRADE_STATUS_ERROR',
-]);
+import { checkNotStalled, NoAnswer } from '../remote.js';
+import { ABSENCE_FINAL_AFTER_MS, BusinessError, businessError, call, query, read, yuan } from './api.js';
+import { refusesRefundForGood } from './refusals.js';
 
 const refundReply = z.object({ fund_change: z.string().nullish() });
 const refundState = z.object({ refund_status: z.string().nullish(), refund_amount: yuan.nullish() });
@@ -39,20 +28,38 @@ export async function findRefund(
   return { kind: 'refund', providerRef: refundId, paymentId, refundId, ...money, outcome: refunded(refundId) };
 }
 
+async function earlierRefund(sdk: AlipaySdk, order: RefundOrder): Promise<Succeeded | undefined> {
+  const earlier = await findRefund(sdk, order.charge.paymentId, order.refundId);
+  if (earlier && earlier.amountMinor !== order.amountMinor) throw new NoAnswer('order_mismatch');
+  return earlier?.outcome;
+}
+
 /** Alipay pays each request number of a trade once, so sending it again is safe however late. */
-export async function refund(sdk: AlipaySdk, { refundId, amountMinor, charge }: RefundOrder): Promise<Outcome> {
+export async function refund(sdk: AlipaySdk, order: RefundOrder): Promise<Outcome> {
+  const { refundId, amountMinor, charge, checkedAt = Date.now() } = order;
   const body = {
     out_trade_no: charge.paymentId,
     out_request_no: refundId,
     refund_amount: toDecimal({ amountMinor, currency: charge.currency }),
   };
+  checkNotStalled(checkedAt);
   const reply = await call(sdk, 'trade/refund', { body }).catch(businessError);
   const error = reply instanceof BusinessError ? reply : undefined;
   if (!error && read(refundReply, reply).fund_change === 'Y') return refunded(refundId);
 
-  const earlier = await findRefund(sdk, charge.paymentId, refundId);
-  if (earlier && earlier.amountMinor !== amountMinor) throw new NoAnswer('order_mismatch');
-  if (earlier) return earlier.outcome;
-  if (error && FINAL_REFUSALS.has(error.reason)) return { status: 'failed', code: error.code };
+  const earlier = await earlierRefund(sdk, order);
+  if (earlier) return earlier;
+  if (error && refusesRefundForGood(error.reason)) return { status: 'failed', code: error.code };
   return { status: 'unknown', code: error?.code ?? 'processing' };
+}
+
+export async function cancelRefund(
+  sdk: AlipaySdk,
+  order: RefundOrder,
+  stoppedAt: number,
+): Promise<Outcome | Cancelled> {
+  // Read before the query, which may itself stall.
+  const absenceIsFinal = Date.now() > stoppedAt + ABSENCE_FINAL_AFTER_MS;
+  const earlier = await earlierRefund(sdk, order);
+  return earlier ?? (absenceIsFinal ? { status: 'cancelled' } : { status: 'unknown', code: 'not_found' });
 }

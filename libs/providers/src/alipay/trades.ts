@@ -3,37 +3,11 @@ import { z } from 'zod';
 import { sameMoney, toDecimal } from '#money';
 import type { Cancelled, ChargeOrder, Outcome } from '../provider.js';
 import type { ProviderRecord } from '../records.js';
-import { NoAnswer } from '../remote.js';
-import { BusinessError, businessError, call, query, SIGNATURE_LIFE_MS, yuan } from './api.js';
-import type { AlipayOptions } from './options.js';
+import { NoAnswer, SEND_WINDOW_MS } from '../remote.js';
+import { ABSENCE_FINAL_AFTER_MS, BusinessError, businessError, call, query, yuan } from './api.js';
+import { type AlipayOptions, PRODUCT_CODE } from './options.js';
 import { bodyOf } from './order-body.js';
-
-/** No request to pay is signed later than this after the authorization. The SDK signs by the system clock. */
-const PAY_WINDOW_MS = 10 * 60_000;
-const MAX_CLOCK_SKEW_MS = 5 * 60_000;
-
-/**
- * A trade that does not exist cannot be closed, and a stalled request could still create it. Once the last request
- * that any instance may have signed has expired, none can.
- */
-const ABSENCE_FINAL_AFTER_MS = PAY_WINDOW_MS + SIGNATURE_LIFE_MS + MAX_CLOCK_SKEW_MS;
-
-// Any other code, known or new, leaves the outcome to a query.
-const DECLINE_FAMILIES = /^ACQ\.(AGREEMENT|MERCHANT|BUYER|BEYOND|CYCLE_PAY)_/;
-const DECLINES = new Set([
-  'ACQ.ACCESS_FORBIDDEN',
-  'ACQ.ERROR_BALANCE_PAYMENT_DISABLE',
-  'ACQ.ERROR_BUYER_CERTIFY_LEVEL_LIMIT',
-  'ACQ.EXIST_FORBIDDEN_WORD',
-  'ACQ.INVALID_PARAMETER',
-  'ACQ.MOBILE_PAYMENT_SWITCH_OFF',
-  'ACQ.NO_PAYMENT_INSTRUMENTS_AVAILABLE',
-  'ACQ.PARTNER_ERROR',
-  'ACQ.PAYMENT_FAIL',
-  'ACQ.PAYMENT_REQUEST_HAS_RISK',
-  'ACQ.SELLER_BEEN_BLOCKED',
-  'ACQ.TOTAL_FEE_EXCEED',
-]);
+import { declinesPayment } from './refusals.js';
 
 const trade = z.object({
   trade_no: z.string(),
@@ -86,17 +60,17 @@ export async function pay(sdk: AlipaySdk, order: ChargeOrder, options: AlipayOpt
     // Alipay's reference rules out these three characters.
     subject: order.merchantId.replace(/[/=&]/g, ' '),
     body: bodyOf(order),
-    product_code: options.productCode ?? 'GENERAL_WITHHOLDING',
+    product_code: PRODUCT_CODE,
     agreement_params: { agreement_no: order.route.method },
     timeout_express: '30m',
     notify_url: options.notifyUrl,
   };
   // Nothing may be awaited between this check and the signing.
-  if (Date.now() > order.authorizedAt + PAY_WINDOW_MS) return cancel(sdk, order);
+  if (Date.now() > order.authorizedAt + SEND_WINDOW_MS) return cancel(sdk, order);
   const reply = await call(sdk, 'trade/pay', { body }).catch(businessError);
 
   const error = reply instanceof BusinessError ? reply : undefined;
-  if (error && (DECLINES.has(error.reason) || DECLINE_FAMILIES.test(error.reason))) {
+  if (error && declinesPayment(error.reason)) {
     // A declined trade can be paid again under the same number until it is closed.
     const outcome = await closeIfOpen(sdk, order);
     return outcome && outcome.status !== 'cancelled' ? outcome : { status: 'failed', code: error.code };

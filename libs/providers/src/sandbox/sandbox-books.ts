@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { Batcher, type Database, type Migrations, type Page, paged, type PageRequest } from '#database';
 import type { RefundOrder } from '../provider.js';
@@ -32,6 +33,8 @@ export type Charged = ChargeEntry & { refunded_minor: number };
 interface Tables {
   sandbox_charges: Charged;
   sandbox_refunds: RefundEntry;
+  /** `entry` is the charge that waits, as JSON. */
+  sandbox_challenges: { payment_id: string; token: string; entry: string };
 }
 
 export const sandboxMigrations: Migrations = {
@@ -60,6 +63,14 @@ export const sandboxMigrations: Migrations = {
     for (const column of ['agent_id', 'reference', 'quote_id'])
       await db.schema.alterTable('sandbox_charges').addColumn(column, 'text').execute();
   },
+  async '003-challenges'(db) {
+    await db.schema
+      .createTable('sandbox_challenges')
+      .addColumn('payment_id', 'text', (column) => column.primaryKey())
+      .addColumn('token', 'text', (column) => column.unique())
+      .addColumn('entry', 'text')
+      .execute();
+  },
 };
 
 /** The sandbox's own synced books. They share nothing with the ledger, so comparing the two proves something. */
@@ -71,6 +82,21 @@ export class SandboxBooks {
   /** The first entry under a payment id stands for ever. Returns its status. */
   enter(entry: ChargeEntry): Promise<ChargeStatus> {
     return this.charges.add(entry);
+  }
+
+  /** Keeps a charge until the user has authenticated. Returns the secret of its page, the same each time. */
+  async challenge(entry: ChargeEntry): Promise<string> {
+    const row = { payment_id: entry.payment_id, token: randomBytes(24).toString('hex'), entry: JSON.stringify(entry) };
+    await this.db.insertMany('sandbox_challenges', [row], { key: ['payment_id'] });
+    const stored = this.db.tables<Tables>().selectFrom('sandbox_challenges').select('token');
+    return (await stored.where('payment_id', '=', entry.payment_id).executeTakeFirstOrThrow()).token;
+  }
+
+  /** The charge that waits, or waited, behind this secret. */
+  async challenged(token: string): Promise<ChargeEntry | undefined> {
+    const stored = this.db.tables<Tables>().selectFrom('sandbox_challenges').select('entry');
+    const row = await stored.where('token', '=', token).executeTakeFirst();
+    return row && (JSON.parse(row.entry) as ChargeEntry);
   }
 
   /** Declines a refund of more than is left of the charge, as a real provider would. */

@@ -4,7 +4,7 @@ import { type Clock, pause } from '#time';
 import type { Eligibility, References } from '../eligibility.js';
 import type { Cancelled, ChargeOrder, Outcome, Provider, RefundOrder, Route } from '../provider.js';
 import type { BillRequest, BillResult, ProviderRecord, RecordPage, RecordQuery, Records } from '../records.js';
-import type { ChargeStatus, SandboxBooks } from './sandbox-books.js';
+import type { ChargeEntry, ChargeStatus, SandboxBooks } from './sandbox-books.js';
 import { SandboxRecords } from './sandbox-records.js';
 
 /** Like test cards: the payment method that a user is given chooses how the sandbox treats their payments. */
@@ -16,6 +16,7 @@ export const SANDBOX_METHODS = [
   'timeout_after_charge',
   'decline_refunds',
   'charge_never_answers',
+  'authenticate',
 ] as const;
 
 export const SANDBOX_ROUTE: Route = { provider: 'sandbox', account: 'sandbox', method: 'succeed' };
@@ -34,6 +35,8 @@ export class SandboxProvider implements Provider, Records, Eligibility {
   constructor(
     private readonly books: SandboxBooks,
     private readonly clock: Clock,
+    /** The service's own address, where the page that stands in for 3-D Secure is. */
+    private readonly site: { readonly base: string },
   ) {
     this.records = new SandboxRecords(books.db);
   }
@@ -53,6 +56,7 @@ export class SandboxProvider implements Provider, Records, Eligibility {
 
   charge(order: ChargeOrder): Promise<Outcome | Cancelled> {
     const { paymentId, route } = order;
+    if (route.method === 'authenticate') return this.authenticate(order);
     if (route.method === 'charge_never_answers')
       return this.enter(order, 'succeeded').then(() => ({ status: 'unknown', code: 'timeout' }));
     return this.overNetwork(paymentId, route, () =>
@@ -72,6 +76,11 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     });
   }
 
+  async cancelRefund(order: RefundOrder): Promise<Outcome | Cancelled> {
+    const status = await this.books.enterRefund(order, false, this.clock.now());
+    return status === 'succeeded' ? { status, providerRef: order.refundId } : { status: 'cancelled' };
+  }
+
   lookUp(order: ChargeOrder | RefundOrder): Promise<ProviderRecord | undefined> {
     return this.records.lookUp(order);
   }
@@ -84,8 +93,16 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     return this.records.downloadBill(request);
   }
 
-  private async enter(order: ChargeOrder, wanted: ChargeStatus): Promise<Outcome | Cancelled> {
-    const status = await this.books.enter({
+  private async authenticate(order: ChargeOrder): Promise<Outcome | Cancelled> {
+    const ended = await this.records.lookUp(order);
+    if (ended) return ended.outcome;
+    const token = await this.books.challenge(this.entryOf(order, 'succeeded'));
+    const actionUrl = `${this.site.base}/v1/sandbox/challenges/${token}`;
+    return { status: 'unknown', code: 'authentication_required', actionUrl };
+  }
+
+  private entryOf(order: ChargeOrder, status: ChargeStatus): ChargeEntry {
+    return {
       payment_id: order.paymentId,
       user_key: order.userKey,
       merchant_id: order.merchantId,
@@ -94,9 +111,13 @@ export class SandboxProvider implements Provider, Records, Eligibility {
       quote_id: order.quoteId ?? null,
       amount_minor: order.amountMinor,
       currency: order.currency,
-      status: wanted,
+      status,
       at: this.clock.now(),
-    });
+    };
+  }
+
+  private async enter(order: ChargeOrder, wanted: ChargeStatus): Promise<Outcome | Cancelled> {
+    const status = await this.books.enter(this.entryOf(order, wanted));
     if (status === 'succeeded') return { status, providerRef: order.paymentId };
     return status === 'cancelled' ? { status } : { status: 'failed', code: 'card_declined' };
   }

@@ -1,7 +1,7 @@
 import type Stripe from 'stripe';
 import { OUR_MARK } from '../news.js';
 import type { Purchase } from '../provider.js';
-import { DEFAULT_TIMEOUT_MS, NoAnswer, noAnswerFor } from '../remote.js';
+import { checkNotStalled, DEFAULT_TIMEOUT_MS, NoAnswer, noAnswerFor } from '../remote.js';
 import type { StripeOptions } from './options.js';
 
 export const PAGE_SIZE = 100;
@@ -62,9 +62,28 @@ export async function scan<T>(list: Stripe.ApiListPromise<T>, wanted: (item: T) 
   return items.filter(wanted);
 }
 
+interface Once<T> {
+  /** Finds what an earlier attempt made. */
+  readonly find: () => Promise<T | undefined>;
+  readonly create: () => Promise<T>;
+  /** When the caller last knew that it may be made, if that is before now. */
+  readonly checkedAt?: number;
+}
+
+/** The look finds an attempt whose key has expired, and the key, kept for 24 hours, covers any made since the look. */
+export async function createOnce<T>({ find, create, checkedAt = Date.now() }: Once<T>): Promise<T | TurnedDown> {
+  const earlier = await find();
+  if (earlier) return earlier;
+  checkNotStalled(checkedAt);
+  const made = await answer(create()).catch(turnedDown);
+  // A refusal such as "already refunded" may be about this very object.
+  return made instanceof TurnedDown ? ((await find()) ?? made) : made;
+}
+
 interface OurIds {
   readonly paymentId?: string;
   readonly refundId?: string;
+  readonly transferId?: string;
 }
 
 export function marked(fields: OurIds & Purchase): Stripe.MetadataParam {
@@ -77,5 +96,6 @@ export function purchaseOf({ deployment, merchantId, agentId, reference, quoteId
 
 export function ourIds(object: { metadata: Stripe.Metadata | null } | string | null): OurIds {
   if (typeof object === 'string' || object?.metadata?.ledger !== OUR_MARK) return {};
-  return { paymentId: object.metadata.paymentId, refundId: object.metadata.refundId };
+  const { paymentId, refundId, transferId } = object.metadata;
+  return { paymentId, refundId, transferId };
 }

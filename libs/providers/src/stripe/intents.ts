@@ -35,6 +35,7 @@ export function intentOutcome(intent: Intent): Outcome | Cancelled {
       ? { status: 'failed', code: declineCode(charge.failure_code, charge.outcome?.reason) }
       : { status: 'cancelled' };
   }
+  if (status === 'processing') return { status: 'unknown', code: status, providerRef, collecting: true };
   const actionUrl = intent.next_action?.redirect_to_url?.url;
   return actionUrl
     ? { status: 'unknown', code: 'authentication_required', providerRef, actionUrl }
@@ -45,7 +46,37 @@ export function intentOutcome(intent: Intent): Outcome | Cancelled {
  * An unconfirmed intent moves no money, and only the one in the log is ever confirmed. So here, and only here, a key
  * that is stuck on a 500 may be exchanged for the next. Every instance tries the same keys in the same order.
  */
-export async function prepare(stripe: Stripe, order: ChargeOrder, attempt = 1): Promise<Prepared | Failed> {
+async function create(
+  stripe: Stripe,
+  order: ChargeOrder,
+  params: Stripe.PaymentIntentCreateParams,
+  key: string,
+  attempt = 1,
+): Promise<Prepared | Failed> {
+  const idempotencyKey = attempt === 1 ? key : `${key}:${attempt}`;
+  const send = (purchase: Purchase): Promise<Intent> => {
+    const metadata = marked({ paymentId: order.paymentId, ...purchase });
+    return answer(stripe.paymentIntents.create({ ...params, metadata }, { idempotencyKey }));
+  };
+  try {
+    const { id } = await send(purchaseOf(order)).catch((error: unknown) => {
+      // Release 0.1.0 sent no purchase, and Stripe holds a key to the parameters of its first use.
+      if (error instanceof NoAnswer && error.code === 'order_mismatch') return send({});
+      throw error;
+    });
+    return { status: 'prepared', providerRef: id };
+  } catch (error) {
+    if (error instanceof ServerFault && attempt < MAX_CREATE_KEYS)
+      return create(stripe, order, params, key, attempt + 1);
+    return { status: 'failed', code: turnedDown(error).code };
+  }
+}
+
+/**
+ * A merchant outside our region has to be the settlement merchant, and one that only receives transfers cannot be.
+ * That also changes whose name the user's statement shows, so it is asked for only where Stripe refuses without it.
+ */
+export async function prepare(stripe: Stripe, order: ChargeOrder): Promise<Prepared | Failed> {
   const { paymentId, route } = order;
   const params: Stripe.PaymentIntentCreateParams = {
     amount: toUnits(order),
@@ -54,22 +85,15 @@ export async function prepare(stripe: Stripe, order: ChargeOrder, attempt = 1): 
     payment_method: route.method,
     ...(route.destination ? { transfer_data: { destination: route.destination } } : {}),
   };
-  const idempotencyKey = attempt === 1 ? paymentId : `${paymentId}:${attempt}`;
-  const create = (purchase: Purchase): Promise<Intent> =>
-    answer(
-      stripe.paymentIntents.create({ ...params, metadata: marked({ paymentId, ...purchase }) }, { idempotencyKey }),
-    );
-  try {
-    const { id } = await create(purchaseOf(order)).catch((error: unknown) => {
-      // Release 0.1.0 sent no purchase, and Stripe holds a key to the parameters of its first use.
-      if (error instanceof NoAnswer && error.code === 'order_mismatch') return create({});
-      throw error;
-    });
-    return { status: 'prepared', providerRef: id };
-  } catch (error) {
-    if (error instanceof ServerFault && attempt < MAX_CREATE_KEYS) return prepare(stripe, order, attempt + 1);
-    return { status: 'failed', code: turnedDown(error).code };
-  }
+  const plain = await create(stripe, order, params, paymentId);
+  if (plain.status === 'prepared' || !route.destination) return plain;
+  const onBehalf = await create(
+    stripe,
+    order,
+    { ...params, on_behalf_of: route.destination },
+    `${paymentId}:on_behalf`,
+  );
+  return onBehalf.status === 'prepared' ? onBehalf : plain;
 }
 
 /** Stripe lets either a confirmation or a cancellation win, never both. A refusal means that one already has. */
@@ -79,7 +103,7 @@ async function close(stripe: Stripe, id: string, reason?: 'abandoned'): Promise<
   return closed instanceof TurnedDown ? readIntent(stripe, id) : closed;
 }
 
-async function fail(stripe: Stripe, id: string, code: string): Promise<ChargeOutcome> {
+async function fail(stripe: Stripe, id: string, code: string): Promise<Outcome | Cancelled> {
   const closed = await close(stripe, id);
   return closed.status === 'canceled' && closed.cancellation_reason !== 'abandoned'
     ? { status: 'failed', code }
@@ -145,13 +169,21 @@ export function weightiest<T>(items: readonly T[], outcomeOf: (item: T) => Outco
   return items.toSorted((a, b) => WEIGHT[outcomeOf(a).status] - WEIGHT[outcomeOf(b).status])[0];
 }
 
+async function abandon(stripe: Stripe, id: string): Promise<Outcome | Cancelled> {
+  const intent = await readIntent(stripe, id);
+  // A bank debit is processing for days, and Stripe would cancel it. It was charged in time, and runs its course.
+  if (!intent.status.startsWith('requires_')) return intentOutcome(intent);
+  const error = intent.last_payment_error;
+  if (error && !needsUser(intent)) return fail(stripe, id, declineCode(error.code, error.decline_code));
+  return intentOutcome(await close(stripe, id, 'abandoned'));
+}
+
 export async function cancel(stripe: Stripe, order: ChargeOrder): Promise<Outcome | Cancelled> {
-  const closed: Intent[] = [];
+  const outcomes: (Outcome | Cancelled)[] = [];
   for (const id of order.providerRef === undefined ? await possibleIntents(stripe, order) : [order.providerRef]) {
-    closed.push(await close(stripe, id, 'abandoned'));
+    outcomes.push(await abandon(stripe, id));
   }
-  const intent = weightiest(closed, intentOutcome);
-  return intent ? intentOutcome(intent) : { status: 'cancelled' };
+  return weightiest(outcomes, (outcome) => outcome) ?? { status: 'cancelled' };
 }
 
 export async function intentOf(stripe: Stripe, order: ChargeOrder): Promise<Intent | undefined> {

@@ -63,6 +63,10 @@ function placeOf({
   return { statementRef: id, createdAt: created * 1000 };
 }
 
+function keepsTransfer({ payment_intent: intent, transfer_reversal: reversal }: Stripe.Refund): true | undefined {
+  return typeof intent === 'object' && intent?.transfer_data && !reversal ? true : undefined;
+}
+
 function pageOf<T extends { id: string }>(list: Stripe.ApiList<T>, records: (item: T) => ListedRecord[]): RecordPage {
   return { items: list.data.flatMap(records), nextCursor: list.has_more ? list.data.at(-1)?.id : undefined };
 }
@@ -73,7 +77,9 @@ export async function list(stripe: Stripe, { kind, from, to, cursor }: RecordQue
   const params = { created, limit: PAGE_SIZE, starting_after: cursor };
   if (kind === 'charge') return pageOf(await answer(stripe.charges.list(params)), chargeRecords);
   const refunds = await answer(stripe.refunds.list({ ...params, expand: ['data.payment_intent'] }));
-  return pageOf(refunds, (refund) => [{ ...refundRecord(refund), ...placeOf(refund) }]);
+  return pageOf(refunds, (refund) => [
+    { ...refundRecord(refund), ...placeOf(refund), keepsTransfer: keepsTransfer(refund) },
+  ]);
 }
 
 /** An intent that waits for the user's bank has no charge yet, and its link can still make one. */

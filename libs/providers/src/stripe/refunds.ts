@@ -1,16 +1,21 @@
 import type Stripe from 'stripe';
-import type { Outcome, RefundOrder } from '../provider.js';
+import { DAY_MS } from '#time';
+import type { Cancelled, Outcome, RefundOrder } from '../provider.js';
 import { NoAnswer } from '../remote.js';
-import { answer, marked, ourIds, PAGE_SIZE, scan, TurnedDown, turnedDown } from './api.js';
+import { answer, createOnce, marked, ourIds, PAGE_SIZE, scan, TurnedDown } from './api.js';
 import { intentOf, weightiest } from './intents.js';
 import { checkUnits, toUnits } from './units.js';
 
-/** Far below the 24 hours for which Stripe remembers a key. */
-const MAX_LOOK_AGE_MS = 10 * 60_000;
+/** Stripe may still carry out a request that it answered with a 500. It gets as long as it remembers the key. */
+const ABSENCE_FINAL_AFTER_MS = DAY_MS;
 
-export function refundOutcome({ id: providerRef, status, failure_reason: reason }: Stripe.Refund): Outcome {
+export function refundOutcome(made: Stripe.Refund): Outcome {
+  const { id: providerRef, status, failure_reason: reason } = made;
   if (status === 'succeeded') return { status, providerRef };
-  if (status === 'failed' || status === 'canceled') return { status: 'failed', code: reason ?? `refund_${status}` };
+  if (status === 'failed' || status === 'canceled') {
+    const transferReversed = made.transfer_reversal ? true : undefined;
+    return { status: 'failed', code: reason ?? `refund_${status}`, providerRef, transferReversed };
+  }
   return { status: 'unknown', code: status ?? 'pending', providerRef };
 }
 
@@ -26,30 +31,37 @@ export async function refundOf(stripe: Stripe, order: RefundOrder): Promise<Stri
   return weightiest(await scan(list, (refund) => ourIds(refund).refundId === order.refundId), refundOutcome);
 }
 
-/** The look finds an attempt whose key has expired, and the key covers any attempt made since the look. */
 export async function refund(stripe: Stripe, order: RefundOrder): Promise<Outcome> {
-  const { refundId, charge } = order;
+  const { refundId, charge, checkedAt } = order;
   const money = { amountMinor: order.amountMinor, currency: charge.currency };
   const unfit = checkUnits(money);
   if (unfit) return unfit;
-
-  const lookedAt = Date.now();
-  const earlier = await refundOf(stripe, order);
-  if (earlier) return refundOutcome(earlier);
   const intent = await intentId(stripe, order);
   if (intent === undefined) throw new NoAnswer('charge_not_found');
-  if (Date.now() - lookedAt > MAX_LOOK_AGE_MS) throw new NoAnswer('stalled');
 
   const params: Stripe.RefundCreateParams = {
     payment_intent: intent,
     amount: toUnits(money),
     metadata: marked({ paymentId: charge.paymentId, refundId }),
     // Without this the merchant keeps the money and the refund comes out of ours.
-    ...(charge.route.destination ? { reverse_transfer: true } : {}),
+    ...(charge.route.destination && !order.keepsTransfer ? { reverse_transfer: true } : {}),
   };
-  const made = await answer(stripe.refunds.create(params, { idempotencyKey: refundId })).catch(turnedDown);
-  if (!(made instanceof TurnedDown)) return refundOutcome(made);
-  // "Already refunded" may be about this very refund.
-  const concurrent = await refundOf(stripe, order);
-  return concurrent ? refundOutcome(concurrent) : { status: 'failed', code: made.code };
+  const made = await createOnce({
+    find: () => refundOf(stripe, order),
+    create: () => stripe.refunds.create(params, { idempotencyKey: refundId }),
+    checkedAt,
+  });
+  return made instanceof TurnedDown ? { status: 'failed', code: made.code } : refundOutcome(made);
+}
+
+export async function cancelRefund(
+  stripe: Stripe,
+  order: RefundOrder,
+  stoppedAt: number,
+): Promise<Outcome | Cancelled> {
+  // Read before the look, which may itself stall.
+  const absenceIsFinal = Date.now() > stoppedAt + ABSENCE_FINAL_AFTER_MS;
+  const made = await refundOf(stripe, order);
+  if (made) return refundOutcome(made);
+  return absenceIsFinal ? { status: 'cancelled' } : { status: 'unknown', code: 'not_found' };
 }

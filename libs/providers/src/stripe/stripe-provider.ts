@@ -2,16 +2,27 @@ import type Stripe from 'stripe';
 import type { Money } from '#money';
 import type { Refusal } from '#refusal';
 import { checkOrder, checkShapes, type Eligibility, type References } from '../eligibility.js';
-import { checkNewsSize, type News, type NewsHeaders, type NewsSource } from '../news.js';
-import type { Cancelled, ChargeOrder, ChargeOutcome, Failed, Outcome, Provider, RefundOrder } from '../provider.js';
+import { checkNewsSize, type DisputeNews, type News, type NewsHeaders, type NewsSource } from '../news.js';
+import type {
+  Cancelled,
+  ChargeOrder,
+  ChargeOutcome,
+  Failed,
+  Outcome,
+  Provider,
+  RefundOrder,
+  TransferOrder,
+  TransferOutcome,
+} from '../provider.js';
 import type { Activity, ProviderRecord, RecordPage, RecordQuery, Records } from '../records.js';
 import { orUnavailable, orUnknown } from '../remote.js';
 import { connect } from './api.js';
 import { cancel, confirm, prepare } from './intents.js';
-import { newsOf, verify } from './news.js';
+import { disputesOf, newsOf, pollNews, verify } from './news.js';
 import type { StripeOptions } from './options.js';
 import { awaitingUser, list, lookUp } from './records.js';
-import { refund } from './refunds.js';
+import { cancelRefund, refund } from './refunds.js';
+import { transfer } from './transfers.js';
 import { checkChargeAmount } from './units.js';
 
 export const STRIPE_SHAPES = {
@@ -59,6 +70,14 @@ export class StripeProvider implements Provider, NewsSource, Records, Eligibilit
     return orUnknown(refund(await this.#stripe(), order));
   }
 
+  async cancelRefund(order: RefundOrder, stoppedAt: number): Promise<Outcome | Cancelled> {
+    return orUnknown(cancelRefund(await this.#stripe(), order, stoppedAt));
+  }
+
+  async transfer(order: TransferOrder): Promise<TransferOutcome> {
+    return orUnknown(transfer(await this.#stripe(), order));
+  }
+
   async readNews(rawBody: Buffer, headers: NewsHeaders): Promise<News[]> {
     checkNewsSize(rawBody);
     const stripe = await this.#stripe();
@@ -66,6 +85,14 @@ export class StripeProvider implements Provider, NewsSource, Records, Eligibilit
     // Our key cannot read the objects of a connected account, or of the other mode.
     if (event.account || event.livemode === this.sandbox) return [];
     return orUnavailable('Stripe', newsOf(stripe, event));
+  }
+
+  async *pollNews(): AsyncGenerator<News> {
+    yield* pollNews(await this.#stripe());
+  }
+
+  async disputesOf(charge: ChargeOrder): Promise<DisputeNews[]> {
+    return orUnavailable('Stripe', disputesOf(await this.#stripe(), charge));
   }
 
   async lookUp(order: ChargeOrder | RefundOrder): Promise<ProviderRecord | undefined> {

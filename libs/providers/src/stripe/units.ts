@@ -3,7 +3,9 @@ import type { Failed } from '../provider.js';
 
 const WHOLE_UNITS = new Set('BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF VND VUV XAF XOF XPF'.split(' '));
 const THOUSANDTHS = new Set(['BHD', 'JOD', 'KWD', 'OMR', 'TND']);
-const MAX_UNITS = 99_999_999;
+/** What cards allow. Stripe itself refuses what is too much for one payment method, and that payment fails cleanly. */
+const CARD_DIGITS = 12;
+const MAX_DIGITS: Readonly<Record<string, number>> = { COP: 10, INR: 9 };
 const MIN_UNITS: Readonly<Record<string, number>> = { USD: 50, EUR: 50, GBP: 30, JPY: 50, HKD: 400 };
 
 /** Stripe's unit is not always ISO 4217's: it counts ISK in hundredths and MGA in wholes. */
@@ -39,5 +41,7 @@ export function checkChargeAmount(money: Money): Failed | undefined {
   if (unfit) return unfit;
   const units = toUnits(money);
   if (units < (MIN_UNITS[money.currency] ?? 1)) return { status: 'failed', code: 'amount_too_small' };
-  return units > MAX_UNITS ? { status: 'failed', code: 'amount_too_large' } : undefined;
+  return units >= 10 ** (MAX_DIGITS[money.currency] ?? CARD_DIGITS)
+    ? { status: 'failed', code: 'amount_too_large' }
+    : undefined;
 }

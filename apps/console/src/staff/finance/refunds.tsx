@@ -28,6 +28,10 @@ const t = messages({
     approve: (sum: string) => `Approve a refund of ${sum}`,
     approveHint: 'The money is sent once it has all the approvals that it needs. That cannot be undone.',
     decline: (sum: string) => `Decline a refund of ${sum}`,
+    stop: 'Stop retrying',
+    stopTitle: (sum: string) => `Stop retrying a refund of ${sum}`,
+    stopHint: 'It fails once the provider is known not to have made it. Do not pay the user another way until then.',
+    stopped: 'It is no longer retried.',
     needsMore: 'Approved. Someone else must approve it too.',
   },
   zh: {
@@ -44,6 +48,10 @@ const t = messages({
     approve: (sum) => `批准 ${sum} 的退款`,
     approveHint: '所需的批准齐全后将立即退款，且无法撤销。',
     decline: (sum) => `拒绝 ${sum} 的退款`,
+    stop: '停止重试',
+    stopTitle: (sum) => `停止重试 ${sum} 的退款`,
+    stopHint: '确认支付机构未执行该退款后，退款将标记为失败。在此之前，请勿以其他方式退款给用户。',
+    stopped: '已停止重试。',
     needsMore: '已批准，还需另一人批准。',
   },
 });
@@ -84,6 +92,19 @@ function RefundActions({ refund }: { refund: Refund }): ReactElement {
         submit={() => api.readRefundReason({ path })}
         show={({ reason }) => <Quoted caption={t.given}>{reason ?? w.erased}</Quoted>}
       />
+      {refund.outcomeUnknown && !refund.cancelling && refund.providerRef === undefined && (
+        <Action
+          look="row"
+          danger
+          label={t.stop}
+          title={t.stopTitle(sum)}
+          hint={t.stopHint}
+          submit={() => api.cancelRefund({ path })}
+          done={(after) => (after.cancelling ? t.stopped : term(after.status))}
+        >
+          <RefundedPayment id={paymentId} />
+        </Action>
+      )}
       {status === 'needs_approval' && (
         <>
           <Action

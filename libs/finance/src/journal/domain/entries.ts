@@ -79,6 +79,7 @@ export function paymentNeededBy(event: JournalEvent): string | undefined {
     case 'Executed':
     case 'Refunded':
     case 'RefundFailed':
+    case 'Transferred':
     case 'DisputeFundsWithdrawn':
     case 'DisputeFundsReinstated':
       return event.paymentId;
@@ -121,13 +122,22 @@ function paymentEntries(event: PaymentEvent, commit: readonly JournalEvent[], pa
     case 'Refunded': {
       const post = poster({ ...payment, currency: event.currency, reference: event.refundId });
       const refunded = post('refund', owed, balance, event.amountMinor);
-      return [...refunded, ...post('transfer_reversal', clearing, owed, payment.passedOn ? event.amountMinor : 0)];
+      const reversedMinor = payment.passedOn && !event.keepsTransfer ? event.amountMinor : 0;
+      return [...refunded, ...post('transfer_reversal', clearing, owed, reversedMinor)];
     }
     case 'RefundFailed': {
       // Only a refund that had succeeded was booked. Its money comes back to us, even from a destination charge.
       const wasBooked = commit.some((other) => other.type === 'AlertRaised' && other.code === 'late_refund_failure');
       const post = poster({ ...payment, currency: event.currency, reference: event.refundId });
-      return post('refund_failure', balance, owed, wasBooked ? event.amountMinor : 0);
+      if (wasBooked) return post('refund_failure', balance, owed, event.amountMinor);
+      // A pending refund's money went out and came back. What it took from the merchant did not.
+      return post('transfer_reversal', clearing, owed, event.transferReversed ? event.amountMinor : 0);
+    }
+    case 'Transferred': {
+      const post = poster({ ...payment, currency: event.currency, reference: event.providerRef });
+      return event.reverses === undefined
+        ? post('transfer', owed, clearing, event.amountMinor)
+        : post('transfer_reversal', clearing, owed, event.amountMinor);
     }
     case 'DisputeFundsWithdrawn':
     case 'DisputeFundsReinstated': {

@@ -3,7 +3,7 @@ import type { Currency, Cursor } from '../cursor.js';
 import type { Header } from '../header.js';
 import type { ReadingOptions } from '../options.js';
 import { refuseLine, type Warn } from '../refusals.js';
-import type { RowKind, StatementFormat, StatementRow } from '../statement.js';
+import type { RowKind, StatementFormat, StatementRow, StatementSummary } from '../statement.js';
 
 type Derived = 'identity' | 'line' | 'amountMinor' | 'currency' | 'unknownCurrency' | 'deductionMinor' | 'netMinor';
 
@@ -23,6 +23,7 @@ export interface RowReader {
   read(): Movement;
   /** Checks the format's own totals. False when the file has none. */
   finish?(rowCount: number): boolean;
+  paidOut?(): StatementSummary['paidOut'];
 }
 
 export interface Layout<C extends string = string> {

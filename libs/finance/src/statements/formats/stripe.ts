@@ -2,7 +2,7 @@ import type { Money } from '#money';
 import type { Cursor } from '../cursor.js';
 import { quoted } from '../refusals.js';
 import type { RowKind } from '../statement.js';
-import { checkDirection, checkNet, type Layout, type Movement } from './layout.js';
+import { checkDirection, checkNet, type Layout, type Movement, type RowReader } from './layout.js';
 
 const COLUMNS = {
   id: ['balance_transaction_id'],
@@ -17,6 +17,7 @@ const COLUMNS = {
   charge: ['charge_id'],
   intent: ['payment_intent_id'],
   payout: ['automatic_payout_id'],
+  payoutTime: ['automatic_payout_effective_at_utc', 'automatic_payout_effective_at'],
   customerAmount: ['customer_facing_amount'],
   customerCurrency: ['customer_facing_currency'],
   orderId: ['payment_metadata[paymentId]'],
@@ -85,6 +86,24 @@ function read(cursor: Cursor<Column>): Movement {
   };
 }
 
+function open(cursor: Cursor<Column>): RowReader {
+  let allPaidOut = cursor.has('payout') || cursor.has('payoutTime');
+  let lastAt: number | undefined;
+  return {
+    read() {
+      const movement = read(cursor);
+      if (!allPaidOut) return movement;
+      const payoutTime = cursor.raw('payoutTime').trim();
+      allPaidOut = movement.payoutRef !== undefined || payoutTime !== '';
+      // It is only a hint, so a date that a spreadsheet has rewritten is passed over rather than refused.
+      const at = Date.parse(/^\d{4}-\d\d-\d\d/.exec(payoutTime)?.[0] ?? '');
+      if (at > (lastAt ?? 0)) lastAt = at;
+      return movement;
+    },
+    paidOut: () => (allPaidOut ? { lastAt } : undefined),
+  };
+}
+
 export const stripe: Layout<Column> = {
   format: 'stripe',
   title: 'a Stripe itemized report',
@@ -97,5 +116,5 @@ export const stripe: Layout<Column> = {
     if (!timeZone) warn('time_zone_assumed', 'The report does not name its time zone. If not UTC, give --time-zone.');
     return timeZone ?? 'UTC';
   },
-  open: (cursor) => ({ read: () => read(cursor) }),
+  open,
 };

@@ -7,6 +7,9 @@ from . import models as m
 
 class Operations:
     @operation
+    def answer_sandbox_challenge(self, token: str, *, answer: t.Literal["pass", "fail"] | None = None, **options: t.Unpack[Options]) -> Call[str]:
+        "Show or answer the sandbox's stand-in for 3-D Secure."; return Call("GET", "/v1/sandbox/challenges/{token}", options, path={"token": token}, query={"answer": answer})
+    @operation
     def append_utterance(self, id: str, body: m.NewUtterance, *, idempotency_key: str | None = None, **options: t.Unpack[Options]) -> Call[m.Task]:
         "Append the user's words to a task."; return Call("POST", "/v1/tasks/{id}/utterances", options, path={"id": id}, body=body, key=or_random(idempotency_key), takes_key=True)
     @operation
@@ -36,6 +39,9 @@ class Operations:
     @operation
     def cancel_payment(self, id: str, **options: t.Unpack[Options]) -> Call[m.Payment]:
         "Cancel a payment that waits for the user or for the checkout."; return Call("POST", "/v1/payments/{id}/cancel", options, path={"id": id})
+    @operation
+    def cancel_refund(self, id: str, **options: t.Unpack[Options]) -> Call[m.Refund]:
+        "Stop retrying a refund that its provider has not accepted."; return Call("POST", "/v1/refunds/{id}/cancel", options, path={"id": id})
     @operation
     def challenge_passkey(self, body: m.PasskeySubject, **options: t.Unpack[Options]) -> Call[m.PasskeyOptions]:
         "Get a challenge for a passkey, bound to what is on the screen."; return Call("POST", "/v1/me/passkey-challenges", options, body=body)
