@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Cluster, environmentOf } from '../cluster/cluster.js';
+import { refused } from '../operations/support.js';
 import { anyPostgres } from '../support/postgres.js';
 import { startRedis } from '../support/redis.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -17,6 +18,10 @@ it('starts, pauses, freezes and revokes in a cluster that has lost its archive',
   try {
     await cluster.init();
     await expectStopsWithoutArchive(await cluster.start('serve'), ARCHIVE_DIR, archiveAll);
+
+    const env = { ...cluster.env, ARCHIVE_DIR: '' };
+    expect(await countersign(['api', '--port', '0'], { env })).toMatchObject(refused('no archive is configured'));
+    expect(await countersign(['pause'], { env })).toMatchObject({ code: 0 });
   } finally {
     await cluster.destroy();
     await Promise.all([postgres.stop(), redis.stop()]);

@@ -31,11 +31,11 @@ export async function operator(): Promise<Origin> {
 }
 
 export async function inDeployment<Result>(
-  flags: DeploymentFlags,
+  flags: DeploymentFlags & { readonly stops?: boolean },
   work: (services: INestApplicationContext) => Promise<Result>,
 ): Promise<Result> {
   const { withServices } = await import('#server');
-  return withServices(await settingsFrom(flags), work);
+  return withServices(await settingsFrom(flags), work, { stops: flags.stops });
 }
 
 export function print(...lines: string[]): void {

@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { setMaxListeners } from 'node:events';
 import { type INestApplicationContext, Logger } from '@nestjs/common';
 import { LossWatch } from '#operations';
+import { TieredLog } from '#event-log';
 import { Providers } from '#providers';
 import { type Duties, runBackground } from './background.js';
 import { announceProviders } from './configured-providers.js';
@@ -39,7 +40,9 @@ export async function runProcess(
   for (const flag of COLLECTOR_FLAGS) setFlagsFromString(flag);
   startLogging(settings);
   const logger = new Logger('Process');
-  const { stores, started } = await startOverStores(settings, start);
+  const { stores, started } = await startOverStores(settings, (opened) =>
+    requireArchiveSetting(opened).then(() => start(opened)),
+  );
   const stopping = new AbortController();
   // Every job listens to it.
   setMaxListeners(0, stopping.signal);
@@ -70,14 +73,20 @@ export async function runProcess(
   }
 }
 
-/** For a command that does one thing and exits. */
+/** A process can start on fallback states, but a forgotten setting is better found at once than by a user. */
+async function requireArchiveSetting({ log }: Stores): Promise<void> {
+  if (log instanceof TieredLog) await log.cold.requireConfigured();
+}
+
+/** For a command that does one thing and exits. One that only `stops` things runs even without the archive's settings. */
 export function withServices<Result>(
   settings: Settings,
   work: (services: INestApplicationContext) => Promise<Result>,
-  { create = false }: { create?: boolean } = {},
+  { create = false, stops = false }: { create?: boolean; stops?: boolean } = {},
 ): Promise<Result> {
   startLogging(settings);
   const serve = async (stores: Stores): Promise<Result> => {
+    if (!stops) await requireArchiveSetting(stores);
     const services = await createServices(stores, settings);
     return work(services).finally(() => services.close());
   };

@@ -69,6 +69,6 @@ async function list(flags: Flags): Promise<void> {
 
 async function revoke(id: string, flags: Flags): Promise<void> {
   const { ApiKeys } = await import('#identity');
-  await inDeployment(flags, async (services) => services.get(ApiKeys).revoke(id, await operator()));
+  await inDeployment({ ...flags, stops: true }, async (services) => services.get(ApiKeys).revoke(id, await operator()));
   print(`Revoked ${id}.`);
 }

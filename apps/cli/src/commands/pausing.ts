@@ -56,7 +56,7 @@ async function pause(flags: DeploymentFlags & ErasureListChoice & { restoredFrom
   const backupAt = flags.restoredFrom === undefined ? undefined : await pastMoment(flags.restoredFrom);
   if (backupAt === undefined && (flags.erasures !== undefined || flags.withoutErasures))
     throw new Refusal('invalid', 'invalid_flags', '--erasures and --without-erasures need --restored-from.');
-  await inDeployment(flags, async (services) => {
+  await inDeployment({ ...flags, stops: true }, async (services) => {
     const operations = services.get(Operations);
     if (backupAt === undefined) {
       await operations.pause(origin);

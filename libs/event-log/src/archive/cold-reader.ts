@@ -65,6 +65,11 @@ export class ColdReader {
     return this.configured;
   }
 
+  /** Rejects when commits are archived and this process has not been told where. */
+  async requireConfigured(): Promise<void> {
+    if (!this.configured && (await this.catalogue.lastSegment())) throw archiveNotConfigured();
+  }
+
   /** Up to `limit` archived commits of a stream, from `fromRevision` to just before `next`. */
   async before(next: StoredCommit, fromRevision: number, limit: number): Promise<StoredCommit[]> {
     const { stream } = next;
