@@ -1,12 +1,12 @@
 import { Logger } from '@nestjs/common';
 import { Batcher } from '#database';
 import type { EventLog } from '#event-log';
-import { unavailable } from '#refusal';
+import { type Refusal, unavailable } from '#refusal';
 import { type Clock, keepPolling } from '#time';
 import type { Decider, Origin } from './domain/decider.js';
 import type { Immutable, Slice } from './domain/slice.js';
 import type { Answer } from './draft.js';
-import { catchUp, fold } from './folding.js';
+import { catchUp, EVEN_IF_DAMAGED, fold } from './folding.js';
 import type { Ledger } from './ledger.js';
 import { StreamState } from './stream-state.js';
 
@@ -35,7 +35,12 @@ export class Followed<State> {
 
   get isCurrent(): boolean {
     // A clock that has been set back says nothing about how long ago the last read was.
-    return Math.abs(this.clock.now() - this.readAt) <= STALE_AFTER_MS;
+    return !this.damage && Math.abs(this.clock.now() - this.readAt) <= STALE_AFTER_MS;
+  }
+
+  /** Set while a commit of the stream is altered or missing. The process goes on, so that it can still stop things. */
+  get damage(): Refusal | undefined {
+    return this.folded.damage;
   }
 
   /** Differs after every change, so that what is derived from the state can be kept until then. */
@@ -46,7 +51,7 @@ export class Followed<State> {
   /** Refuses when this instance may have missed a change. */
   get current(): Immutable<State> {
     if (!this.isCurrent)
-      throw unavailable('configuration_stale', 'This instance cannot read the current configuration.');
+      throw this.damage ?? unavailable('configuration_stale', 'This instance cannot read the current configuration.');
     return this.lastKnown;
   }
 
@@ -73,7 +78,13 @@ export class Followed<State> {
 
   private async read(): Promise<void> {
     const startedAt = this.clock.now();
-    if (!(await catchUp(this.log, this.folded))) this.folded = await fold(this.log, [this.slice], this.slice.streams);
+    try {
+      // A damaged stream is folded afresh each time, so that a repair takes effect.
+      if (this.damage || !(await catchUp(this.log, this.folded, EVEN_IF_DAMAGED)))
+        this.folded = await fold(this.log, [this.slice], this.slice.streams, undefined, EVEN_IF_DAMAGED);
+    } catch (error) {
+      this.folded = await this.ledger.fallback.after(error, this.slice.streams);
+    }
     this.readAt = startedAt;
   }
 }
@@ -81,7 +92,7 @@ export class Followed<State> {
 /** Keeps every followed stream current. */
 export class Configuration {
   private readonly logger = new Logger(Configuration.name);
-  private readonly followed: Pick<Followed<unknown>, 'refresh' | 'isCurrent'>[] = [];
+  private readonly followed: Pick<Followed<unknown>, 'refresh' | 'isCurrent' | 'damage'>[] = [];
 
   constructor(
     private readonly ledger: Ledger,
@@ -91,6 +102,10 @@ export class Configuration {
 
   get isCurrent(): boolean {
     return this.followed.every(({ isCurrent }) => isCurrent);
+  }
+
+  get damage(): Refusal | undefined {
+    return this.followed.find(({ damage }) => damage)?.damage;
   }
 
   follow<State>(slice: Slice<State>): Followed<State> {
@@ -105,6 +120,10 @@ export class Configuration {
 
   run(signal: AbortSignal): Promise<void> {
     const report = (error: unknown): void => this.logger.error('Could not follow the configuration', error);
-    return keepPolling(() => this.refresh(), FOLLOW_EVERY_MS, signal, report);
+    const follow = async (): Promise<void> => {
+      await this.refresh();
+      if (this.damage) throw this.damage;
+    };
+    return keepPolling(follow, FOLLOW_EVERY_MS, signal, report);
   }
 }

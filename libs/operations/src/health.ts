@@ -1,12 +1,20 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { LogCheck, type VerificationStatus } from '#audit';
 import { Operations } from '#directory';
-import { EventLog } from '#event-log';
-import { Configuration, parseCommit, type ProjectionStatus, ReadModels } from '#ledger';
+import { EventLog, isArchiveFault, TieredLog } from '#event-log';
+import {
+  CheckedClock,
+  type ClockHealth,
+  Configuration,
+  Ledger,
+  parseCommit,
+  type ProjectionStatus,
+  ReadModels,
+} from '#ledger';
 import { PaymentSearch } from '#payments';
 import { unavailable } from '#refusal';
-import { Clock, pause, SECOND_MS, toIso } from '#time';
+import { pause, SECOND_MS, toIso } from '#time';
 import { Vault } from '#vault';
 import { OperationsOptions } from './options.js';
 
@@ -14,11 +22,17 @@ const ANSWER_WITHIN_MS = 2_000;
 /** Anyone may ask for readiness, and must not be able to load the stores by asking often. */
 const PROBE_EVERY_MS = 500;
 const LAG_SAMPLE_COMMITS = 200;
+const UNWRITABLE = 'Its disk may be full, or its database read-only.';
 
 export interface StoreHealth {
   readonly log: boolean;
   readonly vault: boolean;
   readonly readModels: boolean;
+}
+
+export interface ReadinessCondition {
+  readonly name: string;
+  readonly met: boolean;
 }
 
 export interface ProjectionHealth {
@@ -33,11 +47,25 @@ export interface UnknownOutcomes {
   readonly oldestSeconds: number;
 }
 
+interface Probed {
+  readonly stores: StoreHealth;
+  readonly logWritable: boolean;
+  readonly vaultWritable: boolean;
+}
+
+/** For each condition of readiness, by its name in the metrics: what is wrong, or false when it is met. */
+type Problems = Readonly<Record<string, string | false | undefined>>;
+
 /** A part that could not be read is null. */
 export interface HealthReport {
   readonly ready: boolean;
   readonly problems: string[];
+  readonly conditions: ReadinessCondition[];
   readonly stores: StoreHealth;
+  readonly clock: ClockHealth;
+  /** How many streams have a commit that is altered, missing or unreadable. */
+  readonly damagedStreams: number | null;
+  readonly archiveReadable: boolean | null;
   readonly pausedAt: string | null;
   readonly restoreUnchecked: boolean;
   readonly projections: ProjectionHealth[] | null;
@@ -56,11 +84,17 @@ function orNull<Result>(work: Promise<Result>): Promise<Result | null> {
   });
 }
 
+function messagesOf(problems: Problems): string[] {
+  return Object.values(problems).filter((problem) => typeof problem === 'string');
+}
+
 /** How this instance and its stores are doing. */
 @Injectable()
 export class Health {
+  private readonly logger = new Logger(Health.name);
   private draining = false;
-  private readonly probes = new LRUCache<'stores', StoreHealth>({
+  private readonly unwritable = new Set<string>();
+  private readonly probes = new LRUCache<'stores', Probed>({
     max: 1,
     ttl: PROBE_EVERY_MS,
     fetchMethod: () => this.probe(),
@@ -75,12 +109,13 @@ export class Health {
     private readonly payments: PaymentSearch,
     private readonly logCheck: LogCheck,
     private readonly options: OperationsOptions,
-    private readonly clock: Clock,
+    private readonly clock: CheckedClock,
+    private readonly ledger: Ledger,
   ) {}
 
-  /** A paused service is ready: users must still be able to reach it and freeze. */
+  /** A paused service is ready, and so is one without its archive: users must still be able to reach it and freeze. */
   async requireReady(): Promise<void> {
-    const problems = this.problemsWith(await this.probes.forceFetch('stores'));
+    const problems = messagesOf(this.problemsWith(await this.probes.forceFetch('stores')));
     if (problems.length > 0) throw unavailable('not_ready', problems.join(' '));
   }
 
@@ -91,18 +126,28 @@ export class Health {
   }
 
   async report(): Promise<HealthReport> {
-    const [stores, projections, unknownOutcomes, verification] = await Promise.all([
+    const [probed, archiveFault, projections, unknownOutcomes, verification, damaged] = await Promise.all([
       this.probes.forceFetch('stores'),
+      orNull(this.archiveFault()),
       orNull(this.projections()),
       orNull(this.unknownOutcomes()),
       orNull(this.logCheck.status()),
+      orNull(this.ledger.damagedStreams()),
     ]);
-    const problems = this.problemsWith(stores);
+    const { stores } = probed;
+    const found = this.problemsWith(probed);
+    // The archive's catalogue is in the log, so without the log nothing is known about it.
+    const archive = stores.log && (archiveFault ?? 'The archive does not answer.');
+    const problems = messagesOf(found);
     const { pausedAt, unchecked } = this.operations.lastKnown;
     return {
       ready: problems.length === 0,
-      problems,
+      problems: archive ? [...problems, archive] : problems,
+      conditions: Object.entries(found).map(([name, problem]) => ({ name, met: !problem })),
       stores,
+      clock: this.clock.health,
+      damagedStreams: damaged?.length ?? null,
+      archiveReadable: stores.log ? !archive : null,
       pausedAt: pausedAt === undefined ? null : toIso(pausedAt),
       restoreUnchecked: unchecked !== undefined,
       projections,
@@ -111,22 +156,53 @@ export class Health {
     };
   }
 
-  private problemsWith({ log, vault, readModels }: StoreHealth): string[] {
-    return [
-      this.draining && 'This instance is shutting down.',
-      !(log && this.configuration.isCurrent) && 'This instance cannot read the event log.',
-      !vault && 'This instance cannot read the vault, or lacks its master key.',
-      !readModels && 'This instance cannot read the read models.',
-    ].filter((problem) => problem !== false);
+  /** Every condition of readiness. Anyone may read these sentences, so they name no address, path or user. */
+  private problemsWith({ stores: { log, vault, readModels }, logWritable, vaultWritable }: Probed): Problems {
+    return {
+      serving: this.draining && 'This instance is shutting down.',
+      configuration_intact: this.configuration.damage && 'A stored commit of the configuration is altered or missing.',
+      clock_in_step: this.clock.fault,
+      log_readable: !(log && this.configuration.isCurrent) && 'This instance cannot read the event log.',
+      log_writable: !logWritable && `This instance cannot write to the event log. ${UNWRITABLE}`,
+      vault_readable: !vault && 'This instance cannot read the vault, or lacks its master key.',
+      vault_writable: !vaultWritable && `This instance cannot write to the vault. ${UNWRITABLE}`,
+      ledger_whole: this.operations.fault,
+      read_models_readable: !readModels && 'This instance cannot read the read models.',
+    };
   }
 
-  private async probe(): Promise<StoreHealth> {
-    const [position, usable, checkpoints] = await Promise.all([
+  private async probe(): Promise<Probed> {
+    const [position, usable, checkpoints, logWritable, vaultWritable] = await Promise.all([
       orNull(this.log.lastPosition()),
       orNull(this.vault.isUsable()),
       orNull(this.models.checkpoints()),
+      orNull(this.isWritable('event log', this.log)),
+      orNull(this.isWritable('vault', this.vault)),
     ]);
-    return { log: position !== null, vault: usable === true, readModels: checkpoints !== null };
+    const stores = { log: position !== null, vault: usable === true, readModels: checkpoints !== null };
+    return { stores, logWritable: logWritable === true, vaultWritable: vaultWritable === true };
+  }
+
+  /** The cause is logged once, and not at every probe. */
+  private async isWritable(name: string, store: Pick<EventLog, 'checkWritable'>): Promise<boolean> {
+    try {
+      await store.checkWritable?.();
+      this.unwritable.delete(name);
+    } catch (error) {
+      if (!this.unwritable.has(name)) this.logger.error(`The ${name} takes no writes`, error);
+      this.unwritable.add(name);
+    }
+    return !this.unwritable.has(name);
+  }
+
+  private async archiveFault(): Promise<string | false> {
+    try {
+      if (this.log instanceof TieredLog) await this.log.cold.check();
+      return false;
+    } catch (error) {
+      if (isArchiveFault(error)) return error.message;
+      throw error;
+    }
   }
 
   private async projections(): Promise<ProjectionHealth[]> {

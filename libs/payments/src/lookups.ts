@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { Directory, profileOf, type RecordHolder, type User, Users } from '#directory';
 import { type Caller, ownerOf } from '#identity';
 import { Ledger, type RecordedEvent, type StreamView } from '#ledger';
-import { openTurn } from '#tasks';
+import { shownBinding } from '#tasks';
 import { toIso } from '#time';
-import { currentWindow } from './domain/authorize.js';
+import { currentWindow } from './domain/spending.js';
 import { controlsSlice, type MerchantChoice } from './domain/controls.js';
 import { findEvent, getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from './domain/history.js';
 import { getMandate, mandatesSlice } from './domain/mandates.js';
-import type { Payment } from './domain/payment.js';
+import { openActionUrl, type Payment } from './domain/payment.js';
 import type { Limits } from './domain/policy.js';
 import { findQuote } from './domain/quotes.js';
 import { getRefund } from './domain/refunds.js';
@@ -121,17 +121,15 @@ export class Lookups {
   }
 }
 
-function forOwner(
-  stream: StreamView,
-  { intent, follows, status, actionUrl }: Payment,
-  { key }: RecordHolder,
-): Partial<PaymentView> {
+function forOwner(stream: StreamView, payment: Payment, { key }: RecordHolder): Partial<PaymentView> {
   if (!key) return {};
+  const { intent, follows } = payment;
   const words = findEvent(stream, follows ?? intent.paymentId, 'UtteranceRecorded');
   const quote = intent.quoteId === undefined ? undefined : findQuote(stream, intent.quoteId);
   return {
-    ...(words && openTurn(key, words)),
+    utterance: words && key.tryOpen(words.sealed, words.utteranceId),
+    shown: words?.sealedShown && key.tryOpen(words.sealedShown, shownBinding(words.utteranceId)),
     items: quote && itemsOf(quote, key),
-    actionUrl: status === 'processing' ? actionUrl : undefined,
+    actionUrl: openActionUrl(payment),
   };
 }

@@ -1,8 +1,9 @@
 import type { SubjectKey } from '#vault';
 import type { QuoteRegistered } from './domain/quotes.js';
 
+/** Empty when they were sealed under a key that a failover has lost. */
 export function itemsOf({ sealedItems, quoteId }: QuoteRegistered, key: SubjectKey): unknown[] {
-  return JSON.parse(key.open(sealedItems, quoteId)) as unknown[];
+  return JSON.parse(key.tryOpen(sealedItems, quoteId) ?? '[]') as unknown[];
 }
 
 /** How many things the items are. Each is one, unless it has a `quantity`. Undefined when they do not say. */

@@ -68,6 +68,7 @@ export interface RefundView extends Money {
   readonly providerRef?: string;
   readonly providerCode?: string;
   readonly outcomeUnknown?: boolean;
+  readonly cancelling?: boolean;
   readonly createdAt: string;
 }
 
@@ -151,7 +152,7 @@ export class Presenter {
       paymentId: refund.paymentId,
       amountMinor: refund.amountMinor,
       currency: refund.currency,
-      reason: key?.open(refund.sealedReason, refund.refundId),
+      reason: key?.tryOpen(refund.sealedReason, refund.refundId),
       requestedBy: refund.requestedBy,
       approvedBy: refund.approvedBy,
       provider: authorization?.route.provider,
@@ -159,6 +160,7 @@ export class Presenter {
       providerRef: refund.providerRef,
       providerCode: refund.failureCode,
       outcomeUnknown: refund.status === 'processing' ? refund.unknownSince !== undefined : undefined,
+      cancelling: (refund.status === 'processing' && refund.stoppedAt !== undefined) || undefined,
       createdAt: toIso(refund.createdAt),
     };
   }

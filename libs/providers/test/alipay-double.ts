@@ -56,6 +56,12 @@ export class AlipayDouble extends HttpDouble {
   readonly trades = new Map<string, Trade>();
   /** While set, every new refund is refused with this code. */
   refusesRefunds?: string;
+  /** As for an application that has not been given the merchant's bill queries. */
+  refusesLists = false;
+  /** While set, every payment is refused with this code, and leaves no trade. */
+  refusesPayments?: string;
+  /** Where links to bills lead. Alipay's own lead to another host than its API's, over plain HTTP. */
+  billOrigin?: string;
   /** As if the user had signed the agreement again. */
   acceptsEndedAgreements = false;
   replyKey = ALIPAY_KEYS.privateKey;
@@ -149,6 +155,8 @@ export class AlipayDouble extends HttpDouble {
   private route(route: string, request: Request): object {
     if (route === 'POST /v3/alipay/trade/pay') return this.pay(request);
     if (route === 'GET /v3/alipay/data/dataservice/bill/downloadurl/query') return this.link(request.bill_date!);
+    if (route === 'GET /v3/alipay/data/bill/sell/query') return this.page(request, this.sales());
+    if (route === 'GET /v3/alipay/data/bill/accountlog/query') return this.page(request, this.movements());
     const trade = this.trade(request.out_trade_no);
     const ids = { trade_no: trade.tradeNo, out_trade_no: trade.outTradeNo };
     switch (route) {
@@ -180,6 +188,8 @@ export class AlipayDouble extends HttpDouble {
     if (!/^\w{1,64}$/.test(request.out_trade_no ?? '') || !(amount > 0) || !request.subject || !request.product_code) {
       throw new AlipayFailure('ACQ.INVALID_PARAMETER');
     }
+    if (this.refusesPayments) throw new AlipayFailure(this.refusesPayments);
+    if (request.product_code === 'CYCLE_PAY_AUTH') throw new AlipayFailure('ACQ.CYCLE_PAY_DATE_NOT_MATCH');
     if (!agreement || (agreement === AGREEMENTS.ended && !this.acceptsEndedAgreements))
       throw new AlipayFailure('ACQ.AGREEMENT_NOT_EXIST');
     const trade = this.trades.get(request.out_trade_no!) ?? this.open(request, amount);
@@ -224,12 +234,45 @@ export class AlipayDouble extends HttpDouble {
     return true;
   }
 
+  private sales() {
+    return [...this.trades.values()].map((trade) => ({
+      gmt_create: beijingTime(trade.paidAt ?? Date.now()),
+      gmt_pay: trade.paidAt === undefined ? undefined : beijingTime(trade.paidAt),
+      alipay_order_no: trade.tradeNo,
+      merchant_order_no: trade.outTradeNo,
+      goods_title: trade.subject,
+      goods_memo: trade.body,
+      total_amount: yuan(trade.amount),
+      refund_amount: yuan(refundedOf(trade)),
+    }));
+  }
+
+  private movements() {
+    return this.rows.map(({ at, tradeNo, outTradeNo, amount }, index) => ({
+      trans_dt: beijingTime(at),
+      account_log_id: String(300_000_000_000 + index),
+      alipay_order_no: tradeNo,
+      merchant_order_no: outTradeNo,
+      trans_amount: yuan(amount),
+      ...(amount < 0 ? { direction: '支出', type: '交易退款' } : { direction: '收入', type: '在线支付' }),
+    }));
+  }
+
+  private page(request: Request, rows: { gmt_create?: string; trans_dt?: string }[]) {
+    if (this.refusesLists) throw new AlipayFailure('isv.insufficient-isv-permissions');
+    const { start_time: start = '', end_time: end = '', page_no = '1', page_size = '2000' } = request;
+    if (!(Date.parse(end) - Date.parse(start) <= 31 * 86_400_000)) throw new AlipayFailure('ILLEGAL_ARGUMENT');
+    const within = rows.filter(({ gmt_create, trans_dt = gmt_create! }) => start <= trans_dt && trans_dt < end);
+    const detail_list = within.slice((Number(page_no) - 1) * Number(page_size)).slice(0, Number(page_size));
+    return { page_no, page_size, total_size: String(within.length), detail_list };
+  }
+
   private link(day: string) {
     if (day >= beijingTime(Date.now()).slice(0, 10)) throw new AlipayFailure('BILL_NOT_EXIST');
     if (this.rowsOf(day).length === 0) throw new AlipayFailure('NO_BILL_DATA');
     const token = randomUUID();
     this.links.set(token, { day, at: Date.now() });
-    return { bill_download_url: `${this.url}/bill?token=${token}` };
+    return { bill_download_url: `${this.billOrigin ?? this.url}/bill?token=${token}` };
   }
 
   private rowsOf(day: string) {

@@ -1,8 +1,11 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { ErasureListKeeper } from '#audit';
+import { EventLog } from '#event-log';
 import type { Job } from '#jobs';
-import { Configuration, KeyIndex } from '#ledger';
+import { CheckedClock, Configuration, KeyIndex } from '#ledger';
+import { LossWatch } from '#operations';
 import { Vault } from '#vault';
+import { keepFallbackStates } from './fallback-states.js';
 import { Jobs } from './jobs.js';
 import { projectInThread } from './projecting.js';
 import { Settings } from './settings.js';
@@ -19,10 +22,15 @@ export function jobsOf(app: INestApplicationContext): Job[] {
 /** Follows the configuration and does the process's duties, until the signal is aborted. Rejects if one of them dies. */
 export async function runBackground(app: INestApplicationContext, duties: Duties, signal: AbortSignal): Promise<void> {
   await Promise.all([
+    app.get(CheckedClock).run(signal),
     app.get(Configuration).run(signal),
     app.get(Vault).run(signal),
+    app.get(LossWatch).run(signal),
     app.get(ErasureListKeeper).run(signal),
     duties.projections ? projectInThread(app.get(Settings), signal, app.get(KeyIndex)) : undefined,
+    duties.jobs
+      ? keepFallbackStates(app.get(Settings), app.get(EventLog), app.get(KeyIndex).slices, signal)
+      : undefined,
     duties.jobs ? app.get(Jobs).run(signal) : undefined,
   ]);
 }

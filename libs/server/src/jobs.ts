@@ -11,8 +11,9 @@ import {
   TimerRunner,
   visitQueues,
 } from '#jobs';
+import { CheckedClock } from '#ledger';
 import { Refusal } from '#refusal';
-import { Clock } from '#time';
+import { heedingClock } from './clock.js';
 import { registered } from './registry.js';
 import { Settings } from './settings.js';
 
@@ -29,7 +30,7 @@ export class Jobs {
   constructor(
     private readonly settings: Settings,
     private readonly deployment: Deployment,
-    private readonly clock: Clock,
+    private readonly clock: CheckedClock,
     private readonly services: ModuleRef,
   ) {
     this.providerJobsPerSecond = settings.parse(queueEnvironment).PROVIDER_JOBS_PER_SECOND;
@@ -40,7 +41,8 @@ export class Jobs {
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    await (await this.runner()).run(this.all, signal);
+    const jobs = this.all.map((job) => heedingClock(job, this.clock));
+    await (await this.runner()).run(jobs, signal);
   }
 
   async failed(): Promise<FailedJob[]> {

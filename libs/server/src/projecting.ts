@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { KeyIndex, ReadModels } from '#ledger';
+import { fallbackMigrations, KeyIndex, ReadModels } from '#ledger';
 import { registered } from './registry.js';
 import type { Settings } from './settings.js';
 import type { Stores } from './stores.js';
@@ -12,6 +12,8 @@ export async function openReadModels({ log, readModels }: Stores): Promise<{ ind
   const index = new KeyIndex(registered('slices'), log);
   const models = new ReadModels(readModels, [index, ...registered('projections')], log);
   await models.migrate();
+  index.onIncomplete = () => models.reset(index);
+  await readModels.migrate('fallback-states', fallbackMigrations);
   return { index, models };
 }
 

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import {
   type DynamicModule,
   type INestApplicationContext,
@@ -19,14 +20,24 @@ import { Deployment } from '#directory';
 import { EventLog } from '#event-log';
 import { StatementStore } from '#finance';
 import { Links, Signer, signInEnvironment, SignInOptions } from '#identity';
-import { Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
-import { ObservedLedger, openSpans, operationsEnvironment, OperationsOptions } from '#operations';
+import { CheckedClock, Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#ledger';
+import {
+  LastSeenFile,
+  LastSeenStore,
+  LogWitness,
+  ObservedLedger,
+  openSpans,
+  operationsEnvironment,
+  OperationsOptions,
+  WitnessedLedger,
+} from '#operations';
 import { Policies } from '#policy';
 import { Providers, SandboxBooks, SandboxProvider } from '#providers';
 import { LocalModel, modelEnvironment, openModel } from '#screening';
 import { Clock } from '#time';
 import { type MasterKeys, Vault } from '#vault';
 import { Destinations, Outbox, webhooksEnvironment } from '#webhooks';
+import { openClock } from './clock.js';
 import { configuredProviders } from './configured-providers.js';
 import { configuredSources } from './configured-sources.js';
 import { migrateDurableStores } from './durable-schemas.js';
@@ -43,6 +54,7 @@ export interface StandIns {
   readonly clock?: Clock;
   readonly masterKeys?: MasterKeys;
   readonly providers?: Providers;
+  readonly lastSeen?: LastSeenStore;
 }
 
 /** Every service, over stores that the caller opens and closes. It starts no timers: `runBackground` does. */
@@ -54,19 +66,25 @@ export class ServerModule implements OnModuleInit {
   ) {}
 
   static async over(stores: Stores, settings: Settings, standIns: StandIns = {}): Promise<DynamicModule> {
-    const { clock = new Clock(), masterKeys = loadMasterKeys(settings) } = standIns;
+    const { masterKeys = loadMasterKeys(settings) } = standIns;
+    const clock = await openClock(stores, settings, standIns.clock ?? new Clock());
+    const { DATA_DIR, PUBLIC_URL, PAGES_URL, PORT } = settings.values;
+    const links = new Links(PUBLIC_URL ?? `http://localhost:${PORT}`, PAGES_URL);
     const books = new SandboxBooks(stores.sandbox);
-    const providers = standIns.providers ?? configuredProviders(settings, new SandboxProvider(books, clock));
+    const providers = standIns.providers ?? configuredProviders(settings, new SandboxProvider(books, clock, links));
     await migrateDurableStores(stores);
     const { index, models } = await openReadModels(stores);
     const options = new OperationsOptions(settings.parse(operationsEnvironment));
     const spans = await openSpans(options);
-    const ledger = new ObservedLedger(spans, stores.log, index, stores.readModels, clock);
+    const witness = new LogWitness(stores.log, clock);
+    const ledger = new WitnessedLedger(witness, spans, stores.log, index, stores.readModels, clock);
     const vault = new Vault(stores.vault, masterKeys);
-    const { PUBLIC_URL, PAGES_URL, PORT } = settings.values;
+    const deployment = await Deployment.open(vault, ledger);
+    const { lastSeen = new LastSeenFile(join(DATA_DIR, `last-seen-${deployment.id}.json`)) } = standIns;
     const everything: Provider[] = [
       { provide: Settings, useValue: settings },
       { provide: Clock, useValue: clock },
+      { provide: CheckedClock, useValue: clock },
       { provide: EventLog, useValue: stores.log },
       { provide: KeyIndex, useValue: index },
       { provide: ReadModels, useValue: models },
@@ -76,9 +94,11 @@ export class ServerModule implements OnModuleInit {
       { provide: Ledger, useValue: ledger },
       { provide: Configuration, useValue: new Configuration(ledger, stores.log, clock) },
       { provide: Vault, useValue: vault },
-      { provide: Deployment, useValue: await Deployment.open(vault, ledger) },
+      { provide: Deployment, useValue: deployment },
+      { provide: LogWitness, useValue: witness },
+      { provide: LastSeenStore, useValue: lastSeen },
       { provide: Signer, useValue: await Signer.open(vault) },
-      { provide: Links, useValue: new Links(PUBLIC_URL ?? `http://localhost:${PORT}`, PAGES_URL) },
+      { provide: Links, useValue: links },
       { provide: SignInOptions, useValue: new SignInOptions(settings.parse(signInEnvironment)) },
       { provide: StatementStore, useValue: new StatementStore(stores.vault) },
       { provide: CheckpointStore, useValue: new CheckpointStore(stores.vault) },
@@ -89,7 +109,7 @@ export class ServerModule implements OnModuleInit {
       { provide: SandboxBooks, useValue: books },
       { provide: Providers, useValue: providers },
       { provide: Sources, useValue: configuredSources(settings) },
-      { provide: LocalModel, useValue: await openModel(settings.parse(modelEnvironment), settings.values.DATA_DIR) },
+      { provide: LocalModel, useValue: await openModel(settings.parse(modelEnvironment), DATA_DIR) },
       ...erasureProviders(settings),
       ...registered('services'),
       ...registered('jobs'),

@@ -1,6 +1,7 @@
 import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
 import { ApiProperty, ApiTags } from '@nestjs/swagger';
 import type { Caller } from '#identity';
+import type { ClockHealth } from '#ledger';
 import {
   Admission,
   Health,
@@ -8,6 +9,7 @@ import {
   MAX_PER_SECOND,
   type ProjectionHealth,
   type RateLimit,
+  type ReadinessCondition,
   type StoreHealth,
   type UnknownOutcomes,
 } from '#operations';
@@ -33,6 +35,18 @@ class ReachableStores implements StoreHealth {
   @Always('boolean') readModels!: boolean;
 }
 
+class ReadyCondition implements ReadinessCondition {
+  @Always('string') name!: string;
+  @Always('boolean') met!: boolean;
+}
+
+class InstanceClock implements ClockHealth {
+  @Always('boolean') inStep!: boolean;
+  @ApiProperty({ type: 'number', nullable: true, description: "Ahead of the database's. Null when embedded." })
+  offsetSeconds!: number | null;
+  @Always('integer', 'Since the process started.') jumps!: number;
+}
+
 class ProjectionLag implements ProjectionHealth {
   @Always('string') name!: string;
   @Always('boolean') rebuilding!: boolean;
@@ -47,8 +61,13 @@ class UnknownPayments implements UnknownOutcomes {
 
 class ServiceHealth implements HealthReport {
   @Always('boolean') ready!: boolean;
-  @Always({ list: 'string' }, 'Why it is not ready.') problems!: string[];
+  @Always({ list: 'string' }, 'Why it is not ready, and any fault of the archive.') problems!: string[];
+  @Always({ list: ReadyCondition }, 'It is ready when all are met.') conditions!: ReadyCondition[];
   @Always(ReachableStores) stores!: ReachableStores;
+  @Always(InstanceClock) clock!: InstanceClock;
+  @Nullable('integer', 'Those with an altered, missing or unreadable commit.') damagedStreams!: number | null;
+  @Nullable('boolean', 'It is ready without its archive. Null when the log cannot be read.')
+  archiveReadable!: boolean | null;
   @Nullable('time') pausedAt!: string | null;
   @Always('boolean', 'Restored, and not yet compared with the providers.') restoreUnchecked!: boolean;
   @Nullable({ list: ProjectionLag }, 'Null when it cannot be read.') projections!: ProjectionLag[] | null;

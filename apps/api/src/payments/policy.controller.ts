@@ -2,9 +2,10 @@ import { Body, Controller, Get, Put, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#identity';
-import { type CurrencyPolicy, type Limits, PAYMENT_POLICY, type PaymentPolicy } from '#payments';
+import { type CurrencyPolicy, type Limits, LONGEST_WAIT_SECONDS, PAYMENT_POLICY, type PaymentPolicy } from '#payments';
 import { Policies } from '#policy';
 import { By } from '../http/access.js';
+import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';
 import { currency, integer, limitMinor, listOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { mapOf, nested, Optional, Required, Uses } from '../http/validation.js';
@@ -13,7 +14,7 @@ import { IfMatch } from '../policy/if-match.js';
 
 const count = integer(0, Number.MAX_SAFE_INTEGER);
 const hour = integer(0, 23);
-const seconds = integer(1, 31 * 86_400);
+const seconds = integer(1, LONGEST_WAIT_SECONDS);
 
 export class LimitSet implements Limits {
   @Required(limitMinor, 'The largest payment that goes through alone.') autoMaxMinor!: number;
@@ -86,6 +87,7 @@ export class PaymentPolicyController {
   @Operation({
     summary: 'Change the payment rules',
     description: 'Each section given replaces its namesake, and the others stay.',
+    maxBodyBytes: MAX_POLICY_BODY_BYTES,
     roles: ['admin'],
     returns: PaymentRules,
   })

@@ -293,6 +293,9 @@ export interface Schemas {
     /** The commit's place in the global order, from 0. */ index: number; commitHash: string; leafHash: string; treeSize: number; rootHash: string;
     /** As in RFC 9162, in hexadecimal. */ proof: string[];
     /** When the latest has this tree size. */ checkpoint?: Schemas["LogCheckpoint"]; };
+  InstanceClock: { inStep: boolean;
+    /** Ahead of the database's. Null when embedded. */ offsetSeconds: number | null;
+    /** Since the process started. */ jumps: number; };
   IssuedApiKey: { id: string; role: "admin" | "app" | "orchestrator" | "finance" | "auditor" | "reviewer"; name: string;
     /** Shown only this once. */ key: string; };
   ItemReview: {
@@ -579,6 +582,7 @@ export interface Schemas {
     /** As stored: JSON lines, the context and then the events. Personal content stays sealed. */ body: string; proof: string[]; };
   Quote: { id: string; merchantId: string; amountMinor: number; currency: string; expiresAt: string; };
   ReachableStores: { log: boolean; vault: boolean; readModels: boolean; };
+  ReadyCondition: { name: string; met: boolean; };
   Reason: { code: string;
     /** In the user's language, ready to be relayed. */ message: string; };
   ReconciledTotal: { subject: "payment" | "refund"; currency: string; count: number; amountMinor: number; };
@@ -599,7 +603,8 @@ export interface Schemas {
   Refund: { id: string; status: "needs_approval" | "processing" | "refunded" | "failed" | "declined"; paymentId: string; amountMinor: number; currency: string;
     /** For the user, and for finance through the route that records the reading. */ reason?: string; requestedBy: Schemas["Actor"]; approvedBy: Schemas["Actor"][]; provider?: string;
     /** True when the money is not real. */ sandbox?: boolean; providerRef?: string;
-    /** The provider's reason for failing. */ providerCode?: string; outcomeUnknown?: boolean; createdAt: string; };
+    /** The provider's reason for failing. */ providerCode?: string; outcomeUnknown?: boolean;
+    /** True once it is no longer retried, until the provider is known not to have made it. */ cancelling?: boolean; createdAt: string; };
   ReleasedField: { field: string; form: "raw" | "generalised" | "aggregate" | "answer"; grantId?: string;
     /** The dates that were read, which a grant may have narrowed. */ from?: string; to?: string; source?: string;
     /** True when the data is made up. */ sample: boolean;
@@ -628,7 +633,10 @@ export interface Schemas {
   SecretRotation: {
     /** How long the old secret signs too. A day by default; 0 for one that has leaked. */ overlapSeconds?: number; };
   ServiceHealth: { ready: boolean;
-    /** Why it is not ready. */ problems: string[]; stores: Schemas["ReachableStores"]; pausedAt: string | null;
+    /** Why it is not ready, and any fault of the archive. */ problems: string[];
+    /** It is ready when all are met. */ conditions: Schemas["ReadyCondition"][]; stores: Schemas["ReachableStores"]; clock: Schemas["InstanceClock"];
+    /** Those with an altered, missing or unreadable commit. */ damagedStreams: number | null;
+    /** It is ready without its archive. Null when the log cannot be read. */ archiveReadable: boolean | null; pausedAt: string | null;
     /** Restored, and not yet compared with the providers. */ restoreUnchecked: boolean;
     /** Null when it cannot be read. */ projections: Schemas["ProjectionLag"][] | null;
     /** Null when it cannot be read. */ unknownOutcomes: Schemas["UnknownPayments"] | null;
@@ -776,6 +784,7 @@ export interface Schemas {
 }
 
 export interface Operations {
+  /** Show or answer the sandbox's stand-in for 3-D Secure: `GET /v1/sandbox/challenges/{token}` */ answerSandboxChallenge: { path: { token: string; }; query?: { answer?: "pass" | "fail"; }; reply: string; };
   /** Append the user's words to a task: `POST /v1/tasks/{id}/utterances` */ appendUtterance: { path: { id: string; }; body: Schemas["NewUtterance"]; idempotencyKey?: string; reply: Schemas["Task"]; };
   /** Approve a request, or part of it: `POST /v1/consent-requests/{id}/approve` */ approveConsentRequest: { path: { id: string; }; body: Schemas["ConsentApproval"]; reply: Schemas["Grant"]; };
   /** Approve a refund that waits: `POST /v1/refunds/{id}/approve` */ approveRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
@@ -786,6 +795,7 @@ export interface Operations {
   /** Get a secret for an authenticator app: `POST /v1/me/factors/totp-setup` */ beginTotp: { reply: Schemas["AuthenticatorSetup"]; };
   /** Cancel a reset, with one of the factors that it would end: `POST /v1/me/factor-reset/cancel` */ cancelFactorReset: { body?: Schemas["WithFactor"]; reply: null; };
   /** Cancel a payment that waits for the user or for the checkout: `POST /v1/payments/{id}/cancel` */ cancelPayment: { path: { id: string; }; reply: Schemas["Payment"]; };
+  /** Stop retrying a refund that its provider has not accepted: `POST /v1/refunds/{id}/cancel` */ cancelRefund: { path: { id: string; }; reply: Schemas["Refund"]; };
   /** Get a challenge for a passkey, bound to what is on the screen: `POST /v1/me/passkey-challenges` */ challengePasskey: { body: Schemas["PasskeySubject"]; reply: Schemas["PasskeyOptions"]; };
   /** Get a challenge for signing in with a passkey: `POST /v1/sign-in/passkey-challenges` */ challengeSignIn: { reply: Schemas["PasskeyOptions"]; };
   /** Add, replace or remove single nodes and purposes: `PATCH /v1/policy/access` */ changeAccessPolicy: { body?: Schemas["AccessRulesChange"]; reply: Schemas["AccessRules"]; };

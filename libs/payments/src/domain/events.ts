@@ -42,6 +42,9 @@ export const ALERT_CODES = [
   'outcome_not_reported',
   'late_success',
   'late_refund_failure',
+  'pending_refund_failure',
+  'refund_overdue',
+  'transfer_failed',
   'disputed',
   'refunded_outside',
   'charged_twice',
@@ -61,7 +64,25 @@ interface RefundTerms {
   requestedBy: Actor;
 }
 
+/** Set on a refund of a destination charge that does not itself reverse the merchant's transfer. */
+interface KeepsTransfer {
+  keepsTransfer?: true;
+}
+
 export type PaymentAuthorized = EventOf<'PaymentAuthorized', Intent & Verdict & Authorization>;
+
+/** Stands in for an authorization that the log lost, once the provider has shown the charge. */
+export type PaymentRecovered = EventOf<
+  'PaymentRecovered',
+  Intent &
+    Authorization & {
+      chargedAt: number;
+      /** Its request was lost too, so a retry under its idempotency key cannot be checked against it. */
+      requestLost: boolean;
+      /** A `LostChargeFound` has counted it against the limits already. */
+      counted: boolean;
+    }
+>;
 
 export type DecisionEvent =
   | About<'UtteranceRecorded', SealedTurn>
@@ -74,12 +95,13 @@ export type DecisionEvent =
   | About<'PaymentConfirmed', { factor?: Factor }>
   | About<'PaymentDeclined' | 'ConfirmationExpired'>
   | About<'MerchantOfferClosed', { followedBy?: string }>
-  | PaymentAuthorized;
+  | PaymentAuthorized
+  | PaymentRecovered;
 
 export type ExecutionEvent =
   | About<'ChargePrepared', { providerRef: string }>
   | About<'AuthorizationRedeemed', { redemption: string; reportBy: number }>
-  | About<'ExecutionUnknown', { code: string; providerRef?: string; actionUrl?: string }>
+  | About<'ExecutionUnknown', { code: string; providerRef?: string; actionUrl?: string; collecting?: true }>
   | About<
       'Executed',
       Omit<Intent, 'paymentId' | 'reference' | 'quoteId'> & {
@@ -98,10 +120,24 @@ export type RefundEvent =
   | AboutRefund<'RefundApproved', { by: Actor }>
   | AboutRefund<'RefundDeclined'>
   /** Has the terms unless a proposal came before it. */
-  | AboutRefund<'RefundRequested', Partial<RefundTerms>>
+  | AboutRefund<'RefundRequested', Partial<RefundTerms> & KeepsTransfer>
   | AboutRefund<'RefundUnknown', { code: string; providerRef?: string }>
-  | AboutRefund<'Refunded', { providerRef: string }>
-  | AboutRefund<'RefundFailed', { code: string }>;
+  /** From here on it is not sent again. It may still have been made. */
+  | AboutRefund<'RefundStopped'>
+  | AboutRefund<'Refunded', { providerRef: string } & KeepsTransfer>
+  /** With `transferReversed`, its money was taken from the merchant, and has come back to us. */
+  | AboutRefund<'RefundFailed', { code: string; transferReversed?: true }>;
+
+/** With `reverses`, the money comes from the merchant. */
+type AboutTransfer<Type extends string, Fields = unknown> = About<
+  Type,
+  { transferId: string; reverses?: string } & Money & Fields
+>;
+
+export type TransferEvent =
+  | AboutTransfer<'TransferRequested'>
+  | AboutTransfer<'Transferred', { providerRef: string }>
+  | AboutTransfer<'TransferFailed', { code: string }>;
 
 type AboutDispute<Type extends string, Fields = unknown> = About<
   Type,
@@ -121,7 +157,8 @@ export type OutsideRefundEvent = About<
 >;
 
 /** The life of a payment. */
-export type PaymentEvent = DecisionEvent | ExecutionEvent | RefundEvent | DisputeEvent | OutsideRefundEvent;
+export type PaymentEvent =
+  DecisionEvent | ExecutionEvent | RefundEvent | TransferEvent | DisputeEvent | OutsideRefundEvent;
 
 /** Answers that later retries must get again. They are not part of the payment's own history. */
 export type RetryEvent =
@@ -168,7 +205,7 @@ export interface LostCharge extends Money {
   readonly chargedAt: number;
 }
 
-/** It counts in each window that it names. */
+/** Written by release 0.1.0, which made no payment of the charge. It counts in each window that it names. */
 export type LostChargeFound = EventOf<'LostChargeFound', LostCharge & { day?: Window; month?: Window }>;
 
 export type RefundReasonRead = EventOf<'RefundReasonRead', { refundId: string }>;

@@ -18,10 +18,10 @@ export interface OrderingTurn {
 
 const dayOf = (time: number): number => Math.floor(time / DAY_MS);
 
-/** Uses are filed by day, so that a daily order has no long history. No task outlives a day, so two days cover any. */
+/** Uses are filed by day, so that a daily order has no long history. No task outlives a day, so the days around today cover any, even after a clock is put back. */
 function usesOf(stream: StreamView, digest: string): { event: OrderUsed; at: number }[] {
   const today = dayOf(stream.now);
-  return [today - 1, today].flatMap((day) =>
+  return [today - 1, today, today + 1].flatMap((day) =>
     recall(stream, wordsKey(digest, day)).map(({ event, context }) => ({ event: event as OrderUsed, at: context.at })),
   );
 }

@@ -5,7 +5,7 @@ import { restoringFacts } from '#policy';
 import { keyReused, Refusal } from '#refusal';
 import type { SealedTurn, Task, UtteranceUsed } from '#tasks';
 import { SECOND_MS } from '#time';
-import { authorize, currentWindow } from './authorize.js';
+import { authorize } from './authorize.js';
 import type { Intent, OrderUsed, PaymentEvent, RetryEvent } from './events.js';
 import { findEvent, getPayment, orderKeys, recall } from './history.js';
 import { type Hearing, isOfTask, proposingTask, unchangedRoot } from './in-task.js';
@@ -21,6 +21,7 @@ import { isRejection, type Reason, tierOf } from './reasons.js';
 import { hasUnsettledLike, waitingIds, wasJustDeclined } from './recent.js';
 import { checkAmount, standingWords, type Words, wordsUsedBy } from './rules-1.js';
 import { type Facts, judge } from './rules.js';
+import { currentWindow } from './spending.js';
 
 export interface Proposal {
   /** Its `paymentId` derives from the idempotency key. */

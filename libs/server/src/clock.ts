@@ -1,0 +1,43 @@
+import { deploymentSlice } from '#directory';
+import { type EventLog, isArchiveFault, streamPages } from '#event-log';
+import type { Job } from '#jobs';
+import { CheckedClock, parseCommit } from '#ledger';
+import type { Clock } from '#time';
+import type { Settings } from './settings.js';
+import type { Stores } from './stores.js';
+
+/** The clock of every service. It has been compared with the database's before anything can be written. */
+export async function openClock({ log, vault }: Stores, { values }: Settings, own: Clock): Promise<CheckedClock> {
+  if (values.CLOCK_CHECK === 'off') return new CheckedClock(own);
+  const createdAt = await creationTime(log).catch((error: unknown) => {
+    // A process has to start without the archive.
+    if (isArchiveFault(error)) return undefined;
+    throw error;
+  });
+  const clock = new CheckedClock(own, { databaseTime: () => vault.time(), createdAt });
+  await clock.check();
+  return clock;
+}
+
+/** The deployment's stream has a later commit only if that time has been corrected. */
+async function creationTime(log: EventLog): Promise<number | undefined> {
+  let at: number | undefined;
+  for await (const page of streamPages(log, deploymentSlice.streams))
+    for (const stored of page) at = parseCommit(stored).context.at;
+  return at;
+}
+
+/** A job works only while the clock can be trusted, since providers and receivers are told the machine's own time. */
+export function heedingClock(job: Job, clock: CheckedClock): Job {
+  const { name, everyMs, callsProvider, isIrreversible = false } = job;
+  const mayWork = (): boolean => !clock.refusal && !(isIrreversible && clock.hasJustJumped);
+  return {
+    name,
+    everyMs,
+    callsProvider,
+    async *due(now) {
+      if (mayWork()) yield* job.due(now);
+    },
+    run: (id) => (mayWork() ? job.run(id) : Promise.resolve('later')),
+  };
+}
