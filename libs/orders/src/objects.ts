@@ -100,7 +100,7 @@ function fitOfWeakVerb({ opening, verb, object }: Phrase): Fit {
     return 'named';
   // In "a latte flavoured with vanilla" the goods are not the last word, which leaves only a wish.
   if (has(object, 'goods') && !has(object, 'ambiguous') && has(object, 'article', 'number')) return 'tentative';
-  return object.some((word) => isUnknown(word) || is(word, ...WARES, 'contact')) ? undefined : 'refersBack';
+  return object.some((word) => isUnknown(word) || is(word, ...WARES, 'contact', 'money')) ? undefined : 'refersBack';
 }
 
 /** "Put $20 on my card", "add the data pack" and 存50话费 pay. "Put the kettle on" and "add milk" do not. */

@@ -43,6 +43,18 @@ function restatedTotal(prices: readonly StatedPrice[], clauses: readonly Clause[
   return counts.some(isSum) ? last : undefined;
 }
 
+/** 饭26，打包2块，配送3块: one price, and then a clause for each fee. */
+function sumWithFees(prices: readonly StatedPrice[], clauses: readonly Clause[]): Stated | undefined {
+  const [price, ...fees] = prices;
+  const priced = clauses.filter(({ words }) => has(words, 'number'));
+  const areFees =
+    priced.length === prices.length && priced.every(({ words }, index) => has(words, 'fee') === index > 0);
+  const isPlain =
+    prices.every(({ role, isPerUnit }) => role === 'wanted' && !isPerUnit) &&
+    !has(wordsIn(clauses), 'correction', 'price');
+  return price && fees.length > 0 && areFees && isPlain ? sumOf(price, 1, fees) : undefined;
+}
+
 /** Whether the clauses hold one price that stands clear of other figures, fees and unknown words that could change it. */
 function standsAlone(clauses: readonly Clause[]): boolean {
   const isClear = (word: Word, index: number, words: readonly Word[]): boolean =>
@@ -76,6 +88,8 @@ function priceOf(
     );
     return { total, isShownTotal, parts: parts.length > 1 ? parts : undefined };
   }
+  const withFees = sumWithFees(prices, clauses);
+  if (withFees) return { total: withFees, isShownTotal };
   const [first] = named;
   if (!first) {
     const holdsFigure = ({ words }: Clause): boolean =>

@@ -179,7 +179,11 @@ export function readReply(message: readonly Part[], answersOffer: boolean): Repl
   const withdrawn = parts.findLastIndex(
     ({ act }, index) => index < lastRequest && (act === 'cancel' || act === 'hold'),
   );
-  const order = parts.find(({ request }, index) => index > withdrawn && request);
+  // In 追到一半要会员，气死，快给我买个月卡 the first clause only has the form of a request.
+  const standing = parts.filter(({ request }, index) => index > withdrawn && request);
+  const isReason = (part: Part): boolean =>
+    part.request?.isWeak === true && !has(part.words, ...ASKING) && parts[parts.indexOf(part) + 1]?.act === 'aside';
+  const order = standing.find((part) => !isReason(part)) ?? standing[0];
   if (order) return replyWithRequest(parts, order);
   const terms = parts.filter(
     ({ act, words }) => act !== 'unknown' && act !== 'aside' && has(words, ...WARES, 'merchant', 'number', 'fee'),

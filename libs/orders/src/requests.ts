@@ -77,6 +77,18 @@ function isTopic(words: readonly Word[]): boolean {
   return words.every(describes) && (isKnown || !words.some((word) => isUnknown(word) || is(word, 'place')));
 }
 
+/** Before 帮我, a name may hold characters that are words of their own: 京东上的特仑苏. In 爱奇艺又给我续费 the last one is. */
+function namesThing(words: readonly Word[]): boolean {
+  const isInName = (word: Word): boolean =>
+    isUnknown(word) || isAny(word, DESCRIPTION) || (word.text.length === 1 && is(word, 'predicate', 'yes'));
+  return (
+    has(words, 'merchant', ...WARES) &&
+    has(words, 'of') &&
+    words.every(isInName) &&
+    !is(words.at(-1), 'predicate', 'person', 'also')
+  );
+}
+
 /** Chinese puts the thing, the shop and the recipient before the verb: 早饭 帮我 在美团 给我妈 点. */
 function isChineseOpening(words: readonly Word[], speaker: Speaker): boolean {
   const leads = LEADS[speaker];
@@ -94,7 +106,7 @@ function isChineseOpening(words: readonly Word[], speaker: Speaker): boolean {
     (is(word, 'subject') && is(phrases[index - 1], 'preposition', 'request')) ||
     has(phrases.slice(index + 1, index + (is(word, 'past') ? 7 : 3)), 'of', 'definite') ||
     isInNoun(phrases, index);
-  return isTopic(topic) && phrases.every(fits);
+  return (isTopic(topic) || (is(phrases[0], 'request') && namesThing(topic))) && phrases.every(fits);
 }
 
 function isOpening(words: readonly Word[], verb: Word, speaker: Speaker): boolean {
@@ -141,7 +153,7 @@ function mayBeNote({ opening, verb, object }: Phrase, isPriced: boolean): boolea
   // "Rent $900", 本月支付7元 and 共付9元 state a figure.
   const isNoun =
     opening.length === 0
-      ? is(verb, 'goods') && !has(object, 'to', 'merchant')
+      ? is(verb, 'goods') && !verb.text.includes(' ') && !has(object, 'to', 'merchant', ...FILLERS)
       : (is(opening.at(-1), 'period', 'total', 'price') && !is(opening.at(-1), 'together')) ||
         (verb.text === '续费' && is(opening.at(-1), ...WARES, 'merchant'));
   if (isNoun && is(object[0], 'number', 'currency') && hasPrice(object) && !has(object, ...WARES, 'measure'))
