@@ -16,6 +16,8 @@ import { MAX_SKEW_MS } from './world/instance.js';
 import { type Mutant, World } from './world/world.js';
 
 const ACTIONS = 50;
+/** One seed in this many runs three times as long, and its second half without projections, so that streams outgrow the key index. */
+const LONG_EVERY = 20;
 const FAULT_CHANCE = 0.13;
 /** How long after the last fault every call must have been answered, and then all open work settled. */
 const RECOVER_WITHIN_MS = 60_000;
@@ -100,7 +102,9 @@ async function storm(client: Client, organisation: Organisation, shopping: Shopp
     [1, () => organisation.changeOwnLimit()],
   ];
   world.calm = false;
-  for (let count = 0; count < ACTIONS; count++) {
+  const isLong = world.seed % LONG_EVERY === 0;
+  for (let count = 0; count < (isLong ? 3 : 1) * ACTIONS; count++) {
+    if (isLong && count >= 1.5 * ACTIONS) world.projectionsPausedUntil = Infinity;
     random
       .weighted(actions)()
       .catch((error: unknown) => world.failed(error));
