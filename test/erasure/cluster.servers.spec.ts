@@ -35,14 +35,14 @@ async function isInTableFile(text: string) {
 
 it('destroys the key in the database and in every instance, and keeps the amounts', async () => {
   const payer = await Payer.regular(one);
-  const paid = await payer.pay(300, { utterance: '悄悄付3元' });
+  const paid = await payer.pay(300, { utterance: '悄悄话，付3元' });
   await payer.enrolPin();
   const { pseudonym } = await erasureOf(payer, other);
   const [row] = await queryOnce(url, 'select wrapped from vault_keys where subject = $1', [pseudonym]);
   const wrapped = String(row!.wrapped);
   await queryOnce(url, 'analyze vault_keys');
   expect([await statusAt(other, payer), await isInTableFile(wrapped)]).toEqual([200, true]);
-  expect(JSON.stringify(await payer.call('POST /v1/me/export', { factor: PIN }))).toContain('悄悄付3元');
+  expect(JSON.stringify(await payer.call('POST /v1/me/export', { factor: PIN }))).toContain('悄悄话，付3元');
 
   expect(await erase(payer)).toMatchObject({ status: 'erased' });
 

@@ -5,7 +5,7 @@ import { Errand, GENES, STEPS } from '../support/errand.js';
 import { Payer } from '../support/payer.js';
 import type { Service } from '../support/service.js';
 
-export const WORDS = '给妈妈的生日礼物付3元';
+export const WORDS = '帮我买妈妈的生日礼物，3元';
 
 export const erasureOf = ({ service, userId }: Payer, at: Service = service) =>
   at.call<ErasureView>(service.keys.app, `GET /v1/users/${userId}/erasure`);

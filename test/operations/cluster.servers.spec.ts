@@ -11,7 +11,7 @@ import { countersign, eventually, Service } from '../support/service.js';
 import { beside, refused, run, scrape, signIn } from './support.js';
 
 const TRACE_ID = 'ab'.repeat(16);
-const WORDS = '给我的胰岛素付2元';
+const WORDS = '帮我买胰岛素，2元';
 
 jest.setTimeout(120_000);
 

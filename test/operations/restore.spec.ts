@@ -22,7 +22,7 @@ describe('a backup that is restored after more has happened', () => {
     old = await Service.create({ flags: ['--no-jobs'] });
     await stockDirectory(old);
     [spender, freezer, stranded] = [await Payer.regular(old), await Payer.regular(old), await Payer.regular(old)];
-    kept = await spender.pay(300, { utterance: '备份之前付3元' });
+    kept = await spender.pay(300, { utterance: '帮我买个U盘，3元' });
     await spender.enrolPin();
     mandateId = await grantMandate(spender);
     await stranded.useMethod('timeout_before_charge');
@@ -89,7 +89,7 @@ describe('a backup that is restored after more has happened', () => {
       return yuan!.limits.dailyMinor - yuan!.remaining.dailyMinor;
     };
     const payer = await signIn(restored, spender);
-    expect(await payer.get(kept)).toMatchObject({ utterance: '备份之前付3元' });
+    expect(await payer.get(kept)).toMatchObject({ utterance: '帮我买个U盘，3元' });
     expect(await spentToday(payer)).toBe(100 + 300 + 700);
     expect((await payer.send(lostBody, { key: 'lost' })).body.code).toBe('payment_already_charged');
     await restored.call(restored.keys.app, `PUT /v1/users/${newcomer.userId}`, { currencies: ['CNY'] });

@@ -42,7 +42,9 @@ def furnish() -> tuple[dict[str, str], dict[str, list[str]]]:
     service.admin.save_agent("assistant", {"name": "Assistant", "roles": ["health_assistant"]})
     service.admin.enable_agent("assistant")
     user = service.new_user()
-    task = service.orchestrator.open_task({"userId": user.id, "agentId": "assistant", "purpose": "fitness_coaching"})
+    task = service.orchestrator.open_task(
+        {"userId": user.id, "agentId": "assistant", "purpose": "fitness_coaching", "payments": True}
+    )
     agent = service.orchestrator.with_token(task["token"])
     paid, waiting = (
         agent.propose_payment({"merchantId": "video", "amountMinor": fen, "currency": "CNY"}, idempotency_key=str(fen))
