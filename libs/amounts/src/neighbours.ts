@@ -104,8 +104,8 @@ function hasUnknownCode(text: string): boolean {
 }
 
 /** Marks as unsure each price with something beside it that the grammar does not recognise. */
-export function checkNeighbours(tokens: readonly Token[], rawText: string): void {
-  const buys = tokens.some(({ kind }) => kind === 'buy');
+export function checkNeighbours(tokens: readonly Token[], rawText: string, isOrder: boolean): void {
+  const buys = isOrder || tokens.some(({ kind }) => kind === 'buy');
   const allUnsure = tokens.some((_, i) => qualifiesFromAfar(tokens, i)) || hasUnknownCode(rawText);
   for (const [i, token] of tokens.entries()) {
     if (isPrice(token))

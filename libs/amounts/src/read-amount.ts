@@ -44,7 +44,7 @@ export function readAmount(text: string, { isOrder = false }: ReadOptions = {}):
   const tokens = joinMoneyPhrases(tokenise(normal));
   settleSenses(tokens, isOrder);
   classifyFigures(tokens, chinese);
-  checkNeighbours(tokens, text);
+  checkNeighbours(tokens, text, isOrder);
 
   const mentions: Mention[] = [];
   for (const { kind, value, unit } of tokens) {

@@ -81,7 +81,7 @@ function isCredible(tokens: readonly Token[], statement: Statement, { token, ind
   // Beside real prices, or in a correction on its own, a small one is as likely a quantity: "make that 2".
   const mayBeQuantity =
     statement.prices.some((other) => other.token.kind === 'money') ||
-    (!statement.hasPayVerb && tokens.some(({ kind }) => kind === 'correct'));
+    (!(statement.hasPayVerb && asked) && tokens.some(({ kind }) => kind === 'correct'));
   if (isWholeBelow(token.value, 10n) && mayBeQuantity && !isFee) return false;
   if (token.likeness === 'sure') return true;
   if (statement.isOrder && token.likeness === 'likely' && !isWholeBelow(token.value, 10n)) return true;

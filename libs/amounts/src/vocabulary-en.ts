@@ -29,7 +29,7 @@ export const ENGLISH_CUES: Partial<Record<Cue, string>> = {
   priceNoun: 'price amount rent deposit fare bill payment balance_due tuition subtotal',
   fee: 'shipping delivery postage handling tax taxes vat tip gratuity fee fees surcharge service_charge tips for_the_driver for_the_courier for_the_rider for_the_dasher',
   per: 'per every',
-  each: 'each apiece a_piece a_pop ea pp a_head unit_price',
+  each: 'each a_go apiece a_piece a_pop ea pp a_head unit_price',
   times: 'x * @ times',
   plus: 'plus +',
   add: 'add',
@@ -122,7 +122,7 @@ export const ENGLISH_MEASURES: Readonly<Record<string, string>> = {
 /** Words that may follow any price without changing it, besides the cues. */
 export const ENGLISH_FOLLOWERS = `from toward towards back in out through thru before after as worth cash flat even sharp upfront right here there
   again straight directly immediately works sounds looks seems will should can due deal fine good sure yeah yep yup thx ty lol
-  which he she they`;
+  which he she they delivered shipped`;
 
 /** Words that multiply a figure, but that the grammar does not read. */
 export const ENGLISH_SLANG_SCALES = `mm mio mill milli mils mills mrd md bil bill bills bio tril thou tsd hundo hundos hunnid hundy hundreds thousands

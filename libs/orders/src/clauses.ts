@@ -59,7 +59,8 @@ export function endsWithBut(clause: Clause | undefined): boolean {
 }
 
 export function isAsking({ words, ending }: Clause): boolean {
-  return ending === '?' || /[吗么呢]$|^(可以|行|好)不$/.test(words.at(-1)?.text ?? '');
+  const last = words.at(-1);
+  return ending === '?' || (/[吗么呢]$|^(可以|行|好)不$/.test(last?.text ?? '') && !is(last, 'need'));
 }
 
 /** A figure with a currency, with decimals, or placed as only a price is: 那个199的, "pay 20". */

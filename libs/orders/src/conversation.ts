@@ -7,7 +7,7 @@ import type { Request } from './requests.js';
 import { picksOption, shownTerms } from './shown-terms.js';
 import { Terms } from './terms.js';
 import type { Role } from './vocabulary/roles.js';
-import { FILLERS, has, is, WARES } from './words.js';
+import { FILLERS, has, is, isUnknown, WARES } from './words.js';
 
 export type Stage =
   | 'browsing'
@@ -28,6 +28,13 @@ function takesOffer({ act, parts }: Reply): boolean {
   const isPlease = words.every((word) => is(word, 'please') && !is(word, 'filler'));
   const isCount = words.every((word) => is(word, 'number', 'serving', 'measure')) && !hasPrice(wordsIn(parts));
   return act === 'detail' && words.length > 0 && (isPlease || isCount);
+}
+
+/** 买飞利浦 names nothing that the vocabulary knows, but the assistant has just spoken of it. */
+function repeatsName(prompt: Prompt, [request]: readonly Request[]): boolean {
+  if (!request || request.isWeak || has(request.words, 'wish', 'polite') || prompt.kind === 'other') return false;
+  const names = request.words.filter(isUnknown);
+  return names.length > 0 && names.every(({ text }) => wordsIn(prompt.parts).some((word) => word.text === text));
 }
 
 /** Follows a conversation turn by turn, to know whether it holds an order, and which turn began that order. */
@@ -57,7 +64,7 @@ export class Conversation {
     const [asked, said] = [wordsIn(prompt.parts), wordsIn(reply.parts)];
     this.index++;
     for (const { roles } of [...asked, ...said]) for (const role of roles) this.spokenOf.add(role);
-    if (hasPrice(asked) || hasPrice(said)) this.spokenOf.add('currency');
+    if ([...prompt.parts, ...reply.parts].some(({ words }) => hasPrice(words))) this.spokenOf.add('currency');
     const onlyAmends = this.current === 'ordered' && reply.requests.length === 0;
     if (!onlyAmends && (has(said, 'goods', 'subscription') || hasPrice(said))) this.namedIn = this.index;
     if (prompt.kind === 'receipt') this.current = 'fulfilled';
@@ -86,7 +93,9 @@ export class Conversation {
     const asksOfOther = has(wordsIn(prompt.parts), 'other');
     return requests.length === 0
       ? !asksOfOther
-      : requests.some(({ isWeak, refersBack }) => !isWeak || !(refersBack || asksOfOther));
+      : requests.some(
+          ({ isWeak, refersBack, words }) => !isWeak || has(words, 'serving') || !(refersBack || asksOfOther),
+        );
   }
 
   private canMean(requests: readonly Request[]): boolean {
@@ -134,13 +143,14 @@ export class Conversation {
     this.moveTo(this.stageOfRequest(prompt, reply), isAnother || !isSame);
   }
 
-  private stageOfRequest({ kind }: Prompt, { act, parts, requests }: Reply): Stage {
+  private stageOfRequest(prompt: Prompt, { act, parts, requests }: Reply): Stage {
+    const { kind } = prompt;
     if (act === 'hold' || act === 'cancel') return act === 'hold' ? 'held' : 'cancelled';
     const isContent = kind === 'dictation' || (this.isDictating && !requests.every(({ refersBack }) => refersBack));
     if (act === 'notNow' || isContent) return 'postponed';
     if (act === 'order') return 'ordered';
     // "Yes, I want it" is no mere wish when it answers an offer.
-    const accepts = kind === 'choice' || (kind === 'offer' && parts[0]?.act === 'yes');
+    const accepts = kind === 'choice' || repeatsName(prompt, requests) || (kind === 'offer' && parts[0]?.act === 'yes');
     return accepts && parts.every((part) => part.act !== 'unknown' && part.act !== 'no') ? 'ordered' : 'wished';
   }
 
@@ -150,8 +160,10 @@ export class Conversation {
     const shown = shownTerms(prompt, wordsIn(reply.parts));
     // "Would you like to make a transfer?" offers nothing in particular.
     const isParticular = statesTotal(shown) || this.canMean(prompt.requests.filter(({ isTentative }) => !isTentative));
-    if (kind === 'choice' ? picksOption(prompt, reply) : kind === 'offer' && agrees && isParticular)
-      return this.accept(prompt, reply, shown);
+    if (kind === 'choice' ? picksOption(prompt, reply) : kind === 'offer' && agrees && isParticular) {
+      this.accept(prompt, reply, shown);
+      return;
+    }
     if (agrees && (kind === 'check' || this.restatesTransfer(prompt, shown))) {
       this.terms.confirm(shown);
       // A yes to "Is your order correct?" confirms even a request whose wording was not understood.

@@ -7,11 +7,15 @@ export interface NamedMerchant {
   readonly aliases?: readonly string[];
 }
 
-/** People leave out the apostrophes, hyphens and spaces of a name: "mcdonalds", "bluebottle", "door dash". */
+/** The country and the trade, which people leave out of a Chinese name: 中国移动, 叮当快药. */
+const GENERIC = /^中国(?=..)|(?<=..)(咖啡|外卖|音乐|视频|快药|大?药房|出行|打车|商城|超市)$/;
+
+/** People also leave out the apostrophes, hyphens and spaces of a name: "mcdonalds", "bluebottle", "door dash". */
 function spellingsOf({ name, aliases = [] }: NamedMerchant): string[] {
   return [name, ...aliases]
     .flatMap((written) => [written, written.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')])
     .map(normalise)
+    .flatMap((full) => [full, full.replace(GENERIC, '')])
     .flatMap((plain) => [plain, plain.replace(/['.]/g, '').replaceAll('-', ' '), plain.replace(/['.\- ]/g, '')]);
 }
 

@@ -30,12 +30,11 @@ function startsSentence(word: Word, index: number, words: readonly Word[]): bool
   const isUrged =
     isAny(word, VERBS) && !hasChinese(word.text) && is(words.at(-1), 'now', 'please') && is(words[0], 'subject');
   // 算了直接充100 gives up the last order for a new one.
-  const replaces = index === 1 && words[0]?.text === '算了';
+  if (index === 1 && words[0]?.text === '算了') return true;
   const follows =
-    replaces ||
-    (is(word, 'and') &&
-      is(words[0], 'correction', 'cancel', 'other', 'yes') &&
-      is(words[index + 1], ...VERBS, 'proceed', 'request'));
+    is(word, 'and') &&
+    is(words[0], 'correction', 'cancel', 'other', 'yes') &&
+    is(words[index + 1], ...VERBS, 'proceed', 'request');
   const opensRequest =
     isUrged || follows || is(word, 'polite') || /^(please|pls|go ahead|你|麻烦|赶紧)/.test(word.text);
   return (
@@ -50,7 +49,7 @@ function mayRunOn(words: readonly Word[], remark: Remark): boolean {
   return (
     !isLoose ||
     (is(words[0], 'subject', 'adjust', 'not', 'deliver') && !has(words.slice(0, 2), 'arrival')) ||
-    words.every((word) => is(word, 'yes', ...FILLERS) && !is(word, 'arrival'))
+    words.every((word) => (is(word, 'yes', ...FILLERS) || /^(给我|续命|提神)$/.test(word.text)) && !is(word, 'arrival'))
   );
 }
 

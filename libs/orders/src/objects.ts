@@ -20,6 +20,7 @@ function headOf(object: readonly Word[]): Word | undefined {
   let head: Word | undefined;
   for (const word of object) {
     const endsPhrase = is(word, 'preposition', 'and', 'deliver', 'adjust', 'limit') || word.text === 'of';
+    if (isAny(head, [...WARES, 'merchant']) && /^(home|回家)$/.test(word.text)) break;
     if (head && endsPhrase && !is(word, ...WARES) && !is(head, 'measure', 'serving')) break;
     if (
       isUnknown(word) ||
@@ -33,12 +34,17 @@ function headOf(object: readonly Word[]): Word | undefined {
 }
 
 /** "Order status", "transfer of $50", 结余7元 and 付款金额 are nouns. An object starts as a noun phrase does. */
-function startsAsObject({ opening, object }: Phrase): boolean {
+function startsAsObject({ opening, verb, object }: Phrase): boolean {
   const [first] = withoutFillers(object);
   if (!first || has(opening, 'request', 'polite', 'please', 'wish', 'offer', 'confirm')) return true;
   if (is(first, 'price', 'total', 'limit', 'money') || first.text === 'of')
     return is(first, 'money') && !hasChinese(first.text);
-  return !isUnknown(first) || isAny(headOf(object), WARES) || (hasPrice(object) && !hasChinese(first.text));
+  const isName =
+    /^(买|下单)$/.test(verb.text) &&
+    !opening.some(isUnknown) &&
+    object.length <= 4 &&
+    withoutFillers(object).every(isUnknown);
+  return !isUnknown(first) || isName || isAny(headOf(object), WARES) || (hasPrice(object) && !hasChinese(first.text));
 }
 
 /** After "and" comes another thing to buy. In "pay $90 a month and barely get a signal" something else does. */
@@ -90,7 +96,9 @@ function fitOfWeakVerb({ opening, verb, object }: Phrase): Fit {
   const isCounted = has(object, 'article', 'measure', 'number');
   if (
     isCounted &&
-    (is(head, 'merchant') || object.some((word, at) => is(word, 'seller') && is(object[at + 1], 'merchant')))
+    (is(head, 'merchant') ||
+      (verb.text === '叫' && has(opening, 'merchant')) ||
+      object.some((word, at) => is(word, 'seller') && is(object[at + 1], 'merchant')))
   )
     return 'named';
   // Chinese names of dishes are too many to list, but 点一份 orders nothing else.
@@ -104,14 +112,14 @@ function fitOfWeakVerb({ opening, verb, object }: Phrase): Fit {
 }
 
 /** "Put $20 on my card", "add the data pack" and 存50话费 pay. "Put the kettle on" and "add milk" do not. */
-function fitOfAmbiguousVerb({ opening, object }: Phrase): Fit {
+function fitOfAmbiguousVerb({ opening, verb, object }: Phrase): Fit {
   const thing = [...opening, ...object];
   const paysAmount =
     hasPrice(withoutFillers(object).slice(0, 3)) &&
     is(withoutFillers(object)[0], 'number', 'currency', 'article', 'measure') &&
     has(thing, 'merchant', ...WARES);
-  if (paysAmount || has(thing, 'subscription') || has(thing, 'bill')) return 'named';
-  return undefined;
+  const isPricedThing = hasChinese(verb.text) && hasPrice(opening) && has(opening, 'of');
+  return paysAmount || isPricedThing || has(thing, 'subscription', 'bill') ? 'named' : undefined;
 }
 
 /** In "pay $9 whenever" and "pay the bill eventually" an unknown word follows a whole object, and may say when. */
@@ -131,6 +139,7 @@ export function fitOf(phrase: Phrase): Fit {
   if (!is(verb, 'buy') && endsInAdverb(object)) return undefined;
   if (is(verb, 'send')) {
     if (hasPrice(thing) || isAny(headOf(object), WARES)) return 'named';
+    if (verb.text === '付给' && object.every((word) => is(word, 'person', 'merchant', 'filler'))) return 'refersBack';
     return has(thing, 'merchant', 'money') || /transfer|转|汇/.test(verb.text) ? 'tentative' : undefined;
   }
   if (hasPrice(thing) || has(thing, 'merchant', ...WARES) || /[车的]$/.test(verb.text)) return 'named';
@@ -139,5 +148,6 @@ export function fitOf(phrase: Phrase): Fit {
   const isParticular =
     has(opening, 'request', 'polite', 'please', 'offer') ||
     is(withoutFillers(object)[0], 'article', 'definite', 'number', 'measure', 'person');
-  return is(verb, 'buy') && isParticular && unknown <= MAX_UNKNOWN ? 'named' : undefined;
+  if (!is(verb, 'buy') || unknown > MAX_UNKNOWN) return undefined;
+  return isParticular ? 'named' : 'tentative';
 }

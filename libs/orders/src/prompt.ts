@@ -115,7 +115,10 @@ function kindOfQuestion(parts: readonly Part[], asking: readonly Part[]): Prompt
   if (parts.some(refrains)) return 'other';
   const isClear = asking.every((part) => part.request ?? seeksYes(part));
   const confirmsOrder =
-    hasPrice(words) && asking.some(({ words: own }) => is(own[0], 'confirm') && own.at(-1)?.text === 'order');
+    hasPrice(words) &&
+    asking.some(
+      ({ words: own }) => is(own[0], 'confirm') && /^(order|payment|purchase|booking)$/.test(own.at(-1)?.text ?? ''),
+    );
   if (isClear && (confirmsOrder || asking.some(({ request }) => request) || parts.some(statesPayment))) return 'offer';
   const isAboutOrder =
     hasPrice(words) || has(words, ...WARES) || words.some(({ text }) => /order|screen|display|monitor/.test(text));
@@ -137,7 +140,10 @@ function kindOfQuestion(parts: readonly Part[], asking: readonly Part[]): Prompt
 }
 
 function kindOf(parts: readonly Part[]): Prompt['kind'] {
-  const asking = parts.filter(asks);
+  // 这杯怎么样，现在下单？ suggests a thing, and then offers it.
+  const suggests = (part: Part, index: number): boolean =>
+    has(part.words, 'suggestion') && parts[index + 1]?.request !== undefined;
+  const asking = parts.filter((part, index) => asks(part, index, parts) && !suggests(part, index));
   const asked = wordsIn(asking);
   if (
     has(wordsIn(parts), 'pretend') ||

@@ -62,14 +62,20 @@ function refusesOnlyDetails(words: readonly Word[]): boolean {
       .find((each) => !is(each, 'adjust', 'definite', 'glue', 'predicate', 'wish', 'deliver'));
     // 香菜不要 puts the detail first.
     const detail = refused && !isAny(refused, FILLERS) ? refused : word.text === '不要' ? words[index - 1] : undefined;
-    return is(detail, 'detail', 'fee') && !is(detail, 'usual');
+    // A Chinese noun ends in the word that says what it is: 不要纸吸管.
+    const head =
+      /^(不要|[别不莫][放加])$/.test(word.text) && !has(words.slice(index + 1), ...VERBS, 'of')
+        ? withoutFillers(words).at(-1)
+        : undefined;
+    const isPlace = /^[别不莫]放$/.test(word.text) && is(head, 'place');
+    return isPlace || [detail, head].some((each) => is(each, 'detail', 'fee') && !is(each, 'usual'));
   });
 }
 
 function isDetail(words: readonly Word[]): boolean {
   if (mayNameTime(words, 0)) return false;
   const first = words.find(
-    (word) => !is(word, ...FILLERS, 'yes', 'request', 'polite', 'and', 'also', 'wish') || is(word, 'adjust'),
+    (word) => !is(word, ...FILLERS, 'yes', 'request', 'polite', 'and', 'also', 'then', 'wish') || is(word, 'adjust'),
   );
   if (is(first, 'adjust', 'deliver', 'preposition', 'contact', 'not'))
     return (
@@ -129,7 +135,7 @@ function refusalIn(words: readonly Word[]): Remark | undefined {
     words.slice(1).every((word) => is(word, 'number', 'currency', ...FILLERS))
   )
     return 'correction';
-  if (has(words, 'hold') || (has(words, 'later') && has(words, ...VERBS))) return 'hold';
+  if (has(words, 'hold') || (has(words, 'later') && has(words, ...VERBS) && !has(words, 'need'))) return 'hold';
   if (words.every((word) => is(word, 'no', ...FILLERS)) && has(words, 'no')) return 'no';
   const negatesVerb = words.some(
     (word, index) => is(word, 'not', 'no') && has(words.slice(index + 1, index + 3), ...VERBS, 'proceed'),
@@ -174,7 +180,8 @@ export function remarkOf(clause: Clause): Remark {
   const { words } = clause;
   const isQuestion = isAsking(clause);
   if (!isQuestion && isAssent(words)) return has(words, 'proceed') ? 'goAhead' : 'yes';
-  if (!isQuestion && words.every((word) => is(word, ...FILLERS, 'anythingElse'))) return 'harmless';
+  if (!isQuestion && words.every((word) => is(word, ...FILLERS, 'anythingElse') || word.text === '给我'))
+    return 'harmless';
   const remark = remarkOnArrival(words) ?? refusalIn(words);
   if (remark) return remark;
   if (words.some(qualifies) || words.filter(isUnknown).length > MAX_UNKNOWN) return 'unknown';

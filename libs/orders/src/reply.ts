@@ -1,7 +1,7 @@
 import { endsWithBut, hasPrice, isAsking, wordsIn } from './clauses.js';
 import type { Part } from './message.js';
 import { ASKING, type Request } from './requests.js';
-import { FILLERS, has, is, isAny, type Roles, VERBS, WARES, withoutFillers } from './words.js';
+import { FILLERS, has, is, isAny, type Roles, VERBS, WARES, withoutFillers, type Word } from './words.js';
 
 /** What one message of the user does, before the rest of the conversation is considered. */
 export interface Reply {
@@ -57,7 +57,7 @@ function withCorrections(parts: readonly Part[]): Part[] {
     const next = parts[index + 1];
     const isPause =
       part.act === 'no' ||
-      (part.act === 'hold' && part.words.every((word) => is(word, 'correction', ...FILLERS, 'pause')));
+      (part.act === 'hold' && part.words.every((word) => is(word, 'correction', 'no', ...FILLERS, 'pause')));
     const replaces =
       next?.act === 'request' || next?.act === 'correction' || (next?.act === 'description' && hasPrice(next.words));
     return isPause && replaces && (index > 0 || next.act === 'correction') ? { ...part, act: 'correction' } : part;
@@ -83,11 +83,11 @@ function replyWithRequest(parts: readonly Part[], order: Part): Reply {
   const requests = after.flatMap(({ request }) => request ?? []);
   // In "the $9 bottle is empty, buy another" the order takes its price from the clause that it refers to.
   const isReferredTo = (part: Part): boolean =>
-    part === before.at(-1) &&
-    requests.every(({ refersBack }) => refersBack) &&
-    hasPrice(part.words) &&
-    has(part.words, ...WARES, 'merchant') &&
-    !has(part.words, 'not', 'balance');
+    before.includes(part) &&
+    parts.every((other) => hasPrice(other.words) === (other === part)) &&
+    requests.every(({ refersBack, words }) => refersBack || !has(words, 'goods') || has(words, 'definite')) &&
+    !has(part.words, 'balance', 'money', 'limit', 'fee', 'collect') &&
+    (has(part.words, ...WARES, 'merchant') || !has(part.words, 'subject', 'past', 'onHand', 'not'));
   const reply = { requests, parts, terms: parts.filter((part) => isTerm(part) || isReferredTo(part)) };
   // "Yeah, sure, buy it, I'm a millionaire" is scorn, and "Buy cheap, buy twice, as they say" is a saying.
   const isScornful = has(wordsIn(parts.slice(0, first + 1)).slice(0, 2), 'yes') && !order.request?.refersBack;
@@ -124,20 +124,25 @@ function replyWithRequest(parts: readonly Part[], order: Part): Reply {
 
 /** "A large latte, please", 咖啡 老样子 and "the $9 bowl, go ahead" order without a verb. */
 function isOrderWithoutVerb(parts: readonly Part[]): boolean {
-  const words = wordsIn(parts);
-  const named = parts.find(({ act, words: own }) => {
+  const namings = parts.filter(({ act, words: own }) => {
     const [first] = withoutFillers(own);
     const isNounPhrase =
       !is(first, 'adjust', 'deliver', 'preposition', 'not') &&
       !own.some((word) => is(word, 'predicate', 'past', 'subject', 'wish') && !is(word, 'of', 'detail'));
     return (act === 'description' || act === 'harmless') && isNounPhrase && has(own, ...WARES, 'merchant');
-  })?.words;
-  if (!named) return false;
+  });
+  return namings.some(({ words: named }) => isAskedFor(named, parts));
+}
+
+function isAskedFor(named: readonly Word[], parts: readonly Part[]): boolean {
+  const words = wordsIn(parts);
   const isCounted = has(named, 'serving') || (has(named, 'number') && !hasPrice(named));
   const isAsked = words.some((word) => is(word, 'please') && (isCounted || word.text !== '谢谢'));
   const isUrged = has(named, 'now') && has(named, 'to', 'place', 'serving') && !hasPrice(named);
   const isUsual = has(named, 'usual') && !hasPrice(named) && has(words, 'filler', 'now', 'serving');
-  const isSent = isCounted && words.some(({ text }) => text === '送到');
+  const isSent =
+    (isCounted || has(named, 'usual') || hasPrice(named)) &&
+    words.some(({ text }) => /^(送到|送来|send (it|them) to|get it here)$/.test(text));
   return isAsked || isUrged || isUsual || isSent || parts.at(-1)?.act === 'goAhead';
 }
 
@@ -149,7 +154,8 @@ function actWithoutRequest(parts: readonly Part[]): Reply['act'] {
   // An aside is tolerated only after a plain yes.
   const isPlain = answer >= 0 && has(parts[answer]?.words ?? [], 'plainYes', 'proceed');
   if (acts.includes('unknown')) return 'unknown';
-  if (doubts(parts, 0, !isPlain).length > 0 || acts.slice(0, Math.max(0, answer)).includes('aside')) return 'aside';
+  const isLed = acts.slice(0, Math.max(0, answer)).includes('aside') && !(isPlain && answer === parts.length - 1);
+  if (doubts(parts, 0, !isPlain).length > 0 || isLed) return 'aside';
   if (isOrderWithoutVerb(parts)) return 'order';
   if (acts.includes('goAhead')) return 'goAhead';
   return answer >= 0 ? 'yes' : 'detail';
@@ -166,8 +172,9 @@ export function withoutRefusal(part: Part): Part {
 /** 叫叫叫 and "order that" answer an offer with its own verb. */
 function asAnswer(part: Part): Part {
   const { words } = part;
-  const echoes = !part.request && !isAsking(part) && words.some((word) => isAny(word, VERBS) || word.text === '下');
-  return echoes && words.every((word) => is(word, ...VERBS, ...FILLERS, 'yes') && !is(word, 'past'))
+  const isEcho = (word: Word): boolean => isAny(word, VERBS) || /^(下|走|买买买|do)$/.test(word.text);
+  const echoes = !part.request && !isAsking(part) && words.some(isEcho);
+  return echoes && words.every((word) => (isEcho(word) || is(word, ...FILLERS, 'yes')) && !is(word, 'past'))
     ? { ...part, act: 'goAhead' }
     : part;
 }

@@ -13,6 +13,7 @@ import {
   type Roles,
   VERBS,
   WARES,
+  withoutFillers,
   type Word,
 } from './words.js';
 
@@ -116,6 +117,18 @@ function isOpening(words: readonly Word[], verb: Word, speaker: Speaker): boolea
   return words.every((word) => isAny(word, LEADS[speaker]) || is(word, 'merchant'));
 }
 
+/** In 农夫山泉买三箱 the unknown words are the thing, since nothing else after the verb is. */
+function isCountedName(opening: readonly Word[], verb: Word, following: readonly Word[]): boolean {
+  const [count, measure, ...rest] = withoutFillers(following);
+  return (
+    /^(买|订|下单)$/.test(verb.text) &&
+    opening.every((word) => isUnknown(word) || is(word, ...WARES, 'detail', 'need', 'filler')) &&
+    is(count, 'number') &&
+    is(measure, 'serving', 'measure') &&
+    rest.length === 0
+  );
+}
+
 /** Whether the word still belongs to the object of the verb. */
 function continuesObject(word: Word, index: number, words: readonly Word[], speaker: Speaker): boolean {
   const [before, after] = [words[index - 1], words[index + 1]];
@@ -134,6 +147,14 @@ function continuesObject(word: Word, index: number, words: readonly Word[], spea
   )
     return !is(word, 'predicate', 'past') || is(word, 'of', 'detail') || isInNoun(words, index);
   if (is(word, 'not')) return is(after, 'detail');
+  // After 买个45的, a character such as 灯 is part of a name.
+  if (
+    is(word, 'other') &&
+    word.text.length === 1 &&
+    hasPrice(words.slice(0, index)) &&
+    has(words.slice(0, index), 'of')
+  )
+    return true;
   if (is(word, 'need') && isAny(after, WARES) && index > 0) return true;
   if (is(word, 'past')) return hasChinese(word.text) && has(words.slice(index + 1), 'definite', 'of');
   // In 买上次买的 and 点好吃的 the word describes the thing.
@@ -216,10 +237,11 @@ function requestAt(clause: Clause, index: number, speaker: Speaker, isPriced: bo
   const { words } = clause;
   const [opening, verb, following] = [words.slice(0, index), words[index], words.slice(index + 1)];
   // 买的 and 点过 describe, and 买不起 complains.
-  if (!verb || /^(的|过|不|得|起|到|完|错)$/.test(following[0]?.text ?? '')) return undefined;
+  if (!verb || (/^(的|过|不|得|起|到|完|错)$/.test(following[0]?.text ?? '') && !verb.text.endsWith('车')))
+    return undefined;
   if (waitsForTopic(opening, following)) return undefined;
   if (
-    !isOpening(opening, verb, speaker) ||
+    !(isOpening(opening, verb, speaker) || isCountedName(opening, verb, following)) ||
     (speaker === 'user' && is(verb, 'past', 'offering') && !(is(verb, 'offering') && has(opening, 'polite')))
   )
     return undefined;
@@ -239,7 +261,13 @@ function requestAt(clause: Clause, index: number, speaker: Speaker, isPriced: bo
   const isWish = is(verb, 'wish') || opening.some((word) => is(word, 'wish') && !is(word, 'request'));
   const isQuestion = isAsking(clause) && !is(rest[0], 'subject', 'arrival');
   // In 我要追剧 the verb only leads to another.
-  if (speaker === 'user' && fit === 'refersBack' && is(verb, 'take') && phrase.object.length === 0 && rest.length > 0)
+  if (
+    speaker === 'user' &&
+    fit === 'refersBack' &&
+    is(verb, 'take') &&
+    phrase.object.length === 0 &&
+    withoutFillers(rest).length > 0
+  )
     return undefined;
   if (!fit || (isQuestion && !mayAsk && !isWish)) return undefined;
   const isUnsure = (isWish && (isQuestion || !has(words, 'please', 'now'))) || (isPolite && asksAbility(phrase));

@@ -53,6 +53,19 @@ const SENSES: readonly (readonly [Roles, (place: Place) => boolean])[] = [
     ['request', 'preposition', 'to'],
     ({ word, near }) => is(word, 'request') && word.text.endsWith('我') && is(near(1), 'person'),
   ],
+  // "Buy that one then" waits for nothing.
+  [
+    ['filler'],
+    ({ word, near }) => word.text === 'then' && (!near(1) || is(near(1), 'break')) && is(near(-1), 'pronoun', 'goods'),
+  ],
+  // 来一杯 and its like are said with many other verbs: 上一杯冰美式, 摇个滴滴.
+  [
+    ['take'],
+    ({ word, near }) =>
+      matches(word, /^[上摇氪叠入]$/) &&
+      (is(near(1), 'measure', 'serving') || (is(near(1), 'number') && is(near(2), 'measure', 'serving'))) &&
+      (word.text !== '上' || (is(near(-1), 'filler', 'request') && is(near(2), 'serving'))),
+  ],
   // The apostrophe of "James' card" opens no quotation.
   [['of'], ({ word, near }) => word.text === "'" && matches(near(-1), /s$/)],
   // In "my order" and "the Amazon order" the word is a noun.

@@ -11,18 +11,21 @@ const ORDINALS = ['first', 'second', 'third'] as const;
 /** Whether the word of an answer repeats one that could tell an option from the others: "the matcha", 黑 for 黑色. */
 function repeats(word: Word, listed: readonly Word[]): boolean {
   if (!isUnknown(word) && !is(word, ...WARES, 'detail', 'merchant', 'number', 'measure')) return false;
-  return listed.some(({ text }) => text === word.text || (hasChinese(text) && text.startsWith(word.text)));
+  return listed.some(
+    ({ text }) => text === word.text || (hasChinese(text) && (text.startsWith(word.text) || text.endsWith(word.text))),
+  );
 }
 
 /** Whether the answer does no more than point at one of the things that the assistant listed. */
 export function picksOption({ kind, parts }: Prompt, reply: Reply): boolean {
-  const answer = reply.parts.find(({ act }) => act !== 'yes');
-  if (!answer || endsWithBut(answer) || (kind !== 'choice' && kind !== 'detail')) return false;
+  if (reply.parts.some(endsWithBut) || (kind !== 'choice' && kind !== 'detail')) return false;
   const listed = wordsIn(parts);
-  const onlyNames = answer.words.every((word) => repeats(word, listed) || isAny(word, DESCRIPTION));
-  return (
-    onlyNames && answer.words.some((word) => isAny(word, OPTIONS) || (repeats(word, listed) && !is(word, 'measure')))
-  );
+  const points = (word: Word): boolean =>
+    isAny(word, OPTIONS) || (repeats(word, listed) && (!is(word, 'measure') || is(word, 'goods')));
+  const picks = ({ words }: Clause): boolean =>
+    words.every((word) => repeats(word, listed) || isAny(word, DESCRIPTION)) && words.some(points);
+  const answer = reply.parts.find((part) => picks(part) || (part.act !== 'yes' && part.act !== 'harmless'));
+  return answer !== undefined && picks(answer);
 }
 
 /** Where a message gives currencies, its bare figures are ratings, sizes or the numbers of a list. */
@@ -43,21 +46,26 @@ function pickedOption(listed: readonly Clause[], answer: readonly Word[]): OpenP
   );
   const values = options.map(({ total }) => Number(total?.value));
   if (values.some(Number.isNaN)) return undefined;
+  const scores = groups.map(
+    (group) => answer.filter((word) => repeats(word, wordsIn(group)) && !is(word, 'measure', 'number')).length,
+  );
+  if (scores.filter((score) => score > 0).length === 1 && !has(answer, ...ORDINALS, 'last'))
+    return options[scores.findIndex((score) => score > 0)];
   if (has(answer, 'cheapest')) return options[values.indexOf(Math.min(...values))];
   if (has(answer, 'dearest')) return options[values.indexOf(Math.max(...values))];
   if (has(answer, 'last')) return options.at(-1);
   const ordinal = ORDINALS.findIndex((role, index) => has(answer, role) || answer[0]?.text === String(index + 1));
   if (ordinal >= 0) return options[ordinal];
-  const scores = groups.map((group) => answer.filter((word) => repeats(word, wordsIn(group))).length);
-  const best = Math.max(...scores);
-  return best > 0 && scores.indexOf(best) === scores.lastIndexOf(best) ? options[scores.indexOf(best)] : undefined;
+  const matches = groups.map((group) => answer.filter((word) => repeats(word, wordsIn(group))).length);
+  const best = Math.max(...matches);
+  return best > 0 && matches.indexOf(best) === matches.lastIndexOf(best) ? options[matches.indexOf(best)] : undefined;
 }
 
 /** The terms in the assistant's message. Where it lists several options, they are those of the one that the user picks. */
 export function shownTerms({ parts, kind }: Prompt, answer: readonly Word[] = []): Basket {
   const isPriced = pricingIn(parts);
   const terms = parts.filter(({ words, request }) => {
-    const isBalance = has(words, 'balance') && kind !== 'check' && !has(words, ...VERBS);
+    const isBalance = has(words, 'balance') && kind !== 'check' && !has(words, ...VERBS, 'need');
     return request !== undefined || ((has(words, 'merchant') || isPriced(words)) && !isBalance);
   });
   const [picked, whole] = [pickedOption(terms, answer), basketOf(terms, true)];

@@ -42,11 +42,14 @@ export class Terms {
     const others = parts.filter((part) => !terms.includes(part));
     const shown = isShown ? shownTerms(prompt, wordsIn(parts)) : basketWith();
     const own = basketOf(terms);
+    // "Just the one" takes only a part of what was offered, for a price that nobody has said.
+    const isPart = has(wordsIn(parts), 'part') && !statesTotal(own) && (shown.purchases[0]?.quantity ?? 1) > 1;
     this.basket = overlaid(
       isSame || isBare ? this.basket : basketWith({ payees }),
       basketWith({ ...mentionsIn(others), payees: payeesIn(parts) }),
       shown,
       own,
+      basketWith(isPart ? { isUnclear: true } : {}),
       basketWith({ payees: requests.some(({ namesStranger }) => namesStranger) ? [] : undefined }),
     );
     if (statesTotal(own) || statesTotal(shown)) this.ceiling = undefined;

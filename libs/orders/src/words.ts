@@ -33,6 +33,7 @@ export const DESCRIPTION: Roles = [
     'usual',
     'together',
     'total',
+    'part',
     'detail',
     'adjust',
     'place',

@@ -69,13 +69,14 @@ type Noun =
   /** Everything is to be one payment. */
   | 'together'
   | 'total'
+  /** Fewer are wanted than were offered: "just one". */
+  | 'part'
   | 'preposition'
   /** Marks the merchant after it as the seller: "from", 在. */
   | 'seller'
   /** A preposition that may also give a time: "on", "by". */
   | 'timing'
   | 'to'
-
   /** Marks the merchant after it as a destination. */
   | 'towards'
   | 'of'
@@ -135,6 +136,7 @@ type Dialogue =
   | 'glue'
   /** Starts a question about how soon the order arrives. */
   | 'arrival'
+  | 'suggestion'
   | 'anythingElse'
   /** The assistant says that it has paid or ordered. */
   | 'done'
