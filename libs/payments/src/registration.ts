@@ -24,6 +24,7 @@ import { historySlice } from './domain/history.js';
 import { mandatesSlice } from './domain/mandates.js';
 import { recentSlice } from './domain/recent.js';
 import { spendingSlice } from './domain/spending.js';
+import { unrecordedUsesSlice } from './domain/unrecorded-uses.js';
 import { FactFinder } from './fact-finder.js';
 import { ExpiryJob, ProviderPollJob, SettlementJob, TransferJob } from './jobs.js';
 import { Lookups } from './lookups.js';
@@ -35,7 +36,14 @@ import { paymentsProjection } from './read-models/payments-projection.js';
 import { Settlement } from './settlement.js';
 import { Presenter } from './views.js';
 
-export const paymentSlices: Slice[] = [historySlice, controlsSlice, spendingSlice, recentSlice, mandatesSlice];
+export const paymentSlices: Slice[] = [
+  historySlice,
+  controlsSlice,
+  spendingSlice,
+  recentSlice,
+  mandatesSlice,
+  unrecordedUsesSlice,
+];
 
 export const paymentProjections: Projection[] = [paymentsProjection];
 

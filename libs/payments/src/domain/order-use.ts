@@ -1,9 +1,11 @@
 import type { StreamView } from '#ledger';
+import { findTask, rootIdOf, turnsOf } from '#tasks';
 import { DAY_MS, HOUR_MS } from '#time';
 import type { Intent, OrderUsed, PaymentEvent } from './events.js';
 import { getPayment, recall, wordsKey } from './history.js';
 import { type Order, quantityPaid, type Taken } from './order-check.js';
 import { countsAsSpent } from './payment.js';
+import { unrecordedUsesSlice } from './unrecorded-uses.js';
 
 /** For this long, the same words in another task are taken for the same order, in a task that was opened again. */
 const REOPENING_WINDOW_MS = 3 * HOUR_MS;
@@ -35,8 +37,22 @@ function counts(stream: StreamView, turn: OrderingTurn, use: OrderUsed, at: numb
   return countsAsSpent(payment) || payment.followedBy !== undefined;
 }
 
+/** Version 1 of the rules did not record which order a payment used, so it may have used any in its task. */
+function mayBeUsedUnderRules1(stream: StreamView, turn: OrderingTurn): boolean {
+  const openedAt = findTask(stream, turn.taskId)?.openedAt ?? 0;
+  for (const { taskId, at } of stream.state(unrecordedUsesSlice).uses.values()) {
+    const isRecent = stream.now < at + REOPENING_WINDOW_MS;
+    const task = isRecent || at >= openedAt ? findTask(stream, taskId) : undefined;
+    if (!task) continue;
+    if (rootIdOf(task) === turn.taskId) return true;
+    if (isRecent && turnsOf(stream, task).some(({ digest }) => digest === turn.digest)) return true;
+  }
+  return false;
+}
+
 /** What payments have taken of the order, across retries, quotes, sub-tasks and a task that was opened again. */
 export function takenOf(stream: StreamView, turn: OrderingTurn, { purchaseAt }: Order): Taken {
+  if (mayBeUsedUnderRules1(stream, turn)) return { quantity: Infinity, amountMinor: 0 };
   let [quantity, amountMinor] = [0, 0];
   for (const { event, at } of usesOf(stream, turn.digest)) {
     if (!counts(stream, turn, event, at)) continue;

@@ -103,8 +103,6 @@ function checkWords(stream: StreamView, { intent, order, hearing }: Proposal, ro
   const { utteranceId, digest } = hearing ?? {};
   if (!root || utteranceId === undefined || digest === undefined)
     return { check: checkOrder(intent, order, NOTHING_TAKEN) };
-  // Version 1 of the rules did not record which order a payment used, so a task that paid under them pays no more alone.
-  if (root.usedUtteranceId !== undefined) return { check: { reason: { code: 'words_already_used' } } };
   const turn = { taskId: root.taskId, utteranceId, digest };
   const check = checkOrder(intent, order, takenOf(stream, turn, order));
   return { check, used: (outcome) => useOf(stream, intent, { turn, order, fitted: 'by' in check }, outcome) };
