@@ -27,7 +27,7 @@ import { scratchFolder } from './support/scratch.js';
 import { eventually, Service } from './support/service.js';
 import { LOOPBACK_ALLOWED } from './webhooks/hooks.js';
 
-const FORMATS = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'));
+const FORMATS = readdirSync(FIXTURES).filter((name) => /^format-\d+$/.test(name));
 
 describe.each(FORMATS)('a data folder of %s', (format) => {
   const expected = JSON.parse(readFileSync(join(FIXTURES, format, 'expected.json'), 'utf8')) as Expected;
