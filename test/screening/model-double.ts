@@ -26,7 +26,8 @@ export async function startModelDouble() {
       if (text.includes('HANG')) return;
       if (double.isDown || text.includes('CRASH')) return response.writeHead(500).end();
       if (text.includes('MOVED')) return response.writeHead(307, { location: '/v1/chat/completions' }).end();
-      const [, topic = double.topic, percent] = /(public|personal|financial|contract|medical)(?: (\d+))?/.exec(text) ?? [];
+      const [, topic = double.topic, percent] =
+        /(public|personal|financial|contract|medical)(?: (\d+))?/.exec(text) ?? [];
       const names = [...text.matchAll(/Name=(\w+)/g)].map((match) => match[1]);
       const answers = {
         topic: { topic },
