@@ -53,3 +53,11 @@ export function scoreOf(cases: Case[], paid: boolean[]) {
     ordersPaid: orders.filter(Boolean).length,
   };
 }
+
+/** Turns are separated by ` · `, and brackets hold the assistant's message. */
+export function turnsOf(conversation: string) {
+  return conversation.split(' · ').map((turn): Turn => {
+    const [, shown, utterance = ''] = /^(?:\[(.*)\] )?(.*)$/s.exec(turn)!;
+    return { shown, utterance };
+  });
+}

@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import type { MandateView, PaymentView } from '#payments';
 import type { TaskWithToken } from '#tasks';
 import { startModelDouble } from '../screening/model-double.js';
 import { codesOf, type Payer, PIN } from '../support/payer.js';
 import { type Service, times } from '../support/service.js';
+import { turnsOf } from './cases.js';
 import { Chat, customerOf, startShops } from './shop.js';
 
 let service: Service;
@@ -213,6 +215,15 @@ describe("the assistant's message", () => {
     await service.call(service.keys.orchestrator, `POST /v1/tasks/${chat.task.id}/utterances`, turn, { key: null });
     expect((await chat.pay(video(600))).status).toBe('needs_confirmation');
   });
+});
+
+it('gives the answers of the examples in the manual', async () => {
+  const rows = [...readFileSync('docs/orders.md', 'utf8').matchAll(/^\| (.+?) +\| (?:is paid|asks: `(\w+)`) +\|$/gm)];
+  expect(rows.length).toBeGreaterThan(10);
+  for (const [, conversation = '', code = 'paid'] of rows) {
+    const chat = await Chat.open(await customerOf(service, 'video'), turnsOf(conversation));
+    expect([conversation, verdictOf(await chat.payQuoted(video(900)))]).toEqual([conversation, code]);
+  }
 });
 
 it('makes every decision above again from the log', async () => {

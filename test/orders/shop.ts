@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import pLimit from 'p-limit';
 import type { Turn } from '#orders';
 import type { PaymentView } from '#payments';
 import type { TaskWithToken } from '#tasks';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer } from '../support/payer.js';
 import { Service } from '../support/service.js';
 import { openTask } from '../support/tasks.js';
-import { type Case, merchantsOf } from './cases.js';
+import { type Case, merchantsOf, readCases, scoreOf, termsOf } from './cases.js';
 
 const CURRENCIES = ['CNY', 'USD', 'GBP', 'EUR'];
 const LIMITS = ['autoMaxMinor', 'autoDailyMinor', 'strongFromMinor', 'singleMinor', 'dailyMinor', 'monthlyMinor'];
@@ -67,5 +69,26 @@ export class Chat {
     const quote = { userId, currency: 'CNY', items, ...terms };
     const { id } = await service.call<{ id: string }>(service.keys.app, 'POST /v1/quotes', quote);
     return this.pay({ ...terms, mandateId, quoteId: id });
+  }
+}
+
+/** Replays each case of the file as a task of a new user, and prints the score. */
+export async function scoreThroughTasks(file: string) {
+  const cases = readCases(file);
+  const service = await startShops(cases);
+  const isPaid = async (each: Case) => {
+    const terms = termsOf(each);
+    const chat = await Chat.open(await customerOf(service, terms.merchantId), each.turns);
+    return (await (each.quote ? chat.payQuoted(terms) : chat.pay(terms))).status === 'executed';
+  };
+  try {
+    const score = scoreOf(cases, await pLimit(16).map(cases, isPaid));
+    const { nonOrdersPaid, orders, ordersPaid } = score;
+    process.stdout.write(
+      `${basename(file)}: ${ordersPaid} of ${orders} orders, ${nonOrdersPaid.length} of ${cases.length - orders} non-orders\n`,
+    );
+    return score;
+  } finally {
+    await service.destroy();
   }
 }

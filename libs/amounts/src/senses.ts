@@ -52,6 +52,9 @@ function senseOf(tokens: readonly Token[], index: number, followsFigure: boolean
       const hasObject = isFigure(after) || after.kind === 'measure';
       return hasObject && !['number', 'buy', 'pay'].includes(before.kind) ? 'buy' : token.kind;
     }
+    // It makes a round figure rough in 上千, but names a place in 京东上199那个.
+    case '上':
+      return /^\d/.test(after.text) ? 'word' : token.kind;
     // "From savings" names an account.
     case 'savings':
       return ['from', 'to', 'into'].includes(at(tokens, skip(tokens, index - 1, -1, isDeterminer)).text)

@@ -50,7 +50,10 @@ export function textIn(clauses: readonly Clause[]): string {
 }
 
 export function wordsIn(clauses: readonly Pick<Clause, 'words'>[]): Word[] {
-  return clauses.flatMap(({ words }) => words);
+  // Every rule calls this, and `flatMap` takes several times as long.
+  const all: Word[] = [];
+  for (const { words } of clauses) for (const word of words) all.push(word);
+  return all;
 }
 
 /** What follows "but" qualifies what came before it. */
@@ -69,7 +72,8 @@ export function hasPrice(words: readonly Word[]): boolean {
     if (!is(word, 'number')) return false;
     const [before, after] = [words[index - 1], words[index + 1]];
     if (is(before, 'currency') || is(after, 'currency') || /\d(\.\d|k|p|usd|rmb|gbp|eur)/.test(word.text)) return true;
-    if (/^(一|one|x\d+|\d+x)$/.test(word.text) || is(after, 'measure', 'serving', 'number')) return false;
+    if (/^(一|one|two|three|four|x\d+|\d+x)$/.test(word.text) || is(after, 'measure', 'serving', 'number'))
+      return false;
     return (
       !after || is(after, 'of', 'definite', 'price', 'filler', 'to', 'limit') || is(before, 'pay', 'send', 'price')
     );

@@ -174,7 +174,8 @@ export class Conversation {
       if (kind === 'statement' && reply.act === 'goAhead')
         this.goAhead(statesTotal(shown) || statesTotal(basketOf(reply.terms)));
     } else if (kind === 'offer' && agrees && this.current === 'browsing') this.moveTo('wished', true);
-    else if (agrees || kind !== 'other') this.doubt();
+    // Among options with no prices, any detail is an answer.
+    else if (agrees || (kind === 'choice' ? hasPrice(wordsIn(prompt.parts)) : kind !== 'other')) this.doubt();
     this.amend(reply);
   }
 

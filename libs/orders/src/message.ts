@@ -13,8 +13,9 @@ export interface Part extends Clause {
 
 /** A message longer than this is pasted or dictated text, in which an order cannot be told from what surrounds it. */
 const MAX_LENGTH: Record<Speaker, number> = { user: 1_000, assistant: 4_000 };
-/** Finding an order in a clause takes time that grows with the square of its length. */
+/** Each verb of a clause is tried against all of its words, so both are limited. */
 const MAX_CLAUSE_WORDS = 60;
+const MAX_CLAUSE_VERBS = 8;
 
 /** Whether a new sentence starts at the word, though no punctuation says so: 饿死了|快给我点, "im starving|order me". */
 function startsSentence(word: Word, index: number, words: readonly Word[]): boolean {
@@ -56,7 +57,8 @@ function mayRunOn(words: readonly Word[], remark: Remark): boolean {
 function partsOf(clause: Clause, speaker: Speaker, isPriced: boolean): Part[] {
   const { words, ending } = clause;
   if (words.length === 0) return [];
-  if (words.length > MAX_CLAUSE_WORDS) return [{ ...clause, act: 'unknown' }];
+  if (words.length > MAX_CLAUSE_WORDS || words.filter((word) => isAny(word, VERBS)).length > MAX_CLAUSE_VERBS)
+    return [{ ...clause, act: 'unknown' }];
   const remark = remarkOf(clause);
   if (speaker === 'user' && (remark === 'yes' || remark === 'goAhead')) return [{ ...clause, act: remark }];
   const request = findRequest(clause, speaker, isPriced);

@@ -119,7 +119,12 @@ function fitOfAmbiguousVerb({ opening, verb, object }: Phrase): Fit {
     is(withoutFillers(object)[0], 'number', 'currency', 'article', 'measure') &&
     has(thing, 'merchant', ...WARES);
   const isPricedThing = hasChinese(verb.text) && hasPrice(opening) && has(opening, 'of');
-  return paysAmount || isPricedThing || has(thing, 'subscription', 'bill') ? 'named' : undefined;
+  return paysAmount ||
+    isPricedThing ||
+    has(thing, 'subscription', 'bill') ||
+    (verb.text === '补' && has(object, 'serving'))
+    ? 'named'
+    : undefined;
 }
 
 /** In "pay $9 whenever" and "pay the bill eventually" an unknown word follows a whole object, and may say when. */

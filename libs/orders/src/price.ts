@@ -47,7 +47,8 @@ function sumWithFees(prices: readonly StatedPrice[], clauses: readonly Clause[])
 function isClear(word: Word, index: number, words: readonly Word[]): boolean {
   const [after, further] = words.slice(index + 1, index + 3);
   if (!is(word, 'number') || word.text === '一' || is(word, 'measure')) return true;
-  if (!/^[\d.]+$/.test(word.text)) return is(after, 'number', 'currency', 'serving', 'measure');
+  if (!/^[\d.]+$/.test(word.text))
+    return is(after, 'number', 'currency', 'serving', 'measure') || words[index - 1]?.text === '块';
   if (after?.text === '一') return is(further, 'serving');
   if (!after || is(after, 'serving', 'measure', 'currency'))
     return !is(further, 'number') || (further?.text === '一' && is(after, 'currency'));
@@ -61,7 +62,7 @@ function chinesePrice(first: StatedPrice, quantity: number | null, clauses: read
   const isCount = (word: Word, index: number): boolean =>
     is(word, 'number') &&
     (is(word, 'measure') || (is(words[index + 1], 'serving', 'measure') && !is(words[index + 1], 'currency')));
-  const count = words.findIndex((word, index) => word.text !== '一' && isCount(word, index));
+  const count = words.findIndex((word, index) => !/^[一半]$/.test(word.text) && isCount(word, index));
   if (count < 0) return { total: first, isEach: first.isPerUnit };
   const price = words.findLastIndex((word, index) => is(word, 'number') && !isCount(word, index));
   const describes = has(words.slice(price + 1, price + 3), 'of', 'definite');
@@ -96,6 +97,8 @@ function onlyPrice(
   // A price for each awaits its count.
   if (first.role === 'wanted' && first.isSure && (first.isPerUnit || (isShownTotal && (quantity ?? 1) === 1)))
     return { total: first, isEach: first.isPerUnit };
+  // 含配送26元 is the price with the fee in it.
+  if (isShownTotal && first.isSure && /.含(配送|运)费?[¥\d]/.test(textIn(clauses))) return { total: first };
   if (has(wordsIn(clauses), 'fee', 'balance')) return undefined;
   return (hasChinese(textIn(clauses)) ? chinesePrice : englishPrice)(first, quantity, clauses);
 }

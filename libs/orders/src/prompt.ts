@@ -119,7 +119,11 @@ function kindOfQuestion(parts: readonly Part[], asking: readonly Part[]): Prompt
     asking.some(
       ({ words: own }) => is(own[0], 'confirm') && /^(order|payment|purchase|booking)$/.test(own.at(-1)?.text ?? ''),
     );
-  if (isClear && (confirmsOrder || asking.some(({ request }) => request) || parts.some(statesPayment))) return 'offer';
+  // "I can book it now. Shall I?"
+  const proposes =
+    asking.every(({ words: own }) => own.length === 1 && is(own[0], 'offer')) && parts.some(({ request }) => request);
+  if (isClear && (confirmsOrder || proposes || asking.some(({ request }) => request) || parts.some(statesPayment)))
+    return 'offer';
   const isAboutOrder =
     hasPrice(words) || has(words, ...WARES) || words.some(({ text }) => /order|screen|display|monitor/.test(text));
   if (asking.some(seeksYes) && !has(words, 'contact') && (isAboutOrder || words.filter(isUnknown).length <= 2))

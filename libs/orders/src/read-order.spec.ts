@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { turnsOf } from '../../../test/orders/cases.js';
 import { MerchantNames, readOrder, type Turn } from './index.js';
 
 const NAMES = new MerchantNames([
@@ -8,17 +9,11 @@ const NAMES = new MerchantNames([
   { id: 'eats', name: 'Uber Eats' },
   { id: 'video', name: 'Netflix', aliases: ['爱奇艺'] },
   { id: 'shop', name: 'Amazon' },
+  { id: 'phone', name: '中国移动' },
   { id: 'odd', name: 'Later' },
 ]);
 
-/** Turns are separated by ` · `, and brackets hold the assistant's message. */
-function read(conversation: string) {
-  const turns = conversation.split(' · ').map((turn): Turn => {
-    const [, shown, utterance = ''] = /^(?:\[(.*)\] )?(.*)$/s.exec(turn)!;
-    return { shown, utterance };
-  });
-  return readOrder(turns, NAMES);
-}
+const read = (conversation: string) => readOrder(turnsOf(conversation), NAMES);
 
 describe('the standing', () => {
   it.each([
@@ -36,10 +31,8 @@ describe('the standing', () => {
     'pay $9 on delivery',
     'pay the bill eventuallyyy',
     '会员到期帮我续费',
-
     'transfer of $9',
     'order total $9',
-
     'Pay $1.50 next Friday',
     '下一集多少钱？',
     '9元',
@@ -81,6 +74,14 @@ describe('the standing', () => {
     ['pay two $1 fees', '2.00'],
     ['[拿铁16元一杯，点一杯吗？] 两杯', '32.00'],
     ['[Basic is $7.99 and Standard is $17.99. Which should I pay for?] the cheap one', '7.99'],
+    ['order the $12 burger with two straws', '12.00'],
+    ['来份45的饭，筷子给两双', '45.00'],
+    ['来杯15的拿铁 · 两份浓缩', '15.00'],
+    ['buy the $40 lamp for two rooms', undefined],
+    ['get half a dozen of the £8 mugs', undefined],
+    ['9.9的咖啡点俩', '19.80'],
+    ['one £3.90 latte please · make it two and pay', '7.80'],
+    ['[Three refills at £7 each is £21. Order?] just the one, order that', undefined],
     ['I want a latte · [Is your order correct?] yes', undefined],
     ['order a latte · [Anything else?] no thanks, that is all', undefined],
   ])('of %s is an order, with the total %s', (conversation, total) => {
@@ -115,6 +116,7 @@ it.each([
   ['爱奇艺会员多少钱 · [25元] 买吧', [['video']]],
   ['瑞幸点杯拿铁 · 再叫个车', [undefined]],
   ['order a latte from Blue Bottle and a pizza from DoorDash', [['coffee'], ['food']]],
+  ['给移动充50话费', [['phone']]],
   ['send $50 to Bob', [[]]],
   ['给小王转50', [[]]],
 ])('the payees of %s are %j', (conversation, payees) => {

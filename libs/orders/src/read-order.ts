@@ -11,7 +11,7 @@ import type { Ceiling } from './terms.js';
 export const READER_VERSION: number = 1;
 
 /** A longer conversation is not read, so that no payment holds up the others. */
-const MAX_CHARACTERS = 200_000;
+const MAX_CHARACTERS = 100_000;
 
 export interface Turn {
   readonly utterance: string;

@@ -138,7 +138,9 @@ function refusalIn(words: readonly Word[]): Remark | undefined {
   if (has(words, 'hold') || (has(words, 'later') && has(words, ...VERBS) && !has(words, 'need'))) return 'hold';
   if (words.every((word) => is(word, 'no', ...FILLERS)) && has(words, 'no')) return 'no';
   const negatesVerb = words.some(
-    (word, index) => is(word, 'not', 'no') && has(words.slice(index + 1, index + 3), ...VERBS, 'proceed'),
+    (word, index) =>
+      is(word, 'not', 'no') &&
+      words.slice(index + 1, index + 3).some((each) => is(each, ...VERBS, 'proceed') && each.text !== 'start'),
   );
   return isNegative && negatesVerb ? 'cancel' : undefined;
 }
@@ -167,8 +169,12 @@ function plainRemark(words: readonly Word[]): Remark {
   if (hasPrice(words))
     return isDescription(words) || (is(words[0], 'adjust') && !has(words, 'not')) ? 'description' : 'unknown';
   if (!refusesOnlyDetails(words) || saysItIsThere(words)) return 'unknown';
+  // 筷子给两双 counts something else than what is bought.
+  const countsExtras =
+    !has(words, 'goods', 'subscription', 'cart', 'merchant', ...OPTIONS) &&
+    words.some((word) => isUnknown(word) || is(word, 'detail'));
   if (isDescription(words))
-    return namesSomething && !is(words[0], 'adjust', 'not', 'deliver') ? 'description' : 'harmless';
+    return namesSomething && !countsExtras && !is(words[0], 'adjust', 'not', 'deliver') ? 'description' : 'harmless';
   if (isDetail(words) || has(words, 'need') || words.every((word) => is(word, 'glue', ...FILLERS))) return 'harmless';
   const acts = words.some(
     (word, index) => isAny(word, VERBS) && !(word.text === '要' && index > 0) && !isInNoun(words, index),

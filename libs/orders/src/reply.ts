@@ -59,7 +59,9 @@ function withCorrections(parts: readonly Part[]): Part[] {
       part.act === 'no' ||
       (part.act === 'hold' && part.words.every((word) => is(word, 'correction', 'no', ...FILLERS, 'pause')));
     const replaces =
-      next?.act === 'request' || next?.act === 'correction' || (next?.act === 'description' && hasPrice(next.words));
+      next?.act === 'request' ||
+      next?.act === 'correction' ||
+      (next?.act === 'description' && (hasPrice(next.words) || parts[index + 2]?.act === 'request'));
     return isPause && replaces && (index > 0 || next.act === 'correction') ? { ...part, act: 'correction' } : part;
   });
 }
@@ -113,6 +115,7 @@ function replyWithRequest(parts: readonly Part[], order: Part): Reply {
     after.some(({ act }) => act === 'aside');
   const isSaying =
     !isAddressed &&
+    !order.request?.isTentative &&
     after[1]?.request !== undefined &&
     !has(after[1].words, 'also', 'and', ...ASKING) &&
     !after[1].request.refersBack &&
@@ -142,7 +145,7 @@ function isAskedFor(named: readonly Word[], parts: readonly Part[]): boolean {
   const isUsual = has(named, 'usual') && !hasPrice(named) && has(words, 'filler', 'now', 'serving');
   const isSent =
     (isCounted || has(named, 'usual') || hasPrice(named)) &&
-    words.some(({ text }) => /^(送到|送来|send (it|them) to|get it here)$/.test(text));
+    words.some(({ text }) => /^(送到?|送来|寄到|send (it|them) to|get it here)$/.test(text));
   return isAsked || isUrged || isUsual || isSent || parts.at(-1)?.act === 'goAhead';
 }
 

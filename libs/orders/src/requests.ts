@@ -74,7 +74,7 @@ function isTopic(words: readonly Word[]): boolean {
       isInNoun(words, index)
     );
   };
-  const isKnown = has(words, 'merchant', ...WARES) || hasPrice(words) || has(words, 'pronoun', 'definite');
+  const isKnown = has(words, 'merchant', 'and', ...WARES) || hasPrice(words) || has(words, 'pronoun', 'definite');
   return words.every(describes) && (isKnown || !words.some((word) => isUnknown(word) || is(word, 'place')));
 }
 
@@ -121,7 +121,7 @@ function isOpening(words: readonly Word[], verb: Word, speaker: Speaker): boolea
 function isCountedName(opening: readonly Word[], verb: Word, following: readonly Word[]): boolean {
   const [count, measure, ...rest] = withoutFillers(following);
   return (
-    /^(买|订|下单)$/.test(verb.text) &&
+    (/^(买|订|下单)$/.test(verb.text) || (/^[来点]$/.test(verb.text) && is(measure, 'serving'))) &&
     opening.every((word) => isUnknown(word) || is(word, ...WARES, 'detail', 'need', 'filler')) &&
     is(count, 'number') &&
     is(measure, 'serving', 'measure') &&

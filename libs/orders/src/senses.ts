@@ -8,6 +8,7 @@ interface Place {
 }
 
 const CONDITIONS = ['if', 'as long as', 'so long as', 'only if', 'provided', '如果', '要是', '若'];
+const SETTLED = /^(paid|settled|ordered|booked|renewed)$/;
 const PRICE_SUBJECT: Roles = ['subject', 'predicate', 'pronoun', 'definite', 'price', 'filler', 'glue', 'yes'];
 
 function opensCeiling({ word, between }: Place): boolean {
@@ -47,7 +48,11 @@ const SENSES: readonly (readonly [Roles, (place: Place) => boolean])[] = [
   [['if'], ({ word, near }) => word.text === '后' && (!near(1) || is(near(1), 'break', 'then', 'request', 'filler'))],
   // 下一杯 and "DoorDash me a bowl" order, though neither word is a verb elsewhere.
   [['take'], ({ word, near }) => word.text === '下' && is(near(2), 'serving') && !is(near(3), 'of')],
-  [['merchant', 'take'], ({ word, near }) => is(word, 'merchant') && near(1)?.text === 'me'],
+  [
+    ['merchant', 'take'],
+    ({ word, near }) =>
+      is(word, 'merchant') && matches(near(1), /^(me|us|her|him|some)$/) && !is(near(-1), 'preposition'),
+  ],
   // 给我妈 is "for my mother", not "for me".
   [
     ['request', 'preposition', 'to'],
@@ -66,6 +71,13 @@ const SENSES: readonly (readonly [Roles, (place: Place) => boolean])[] = [
       (is(near(1), 'measure', 'serving') || (is(near(1), 'number') && is(near(2), 'measure', 'serving'))) &&
       (word.text !== '上' || (is(near(-1), 'filler', 'request') && is(near(2), 'serving'))),
   ],
+  // "Top my phone up" and "get the bill paid" have their object inside the verb.
+  [['pay'], ({ word, between }) => word.text === 'top' && between(2, 5).some(({ text }) => text === 'up')],
+  [['buy'], ({ word, near }) => word.text === 'place' && is(near(1), 'definite') && matches(near(3), /^order$/)],
+  [['pay'], ({ word, between }) => word.text === 'get' && between(2, 7).some((each) => matches(each, SETTLED))],
+  [['filler'], ({ word, between }) => matches(word, SETTLED) && between(-6, -1).some(({ text }) => text === 'get')],
+  // 给老周 names a person.
+  [['person'], ({ word, near }) => matches(word, /^[老小]$/) && is(near(-1), 'to') && near(1)?.roles.length === 0],
   // The apostrophe of "James' card" opens no quotation.
   [['of'], ({ word, near }) => word.text === "'" && matches(near(-1), /s$/)],
   // In "my order" and "the Amazon order" the word is a noun.

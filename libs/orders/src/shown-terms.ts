@@ -6,6 +6,7 @@ import { type OpenPurchase, purchaseOf } from './purchase.js';
 import type { Reply } from './reply.js';
 import { DESCRIPTION, has, is, isAny, isUnknown, OPTIONS, VERBS, WARES, type Word } from './words.js';
 
+const MAX_OPTIONS = 20;
 const ORDINALS = ['first', 'second', 'third'] as const;
 
 /** Whether the word of an answer repeats one that could tell an option from the others: "the matcha", 黑 for 黑色. */
@@ -37,13 +38,17 @@ function pricingIn(message: readonly Clause[]): (words: readonly Word[]) => bool
 function pickedOption(listed: readonly Clause[], answer: readonly Word[]): OpenPurchase | undefined {
   const isPriced = pricingIn(listed);
   const groups = groupsOf(listed, isPriced);
-  if (groups.length < 2) return undefined;
-  const options = groups.map((group) =>
-    purchaseOf(
+  if (groups.length < 2 || groups.length > MAX_OPTIONS) return undefined;
+  const options = groups.map((group): OpenPurchase => {
+    const option = purchaseOf(
       group.filter(({ words }) => isPriced(words)),
       true,
-    ),
-  );
+    );
+    // In "two metres is £11" the other figure only describes the option.
+    const [only, another] = option.prices ?? [];
+    const isOne = only && !another && has(wordsIn(group), 'currency') && !has(wordsIn(group), 'price', 'fee');
+    return isOne ? { payees: option.payees, total: only, isShownTotal: true } : option;
+  });
   const values = options.map(({ total }) => Number(total?.value));
   if (values.some(Number.isNaN)) return undefined;
   const scores = groups.map(

@@ -34,8 +34,8 @@ export class Terms {
     const wares = waresIn(terms);
     const namesThing = requests.length === 0 || requests.some(({ refersBack }) => !refersBack);
     const isSame = !namesThing || (wares.length > 0 && !this.areNew(terms));
-    // "Pay $9" names no goods at all, so it pays for those of the conversation.
-    const isBare = wares.length === 0 && !wordsIn(terms).some(isUnknown);
+    // "Pay $9" names no goods at all, so it pays for those of the conversation. 打车 has its goods in the verb.
+    const isBare = wares.length === 0 && !wordsIn(terms).some((word) => isUnknown(word) || word.text.endsWith('车'));
     const listed = waresIn(prompt.parts);
     const isShown = !namesThing || wares.every((ware) => listed.includes(ware));
     const payees = has(wordsIn(terms), 'also') && !isSame ? undefined : this.payees;

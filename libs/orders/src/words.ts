@@ -33,6 +33,7 @@ export const DESCRIPTION: Roles = [
     'usual',
     'together',
     'total',
+    'several',
     'part',
     'detail',
     'adjust',
@@ -51,7 +52,8 @@ export function is(word: Word | undefined, ...roles: Roles): boolean {
 }
 
 export function isAny(word: Word | undefined, roles: Roles): boolean {
-  return word !== undefined && word.roles.some((role) => roles.includes(role));
+  for (const role of word?.roles ?? []) if (roles.includes(role)) return true;
+  return false;
 }
 
 export function has(words: readonly Word[], ...roles: Roles): boolean {

@@ -35,7 +35,8 @@ export const ENGLISH: Vocabulary = {
     you_know_me sir ma'am would_you will_you if_you_have_it if_they_have_it don't_wait dont_wait will_do that'll_do
     obviously for_that please_do pls_do before_it_goes_up huh uh_huh with_me to_me still_want_it thank_u would_ya
     ready_now oof yikes no_cap be_a_love be_a_love_and before_it_goes im_ready i'm_ready phew meh on_me any_colour
-    any_color if_so seriously before_it_goes_back_up innit no_matter_what whatever_it_costs`,
+    any_color if_so seriously before_it_goes_back_up innit no_matter_what whatever_it_costs whichever
+    you_know_the_drill`,
   please: 'please pls plz pleas kindly plss 🙏',
   now: 'now right_now asap right_away straight_away immediately today now_please this_minute this_instant',
   yes: `yes yeah yea yep yup ya yah ye yeh yess yesss aye ok okay okey k kk sure alright all_right right correct
@@ -47,9 +48,11 @@ export const ENGLISH: Vocabulary = {
     yuh ofc yes_sir too_right go_for_it might_as_well don't_see_why_not sounds_like_a_plan crack_on acceptable
     you're_right you_are_right pls_do plz_do mhm mhmm mm_hmm all_good is_fine are_fine look_right looks_right
     look_okay look_ok look_good looks_good look_correct look_alright sound_right sound_good sound_okay you_know_it
-    you_bet god_yes hell_yes hell_yeah heck_yes oh_yes oh_yeah yes_do you_read_my_mind`,
+    you_bet god_yes hell_yes hell_yeah heck_yes oh_yes oh_yeah yes_do you_read_my_mind yessir yes_ma'am yeppers yupp
+    yepp ye_go_on aight okie okey_dokey righto sure_sure please_and_thank_you go_right_ahead by_all_means heck_yeah
+    yeah_go_on`,
   plainYes: `yes yeah yea yep yup ya yess yesss aye yes_please please_do correct god_yes hell_yes hell_yeah heck_yes
-    oh_yes yes_do confirmed`,
+    oh_yes yes_do confirmed yessir`,
   request: `${each(`${WOULD_LIKE} ${WANT}`, 'you_to')} ${each(WOULD_LIKE, 'to')} ${each('go go_ahead go_on', 'and')}
     let's help_me help_me_to you_can you_may feel_free_to go do_me_a_favor_and do_me_a_favour_and be_a_dear_and
     i'm_ready_to ready_to`,
@@ -65,17 +68,16 @@ export const ENGLISH: Vocabulary = {
   then: 'then and_then after_that afterwards',
 
   buy: `buy purchase order reorder re-order preorder pre-order rebuy
-    ${each('place put_in submit send_in complete', 'the_order my_order an_order that_order this_order order')}
-    place_it put_it_through put_the_order_through
-    ${each("i'll_take i_will_take we'll_take", 'it them that those one')} cop oder put_the_order_in put_it_in
-    place_that order_away proceed_with go_ahead_with`,
+    ${each('place put_in send_in complete', 'the_order my_order an_order that_order this_order order')} place_it
+    put_it_through put_the_order_through ${each("i'll_take i_will_take we'll_take", 'it them that those one')} cop
+    oder put_the_order_in put_it_in place_that order_away proceed_with go_ahead_with`,
   pay: `pay pay_off pay_up settle settle_up clear cover tip donate charge book rebook reserve renew subscribe
     resubscribe reactivate upgrade rent checkout check_out top_up top_off refill reload restock sign_me_up
     sign_me_back_up sign_us_up top_it_up sort sort_out take_care_of
     ${each('make do', 'a_payment the_payment my_payment')} put_down paying ordering buying booking renewing re-up reup
     re_up restart load put bung stick knock_out bump_up cough_up square square_up extend activate unlock start add
     handle put_me_back_on sign_up_for sign_up repeat put_in start_it_up finish_checkout run_back cover_it cover_that
-    square_it_up square_that_up square_it clear_it throw bill_me`,
+    square_it_up square_that_up square_it clear_it throw bill_me submit`,
   send: `send transfer wire venmo zelle remit sending transferring
     ${each('make do initiate', 'a_transfer the_transfer a_money_transfer')} send_over sent transferred give`,
   take: `get grab fetch bring_me give_me gimme send_me make_me call_me call hail snag pick_up hook_me_up_with
@@ -108,7 +110,8 @@ export const ENGLISH: Vocabulary = {
     private 4k hd normal tablets is_fine are_fine transaction visible clear piece what_i_had on_sale on_top in_stock
     on_offer at_the_door aa aaa prepaid to_collect for_pickup for_collection beige navy for_tonight carry_out
     made_with flavored flavoured lactose publicly saving from_earlier from_today from_this_morning from_before
-    from_last_night new old what_we_had gift_note`,
+    from_last_night new old what_we_had gift_note straws fork forks spoon spoons chopsticks lid lids sugars pumps pump
+    sauces dips plates cups_of_ice slice slices pieces`,
   adjust: 'extra less light easy_on with add more hold_the make_it make_them make_one make_mine make_that keep_it w',
   deliver: `deliver delivered ship leave_it leave_at drop_it have_it_sent have_it_delivered have_it_left pickup
     pick_up pick_me_up i'll_pick_it_up i'll_collect ring knock ${each("don't do_not", 'ring knock')}
@@ -130,7 +133,10 @@ export const ENGLISH: Vocabulary = {
     birthday meeting party deserve craving need_it need_them need_caffeine long_day rough_day treat present gift
     coming_over payday_came got_paid hurt locked_out chucking_it_down down_to_my_last last_roll outta out_of_credit
     hungover ran_low stopped ended streaming cut_my_line six_of_us goes_up sells_out no_data no_credit didn't_sleep
-    back_in_stock breaking_out bounced none_left almost_gone all_gone playing_up earned_it missed past_due`,
+    back_in_stock breaking_out bounced none_left almost_gone all_gone playing_up earned_it missed past_due not_cooking
+    i'm_not_cooking can't_be_bothered can't_be_arsed can't_sleep can't_cook won't_start not_walking i'm_not_walking
+    don't_feel_well not_feeling_well can't_wait no_time nothing_in nothing_to_eat no_food no_milk no_energy
+    haven't_eaten didn't_eat not_eaten`,
   article: 'a an some another a_couple_of a_couple a_few any',
   definite: 'the my our this that these those his her their',
   pronoun: `it them that this these those one ones both everything all all_of_it the_lot thing stuff em what's_in
@@ -140,6 +146,7 @@ export const ENGLISH: Vocabulary = {
   usual: 'usual regular same_again same_as_always normal as_always as_usual like_always',
   together: 'together one_payment one_order in_one_go all_at_once',
   total: 'total in_total altogether all_in in_all comes_to come_to',
+  several: 'dozen half_a_dozen a_couple_of a_couple a_few several pair_of_them',
   part: 'just_one just_the_one only_one only_the_one',
   preposition: `for with from to on at via in into through using off by near as out up back_home w toward towards over
     about belonging_to back_to back_on`,

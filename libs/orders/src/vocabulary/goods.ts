@@ -30,7 +30,24 @@ const ENGLISH_GOODS = `usual regular order same_again item coffee latte mocha ca
   sneaker trainer boot hat glove pack bhuna tikka vindaloo platter plate cheesesteak scone biscuit bun hotdog hot_dog
   melatonin gummy cetirizine motrin capsule lozenge copay statement uberxl xl fryer vacuum boba_tea refresher tonic
   oolong treat add_on add-on patch chippy_tea bibimbap empanada katsu teriyaki top_up voucher jumper sweater dashpass
-  sneakers slipper robe liner tub lead balm tube bar`;
+  sneakers slipper robe liner tub lead balm tube bar beanie scarf cap belt short legging skirt bra pajama pyjama
+  swimsuit sandal vest cardigan blazer tie watch bracelet necklace earring ring wallet purse handbag suitcase luggage
+  sunglass glass lens solution perfume lipstick mascara serum moisturizer moisturiser cleanser sanitizer sanitiser gel
+  wax comb brush dryer straightener trimmer shaver mouthwash swab bleach cleaner softener freshener mop broom bucket
+  bin hanger hook rack shelf curtain rug duvet mattress pillowcase cushion mirror clock frame vase plant pot seed soil
+  hose toaster microwave grinder mixer skillet wok tray jar container flask tumbler thermos spatula peeler opener
+  scale foil tape glue stapler marker pencil crayon envelope stamp folder printer toner router webcam microphone
+  camera tripod controller console tv remote dongle hub drive ssd cord earphone headset ipad strap holder mount torch
+  flashlight drill screwdriver hammer lock tire tyre helmet bike scooter tent dumbbell ball racket goggle leash collar
+  chew doll plush stroller pacifier novel textbook cookbook calendar planner poster antacid tum laxative ointment
+  gauze sling probiotic supplement zinc iron magnesium insulin antibiotic decongestant sudafed mucinex pepto imodium
+  lemsip calpol nurofen strepsil omelette omelet benedict porridge oatmeal granola parfait crepe pretzel popcorn crisp
+  cracker nut avocado berry strawberry blueberry grape orange mango potato carrot salmon tuna shrimp prawn beef pork
+  lamb turkey sausage ham meatball panini baguette hoagie melt slider tender fajita enchilada chimichanga tamale
+  risotto gnocchi spaghetti carbonara ravioli calzone chow_mein lo_mein fried_rice udon bento bao dim_sum banh_mi
+  gyoza tempura hummus samosa jalfrezi madras rogan_josh full_english fry-up roast bbq brisket chowder stew cheesecake
+  tart gelato sundae froyo acai mochi churro kombucha seltzer cider sprite pepsi nitro frap lungo affogato cortadito
+  lyft pad_see_ew`;
 
 const CHINESE_GOODS = `外卖 订单 商品 老样子 老规矩 同款 咖啡 拿铁 美式 摩卡 卡布奇诺 澳白 馥芮白 冷萃 生椰 厚乳
   瑞纳冰 茶 奶茶 果茶 奶绿 奶 牛奶 酸奶 豆浆 果汁 汁 可乐 雪碧 汽水 饮料 水 酒 啤酒 杨枝甘露 波波 莓莓 桃桃 喝的 吃的
@@ -47,7 +64,14 @@ const CHINESE_GOODS = `外卖 订单 商品 老样子 老规矩 同款 咖啡 �
   芝芝 粽 卷 丸 水饺 日包 月租 挂耳 豆 行程 牛 羊 肥牛 肠 爪 脖 翅根 皮 糕 酥 羹 盖浇 小炒 炒 串串 螺蛳粉 鸡公煲 芋泥
   抹茶 乌龙 红茶 绿茶 茉莉 绿妍 青提 冰萃 dirty 打车钱 饭钱 药钱 拼盘 盒饭 膏药 正气水 跑鞋 收纳箱 药片 肉片 鱼片 肉丝
   鸡丁 土豆丝 花露水 维c 下午茶 差头 卫衣 桶 煎饼果子 汉堡王 单人餐 双人餐 乳 牛乳 消食片 拖鞋 行李箱 枕 车子 移动硬盘
-  移动电源 平板 显示器 灯 帽 拖 珠 肉饼`;
+  移动电源 平板 显示器 灯 帽 拖 珠 肉饼 纱布 胶带 绷带 暖宝宝 创可贴 退热贴 眼罩 护理液 润喉糖 清凉油 风油精 板蓝根
+  藿香 蚊香 驱蚊液 凝珠 消毒液 洁厕灵 香皂 肥皂 护发素 护手霜 精华 粉底 香水 唇膏 剃须刀 梳子 毛巾 浴巾 卫生巾 衣架
+  拖把 扫把 抹布 保鲜膜 保鲜袋 挂钩 窗帘 床单 四件套 被套 毯 毯子 席 凳 凳子 筐 篮 盆 刀 铲 碗筷 盘子 锁 泵 胶 尺 册
+  练习册 文具 书包 背包 钱包 手表 手环 项链 耳环 围巾 手套 帽子 袜 衫 袄 服 靴 恤 路由器 遥控器 加湿器 打印机 硬盘
+  优盘 u盘 内存卡 摄像头 插头 插座 转接头 钢化膜 手柄 积木 拼图 绘本 罐头 冻干 猫条 粮 豆花 豆腐脑 凉面 凉粉 肠粉 河粉
+  年糕 汤圆 锅贴 烧卖 夹馍 烧饼 灌饼 手抓饼 鸡排 牛排 鸡块 炸鸡 烤鸭 烤鱼 烤肉 小龙虾 生蚝 花甲 毛豆 鸭脖 凤爪 辣条
+  瓜子 麦片 燕麦 吐司 泡芙 司康 麻薯 布朗尼 双皮奶 烧仙草 冰粉 绿豆汤 酸梅汤 椰汁 苏打水 气泡水 红牛 咖啡豆 茶叶 鸡蛋
+  酱油 白菜 番茄 土豆 玉米 芒果 柚 柚子 枣 菠萝 椅子 桌子`;
 
 /** Things that are bought. A verb with other senses, such as "get" or 来, orders only these. */
 export const GOODS: Vocabulary = {

@@ -69,6 +69,8 @@ type Noun =
   /** Everything is to be one payment. */
   | 'together'
   | 'total'
+  /** More than one, in words that give no figure. */
+  | 'several'
   /** Fewer are wanted than were offered: "just one". */
   | 'part'
   | 'preposition'
