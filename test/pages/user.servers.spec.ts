@@ -8,6 +8,7 @@ import type { GrantView } from '#consent';
 import type { MandateView } from '#payments';
 import { DAY_MS, toIso } from '#time';
 import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import { Chat } from '../orders/shop.js';
 import { stripePayer } from '../providers/payers.js';
 import { projecting } from '../support/books.js';
 import { launchChromium } from '../support/browser.js';
@@ -107,6 +108,18 @@ it('shows a link alone nothing, signs in at the host, and makes a mismatch plain
   expect(await payer.get(payment)).toMatchObject({ status: 'declined' });
   await phone.open(await (await Payer.create(service)).pay(500));
   await phone.sees('There is nothing here for you', 'missing');
+});
+
+it('shows what the user answered and what is being bought, when the price is not the one that was shown', async () => {
+  const payer = await pickUp();
+  const chat = await Chat.open(payer, [{ shown: 'Episode 12 is 6 yuan. Buy it now?', utterance: 'yes please' }]);
+  const payment = await chat.payQuoted({ merchantId: 'video', amountMinor: 900 }, [{ name: 'Episode 12 in 4K' }]);
+  await phone.signIn(`/approve/${payment.id}`);
+  await phone.sees('This is not the price you were shown', 'not-as-shown');
+  expect(await phone.page.getByRole('alert').innerText()).toMatch(
+    /You were shown\s+CN¥6.00\s+The agent asks\s+CN¥9.00/,
+  );
+  for (const text of ['Episode 12 is 6 yuan. Buy it now?', 'yes please', 'Episode 12 in 4K']) await phone.sees(text);
 });
 
 it('creates a first passkey while a payment waits, and then approves and signs in with it', async () => {
