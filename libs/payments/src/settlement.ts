@@ -7,7 +7,7 @@ import { notFound } from '#refusal';
 import { DAY_MS } from '#time';
 import { isExternal } from './domain/checkout.js';
 import { causeToCancel, recordCharge } from './domain/execution.js';
-import { getPayment } from './domain/history.js';
+import { findPayment, getPayment } from './domain/history.js';
 import type { Payment } from './domain/payment.js';
 import type { EndingCode } from './domain/reasons.js';
 import { getRefund, type PaymentRefund, recordRefund, REFUND_NOT_MADE, stopRefund } from './domain/refunds.js';
@@ -56,6 +56,14 @@ export class Settlement implements BeforeApplicationShutdown {
     if (payment.status !== 'processing' || isExternal(payment)) return 'done';
     const settled = await this.sendCharge(payment, systemOrigin('settlement', payment.traceId), cause);
     return settled.status === 'processing' ? 'later' : 'done';
+  }
+
+  /** Looks an open charge up or cancels it, even while the service is paused. False if it is still open. */
+  async endCharge(paymentId: string, origin: Origin): Promise<boolean> {
+    const payment = await this.ledger.read(streamOf(paymentId), (stream) => findPayment(stream, paymentId));
+    if (payment?.status !== 'processing') return true;
+    if (isExternal(payment)) return false;
+    return (await this.sendCharge(payment, origin, 'stopped_before_charging')).status !== 'processing';
   }
 
   async recoverRefund(refundId: string): Promise<JobResult> {

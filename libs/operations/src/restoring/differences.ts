@@ -46,6 +46,9 @@ export function unexplained(
         ? payment
         : refunds.find((refund) => refund.refundId === refundId || refund.providerRef === providerRef);
     const inLog = known?.status ?? 'absent';
-    return isExplained(inLog, provider) ? [] : [{ record, inLog }];
+    // A refund can be recorded only after its charge, so that charge cannot be left to recovery.
+    const awaitsCharge =
+      kind === 'charge' && inLog === 'processing' && records.some((other) => other.kind === 'refund');
+    return isExplained(inLog, provider) && !awaitsCharge ? [] : [{ record, inLog }];
   });
 }

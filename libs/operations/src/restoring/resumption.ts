@@ -4,9 +4,9 @@ import { LogCheck } from '#audit';
 import { type Acceptance, Deployment, Operations, type Restore, Users } from '#directory';
 import { Ledger, type Origin, userKeyOfId } from '#ledger';
 import type { Money } from '#money';
-import { findPayment, PAYMENT_ID, recoverPayment, recoverRefund, streamOf } from '#payments';
+import { findPayment, PAYMENT_ID, recoverPayment, recoverRefund, Settlement, streamOf } from '#payments';
 import { type Activity, EXTERNAL_PROVIDER, EXTERNAL_ROUTE } from '#providers';
-import { Refusal } from '#refusal';
+import { Refusal, unavailable } from '#refusal';
 import { Clock } from '#time';
 import { CLOCK_MARGIN_MS, unexplained } from './differences.js';
 import { LossWatch } from './loss-watch.js';
@@ -63,6 +63,7 @@ export class Resumption {
     private readonly activity: ProviderActivity,
     private readonly users: Users,
     private readonly deployment: Deployment,
+    private readonly settlement: Settlement,
     private readonly ledger: Ledger,
     private readonly clock: Clock,
   ) {}
@@ -141,6 +142,8 @@ export class Resumption {
     const command = { stream: streamOf(paymentId), origin };
     const moved = { paymentId, providerRef, amountMinor, currency, outcome };
     if (kind === 'refund') {
+      // A charge that was open for long, as a bank debit is, can be older than the provider's list.
+      if (!(await this.settlement.endCharge(paymentId, origin))) throw chargeStillOpen(account.name, paymentId);
       const [recoveredBy = { role: 'operator', id: '' }] = origin.actor;
       const input = { ...moved, refundId, keepsTransfer: record.keepsTransfer, recoveredBy };
       return this.ledger.transact({ ...command, decider: recoverRefund, input });
@@ -166,6 +169,14 @@ async function byPayment(records: NonNullable<AccountActivity['records']>): Prom
     payments.set(paymentId, [...(others ?? []), record]);
   }
   return payments;
+}
+
+function chargeStillOpen(provider: string, paymentId: string): Refusal {
+  return unavailable(
+    'charge_still_open',
+    `${paymentId} has a refund, but ${provider} has not said how its charge ended. Run \`countersign compare\` and ` +
+      `\`countersign resume\` again, or give both that charge among --records ${provider}=FILE.`,
+  );
 }
 
 function recordsUnread(provider: string): Refusal {
