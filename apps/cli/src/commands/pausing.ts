@@ -63,7 +63,8 @@ async function pause(flags: DeploymentFlags & ErasureListChoice & { restoredFrom
       print('Paused. Every instance follows within a second.');
       return;
     }
-    await operations.recordRestore({ backupAt, restoredAt: Date.now() }, origin);
+    const { LogWitness } = await import('#operations');
+    await operations.recordRestore({ backupAt, restoredAt: await services.get(LogWitness).latestDate() }, origin);
     print('Paused, with sessions and standing permissions void.');
     const [{ Shredder }, { erasureListsToApply, Settings }] = await Promise.all([import('#audit'), import('#server')]);
     // Only now: a missing list must not leave a restored log free to pay again.

@@ -81,16 +81,18 @@ export const recordRestore: Decider<Restore, OperationsEvent> = {
 export interface Loss extends Pick<Restore, 'backupAt'> {
   /** When an instance saw what is now gone. */
   readonly seenAt: number;
+  /** Nothing that is left in the log is dated later. */
+  readonly latestDate: number;
 }
 
 /** Every instance that notices reports it. A restore that was recorded after it saw the lost commit covers its report. */
 export const recordLoss: Decider<Loss, OperationsEvent> = {
   name: 'RecordLoss',
   urgent: true,
-  decide: (stream, { backupAt, seenAt }) =>
+  decide: (stream, { backupAt, seenAt, latestDate }) =>
     isVoid(seenAt, stream.state(operationsSlice))
       ? []
-      : [{ type: 'ServiceRestored', backupAt, restoredAt: stream.now, detected: true }],
+      : [{ type: 'ServiceRestored', backupAt, restoredAt: Math.max(stream.now, latestDate), detected: true }],
 };
 
 export const resumeService: Decider<{ accepted?: Acceptance }, OperationsEvent> = {

@@ -1,6 +1,6 @@
 import { Batcher } from '#database';
 import type { Commit, EventLog } from '#event-log';
-import { parseCommit } from '#ledger';
+import { MAX_SKEW_MS, parseCommit } from '#ledger';
 import { Refusal } from '#refusal';
 import { type Clock, DAY_MS, MINUTE_MS } from '#time';
 
@@ -9,6 +9,8 @@ const MAX_WAITING_FOR_CHECK = 10_000;
 const LANDING_MARGIN_MS = 5 * MINUTE_MS;
 /** How far back to compare when the log cannot say where it was cut. */
 const UNKNOWN_LOSS_MS = 30 * DAY_MS;
+const DATES_PER_READ = 100;
+const MAX_DATES_READ = 2_000;
 
 /** A commit that this process has written or read. */
 export interface SeenCommit extends Pick<Commit, 'stream' | 'revision' | 'hash'> {
@@ -69,6 +71,34 @@ export class LogWitness {
       if (at < seenAt - LANDING_MARGIN_MS || (commit && after === 0)) return Math.min(at, seenAt);
     }
     return seenAt - UNKNOWN_LOSS_MS;
+  }
+
+  /**
+   * Now, or the latest date on a commit if that is later. A restore voids by date, and an instance with a faster clock may
+   * have dated a grant ahead of this one's. No commit is dated more than the clocks' skew after one that follows it.
+   */
+  async latestDate(): Promise<number> {
+    const [now, end] = [this.clock.now(), await this.log.lastPosition()];
+    let [latest, unreadUpTo] = [now, now + MAX_SKEW_MS];
+    for (let after = end; after > 0 && latest < unreadUpTo;) {
+      if (end - after >= MAX_DATES_READ) return unreadUpTo;
+      after = Math.max(0, after - DATES_PER_READ);
+      for (const at of await this.datesAfter(after)) {
+        latest = Math.max(latest, Math.min(at, now + MAX_SKEW_MS));
+        unreadUpTo = Math.min(unreadUpTo, at + MAX_SKEW_MS);
+      }
+    }
+    return latest;
+  }
+
+  private async datesAfter(position: number): Promise<number[]> {
+    try {
+      return (await this.log.readAll(position, DATES_PER_READ)).map((commit) => parseCommit(commit).context.at);
+    } catch (error) {
+      // Commits in an archive that cannot be read are older than any skew, and one that is not JSON grants nothing.
+      if (error instanceof Refusal || error instanceof SyntaxError) return [];
+      throw error;
+    }
   }
 
   private async look(): Promise<void> {

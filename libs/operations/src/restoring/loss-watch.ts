@@ -161,7 +161,8 @@ export class LossWatch {
   private async record(missing: Missing): Promise<void> {
     this.operations.holdFor(COMMITS_LOST);
     const backupAt = await this.witness.intactUntil(missing);
-    await this.operations.recordLoss({ backupAt, seenAt: missing.seenAt }, systemOrigin('loss-watch'));
+    const loss = { backupAt, seenAt: missing.seenAt, latestDate: await this.witness.latestDate() };
+    await this.operations.recordLoss(loss, systemOrigin('loss-watch'));
     if (this.operations.lastKnown.unchecked?.detected)
       this.logger.error(`${COMMITS_LOST} The log is whole up to ${toIso(backupAt)} at least.`);
     this.repairFrom = Math.min(backupAt, this.repairFrom ?? Infinity);
