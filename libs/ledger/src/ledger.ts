@@ -123,6 +123,7 @@ export class Ledger {
     let state = cached;
     this.warm.delete(stream);
     let justRead = !state || state.contested || batch.every(({ command }) => !command);
+    let isDamageInDoubt = true;
     for (let conflicts = 0; conflicts <= MAX_CONFLICTS;) {
       if (!state) state = await (archiveFault ? this.fallback.after(archiveFault, stream) : this.loader.load(stream));
       else if (justRead) state = await this.loader.refresh(state);
@@ -138,6 +139,11 @@ export class Ledger {
       if (draft.commits.length === 0 && !justRead) {
         // With no append to check the revision, a replay or a refusal could rest on a stale state.
         justRead = true;
+        continue;
+      }
+      if (draft.commits.length === 0 && state.damage && isDamageInDoubt) {
+        // A failover between two reads looks like a missing commit, so damage is reported only if it is found twice.
+        [state, isDamageInDoubt] = [undefined, false];
         continue;
       }
       if (draft.commits.length === 0 || (await this.append(draft.commits)) !== 'conflict') {

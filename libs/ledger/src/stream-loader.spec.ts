@@ -316,6 +316,20 @@ describe('a broken hash chain', () => {
     expect(await outcome(send(`k${gone}`))).toBe('log_damaged');
   });
 
+  it('is not what a log is taken for that goes back between two reads', async () => {
+    await (await tills.start()).send('kept');
+    const restore = await tills.log.backUp();
+    await withHistory();
+    const { send } = await tills.start();
+    const read = tills.log.read.bind(tills.log);
+    tills.log.read = (...range) => {
+      tills.log.read = read;
+      return read(...range).finally(restore);
+    };
+
+    expect(await outcome(send('k3'))).toBe('taken');
+  });
+
   it('lets through only what stops things, and is forgotten once it is repaired', async () => {
     await (await tills.start()).sendMany('k', MANY - 1);
     inflate(3);
