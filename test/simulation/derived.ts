@@ -51,10 +51,21 @@ export function checkSealed(stored: string, check: Check): void {
   check(!stored.includes(PRIVATE) && !stored.includes(`"${PIN.pin}"`), 'personal content is sealed');
 }
 
-/** Makes each decision again, from its commit and the stream before it, with no cache, snapshot or index. */
-export async function checkDecisions({ log }: World, check: Check): Promise<void> {
+/**
+ * Makes each decision again, from its commit and the stream before it, with no cache, snapshot or index. One that
+ * went by a policy which a failover has lost cannot be, and the model holds it to the lost log's copy instead.
+ */
+export async function checkDecisions(
+  { log }: World,
+  underLostPolicy: ReadonlySet<number>,
+  check: Check,
+): Promise<void> {
   for (const { kind, position, detail } of (await replay(log, registered('slices'), { maxFindings: Infinity }))
     .findings)
     // Here the clock leaps by days under a command in progress. The model holds its policy to the time that really passed.
-    check(kind === 'policy_not_in_force', 'a decision can be made again', `@${position ?? ''} ${detail}`);
+    check(
+      kind === 'policy_not_in_force' || underLostPolicy.has(position ?? 0),
+      'a decision can be made again',
+      `@${position ?? ''} ${detail}`,
+    );
 }

@@ -1,7 +1,11 @@
 import { sql } from 'kysely';
+import { Shredder } from '#audit';
+import { consentSlice } from '#consent';
 import { type Commit, EMPTY_HEAD, hashOf, headAfter } from '#event-log';
-import { type Decider, Ledger, type StreamView, userKeyOfStream } from '#ledger';
+import { CheckedClock, type Decider, Ledger, type StreamView, userKeyOfStream } from '#ledger';
+import { LogWitness, LossWatch, Resumption } from '#operations';
 import { type Outcome, Providers } from '#providers';
+import { Vault } from '#vault';
 import { spendingSlice } from '../../libs/payments/src/domain/spending.js';
 import type { Mutant } from './world/world.js';
 
@@ -73,9 +77,75 @@ const noGapRead: Mutant = {
   },
 };
 
+const evolveConsent = consentSlice.evolve.bind(consentSlice);
+
+/** A revocation is recorded and answered, but the grant stays among the live ones. Replay has the same bug, and agrees. */
+const revocationIgnored: Mutant = {
+  scenario: 'privacy',
+  inInstance() {
+    consentSlice.evolve = (state, event, at) => {
+      if (event.type !== 'GrantRevoked') evolveConsent(state, event, at);
+    };
+  },
+};
+
+const keyKept: Mutant = {
+  scenario: 'privacy',
+  inInstance(app) {
+    app.get(Vault).destroy = () => Promise.resolve();
+  },
+};
+
+const erasuresNotReapplied: Mutant = {
+  scenario: 'restore',
+  inInstance(app) {
+    app.get(Shredder)['eraseAgain'] = () => Promise.resolve({ known: 0, reapplied: 0 });
+  },
+};
+
+/** `resume` accepts the differences, and writes none of them back. */
+const lostChargesDropped: Mutant = {
+  scenario: 'restore',
+  inInstance(app) {
+    app.get(Resumption)['recover'] = () => Promise.resolve();
+  },
+};
+
+const lossUnnoticed: Mutant = {
+  scenario: 'failover',
+  inInstance(app) {
+    app.get(LogWitness).check = app.get(LossWatch).check = () => Promise.resolve();
+  },
+};
+
+/** An instance believes its own clock, whatever the database's says. */
+const clockUnchecked: Mutant = {
+  scenario: 'out of step',
+  inInstance(app) {
+    app.get(CheckedClock)['offsetAt'] = () => 0;
+  },
+};
+
+/** A stream keeps the latest time that it has had, however far ahead that is. */
+const noClockCorrection: Mutant = {
+  scenario: 'clock jump',
+  inInstance(app) {
+    app.get(Ledger)['date'] = (_, state) => {
+      state.now = Math.max(state.recordedAt, app.get(CheckedClock).now());
+    };
+  },
+};
+
 export const MUTANTS: Readonly<Record<string, Mutant>> = {
   'no-revision-check': noRevisionCheck,
   'timeout-is-failure': timeoutIsFailure,
   'limit-from-projection': limitFromProjection,
   'no-gap-read': noGapRead,
+  'revocation-ignored': revocationIgnored,
+  'key-kept': keyKept,
+  'erasures-not-reapplied': erasuresNotReapplied,
+  'lost-charges-dropped': lostChargesDropped,
+  'loss-unnoticed': lossUnnoticed,
+  'clock-unchecked': clockUnchecked,
+  'no-clock-correction': noClockCorrection,
 };

@@ -2,23 +2,24 @@ import { enter } from './world/ambient.js';
 import { hash } from 'node:crypto';
 import { Logger } from '@nestjs/common';
 import { DAY_MS } from '#time';
+import type { VaultTables } from '#vault';
 import { checkDecisions, checkReadModels, checkSealed } from './derived.js';
 import { checkBooks, checkHost } from './model/books.js';
+import { checkDates } from './model/clocks.js';
+import { awaitsErasure, checkErasures } from './model/erasure.js';
+import { inKeptLog, inLostLog, spansLoss } from './model/histories.js';
 import { Model } from './model/model.js';
 import { type Check, type Entry, type Event, readEntry } from './model/records.js';
-import { checkReplies } from './model/replies.js';
-import { Client } from './workload/client.js';
+import { checkKeys, checkReplies } from './model/replies.js';
+import type { Loss } from './model/restores.js';
+import { Client, type Exchange } from './workload/client.js';
 import { Host } from './workload/host.js';
 import { Organisation } from './workload/organisation.js';
 import { Shopping } from './workload/shopping.js';
-import { injectFault } from './world/faults.js';
+import { Storm } from './workload/storm.js';
 import { MAX_SKEW_MS } from './world/instance.js';
 import { type Mutant, World } from './world/world.js';
 
-const ACTIONS = 50;
-/** One seed in this many runs three times as long, and its second half without projections, so that streams outgrow the key index. */
-const LONG_EVERY = 20;
-const FAULT_CHANCE = 0.13;
 /** How long after the last fault every call must have been answered, and then all open work settled. */
 const RECOVER_WITHIN_MS = 60_000;
 
@@ -29,6 +30,7 @@ export interface Violation {
 
 export interface Run {
   readonly seed: number;
+  readonly scenario: string;
   /** Of the trace and of every byte in the log. */
   readonly digest: string;
   readonly violations: Violation[];
@@ -49,16 +51,20 @@ export async function runSeed(seed: number, mutant?: Mutant): Promise<Run> {
   Logger.overrideLogger({ log: ignore, warn: ignore, error });
   enter(world.timeline);
 
-  await world.timeline.run(() => play(world, check)).catch((thrown: unknown) => world.failed(thrown));
+  const model = await world.timeline
+    .run(() => play(world, check))
+    .catch((thrown: unknown): undefined => {
+      world.failed(thrown);
+    });
   for (const surprise of new Set(world.surprises)) check(false, 'nothing fails but by an injected fault', surprise);
-  await checkDecisions(world, check);
+  await checkDecisions(world, model?.underLostPolicy ?? new Set(), check);
   const hashes = (await entriesOf(world)).map((entry) => entry.hash);
   await world.close();
   const digest = hash('sha256', [...world.trace, ...hashes].join('\n'));
-  return { seed, digest, violations, reached: [...world.reached], trace: world.trace };
+  return { seed, scenario: world.scenario, digest, violations, reached: [...world.reached], trace: world.trace };
 }
 
-async function play(world: World, check: Check): Promise<void> {
+async function play(world: World, check: Check): Promise<Model> {
   const client = new Client(world);
   const host = new Host(client);
   const organisation = new Organisation(client);
@@ -66,64 +72,64 @@ async function play(world: World, check: Check): Promise<void> {
   await organisation.found();
   await world.timeline.sleep(300);
 
-  await storm(client, organisation, new Shopping(client, organisation, host));
+  await new Storm(client, organisation, new Shopping(client, organisation, host)).run();
   await recover(client, check);
   for (const instance of world.instances) instance.crash();
   await world.timeline.sleep(100);
 
-  const entries = await entriesOf(world);
-  const model = readLog(entries, client, check);
+  const { model, lost } = await checkLogs(client, check);
   noteWindows(model, world);
-  checkReplies(model, client.exchanges, MAX_SKEW_MS, check);
-  checkBooks(model, world.bank, check);
+  model.restores.checkEnd();
+  checkErasures(model, client.exchanges, await keyHolders(world), check);
+  checkBooks(model, lost, world.bank, check);
   checkHost(model, host, check);
   for (const { id, status } of model.payments) check(status.now !== 'needs_confirmation', 'open work is settled', id);
   await checkReadModels(world, model, check);
+  return model;
 }
 
-async function storm(client: Client, organisation: Organisation, shopping: Shopping): Promise<void> {
-  const { world, random } = client;
-  const actions: [number, () => Promise<unknown>][] = [
-    [20, () => shopping.buy()],
-    [6, () => shopping.splurge()],
-    [6, () => shopping.retry('same key')],
-    [6, () => shopping.retry('fresh key')],
-    [2, () => shopping.retry('other body')],
-    [5, () => shopping.buyFromQuote()],
-    [1, () => shopping.grantMandate()],
-    [9, () => shopping.renew()],
-    [1, () => shopping.revokeMandate()],
-    [9, () => shopping.refund()],
-    [5, () => shopping.look()],
-    [3, () => organisation.stopForAWhile()],
-    [2, () => organisation.changePolicy()],
-    [2, () => organisation.changeMethod()],
-    [2, () => organisation.changeZone()],
-    [1, () => organisation.changeOwnLimit()],
-  ];
-  world.calm = false;
-  const isLong = world.seed % LONG_EVERY === 0;
-  for (let count = 0; count < (isLong ? 3 : 1) * ACTIONS; count++) {
-    if (isLong && count >= 1.5 * ACTIONS) world.projectionsPausedUntil = Infinity;
-    random
-      .weighted(actions)()
-      .catch((error: unknown) => world.failed(error));
-    await world.timeline.sleep(random.between(0, 30));
-    if (random.chance(FAULT_CHANCE)) injectFault(world);
-    await world.timeline.sleep(random.pick([0, 20, 200, 600]));
+/** Holds the log to the rules and the replies to the log, and does the same for the log that was lost, if one was. */
+async function checkLogs({ world, exchanges }: Client, check: Check): Promise<{ model: Model; lost?: Model }> {
+  const { loss } = world;
+  const checkLog = (entries: Entry[], seen: Exchange[], checkHere: Check, lost?: Model): Model => {
+    const model = readLog(entries, seen, world, checkHere, lost && loss, lost);
+    const within = seen.map((exchange) =>
+      spansLoss(exchange) ? { ...exchange, reply: undefined, refusal: undefined } : exchange,
+    );
+    checkDates(entries, seen, world, MAX_SKEW_MS, checkHere);
+    checkReplies(model, within, MAX_SKEW_MS, checkHere);
+    checkKeys(model, within, checkHere);
+    return model;
+  };
+  const inKept = (exchange: Exchange): Exchange => inKeptLog(exchange, loss?.position ?? Infinity);
+  const checkLost: Check = (holds, rule, detail = '') => check(holds, rule, `${detail} in the lost log`);
+  const lost = loss && checkLog(loss.commits.map(readEntry), exchanges.map(inLostLog), checkLost);
+  const model = checkLog(await entriesOf(world), exchanges.map(inKept), check, lost);
+  if (!lost) return { model };
+
+  for (const exchange of exchanges.filter(spansLoss)) {
+    const broken: string[] = [];
+    checkReplies(lost, [inLostLog(exchange)], MAX_SKEW_MS, (holds, rule) => holds || broken.push(rule));
+    if (broken.length > 0) checkReplies(model, [inKept(exchange)], MAX_SKEW_MS, check);
   }
-  world.calm = true;
-  world.note('faults stop');
+  return { model, lost };
+}
+
+async function keyHolders({ vault }: World): Promise<string[]> {
+  const rows = await vault.direct.tables<VaultTables>().selectFrom('vault_keys').selectAll().execute();
+  // Destroying a key overwrites its row with dashes.
+  return rows.filter(({ wrapped }) => /[^-]/.test(wrapped)).map(({ subject }) => subject);
 }
 
 async function recover(client: Client, check: Check): Promise<void> {
   const { world } = client;
   const deadline = world.timeline.elapsed + RECOVER_WITHIN_MS;
   const isOpen = async (): Promise<boolean> => {
-    const { payments, refunds } = readLog(await entriesOf(world), client, () => undefined);
+    const { payments, refunds, accounts } = readLog(await entriesOf(world), client.exchanges, world, () => undefined);
     const unreported = payments.filter(({ redeemed, unknown }) => redeemed && unknown);
     const ours = refunds.filter(({ payment }) => !payment.redeemed);
     const open = [...payments.filter((payment) => !unreported.includes(payment)), ...ours];
+    if ([...accounts.values()].some(awaitsErasure)) return true;
     return open.some(({ status }) => status.now === 'processing' || status.now === 'needs_confirmation');
   };
   // People who were about to answer get to do so. After that, only the jobs move anything on.
@@ -151,10 +157,17 @@ async function entriesOf({ log }: World): Promise<Entry[]> {
   return (await log.readAll(0, Number.MAX_SAFE_INTEGER)).map(readEntry);
 }
 
-function readLog(entries: readonly Entry[], { exchanges, world }: Client, check: Check): Model {
+function readLog(
+  entries: readonly Entry[],
+  exchanges: readonly Exchange[],
+  world: World,
+  check: Check,
+  loss?: Loss,
+  lost?: Model,
+): Model {
   let position = 0;
   const checkHere: Check = (holds, rule, detail = '') => check(holds, rule, `@${position} ${detail}`);
-  const model = new Model(exchanges, checkHere);
+  const model = new Model(exchanges, checkHere, loss, lost);
   for (const entry of entries) {
     position = entry.position;
     model.read(entry);

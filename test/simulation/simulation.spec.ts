@@ -96,6 +96,34 @@ const STATES = {
     'late_success',
     'late_refund_failure',
   ],
+  consent: [
+    'DataAccessed',
+    'ConsentDeclined',
+    'GrantRevoked',
+    '< consent: factor_required',
+    '< read: needs_consent',
+    '< read: rejected',
+    '< read: task_expired',
+  ],
+  erasure: [
+    '< erase: erased',
+    '< erase: deferred',
+    'LegalHoldReleased',
+    '< erasure status: erased',
+    '< read: user_erased',
+  ],
+  restores: [
+    'restore',
+    'compare: charge absent',
+    'compare: charge needs_confirmation',
+    'compare: charge processing',
+    'compare: refund absent',
+    'resume: failed',
+    'mandate_void',
+    'first_payment_after_restore',
+  ],
+  'a lost tail': ['failover: log', 'failover: log and vault', '< pay: service_paused', '< read: service_paused'],
+  'wrong clocks': ['clock ahead', 'clock behind', '< pay: clock_out_of_step', 'clock jump', 'ClockCorrected'],
 };
 
 type Result = Omit<Run, 'trace'>;
@@ -148,6 +176,13 @@ it.each([
   ['timeout-is-failure', "the ledger equals the provider's books"],
   ['limit-from-projection', 'nothing is authorized despite daily_limit_exceeded'],
   ['no-gap-read', 'a decision can be made again'],
+  ['revocation-ignored', 'data is released only under a live grant'],
+  ['key-kept', "an erased user's key is gone"],
+  ['erasures-not-reapplied', 'an erased user stays erased'],
+  ['lost-charges-dropped', 'every charge and refund is in the ledger'],
+  ['loss-unnoticed', 'a ledger that has lost commits stops'],
+  ['clock-unchecked', 'no commit is dated ahead'],
+  ['no-clock-correction', 'a corrected clock brings a stream back'],
 ])(
   'catches the mutant %s by the rule that %s',
   async (mutant, rule) => {

@@ -1,5 +1,6 @@
+import { Consent } from './consent.js';
 import { type Check, type Entry, type Event, History, type Terms, total, type Window } from './records.js';
-import { Windows } from './windows.js';
+import { localPeriod, Windows } from './windows.js';
 
 export interface Payment {
   readonly id: string;
@@ -9,6 +10,9 @@ export interface Payment {
   readonly status: History<string>;
   readonly refundedMinor: History<number>;
   expiresAt?: number;
+  askedAt?: number;
+  /** When it was authorized, for the rules about the last few minutes. A correction of the clock moves or ends that. */
+  recentAt?: number;
   authorized?: Event & { readonly at: number; readonly position: number };
   redeemed?: boolean;
   unknown?: boolean;
@@ -39,6 +43,7 @@ const PAYMENT_STEPS: Steps = {
   PaymentConfirmed: [['needs_confirmation', 'proposed'], 'confirmed'],
   PaymentRejected: [['proposed', 'confirmed'], 'rejected'],
   PaymentAuthorized: [['proposed', 'confirmed'], 'processing'],
+  PaymentRecovered: [['proposed', 'needs_confirmation', 'rejected', 'declined', 'expired', 'cancelled'], 'processing'],
   PaymentDeclined: [['needs_confirmation'], 'declined'],
   ConfirmationExpired: [['needs_confirmation'], 'expired'],
   PaymentCancelled: [['needs_confirmation', 'processing'], 'cancelled'],
@@ -67,7 +72,7 @@ export function isIn({ status }: { status: History<string> }, ...statuses: strin
 export class Account {
   readonly payments = new Map<string, Payment>();
   readonly refunds = new Map<string, Refund>();
-  readonly quotes = new Map<string | undefined, Event>();
+  readonly quotes = new Map<string | undefined, Event & { readonly at: number }>();
   readonly mandates = new Map<string | undefined, Mandate>();
   readonly choices = new Map<string, string>();
   readonly frozen = new History<boolean>();
@@ -77,7 +82,20 @@ export class Account {
   ownLimits: Event['limits'] = {};
   source = 'direct default';
 
-  constructor(private readonly check: Check) {}
+  readonly consent: Consent;
+  readonly holds = new Set<string>();
+  isSaved = false;
+  /** An erasure has been asked for. */
+  isLeaving = false;
+  isErased = false;
+  /** The position at which the ledger said that the key was destroyed. */
+  shreddedAt: number | undefined;
+  /** The position of the last payment that the user confirmed. */
+  confirmedAt = 0;
+
+  constructor(private readonly check: Check) {
+    this.consent = new Consent(check);
+  }
 
   /** The payments whose money is, or may be, gone. */
   get spent(): Payment[] {
@@ -94,15 +112,32 @@ export class Account {
     const { type, mandateId } = event;
     if (PAYMENT_STEPS[type]) this.applyToPayment(event, entry);
     else if (REFUND_STEPS[type]) this.applyToRefund(event, entry);
-    else if (type === 'UserSaved') this.profile = event.profile;
+    else if (type === 'UserSaved') [this.profile, this.isSaved] = [event.profile, true];
+    else if (type === 'ErasureRequested') this.isLeaving = true;
+    else if (type === 'UserErased') this.isErased = true;
+    else if (type === 'ErasureCompleted') this.shreddedAt = entry.position;
+    else if (type === 'LegalHoldPlaced') this.holds.add(event.holdId);
+    else if (type === 'LegalHoldReleased') this.holds.delete(event.holdId);
+    else if (type === 'ClockCorrected') this.goBack(entry.at);
     else if (type === 'UserFrozen' || type === 'UserUnfrozen') this.frozen.set(entry.position, type === 'UserFrozen');
     else if (type === 'OwnLimitsSet') this.ownLimits = event.limits;
     else if (type === 'MerchantChosen') this.choices.set(event.merchantId, event.choice);
     else if (type === 'PaymentMethodAttached') this.source = `${event.route.provider} ${event.route.method}`;
-    else if (type === 'QuoteRegistered') this.quotes.set(event.quoteId, event);
+    else if (type === 'QuoteRegistered') this.quotes.set(event.quoteId, { ...event, at: entry.at });
     else if (type === 'MandateProposed')
       this.mandates.set(mandateId, { ...event.terms, status: new History(), windows: new Windows(event.terms.period) });
     if (type.startsWith('Mandate')) this.mandates.get(mandateId)?.status.set(entry.position, type);
+  }
+
+  /** What was offered while the clock ran ahead ends. What came before has been seen to grow old. */
+  private goBack(now: number): void {
+    for (const { windows } of [{ windows: this.days }, { windows: this.months }, ...this.mandates.values()])
+      windows.goBack(now);
+    for (const [id, quote] of this.quotes) if (quote.at > now) this.quotes.set(id, { ...quote, expiresAt: now });
+    for (const payment of this.payments.values()) {
+      if (payment.askedAt! > now) payment.expiresAt &&= now;
+      payment.recentAt = payment.recentAt! > now ? now : undefined;
+    }
   }
 
   private applyToPayment(event: Event, { position, at, traceId }: Entry): void {
@@ -120,15 +155,29 @@ export class Account {
       windows?.enter(window, at, this.profile.timeZone, this.check);
 
     if (type === 'IntentRecorded') payment.refundedMinor.set(position, 0);
+    if (type === 'PaymentConfirmed') this.confirmedAt = position;
+    if (type === 'ConfirmationRequested' || type === 'PaymentRejected') payment.askedAt = at;
     if (type === 'ConfirmationRequested' || type === 'PaymentAuthorized') enter(this.days, event.day);
     if (type === 'ConfirmationRequested') payment.expiresAt = event.expiresAt;
     if (type === 'PaymentRejected') payment.expiresAt = event.offerUntil;
     if (type === 'AuthorizationRedeemed') payment.redeemed = true;
     if (type === 'ExecutionUnknown') payment.unknown = true;
-    if (type === 'Executed') payment.late = isIn(payment, 'failed');
+    if (type === 'Executed') payment.late = isIn(payment, 'failed', 'cancelled');
     if (type === 'PaymentAuthorized') {
       enter(this.months, event.month);
       enter(this.mandates.get(event.mandateId)?.windows, event.mandatePeriod!);
+      payment.authorized = { ...event, at, position };
+      payment.recentAt = at;
+    }
+    if (type === 'PaymentRecovered') {
+      for (const [unit, windows] of [
+        ['day', this.days],
+        ['month', this.months],
+      ] as const) {
+        const [charged, now] = [event.chargedAt, at].map((time) => localPeriod(time, this.profile.timeZone, unit));
+        if (at < event[unit].endsAt) enter(windows, event[unit]);
+        else this.check(charged !== now, 'a recovered charge counts against the limits', id);
+      }
       payment.authorized = { ...event, at, position };
     }
     this.step(PAYMENT_STEPS, payment, event, position);

@@ -1,22 +1,46 @@
 import type { Host } from '../workload/host.js';
 import type { Bank } from '../world/bank.js';
-import { isIn, type Payment } from './account.js';
+import { isIn, type Payment, type Refund } from './account.js';
 import type { Model } from './model.js';
 import type { Check } from './records.js';
 
 const isExternal = ({ authorized }: Payment): boolean => authorized?.route.provider === 'external';
 
-/** Once the faults have stopped and the jobs have had their time, the ledger and the providers must agree. */
-export function checkBooks(model: Model, bank: Pick<Bank, 'books' | 'calls'>, check: Check): void {
-  const subjects = [
+type Subject = Pick<Refund, 'id' | 'amountMinor' | 'payment' | 'status' | 'releasedAt'>;
+
+function subjectsOf(model: Model): Subject[] {
+  return [
     ...model.payments.map((payment) => ({ ...payment, payment, releasedAt: payment.authorized?.position })),
     ...model.refunds,
   ].filter(({ payment }) => !isExternal(payment));
+}
 
-  for (const { id, position } of bank.calls) {
-    const releasedAt = subjects.find((subject) => subject.id === id)?.releasedAt ?? Infinity;
-    check(releasedAt <= position, 'the intent is durable before the provider is called', id);
+/**
+ * Once the faults have stopped and the jobs have had their time, the ledger and the providers must agree. `lost` is the
+ * log as it was before a restore or a failover.
+ */
+export function checkBooks(
+  model: Model,
+  lost: Model | undefined,
+  bank: Pick<Bank, 'books' | 'calls'>,
+  check: Check,
+): void {
+  const [subjects, lostSubjects] = [subjectsOf(model), lost ? subjectsOf(lost) : []];
+
+  for (const { id, position, afterLoss } of bank.calls) {
+    const [now, before] = [subjects, lostSubjects].map(
+      (all) => all.find((one) => one.id === id)?.releasedAt ?? Infinity,
+    );
+    const wasDurable = afterLoss ? now! <= position || before! < Infinity : (lost ? before! : now!) <= position;
+    check(wasDurable, 'the intent is durable before the provider is called', id);
   }
+  for (const { id, state } of bank.books.values())
+    if (state === 'succeeded')
+      check(
+        subjects.some((subject) => subject.id === id),
+        'every charge and refund is in the ledger',
+        id,
+      );
   for (const subject of subjects) {
     const { id, amountMinor, payment, releasedAt } = subject;
     const moved = [...bank.books.values()].filter((movement) => movement.id === id && movement.state === 'succeeded');
@@ -26,7 +50,12 @@ export function checkBooks(model: Model, bank: Pick<Bank, 'books' | 'calls'>, ch
       check(moved.length > 0 === isIn(subject, 'executed', 'refunded'), "the ledger equals the provider's books", id);
     for (const movement of moved) {
       const { route, currency } = payment.authorized!;
-      const isAsPinned = movement.source === `${route.provider} ${route.method}` && movement.currency === currency;
+      // A recovered payment knows its provider, but only the lost log knew its method.
+      const pinned = [route, lost?.payments.find((other) => other.id === payment.id)?.authorized?.route];
+      const isAsPinned =
+        pinned.some(
+          (each) => each?.provider === route.provider && movement.source === `${each.provider} ${each.method}`,
+        ) && movement.currency === currency;
       check(isAsPinned && movement.amountMinor === amountMinor, 'money moves as it was authorized', id);
     }
     if (releasedAt !== undefined && isIn(subject, 'failed', 'cancelled')) {

@@ -1,12 +1,19 @@
 import { createHash } from 'node:crypto';
 import type { Exchange } from '../workload/client.js';
 import { Account, type Payment, type Refund } from './account.js';
+import { checkErasureEvent } from './erasure.js';
 import { type Check, type Entry, type Event, History, type Merchant, type Policy } from './records.js';
+import { type Loss, Restores } from './restores.js';
 import { checkAuthorization, checkRejection } from './rules.js';
+
+type Configured = (name: string, version: number | undefined) => unknown;
 
 /** What the raw log says has happened, checked as it is read. */
 export class Model {
   readonly accounts = new Map<string, Account>();
+  readonly restores: Restores;
+  /** The positions of the decisions that went by a version of the policy which only the lost log has. */
+  readonly underLostPolicy = new Set<number>();
   private readonly heads = new Map<string, Entry>();
   /** By name, every version of each policy, merchant and agent's switch. */
   private readonly configuration = new Map<string, History<unknown>>();
@@ -15,7 +22,10 @@ export class Model {
   constructor(
     exchanges: readonly Exchange[],
     private readonly check: Check,
+    loss?: Loss,
+    private readonly lost?: Model,
   ) {
+    this.restores = new Restores(loss, check);
     this.requests = new Map(exchanges.map((exchange) => [exchange.traceId, exchange]));
   }
 
@@ -29,6 +39,7 @@ export class Model {
 
   read(entry: Entry): void {
     this.checkCommit(entry);
+    this.notePolicy(entry);
     for (const event of entry.events) {
       if ('amountMinor' in event)
         this.check(
@@ -37,6 +48,7 @@ export class Model {
         );
       if (!entry.stream.startsWith('user-')) {
         this.configure(event, entry);
+        this.restores.apply(event, entry);
         continue;
       }
       const userKey = entry.stream.slice('user-'.length);
@@ -44,7 +56,8 @@ export class Model {
       this.accounts.set(userKey, account);
       this.checkEvent(account, event, entry);
       account.apply(event, entry);
-      if (event.type === 'RefundRequested') this.checkApprovals(account, event, entry);
+      if (event.type === 'RefundRequested' && entry.command !== 'RecoverRefund')
+        this.checkApprovals(account, event, entry);
     }
   }
 
@@ -58,7 +71,8 @@ export class Model {
     const follows =
       previousHash === (head?.hash ?? '0'.repeat(64)) && revision === (head ? head.revision + head.eventCount : 0);
     this.check(follows && hash === entry.hash && eventCount === events.length, 'the stored bytes form a hash chain');
-    this.check(entry.at >= (head?.at ?? 0), 'time never runs backwards in a stream');
+    const isCorrection = events[0]?.type === 'ClockCorrected';
+    this.check(entry.at >= (head?.at ?? 0) || isCorrection, 'time goes back in a stream only by a correction');
     this.check(entry.command && entry.actor.length > 0 && entry.traceId, 'a commit says who asked for what');
     this.heads.set(stream, entry);
   }
@@ -76,18 +90,42 @@ export class Model {
       save(`agent ${event.agentId}`, () => event.type === 'AgentEnabled');
   }
 
-  /** The version that a commit names, which must not have been replaced five seconds before its request. */
-  private configured(name: string, version: number | undefined, { traceId }: Entry): unknown {
-    const changes = this.configuration.get(name)?.changes ?? [];
-    const replacedAt = changes[version ?? 0]?.position ?? Infinity;
-    this.check(replacedAt > this.requests.get(traceId)!.longBefore, 'stale configuration decides nothing', name);
-    return changes[(version ?? 0) - 1]?.value;
+  /**
+   * Checks a decision under the versions of the configuration that it names, none of which may have been replaced five
+   * seconds before its request. An instance that has yet to hear of a loss may still hold those of the lost log.
+   */
+  private underConfiguration(entry: Entry, judge: (configured: Configured, check: Check) => void): void {
+    const request = this.requests.get(entry.traceId)!;
+    const faultsUnder = ({ configuration }: Model): [rule: string, detail?: string][] => {
+      const faults: [string, string?][] = [];
+      const check: Check = (holds, ...fault) => holds || faults.push(fault);
+      const configured: Configured = (name, version = 0) => {
+        const changes = configuration.get(name)?.changes ?? [];
+        check(
+          (changes[version]?.position ?? Infinity) > request.longBefore,
+          'stale configuration decides nothing',
+          name,
+        );
+        check(version <= changes.length, 'a decision names configuration that the log holds', name);
+        return changes[version - 1]?.value;
+      };
+      judge(configured, check);
+      return faults;
+    };
+    const faults = faultsUnder(this);
+    const lost = this.restores.isUnaware(entry, request) ? this.lost : undefined;
+    if (faults.length > 0 && (!lost || faultsUnder(lost).length > 0))
+      for (const fault of faults) this.check(false, ...fault);
   }
 
   private checkEvent(account: Account, event: Event, entry: Entry): void {
     const { check } = this;
     const request = this.requests.get(entry.traceId);
     const payment = account.payments.get(event.paymentId);
+    const isVoid = (position: number): boolean => this.restores.voids(position, request);
+    if (event.type === 'PaymentAuthorized' || event.type === 'DataAccessed') this.restores.checkRunning(request);
+    checkErasureEvent(account, event, request, check);
+    account.consent.apply(event, entry, request, isVoid);
     const loosens =
       event.type === 'OwnLimitsSet' && event.limits.dailyMinor! > (account.ownLimits.dailyMinor ?? Infinity);
     if (loosens || event.type === 'UserUnfrozen' || event.type === 'MandateGranted')
@@ -107,20 +145,36 @@ export class Model {
       );
     if (event.type !== 'PaymentAuthorized' && event.type !== 'PaymentRejected') return;
 
-    const { facts } = entry.input;
-    const policy = this.configured('policy payments', facts.policy, entry) as Policy;
-    const merchant = this.configured(`merchant ${payment.intent.merchantId}`, facts.merchant?.version, entry) as
-      Merchant | undefined;
-    const agentEnabled = this.configured(`agent ${payment.intent.agentId}`, facts.agent?.version, entry) === true;
-    const decision = { account, payment, event, entry, request, policy, merchant, agentEnabled };
-    (event.type === 'PaymentAuthorized' ? checkAuthorization : checkRejection)(decision, check);
+    const facts = entry.input.facts!;
+    this.underConfiguration(entry, (configured, checkHere) => {
+      const policy = configured('policy payments', facts.policy) as Policy | undefined;
+      const merchant = configured(`merchant ${payment.intent.merchantId}`, facts.merchant?.version) as
+        Merchant | undefined;
+      const agentEnabled = configured(`agent ${payment.intent.agentId}`, facts.agent?.version) === true;
+      if (!policy) return;
+      const decision = { account, payment, event, entry, request, policy, merchant, agentEnabled, isVoid };
+      (event.type === 'PaymentAuthorized' ? checkAuthorization : checkRejection)(decision, checkHere);
+    });
   }
 
   private checkApprovals(account: Account, { refundId, currency }: Event, entry: Entry): void {
     const { payment, approvers } = account.refunds.get(refundId)!;
-    const policy = this.configured('policy payments', entry.input.policy, entry) as Policy;
-    const isLarge =
-      account.refundedOf(payment, 'processing', 'refunded') > policy.currencies[currency]!.refundApprovalAboveMinor!;
-    this.check(approvers.size >= (isLarge ? 2 : 1), 'a refund has its approvals', refundId);
+    this.underConfiguration(entry, (configured, check) => {
+      const policy = configured('policy payments', entry.input.policy) as Policy | undefined;
+      const aboveMinor = policy?.currencies[currency]?.refundApprovalAboveMinor ?? 0;
+      const isLarge = account.refundedOf(payment, 'processing', 'refunded') > aboveMinor;
+      check(approvers.size >= (isLarge ? 2 : 1), 'a refund has its approvals', refundId);
+    });
+  }
+
+  private notePolicy(entry: Entry): void {
+    const version = entry.input.facts?.policy ?? entry.input.policy;
+    const published = this.lost?.configuration.get('policy payments')?.changes[version - 1];
+    if (
+      published &&
+      this.restores.isUnaware(entry, this.requests.get(entry.traceId)) &&
+      this.restores.hasLost(published.position)
+    )
+      this.underLostPolicy.add(entry.position);
   }
 }

@@ -61,6 +61,17 @@ export interface Event {
   readonly agent: { readonly id: string };
   readonly kind: string;
   readonly document: Policy;
+  readonly taskId: string;
+  readonly requestId: string;
+  readonly grantId: string;
+  readonly accessId: string;
+  readonly holdId: string;
+  readonly items: readonly { readonly field: string; readonly grantId?: string }[];
+  readonly uses?: number;
+  readonly standing: boolean;
+  readonly reapplied?: boolean;
+  readonly detected?: boolean;
+  readonly chargedAt: number;
 }
 
 export interface Row {
@@ -81,7 +92,7 @@ export interface Entry extends Row {
   readonly actor: readonly { readonly role: string; readonly id: string }[];
   readonly input: {
     readonly policy: number;
-    readonly facts: { policy: number; merchant?: { version: number }; agent?: { version: number } };
+    readonly facts?: { policy: number; merchant?: { version: number }; agent?: { version: number } };
   };
   readonly events: readonly Event[];
 }

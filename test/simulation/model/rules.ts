@@ -14,6 +14,8 @@ export interface Decision {
   readonly policy: Policy;
   readonly merchant: Merchant | undefined;
   readonly agentEnabled: boolean;
+  /** Whether a restore has voided what was granted at a position. */
+  readonly isVoid: (position: number) => boolean;
 }
 
 function limit({ account, policy, payment }: Decision, name: string): number {
@@ -25,8 +27,8 @@ function limit({ account, policy, payment }: Decision, name: string): number {
 }
 
 function spentIn({ account, entry }: Decision, unit: 'day' | 'month'): Payment[] {
-  const endsAt = (unit === 'day' ? account.days : account.months).openAt(entry.at);
-  return account.spent.filter(({ authorized }) => authorized?.[unit].endsAt === endsAt);
+  const windows = unit === 'day' ? account.days : account.months;
+  return account.spent.filter(({ authorized }) => windows.counts(authorized?.[unit].endsAt, entry.at));
 }
 
 /** By the product's reason codes: whether each ground for rejecting the payment is there. */
@@ -36,10 +38,12 @@ function grounds(decision: Decision): Record<string, boolean> {
   const quote = account.quotes.get(quoteId);
   const mandate = account.mandates.get(mandateId);
   const underMandate = account.spent.filter(({ intent }) => intent.mandateId === mandateId);
-  const inPeriod = underMandate.filter(
-    ({ authorized }) => authorized?.mandatePeriod?.endsAt === mandate?.windows.openAt(entry.at),
+  const inPeriod = underMandate.filter(({ authorized }) =>
+    mandate?.windows.counts(authorized?.mandatePeriod?.endsAt, entry.at),
   );
-  const today = [...account.payments.values()].filter(({ authorized }) => entry.at < (authorized?.day.endsAt ?? 0));
+  const today = [...account.payments.values()].filter(({ authorized }) =>
+    account.days.counts(authorized?.day.endsAt, entry.at),
+  );
   return {
     user_frozen: account.frozen.now === true,
     currency_disabled: !account.profile.currencies.includes(currency),
@@ -68,10 +72,15 @@ function grounds(decision: Decision): Record<string, boolean> {
 export function checkRejection(decision: Decision, check: Check): void {
   const found = grounds(decision);
   // A late success is counted in whichever window is open when it is heard of.
-  const mayCountMore = decision.account.spent.some(({ late }) => late);
+  const { account, payment, entry } = decision;
+  const windows = [account.days, account.months, account.mandates.get(payment.intent.mandateId)?.windows];
+  const isLate = account.spent.some(({ late }) => late);
+  const isEarly = windows.some((each) => each?.wasEnteredEarly(entry.at));
   for (const { code } of decision.event.reasons ?? [])
     check(
-      found[code] !== false || (mayCountMore && /(ly_limit|budget)_exceeded/.test(code)),
+      found[code] !== false ||
+        ((isLate || isEarly) && /(ly_limit|budget)_exceeded/.test(code)) ||
+        (isEarly && code === 'day_count_exceeded'),
       'a rejection is true',
       code,
     );
@@ -89,15 +98,16 @@ export function checkAuthorization(decision: Decision, check: Check): void {
   check(`${event.route.provider} ${event.route.method}` === account.source, "the user's payment method is used");
 
   // Minutes are fixed windows, so any sixty seconds overlap at most two.
-  const lastMinute = [...account.payments.values()].filter(
-    ({ authorized }) => entry.at - (authorized?.at ?? 0) < MINUTE,
-  );
+  const lastMinute = [...account.payments.values()].filter(({ recentAt = 0 }) => entry.at - recentAt < MINUTE);
   check(lastMinute.length < 2 * policy.velocity.perMinute, 'a looping agent is stopped');
 
   const sameOrder = ({ intent: other }: Payment): boolean =>
     (!!intent.quoteId && other.quoteId === intent.quoteId) ||
     (!!intent.reference && other.reference === intent.reference && other.merchantId === intent.merchantId);
   check(!account.spent.some(sameOrder), 'an order is paid once', payment.id);
+
+  const granted = account.mandates.get(intent.mandateId)?.status.changes.at(-1);
+  check(!granted || !decision.isVoid(granted.position), 'a restore voids what was granted', payment.id);
 
   if (isIn(payment, 'confirmed')) checkConfirmation(decision, check);
   else checkAutomatic(decision, check);
@@ -134,13 +144,14 @@ function checkAutomatic(decision: Decision, check: Check): void {
   check(isVouchedFor, "the model's figure alone pays nothing", id);
 
   const namesOrder = ({ reference, quoteId }: Event): boolean => (reference ?? quoteId) !== undefined;
-  const isTwin = ({ intent: other, authorized }: Payment): boolean =>
+  const isTwin = ({ intent: other, recentAt = 0 }: Payment): boolean =>
     other.merchantId === intent.merchantId &&
     other.amountMinor === amountMinor &&
     !(namesOrder(other) && namesOrder(intent)) &&
-    entry.at - authorized!.at < 10 * MINUTE;
+    entry.at - recentAt < 10 * MINUTE;
   check(!account.spent.some(isTwin), 'a possible duplicate is asked about', id);
   if (intent.mandateId) return;
+  check(!decision.isVoid(account.confirmedAt), 'the first payment after a restore is asked about', id);
 
   const automatic = spentIn(decision, 'day').filter(
     ({ authorized, late }) => authorized?.tier === 'auto' && !authorized.mandateId && !late,

@@ -1,7 +1,9 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { type Command, CommandBus } from '@nestjs/cqrs';
-import { type Caller, callerOf, type KeyRole, type Principal, type UserCaller } from '#identity';
+import type { Choice } from '#consent';
+import { type AgentCaller, type Caller, callerOf, type KeyRole, type Principal, type UserCaller } from '#identity';
 import { Refusal } from '#refusal';
+import { DAY_MS } from '#time';
 import type { Link } from '../world/link.js';
 import { Random } from '../world/random.js';
 import type { World } from '../world/world.js';
@@ -24,19 +26,27 @@ export interface Asked {
   /** The amount in the user's words. */
   readonly saidMinor?: number;
   readonly shownMinor?: number;
+  readonly choice?: Choice;
   readonly pin?: 'right' | 'wrong';
 }
 
 export interface Exchange extends Asked {
   readonly action: string;
+  readonly number: number;
   readonly traceId: string;
   /** The end of the log when it was sent, five seconds before that, and when it was answered. */
   readonly sentAt: number;
   readonly longBefore: number;
   answeredAt?: number;
-  /** The true time of day of the answer. */
+  readonly sentElapsed: number;
+  /** The true time of day of the request, and the latest that the machine's clock told before the answer. */
+  readonly sentTime: number;
   answeredTime?: number;
-  reply?: { id?: string; status?: string; refundedMinor?: number };
+  readonly sentAfterLoss: boolean;
+  answeredAfterLoss?: boolean;
+  /** Its instance's clock was far off from the request until the answer. */
+  outOfStep?: boolean;
+  reply?: { id?: string; status?: string; refundedMinor?: number; accessId?: string; data?: object };
   replayed?: boolean;
   refusal?: Refusal;
 }
@@ -46,6 +56,7 @@ export interface Session {
   readonly run: <Result>(command: Command<Result>) => Promise<Result>;
   readonly as: (role: KeyRole, id?: string) => Caller;
   readonly asUser: (person: Person) => UserCaller;
+  readonly asAgent: (id: string, taskId: string, person: Person) => AgentCaller;
 }
 
 /** Everyone who calls the service. Each call goes to any instance that is up, and is written down with its answer. */
@@ -81,11 +92,13 @@ export class Client {
     const { world } = this;
     const instance = this.random.recent(world.instances.filter(({ app }) => app));
     if (this.closed || !instance?.app) return undefined;
-    const { app, link, name } = instance;
+    const { app, link, name, wrongClock } = instance;
     const number = this.exchanges.length + 1;
     const traceId = number.toString(16).padStart(32, '0');
     const longBefore = world.positionAt(world.timeline.elapsed - 5_001);
-    const exchange: Exchange = { ...asked, action, traceId, sentAt: world.position, longBefore };
+    const { elapsed: sentElapsed, now: sentTime } = world.timeline;
+    const sent = { sentAt: world.position, sentElapsed, sentTime, sentAfterLoss: !!world.loss };
+    const exchange: Exchange = { ...asked, ...sent, action, number, traceId, longBefore };
     this.exchanges.push(exchange);
     world.note(`> ${action}`, name, `#${number} ${JSON.stringify(asked)}`);
 
@@ -96,6 +109,7 @@ export class Client {
       world.note('< no answer', name, `#${number}`);
       return undefined;
     }
+    exchange.outOfStep = world.timeline.elapsed < wrongClock.until;
     this.record(exchange, settled);
     const outcome = exchange.refusal?.code ?? exchange.reply?.status ?? (exchange.reply ? 'ok' : 'outage');
     world.note(
@@ -108,7 +122,9 @@ export class Client {
 
   private record(exchange: Exchange, settled: PromiseSettledResult<unknown>): void {
     exchange.answeredAt = this.world.position;
-    exchange.answeredTime = this.world.timeline.now;
+    const { timeline, jump, loss } = this.world;
+    exchange.answeredTime = timeline.now + (jump && exchange.sentElapsed <= jump.endedAt ? jump.byMs : 0);
+    exchange.answeredAfterLoss = !!loss;
     if (settled.status === 'fulfilled') {
       const value = (settled.value ?? {}) as { result?: object; replayed?: boolean };
       exchange.reply = value.result ?? (value as object);
@@ -121,11 +137,22 @@ export class Client {
 
   private session(app: INestApplicationContext, traceId: string): Session {
     const caller = <Who extends Principal>(who: Who): Caller<Who> => callerOf(who, traceId);
+    const now = this.world.timeline.now + this.world.jumpMs;
     return {
       app,
       run: (command) => app.get(CommandBus).execute(command),
       as: (role, id = role) => caller({ role, id }),
-      asUser: ({ userKey }) => caller({ role: 'user', id: 'session', userKey, openedAt: this.world.timeline.now }),
+      asUser: ({ userKey }) => caller({ role: 'user', id: 'session', userKey, openedAt: now }),
+      asAgent: (id, taskId, { userKey }) =>
+        caller({
+          role: 'agent',
+          id,
+          taskId,
+          userKey,
+          actor: [{ role: 'agent', id }],
+          traceId,
+          expiresAt: now + DAY_MS,
+        }),
     };
   }
 }

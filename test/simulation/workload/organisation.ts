@@ -2,10 +2,12 @@ import { Directory, Users } from '#directory';
 import { Factors } from '#identity';
 import { ChooseMerchant, PAYMENT_POLICY, SetFreeze, SetOwnLimits, SetPaymentMethod } from '#payments';
 import { Policies } from '#policy';
+import { BANKS } from '../world/bank.js';
 import { ZONES } from '../world/faults.js';
 import { type Asked, type Client, type Person, PIN, PRIVATE } from './client.js';
 
 export const AGENT = 'shopper';
+export const DOCTOR = 'doctor';
 
 const MERCHANTS = [
   { id: 'cafe', name: 'Cafe', category: 'food', trusted: true },
@@ -27,18 +29,26 @@ export class Organisation {
     await this.client.send('set up', {}, async ({ app, as }) => {
       for (const merchant of MERCHANTS) await app.get(Directory).saveMerchant(merchant, as('admin'));
       await app.get(Directory).saveAgent({ id: AGENT, name: 'Shopper', roles: [] }, as('admin'));
+      await app.get(Directory).saveAgent({ id: DOCTOR, name: 'Doctor', roles: ['health_assistant'] }, as('admin'));
     });
     await this.changePolicy();
-    for (const userId of [`${PRIVATE}-1`, `${PRIVATE}-2`]) {
-      await this.client.send('sign up', {}, async ({ app, as, asUser }) => {
-        const profile = { timeZone: this.client.random.pick(ZONES), currencies: ['CNY'], paymentsEnabled: true };
-        await app.get(Users).save(userId, profile, as('app'));
-        const person = { userId, userKey: (await app.get(Users).byId(userId)).userKey };
-        await app.get(Factors).enrol(PIN, undefined, asUser(person));
-        this.people.push(person);
-      });
-    }
-    await Promise.all(this.people.map((person) => this.changeMethod(person)));
+    for (const userId of [`${PRIVATE}-1`, `${PRIVATE}-2`]) await this.signUp(userId);
+  }
+
+  /** The id of an erased user makes a new person, who takes their place. */
+  async signUp(userId: string): Promise<void> {
+    const { client, people } = this;
+    const person = await client.send('sign up', {}, async ({ app, as, asUser }) => {
+      const profile = { timeZone: client.random.pick(ZONES), currencies: ['CNY'], paymentsEnabled: true };
+      await app.get(Users).save(userId, profile, as('app'));
+      const saved = { userId, userKey: (await app.get(Users).byId(userId)).userKey };
+      await app.get(Factors).enrol(PIN, undefined, asUser(saved));
+      return saved;
+    });
+    if (!person) return;
+    const place = people.findIndex((other) => other.userId === userId);
+    people[place < 0 ? people.length : place] = person;
+    await this.changeMethod(person);
   }
 
   /** Mostly the same one, so that their stream is contended and grows long enough to be snapshotted. */
@@ -77,7 +87,9 @@ export class Organisation {
   }
 
   changeMethod({ userId, userKey } = this.someone()): Promise<unknown> {
-    const provider = this.client.random.pick(['direct', 'direct', 'two-step', 'two-step', 'external']);
+    // After a loss the host's records would have to come from a file.
+    const host = ['restore', 'failover'].includes(this.client.world.scenario) ? [] : ['external'];
+    const provider = this.client.random.pick([...BANKS, ...BANKS, ...host]);
     const body = { provider, method: this.client.freshKey() };
     return this.client.send('change method', { userKey, body }, ({ run, as }) =>
       run(new SetPaymentMethod(userId, body, as('app'))),

@@ -1,8 +1,21 @@
-import type { Cancelled, ChargeOrder, ChargeOutcome, Eligibility, Outcome, Provider, RefundOrder } from '#providers';
+import type {
+  Activity,
+  Cancelled,
+  ChargeOrder,
+  ChargeOutcome,
+  Eligibility,
+  Outcome,
+  Provider,
+  Records,
+  RefundOrder,
+} from '#providers';
 import type { Link } from './link.js';
 import type { World } from './world.js';
 
 export const BANKS = ['direct', 'two-step'] as const;
+
+/** Lower than for other calls, because the operator's `resume` needs four lists in a row. */
+const LIST_RISK = 0.05;
 
 /** A charge or a refund, in the provider's own books. */
 export interface Movement {
@@ -13,6 +26,9 @@ export interface Movement {
   readonly currency: string;
   /** Provider and payment method. */
   readonly source: string;
+  readonly order: ChargeOrder;
+  readonly createdAt: number;
+  readonly afterLoss: boolean;
   state: 'open' | 'pending' | 'succeeded' | 'failed' | 'cancelled';
 }
 
@@ -20,6 +36,7 @@ export interface BankCall {
   readonly id: string;
   /** The end of the log when the call was made. */
   readonly position: number;
+  readonly afterLoss: boolean;
   answer?: string;
 }
 
@@ -33,9 +50,9 @@ export class Bank {
 
   constructor(private readonly world: World) {}
 
-  through(link: Link, name: (typeof BANKS)[number]): Provider & Eligibility {
+  through(link: Link, name: (typeof BANKS)[number]): Provider & Eligibility & Pick<Records, 'activity'> {
     const call = <Result extends ChargeOutcome>(verb: string, id: string, work: () => Result): Promise<Result> => {
-      const made: BankCall = { id, position: this.world.position };
+      const made: BankCall = { id, position: this.world.position, afterLoss: !!this.world.loss };
       this.calls.push(made);
       return link.call('provider', this.world.risks.provider, verb, () => {
         const outcome = work();
@@ -54,7 +71,34 @@ export class Bank {
       cancel: (order) => call('cancel', order.paymentId, () => this.cancel(name, order)),
       refund: (order) => call('refund', order.refundId, () => this.refund(name, order)),
       cancelRefund: (order) => call('cancel', order.refundId, () => this.cancelRefund(name, order)),
+      activity: ({ from, to }) =>
+        link.call('provider', LIST_RISK, 'list', () => Promise.resolve(this.list(name, from, to))),
     };
+  }
+
+  private list(name: string, from: number, to: number): Activity[] {
+    return [...this.books.values()]
+      .filter(({ source, state }) => source.startsWith(name) && state !== 'open')
+      .filter(({ createdAt }) => from <= createdAt && createdAt < to)
+      .map((movement): Activity => {
+        const { id, ref, amountMinor, currency, createdAt, order } = movement;
+        const { paymentId, deployment, merchantId, agentId, reference, quoteId } = order;
+        const record = { paymentId, providerRef: ref, statementRef: ref, amountMinor, currency, createdAt };
+        const purchase = { deployment, merchantId, agentId, reference, quoteId };
+        const about =
+          id === paymentId ? { kind: 'charge' as const, purchase } : { kind: 'refund' as const, refundId: id };
+        return { ...record, ...about, outcome: outcomeOf(movement) };
+      });
+  }
+
+  /** The log may have lost a charge's reference, so the provider searches by payment, as the Stripe adapter does. */
+  private cancelLost(name: string, { paymentId }: ChargeOrder): Outcome | Cancelled {
+    const lost = [...this.books.values()].filter(
+      ({ id, source, afterLoss }) => id === paymentId && source.startsWith(name) && !afterLoss,
+    );
+    for (const movement of lost) if (movement.state === 'open') movement.state = 'cancelled';
+    const attempted = lost.find(({ state }) => state !== 'cancelled');
+    return attempted ? outcomeOf(attempted) : { status: 'cancelled' };
   }
 
   private charge(name: string, order: ChargeOrder): ChargeOutcome {
@@ -68,7 +112,7 @@ export class Bank {
 
   private cancel(name: string, order: ChargeOrder): Outcome | Cancelled {
     const ref = refOf(name, order);
-    if (ref === undefined) return { status: 'cancelled' };
+    if (ref === undefined) return this.world.loss ? this.cancelLost(name, order) : { status: 'cancelled' };
     const movement = this.entry(name, ref, order.paymentId, order);
     if (movement.state === 'open') movement.state = 'cancelled';
     return outcomeOf(movement);
@@ -84,10 +128,12 @@ export class Bank {
     return outcomeOf(movement);
   }
 
-  private entry(name: string, ref: string, id: string, { amountMinor, currency, route }: ChargeOrder): Movement {
+  private entry(name: string, ref: string, id: string, order: ChargeOrder): Movement {
+    const { amountMinor, currency, route } = order;
+    const made = { order, createdAt: this.world.timeline.now, afterLoss: !!this.world.loss };
     const source = `${name} ${route.method}`;
     const key = `${name} ${ref}`;
-    const movement = this.books.get(key) ?? { ref, id, amountMinor, currency, source, state: 'open' };
+    const movement = this.books.get(key) ?? { ref, id, amountMinor, currency, source, ...made, state: 'open' };
     this.books.set(key, movement);
     return movement;
   }

@@ -1,16 +1,15 @@
 import { ReadModels } from '#ledger';
 import { DAY_MS, HOUR_MS, MINUTE_MS, periodAt, toIso } from '#time';
-import { Instance } from './instance.js';
+import type { Instance } from './instance.js';
 import { SERVICES } from './link.js';
 import type { World } from './world.js';
 
 export const ZONES = ['Asia/Shanghai', 'America/New_York', 'Pacific/Kiritimati', 'Pacific/Pago_Pago', 'Asia/Kathmandu'];
 
 function crash(world: World, victim: Instance): void {
-  const successor = new Instance(`${victim.name.charAt(0)}${Number(victim.name.slice(1)) + 1}`, world);
   world.note('crash', victim.name);
   victim.crash();
-  world.instances[world.instances.indexOf(victim)] = successor;
+  const successor = world.replace(victim);
   world.timeline.after(world.network.between(100, 2_000), () => void successor.start());
 }
 
@@ -54,6 +53,15 @@ function leap(world: World): void {
   world.note('leap', '', `to ${toIso(timeline.now)}`);
 }
 
+function setClockWrong(world: World, victim: Instance): void {
+  const { network, timeline } = world;
+  if (victim.clockErrorMs !== 0) return;
+  const byMs = network.pick([MINUTE_MS, 8 * HOUR_MS, DAY_MS, 400 * DAY_MS]) * network.pick([1, 1, -1]);
+  const ms = network.between(500, 4_000);
+  world.note(byMs > 0 ? 'clock ahead' : 'clock behind', victim.name, `by ${Math.abs(byMs)} ms for ${ms} ms`);
+  victim.wrongClock = { byMs, until: timeline.elapsed + ms };
+}
+
 export function injectFault(world: World): void {
   const fault = world.network.weighted<(world: World, victim: Instance) => void>([
     [2, crash],
@@ -62,6 +70,7 @@ export function injectFault(world: World): void {
     [1, pauseProjections],
     [2, rebuild],
     [5, leap],
+    [world.scenario === 'out of step' ? 12 : 0, setClockWrong],
   ]);
   fault(world, world.network.pick(world.instances));
 }

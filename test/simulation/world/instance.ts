@@ -1,11 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import type { INestApplicationContext } from '@nestjs/common';
-import { TimerRunner } from '#jobs';
-import { Configuration, Ledger, ProjectionRunner, ReadModels } from '#ledger';
+import { ErasureList } from '#audit';
+import { Sources } from '#connectors';
+import { EventLog } from '#event-log';
+import { CheckedClock, Configuration, Ledger, ProjectionRunner, ReadModels } from '#ledger';
+import { LossWatch } from '#operations';
 import { Providers } from '#providers';
-import { createServices, jobsOf, Settings } from '#server';
+import { createServices, Jobs, Settings } from '#server';
 import { Clock } from '#time';
-import { MasterKeys } from '#vault';
+import { MasterKeys, Vault } from '#vault';
 import { BANKS } from './bank.js';
 import { Link } from './link.js';
 import { LinkedLog } from './stores.js';
@@ -21,6 +24,8 @@ export class Instance {
   readonly link: Link;
   /** Absent until it has started, and after it has crashed. */
   app: INestApplicationContext | undefined;
+  /** A time for which its own clock is far off the database's. */
+  wrongClock = { byMs: 0, until: 0 };
   private readonly clock: Clock;
   private readonly stopping = new AbortController();
 
@@ -30,12 +35,16 @@ export class Instance {
   ) {
     const skewMs = world.network.between(-MAX_SKEW_MS, MAX_SKEW_MS);
     this.clock = Object.assign(new Clock(), {
-      now: () => world.timeline.now + skewMs,
-      elapsed: () => world.timeline.elapsed,
+      now: () => world.timeline.now + skewMs + this.clockErrorMs + world.jumpMs,
+      elapsed: () => world.timeline.now,
     });
     this.link = new Link(name, world);
     // Every job listens to it.
     setMaxListeners(0, this.stopping.signal);
+  }
+
+  get clockErrorMs(): number {
+    return this.world.timeline.elapsed < this.wrongClock.until ? this.wrongClock.byMs : 0;
   }
 
   /** Tries until it is up, as a supervisor would. */
@@ -54,25 +63,44 @@ export class Instance {
     this.stopping.abort();
   }
 
-  private async boot(): Promise<void> {
+  /** The services alone, with nothing running in the background, as an operator's command has them. */
+  async open(): Promise<INestApplicationContext> {
     const { world, link, clock } = this;
     const log = new LinkedLog(link, world);
     const vault = world.vault.through(link);
+    // On one machine the database has no clock of its own.
+    if (world.scenario !== 'clock jump') vault.time = () => Promise.resolve(world.timeline.now);
     const stores = { log, vault, sandbox: vault, readModels: world.readModels.through(link, 'read models') };
     const providers = new Providers(
       BANKS.map((name) => world.bank.through(link, name)),
       { provider: 'direct', account: 'simulated', method: 'default' },
     );
-    const app = await createServices(stores, SETTINGS, { clock, providers, masterKeys: MASTER_KEYS });
-    if (!link.alive) return;
+    const lastSeen = world.disks.lastSeenOf(this.name.charAt(0), link);
+    const app = await createServices(stores, SETTINGS, { clock, providers, lastSeen, masterKeys: MASTER_KEYS });
+    world.disks.mount(app.get(ErasureList), link);
+    world.mutant?.inInstance?.(app, world);
+    return app;
+  }
+
+  private async boot(): Promise<void> {
+    const app = await this.open();
+    if (!this.link.alive) return;
     this.app = app;
     this.watch(app.get(Ledger));
-    world.mutant?.inInstance?.(app, world);
-    world.note('started', this.name);
-    const { signal } = this.stopping;
-    void app.get(Configuration).run(signal);
-    void new TimerRunner(clock).run(jobsOf(app), signal);
-    void this.project(new ProjectionRunner(app.get(ReadModels), log, clock));
+    this.delay(app.get(Sources));
+    this.world.note('started', this.name);
+    for (const duty of [CheckedClock, Configuration, Vault, LossWatch, Jobs])
+      void app.get<{ run(signal: AbortSignal): Promise<void> }>(duty).run(this.stopping.signal);
+    void this.project(new ProjectionRunner(app.get(ReadModels), app.get(EventLog), app.get(Clock)));
+  }
+
+  /** A fetch takes long enough for a revocation to land in the middle of it. */
+  private delay({ all }: Sources): void {
+    const { timeline, network } = this.world;
+    for (const source of all) {
+      const fetch = source.fetch.bind(source);
+      source.fetch = (query) => timeline.sleep(network.pick([1, 20, 300])).then(() => fetch(query));
+    }
   }
 
   /** Steps at the seed's pace rather than the runner's own, so that read models lag. */

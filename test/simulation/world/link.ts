@@ -36,7 +36,8 @@ export class Link {
     const travel = (): number => network.between(1, fate === 'slow' ? 3_000 : 8);
 
     await timeline.sleep(travel());
-    if (fate === 'lands late') timeline.after(network.between(50, LATEST_MS), () => void work());
+    const land = (): void => void work().catch((error: unknown) => this.world.failed(error));
+    if (fate === 'lands late') timeline.after(network.between(50, LATEST_MS), land);
     if (fate === 'lost' || fate === 'lands late') throw new Outage(`The ${service} timed out`);
     const result = await work();
     await timeline.sleep(travel());

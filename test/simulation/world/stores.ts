@@ -1,4 +1,5 @@
-import { type Database, type Migrations, openSqlite } from '#database';
+import { sql } from 'kysely';
+import { type Database, type Migrations, openSqlite, Outage, type Row } from '#database';
 import { type AppendResult, type Commit, EventLog, type StoredCommit } from '#event-log';
 import type { Link, Service } from './link.js';
 import type { World } from './world.js';
@@ -12,8 +13,13 @@ export class LinkedLog extends EventLog {
     super();
   }
 
-  append(commits: readonly Commit[]): Promise<AppendResult> {
-    return this.link.call('log', this.world.risks.append, 'append', () => this.world.append(commits, this.link.name));
+  async append(commits: readonly Commit[]): Promise<AppendResult> {
+    const { link, world } = this;
+    const before = world.position;
+    const result = await this.call(world.risks.append, 'append', () => world.append(commits, link.name));
+    const position = result === 'conflict' ? 0 : result.at(-1)!;
+    if (position > before) world.acknowledged.push({ elapsed: world.timeline.elapsed, position, link });
+    return result;
   }
 
   read(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]> {
@@ -34,9 +40,20 @@ export class LinkedLog extends EventLog {
 
   private async reading<Result>(read: (log: EventLog) => Promise<Result>, stream = ''): Promise<Result> {
     if (stream.startsWith('org-')) this.link.assertUp('configuration');
-    return this.link.call('log', this.world.risks.read, 'read', () => read(this.world.log));
+    return this.call(this.world.risks.read, 'read', () => read(this.world.log));
+  }
+
+  /** A call that set out for the old database never reaches the one that replaces it. */
+  private call<Result>(risk: number, what: string, work: () => Promise<Result>): Promise<Result> {
+    const { log } = this.world;
+    return this.link.call('log', risk, what, () =>
+      log === this.world.log ? work() : Promise.reject(new Outage('The connection to the log broke')),
+    );
   }
 }
+
+/** By table. */
+export type Rows = ReadonlyMap<string, readonly Row[]>;
 
 /** A database that outlives the instances. */
 export class SharedDatabase {
@@ -53,6 +70,25 @@ export class SharedDatabase {
       transformResult: ({ result }) => Promise.resolve(result),
     });
     return Object.assign(this.direct['within'](kysely), { migrate: this.migrateOnce.bind(this) });
+  }
+
+  copy(): Promise<Rows> {
+    return this.direct.transaction(async (db) => {
+      const copy = new Map<string, Row[]>();
+      const tables = sql<{ name: string }>`select name from sqlite_schema where type = 'table'`;
+      for (const { name } of (await tables.execute(db.tables())).rows)
+        copy.set(name, (await sql<Row>`select * from ${sql.table(name)}`.execute(db.tables())).rows);
+      return copy;
+    });
+  }
+
+  putBack(copy: Rows): Promise<void> {
+    return this.direct.transaction(async (db) => {
+      for (const [name, rows] of copy) {
+        await sql`delete from ${sql.table(name)}`.execute(db.tables());
+        for (const row of rows) await db.tables<Record<string, Row>>().insertInto(name).values(row).execute();
+      }
+    });
   }
 
   /** Finding nothing to migrate would be most of the cost of a restart. */
