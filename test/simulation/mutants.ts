@@ -1,3 +1,4 @@
+import type { INestApplicationContext } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Shredder } from '#audit';
 import { consentSlice } from '#consent';
@@ -11,8 +12,15 @@ import type { Mutant } from './world/world.js';
 
 const TIMED_OUT: Outcome = { status: 'failed', code: 'timeout' };
 
+function ignoreLosses(app: INestApplicationContext): void {
+  app.get(LogWitness).check = app.get(LossWatch).check = () => Promise.resolve();
+}
+
 /** The store puts a commit at the end of its stream, whatever the writer took the end to be. Resends stay harmless. */
 const noRevisionCheck: Mutant = {
+  scenario: 'payments',
+  // A moved commit has another hash, so the service would take it for lost and pause before any money moved.
+  inInstance: ignoreLosses,
   async beforeAppend(commits, log) {
     const stored = await log.read(commits[0]!.stream, 0, Number.MAX_SAFE_INTEGER);
     const landed = stored.filter(({ body }) => commits.some((commit) => commit.body === body));
@@ -111,12 +119,7 @@ const lostChargesDropped: Mutant = {
   },
 };
 
-const lossUnnoticed: Mutant = {
-  scenario: 'failover',
-  inInstance(app) {
-    app.get(LogWitness).check = app.get(LossWatch).check = () => Promise.resolve();
-  },
-};
+const lossUnnoticed: Mutant = { scenario: 'failover', inInstance: ignoreLosses };
 
 /** An instance believes its own clock, whatever the database's says. */
 const clockUnchecked: Mutant = {
