@@ -92,8 +92,11 @@ describe('a failover of the one database', () => {
     await Promise.all([one, other].map(untilStopped));
     expect((await new Payer(other, spender.userId, '').send(spender.body(4_200))).body.code).toBe('service_paused');
     expect(chargedTo(lost)).toBe(500 + 4_400);
-    const health = await one.call<HealthReport>(one.keys.admin, 'GET /v1/health');
-    expect(health).toMatchObject({ restoreUnchecked: true, verification: { status: 'diverged' } });
+    // An instance stops before it has recorded the loss.
+    await eventually(async () => {
+      const health = await one.call<HealthReport>(one.keys.admin, 'GET /v1/health');
+      expect(health).toMatchObject({ restoreUnchecked: true, verification: { status: 'diverged' } });
+    });
     const restores = await queryOnce(url, `select from event_log.commits where body like '%"ServiceRestored"%'`);
     expect(restores).toHaveLength(1);
   });
