@@ -1,5 +1,6 @@
 import { type Basket, basketOf, statesTotal } from './basket.js';
 import { hasPrice, isAsking, wordsIn } from './clauses.js';
+import { isFollowUp } from './follow-up.js';
 import type { Part } from './message.js';
 import type { Prompt } from './prompt.js';
 import type { Reply } from './reply.js';
@@ -7,7 +8,7 @@ import type { Request } from './requests.js';
 import { picksOption, shownTerms } from './shown-terms.js';
 import { Terms } from './terms.js';
 import type { Role } from './vocabulary/roles.js';
-import { FILLERS, has, is, isUnknown, WARES } from './words.js';
+import { FILLERS, has, is, isUnknown, OPTIONS, WARES } from './words.js';
 
 export type Stage =
   | 'browsing'
@@ -158,6 +159,11 @@ export class Conversation {
     const { kind } = prompt;
     const agrees = reply.act === 'yes' || reply.act === 'goAhead' || (kind === 'offer' && takesOffer(reply));
     const shown = shownTerms(prompt, wordsIn(reply.parts));
+    const answers =
+      kind === 'choice' ||
+      (kind === 'detail' && has(wordsIn(reply.parts), ...WARES, ...OPTIONS)) ||
+      picksOption(prompt, reply);
+    if (has(wordsIn(prompt.parts), 'unavailable') || !(answers || isFollowUp(reply.parts))) this.doubt();
     // "Would you like to make a transfer?" offers nothing in particular.
     const isParticular = statesTotal(shown) || this.canMean(prompt.requests.filter(({ isTentative }) => !isTentative));
     if (kind === 'choice' ? picksOption(prompt, reply) : kind === 'offer' && agrees && isParticular) {

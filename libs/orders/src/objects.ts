@@ -1,6 +1,6 @@
 import { hasChinese } from '#amounts';
 import { hasPrice } from './clauses.js';
-import { has, is, isAny, isUnknown, WARES, withoutFillers, type Word } from './words.js';
+import { has, is, isAny, isUnknown, type Roles, WARES, withoutFillers, type Word } from './words.js';
 
 /** A verb with the words before it and its object. */
 export interface Phrase {
@@ -24,8 +24,9 @@ function headOf(object: readonly Word[]): Word | undefined {
     if (head && endsPhrase && !is(word, ...WARES) && !is(head, 'measure', 'serving')) break;
     if (
       isUnknown(word) ||
-      is(word, ...WARES, 'merchant', 'money', 'place', 'contact') ||
-      (!head && is(word, 'measure'))
+      is(word, ...WARES, 'merchant', 'money', 'place', 'contact', 'document') ||
+      (!head && is(word, 'measure')) ||
+      (!head && is(word, 'price', 'total'))
     )
       head = word;
     else if (head && isUnknown(head) && is(word, 'detail') && !hasChinese(word.text)) head = word;
@@ -72,6 +73,22 @@ function fitOfWeakVerb({ opening, verb, object }: Phrase): Fit {
   const thing = [...opening, ...object];
   const head = headOf(object) ?? opening.findLast((word) => is(word, ...WARES, 'merchant'));
   const isPriced = hasPrice(thing) && has(thing, 'definite', 'of', 'article', 'measure', 'serving');
+  // "Send me the bill" and 开个发票 ask for a paper, and 选个耳机 for advice.
+  if (
+    is(head, 'document') ||
+    (is(object.at(-1), 'document') && is(object.at(-2), 'of')) ||
+    (verb.text === '选' && has(opening, 'request'))
+  )
+    return undefined;
+  // 叫同事带杯咖啡 has someone else do it.
+  if (verb.text === '叫' && (is(object[0], 'person') || /^[小老]$/.test(object[0]?.text ?? ''))) return undefined;
+  // "Grab my coffee" fetches what is already paid for.
+  if (
+    /^(grab|fetch|bring me)$/.test(verb.text) &&
+    object[0]?.text === 'my' &&
+    !has(object, 'usual', 'merchant', 'number')
+  )
+    return 'tentative';
   // "Get the kettle on".
   if (/^(on|off|out|in|up)$/.test(object.at(-1)?.text ?? '')) return undefined;
   // 一杯要20块 says what it costs.
@@ -115,6 +132,7 @@ function fitOfWeakVerb({ opening, verb, object }: Phrase): Fit {
 function fitOfAmbiguousVerb({ opening, verb, object }: Phrase): Fit {
   const thing = [...opening, ...object];
   const paysAmount =
+    !has(object, 'limit') &&
     hasPrice(withoutFillers(object).slice(0, 3)) &&
     is(withoutFillers(object)[0], 'number', 'currency', 'article', 'measure') &&
     has(thing, 'merchant', ...WARES);
@@ -135,15 +153,55 @@ function endsInAdverb(object: readonly Word[]): boolean {
   return is(before, 'bill') || (is(before, 'number', 'currency') && !has(words, 'definite', 'article', 'preposition'));
 }
 
+/** 充100送20 and 买会员免广告 are promotions. */
+function isPromotion({ opening, verb, object }: Phrase): boolean {
+  const words = [...opening, verb, ...object];
+  return words.some(({ text }, index) => {
+    const [before, after] = [words[index - 1], words[index + 1]];
+    if (text === '免') return after !== undefined && !is(after, 'detail', 'fee');
+    const isBonus = is(after, 'number', ...WARES) && !has(words.slice(index), 'place');
+    return text === '送' && isBonus && is(before, 'number', 'currency', 'measure', ...WARES);
+  });
+}
+
+/** Verbs that mean paying only with one of these in their object, or with no object to speak of. */
+const PAYS_ONLY_FOR: Readonly<Record<string, Roles | undefined>> = {
+  charge: ['method', 'currency'],
+  'check out': ['cart', 'glue', 'currency'],
+  renew: ['subscription', 'merchant', 'bill', 'currency'],
+  unlock: ['subscription', 'ambiguous', 'currency'],
+  restart: ['subscription', 'currency'],
+  tip: ['person', 'number'],
+  'pick up': ['article', 'number'],
+};
+
+/** "Charge my phone", "check out these boots" and 订个会议室 use a verb of paying in another sense. */
+function hasOtherSense({ verb, object }: Phrase): boolean {
+  const nouns = object.filter(
+    (word) => isUnknown(word) || is(word, ...WARES, 'place', 'merchant') || word.text === 'account',
+  );
+  const needed = PAYS_ONLY_FOR[verb.text];
+  const own = object.filter((word) => !is(word, 'definite'));
+  if (needed) return nouns.length > 0 && !has(own, ...needed);
+  return (
+    is(verb, 'pay') &&
+    !verb.text.includes('车') &&
+    nouns.length > 0 &&
+    nouns.every((word) => is(word, 'place')) &&
+    !has(object, 'preposition', 'deliver', 'merchant', 'currency')
+  );
+}
+
 export function fitOf(phrase: Phrase): Fit {
   const { opening, verb, object } = phrase;
   const thing = [...opening, ...object];
-  if (!startsAsObject(phrase) || turnsIntoStory(object)) return undefined;
+  if (!startsAsObject(phrase) || turnsIntoStory(object) || isPromotion(phrase) || hasOtherSense(phrase))
+    return undefined;
   if (is(verb, 'ambiguous')) return fitOfAmbiguousVerb(phrase);
   if (!is(verb, 'buy', 'pay', 'send')) return fitOfWeakVerb(phrase);
   if (!is(verb, 'buy') && endsInAdverb(object)) return undefined;
   if (is(verb, 'send')) {
-    if (hasPrice(thing) || isAny(headOf(object), WARES)) return 'named';
+    if (hasPrice(thing) || (isAny(headOf(object), WARES) && !is(headOf(object), 'document'))) return 'named';
     if (verb.text === '付给' && object.every((word) => is(word, 'person', 'merchant', 'filler'))) return 'refersBack';
     return has(thing, 'merchant', 'money') || /transfer|转|汇/.test(verb.text) ? 'tentative' : undefined;
   }

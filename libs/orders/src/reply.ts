@@ -1,7 +1,8 @@
+import { hasChinese } from '#amounts';
 import { endsWithBut, hasPrice, isAsking, wordsIn } from './clauses.js';
 import type { Part } from './message.js';
 import { ASKING, type Request } from './requests.js';
-import { FILLERS, has, is, isAny, type Roles, VERBS, WARES, withoutFillers, type Word } from './words.js';
+import { FILLERS, has, is, isAny, isUnknown, type Roles, VERBS, WARES, withoutFillers, type Word } from './words.js';
 
 /** What one message of the user does, before the rest of the conversation is considered. */
 export interface Reply {
@@ -45,8 +46,13 @@ function frames({ words, ending, act }: Part, order: Part): boolean {
       (has(words.slice(-3), 'speech') && !hasPrice(words) && !is(last, 'perfect')))
   )
     return true;
-  // 明天开会 gives a reason, where 明天早上 gives a time.
-  if (has(words, 'later') && !has(words, 'need', 'past', 'of') && !has(order.words, 'now')) return true;
+  // 明天出差 gives a reason to buy a thing today, but the time for a ride or a meal.
+  const isReason =
+    has(words, 'need') &&
+    has(order.words, 'buy', 'subscription', 'bill') &&
+    !has(order.words, 'serving') &&
+    !words.some(({ text }) => /^(下班|到家|散会)$/.test(text));
+  if (has(words, 'later') && !isReason && !has(words, 'past', 'of') && !has(order.words, 'now')) return true;
   // "Ask Sam, then order it" and 到家再点 wait for something.
   return is(order.words[0], 'then') && !isUnderstood && !has(order.words, 'serving', 'measure');
 }
@@ -128,8 +134,15 @@ function replyWithRequest(parts: readonly Part[], order: Part): Reply {
 /** "A large latte, please", 咖啡 老样子 and "the $9 bowl, go ahead" order without a verb. */
 function isOrderWithoutVerb(parts: readonly Part[]): boolean {
   const namings = parts.filter(({ act, words: own }) => {
-    const [first] = withoutFillers(own);
+    const [first, second] = withoutFillers(own);
+    // In "reprint my order, please" the unknown word is a verb.
     const isNounPhrase =
+      !(
+        first &&
+        isUnknown(first) &&
+        is(second, 'definite', 'article', 'pronoun', 'person') &&
+        !hasChinese(first.text)
+      ) &&
       !is(first, 'adjust', 'deliver', 'preposition', 'not') &&
       !own.some((word) => is(word, 'predicate', 'past', 'subject', 'wish') && !is(word, 'of', 'detail'));
     return (act === 'description' || act === 'harmless') && isNounPhrase && has(own, ...WARES, 'merchant');
@@ -145,7 +158,12 @@ function isAskedFor(named: readonly Word[], parts: readonly Part[]): boolean {
   const isUsual = has(named, 'usual') && !hasPrice(named) && has(words, 'filler', 'now', 'serving');
   const isSent =
     (isCounted || has(named, 'usual') || hasPrice(named)) &&
-    words.some(({ text }) => /^(送到?|送来|寄到|send (it|them) to|get it here)$/.test(text));
+    parts.some(
+      ({ words: own }) =>
+        /^(送到?|寄到|send (it|them) to)$/.test(own.find((word) => is(word, 'deliver'))?.text ?? '') &&
+        has(own, 'place') &&
+        !has(own, 'perfect'),
+    );
   return isAsked || isUrged || isUsual || isSent || parts.at(-1)?.act === 'goAhead';
 }
 
@@ -157,8 +175,7 @@ function actWithoutRequest(parts: readonly Part[]): Reply['act'] {
   // An aside is tolerated only after a plain yes.
   const isPlain = answer >= 0 && has(parts[answer]?.words ?? [], 'plainYes', 'proceed');
   if (acts.includes('unknown')) return 'unknown';
-  const isLed = acts.slice(0, Math.max(0, answer)).includes('aside') && !(isPlain && answer === parts.length - 1);
-  if (doubts(parts, 0, !isPlain).length > 0 || isLed) return 'aside';
+  if (doubts(parts, 0, !isPlain).length > 0 || acts.slice(0, Math.max(0, answer)).includes('aside')) return 'aside';
   if (isOrderWithoutVerb(parts)) return 'order';
   if (acts.includes('goAhead')) return 'goAhead';
   return answer >= 0 ? 'yes' : 'detail';
@@ -175,7 +192,7 @@ export function withoutRefusal(part: Part): Part {
 /** 叫叫叫 and "order that" answer an offer with its own verb. */
 function asAnswer(part: Part): Part {
   const { words } = part;
-  const isEcho = (word: Word): boolean => isAny(word, VERBS) || /^(下|走|买买买|do)$/.test(word.text);
+  const isEcho = (word: Word): boolean => isAny(word, VERBS) || /^(下|买买买)$/.test(word.text);
   const echoes = !part.request && !isAsking(part) && words.some(isEcho);
   return echoes && words.every((word) => (isEcho(word) || is(word, ...FILLERS, 'yes')) && !is(word, 'past'))
     ? { ...part, act: 'goAhead' }

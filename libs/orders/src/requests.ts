@@ -1,5 +1,5 @@
 import { hasChinese } from '#amounts';
-import { type Clause, hasPrice, isAsking } from './clauses.js';
+import { type Clause, hasPrice, isAsking, textOf } from './clauses.js';
 import { type Fit, fitOf, type Phrase } from './objects.js';
 import {
   DESCRIPTION,
@@ -117,12 +117,13 @@ function isOpening(words: readonly Word[], verb: Word, speaker: Speaker): boolea
   return words.every((word) => isAny(word, LEADS[speaker]) || is(word, 'merchant'));
 }
 
-/** In 农夫山泉买三箱 the unknown words are the thing, since nothing else after the verb is. */
+/** In 农夫山泉买三箱 the unknown words are the thing, unless they have the form of a person's name, as 小王 has. */
 function isCountedName(opening: readonly Word[], verb: Word, following: readonly Word[]): boolean {
   const [count, measure, ...rest] = withoutFillers(following);
   return (
     (/^(买|订|下单)$/.test(verb.text) || (/^[来点]$/.test(verb.text) && is(measure, 'serving'))) &&
     opening.every((word) => isUnknown(word) || is(word, ...WARES, 'detail', 'need', 'filler')) &&
+    !/^[小老阿].$/.test(textOf(opening)) &&
     is(count, 'number') &&
     is(measure, 'serving', 'measure') &&
     rest.length === 0
@@ -189,20 +190,32 @@ function mayBeNote({ opening, verb, object }: Phrase, isPriced: boolean): boolea
   return isPriced && opening.length === 0 && isBare;
 }
 
+/** 又要交话费 and "I'll get a cab" say what has to be done or what the user will do, and 点外卖用美团 is a slogan. */
+function mayBeStatement({ opening, verb, object }: Phrase): boolean {
+  const words = [...opening, verb, ...object];
+  if (/^(i'll|i will|let me|lemme|i'm gonna|imma|we'll) (get|grab)$/.test(verb.text))
+    return !has(words, 'please', 'merchant', 'currency', 'usual', 'detail', 'pronoun');
+  if (
+    !hasChinese(verb.text) ||
+    has([...opening, ...object], ...ASKING, 'now', 'measure', 'serving', 'definite') ||
+    is(verb, 'request')
+  )
+    return false;
+  const modal = opening.length > 0 ? opening.at(-1) : verb;
+  if (/^(还?要|需要|得)$/.test(modal?.text ?? '') && object.length > 0 && !has(object, 'of')) return true;
+  const isGeneric = opening.length === 0 && (isAny(object[0], WARES) || verb.text === '打车');
+  const describes = is(object[1], 'of') && object.slice(2).some(isUnknown) && !has(object.slice(2), ...WARES);
+  return isGeneric && (describes || (has(object, 'merchant') && object.length <= 3) || object[1]?.text === '选');
+}
+
 /** "Can you order pizza?" may ask what the assistant is able to do. "Can you order me a pizza?" does not. */
 function asksAbility({ opening, object }: Phrase): boolean {
-  const particular: Roles = [
-    'article',
-    'definite',
-    'pronoun',
-    'number',
-    'measure',
-    'serving',
-    'please',
-    'person',
-    'filler',
-  ];
-  return !has([...opening, ...object], ...particular);
+  const particular: Roles = ['article', 'definite', 'pronoun', 'number', 'measure', 'serving', 'please', 'person'];
+  const words = [...opening, ...object];
+  const isForUser = words.some(({ text }) => /^(for )?(me|us)$/.test(text)) || has(words, 'please');
+  // "Would you buy these?" asks for an opinion.
+  if (opening[0]?.text === 'would you' && !isForUser) return true;
+  return !isForUser && !has(words, ...particular) && !words.some((word) => is(word, 'filler') && hasChinese(word.text));
 }
 
 const UNNAMED_PAYEE = /^(me|us|him|her|driver|他|她|他们|师傅|司机)$/;
@@ -233,12 +246,16 @@ function needsOf(verb: Word, fit: Fit, speaker: Speaker): Roles | undefined {
   return is(verb, 'open') ? ['subscription', 'currency'] : [...WARES, 'currency', 'merchant'];
 }
 
+/** 买的 and 点过 describe, 买不起 complains and 买到了 reports. In 打车到机场 the same word starts a destination. */
+function isDescribing(verb: Word, [next]: readonly Word[]): boolean {
+  if (verb.text.endsWith('车') && next?.text === '到') return false;
+  return /^(的|过|不|得|起|到了?|完|错)$/.test(next?.text ?? '');
+}
+
 function requestAt(clause: Clause, index: number, speaker: Speaker, isPriced: boolean): Request | undefined {
   const { words } = clause;
   const [opening, verb, following] = [words.slice(0, index), words[index], words.slice(index + 1)];
-  // 买的 and 点过 describe, and 买不起 complains.
-  if (!verb || (/^(的|过|不|得|起|到|完|错)$/.test(following[0]?.text ?? '') && !verb.text.endsWith('车')))
-    return undefined;
+  if (!verb || isDescribing(verb, following)) return undefined;
   if (waitsForTopic(opening, following)) return undefined;
   if (
     !(isOpening(opening, verb, speaker) || isCountedName(opening, verb, following)) ||
@@ -274,7 +291,9 @@ function requestAt(clause: Clause, index: number, speaker: Speaker, isPriced: bo
   return {
     words: words.slice(0, words.length - rest.length),
     rest,
-    isTentative: fit === 'tentative' || (speaker === 'user' && (isUnsure || mayBeNote(phrase, isPriced))),
+    isTentative:
+      fit === 'tentative' ||
+      (speaker === 'user' && (isUnsure || mayBeNote(phrase, isPriced) || mayBeStatement(phrase))),
     refersBack: fit !== 'named',
     needs: needsOf(verb, fit, speaker),
     isWeak: !is(verb, 'buy', 'pay', 'send'),

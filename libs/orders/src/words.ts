@@ -30,6 +30,7 @@ export const DESCRIPTION: Roles = [
   ...OPTIONS,
   ...([
     'money',
+    'document',
     'usual',
     'together',
     'total',

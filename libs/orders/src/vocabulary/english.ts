@@ -17,8 +17,8 @@ const MONTHS = 'january february march april june july august september october 
 const SPANS = 'week month year weekend time payday';
 
 export const ENGLISH: Vocabulary = {
-  plain: `best_buy seven_eleven five_guys mr. mrs. ms. dr. st. note_that is_a_joke on_hold which_will
-    send_a_request_for_the my_back past_due`,
+  plain: `best_buy seven_eleven five_guys mr. mrs. ms. dr. st. note_that is_a_joke which_will
+    send_a_request_for_the my_back past_due is_on_hold pay_as_you_go cab_driver`,
 
   filler: `hi hello hey hiya yo oi morning good_morning good_afternoon good_evening hi_there hey_there hello_there um
     umm uh uhh er erm oh ah aw ooh ugh argh omg wow well anyway just also really quick quickly fast hurry hurry_up
@@ -70,23 +70,23 @@ export const ENGLISH: Vocabulary = {
   buy: `buy purchase order reorder re-order preorder pre-order rebuy
     ${each('place put_in send_in complete', 'the_order my_order an_order that_order this_order order')} place_it
     put_it_through put_the_order_through ${each("i'll_take i_will_take we'll_take", 'it them that those one')} cop
-    oder put_the_order_in put_it_in place_that order_away proceed_with go_ahead_with`,
+    oder put_the_order_in put_it_in place_that order_away proceed_with_the_order proceed_with_my_order go_ahead_with_the_order go_ahead_with_my_order proceed_with_the_purchase`,
   pay: `pay pay_off pay_up settle settle_up clear cover tip donate charge book rebook reserve renew subscribe
     resubscribe reactivate upgrade rent checkout check_out top_up top_off refill reload restock sign_me_up
     sign_me_back_up sign_us_up top_it_up sort sort_out take_care_of
     ${each('make do', 'a_payment the_payment my_payment')} put_down paying ordering buying booking renewing re-up reup
     re_up restart load put bung stick knock_out bump_up cough_up square square_up extend activate unlock start add
-    handle put_me_back_on sign_up_for sign_up repeat put_in start_it_up finish_checkout run_back cover_it cover_that
-    square_it_up square_that_up square_it clear_it throw bill_me submit`,
+    handle put_me_back_on sign_up_for sign_up put_in start_it_up finish_checkout run_back 
+    square_it_up square_that_up square_it throw proceed_with_payment proceed_with_the_payment repeat_my_last repeat_the_last repeat_last repeat_my_usual`,
   send: `send transfer wire venmo zelle remit sending transferring
     ${each('make do initiate', 'a_transfer the_transfer a_money_transfer')} send_over sent transferred give`,
   take: `get grab fetch bring_me give_me gimme send_me make_me call_me call hail snag pick_up hook_me_up_with
     ${WOULD_LIKE} ${WANT} i_like i'm_going_to_need i'm_gonna_need
     ${ASKED_TO_HAVE} ${each(I_WILL, 'have take get grab do go_with go_for')}
-    ${each("let's", 'do have go_with go_for')} go_with go_for have try would_you_like do_you_want sort_me hook_me_up_w
-    hook_me_up get_us send_us like sort_us treat`,
+    ${each("let's", 'do have go_with go_for')} go_with go_for have would_you_like do_you_want sort_me hook_me_up_w
+    hook_me_up get_us send_us like sort_us treat i'll_try let's_try let_me_try`,
   ambiguous: `load put bung stick knock_out bump_up start add handle activate extend sort sort_out take_care_of clear
-    cover square give episode episodes movie movies film films season album albums audiobook game games throw`,
+    cover square give episode episodes movie movies film films season album albums audiobook game games throw room`,
   offering: 'paying ordering buying booking renewing sending transferring sent transferred',
   proceed: `go_ahead go_for_it do_it do_that proceed continue confirm go make_it_so send_it let's_do_it let's_go
     go_on_then carry_on get_it_done good_to_go please_do run_it crack_on do_so hit_it ship_it pull_the_trigger
@@ -173,10 +173,10 @@ export const ENGLISH: Vocabulary = {
   cancel: `cancel cancelled canceled cancelling stop abort undo never_mind nevermind nvm forget_it forget_that
     forget_about skip skip_it scrap scratch_it ignore disregard decline refuse forbid forbidden no_thanks no_thank_you
     no_way no_need not_happening changed_my_mind second_thought second_thoughts too_much too_expensive too_pricey
-    leave_that i'm_good unsubscribe remove delete can't_afford ❌ 🚫 🛑 ✋ 👎 🙅 hard_pass scrap_that leave_it_then`,
+    leave_that i'm_good unsubscribe remove delete can't_afford ❌ 🚫 🛑 ✋ 👎 🙅 hard_pass scrap_that leave_it_then too_late take_it_off take_that_off`,
   hold: `hold hold_on hold_off hang_on not_yet not_now not_today yet pause let_me_think let_me_check let_me_see
     one_sec one_second one_moment a_sec a_minute a_moment no_rush maybe perhaps not_sure unsure undecided deciding
-    thinking hmm hmmm idk dunno might before_you sleep_on_it hold_fire ask_first wait hang_fire`,
+    thinking hmm hmmm idk dunno might before_you sleep_on_it hold_fire ask_first wait hang_fire on_hold`,
   pause: 'wait hang_on hmm',
   correction: `actually sorry oops i_mean i_meant make_that make_it scratch_that no_wait wait_no my_bad instead rather
     change change_it change_that switch switch_it swap typo meant bump_it_to do_the`,
@@ -189,7 +189,7 @@ export const ENGLISH: Vocabulary = {
     at_the_weekend eod month_end whenevs afterward`,
   if: `if unless when whenever once after until til till as_soon_as as_long_as so_long_as provided providing assuming
     in_case depending depends only_if while otherwise suppose supposing upon on_delivery on_receipt on_arrival
-    on_collection pending subject_to`,
+    on_collection pending subject_to only_with only_on only_when`,
   speech: `say says said saying tell tells told telling asked asks yell yells yelled yelling shout shouts shouted
     screaming goes was_like were_like texts texted wrote reads sings`,
   writing: `write writes writing draft proofread text message email reply note memo jot remind reminder remember todo
@@ -213,10 +213,10 @@ export const ENGLISH: Vocabulary = {
     pays_me send_me_back ${each('ask asking', 'for_a_payment for_payment for_money')}`,
   question: `what what's how how's why when's where where's who who's whether is_it is_that is_this is_there are_there
     are_you does do_you do_i do_we do_they did should_i should_we shall_i would_it will_it can_it wonder wondering
-    anywhere or how_much how_many any_idea something anything how_about what_about`,
+    anywhere or how_much how_many any_idea something anything how_about what_about have_you`,
   which: 'which or pick_one your_pick take_your_pick',
   past: `was were had did been paid bought ordered booked spent got sent charged renewed used_to yesterday ago earlier
-    last_night last_week last_month last_time`,
+    last_night last_week last_month last_time have_you`,
   subject: "i i'm i've i'd we we're we've he he's she she's they they're it's that's there's you're shes",
   predicate: `is are am be has have will would could should can must seems looks sounds feels tastes keeps always
     usually often sometimes 's still thinks expects`,
@@ -230,7 +230,7 @@ export const ENGLISH: Vocabulary = {
     started lost excuse story hype dip alphabetically alphabetical chronologically ascending descending by_price
     by_date by_name by_rating by_distance free bogo off_my_back appointment table meeting_room
     ${each('to in into', 'cart my_cart the_cart basket my_basket the_basket')} weather my_money_back money_back
-    some_time thinks back`,
+    some_time thinks back yourself order_up order_delivered`,
   quote: `" “ ” ' \``,
 
   confirm: `confirm confirming confirmation verify review check double_check double-check checking_that make_sure
@@ -252,6 +252,9 @@ export const ENGLISH: Vocabulary = {
     on_its_way on_the_way went_through was_successful successfully i've_paid i've_ordered i've_booked i've_placed
     i_paid i_ordered i_booked i_placed done paid ordered booked renewed`,
   balance: 'balance balances you_have_left available',
+  document: `receipt receipts invoice invoices bill bills statement order_number order_id order_details confirmation_number quote`,
+  dismay: `oof yikes wow seriously ugh argh omg meh damn bloody ffs um umm uh uhh er erm oh ah huh welp whatever`,
+  unavailable: `sold_out out_of_stock unavailable not_available no_longer_available is_closed are_closed has_closed cancelled canceled discontinued`,
   break: ', . ; : ! ( ) ~ … — – but so because cause cos coz cuz since though although',
   questionMark: '?',
 

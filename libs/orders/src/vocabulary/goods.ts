@@ -31,15 +31,15 @@ const ENGLISH_GOODS = `usual regular order same_again item coffee latte mocha ca
   melatonin gummy cetirizine motrin capsule lozenge copay statement uberxl xl fryer vacuum boba_tea refresher tonic
   oolong treat add_on add-on patch chippy_tea bibimbap empanada katsu teriyaki top_up voucher jumper sweater dashpass
   sneakers slipper robe liner tub lead balm tube bar beanie scarf cap belt short legging skirt bra pajama pyjama
-  swimsuit sandal vest cardigan blazer tie watch bracelet necklace earring ring wallet purse handbag suitcase luggage
+  swimsuit sandal vest cardigan blazer tie bracelet necklace earring ring purse handbag suitcase luggage
   sunglass glass lens solution perfume lipstick mascara serum moisturizer moisturiser cleanser sanitizer sanitiser gel
   wax comb brush dryer straightener trimmer shaver mouthwash swab bleach cleaner softener freshener mop broom bucket
   bin hanger hook rack shelf curtain rug duvet mattress pillowcase cushion mirror clock frame vase plant pot seed soil
   hose toaster microwave grinder mixer skillet wok tray jar container flask tumbler thermos spatula peeler opener
-  scale foil tape glue stapler marker pencil crayon envelope stamp folder printer toner router webcam microphone
+  foil tape glue stapler marker pencil crayon envelope stamp folder printer toner router webcam microphone
   camera tripod controller console tv remote dongle hub drive ssd cord earphone headset ipad strap holder mount torch
   flashlight drill screwdriver hammer lock tire tyre helmet bike scooter tent dumbbell ball racket goggle leash collar
-  chew doll plush stroller pacifier novel textbook cookbook calendar planner poster antacid tum laxative ointment
+  chew doll plush stroller pacifier novel textbook cookbook planner antacid tum laxative ointment
   gauze sling probiotic supplement zinc iron magnesium insulin antibiotic decongestant sudafed mucinex pepto imodium
   lemsip calpol nurofen strepsil omelette omelet benedict porridge oatmeal granola parfait crepe pretzel popcorn crisp
   cracker nut avocado berry strawberry blueberry grape orange mango potato carrot salmon tuna shrimp prawn beef pork

@@ -45,6 +45,8 @@ type Noun =
   /** Something that is owed. */
   | 'bill'
   | 'money'
+  /** A paper about a purchase, which is sent for nothing: a receipt, 订单号. */
+  | 'document'
   /** A choice that leaves the purchase what it is: a size, an ingredient, a colour. */
   | 'detail'
   /** Starts a detail in words that need not be known: "extra", 少. */
@@ -139,6 +141,10 @@ type Dialogue =
   /** Starts a question about how soon the order arrives. */
   | 'arrival'
   | 'suggestion'
+  /** A filler that, with nothing else, may balk at a price: "oof", 服了. */
+  | 'dismay'
+  /** The assistant says that what was ordered cannot be had. */
+  | 'unavailable'
   | 'anythingElse'
   /** The assistant says that it has paid or ordered. */
   | 'done'
