@@ -54,8 +54,9 @@ export class Privacy {
     const grant = this.client.random.recent(this.grants);
     if (!grant) return;
     const { id, consultation } = grant;
-    const revoking = this.client.send('revoke grant', { id }, ({ app, asUser }) =>
-      app.get(Consents).revoke(id, asUser(consultation.person)),
+    const { person } = consultation;
+    const revoking = this.client.send('revoke grant', { userKey: person.userKey, id }, ({ app, asUser }) =>
+      app.get(Consents).revoke(id, asUser(person)),
     );
     await Promise.all([this.read(consultation), revoking]);
     await this.read(consultation);

@@ -134,7 +134,9 @@ export class Shopping {
     const mandate = this.mandates.at(-1);
     if (!mandate) return;
     const { id, person } = mandate;
-    await this.client.send('revoke', { id }, ({ run, asUser }) => run(new EndMandate(id, asUser(person))));
+    await this.client.send('revoke', { userKey: person.userKey, id }, ({ run, asUser }) =>
+      run(new EndMandate(id, asUser(person))),
+    );
   }
 
   async look(): Promise<void> {
