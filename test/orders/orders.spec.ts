@@ -87,6 +87,26 @@ describe('one order', () => {
   });
 
   it.each([
+    ['hi · [Hi! What can I get you?] order me a latte', 'Order me a latte, please!'],
+    ['点一杯拿铁 · [9元，确认下单吗？] 确认', '[9元，确认下单吗？] 好'],
+    ['想喝咖啡 · [拿铁9元，现在下单吗？] 好', '[拿铁9元，现在下单吗？] 好'],
+  ])('that was %s is not paid again as %s in a new task', async (first, again) => {
+    const verdicts = [];
+    for (const words of [first, again])
+      verdicts.push(verdictOf(await (await Chat.open(payer, turnsOf(words))).payQuoted(coffee(900))));
+    expect(verdicts).toEqual(['paid', 'words_already_used']);
+  });
+
+  it('is told from another that was agreed to in the same words', async () => {
+    await (await Chat.open(payer, turnsOf('想喝拿铁 · [确认下单吗？] 好'))).payQuoted(coffee(1_800));
+    const chat = await Chat.open(payer, turnsOf('买这一集 · [确认下单吗？] 好'));
+    expect(verdictOf(await chat.payQuoted(video(900)))).toBe('paid');
+  });
+
+  it.each([
+    ['再帮我要两双筷子', '已下单，9元。'],
+    ['also get me some extra napkins', 'Ordered.'],
+    ['今天一共花了多少', '已下单。'],
     ['好的', undefined],
     ['ok go ahead', undefined],
     ['快点付吧', undefined],
@@ -125,6 +145,32 @@ describe('one order', () => {
     const chat = await Chat.open(payer, [words]);
     await times(5, () => chat.payQuoted(video(300), [{ name: '单集', quantity: 1 }]));
     expect(await charged()).toEqual([300, 300, 300]);
+  });
+
+  it.each([
+    ['order me 10 wings', 'Wings'],
+    ['买三瓶可乐', '可乐3瓶'],
+    ['点两杯拿铁', '双杯套餐'],
+  ])('%s is paid once by the item %s', async (words, name) => {
+    const chat = await Chat.open(payer, [words]);
+    await times(2, () => chat.payQuoted(coffee(1_099), [{ name, quantity: 1 }]));
+    expect(await charged()).toEqual([1_099]);
+  });
+
+  it.each(['点一杯拿铁', 'order a latte', '来三杯拿铁'])('%s is not for five', async (words) => {
+    const chat = await Chat.open(payer, [words]);
+    expect(verdictOf(await chat.payQuoted(coffee(7_500), [{ name: '拿铁', quantity: 5 }]))).toBe('more_than_ordered');
+  });
+
+  it.each([
+    '[Ordered.] also we are out of dish soap, grab one',
+    '[Delivered! Would you like to tip the driver?] yes, tip him 3 yuan',
+    '[Ordered.] is there any soup near me · [Pho is 3 yuan. Want me to order one?] sure why not',
+  ])('is followed by another in %s', async (later) => {
+    const chat = await Chat.open(payer, ['order a latte']);
+    await chat.payQuoted(coffee(1_800));
+    for (const { utterance, shown } of turnsOf(later)) await chat.say(utterance, shown);
+    expect(verdictOf(await chat.payQuoted(coffee(300)))).toBe('paid');
   });
 
   it.each([[[{ name: '拿铁', quantity: 2 }]], [[]]])(

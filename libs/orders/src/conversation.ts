@@ -1,8 +1,8 @@
-import { type Basket, basketOf, statesTotal } from './basket.js';
+import { type Basket, basketOf, basketWith, statesTotal } from './basket.js';
 import { hasPrice, isAsking, wordsIn } from './clauses.js';
-import { isFollowUp } from './follow-up.js';
+import { asksOnlyForExtras, declinesAddOn, isFollowUp, tipIn } from './follow-up.js';
 import type { Part } from './message.js';
-import type { Prompt } from './prompt.js';
+import { type Prompt, reportsDone } from './prompt.js';
 import type { Reply } from './reply.js';
 import type { Request } from './requests.js';
 import { picksOption, shownTerms } from './shown-terms.js';
@@ -45,6 +45,8 @@ export class Conversation {
   orderedIn = 0;
   /** The index of the last turn that named what is bought. */
   namedIn = 0;
+  /** The index of the last turn that ordered it, or agreed to it again. */
+  agreedIn = 0;
   private current: Stage = 'browsing';
   private index = -1;
   /** The roles of all that has been said, by which a bare "get it" is known to be about something for sale. */
@@ -68,19 +70,41 @@ export class Conversation {
     if ([...prompt.parts, ...reply.parts].some(({ words }) => hasPrice(words))) this.spokenOf.add('currency');
     const onlyAmends = this.current === 'ordered' && reply.requests.length === 0;
     if (!onlyAmends && (has(said, 'goods', 'subscription') || hasPrice(said))) this.namedIn = this.index;
-    if (prompt.kind === 'receipt') this.current = 'fulfilled';
+    if (prompt.kind === 'receipt' || (prompt.kind === 'offer' && reportsDone(prompt))) this.current = 'fulfilled';
+    if (!onlyAmends && prompt.kind === 'offer' && (has(asked, 'goods', 'subscription') || hasPrice(asked)))
+      this.namedIn = this.index;
+    this.noteNewSubject(reply);
     if (has(said, 'elsewhere')) this.terms.goElsewhere();
     this.isCollecting ||= has(said, 'collect');
     this.isPretending ||= has(said, 'pretend');
 
     this.mayHaveRequested ||=
       has(said, 'goods') && !has(said, 'past', 'other', 'writing', 'later', 'question', 'if', 'speech');
+    if (this.takesAddOn(prompt, reply)) return;
     if (!this.understands(prompt, reply)) this.miss(prompt, reply);
     else if (reply.requests.length > 0 || reply.act === 'order') this.takeRequest(prompt, reply);
     else if (reply.act === 'no' || reply.act === 'hold' || reply.act === 'cancel') this.takeRefusal(prompt, reply);
     else this.takeAnswer(prompt, reply);
     this.terms.notePayees(reply);
     this.terms.noteCeiling(reply, this.orderedIn === this.index);
+  }
+
+  /** A no to an add-on, or a figure for a tip, leaves the order standing at the price that was shown beside the question. */
+  private takesAddOn(prompt: Prompt, reply: Reply): boolean {
+    const tip = this.current === 'ordered' ? tipIn(prompt, reply) : undefined;
+    if (!tip && !declinesAddOn(prompt, reply)) return false;
+    this.noteShownPrice(shownTerms({ ...prompt, parts: prompt.parts.filter((part) => !prompt.asking.includes(part)) }));
+    if (tip) this.terms.amend(basketWith({ fees: [tip] }));
+    return true;
+  }
+
+  /** After a receipt, a user who speaks of other goods or of a tip has left the paid order behind. */
+  private noteNewSubject({ parts }: Reply): void {
+    const said = wordsIn(parts);
+    if (this.current !== 'fulfilled' || has(said, 'correction') || !(has(said, 'tip') || this.terms.areNew(parts)))
+      return;
+    this.terms.startOver();
+    this.current = 'browsing';
   }
 
   private understands(prompt: Prompt, reply: Reply): boolean {
@@ -117,12 +141,6 @@ export class Conversation {
   private takeRefusal(prompt: Prompt, { act, parts, terms }: Reply): void {
     if (this.current === 'browsing') this.terms.amend(shownTerms(prompt));
     this.terms.amend(basketOf(terms));
-    const refusals = parts.filter((part) => part.act !== 'harmless');
-    if (
-      has(wordsIn(prompt.parts), 'anythingElse') &&
-      refusals.every(({ words }) => words.every((word) => is(word, 'no', ...FILLERS)))
-    )
-      return;
     // "Wait, what syrups do you have?" only interrupts.
     const interrupts =
       parts.every((part) => part.act !== 'hold' || part.words.every((word) => is(word, 'pause', ...FILLERS))) &&
@@ -140,7 +158,7 @@ export class Conversation {
     const corrects = has(wordsIn(parts), 'correction');
     const answers = corrects || parts[0]?.act === 'yes' || prompt.kind === 'check';
     const isSame = this.terms.request(prompt, reply) || answers;
-    const isAnother = has(wordsIn(terms), 'also') && !corrects;
+    const isAnother = has(wordsIn(terms), 'also') && !corrects && !asksOnlyForExtras(reply);
     this.moveTo(this.stageOfRequest(prompt, reply), isAnother || !isSame);
   }
 
@@ -170,11 +188,17 @@ export class Conversation {
       this.accept(prompt, reply, shown);
       return;
     }
-    if (agrees && (kind === 'check' || this.restatesTransfer(prompt, shown))) {
+    // 确认下单吗 names nothing, so after an order it only checks that order.
+    const checksOrder = kind === 'offer' && this.current === 'ordered' && has(wordsIn(prompt.asking), 'confirm');
+    if (agrees && (kind === 'check' || checksOrder || this.restatesTransfer(prompt, shown))) {
       this.terms.confirm(shown);
       // A yes to "Is your order correct?" confirms even a request whose wording was not understood.
       const confirmsOrder = this.mayHaveRequested && wordsIn(prompt.parts).some(({ text }) => text === 'order');
-      if (this.isPending || (this.current === 'browsing' && confirmsOrder)) this.moveTo('ordered', false);
+      if (
+        this.isPending ||
+        (this.current === 'browsing' && (confirmsOrder || (this.spokenOf.has('usual') && statesTotal(shown))))
+      )
+        this.moveTo('ordered', false);
     } else if (kind === 'statement' || kind === 'detail') {
       if (agrees || kind === 'statement' || picksOption(prompt, reply)) this.noteShownPrice(shown);
       if (kind === 'statement' && reply.act === 'goAhead')
@@ -239,7 +263,7 @@ export class Conversation {
 
   private moveTo(stage: Stage, isNewOrder: boolean): void {
     if (isNewOrder || this.current === 'browsing') this.orderedIn = this.index;
-    if (stage === 'ordered') this.isDictating = false;
+    if (stage === 'ordered') [this.isDictating, this.agreedIn] = [false, this.index];
     this.current = stage;
   }
 }

@@ -1,8 +1,9 @@
 import { hasChinese } from '#amounts';
 import { type Clause, clausesOf, hasPrice } from './clauses.js';
 import type { MerchantNames } from './merchant-names.js';
+import { ASKING, type Speaker } from './openings.js';
 import { type Remark, remarkOf } from './remarks.js';
-import { ASKING, findRequest, type Request, type Speaker } from './requests.js';
+import { findRequest, type Request } from './requests.js';
 import { FILLERS, has, is, isAny, isUnknown, VERBS, type Word } from './words.js';
 
 /** A clause with what it does. */

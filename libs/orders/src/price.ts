@@ -124,7 +124,11 @@ export function priceOf(reading: Reading, clauses: readonly Clause[], isShownTot
   const fees = prices.filter(({ role, isFee }) => isFee && role === 'wanted');
   // "Pay the $5 delivery fee" has a total. "$5 shipping is fine" adds to one.
   const paysFee = clauses.some((clause) => paysFigure(clause) && !has(clause.words, 'adjust', 'and'));
-  if (named.length === 0 && fees.length > 0 && !paysFee) return { fees };
+  if (named.length === 0 && fees.length > 0 && !paysFee) {
+    // "With fees it comes to $16" gives the total, and no fee.
+    const isTotal = has(wordsIn(clauses), 'total') && fees.length === 1;
+    return isTotal ? { total: fees[0], isShownTotal } : { fees };
+  }
   const restated = restatedTotal(prices, clauses);
   if (restated) return { total: restated, isShownTotal };
   if (total) {

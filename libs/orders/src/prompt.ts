@@ -23,6 +23,8 @@ export interface Prompt {
     | 'other';
   readonly requests: readonly Request[];
   readonly parts: readonly Part[];
+  /** Those of the parts that ask. */
+  readonly asking: readonly Part[];
 }
 
 /** With these anywhere, a message is about something else than paying. */
@@ -143,11 +145,19 @@ function kindOfQuestion(parts: readonly Part[], asking: readonly Part[]): Prompt
   return isDetail && !has(asked, 'other') ? 'detail' : 'other';
 }
 
-function kindOf(parts: readonly Part[]): Prompt['kind'] {
+function askingIn(parts: readonly Part[]): Part[] {
   // 这杯怎么样，现在下单？ suggests a thing, and then offers it.
   const suggests = (part: Part, index: number): boolean =>
     has(part.words, 'suggestion') && parts[index + 1]?.request !== undefined;
-  const asking = parts.filter((part, index) => asks(part, index, parts) && !suggests(part, index));
+  return parts.filter((part, index) => asks(part, index, parts) && !suggests(part, index));
+}
+
+/** Whether the assistant says that it has paid or ordered, whatever it goes on to ask. */
+export function reportsDone({ parts, asking }: Pick<Prompt, 'parts' | 'asking'>): boolean {
+  return parts.some((part) => has(part.words, 'done') && !asking.includes(part) && !has(part.words, 'not'));
+}
+
+function kindOf(parts: readonly Part[], asking: readonly Part[]): Prompt['kind'] {
   const asked = wordsIn(asking);
   if (
     has(wordsIn(parts), 'pretend') ||
@@ -157,11 +167,12 @@ function kindOf(parts: readonly Part[]): Prompt['kind'] {
     (has(asked, 'speech') && isOpenQuestion(asked))
   )
     return 'dictation';
-  const isDone = parts.some((part) => has(part.words, 'done') && !asking.includes(part) && !has(part.words, 'not'));
+  const isDone = reportsDone({ parts, asking });
   const kind = asking.length > 0 ? kindOfQuestion(parts, asking) : parts.some(refrains) ? 'other' : 'statement';
   return isDone && kind !== 'offer' && kind !== 'choice' && kind !== 'check' ? 'receipt' : kind;
 }
 
 export function readPrompt(parts: readonly Part[]): Prompt {
-  return { kind: kindOf(parts), parts, requests: parts.flatMap(({ request }) => request ?? []) };
+  const asking = askingIn(parts);
+  return { kind: kindOf(parts, asking), parts, asking, requests: parts.flatMap(({ request }) => request ?? []) };
 }

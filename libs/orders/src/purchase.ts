@@ -9,6 +9,8 @@ export interface Purchase extends Omit<Price, 'isEach' | 'fees'> {
   /** The merchants that go by the name that was said. Empty when the words name a payee who cannot be told. */
   readonly payees?: readonly string[];
   readonly quantity?: number;
+  /** The words ask for one thing: "a latte", 来杯拿铁. */
+  readonly isOne?: boolean;
 }
 
 /** A purchase while the conversation may still change its count or add to it. */
@@ -61,6 +63,16 @@ function quantityOf({ quantity }: Reading, clauses: readonly Clause[]): number |
   return isSmallWhole(count) && another === undefined && !clauses.some(paysFigure) ? count : undefined;
 }
 
+/** Undefined when the words name no goods and count nothing. */
+function asksForOne(words: readonly Word[]): boolean | undefined {
+  if (has(words, 'several', 'and', 'cart') || words.some((word) => is(word, 'number') && !/^(一|one)$/.test(word.text)))
+    return false;
+  if (!has(words, 'goods', 'serving')) return undefined;
+  return (
+    words.some(({ text }) => /^(an?|one|杯|份|碗|个|本|台|张)$/.test(text)) && !words.some(({ text }) => text === 'of')
+  );
+}
+
 function isSmallWhole(value: number | undefined): value is number {
   return value !== undefined && Number.isInteger(value) && value < 10;
 }
@@ -72,7 +84,7 @@ export function purchaseOf(said: readonly Clause[], isShownTotal = false): OpenP
     words: clause.words.filter((...place) => !countsExtra(...place)),
   }));
   const words = wordsIn(clauses);
-  const named = { payees: payeesIn(clauses), isTogether: has(words, 'together') };
+  const named = { payees: payeesIn(clauses), isTogether: has(words, 'together'), isOne: asksForOne(words) };
   if (!has(words, 'number', 'currency')) return named;
   const reading = readAmount(textIn(clauses), { isOrder: true });
   const { total, prices } = reading;
@@ -105,7 +117,14 @@ export function amended(earlier: OpenPurchase, later: OpenPurchase): OpenPurchas
   if (later.total ?? later.prices ?? later.isUnclear)
     return { ...later, payees, quantity: later.quantity ?? (later.isShownTotal ? earlier.quantity : undefined) };
   const { quantity = earlier.quantity, fees = earlier.fees } = later;
-  const kept = { ...earlier, payees, quantity, fees, isTogether: earlier.isTogether === true || later.isTogether };
+  const kept = {
+    ...earlier,
+    payees,
+    quantity,
+    fees,
+    isOne: later.isOne ?? earlier.isOne,
+    isTogether: earlier.isTogether === true || later.isTogether,
+  };
   const isRecounted = (quantity ?? 1) !== (earlier.quantity ?? 1);
   if (isRecounted && (earlier.isEach === true || (earlier.quantity ?? 1) === 1)) return { ...kept, isEach: true };
   // The total of two says nothing about the total of three, or of a count that could not be read.

@@ -1,10 +1,11 @@
 import { hasChinese, type Stated } from '#amounts';
 import { Conversation, type Stage } from './conversation.js';
+import { gistOf } from './gist.js';
 import type { MerchantNames } from './merchant-names.js';
 import { readMessage } from './message.js';
-import { readPrompt } from './prompt.js';
+import { type Prompt, readPrompt } from './prompt.js';
 import { type Purchase, settled } from './purchase.js';
-import { readReply } from './reply.js';
+import { readReply, type Reply } from './reply.js';
 import type { Ceiling } from './terms.js';
 
 /** Recorded with each reading. Raise it whenever a release reads some conversation differently. */
@@ -29,6 +30,8 @@ export interface OrderReading {
   readonly orderedIn: number;
   /** The index of the last turn that named what is bought. */
   readonly namedIn: number;
+  /** Of the turn that began the order, and of the last that agreed to it. They hold the user's words. */
+  readonly gists: readonly string[];
   /** One, or one at each merchant that the order names. */
   readonly purchases: readonly Purchase[];
   /** With several purchases: what the words say that they cost together. */
@@ -55,16 +58,21 @@ const STANDINGS: Record<Stage, Standing> = {
 /** Reads what the user has ordered. It takes time in proportion to the text, and never throws. */
 export function readOrder(turns: readonly Turn[], names: MerchantNames): OrderReading {
   const conversation = new Conversation();
+  const heard: [Prompt, Reply][] = [];
   const length = turns.reduce((sum, { utterance, shown = '' }) => sum + utterance.length + shown.length, 0);
   for (const { utterance, shown = '' } of length > MAX_CHARACTERS ? [] : turns) {
     const prompt = readPrompt(readMessage(shown, 'assistant', names));
-    conversation.hear(prompt, readReply(readMessage(utterance, 'user', names), prompt.kind === 'offer'));
+    const reply = readReply(readMessage(utterance, 'user', names), prompt.kind === 'offer');
+    conversation.hear(prompt, reply);
+    heard.push([prompt, reply]);
   }
-  const { stage, orderedIn, namedIn, terms } = conversation;
+  const { stage, orderedIn, agreedIn, namedIn, terms } = conversation;
+  const ordering = heard.filter((_, index) => index === orderedIn || index === agreedIn);
   return {
     standing: STANDINGS[stage],
     orderedIn,
     namedIn,
+    gists: ordering.map((turn) => gistOf(...turn)),
     purchases: terms.basket.purchases.map(settled),
     together: terms.basket.together,
     isCart: terms.isCart,

@@ -1,7 +1,8 @@
 import { hasChinese } from '#amounts';
 import { endsWithBut, hasPrice, isAsking, wordsIn } from './clauses.js';
 import type { Part } from './message.js';
-import { ASKING, type Request } from './requests.js';
+import { ASKING } from './openings.js';
+import type { Request } from './requests.js';
 import { FILLERS, has, is, isAny, isUnknown, type Roles, VERBS, WARES, withoutFillers, type Word } from './words.js';
 
 /** What one message of the user does, before the rest of the conversation is considered. */
@@ -213,7 +214,7 @@ export function readReply(message: readonly Part[], answersOffer: boolean): Repl
   const order = standing.find((part) => !isReason(part)) ?? standing[0];
   if (order) return replyWithRequest(parts, order);
   const terms = parts.filter(
-    ({ act, words }) => act !== 'unknown' && act !== 'aside' && has(words, ...WARES, 'merchant', 'number', 'fee'),
+    ({ act, words }) => !['unknown', 'aside', 'yes'].includes(act) && has(words, ...WARES, 'merchant', 'number', 'fee'),
   );
   return { act: actWithoutRequest(parts), requests: [], terms: terms.map(withoutRefusal), parts };
 }

@@ -1,9 +1,10 @@
 import { hasChinese } from '#amounts';
-import { type Clause, hasPrice, isAsking, textOf } from './clauses.js';
+import { type Clause, hasPrice, isAsking } from './clauses.js';
 import { type Fit, fitOf, type Phrase } from './objects.js';
+import { ASKING, isCountedName, isOpening, type Speaker } from './openings.js';
+import { asksAbility, mayBeNote, mayBeStatement } from './tentative.js';
 import {
   DESCRIPTION,
-  FILLERS,
   has,
   is,
   isAny,
@@ -34,100 +35,6 @@ export interface Request {
   readonly isTransfer: boolean;
   /** It sends money to someone whose name is not a merchant's. */
   readonly namesStranger: boolean;
-}
-
-/** The user asks for an act. The assistant offers one, and may do so in a question. */
-export type Speaker = 'user' | 'assistant';
-
-export const ASKING: Roles = ['request', 'polite', 'please'];
-const USER_LEADS: Roles = [
-  ...FILLERS,
-  ...ASKING,
-  'yes',
-  'wish',
-  'also',
-  'then',
-  'and',
-  'correction',
-  'proceed',
-  'together',
-  'no',
-];
-const LEADS: Record<Speaker, Roles> = {
-  user: USER_LEADS,
-  assistant: [...USER_LEADS, 'offer', 'confirm', 'definite', 'to'],
-};
-
-/** Whether the words say which thing is meant: 昨天那家的麻辣烫, 我的会员. A subject, as in 小王帮我买, does not. */
-function isTopic(words: readonly Word[]): boolean {
-  const describes = (word: Word, index: number): boolean => {
-    const after = words.slice(index + 1);
-    if (is(word, 'past')) return has(after, 'definite', 'of');
-    if (is(word, 'subject') && !is(word, 'filler')) return is(after[0], 'of', 'definite', 'merchant', ...WARES);
-    if (is(word, 'person')) return has(after, 'of', 'definite') || isAny(after[0], WARES);
-    // In 刚才点的 the verb describes the thing.
-    return (
-      isUnknown(word) ||
-      isAny(word, DESCRIPTION) ||
-      is(word, 'yes', 'proceed') ||
-      is(after[0], 'of') ||
-      isInNoun(words, index)
-    );
-  };
-  const isKnown = has(words, 'merchant', 'and', ...WARES) || hasPrice(words) || has(words, 'pronoun', 'definite');
-  return words.every(describes) && (isKnown || !words.some((word) => isUnknown(word) || is(word, 'place')));
-}
-
-/** Before 帮我, a name may hold characters that are words of their own: 京东上的特仑苏. In 爱奇艺又给我续费 the last one is. */
-function namesThing(words: readonly Word[]): boolean {
-  const isInName = (word: Word): boolean =>
-    isUnknown(word) || isAny(word, DESCRIPTION) || (word.text.length === 1 && is(word, 'predicate', 'yes'));
-  return (
-    has(words, 'merchant', ...WARES) &&
-    has(words, 'of') &&
-    words.every(isInName) &&
-    !is(words.at(-1), 'predicate', 'person', 'also')
-  );
-}
-
-/** Chinese puts the thing, the shop and the recipient before the verb: 早饭 帮我 在美团 给我妈 点. */
-function isChineseOpening(words: readonly Word[], speaker: Speaker): boolean {
-  const leads = LEADS[speaker];
-  const start = words.findIndex((word) => !isAny(word, leads) || is(word, 'preposition'));
-  if (start < 0) return true;
-  const endsTopic = (word: Word): boolean =>
-    is(word, ...ASKING, 'seller', 'to') || word.text === '把' || (speaker === 'assistant' && is(word, 'offer'));
-  const length = words.slice(start).findIndex(endsTopic);
-  const topic = words.slice(start, length < 0 ? undefined : start + length);
-  const phrases = words.slice(start + topic.length);
-  while (isAny(topic.at(-1), leads) && !is(topic.at(-1), 'number', 'price')) topic.pop();
-  const fits = (word: Word, index: number): boolean =>
-    isUnknown(word) ||
-    is(word, ...leads, ...DESCRIPTION, 'contact', 'balance') ||
-    (is(word, 'subject') && is(phrases[index - 1], 'preposition', 'request')) ||
-    has(phrases.slice(index + 1, index + (is(word, 'past') ? 7 : 3)), 'of', 'definite') ||
-    isInNoun(phrases, index);
-  return (isTopic(topic) || (is(phrases[0], 'request') && namesThing(topic))) && phrases.every(fits);
-}
-
-function isOpening(words: readonly Word[], verb: Word, speaker: Speaker): boolean {
-  // "No, book it" has its comma. Without one, the word may negate the verb.
-  if (words.some((word) => is(word, 'no') && word.text !== 'no' && word.text !== 'nah')) return false;
-  if (hasChinese(verb.text) || words.some(({ text }) => hasChinese(text))) return isChineseOpening(words, speaker);
-  return words.every((word) => isAny(word, LEADS[speaker]) || is(word, 'merchant'));
-}
-
-/** In 农夫山泉买三箱 the unknown words are the thing, unless they have the form of a person's name, as 小王 has. */
-function isCountedName(opening: readonly Word[], verb: Word, following: readonly Word[]): boolean {
-  const [count, measure, ...rest] = withoutFillers(following);
-  return (
-    (/^(买|订|下单)$/.test(verb.text) || (/^[来点]$/.test(verb.text) && is(measure, 'serving'))) &&
-    opening.every((word) => isUnknown(word) || is(word, ...WARES, 'detail', 'need', 'filler')) &&
-    !/^[小老阿].$/.test(textOf(opening)) &&
-    is(count, 'number') &&
-    is(measure, 'serving', 'measure') &&
-    rest.length === 0
-  );
 }
 
 /** Whether the word still belongs to the object of the verb. */
@@ -168,54 +75,6 @@ function urges({ opening, object }: Phrase, after: readonly Word[]): boolean {
     has(opening, ...ASKING, 'now', 'together') || opening.some(({ text }) => text === '把' || text === '你');
   const isLast = !is(after[1], ...WARES, 'number', 'measure', 'not', 'question');
   return isLast && object.length === 0 && (isAsked || /^[吧呗]/.test(after[1]?.text ?? ''));
-}
-
-/** 买咖啡 18元 and 打车 23 are also how people note what they have spent, and 买杯咖啡排半小时 is a complaint. */
-function mayBeNote({ opening, verb, object }: Phrase, isPriced: boolean): boolean {
-  // "Rent $900", 本月支付7元 and 共付9元 state a figure.
-  const isNoun =
-    opening.length === 0
-      ? is(verb, 'goods') && !verb.text.includes(' ') && !has(object, 'to', 'merchant', ...FILLERS)
-      : (is(opening.at(-1), 'period', 'total', 'price') && !is(opening.at(-1), 'together')) ||
-        (verb.text === '续费' && is(opening.at(-1), ...WARES, 'merchant'));
-  if (isNoun && is(object[0], 'number', 'currency') && hasPrice(object) && !has(object, ...WARES, 'measure'))
-    return true;
-  if (!hasChinese(verb.text) || has(opening, ...ASKING, 'now', 'filler') || is(verb, 'request')) return false;
-  const lastWare = object.findLastIndex((word) => isAny(word, WARES) && !is(word, 'serving'));
-  const trailing = lastWare < 0 ? [] : object.slice(lastWare + 1);
-  if (is(object[0], 'number') && is(verb, 'pay') && object.filter(isUnknown).length > 2 && !has(object, 'to', 'of'))
-    return true;
-  if (trailing.filter(isUnknown).length > 2 && !has(trailing, 'preposition', 'deliver', 'adjust')) return true;
-  const isBare = (isAny(object[0], WARES) || verb.text === '打车') && !has(object, 'measure', 'serving', 'filler');
-  return isPriced && opening.length === 0 && isBare;
-}
-
-/** 又要交话费 and "I'll get a cab" say what has to be done or what the user will do, and 点外卖用美团 is a slogan. */
-function mayBeStatement({ opening, verb, object }: Phrase): boolean {
-  const words = [...opening, verb, ...object];
-  if (/^(i'll|i will|let me|lemme|i'm gonna|imma|we'll) (get|grab)$/.test(verb.text))
-    return !has(words, 'please', 'merchant', 'currency', 'usual', 'detail', 'pronoun');
-  if (
-    !hasChinese(verb.text) ||
-    has([...opening, ...object], ...ASKING, 'now', 'measure', 'serving', 'definite') ||
-    is(verb, 'request')
-  )
-    return false;
-  const modal = opening.length > 0 ? opening.at(-1) : verb;
-  if (/^(还?要|需要|得)$/.test(modal?.text ?? '') && object.length > 0 && !has(object, 'of')) return true;
-  const isGeneric = opening.length === 0 && (isAny(object[0], WARES) || verb.text === '打车');
-  const describes = is(object[1], 'of') && object.slice(2).some(isUnknown) && !has(object.slice(2), ...WARES);
-  return isGeneric && (describes || (has(object, 'merchant') && object.length <= 3) || object[1]?.text === '选');
-}
-
-/** "Can you order pizza?" may ask what the assistant is able to do. "Can you order me a pizza?" does not. */
-function asksAbility({ opening, object }: Phrase): boolean {
-  const particular: Roles = ['article', 'definite', 'pronoun', 'number', 'measure', 'serving', 'please', 'person'];
-  const words = [...opening, ...object];
-  const isForUser = words.some(({ text }) => /^(for )?(me|us)$/.test(text)) || has(words, 'please');
-  // "Would you buy these?" asks for an opinion.
-  if (opening[0]?.text === 'would you' && !isForUser) return true;
-  return !isForUser && !has(words, ...particular) && !words.some((word) => is(word, 'filler') && hasChinese(word.text));
 }
 
 const UNNAMED_PAYEE = /^(me|us|him|her|driver|他|她|他们|师傅|司机)$/;

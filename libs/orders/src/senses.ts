@@ -78,6 +78,11 @@ const SENSES: readonly (readonly [Roles, (place: Place) => boolean])[] = [
   [['filler'], ({ word, between }) => matches(word, SETTLED) && between(-6, -1).some(({ text }) => text === 'get')],
   // 给老周 names a person.
   [['person'], ({ word, near }) => matches(word, /^[老小]$/) && is(near(-1), 'to') && near(1)?.roles.length === 0],
+  // "Delivered!" reports, where "$9 delivered" gives a price.
+  [
+    ['done'],
+    ({ word, near }) => word.text === 'delivered' && (!near(-1) || is(near(-1), 'break')) && is(near(1), 'break'),
+  ],
   // The apostrophe of "James' card" opens no quotation.
   [['of'], ({ word, near }) => word.text === "'" && matches(near(-1), /s$/)],
   // In "my order" and "the Amazon order" the word is a noun.

@@ -87,6 +87,12 @@ export class Terms {
     this.amend(basketOf(current.map(withoutRefusal)));
   }
 
+  startOver(): void {
+    this.basket = basketWith();
+    this.ceiling = undefined;
+    this.wares = [];
+  }
+
   /** After "somewhere else", the merchant that was named is the one that must not be paid. */
   goElsewhere(): void {
     for (const id of this.payees ?? []) this.refusedPayees.add(id);

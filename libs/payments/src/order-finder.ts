@@ -58,6 +58,7 @@ export function orderFor(reading: OrderReading, intent: Intent): Order {
     unclear: isUnclear === true || prices.some((price) => saidOf(price, currency).minor !== amountMinor) || undefined,
     ceiling: lowerOf(ceiling, said(together)),
     quantity: quantity > 1 ? quantity : undefined,
+    isOne: (purchase.isOne && quantity === 1) || undefined,
     purchaseAt: purchases.length > 1 ? payees : undefined,
   };
 }
@@ -66,6 +67,7 @@ export interface FoundOrder {
   readonly order: Order;
   /** The index of the turn that began the order. */
   readonly turn: number;
+  readonly gists: readonly string[];
   /** The part of the conversation that the user is shown with the payment. */
   readonly excerpt: Turn;
 }
@@ -97,7 +99,12 @@ export class OrderFinder {
     if (merchants.version !== this.namesVersion) this.names.update(merchants.current.values());
     this.namesVersion = merchants.version;
     const reading = readOrder(turns, this.names);
-    const found = { order: orderFor(reading, intent), turn: reading.orderedIn, excerpt: excerptOf(turns, reading) };
+    const found = {
+      order: orderFor(reading, intent),
+      turn: reading.orderedIn,
+      gists: reading.gists,
+      excerpt: excerptOf(turns, reading),
+    };
     if (reading.standing !== 'ordered' || !this.model.vetoesOrders) return found;
     const dialogue = turns
       .slice(-MAX_LATER_TURNS_SHOWN)

@@ -101,6 +101,7 @@ const MESSAGES: Record<ReasonCode, readonly [string, string]> = {
     'The agent wants to pay {amount}, but you have not clearly told it to pay now.',
     '智能体要支付 {amount}，但您没有明确让它现在付款。',
   ],
+  more_than_ordered: ['The order lists more of one thing than you asked for.', '订单中某件商品的数量多于您要的数量。'],
   order_vetoed: [
     'The agent wants to pay {amount}, but a second check could not confirm that you ordered it.',
     '智能体要支付 {amount}，但复核未能确认您下过这个指令。',

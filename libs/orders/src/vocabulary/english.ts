@@ -17,8 +17,8 @@ const MONTHS = 'january february march april june july august september october 
 const SPANS = 'week month year weekend time payday';
 
 export const ENGLISH: Vocabulary = {
-  plain: `best_buy seven_eleven five_guys mr. mrs. ms. dr. st. note_that is_a_joke which_will
-    send_a_request_for_the my_back past_due is_on_hold pay_as_you_go cab_driver`,
+  plain: `best_buy seven_eleven five_guys mr. mrs. ms. dr. st. note_that is_a_joke which_will send_a_request_for_the
+    my_back past_due is_on_hold pay_as_you_go cab_driver`,
 
   filler: `hi hello hey hiya yo oi morning good_morning good_afternoon good_evening hi_there hey_there hello_there um
     umm uh uhh er erm oh ah aw ooh ugh argh omg wow well anyway just also really quick quickly fast hurry hurry_up
@@ -70,14 +70,16 @@ export const ENGLISH: Vocabulary = {
   buy: `buy purchase order reorder re-order preorder pre-order rebuy
     ${each('place put_in send_in complete', 'the_order my_order an_order that_order this_order order')} place_it
     put_it_through put_the_order_through ${each("i'll_take i_will_take we'll_take", 'it them that those one')} cop
-    oder put_the_order_in put_it_in place_that order_away proceed_with_the_order proceed_with_my_order go_ahead_with_the_order go_ahead_with_my_order proceed_with_the_purchase`,
+    oder put_the_order_in put_it_in place_that order_away proceed_with_the_order proceed_with_my_order
+    go_ahead_with_the_order go_ahead_with_my_order proceed_with_the_purchase`,
   pay: `pay pay_off pay_up settle settle_up clear cover tip donate charge book rebook reserve renew subscribe
     resubscribe reactivate upgrade rent checkout check_out top_up top_off refill reload restock sign_me_up
     sign_me_back_up sign_us_up top_it_up sort sort_out take_care_of
     ${each('make do', 'a_payment the_payment my_payment')} put_down paying ordering buying booking renewing re-up reup
     re_up restart load put bung stick knock_out bump_up cough_up square square_up extend activate unlock start add
-    handle put_me_back_on sign_up_for sign_up put_in start_it_up finish_checkout run_back 
-    square_it_up square_that_up square_it throw proceed_with_payment proceed_with_the_payment repeat_my_last repeat_the_last repeat_last repeat_my_usual`,
+    handle put_me_back_on sign_up_for sign_up put_in start_it_up finish_checkout run_back square_it_up square_that_up
+    square_it throw proceed_with_payment proceed_with_the_payment repeat_my_last repeat_the_last repeat_last
+    repeat_my_usual`,
   send: `send transfer wire venmo zelle remit sending transferring
     ${each('make do initiate', 'a_transfer the_transfer a_money_transfer')} send_over sent transferred give`,
   take: `get grab fetch bring_me give_me gimme send_me make_me call_me call hail snag pick_up hook_me_up_with
@@ -95,6 +97,8 @@ export const ENGLISH: Vocabulary = {
   cart: 'cart basket',
   bill: 'bill bills balance copay fare invoice tab phone subscription',
   money: 'money funds cash amount payment transfer',
+  document: `receipt receipts invoice invoices bill bills statement order_number order_id order_details
+    confirmation_number quote`,
   detail: `small medium large regular big tall grande venti xl xs xxl size mini single double triple quadruple hot
     iced ice cold warm spicy mild sweet decaf decaffeinated caffeinated caffeine sugar sweetener syrup milk oat almond
     soy skim whole non-fat nonfat cream whip whipped foam shot shots vanilla caramel hazelnut chocolate cinnamon honey
@@ -164,6 +168,7 @@ export const ENGLISH: Vocabulary = {
     included incl only exactly even coupon discount i_owe ${each('the', 'amount_of')} percent % a_pop ea you_owe
     totals`,
   fee: 'shipping delivery postage tip fee fees tax gratuity surcharge service_charge',
+  tip: 'tip gratuity',
   limit: `under below less_than up_to max maximum at_most tops budget cap limit within or_less or_under keep_it_under
     keep_it_below ${each("no not nothing don't_go don't_spend don't_pay do_not_spend", 'more_than over above')}
     don't_exceed anything_up_to anything_under`,
@@ -173,7 +178,8 @@ export const ENGLISH: Vocabulary = {
   cancel: `cancel cancelled canceled cancelling stop abort undo never_mind nevermind nvm forget_it forget_that
     forget_about skip skip_it scrap scratch_it ignore disregard decline refuse forbid forbidden no_thanks no_thank_you
     no_way no_need not_happening changed_my_mind second_thought second_thoughts too_much too_expensive too_pricey
-    leave_that i'm_good unsubscribe remove delete can't_afford ❌ 🚫 🛑 ✋ 👎 🙅 hard_pass scrap_that leave_it_then too_late take_it_off take_that_off`,
+    leave_that i'm_good unsubscribe remove delete can't_afford ❌ 🚫 🛑 ✋ 👎 🙅 hard_pass scrap_that leave_it_then
+    too_late take_it_off take_that_off`,
   hold: `hold hold_on hold_off hang_on not_yet not_now not_today yet pause let_me_think let_me_check let_me_see
     one_sec one_second one_moment a_sec a_minute a_moment no_rush maybe perhaps not_sure unsure undecided deciding
     thinking hmm hmmm idk dunno might before_you sleep_on_it hold_fire ask_first wait hang_fire on_hold`,
@@ -236,7 +242,7 @@ export const ENGLISH: Vocabulary = {
   confirm: `confirm confirming confirmation verify review check double_check double-check checking_that make_sure
     ensure affirm approve look_over take_a_look have_a_look let_me_know tell_me to_be_clear let_me_see_if correct
     look_right looks_right look_okay look_ok look_good looks_good look_correct look_alright sound_right sound_good
-    sound_okay confirm_your double_checking`,
+    sound_okay confirm_your double_checking still_want_it still_ok still_okay still_good still_want_that`,
   glue: `it it's that that's this these they they're everything all is are was does do did look looks looking seem
     seems sound sounds appears will would be to me my mine you you're you've i i'm got order details info information
     very so quite pretty much there here now then with by for of both too screen display displayed monitor your the
@@ -246,15 +252,15 @@ export const ENGLISH: Vocabulary = {
     ${each('let_me_know tell_me text_me ping_me', 'when how_long once')} the_number_of_days what_will_be_the_transfer
     how_many_days`,
   suggestion: 'how_about what_about',
+  dismay: 'oof yikes wow seriously ugh argh omg meh damn bloody ffs um umm uh uhh er erm oh ah huh welp whatever',
+  unavailable: `sold_out out_of_stock unavailable not_available no_longer_available is_closed are_closed has_closed
+    cancelled canceled discontinued`,
   anythingElse: `anything_else something_else is_that_all will_that_be_all that's_all that_is_all that'll_be_all
     nothing_else`,
   done: `order_placed order_is_placed has_been_placed has_been_paid has_been_sent has_been_ordered is_paid is_booked
     on_its_way on_the_way went_through was_successful successfully i've_paid i've_ordered i've_booked i've_placed
     i_paid i_ordered i_booked i_placed done paid ordered booked renewed`,
   balance: 'balance balances you_have_left available',
-  document: `receipt receipts invoice invoices bill bills statement order_number order_id order_details confirmation_number quote`,
-  dismay: `oof yikes wow seriously ugh argh omg meh damn bloody ffs um umm uh uhh er erm oh ah huh welp whatever`,
-  unavailable: `sold_out out_of_stock unavailable not_available no_longer_available is_closed are_closed has_closed cancelled canceled discontinued`,
   break: ', . ; : ! ( ) ~ … — – but so because cause cos coz cuz since though although',
   questionMark: '?',
 

@@ -31,23 +31,22 @@ const ENGLISH_GOODS = `usual regular order same_again item coffee latte mocha ca
   melatonin gummy cetirizine motrin capsule lozenge copay statement uberxl xl fryer vacuum boba_tea refresher tonic
   oolong treat add_on add-on patch chippy_tea bibimbap empanada katsu teriyaki top_up voucher jumper sweater dashpass
   sneakers slipper robe liner tub lead balm tube bar beanie scarf cap belt short legging skirt bra pajama pyjama
-  swimsuit sandal vest cardigan blazer tie bracelet necklace earring ring purse handbag suitcase luggage
-  sunglass glass lens solution perfume lipstick mascara serum moisturizer moisturiser cleanser sanitizer sanitiser gel
-  wax comb brush dryer straightener trimmer shaver mouthwash swab bleach cleaner softener freshener mop broom bucket
-  bin hanger hook rack shelf curtain rug duvet mattress pillowcase cushion mirror clock frame vase plant pot seed soil
-  hose toaster microwave grinder mixer skillet wok tray jar container flask tumbler thermos spatula peeler opener
-  foil tape glue stapler marker pencil crayon envelope stamp folder printer toner router webcam microphone
-  camera tripod controller console tv remote dongle hub drive ssd cord earphone headset ipad strap holder mount torch
-  flashlight drill screwdriver hammer lock tire tyre helmet bike scooter tent dumbbell ball racket goggle leash collar
-  chew doll plush stroller pacifier novel textbook cookbook planner antacid tum laxative ointment
-  gauze sling probiotic supplement zinc iron magnesium insulin antibiotic decongestant sudafed mucinex pepto imodium
-  lemsip calpol nurofen strepsil omelette omelet benedict porridge oatmeal granola parfait crepe pretzel popcorn crisp
-  cracker nut avocado berry strawberry blueberry grape orange mango potato carrot salmon tuna shrimp prawn beef pork
-  lamb turkey sausage ham meatball panini baguette hoagie melt slider tender fajita enchilada chimichanga tamale
-  risotto gnocchi spaghetti carbonara ravioli calzone chow_mein lo_mein fried_rice udon bento bao dim_sum banh_mi
-  gyoza tempura hummus samosa jalfrezi madras rogan_josh full_english fry-up roast bbq brisket chowder stew cheesecake
-  tart gelato sundae froyo acai mochi churro kombucha seltzer cider sprite pepsi nitro frap lungo affogato cortadito
-  lyft pad_see_ew`;
+  swimsuit sandal vest cardigan blazer tie bracelet necklace earring ring purse handbag suitcase luggage sunglass
+  glass lens solution perfume lipstick mascara serum moisturizer moisturiser cleanser sanitizer sanitiser gel wax comb
+  brush dryer straightener trimmer shaver mouthwash swab bleach cleaner softener freshener mop broom bucket bin hanger
+  hook rack shelf curtain rug duvet mattress pillowcase cushion mirror clock frame vase plant pot seed soil hose
+  toaster microwave grinder mixer skillet wok tray jar container flask tumbler thermos spatula peeler opener foil tape
+  glue stapler marker pencil crayon envelope stamp folder printer toner router webcam microphone camera tripod
+  controller console tv remote dongle hub drive ssd cord earphone headset ipad strap holder mount torch flashlight
+  drill screwdriver hammer lock tire tyre helmet bike scooter tent dumbbell ball racket goggle leash collar chew doll
+  plush stroller pacifier novel textbook cookbook planner antacid tum laxative ointment gauze sling probiotic
+  supplement zinc iron magnesium insulin antibiotic decongestant sudafed mucinex pepto imodium lemsip calpol nurofen
+  strepsil omelette omelet benedict porridge oatmeal granola parfait crepe pretzel popcorn crisp cracker nut avocado
+  berry strawberry blueberry grape orange mango potato carrot salmon tuna shrimp prawn beef pork lamb turkey sausage
+  ham meatball panini baguette hoagie melt slider tender fajita enchilada chimichanga tamale risotto gnocchi spaghetti
+  carbonara ravioli calzone chow_mein lo_mein fried_rice udon bento bao dim_sum banh_mi gyoza tempura hummus samosa
+  jalfrezi madras rogan_josh full_english fry-up roast bbq brisket chowder stew cheesecake tart gelato sundae froyo
+  acai mochi churro kombucha seltzer cider sprite pepsi nitro frap lungo affogato cortadito lyft pad_see_ew`;
 
 const CHINESE_GOODS = `外卖 订单 商品 老样子 老规矩 同款 咖啡 拿铁 美式 摩卡 卡布奇诺 澳白 馥芮白 冷萃 生椰 厚乳
   瑞纳冰 茶 奶茶 果茶 奶绿 奶 牛奶 酸奶 豆浆 果汁 汁 可乐 雪碧 汽水 饮料 水 酒 啤酒 杨枝甘露 波波 莓莓 桃桃 喝的 吃的

@@ -90,6 +90,7 @@ type Noun =
   | 'currency'
   | 'price'
   | 'fee'
+  | 'tip'
   | 'limit';
 
 /** Words that make a sentence something other than an order. */

@@ -10,13 +10,14 @@ import type { Intent } from '../domain/events.js';
 import { PAYMENT_ID } from '../domain/history.js';
 import { payingTask, WORDS_CHANGED } from '../domain/in-task.js';
 import { foresee, paymentOfKey, type Proposal, proposePayment } from '../domain/propose.js';
+import type { Order } from '../domain/order-check.js';
 import { findQuote } from '../domain/quotes.js';
 import { limitsOf, type Remaining, remainingOf } from '../domain/rules.js';
 import { FactFinder } from '../fact-finder.js';
 import { fingerprintOf } from '../fingerprint.js';
 import { type FoundOrder, OrderFinder } from '../order-finder.js';
 import { type Parties, PartyFinder } from '../parties.js';
-import { itemsOf, quantityIn } from '../quote-items.js';
+import { compareItems, itemsOf, type Quoted } from '../quote-items.js';
 import { Settlement } from '../settlement.js';
 import { type PaymentView, Presenter } from '../views.js';
 
@@ -78,20 +79,28 @@ export class Proposals {
       ...found.order,
       // A full task may have had to refuse the user's last word.
       standing: turns.length >= MAX_TURNS && found.order.standing === 'ordered' ? 'in_doubt' : found.order.standing,
-      quotedQuantity: found.order.quantity === undefined ? undefined : await this.quotedQuantity(intent, user),
+      ...(await this.quoted(found.order, intent, user)),
     };
     return {
       ...withOrder(proposal, found, user),
       order,
       facts: { ...facts, agent: facts.agent && { ...facts.agent, enabled } },
-      hearing: { ...claim, turns: turns.length, utteranceId: ordering?.utteranceId, digest: ordering?.digest },
+      hearing: {
+        ...claim,
+        turns: turns.length,
+        utteranceId: ordering?.utteranceId,
+        digest: ordering?.digest,
+        // A yes to "Shall I order it?" reads the same for any purchase, so the payment's terms tell one from another.
+        gists: found?.gists.map((gist) => fingerprintOf(user.key, [gist, intent.merchantId, intent.amountMinor])),
+      },
     };
   }
 
-  private async quotedQuantity({ quoteId }: Intent, { stream, key }: User): Promise<number | undefined> {
-    const quote =
-      quoteId === undefined ? undefined : await this.ledger.read(stream, (view) => findQuote(view, quoteId));
-    return quote && quantityIn(itemsOf(quote, key));
+  /** The quote is opened only where the order has a count to compare it with. */
+  private async quoted({ quantity, isOne }: Order, { quoteId }: Intent, { stream, key }: User): Promise<Quoted> {
+    if (quoteId === undefined || (quantity === undefined && !isOne)) return {};
+    const quote = await this.ledger.read(stream, (view) => findQuote(view, quoteId));
+    return quote ? compareItems(itemsOf(quote, key), quantity ?? 1) : {};
   }
 
   private prepare(request: PaymentRequest, agentId: string, { userKey, key }: User, idempotencyKey: string): Proposal {

@@ -180,8 +180,10 @@ export type OrderUsed = EventOf<
   {
     taskId: string;
     utteranceId: string;
-    /** Of the turn's words, by which the same order is known in a task that was opened again. */
+    /** Of the turn's words. */
     digest: string;
+    /** Keyed digests of what was asked for, by which the same order is known in a task that was opened again. */
+    gists?: readonly string[];
     /** Since 1970, in UTC. */
     day: number;
     /** The payment's id. */

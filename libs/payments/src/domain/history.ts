@@ -81,7 +81,7 @@ export const historySlice: Slice<null, FiledEvent> = {
       case 'LostChargeFound':
         return [lostKey(event.lostPaymentId)];
       case 'OrderUsed':
-        return [wordsKey(event.digest, event.day)];
+        return [...new Set([event.digest, ...(event.gists ?? [])])].map((digest) => wordsKey(digest, event.day));
       case 'QuoteRegistered':
         return [quoteKey(event.quoteId)];
       default:

@@ -12,6 +12,8 @@ export interface Hearing extends TaskClaim {
   readonly utteranceId?: string;
   /** Of that turn. */
   readonly digest?: string;
+  /** Keyed digests of what the order asks for, in words that a new task would repeat. */
+  readonly gists?: readonly string[];
 }
 
 export const WORDS_CHANGED = 'words_changed';

@@ -30,8 +30,12 @@ export interface Order {
   readonly ceiling?: Said & { readonly inclusive: boolean };
   /** How many things are ordered, when that is more than one. */
   readonly quantity?: number;
-  /** How many things the payment's quote lists. */
+  /** The words ask for one thing, as "a latte" does. */
+  readonly isOne?: boolean;
+  /** How many of the ordered things the payment's quote is for. Absent when it may be for all of them. */
   readonly quotedQuantity?: number;
+  /** The quote lists more of one item than was ordered in all. */
+  readonly quotesMore?: boolean;
   /** For an order that spans merchants: those at which a payment counts as this same purchase. */
   readonly purchaseAt?: readonly string[];
   /** The local model saw no order in the words, or gave no answer. */
@@ -80,6 +84,11 @@ function exceeds(amountMinor: number, { ceiling }: Order): boolean {
 
 /** Why the words do not order this payment. The first that applies is the one that the user is told. */
 const ORDER_RULES: readonly ((subject: Case) => Reason | false | undefined)[] = [
+  // Whatever has been said since, what the user most needs to know is that they have paid already.
+  ({ order, taken }) =>
+    order.standing !== 'ordered' &&
+    order.standing !== 'withdrawn' &&
+    taken.quantity >= (order.quantity ?? 1) && { code: 'words_already_used' },
   ({ order }) => order.standing === 'withdrawn' && { code: 'words_object' },
   ({ intent, order }) =>
     order.ceiling &&
@@ -99,6 +108,7 @@ const ORDER_RULES: readonly ((subject: Case) => Reason | false | undefined)[] = 
   // A ceiling is on all that is paid under it, or splitting a payment would get around it.
   ({ intent, order, taken }) =>
     exceeds(taken.amountMinor + intent.amountMinor, order) && { code: 'words_already_used' },
+  ({ order }) => order.quotesMore && !order.total && { code: 'more_than_ordered' },
   ({ order }) => order.unclear && { code: 'words_unclear' },
   ({ order }) => order.veto && { code: 'order_vetoed' },
 ];

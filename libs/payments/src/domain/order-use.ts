@@ -16,16 +16,18 @@ export interface OrderingTurn {
   readonly taskId: string;
   readonly utteranceId: string;
   readonly digest: string;
+  readonly gists?: readonly string[];
 }
 
 const dayOf = (time: number): number => Math.floor(time / DAY_MS);
 
 /** Uses are filed by day, so that a daily order has no long history. No task outlives a day, so the days around today cover any, even after a clock is put back. */
-function usesOf(stream: StreamView, digest: string): { event: OrderUsed; at: number }[] {
+function usesOf(stream: StreamView, { digest, gists = [] }: OrderingTurn): { event: OrderUsed; at: number }[] {
   const today = dayOf(stream.now);
-  return [today - 1, today, today + 1].flatMap((day) =>
-    recall(stream, wordsKey(digest, day)).map(({ event, context }) => ({ event: event as OrderUsed, at: context.at })),
-  );
+  const uses = [today - 1, today, today + 1]
+    .flatMap((day) => [digest, ...gists].flatMap((each) => recall(stream, wordsKey(each, day))))
+    .map(({ event, context }) => ({ event: event as OrderUsed, at: context.at }));
+  return [...new Map(uses.map((use) => [use.event.usedBy, use])).values()];
 }
 
 function counts(stream: StreamView, turn: OrderingTurn, use: OrderUsed, at: number): boolean {
@@ -54,7 +56,7 @@ function mayBeUsedUnderRules1(stream: StreamView, turn: OrderingTurn): boolean {
 export function takenOf(stream: StreamView, turn: OrderingTurn, { purchaseAt }: Order): Taken {
   if (mayBeUsedUnderRules1(stream, turn)) return { quantity: Infinity, amountMinor: 0 };
   let [quantity, amountMinor] = [0, 0];
-  for (const { event, at } of usesOf(stream, turn.digest)) {
+  for (const { event, at } of usesOf(stream, turn)) {
     if (!counts(stream, turn, event, at)) continue;
     amountMinor += event.amountMinor;
     if (purchaseAt?.includes(event.merchantId) ?? true) quantity += event.quantity;

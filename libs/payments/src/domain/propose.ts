@@ -100,10 +100,10 @@ interface WordsCheck {
 function checkWords(stream: StreamView, { intent, order, hearing }: Proposal, root?: Task): WordsCheck {
   if (!order)
     return { check: checkRenewal(intent, root ? 'agent' : 'host', isUnusedThisPeriod(stream, intent.mandateId)) };
-  const { utteranceId, digest } = hearing ?? {};
+  const { utteranceId, digest, gists } = hearing ?? {};
   if (!root || utteranceId === undefined || digest === undefined)
     return { check: checkOrder(intent, order, NOTHING_TAKEN) };
-  const turn = { taskId: root.taskId, utteranceId, digest };
+  const turn = { taskId: root.taskId, utteranceId, digest, gists };
   const check = checkOrder(intent, order, takenOf(stream, turn, order));
   return { check, used: (outcome) => useOf(stream, intent, { turn, order, fitted: 'by' in check }, outcome) };
 }

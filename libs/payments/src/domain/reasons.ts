@@ -46,6 +46,7 @@ export const EFFECTS = {
 
   not_ordered: 'confirm',
   order_vetoed: 'confirm',
+  more_than_ordered: 'confirm',
   payee_mismatch: 'confirm',
   payee_unclear: 'confirm',
   amount_not_stated: 'confirm',

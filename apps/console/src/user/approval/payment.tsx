@@ -18,6 +18,8 @@ const t = messages({
     by: (at: string) => `Answer by ${at}`,
     mismatch: 'This is not the amount you said',
     notAsShown: 'This is not the price you were shown',
+    paidAlready: 'This order has already been used for a payment',
+    moreThanOrdered: 'This is more than you ordered',
     otherPayee: 'This is not the merchant you named',
     wereShown: 'You were shown',
     overCeiling: 'This is over the limit you set',
@@ -37,6 +39,8 @@ const t = messages({
     by: (at) => `请在 ${at} 前处理`,
     mismatch: '金额与您说的不一致',
     notAsShown: '金额与您看到的价格不一致',
+    paidAlready: '这个指令已经用于另一笔付款',
+    moreThanOrdered: '数量多于您所要的',
     otherPayee: '这不是您说的商户',
     wereShown: '您看到的是',
     overCeiling: '金额超过了您说的上限',
@@ -59,6 +63,8 @@ const CONTRADICTIONS: Readonly<Record<string, string | undefined>> = {
   amount_not_as_shown: t.notAsShown,
   payee_mismatch: t.otherPayee,
   words_object: t.objection,
+  words_already_used: t.paidAlready,
+  more_than_ordered: t.moreThanOrdered,
 };
 
 const SAID: Readonly<Record<string, string | undefined>> = {
@@ -104,8 +110,8 @@ function PaymentQuestion({ payment }: PaymentProps): ReactElement {
       {contradiction && <Contradiction payment={payment} code={contradiction.code} />}
       {addsMerchant && <Note tone="yellow">{t.newMerchant}</Note>}
       <Order payment={payment} />
-      {!contradiction && <OwnWords payment={payment} />}
       {others.length > 0 && <Reasons reasons={others} />}
+      {!contradiction && <OwnWords payment={payment} />}
       <Answers
         yes={(contradiction ? t.payAnyway : addsMerchant ? t.addAndPay : t.pay)(amount)}
         isSuspect={contradiction !== undefined}

@@ -42,6 +42,7 @@ export const REASONS: Glossary = {
   irreversible: ['It cannot be undone', '不可撤销'],
   first_payment_to_own_merchant: ['First payment to a merchant that the user added', '首次向用户自行添加的商户付款'],
   not_ordered: ['The user did not clearly order it', '用户未明确下单'],
+  more_than_ordered: ['The quote is for more than was ordered', '报价数量多于用户所要'],
   order_vetoed: ['The local model did not confirm the order', '本地模型未确认该指令'],
   payee_mismatch: ['The user named another merchant', '用户说的是其他商户'],
   payee_unclear: ['The payee that the user named is unclear', '用户所说的收款方不明确'],
