@@ -2,6 +2,7 @@ export * from './admission.js';
 export * from './health.js';
 export * from './intake.js';
 export * from './options.js';
+export { BackupDates } from './restoring/backup-dates.js';
 export * from './restoring/last-seen.js';
 export * from './restoring/log-witness.js';
 export * from './restoring/loss-watch.js';

@@ -27,7 +27,7 @@ export interface ListedRecord extends ProviderRecord {
 
 export interface RecordQuery {
   readonly kind: ProviderRecord['kind'];
-  /** Milliseconds since 1970; `to` is excluded. */
+  /** Milliseconds since 1970; `to` is excluded, and may be Infinity. */
   readonly from: number;
   readonly to: number;
   /** The last page's `nextCursor`. It does not expire. */

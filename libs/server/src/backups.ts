@@ -2,8 +2,9 @@ import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { ErasureList, type Reapplied, Shredder } from '#audit';
 import { Operations } from '#directory';
-import type { Origin } from '#ledger';
+import { Ledger, type Origin } from '#ledger';
 import {
+  BackupDates,
   claimEmptyFolder,
   type Manifest,
   moveDurably,
@@ -153,11 +154,13 @@ export async function restore(settings: Settings, options: RestoreOptions, origi
       rmSync(files.sandbox);
       snapshot(options.sandbox, files.sandbox);
     }
-    const { lastCommitAt } = await verifyFiles(files, archive, loadMasterKeys(staged));
-    const restored = { backupAt: Date.parse(manifest.takenAt), restoredAt: Math.max(Date.now(), lastCommitAt) };
+    const dates = new BackupDates(Date.parse(manifest.takenAt));
+    await verifyFiles(files, archive, loadMasterKeys(staged), dates);
     const reapplied = await withServices(staged, async (services) => {
       if (options.erasures === undefined) await requireNewest(services.get(ErasureList), applied);
-      await services.get(Operations).recordRestore(restored, origin);
+      // Reading a stream that is dated ahead corrects its clock.
+      for (const stream of dates.streamsAheadOf(Date.now())) await services.get(Ledger).read(stream, () => undefined);
+      await services.get(Operations).recordRestore(dates.restoreAt(Date.now()), origin);
       return services.get(Shredder).reapply(applied, origin);
     });
     const others = readdirSync(staging).filter((name) => name !== EMBEDDED_FILES.log);

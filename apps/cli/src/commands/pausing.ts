@@ -104,7 +104,7 @@ function describe(comparison: Comparison, keys: readonly ApiKey[], records: Reco
   return [
     detected
       ? `The service found at ${iso(restoredAt)} that its database had lost commits. None is from before ${iso(backupAt)}.`
-      : `The log lacks whatever happened from ${iso(backupAt)} to ${iso(restoredAt)}.`,
+      : `The log may lack whatever happened from ${iso(backupAt)} to ${iso(restoredAt)}.`,
     '',
     `Charges and refunds that it does not know, which \`resume\` will record: ${differences.length}`,
     ...differences.map(lineFor),
@@ -117,6 +117,7 @@ function describe(comparison: Comparison, keys: readonly ApiKey[], records: Reco
     ...keys.map(({ id, role, name }) => `  ${id}  ${role.padEnd(13)}${name}`),
     '',
     'Also repeat what was done in that time to policy, merchants, agents, users, legal holds and deferred erasures.',
+    'After resuming, record again each merchant payout from that time, or the merchant may be paid twice.',
     `Then run: countersign resume --accept ${differences.length}${recordFlags.join('')}`,
   ];
 }

@@ -7,7 +7,6 @@ import type { Money } from '#money';
 import { findPayment, PAYMENT_ID, recoverPayment, recoverRefund, Settlement, streamOf } from '#payments';
 import { type Activity, EXTERNAL_PROVIDER, EXTERNAL_ROUTE } from '#providers';
 import { Refusal, unavailable } from '#refusal';
-import { Clock } from '#time';
 import { CLOCK_MARGIN_MS, unexplained } from './differences.js';
 import { LossWatch } from './loss-watch.js';
 import { type Account, type AccountActivity, ProviderActivity, type RecordFiles } from './provider-activity.js';
@@ -65,7 +64,6 @@ export class Resumption {
     private readonly deployment: Deployment,
     private readonly settlement: Settlement,
     private readonly ledger: Ledger,
-    private readonly clock: Clock,
   ) {}
 
   /** Undefined unless a restore is waiting to be checked. */
@@ -113,7 +111,8 @@ export class Resumption {
 
   /** Oldest first. */
   private async search({ backupAt }: Restore, files: RecordFiles): Promise<{ found: Found[]; uncompared: string[] }> {
-    const period = { from: backupAt - CLOCK_MARGIN_MS, to: this.clock.now() + CLOCK_MARGIN_MS };
+    // It has no end, because a provider may have dated a charge later than this machine's clock says it is.
+    const period = { from: backupAt - CLOCK_MARGIN_MS, to: Infinity };
     const [found, uncompared]: [Found[][], string[]] = [[], []];
     for await (const { account, records } of this.activity.during(period, files)) {
       if (!records) {

@@ -6,6 +6,7 @@ import { FolderStore, type SegmentStore, SqliteLog } from '#event-log';
 import { Refusal } from '#refusal';
 import { toIso } from '#time';
 import { type MasterKeys, masterKeyUse } from '#vault';
+import type { BackupDates } from '../restoring/backup-dates.js';
 import { copyArchive } from './archived-segments.js';
 import { sha256Of, sync, writeWhole } from './files.js';
 import { snapshot, wipeTable } from './sqlite-files.js';
@@ -48,10 +49,14 @@ export async function verifyFiles(
   files: StoreFiles,
   archive: SegmentStore,
   masterKeys: MasterKeys,
+  dates?: BackupDates,
 ): Promise<Verified & Pick<Manifest, 'masterKeyIds'>> {
   const [log, vault] = [new SqliteLog(files.log, { archive }), openSqlite(files.vault, 'synced')];
   try {
-    return { ...(await verifyStores(log, vault, masterKeys)), masterKeyIds: [...(await masterKeyUse(vault)).keys()] };
+    return {
+      ...(await verifyStores(log, vault, masterKeys, dates)),
+      masterKeyIds: [...(await masterKeyUse(vault)).keys()],
+    };
   } finally {
     await Promise.all([log.close(), vault.close()]);
   }

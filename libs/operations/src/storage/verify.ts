@@ -1,25 +1,30 @@
 import type { Database } from '#database';
 import { DEPLOYMENT_SUBJECT } from '#directory';
 import { continues, EMPTY_HEAD, type EventLog, type Head, headAfter } from '#event-log';
-import { isDatedAhead, parseCommit, userKeyOfStream } from '#ledger';
+import { parseCommit, userKeyOfStream } from '#ledger';
 import { Refusal } from '#refusal';
 import { isTombstone, keyPages, type MasterKeys } from '#vault';
+import type { BackupDates } from '../restoring/backup-dates.js';
 
 const PAGE_COMMITS = 500;
 
 export interface Verified {
   readonly commits: number;
   readonly users: number;
-  readonly lastCommitAt: number;
 }
 
 const damaged = (fault: string): Refusal => new Refusal('conflict', 'store_damaged', fault);
 
 /** Checks every hash chain, that the vault has each key that the log needs or its tombstone, and that the master keys open them all. */
-export async function verifyStores(log: EventLog, vault: Database, masterKeys: MasterKeys): Promise<Verified> {
+export async function verifyStores(
+  log: EventLog,
+  vault: Database,
+  masterKeys: MasterKeys,
+  dates?: BackupDates,
+): Promise<Verified> {
   const heads = new Map<string, Head>();
   const needed = new Set<string>();
-  let [commits, lastCommitAt, position] = [0, 0, 0];
+  let [commits, position] = [0, 0];
   for (let page; (page = await log.readAll(position, PAGE_COMMITS)).length > 0; commits += page.length) {
     for (const commit of page) {
       if (!continues(heads.get(commit.stream) ?? EMPTY_HEAD, commit))
@@ -27,8 +32,7 @@ export async function verifyStores(log: EventLog, vault: Database, masterKeys: M
       heads.set(commit.stream, headAfter(commit));
       const { context, events } = parseCommit(commit);
       if (events.some(({ type }) => type === 'UserSaved')) needed.add(userKeyOfStream(commit.stream));
-      // A time that later commits go back from was a wrong clock's.
-      lastCommitAt = isDatedAhead(lastCommitAt, context.at) ? context.at : Math.max(lastCommitAt, context.at);
+      dates?.note(commit.stream, context.at);
       position = commit.position;
     }
   }
@@ -46,5 +50,5 @@ export async function verifyStores(log: EventLog, vault: Database, masterKeys: M
     }
   }
   if (needed.size > 0) throw damaged(`The vault lacks ${needed.size} of the keys that the log needs.`);
-  return { commits, users, lastCommitAt };
+  return { commits, users };
 }

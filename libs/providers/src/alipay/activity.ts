@@ -103,12 +103,28 @@ async function* refunds(sdk: AlipaySdk, period: Period): AsyncGenerator<Activity
   }
 }
 
-/** Undefined when Alipay refuses, as it does an application that has not been given the merchant's bill queries. */
-export async function activity(sdk: AlipaySdk, period: Period): Promise<Activity[] | undefined> {
+async function during(sdk: AlipaySdk, period: Period): Promise<Activity[]> {
   const found: Activity[] = [];
+  for (const records of [charges, refunds]) for await (const record of records(sdk, period)) found.push(record);
+  return found;
+}
+
+/** Alipay needs an end, so this goes on until it has nothing more, or refuses dates that it has not reached. */
+async function after(sdk: AlipaySdk, from: number): Promise<Activity[]> {
+  const to = from + MAX_PERIOD_MS;
+  const found = await during(sdk, { from, to }).catch((error: unknown): Activity[] => {
+    if (error instanceof BusinessError) return [];
+    throw error;
+  });
+  return found.length === 0 ? found : found.concat(await after(sdk, to));
+}
+
+/** Undefined when Alipay refuses, as it does an application that has not been given the merchant's bill queries. */
+export async function activity(sdk: AlipaySdk, { from, to }: Period): Promise<Activity[] | undefined> {
   try {
-    for (const records of [charges, refunds]) for await (const record of records(sdk, period)) found.push(record);
-    return found;
+    if (to < Infinity) return await during(sdk, { from, to });
+    const soon = Math.max(from, Date.now()) + HOUR_MS;
+    return (await during(sdk, { from, to: soon })).concat(await after(sdk, soon));
   } catch (error) {
     if (error instanceof BusinessError || (error instanceof NoAnswer && error.code === 'credentials_refused'))
       return undefined;

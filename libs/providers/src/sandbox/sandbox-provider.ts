@@ -3,7 +3,15 @@ import { Refusal } from '#refusal';
 import { type Clock, pause } from '#time';
 import type { Eligibility, References } from '../eligibility.js';
 import type { Cancelled, ChargeOrder, Outcome, Provider, RefundOrder, Route } from '../provider.js';
-import type { BillRequest, BillResult, ProviderRecord, RecordPage, RecordQuery, Records } from '../records.js';
+import type {
+  Activity,
+  BillRequest,
+  BillResult,
+  ProviderRecord,
+  RecordPage,
+  RecordQuery,
+  Records,
+} from '../records.js';
 import type { ChargeEntry, ChargeStatus, SandboxBooks } from './sandbox-books.js';
 import { SandboxRecords } from './sandbox-records.js';
 
@@ -87,6 +95,10 @@ export class SandboxProvider implements Provider, Records, Eligibility {
 
   list(query: RecordQuery): Promise<RecordPage> {
     return this.records.list(query);
+  }
+
+  activity(period: Pick<RecordQuery, 'from' | 'to'>): Promise<Activity[]> {
+    return this.records.activity(period);
   }
 
   downloadBill(request: BillRequest): Promise<BillResult> {

@@ -5,7 +5,7 @@ import type { Database } from '#database';
 import { toDecimal } from '#money';
 import { DAY_MS, toIso } from '#time';
 import type { ChargeOrder, RefundOrder } from '../provider.js';
-import type { BillRequest, BillResult, ListedRecord, RecordPage, RecordQuery, Records } from '../records.js';
+import type { Activity, BillRequest, BillResult, ListedRecord, RecordPage, RecordQuery, Records } from '../records.js';
 import type { ChargeEntry, ChargeStatus } from './sandbox-books.js';
 
 const PAGE_ENTRIES = 1_000;
@@ -85,6 +85,22 @@ export class SandboxRecords implements Records {
       ({ at, status }) => from <= at && at < to && (kind === 'refund' || status === 'succeeded'),
     );
     return { items: wanted.map((entry) => recordOf(kind, entry)), nextCursor: rows[PAGE_ENTRIES - 1]?.id };
+  }
+
+  /** The charges that wait for the user to authenticate. Their links can still take the money. */
+  async activity({ from, to }: Pick<RecordQuery, 'from' | 'to'>): Promise<Activity[]> {
+    const { rows } = await sql<{ entry: string }>`
+      select entry from sandbox_challenges as challenge
+      where not exists (select 1 from sandbox_charges where payment_id = challenge.payment_id)`.execute(
+      this.db.tables(),
+    );
+    return rows
+      .map(({ entry }) => JSON.parse(entry) as ChargeEntry)
+      .filter(({ at }) => from <= at && at < to)
+      .map((entry) => ({
+        ...recordOf('charge', { ...entry, id: entry.payment_id }),
+        outcome: { status: 'unknown', code: 'authentication_required' },
+      }));
   }
 
   /** A UTC day, so far, in the layout of Stripe's itemized report. The sandbox charges no fees. */

@@ -67,13 +67,17 @@ function keepsTransfer({ payment_intent: intent, transfer_reversal: reversal }: 
   return typeof intent === 'object' && intent?.transfer_data && !reversal ? true : undefined;
 }
 
+function createdIn(from: number, to: number): Stripe.RangeQueryParam {
+  return { gte: Math.ceil(from / 1000), ...(to < Infinity && { lt: Math.ceil(to / 1000) }) };
+}
+
 function pageOf<T extends { id: string }>(list: Stripe.ApiList<T>, records: (item: T) => ListedRecord[]): RecordPage {
   return { items: list.data.flatMap(records), nextCursor: list.has_more ? list.data.at(-1)?.id : undefined };
 }
 
 /** Charges rather than intents: a charge is dated when the money moved, and older integrations make no intents. */
 export async function list(stripe: Stripe, { kind, from, to, cursor }: RecordQuery): Promise<RecordPage> {
-  const created = { gte: Math.ceil(from / 1000), lt: Math.ceil(to / 1000) };
+  const created = createdIn(from, to);
   const params = { created, limit: PAGE_SIZE, starting_after: cursor };
   if (kind === 'charge') return pageOf(await answer(stripe.charges.list(params)), chargeRecords);
   const refunds = await answer(stripe.refunds.list({ ...params, expand: ['data.payment_intent'] }));
@@ -87,7 +91,7 @@ export async function awaitingUser(
   stripe: Stripe,
   { from, to }: Pick<RecordQuery, 'from' | 'to'>,
 ): Promise<ListedRecord[]> {
-  const created = { gte: Math.ceil(from / 1000), lt: Math.ceil(to / 1000) };
+  const created = createdIn(from, to);
   const waiting: ListedRecord[] = [];
   for (let cursor: string | undefined, hasMore = true; hasMore;) {
     const intents = await answer(stripe.paymentIntents.list({ created, limit: PAGE_SIZE, starting_after: cursor }));
