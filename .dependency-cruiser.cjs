@@ -1,37 +1,23 @@
-// Top row first. A lib imports only from rows below its own, and only through their index.
-const ROWS = [
-  ['server'],
-  ['operations'],
-  ['audit', 'webhooks'],
-  ['finance'],
-  ['payments', 'consent'],
-  ['screening'],
-  ['tasks'],
-  ['identity', 'policy', 'providers', 'connectors'],
-  ['directory'],
-  ['ledger', 'jobs', 'orders'],
-  ['event-log', 'vault', 'amounts', 'mcp'],
-  ['database', 'money', 'time', 'detector', 'proofs'],
-  ['refusal', 'client'],
-];
+// Top group first. A lib imports from its own group and those below it, only through their index, and never in a cycle.
+const GROUPS = ['server', 'oversight', 'books', 'spending', 'access', 'context', 'mcp', 'core', 'client'];
 
-const anyOf = (libs) => `^libs/(${libs.join('|')})/`;
+const anyOf = (folders) => `^libs/(${folders.join('|')})/`;
 const TESTS = '\\.spec\\.ts$|(^|/)test/';
 
 module.exports = {
   forbidden: [
-    ...ROWS.map((row, index) => ({
-      name: `row-of-${row[0]}`,
+    ...GROUPS.map((group, index) => ({
+      name: `imports-of-${group}-run-downward`,
       severity: 'error',
-      from: { path: anyOf(row) },
-      to: { path: `^apps/|${anyOf(ROWS.slice(0, index + 1).flat())}`, pathNot: '^libs/$1/' },
+      from: { path: anyOf([group]) },
+      to: { path: `^apps/|${anyOf(GROUPS.slice(0, index))}` },
     })),
-    { name: 'lib-has-a-row', severity: 'error', from: { path: '^libs/', pathNot: anyOf(ROWS.flat()) }, to: {} },
+    { name: 'lib-has-a-group', severity: 'error', from: { path: '^libs/', pathNot: anyOf(GROUPS) }, to: {} },
     {
       name: 'through-the-index',
       severity: 'error',
-      from: { path: '^((?:apps|libs)/[^/]+)/', pathNot: TESTS },
-      to: { path: '^(apps|libs)/', pathNot: ['^$1/', '^[^/]+/[^/]+/src/index\\.ts$'] },
+      from: { path: '^((?:apps|libs)/.+?)/(?:src|examples)/', pathNot: TESTS },
+      to: { path: '^(apps|libs)/', pathNot: ['^$1/', '/src/index\\.ts$'] },
     },
     {
       name: 'only-the-cli-starts-apps',
@@ -43,7 +29,7 @@ module.exports = {
       name: 'pages-use-the-public-api',
       severity: 'error',
       from: { path: '^apps/console/' },
-      to: { path: '^libs/', pathNot: anyOf(['client', 'money']) },
+      to: { path: '^libs/', pathNot: anyOf(['client', 'core/money']) },
     },
     {
       name: 'user-pages-stay-light',
@@ -55,13 +41,13 @@ module.exports = {
       name: 'no-test-code-shipped',
       severity: 'error',
       from: { pathNot: TESTS },
-      to: { path: '^test/|^libs/[^/]+/test/' },
+      to: { path: '^test/|^libs/.+/test/' },
     },
     {
       name: 'no-cycles',
       severity: 'error',
       from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      to: { circular: true },
     },
     { name: 'resolvable', severity: 'error', from: {}, to: { couldNotResolve: true } },
   ],

@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
 import ts from 'typescript-eslint';
 
-const TESTS = ['**/*.spec.ts', 'test/**/*.ts', 'libs/*/test/**/*.ts'];
+const TESTS = ['**/*.spec.ts', 'test/**/*.ts', 'libs/**/test/**/*.ts'];
 
 export default defineConfig(
   globalIgnores(['**/dist', 'coverage', 'libs/client/src/generated']),
@@ -28,10 +28,13 @@ export default defineConfig(
   },
   {
     // A decision has to come out the same when it is made again, so nothing here may look at the world.
-    files: ['libs/*/src/**/domain/**/*.ts'],
+    files: ['libs/**/domain/**/*.ts'],
     ignores: TESTS,
     rules: {
-      'no-restricted-imports': ['error', { patterns: ['@nestjs/*', 'node:*', 'kysely', '#database', '#event-log'] }],
+      'no-restricted-imports': [
+        'error',
+        { patterns: ['@nestjs/*', 'node:*', 'kysely', '#core/database', '#core/event-log'] },
+      ],
       'no-restricted-syntax': [
         'error',
         { selector: ':function[async=true]', message: 'Deciders and slices are synchronous.' },

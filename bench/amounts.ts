@@ -1,7 +1,7 @@
 // Texts per second on short sentences, and how the time grows on long and awkward texts.
 // Every other round reads the texts as orders.
 // Usage: node dist/bench/amounts.js [rounds]
-import { readAmount } from '#amounts';
+import { readAmount } from '#core/amounts';
 import { reportTextSpeed } from './support/text-speed.js';
 
 const SHORT = {

@@ -1,6 +1,6 @@
 // Conversations per second, and how the time grows on long and awkward ones.
 // Usage: node dist/bench/orders.js [rounds]
-import { MerchantNames, readOrder, type Turn } from '#orders';
+import { MerchantNames, readOrder, type Turn } from '#spending/orders';
 import { reportTextSpeed } from './support/text-speed.js';
 
 /** A line holds the assistant's message, a tab, and the user's answer. */

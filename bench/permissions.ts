@@ -1,7 +1,7 @@
 // A check of the permission tree against node-casbin on the same policy, and against itself with 100 times the nodes.
 // Usage: node dist/bench/permissions.js [checks]
 import { type Enforcer, newEnforcer, newModelFromString } from 'casbin';
-import { type AccessPolicy, type Asker, type NodeSpec, type Rule, Tree } from '#consent';
+import { type AccessPolicy, type Asker, type NodeSpec, type Rule, Tree } from '#access/consent';
 import { median, stopwatch } from './support/figures.js';
 
 const LINES = 10;

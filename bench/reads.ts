@@ -3,8 +3,8 @@
 import { parseArgs } from 'node:util';
 import autocannon from 'autocannon';
 import pLimit from 'p-limit';
-import { userKeyOfId } from '#ledger';
-import type { TaskWithToken } from '#tasks';
+import { userKeyOfId } from '#core/ledger';
+import type { TaskWithToken } from '#context/tasks';
 import { startPostgres } from '../test/support/postgres.js';
 import { eventually, Service, times } from '../test/support/service.js';
 import { type Contender, measure, startBaseline } from './support/contenders.js';

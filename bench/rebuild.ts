@@ -1,6 +1,6 @@
 // Events a second when every read model is rebuilt from an embedded log of automatic payments.
 import { parseArgs } from 'node:util';
-import { SqliteLog } from '#event-log';
+import { SqliteLog } from '#core/event-log';
 import { measure, startCountersign } from './support/contenders.js';
 import { millisecondsOf } from './support/figures.js';
 

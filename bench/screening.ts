@@ -1,7 +1,7 @@
 // The detector's speed, or the accuracy and latency of the model that the SCREENING_ settings name.
 // Usage: node dist/bench/screening.js [megabytes | model]
-import { detect } from '#detector';
-import { type LocalModel, modelEnvironment, openModel } from '#screening';
+import { detect } from '#access/detector';
+import { type LocalModel, modelEnvironment, openModel } from '#access/screening';
 import { measureEntities, measureMeaning, measureNeeds } from '../test/screening/measure-model.js';
 import { LANGUAGES } from '../test/screening/model-cases.js';
 import { piiCorpus } from '../test/screening/score.js';

@@ -3,7 +3,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { pause } from '#time';
+import { pause } from '#core/time';
 import { type Contender, measure, startCountersign } from './support/contenders.js';
 import { median, millisecondsOf, residentMegabytes } from './support/figures.js';
 import { sendPayments } from './support/load.js';

@@ -4,8 +4,8 @@ import { hash } from 'node:crypto';
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { EMPTY_HEAD, type Head, headAfter, nextCommit } from '#event-log';
-import { type Entry, Frontier, leafHash, signCheckpoint, SigningKey, writeBundle } from '#proofs';
+import { EMPTY_HEAD, type Head, headAfter, nextCommit } from '#core/event-log';
+import { type Entry, Frontier, leafHash, signCheckpoint, SigningKey, writeBundle } from '#core/proofs';
 import { scratchFolder } from '../test/support/scratch.js';
 import { measureCommand } from './support/command.js';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
 
-const SOURCES = ['apps/console', 'libs/client/src', 'libs/money/src'];
+const SOURCES = ['apps/console', 'libs/client/src', 'libs/core/money/src'];
 const STAMP = 'dist/pages/sources.sha256';
 /** The highest quality takes thirty times as long, for files a tenth smaller. */
 const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 7 } };

@@ -2,14 +2,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
 import { build } from 'rolldown';
-import { domainFiles } from '../dist/libs/audit/src/replay/domain-modules.js';
 
 // A thread finds its program beside the file that starts it, and all the bundle's files are in one folder.
 const PROGRAMS = [
   'apps/cli/src/main.js',
-  'libs/database/src/sqlite-writer.js',
-  'libs/event-log/src/sqlite-log-writer.js',
-  'libs/screening/src/model/onnx-worker.js',
+  'libs/core/database/src/sqlite-writer.js',
+  'libs/core/event-log/src/sqlite-log-writer.js',
+  'libs/access/screening/src/model/onnx-worker.js',
   'libs/server/src/backtest-thread.js',
   'libs/server/src/projection-thread.js',
 ];
@@ -28,18 +27,6 @@ function isExternal(name, importer = '', isResolved = false) {
   return importer.includes('node_modules') ? KEPT_APART.test(name) : !BUNDLED.test(name);
 }
 
-const listDomainModules = {
-  name: 'list-domain-modules',
-  load: {
-    filter: { id: /domain-modules\.js$/ },
-    async handler() {
-      const files = await domainFiles();
-      const imports = files.map((file, index) => `import * as m${index} from ${JSON.stringify(file)};`);
-      return `${imports.join('\n')}\nexport const domainModules = () => [${files.map((_, index) => `m${index}`)}];`;
-    },
-  },
-};
-
 const keepLicences = {
   name: 'keep-licences',
   generateBundle() {
@@ -57,7 +44,7 @@ await build({
   input: Object.fromEntries(PROGRAMS.map((file) => [basename(file, '.js'), join('dist', file)])),
   platform: 'node',
   external: isExternal,
-  plugins: [listDomainModules, keepLicences],
+  plugins: [keepLicences],
   // As deep as the sources, which find dist/pages by a relative path. Nest and the API's document use class names.
   output: { dir: 'dist/apps/cli/bundle', keepNames: true },
 });

@@ -1,9 +1,11 @@
 // Writes nest-cli.json from the folders in apps/ and libs/. With --check, it fails if the file is out of date.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
+/** A folder without sources of its own is a group of libs. */
 function projectsIn(folder, type) {
   return readdirSync(folder).flatMap((name) => {
     const root = `${folder}/${name}`;
+    if (!existsSync(`${root}/src`)) return projectsIn(root, type);
     const entryFile = ['main', 'index'].find((entry) => existsSync(`${root}/src/${entry}.ts`));
     return entryFile ? [[name, { type, root, sourceRoot: `${root}/src`, entryFile }]] : [];
   });

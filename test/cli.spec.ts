@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { IssuedKey } from '#identity';
-import { newMasterKey } from '#vault';
+import type { IssuedKey } from '#context/identity';
+import { newMasterKey } from '#core/vault';
 import { scratchFolder } from './support/scratch.js';
 import { countersign, eventually, Service } from './support/service.js';
 

@@ -1,12 +1,15 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
-import { ErasureList, type ErasureView, replay } from '#audit';
-import { verifyArchive } from '#event-log';
-import { verifyStores } from '#operations';
-import { openHeldCheckpoint, VerifierKey, verifyBundle, verifyReceipt } from '#proofs';
-import { loadMasterKeys, openReadModels, Settings, tiered, withLog, withServices } from '#server';
-import { DAY_MS } from '#time';
+import { ErasureList, type ErasureView } from '#oversight/erasure';
+import { replay } from '#oversight/replay';
+import { verifyArchive } from '#core/event-log';
+import { verifyStores } from '#oversight/operations';
+import { openHeldCheckpoint, VerifierKey, verifyBundle, verifyReceipt } from '#core/proofs';
+import { Settings } from '#core/settings';
+import { loadMasterKeys, openReadModels, withLog, withServices } from '#server';
+import { DAY_MS } from '#core/time';
+import { tiered } from '#oversight/retention';
 import {
   clockAt,
   type Expected,
@@ -114,9 +117,9 @@ describe.each(FORMATS)('a data folder of %s', (format) => {
 
   it('has an intact archive, decisions that replay, and an erasure list that reads', async () => {
     const settings = new Settings({ DATA_DIR: service.data, LOG_LEVEL: 'error' });
-    await withLog(settings, async (log, slices) => {
+    await withLog(settings, async (log, features) => {
       expect(await verifyArchive(tiered(log))).toMatchObject({ segments: 1 });
-      expect(await replay(log, slices, {})).toMatchObject({
+      expect(await replay(log, features, {})).toMatchObject({
         commits: expected.commits,
         findings: [],
         commands: { RedeemAuthorization: 1, CompleteStatementImport: 1, RecordFindings: 1, ClosePeriods: 1 },

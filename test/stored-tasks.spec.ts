@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { replay } from '#audit';
-import { verifyStores } from '#operations';
-import type { PaymentView } from '#payments';
-import { loadMasterKeys, Settings, withLog } from '#server';
+import { Settings } from '#core/settings';
+import { replay } from '#oversight/replay';
+import { verifyStores } from '#oversight/operations';
+import type { PaymentView } from '#spending/payments';
+import { loadMasterKeys, withLog } from '#server';
 import { clockAt, type ExpectedTasks, FIXTURES, inStores } from './fixtures/fixture.js';
 import { codesOf, Payer } from './support/payer.js';
 import { scratchFolder } from './support/scratch.js';
@@ -88,7 +89,7 @@ describe('the tasks that release 0.1.0 left', () => {
     );
     expect(commits).toBeGreaterThanOrEqual(expected.commits);
     const settings = new Settings({ DATA_DIR: service.data, LOG_LEVEL: 'error' });
-    const report = await withLog(settings, (log, slices) => replay(log, slices));
+    const report = await withLog(settings, replay);
     expect(report).toMatchObject({ commits, findings: [] });
     expect(report.commands.ProposePayment).toBeGreaterThan(payments.length);
   });

@@ -6,7 +6,7 @@ const SERVICE = process.env.SERVICE_URL ?? 'http://localhost:8080';
 
 export default defineConfig({
   root: at('.'),
-  resolve: { alias: [{ find: /^#([a-z-]+)$/, replacement: at('../../libs/$1/src/index.ts') }] },
+  resolve: { alias: [{ find: /^#([a-z/-]+)$/, replacement: at('../../libs/$1/src/index.ts') }] },
   // The service puts a fresh nonce in this placeholder's place, for the styles that Mantine writes at run time.
   html: { cspNonce: '__NONCE__' },
   build: {

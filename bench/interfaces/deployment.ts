@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import type { PaymentView } from '#payments';
-import { pause } from '#time';
+import type { PaymentView } from '#spending/payments';
+import { pause } from '#core/time';
 import { Payer } from '../../test/support/payer.js';
 import { type Service, times } from '../../test/support/service.js';
 import { LOOPBACK_ALLOWED } from '../../test/webhooks/hooks.js';

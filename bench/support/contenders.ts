@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import pLimit from 'p-limit';
-import type { SpendingView } from '#payments';
+import type { SpendingView } from '#spending/payments';
 import { spawnService } from '../../apps/cli/src/service-process.js';
 import { changePolicy, type Charge, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../../test/support/payer.js';
 import { eventually, Service, times } from '../../test/support/service.js';

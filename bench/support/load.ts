@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import autocannon from 'autocannon';
 import { Pool } from 'undici';
-import { toDecimal } from '#money';
-import { pause } from '#time';
+import { toDecimal } from '#core/money';
+import { pause } from '#core/time';
 import { quantile } from './figures.js';
 
 export const CONNECTIONS = 64;

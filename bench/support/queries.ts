@@ -1,5 +1,5 @@
-import type { Page } from '#database';
-import type { PaymentView } from '#payments';
+import type { Page } from '#core/database';
+import type { PaymentView } from '#spending/payments';
 import type { Service } from '../../test/support/service.js';
 import { median, millisecondsOf, rounded } from './figures.js';
 

@@ -1,5 +1,5 @@
-import type { ReadResult } from '#consent';
-import type { TaskWithToken } from '#tasks';
+import type { ReadResult } from '#access/consent';
+import type { TaskWithToken } from '#context/tasks';
 import { Payer } from '../../test/support/payer.js';
 import type { Service } from '../../test/support/service.js';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { IssuedKey } from '#identity';
+import type { IssuedKey } from '#context/identity';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { Service } from '../support/service.js';
 import { openTask } from '../support/tasks.js';

@@ -1,5 +1,5 @@
-import type { CommitView } from '#audit';
-import type { AccessPolicy } from '#consent';
+import type { CommitView } from '#oversight/trail';
+import type { AccessPolicy } from '#access/consent';
 import type { NamedReport } from '../../apps/cli/src/policy-reports.js';
 import { Errand, saveAgent, STEPS, WEIGHT } from '../support/errand.js';
 import { PIN } from '../support/payer.js';

@@ -1,6 +1,7 @@
-import type { CommitView, UserState } from '#audit';
-import type { PaymentView } from '#payments';
-import { DAY_MS, toIso } from '#time';
+import type { UserState } from '#oversight/replay';
+import type { CommitView } from '#oversight/trail';
+import type { PaymentView } from '#spending/payments';
+import { DAY_MS, toIso } from '#core/time';
 import { Payer, PIN } from '../support/payer.js';
 import type { Service } from '../support/service.js';
 import { staffOf } from './staff.js';

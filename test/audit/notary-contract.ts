@@ -1,15 +1,17 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Logger } from '@nestjs/common';
-import { CheckpointStore, Exports, LogCheck, Notary, Proofs } from '#audit';
-import { Operations } from '#directory';
-import { type AppendResult, type Commit, EventLog, hashOf, type StoredCommit } from '#event-log';
-import { ProjectionRunner, ReadModels, systemOrigin } from '#ledger';
-import { Health } from '#operations';
-import { openCheckpoint, provesConsistency, provesInclusion, verifyBundle } from '#proofs';
-import { createServices, Settings, type Stores } from '#server';
-import { Clock } from '#time';
-import { treeProjection } from '../../libs/audit/src/proofs/tree-projection.js';
+import { CheckpointStore, Exports, LogCheck, Notary, Proofs } from '#oversight/notary';
+import { Operations } from '#context/directory';
+import { type AppendResult, type Commit, EventLog, hashOf, type StoredCommit } from '#core/event-log';
+import { ProjectionRunner, ReadModels, systemOrigin } from '#core/ledger';
+import { Health } from '#oversight/operations';
+import { openCheckpoint, provesConsistency, provesInclusion, verifyBundle } from '#core/proofs';
+import { Settings } from '#core/settings';
+import type { Stores } from '#core/stores';
+import { createServices } from '#server';
+import { Clock } from '#core/time';
+import { treeProjection } from '../../libs/oversight/notary/src/tree-projection.js';
 import { sampleEntries } from './signed-log.js';
 import { scratchFolder } from '../support/scratch.js';
 

@@ -1,4 +1,4 @@
-import { openPostgres } from '#database';
+import { openPostgres } from '#core/database';
 import { anyPostgres, type Postgres } from '../support/postgres.js';
 import { describeNotary } from './notary-contract.js';
 

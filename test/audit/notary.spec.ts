@@ -1,4 +1,4 @@
-import { openSqlite } from '#database';
+import { openSqlite } from '#core/database';
 import { describeNotary } from './notary-contract.js';
 
 const open = () => openSqlite(':memory:', 'rebuildable');

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import type { DraftReview, VersionDetail, VersionView } from '#audit';
-import type { Allowance, PaymentPolicy } from '#payments';
+import type { DraftReview, VersionDetail, VersionView } from '#oversight/backtest';
+import type { Allowance, PaymentPolicy } from '#spending/payments';
 import { beside } from '../operations/support.js';
 import { codesOf, Payer } from '../support/payer.js';
 import { eventually, type Service, times } from '../support/service.js';

@@ -1,7 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CheckpointView, CommitView, ConsistencyView, InclusionView, VerificationStatus } from '#audit';
-import { openCheckpoint, provesConsistency, provesInclusion, type Receipt, VerifierKey, verifyReceipt } from '#proofs';
+import type { CheckpointView, ConsistencyView, InclusionView, VerificationStatus } from '#oversight/notary';
+import type { CommitView } from '#oversight/trail';
+import {
+  openCheckpoint,
+  provesConsistency,
+  provesInclusion,
+  type Receipt,
+  VerifierKey,
+  verifyReceipt,
+} from '#core/proofs';
 import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';
 import { scratchFolder } from '../support/scratch.js';

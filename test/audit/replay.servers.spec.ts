@@ -1,5 +1,5 @@
-import type { SealedItem } from '#audit';
-import type { Page } from '#database';
+import type { SealedItem } from '#oversight/unsealing';
+import type { Page } from '#core/database';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { anyPostgres, type Postgres } from '../support/postgres.js';
 import { eventually, Service } from '../support/service.js';

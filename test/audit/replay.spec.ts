@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import type { ReplayReport } from '#audit';
-import { headAfter, nextCommit, SqliteLog } from '#event-log';
-import type { PaymentView } from '#payments';
+import type { ReplayReport } from '#oversight/replay';
+import { headAfter, nextCommit, SqliteLog } from '#core/event-log';
+import type { PaymentView } from '#spending/payments';
 import { beside } from '../operations/support.js';
 import { Errand, startService, STEPS, WEIGHT } from '../support/errand.js';
 import { Payer, stockDirectory } from '../support/payer.js';

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { Readable } from 'node:stream';
-import { EMPTY_HEAD, type Head, headAfter, nextCommit } from '../../libs/event-log/src/commit.js';
+import { EMPTY_HEAD, type Head, headAfter, nextCommit } from '../../libs/core/event-log/src/commit.js';
 import {
   consistencyRanges,
   type Entry,
@@ -13,7 +13,7 @@ import {
   SigningKey,
   signStatement,
   writeBundle,
-} from '#proofs';
+} from '#core/proofs';
 
 export const KEY = new SigningKey('countersign/sample', '11'.repeat(32));
 

@@ -1,5 +1,6 @@
-import type { PaymentExplanation, PolicyStatus } from '#audit';
-import type { PaymentView } from '#payments';
+import type { PolicyStatus } from '#oversight/backtest';
+import type { PaymentExplanation } from '#oversight/replay';
+import type { PaymentView } from '#spending/payments';
 import type { Service } from '../support/service.js';
 
 /** Short ways to call a service that may not have started yet. */

@@ -1,6 +1,7 @@
-import type { CommitView, SealedItem, UnsealingView } from '#audit';
-import type { Page } from '#database';
-import type { IssuedKey } from '#identity';
+import type { CommitView } from '#oversight/trail';
+import type { SealedItem, UnsealingView } from '#oversight/unsealing';
+import type { Page } from '#core/database';
+import type { IssuedKey } from '#context/identity';
 import { Errand, MEDICATION, REASON, STEPS } from '../support/errand.js';
 import { Payer } from '../support/payer.js';
 import type { Service } from '../support/service.js';

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateS
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { scratchFolder } from '../support/scratch.js';
-import { hashOf } from '../../libs/event-log/src/commit.js';
+import { hashOf } from '../../libs/core/event-log/src/commit.js';
 import { KEY, sampleEntries, SampleLog } from './signed-log.js';
 import {
   type Checkpoint,
@@ -15,7 +15,7 @@ import {
   verifyBundle,
   VerifierKey,
   verifyReceipt,
-} from '#proofs';
+} from '#core/proofs';
 
 const SEED = 9162;
 const key = KEY.verifier;

@@ -19,7 +19,7 @@ import {
   WaitTimeoutError,
   WebhookVerificationError,
 } from '#client';
-import type { KeyRole } from '#identity';
+import type { KeyRole } from '#context/identity';
 import { hostApp } from '../../libs/client/examples/host-app.js';
 import { type Model, openChat } from '../../libs/client/examples/tool-loop.js';
 import { backoffMs, pause } from '../../libs/client/src/retry.js';

@@ -1,5 +1,5 @@
-import { copyLog, openEventLog } from '#event-log';
-import type { RefundView } from '#payments';
+import { copyLog, openEventLog } from '#core/event-log';
+import type { RefundView } from '#spending/payments';
 import { codesOf, Payer } from '../support/payer.js';
 import { type PrivatePostgres, queryOnce, startPostgres } from '../support/postgres.js';
 import { type PrivateRedis, startRedis } from '../support/redis.js';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { KeyRole } from '#identity';
-import type { PaymentView } from '#payments';
+import type { KeyRole } from '#context/identity';
+import type { PaymentView } from '#spending/payments';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import type { Postgres } from '../support/postgres.js';
 import { scratchFolder } from '../support/scratch.js';

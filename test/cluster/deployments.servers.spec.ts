@@ -1,6 +1,6 @@
 import { Redis as Client } from 'ioredis';
-import { pause } from '#time';
-import { EventStoreDouble } from '../../libs/event-log/test/eventstore-double.js';
+import { pause } from '#core/time';
+import { EventStoreDouble } from '../../libs/core/event-log/test/eventstore-double.js';
 import { Payer } from '../support/payer.js';
 import { type PrivatePostgres, queryOnce, startPostgres } from '../support/postgres.js';
 import { type PrivateRedis, startRedis } from '../support/redis.js';

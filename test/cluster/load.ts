@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { PaymentView, RefundView } from '#payments';
-import { pause } from '#time';
+import type { PaymentView, RefundView } from '#spending/payments';
+import { pause } from '#core/time';
 import type { Payer } from '../support/payer.js';
 import { eventually, type Reply, type Service } from '../support/service.js';
 import { via } from './cluster.js';

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { Settings } from '#server';
+import { Settings } from '#core/settings';
 import { postgresProgram, queryOnce, startPostgres } from '../support/postgres.js';
 
 interface Container {

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { connectPostgres, isOutage, openPostgres } from '#database';
-import { openEventLog, preparePostgresLog } from '#event-log';
-import { describeDatabaseContract } from '../../libs/database/test/database-contract.js';
-import { chain, describeLogContract, newStream } from '../../libs/event-log/test/log-contract.js';
+import { connectPostgres, isOutage, openPostgres } from '#core/database';
+import { openEventLog, preparePostgresLog } from '#core/event-log';
+import { describeDatabaseContract } from '../../libs/core/database/test/database-contract.js';
+import { chain, describeLogContract, newStream } from '../../libs/core/event-log/test/log-contract.js';
 import { Payer } from '../support/payer.js';
 import { type PgBouncer, startPgBouncer } from '../support/pgbouncer.js';
 import { type PrivatePostgres, queryOnce, startPostgres } from '../support/postgres.js';

@@ -1,5 +1,5 @@
-import type { CommitView } from '#audit';
-import type { AccessPolicy, Awaiting, CheckResult, Filtered, RequestView } from '#consent';
+import type { CommitView } from '#oversight/trail';
+import type { AccessPolicy, Awaiting, CheckResult, Filtered, RequestView } from '#access/consent';
 import { Errand, saveAgent, startService, STEPS, whyWithheld } from '../support/errand.js';
 import { PIN } from '../support/payer.js';
 import type { Service } from '../support/service.js';

@@ -1,5 +1,5 @@
-import type { PaymentView } from '#payments';
-import { FhirDouble, observation } from '../../libs/connectors/test/fhir-double.js';
+import type { PaymentView } from '#spending/payments';
+import { FhirDouble, observation } from '../../libs/access/connectors/test/fhir-double.js';
 import { Errand, GENES, MEDICATION, REASON, saveAgent, STEPS, WEIGHT, whyWithheld } from '../support/errand.js';
 import { codesOf, Payer, PIN, stockDirectory } from '../support/payer.js';
 import { anyPostgres, type Postgres } from '../support/postgres.js';

@@ -1,6 +1,6 @@
-import type { AccessView, GrantView, RawRecord, RequestView, Resource } from '#consent';
-import type { NoticeView } from '#webhooks';
-import { DAY_MS, pause, toIso } from '#time';
+import type { AccessView, GrantView, RawRecord, RequestView, Resource } from '#access/consent';
+import type { NoticeView } from '#oversight/webhooks';
+import { DAY_MS, pause, toIso } from '#core/time';
 import {
   Errand,
   GENES,

@@ -1,14 +1,16 @@
 import { type INestApplicationContext, Logger } from '@nestjs/common';
-import { Connectors } from '#connectors';
-import { Consents, type ReadRequest, Reads } from '#consent';
-import { Directory, Operations, Users } from '#directory';
-import { callerOf, type UserCaller } from '#identity';
-import { Configuration, newTraceId } from '#ledger';
-import { ForgetTasksJob, TaskMemory } from '#screening';
-import { closeStores, createMasterKey, createServices, openStores, Settings, type Stores } from '#server';
-import { TaskContext, Tasks, TaskTokens } from '#tasks';
-import { Clock, DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
-import { Vault } from '#vault';
+import { Connectors } from '#access/connectors';
+import { Consents, type ReadRequest, Reads } from '#access/consent';
+import { Directory, Operations, Users } from '#context/directory';
+import { callerOf, type UserCaller } from '#context/identity';
+import { Configuration, newTraceId } from '#core/ledger';
+import { ForgetTasksJob, TaskMemory } from '#access/screening';
+import { createMasterKey, createServices } from '#server';
+import { TaskContext, Tasks, TaskTokens } from '#context/tasks';
+import { Settings } from '#core/settings';
+import { closeStores, openStores, type Stores } from '#core/stores';
+import { Clock, DAY_MS, HOUR_MS, MINUTE_MS } from '#core/time';
+import { Vault } from '#core/vault';
 import { REASON, STEPS } from '../support/errand.js';
 import { scratchFolder } from '../support/scratch.js';
 

@@ -1,11 +1,11 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { HoldView } from '#audit';
+import type { HoldView } from '#oversight/erasure';
 import { beside, refused, run } from '../operations/support.js';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';
 import { anyPostgres, type Postgres, queryOnce } from '../support/postgres.js';
 import { eventually, Service } from '../support/service.js';
-import { newMasterKey } from '#vault';
+import { newMasterKey } from '#core/vault';
 import { erase, erasureOf } from './subject.js';
 
 jest.setTimeout(60_000);

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import BetterSqlite from 'better-sqlite3';
-import type { CommitView, ErasureView, HoldView, SealedItem } from '#audit';
-import type { Page } from '#database';
-import type { PaymentView } from '#payments';
+import type { ErasureView, HoldView } from '#oversight/erasure';
+import type { CommitView } from '#oversight/trail';
+import type { SealedItem } from '#oversight/unsealing';
+import type { Page } from '#core/database';
+import type { PaymentView } from '#spending/payments';
 import { beside, refused, run } from '../operations/support.js';
 import { REASON, startService, STEPS } from '../support/errand.js';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';

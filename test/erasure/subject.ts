@@ -1,5 +1,5 @@
-import type { ErasureView } from '#audit';
-import type { PaymentView } from '#payments';
+import type { ErasureView } from '#oversight/erasure';
+import type { PaymentView } from '#spending/payments';
 import { grantMandate } from '../operations/support.js';
 import { Errand, GENES, STEPS } from '../support/errand.js';
 import { Payer } from '../support/payer.js';

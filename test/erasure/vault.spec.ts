@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectSqlite, type Database, openSqlite } from '#database';
-import { snapshot } from '#operations';
-import { keyPages, MasterKeys, masterKeyUse, newMasterKey, rewrapVault, Vault, vaultMigrations } from '#vault';
+import { connectSqlite, type Database, openSqlite } from '#core/database';
+import { snapshot } from '#oversight/operations';
+import { keyPages, MasterKeys, masterKeyUse, newMasterKey, rewrapVault, Vault, vaultMigrations } from '#core/vault';
 import { scratchFolder } from '../support/scratch.js';
 
 const [oldKey, newKey] = [newMasterKey(), newMasterKey()];

@@ -1,12 +1,12 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
-import { CHART, type Dimension, JournalExport, type Selection } from '#finance';
-import { ReadModels } from '#ledger';
-import { Policies } from '#policy';
-import { DAY_MS, HOUR_MS } from '#time';
-import type { JournalTables } from '../../libs/finance/src/journal/tables.js';
-import { calendarSlice } from '../../libs/finance/src/periods/domain/calendar.js';
-import { PeriodCloseJob } from '../../libs/finance/src/periods/periods.js';
+import { CHART, type Dimension, JournalExport, type Selection } from '#books/journal';
+import { ReadModels } from '#core/ledger';
+import { Policies } from '#context/policy';
+import { DAY_MS, HOUR_MS } from '#core/time';
+import type { JournalTables } from '../../libs/books/journal/src/tables.js';
+import { calendarSlice } from '../../libs/books/journal/src/domain/calendar.js';
+import { PeriodCloseJob } from '../../libs/books/periods/src/periods.js';
 import { closingOf } from '../support/books.js';
 import { JournalRig, ORIGIN } from './journal-rig.js';
 

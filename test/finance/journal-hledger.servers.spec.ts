@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { parse } from 'csv-parse/sync';
-import { CHART, type Selection } from '#finance';
-import { toDecimal } from '#money';
-import { Policies } from '#policy';
+import { CHART, type Selection } from '#books/journal';
+import { toDecimal } from '#core/money';
+import { Policies } from '#context/policy';
 import { JournalRig, ORIGIN } from './journal-rig.js';
 
 let rig: JournalRig;

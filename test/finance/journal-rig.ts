@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { type INestApplicationContext, Logger } from '@nestjs/common';
-import { type ExportFormatName, Journal, JournalExport, journalProjection, Periods, type Selection } from '#finance';
+import { type ExportFormatName, Journal, JournalExport, journalProjection, type Selection } from '#books/journal';
+import { Periods } from '#books/periods';
 import {
   Configuration,
   type DomainEvent,
@@ -10,10 +11,13 @@ import {
   systemOrigin,
   userKeyOfId,
   userStream,
-} from '#ledger';
-import { closeStores, createServices, openStores, Settings, type Stores } from '#server';
-import { Clock } from '#time';
-import type { Movement } from '../../libs/finance/src/journal/domain/postings.js';
+} from '#core/ledger';
+import { Settings } from '#core/settings';
+import { closeStores, openStores, type Stores } from '#core/stores';
+import { createServices } from '#server';
+import { Clock } from '#core/time';
+import { recordCharge } from '#spending/payments';
+import type { Movement } from '../../libs/books/journal/src/domain/postings.js';
 import { closingOf } from '../support/books.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -88,7 +92,7 @@ export class JournalRig {
   }
 
   record(stream: string, ...events: (DomainEvent & Record<string, unknown>)[]) {
-    const decider = { name: 'Test', decide: () => events };
+    const decider = { name: recordCharge.name, decide: () => events };
     return this.app.get(Ledger).transact({ stream, decider, input: {}, origin: ORIGIN });
   }
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import type { PeriodReport, TrialBalance } from '#finance';
-import { DAY_MS, toIso } from '#time';
+import type { PeriodReport, TrialBalance } from '#books/journal';
+import { DAY_MS, toIso } from '#core/time';
 import { closingOf, projecting, totals } from '../support/books.js';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { type RequestOptions, Service } from '../support/service.js';

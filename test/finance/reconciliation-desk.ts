@@ -1,4 +1,4 @@
-import type { BreakView, RunView, StatementView } from '#finance';
+import type { BreakView, RunView, StatementView } from '#books/reconciliation';
 import { eventually, type Service } from '../support/service.js';
 
 /** Makes a service's clock read this much later than the real one, from its next start. */

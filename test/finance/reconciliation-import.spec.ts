@@ -4,8 +4,10 @@ import { writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { STATEMENT_LIMITS, type StatementView, type TrialBalance } from '#finance';
-import { GENERATED_MAPPING, sampleEntries, statementLines } from '../../libs/finance/test/statement-files.js';
+import { type TrialBalance } from '#books/journal';
+import { type StatementView } from '#books/reconciliation';
+import { STATEMENT_LIMITS } from '#books/statements';
+import { GENERATED_MAPPING, sampleEntries, statementLines } from '../../libs/books/statements/test/statement-files.js';
 import { CLI, eventually, Service } from '../support/service.js';
 import { Desk, FEE_MINOR, type Line, reportOf } from './reconciliation-desk.js';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import type { CommitView } from '#audit';
-import { type Database, openSqlite } from '#database';
-import type { PaymentView, RefundView } from '#payments';
+import type { CommitView } from '#oversight/trail';
+import { type Database, openSqlite } from '#core/database';
+import type { PaymentView, RefundView } from '#spending/payments';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { Service, times } from '../support/service.js';
 import { Desk, reportOf } from './reconciliation-desk.js';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { type Database, openPostgres, openSqlite } from '#database';
-import type { BreakView } from '#finance';
-import type { PaymentView } from '#payments';
-import { HOUR_MS } from '#time';
+import { type Database, openPostgres, openSqlite } from '#core/database';
+import type { BreakView } from '#books/reconciliation';
+import type { PaymentView } from '#spending/payments';
+import { HOUR_MS } from '#core/time';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { Service, times } from '../support/service.js';
 import { described, Desk, FEE_MINOR, type Line, reportOf, restartShifted, shiftedBy } from './reconciliation-desk.js';

@@ -1,8 +1,8 @@
-import type { RunView } from '#finance';
-import type { PaymentView, RefundView } from '#payments';
-import { DAY_MS } from '#time';
-import { AlipayDouble } from '../../libs/providers/test/alipay-double.js';
-import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import type { RunView } from '#books/reconciliation';
+import type { PaymentView, RefundView } from '#spending/payments';
+import { DAY_MS } from '#core/time';
+import { AlipayDouble } from '../../libs/spending/providers/test/alipay-double.js';
+import { StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
 import { described, Desk, restartShifted } from './reconciliation-desk.js';

@@ -1,7 +1,7 @@
-import { openPostgres } from '#database';
-import { openEventLog } from '#event-log';
-import { isDatedAhead, parseCommit } from '#ledger';
-import { DAY_MS, HOUR_MS } from '#time';
+import { openPostgres } from '#core/database';
+import { openEventLog } from '#core/event-log';
+import { isDatedAhead, parseCommit } from '#core/ledger';
+import { DAY_MS, HOUR_MS } from '#core/time';
 import { Cluster, environmentOf, via } from '../cluster/cluster.js';
 import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { MovableClock } from '../support/movable-clock.js';

@@ -1,6 +1,6 @@
-import type { MandateView, PaymentView } from '#payments';
-import type { TaskWithToken } from '#tasks';
-import { DAY_MS, HOUR_MS } from '#time';
+import type { MandateView, PaymentView } from '#spending/payments';
+import type { TaskWithToken } from '#context/tasks';
+import { DAY_MS, HOUR_MS } from '#core/time';
 import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { MovableClock } from '../support/movable-clock.js';
 import { changePolicy, codesOf, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';

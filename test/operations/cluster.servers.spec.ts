@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CheckpointView } from '#audit';
-import { openEventLog } from '#event-log';
-import type { Comparison } from '#operations';
-import type { PaymentView } from '#payments';
-import { newMasterKey } from '#vault';
+import type { CheckpointView } from '#oversight/notary';
+import { openEventLog } from '#core/event-log';
+import type { Comparison } from '#oversight/operations';
+import type { PaymentView } from '#spending/payments';
+import { newMasterKey } from '#core/vault';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';
 import { type PrivatePostgres, startPostgres } from '../support/postgres.js';
 import { countersign, eventually, Service } from '../support/service.js';

@@ -1,5 +1,5 @@
-import type { Comparison } from '#operations';
-import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import type { Comparison } from '#oversight/operations';
+import { StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
 import { stripePayer } from '../providers/payers.js';
 import { changePolicy, NO_VELOCITY_LIMIT, stockDirectory } from '../support/payer.js';
 import { Service, times } from '../support/service.js';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import type { Database } from '#database';
-import { SNAPSHOT_EVERY } from '#ledger';
+import type { Database } from '#core/database';
+import { SNAPSHOT_EVERY } from '#core/ledger';
 import { Payer } from '../support/payer.js';
 import { eventually, type Service, times } from '../support/service.js';
 import { scrape } from './support.js';

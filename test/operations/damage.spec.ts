@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { openSqlite } from '#database';
+import { openSqlite } from '#core/database';
 import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { changePolicy, codesOf, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
-import type { CheckpointView, VerificationStatus } from '#audit';
-import type { Comparison, HealthReport } from '#operations';
-import type { PaymentView } from '#payments';
-import { newMasterKey } from '#vault';
-import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import type { CheckpointView, VerificationStatus } from '#oversight/notary';
+import type { Comparison, HealthReport } from '#oversight/operations';
+import type { PaymentView } from '#spending/payments';
+import { newMasterKey } from '#core/vault';
+import { StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
 import { erase, erasureOf } from '../erasure/subject.js';
 import { stripePayer } from '../providers/payers.js';
 import { changePolicy, codesOf, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';

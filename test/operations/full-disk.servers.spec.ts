@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { PaymentView } from '#payments';
+import type { PaymentView } from '#spending/payments';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { newMasterKey } from '#vault';
+import { newMasterKey } from '#core/vault';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { countersign, Service } from '../support/service.js';
 import { beside, run } from './support.js';

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import type { HealthReport } from '#operations';
+import type { HealthReport } from '#oversight/operations';
 import { Cluster, environmentOf } from '../cluster/cluster.js';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { type PrivatePostgres, queryOnce, startPostgres } from '../support/postgres.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Comparison } from '#operations';
-import type { MandateView, PaymentView } from '#payments';
-import { HOUR_MS } from '#time';
+import type { Comparison } from '#oversight/operations';
+import type { MandateView, PaymentView } from '#spending/payments';
+import { HOUR_MS } from '#core/time';
 import { MovableClock } from '../support/movable-clock.js';
 import { codesOf, Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';

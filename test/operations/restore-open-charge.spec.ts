@@ -1,6 +1,6 @@
-import type { Comparison } from '#operations';
-import type { PaymentView } from '#payments';
-import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import type { Comparison } from '#oversight/operations';
+import type { PaymentView } from '#spending/payments';
+import { StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
 import { stripePayer } from '../providers/payers.js';
 import { type Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Comparison } from '#operations';
-import type { Allowance, AuthorizationView, PaymentView } from '#payments';
-import { AGREEMENTS, AlipayDouble } from '../../libs/providers/test/alipay-double.js';
-import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import type { Comparison } from '#oversight/operations';
+import type { Allowance, AuthorizationView, PaymentView } from '#spending/payments';
+import { AGREEMENTS, AlipayDouble } from '../../libs/spending/providers/test/alipay-double.js';
+import { StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
 import { alipayPayer, stripePayer } from '../providers/payers.js';
 import { projecting, totals } from '../support/books.js';
 import { changePolicy, codesOf, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';

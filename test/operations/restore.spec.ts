@@ -1,11 +1,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import BetterSqlite from 'better-sqlite3';
-import type { IssuedKey } from '#identity';
-import type { Comparison } from '#operations';
-import type { Allowance, PaymentView } from '#payments';
-import { pause } from '#time';
-import { newMasterKey } from '#vault';
+import type { IssuedKey } from '#context/identity';
+import type { Comparison } from '#oversight/operations';
+import type { Allowance, PaymentView } from '#spending/payments';
+import { pause } from '#core/time';
+import { newMasterKey } from '#core/vault';
 import { codesOf, Payer, stockDirectory } from '../support/payer.js';
 import { countersign, eventually, Service } from '../support/service.js';
 import { beside, grantMandate, refused, run, signIn } from './support.js';

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { MandateView } from '#payments';
+import type { MandateView } from '#spending/payments';
 import { Payer, PIN } from '../support/payer.js';
 import type { Service } from '../support/service.js';
 

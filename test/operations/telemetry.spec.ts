@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import type { IssuedKey } from '#identity';
-import type { HealthReport } from '#operations';
+import type { IssuedKey } from '#context/identity';
+import type { HealthReport } from '#oversight/operations';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';
 import { listenLocally } from '../support/ports.js';
 import { eventually, Service, times } from '../support/service.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { toMinor } from '#money';
-import type { Turn } from '#orders';
+import { toMinor } from '#core/money';
+import type { Turn } from '#spending/orders';
 
 /** A conversation, a payment that an agent proposes after it, and whether the user has ordered that payment now. */
 export interface Case {

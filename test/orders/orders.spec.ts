@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import type { MandateView, PaymentView } from '#payments';
-import type { TaskWithToken } from '#tasks';
+import type { MandateView, PaymentView } from '#spending/payments';
+import type { TaskWithToken } from '#context/tasks';
 import { startModelDouble } from '../screening/model-double.js';
 import { codesOf, type Payer, PIN } from '../support/payer.js';
 import { type Service, times } from '../support/service.js';

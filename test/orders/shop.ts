@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import pLimit from 'p-limit';
-import type { Turn } from '#orders';
-import type { PaymentView } from '#payments';
-import type { TaskWithToken } from '#tasks';
+import type { Turn } from '#spending/orders';
+import type { PaymentView } from '#spending/payments';
+import type { TaskWithToken } from '#context/tasks';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer } from '../support/payer.js';
 import { Service } from '../support/service.js';
 import { openTask } from '../support/tasks.js';

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TOTP } from 'otpauth';
-import type { CommitView } from '#audit';
-import type { TotpSetup } from '#identity';
-import type { Allowance, PaymentPolicy, PaymentView, RefundView, SpendingView } from '#payments';
-import type { NoticeView } from '#webhooks';
+import type { CommitView } from '#oversight/trail';
+import type { TotpSetup } from '#context/identity';
+import type { Allowance, PaymentPolicy, PaymentView, RefundView, SpendingView } from '#spending/payments';
+import type { NoticeView } from '#oversight/webhooks';
 import { codesOf, Payer, PIN, stockDirectory } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
 

@@ -1,8 +1,16 @@
 import { createLocalJWKSet, type JSONWebKeySet, jwtVerify } from 'jose';
-import type { CommitView } from '#audit';
-import type { IssuedKey } from '#identity';
-import type { Allowance, AuthorizationView, DryRun, MandateView, PaymentView, QuoteView, RefundView } from '#payments';
-import type { NoticeView } from '#webhooks';
+import type { CommitView } from '#oversight/trail';
+import type { IssuedKey } from '#context/identity';
+import type {
+  Allowance,
+  AuthorizationView,
+  DryRun,
+  MandateView,
+  PaymentView,
+  QuoteView,
+  RefundView,
+} from '#spending/payments';
+import type { NoticeView } from '#oversight/webhooks';
 import { changePolicy, codesOf, NO_VELOCITY_LIMIT, Payer, PIN, stockDirectory } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
 

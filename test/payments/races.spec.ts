@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { connectSqlite } from '#database';
-import type { PaymentView, SpendingView } from '#payments';
+import { connectSqlite } from '#core/database';
+import type { PaymentView, SpendingView } from '#spending/payments';
 import { changePolicy, type Charge, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
 

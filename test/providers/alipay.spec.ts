@@ -1,11 +1,16 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { StatementRow } from '#finance';
-import type { RefundView } from '#payments';
-import { DAY_MS, MINUTE_MS } from '#time';
-import type { NoticeView } from '#webhooks';
-import { beijingTime } from '../../libs/providers/test/alipay-bill.js';
-import { AGREEMENTS, AlipayDouble, APP_KEYS, signAlipayNotice } from '../../libs/providers/test/alipay-double.js';
+import type { StatementRow } from '#books/statements';
+import type { RefundView } from '#spending/payments';
+import { DAY_MS, MINUTE_MS } from '#core/time';
+import type { NoticeView } from '#oversight/webhooks';
+import { beijingTime } from '../../libs/spending/providers/test/alipay-bill.js';
+import {
+  AGREEMENTS,
+  AlipayDouble,
+  APP_KEYS,
+  signAlipayNotice,
+} from '../../libs/spending/providers/test/alipay-double.js';
 import { restartShifted } from '../finance/reconciliation-desk.js';
 import { projecting, totals } from '../support/books.js';
 import { codesOf, stockDirectory } from '../support/payer.js';

@@ -1,6 +1,6 @@
-import type { PeriodReport, TrialBalance } from '#finance';
-import { DAY_MS, periodAt } from '#time';
-import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import type { PeriodReport, TrialBalance } from '#books/journal';
+import { DAY_MS, periodAt } from '#core/time';
+import { StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
 import { Desk, restartShifted } from '../finance/reconciliation-desk.js';
 import { closingOf } from '../support/books.js';
 import { noonZone, stockDirectory } from '../support/payer.js';

@@ -1,6 +1,6 @@
-import type { PaymentView } from '#payments';
-import { DAY_MS, toIso } from '#time';
-import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import type { PaymentView } from '#spending/payments';
+import { DAY_MS, toIso } from '#core/time';
+import { StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
 import { described, Desk, reportLine, restartShifted, STRIPE_HEADER } from '../finance/reconciliation-desk.js';
 import { stockDirectory } from '../support/payer.js';
 import { Service } from '../support/service.js';

@@ -1,6 +1,6 @@
-import type { PaymentView, RefundView } from '#payments';
-import { DAY_MS, HOUR_MS } from '#time';
-import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import type { PaymentView, RefundView } from '#spending/payments';
+import { DAY_MS, HOUR_MS } from '#core/time';
+import { StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
 import { shiftedBy } from '../finance/reconciliation-desk.js';
 import { totals } from '../support/books.js';
 import { stockDirectory } from '../support/payer.js';

@@ -1,7 +1,7 @@
-import type { PaymentPolicy, PaymentView, RefundView, SpendingView } from '#payments';
-import type { NoticeView } from '#webhooks';
-import { DISPUTE_FEE } from '../../libs/providers/test/stripe-account.js';
-import { signStripeEvent, StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import type { PaymentPolicy, PaymentView, RefundView, SpendingView } from '#spending/payments';
+import type { NoticeView } from '#oversight/webhooks';
+import { DISPUTE_FEE } from '../../libs/spending/providers/test/stripe-account.js';
+import { signStripeEvent, StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
 import { projecting, totals } from '../support/books.js';
 import { changePolicy, codesOf, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';

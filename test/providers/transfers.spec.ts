@@ -1,7 +1,7 @@
-import type { AccountBalance } from '#finance';
-import type { PaymentView } from '#payments';
-import type { NoticeView } from '#webhooks';
-import { StripeDouble } from '../../libs/providers/test/stripe-double.js';
+import type { AccountBalance } from '#books/journal';
+import type { PaymentView } from '#spending/payments';
+import type { NoticeView } from '#oversight/webhooks';
+import { StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
 import { Desk } from '../finance/reconciliation-desk.js';
 import { closingOf, projecting, totals } from '../support/books.js';
 import { stockDirectory } from '../support/payer.js';

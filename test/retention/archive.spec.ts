@@ -1,8 +1,9 @@
 import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectSqlite } from '#database';
-import { systemOrigin } from '#ledger';
-import { backUp, restore, Settings } from '#server';
+import { connectSqlite } from '#core/database';
+import { systemOrigin } from '#core/ledger';
+import { Settings } from '#core/settings';
+import { backUp, restore } from '#server';
 import { beside, refused, run } from '../operations/support.js';
 import { Payer } from '../support/payer.js';
 import { eventually, type Service } from '../support/service.js';

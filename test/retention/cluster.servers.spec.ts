@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { S3Store } from '#event-log';
+import { S3Store } from '#core/event-log';
 import { migrate, moveToCluster, withServices } from '#server';
 import { inStores } from '../fixtures/fixture.js';
 import { beside, run } from '../operations/support.js';

@@ -1,9 +1,11 @@
 import { Logger } from '@nestjs/common';
-import { AccessExpiry, PaymentExpiry } from '#audit';
-import type { AccessView } from '#consent';
-import type { Job } from '#jobs';
-import { closeStores, createServices, jobsOf, openStores, Settings } from '#server';
-import { Clock, DAY_MS } from '#time';
+import { AccessExpiry, PaymentExpiry } from '#oversight/retention';
+import type { AccessView } from '#access/consent';
+import type { Job } from '#core/jobs';
+import { Settings } from '#core/settings';
+import { closeStores, openStores } from '#core/stores';
+import { createServices, jobsOf } from '#server';
+import { Clock, DAY_MS } from '#core/time';
 import { signIn } from '../operations/support.js';
 import { Errand, STEPS } from '../support/errand.js';
 import { Payer } from '../support/payer.js';

@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
-import type { PaymentView } from '#payments';
-import { archive, Settings, tiered } from '#server';
-import { DAY_MS } from '#time';
+import { Settings } from '#core/settings';
+import type { PaymentView } from '#spending/payments';
+import { DAY_MS } from '#core/time';
+import { archive, tiered } from '#oversight/retention';
+import { FEATURES } from '#server';
 import { clockAt, inStores } from '../fixtures/fixture.js';
 import { beside, run, signIn } from '../operations/support.js';
 import { Errand, saveAgent, STEPS } from '../support/errand.js';
@@ -20,7 +22,7 @@ export function archiveAllOf({ data }: Service, ARCHIVE_AFTER_DAYS = '0') {
   return inStores(data, async ({ log }) => {
     const segments = [];
     const settings = new Settings({ DATA_DIR: data, ARCHIVE_AFTER_DAYS });
-    for await (const segment of archive(settings, tiered(log), Date.now())) segments.push(segment);
+    for await (const segment of archive(settings, tiered(log), FEATURES.slices, Date.now())) segments.push(segment);
     return segments.length;
   });
 }

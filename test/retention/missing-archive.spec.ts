@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectSqlite } from '#database';
+import { connectSqlite } from '#core/database';
 import { signIn } from '../operations/support.js';
 import { Payer } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';

@@ -1,6 +1,6 @@
 import { readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import type { HealthReport } from '#operations';
+import type { HealthReport } from '#oversight/operations';
 import { grantMandate, run, scrape, signIn } from '../operations/support.js';
 import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { toMinor } from '#money';
+import { toMinor } from '#core/money';
 import { connectMcp, overHttp, type ToolResult } from '../support/mcp.js';
 import type { Service } from '../support/service.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type ElicitRequestURLParams, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { createClient } from '#client';
-import type { TaskWithToken } from '#tasks';
+import type { TaskWithToken } from '#context/tasks';
 import { Api } from '../../libs/mcp/src/api.js';
 import { waitFor } from '../../libs/mcp/src/waiting.js';
 import { Errand, GENES, STEPS } from '../support/errand.js';

@@ -1,4 +1,4 @@
-import type { AccessView } from '#consent';
+import type { AccessView } from '#access/consent';
 import { Errand, GENES, MEDICATION, STEPS, WEIGHT } from '../support/errand.js';
 import { Payer, PIN } from '../support/payer.js';
 import { type Service, times } from '../support/service.js';

@@ -1,4 +1,4 @@
-import type { ItemView } from '#screening';
+import type { ItemView } from '#access/screening';
 import { MEDICATION, saveAgent } from '../support/errand.js';
 import { anyPostgres, type Postgres, queryOnce } from '../support/postgres.js';
 import { eventually, Service } from '../support/service.js';

@@ -1,4 +1,4 @@
-import type { Screening } from '#screening';
+import type { Screening } from '#access/screening';
 import { Errand, MEDICATION } from '../support/errand.js';
 import { PIN } from '../support/payer.js';
 import type { Service } from '../support/service.js';

@@ -1,5 +1,5 @@
-import { ACCESS_POLICY } from '#consent';
-import { assess, type LocalModel, SCREENING_POLICY } from '#screening';
+import { ACCESS_POLICY } from '#access/consent';
+import { assess, type LocalModel, SCREENING_POLICY } from '#access/screening';
 import { type Case, score } from './score.js';
 import { ENTITIES, type Language, MEANINGS, NEEDS } from './model-cases.js';
 

@@ -1,5 +1,5 @@
 // Model-written and model-labelled, before any model was run on them. None is among the categories' descriptions.
-import type { Category } from '#screening';
+import type { Category } from '#access/screening';
 
 export const LANGUAGES = ['en', 'zh'] as const;
 export type Language = (typeof LANGUAGES)[number];

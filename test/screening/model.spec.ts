@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import type { Filtered } from '#consent';
-import { type ItemView, modelEnvironment } from '#screening';
-import type { TaskWithToken } from '#tasks';
+import type { Filtered } from '#access/consent';
+import { type ItemView, modelEnvironment } from '#access/screening';
+import type { TaskWithToken } from '#context/tasks';
 import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { scratchFolder } from '../support/scratch.js';
 import { countersign, eventually, Service } from '../support/service.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Suggestion } from '#consent';
-import { type ItemView, modelEnvironment, openModel } from '#screening';
+import type { Suggestion } from '#access/consent';
+import { type ItemView, modelEnvironment, openModel } from '#access/screening';
 import { Daemon } from '../support/daemon.js';
 import { Errand, saveAgent, STEPS } from '../support/errand.js';
 import { freePort } from '../support/ports.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Span as Typed } from '#detector';
+import type { Span as Typed } from '#access/detector';
 
 type Span = Typed<string>;
 

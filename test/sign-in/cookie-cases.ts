@@ -1,6 +1,6 @@
-import type { CommitView } from '#audit';
-import type { IssuedKey } from '#identity';
-import type { PaymentView, RefundView } from '#payments';
+import type { CommitView } from '#oversight/trail';
+import type { IssuedKey } from '#context/identity';
+import type { PaymentView, RefundView } from '#spending/payments';
 import { Payer } from '../support/payer.js';
 import type { Service } from '../support/service.js';
 import { codeOf, CookieJar } from './cookie-jar.js';

@@ -1,7 +1,7 @@
 import { hash, verify } from 'node:crypto';
-import type { Page } from '#database';
-import type { Factor } from '#identity';
-import type { PaymentView } from '#payments';
+import type { Page } from '#core/database';
+import type { Factor } from '#context/identity';
+import type { PaymentView } from '#spending/payments';
 import { Errand, MEDICATION } from '../support/errand.js';
 import { Payer, PIN } from '../support/payer.js';
 import { eventually, type Service } from '../support/service.js';

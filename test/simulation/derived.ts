@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { replay } from '#audit';
-import { KeyIndex, ProjectionRunner, ReadModels } from '#ledger';
-import { registered } from '#server';
-import { Clock } from '#time';
+import { replay } from '#oversight/replay';
+import { KeyIndex, ProjectionRunner, ReadModels } from '#core/ledger';
+import { FEATURES } from '#server';
+import { Clock } from '#core/time';
 import { canonical, dump, type Tables } from '../support/read-model-rows.js';
 import type { Model } from './model/model.js';
 import { type Check, total } from './model/records.js';
@@ -13,7 +13,7 @@ import type { World } from './world/world.js';
 
 /** With every instance stopped: catches the read models up, holds them to the model, and rebuilds them. */
 export async function checkReadModels(world: World, model: Model, check: Check): Promise<void> {
-  const projections = [new KeyIndex(registered('slices'), world.log), ...registered('projections')];
+  const projections = [new KeyIndex(FEATURES.slices, world.log), ...FEATURES.all('projections')];
   const models = new ReadModels(world.readModels.direct, projections, world.log);
   const runner = new ProjectionRunner(models, world.log, new Clock());
   const catchUp = async (): Promise<Tables> => {
@@ -60,8 +60,7 @@ export async function checkDecisions(
   underLostPolicy: ReadonlySet<number>,
   check: Check,
 ): Promise<void> {
-  for (const { kind, position, detail } of (await replay(log, registered('slices'), { maxFindings: Infinity }))
-    .findings)
+  for (const { kind, position, detail } of (await replay(log, FEATURES, { maxFindings: Infinity })).findings)
     // Here the clock leaps by days under a command in progress. The model holds its policy to the time that really passed.
     check(
       kind === 'policy_not_in_force' || underLostPolicy.has(position ?? 0),

@@ -1,13 +1,13 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { sql } from 'kysely';
-import { Shredder } from '#audit';
-import { consentSlice } from '#consent';
-import { type Commit, EMPTY_HEAD, hashOf, headAfter } from '#event-log';
-import { CheckedClock, type Decider, Ledger, type StreamView, userKeyOfStream } from '#ledger';
-import { LogWitness, LossWatch, Resumption } from '#operations';
-import { type Outcome, Providers } from '#providers';
-import { Vault } from '#vault';
-import { spendingSlice } from '../../libs/payments/src/domain/spending.js';
+import { Shredder } from '#oversight/erasure';
+import { consentSlice } from '#access/consent';
+import { type Commit, EMPTY_HEAD, hashOf, headAfter } from '#core/event-log';
+import { CheckedClock, type Decider, Ledger, type StreamView, userKeyOfStream } from '#core/ledger';
+import { LogWitness, LossWatch, Resumption } from '#oversight/operations';
+import { type Outcome, Providers } from '#spending/providers';
+import { Vault } from '#core/vault';
+import { spendingSlice } from '../../libs/spending/payments/src/domain/spending.js';
 import type { Mutant } from './world/world.js';
 
 const TIMED_OUT: Outcome = { status: 'failed', code: 'timeout' };

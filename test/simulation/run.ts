@@ -1,8 +1,8 @@
 import { enter } from './world/ambient.js';
 import { hash } from 'node:crypto';
 import { Logger } from '@nestjs/common';
-import { DAY_MS } from '#time';
-import type { VaultTables } from '#vault';
+import { DAY_MS } from '#core/time';
+import type { VaultTables } from '#core/vault';
 import { checkDecisions, checkReadModels, checkSealed } from './derived.js';
 import { checkBooks, checkHost } from './model/books.js';
 import { checkDates } from './model/clocks.js';

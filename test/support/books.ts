@@ -1,4 +1,4 @@
-import type { AccountBalance, Totals, TotalsView } from '#finance';
+import type { AccountBalance, Totals, TotalsView } from '#books/journal';
 import { eventually, type Service } from './service.js';
 
 /** Closing balances that are not zero, keyed as `bank CNY`. */

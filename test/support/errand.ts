@@ -1,6 +1,6 @@
-import type { AccessView, GrantView, ReadResult } from '#consent';
-import type { CommitView } from '#audit';
-import type { TaskWithToken } from '#tasks';
+import type { AccessView, GrantView, ReadResult } from '#access/consent';
+import type { CommitView } from '#oversight/trail';
+import type { TaskWithToken } from '#context/tasks';
 import { Payer } from './payer.js';
 import { eventually, Service } from './service.js';
 

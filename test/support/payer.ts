@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { toDecimal } from '#money';
-import type { CurrencyPolicy, PaymentPolicy, PaymentView, RefundView } from '#payments';
+import { toDecimal } from '#core/money';
+import type { CurrencyPolicy, PaymentPolicy, PaymentView, RefundView } from '#spending/payments';
 import type { RequestOptions, Service } from './service.js';
 
 export const PIN = { type: 'pin', pin: '294817' };

@@ -4,7 +4,7 @@ import { chownSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import pg from 'pg';
-import { pause } from '#time';
+import { pause } from '#core/time';
 import { Daemon } from './daemon.js';
 import { freePort } from './ports.js';
 import { scratchFolder } from './scratch.js';

@@ -1,4 +1,4 @@
-import type { ReadModels } from '#ledger';
+import type { ReadModels } from '#core/ledger';
 
 export type Tables = Record<string, Record<string, unknown>[]>;
 

@@ -1,7 +1,7 @@
 import { createServer, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
-import type { NoticeView } from '#webhooks';
+import type { NoticeView } from '#oversight/webhooks';
 import { listenLocally } from './ports.js';
 
 export interface Received {

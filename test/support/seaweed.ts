@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { S3mini } from 's3mini';
-import type { S3Address } from '#event-log';
+import type { S3Address } from '#core/event-log';
 import { Daemon } from './daemon.js';
 import { freePort } from './ports.js';
 import { scratchFolder } from './scratch.js';

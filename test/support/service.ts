@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join, resolve } from 'node:path';
-import type { Page } from '#database';
-import type { KeyRole } from '#identity';
-import { pause } from '#time';
+import type { Page } from '#core/database';
+import type { KeyRole } from '#context/identity';
+import { pause } from '#core/time';
 import { type ServiceProcess, spawnService } from '../../apps/cli/src/service-process.js';
 import { scratchFolder } from './scratch.js';
 

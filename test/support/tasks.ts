@@ -1,4 +1,4 @@
-import type { TaskWithToken } from '#tasks';
+import type { TaskWithToken } from '#context/tasks';
 import type { Payer } from './payer.js';
 import type { RequestOptions } from './service.js';
 

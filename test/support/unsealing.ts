@@ -1,4 +1,4 @@
-import type { UnsealingView } from '#audit';
+import type { UnsealingView } from '#oversight/unsealing';
 import type { Service } from './service.js';
 
 /** The auditor asks to see the trace's sealed content, and the reviewer approves. */

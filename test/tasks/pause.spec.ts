@@ -1,6 +1,7 @@
-import { Operations } from '#directory';
-import { systemOrigin } from '#ledger';
-import { Settings, withServices } from '#server';
+import { Operations } from '#context/directory';
+import { systemOrigin } from '#core/ledger';
+import { Settings } from '#core/settings';
+import { withServices } from '#server';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';
 import { openTask } from '../support/tasks.js';

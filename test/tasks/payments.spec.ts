@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Allowance, DryRun, MandateView, PaymentView, RefundView } from '#payments';
-import type { TaskWithToken } from '#tasks';
+import type { Allowance, DryRun, MandateView, PaymentView, RefundView } from '#spending/payments';
+import type { TaskWithToken } from '#context/tasks';
 import { changePolicy, codesOf, NO_VELOCITY_LIMIT, Payer, PIN, stockDirectory } from '../support/payer.js';
 import { type RequestOptions, Service, times } from '../support/service.js';
 import { openTask } from '../support/tasks.js';

@@ -1,11 +1,12 @@
 import BetterSqlite from 'better-sqlite3';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Connectors, type DateRange } from '#connectors';
-import { Users } from '#directory';
-import { Settings, withServices } from '#server';
-import { periodAt } from '#time';
-import { FhirDouble, observation } from '../../libs/connectors/test/fhir-double.js';
+import { Connectors, type DateRange } from '#access/connectors';
+import { Users } from '#context/directory';
+import { Settings } from '#core/settings';
+import { withServices } from '#server';
+import { periodAt } from '#core/time';
+import { FhirDouble, observation } from '../../libs/access/connectors/test/fhir-double.js';
 import { Payer } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';
 

@@ -7,8 +7,8 @@ import {
   jwtVerify,
   SignJWT,
 } from 'jose';
-import type { TraceEvent } from '#audit';
-import type { PaymentView } from '#payments';
+import type { TraceEvent } from '#oversight/trail';
+import type { PaymentView } from '#spending/payments';
 import {
   ACCESS_TOKEN_TYPE,
   type Exchanged,
@@ -16,7 +16,7 @@ import {
   MAX_DEPTH,
   MAX_TASKS_IN_STATE,
   type TaskWithToken,
-} from '#tasks';
+} from '#context/tasks';
 import { Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service, times } from '../support/service.js';
 import { openTask } from '../support/tasks.js';

@@ -1,4 +1,4 @@
-import type { DeliveryView, FeedPage, NoticeView, WebhookView } from '#webhooks';
+import type { DeliveryView, FeedPage, NoticeView, WebhookView } from '#oversight/webhooks';
 import { Receiver } from '../support/receiver.js';
 import { eventually, type Service } from '../support/service.js';
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CommitView } from '#audit';
-import type { IssuedKey } from '#identity';
-import type { NoticeView, WebhookView } from '#webhooks';
+import type { CommitView } from '#oversight/trail';
+import type { IssuedKey } from '#context/identity';
+import type { NoticeView, WebhookView } from '#oversight/webhooks';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { Receiver, verified } from '../support/receiver.js';
 import { eventually, Service, times } from '../support/service.js';

@@ -1,9 +1,11 @@
 import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { Links } from '#identity';
-import { Health, Intake } from '#operations';
-import { type Duties, runProcess, ServerModule, type Settings, type StandIns, type Stores } from '#server';
+import { Links } from '#context/identity';
+import type { Settings } from '#core/settings';
+import type { Stores } from '#core/stores';
+import { Health, Intake } from '#oversight/operations';
+import { type Duties, runProcess, ServerModule, type StandIns } from '#server';
 import { CONTROLLERS } from './controllers.js';
 import { AccessGuard } from './http/access.js';
 import { AdmissionGuard } from './http/admission.js';

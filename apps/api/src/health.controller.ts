@@ -1,7 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Signer } from '#identity';
-import { Health } from '#operations';
+import { Signer } from '#context/identity';
+import { Health } from '#oversight/operations';
 import { Operation } from './http/operation.js';
 import { Always } from './http/replies.js';
 

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import fastifyStatic from '@fastify/static';
 import type { INestApplication } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { unavailable } from '#refusal';
+import { unavailable } from '#core/refusal';
 import { sendProblem } from './http/problems.js';
 
 /** Where scripts/build-pages.js puts apps/console, seen from this file's place in dist/. */

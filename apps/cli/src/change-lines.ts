@@ -1,4 +1,4 @@
-import type { Change } from '#policy';
+import type { Change } from '#context/policy';
 
 /** One line for each: `+` added, `-` removed, `~` changed. */
 export function changeLines(changes: readonly Change[]): string[] {

@@ -1,8 +1,8 @@
 import { userInfo } from 'node:os';
 import type { INestApplicationContext } from '@nestjs/common';
 import { Option } from 'commander';
-import type { Origin } from '#ledger';
-import type { Settings } from '#server';
+import type { Origin } from '#core/ledger';
+import type { Settings } from '#core/settings';
 
 export interface DeploymentFlags {
   readonly data?: string;
@@ -16,14 +16,14 @@ export function dataOption(): Option {
 
 /** Flags win over the environment. */
 export async function settingsFrom({ data, host, port }: DeploymentFlags): Promise<Settings> {
-  const { Settings } = await import('#server');
+  const { Settings } = await import('#core/settings');
   const { env } = process;
   return new Settings({ ...env, DATA_DIR: data ?? env.DATA_DIR, HOST: host ?? env.HOST, PORT: port ?? env.PORT });
 }
 
 /** Whoever can open the stores is trusted. The log still says that it was them, by their system user id. */
 export async function operator(): Promise<Origin> {
-  const { newTraceId } = await import('#ledger');
+  const { newTraceId } = await import('#core/ledger');
   return {
     actor: [{ role: 'operator', id: process.getuid ? `uid_${process.getuid()}` : userInfo().username }],
     traceId: newTraceId(),

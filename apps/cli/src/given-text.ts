@@ -1,5 +1,5 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
-import { Fault, MAX_ITEM_BYTES, readSmallFile } from '#proofs';
+import { Fault, MAX_ITEM_BYTES, readSmallFile } from '#core/proofs';
 
 const STANDARD_INPUT = ['-', '/dev/stdin'];
 

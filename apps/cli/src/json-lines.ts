@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { pipeline } from 'node:stream/promises';
-import { Refusal } from '#refusal';
+import { Refusal } from '#core/refusal';
 
 function textOf(line: string, lineNumber: number): string {
   try {

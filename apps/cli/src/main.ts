@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { Refusal } from '#refusal';
+import { Refusal } from '#core/refusal';
 import { addAmountCommand } from './commands/amount.js';
 import { addArchiveCommands } from './commands/archive.js';
 import { addAuditCommands } from './commands/audit.js';

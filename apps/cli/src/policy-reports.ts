@@ -1,5 +1,12 @@
-import type { AffectedUser, BacktestReport, ChangedDecision, DraftReview, PolicyStatus, VersionView } from '#audit';
-import { formatMoney } from '#money';
+import type {
+  AffectedUser,
+  BacktestReport,
+  ChangedDecision,
+  DraftReview,
+  PolicyStatus,
+  VersionView,
+} from '#oversight/backtest';
+import { formatMoney } from '#core/money';
 import { changeLines } from './change-lines.js';
 
 export interface NamedReport extends Omit<BacktestReport, 'users'> {

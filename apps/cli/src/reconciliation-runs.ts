@@ -1,6 +1,6 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import type { Run, Total } from '#finance';
-import { Refusal } from '#refusal';
+import type { Run, Total } from '#books/reconciliation';
+import { Refusal } from '#core/refusal';
 import { type DeploymentFlags, settingsFrom } from './deployment.js';
 import type { RangeFlags } from './time-range.js';
 
@@ -28,7 +28,7 @@ export async function whileProjecting<Result>(
 
 /** Carries the run out here, or waits for the process that got to it first. */
 export async function finishRun(services: INestApplicationContext, runId: string, flags: RunFlags): Promise<Run> {
-  const [{ Reconciler }, { pause }] = await Promise.all([import('#finance'), import('#time')]);
+  const [{ Reconciler }, { pause }] = await Promise.all([import('#books/reconciliation'), import('#core/time')]);
   const show = (step: string, share: number): void => {
     if (flags.progress ?? process.stderr.isTTY) process.stderr.write(`${step} ${Math.floor(share * 100)}%\n`);
   };
@@ -41,7 +41,7 @@ export async function finishRun(services: INestApplicationContext, runId: string
 }
 
 export async function describeRun({ runId, provider, sandbox, from, to, report }: Run): Promise<string[]> {
-  const [{ formatMoney, isCurrency }, { toIso }] = await Promise.all([import('#money'), import('#time')]);
+  const [{ formatMoney, isCurrency }, { toIso }] = await Promise.all([import('#core/money'), import('#core/time')]);
   const one = (total: Total): string =>
     `${total.count} ${total.subject}${total.count === 1 ? '' : 's'}, ${isCurrency(total.currency) ? formatMoney(total) : total.currency}`;
   const all = (totals: readonly Total[] = []): string => totals.map(one).join('; ') || 'none';

@@ -1,4 +1,4 @@
-import type { StatementPart, StatementSummary } from '#finance';
+import type { StatementPart, StatementSummary } from '#books/statements';
 
 const INSTANTS = ['firstAt', 'lastAt', 'from', 'to'];
 
@@ -26,7 +26,7 @@ export async function* asText(parts: AsyncIterable<StatementPart>): AsyncGenerat
 }
 
 async function describe(summary: StatementSummary): Promise<string> {
-  const { isCurrency, toDecimal } = await import('#money');
+  const { isCurrency, toDecimal } = await import('#core/money');
   const { format, rowCount, firstAt, lastAt, timeZone, ownTotalsChecked, totals } = summary;
   const table = [
     ['Kind', 'Currency', 'Rows', 'Gross', 'Fees', 'Deductions', 'Net'],

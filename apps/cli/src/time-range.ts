@@ -1,4 +1,4 @@
-import { Refusal } from '#refusal';
+import { Refusal } from '#core/refusal';
 
 export interface RangeFlags {
   readonly from?: string;

@@ -1,7 +1,7 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
 import type { INestApplicationContext } from '@nestjs/common';
-import { Health, Metrics, METRICS_CONTENT_TYPE } from '#operations';
-import { Refusal, type RefusalKind } from '#refusal';
+import { Health, Metrics, METRICS_CONTENT_TYPE } from '#oversight/operations';
+import { Refusal, type RefusalKind } from '#core/refusal';
 
 const JSON_TYPE = 'application/json';
 const STATUS: Partial<Record<RefusalKind, number>> = { unauthenticated: 401, not_found: 404, unavailable: 503 };

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import { Health } from '#operations';
-import { createServices, type Duties, runProcess, type Settings } from '#server';
+import type { Settings } from '#core/settings';
+import { Health } from '#oversight/operations';
+import { createServices, type Duties, runProcess } from '#server';
 import { answerProbes } from './probes.js';
 
 /** Runs the projections and the jobs until the process is told to stop. Its port answers only probes and scrapes. */

@@ -1,5 +1,5 @@
 import { ApiError, ConnectionError } from '#client';
-import { formatMoney } from '#money';
+import { formatMoney } from '#core/money';
 
 export const ACTIONS = ['done', 'ask_user', 'wait', 'continue', 'retry', 'correct', 'stop'] as const;
 

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { Reply } from '#client';
-import { isCurrency, MAX_AMOUNT_MINOR, minorDigits, toMinor } from '#money';
+import { isCurrency, MAX_AMOUNT_MINOR, minorDigits, toMinor } from '#core/money';
 import { next, type Next, type Outcome, wrongArgument } from './outcome.js';
 import { decimalIn, followed, mandateOutcome, paymentOutcome, refundOutcome } from './standings.js';
 import { ASKS, LOOKS, tool, type Tool } from './tool.js';

@@ -1,5 +1,5 @@
 import type { Schemas } from '#client';
-import { formatMoney, toDecimal } from '#money';
+import { formatMoney, toDecimal } from '#core/money';
 import type { Api } from './api.js';
 import { askUser, next, type Next, type Outcome } from './outcome.js';
 

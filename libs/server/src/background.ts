@@ -1,14 +1,14 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { ErasureListKeeper } from '#audit';
-import { EventLog } from '#event-log';
-import type { Job } from '#jobs';
-import { CheckedClock, Configuration, KeyIndex } from '#ledger';
-import { LossWatch } from '#operations';
-import { Vault } from '#vault';
-import { keepFallbackStates } from './fallback-states.js';
+import { ErasureListKeeper } from '#oversight/erasure';
+import { EventLog } from '#core/event-log';
+import type { Job } from '#core/jobs';
+import { CheckedClock, Configuration, KeyIndex } from '#core/ledger';
+import { Settings } from '#core/settings';
+import { LossWatch } from '#oversight/operations';
+import { Vault } from '#core/vault';
+import { keepFallbackStates } from '#oversight/retention';
 import { Jobs } from './jobs.js';
 import { projectInThread } from './projecting.js';
-import { Settings } from './settings.js';
 
 export interface Duties {
   readonly projections: boolean;

@@ -1,10 +1,10 @@
 import { Worker } from 'node:worker_threads';
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import type { BacktestPlan, BacktestReport } from '#audit';
-import { Refusal, unavailable } from '#refusal';
-import { MINUTE_MS } from '#time';
-import { type Environment, Settings } from './settings.js';
+import type { BacktestPlan, BacktestReport } from '#oversight/backtest';
+import { Refusal, unavailable } from '#core/refusal';
+import { type Environment, Settings } from '#core/settings';
+import { MINUTE_MS } from '#core/time';
 
 const MAX_WAITING = 3;
 const MAX_MINUTES = 10;

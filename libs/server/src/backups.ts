@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import { ErasureList, type Reapplied, Shredder } from '#audit';
-import { Operations } from '#directory';
-import { Ledger, type Origin } from '#ledger';
+import { ErasureList, erasureListFile, type Reapplied, Shredder } from '#oversight/erasure';
+import { Operations } from '#context/directory';
+import { Ledger, type Origin } from '#core/ledger';
 import {
   BackupDates,
   claimEmptyFolder,
@@ -16,16 +16,15 @@ import {
   verifyFiles,
   writeBackup,
   writeKeyFile,
-} from '#operations';
-import { Refusal } from '#refusal';
-import { masterKeyId } from '#vault';
-import { requireArchiveStore } from './archive-store.js';
-import { type ErasureListChoice, erasureListFile, erasureListsToApply, keepErasureCopy } from './erasure.js';
+} from '#oversight/operations';
+import { Refusal } from '#core/refusal';
+import { Settings } from '#core/settings';
+import { closeStores, EMBEDDED_FILES, openStores, requireArchiveStore } from '#core/stores';
+import { masterKeyId } from '#core/vault';
+import { type ErasureListChoice, erasureListsToApply, keepErasureCopy } from './erasure-lists.js';
 import { noteSuccessor, requireNewest } from './erasure-successors.js';
 import { heldMasterKeys, loadMasterKeys, masterKeyFile } from './master-key.js';
 import { withServices } from './process.js';
-import { Settings } from './settings.js';
-import { closeStores, EMBEDDED_FILES, openStores } from './stores.js';
 
 const INCLUDED_KEY = 'master.key';
 

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { Logger } from '@nestjs/common';
-import type { Job } from '#jobs';
-import { CheckedClock } from '#ledger';
-import { Clock, DAY_MS } from '#time';
+import type { Job } from '#core/jobs';
+import { CheckedClock } from '#core/ledger';
+import { Clock, DAY_MS } from '#core/time';
 import { heedingClock } from './clock.js';
 
 Logger.overrideLogger(false);

@@ -1,10 +1,10 @@
-import { deploymentSlice } from '#directory';
-import { type EventLog, isArchiveFault, streamPages } from '#event-log';
-import type { Job } from '#jobs';
-import { CheckedClock, parseCommit } from '#ledger';
-import type { Clock } from '#time';
-import type { Settings } from './settings.js';
-import type { Stores } from './stores.js';
+import { deploymentSlice } from '#context/directory';
+import { type EventLog, isArchiveFault, streamPages } from '#core/event-log';
+import type { Job } from '#core/jobs';
+import { CheckedClock, parseCommit } from '#core/ledger';
+import type { Settings } from '#core/settings';
+import type { Stores } from '#core/stores';
+import type { Clock } from '#core/time';
 
 /** The clock of every service. It has been compared with the database's before anything can be written. */
 export async function openClock({ log, vault }: Stores, { values }: Settings, own: Clock): Promise<CheckedClock> {

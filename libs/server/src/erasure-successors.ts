@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { ErasureList } from '#audit';
-import { Refusal } from '#refusal';
+import type { ErasureList } from '#oversight/erasure';
+import { Refusal } from '#core/refusal';
 
 // A restore into another folder starts another list, while earlier backups go on naming the old one.
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import { z } from 'zod';
-import { Deployment } from '#directory';
+import { Deployment } from '#context/directory';
 import {
   type FailedJob,
   type Job,
@@ -10,12 +10,12 @@ import {
   type QueueAddress,
   TimerRunner,
   visitQueues,
-} from '#jobs';
-import { CheckedClock } from '#ledger';
-import { Refusal } from '#refusal';
+} from '#core/jobs';
+import { CheckedClock } from '#core/ledger';
+import { Refusal } from '#core/refusal';
+import { Settings } from '#core/settings';
 import { heedingClock } from './clock.js';
-import { registered } from './registry.js';
-import { Settings } from './settings.js';
+import { FEATURES } from './features.js';
 
 const ATTEMPTS = 5;
 const FAILED_REST_MS = 60_000;
@@ -37,7 +37,7 @@ export class Jobs {
   }
 
   get all(): Job[] {
-    return registered('jobs').map((job) => this.services.get(job));
+    return FEATURES.all('jobs').map((job) => this.services.get(job, { strict: false }));
   }
 
   async run(signal: AbortSignal): Promise<void> {

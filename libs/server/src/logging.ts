@@ -1,8 +1,8 @@
 import { isMainThread } from 'node:worker_threads';
 import { Logger, type LoggerService } from '@nestjs/common';
 import { destination, type Level, pino } from 'pino';
+import type { Settings } from '#core/settings';
 import { type Redact, redactor } from './redaction.js';
-import type { Settings } from './settings.js';
 
 const MAX_CAUSES = 5;
 
@@ -40,8 +40,9 @@ export function startLogging({ values, environment }: Settings): LoggerService {
       const error = [message, ...rest].find((part) => part instanceof Error);
       const context = rest.findLast((part) => typeof part === 'string');
       const traceId = rest.find(isTraced)?.traceId;
-      // Nest announces every module and route as it starts.
-      const isChatter = level === 'info' && /^(Nest|InstanceLoader|Route)/.test(context ?? '');
+      // Nest announces every module and route as it starts, and logs a failure to start that it also throws.
+      const isChatter =
+        context === 'ExceptionHandler' || (level === 'info' && /^(Nest|InstanceLoader|Route)/.test(context ?? ''));
       const shownAs = isChatter ? 'debug' : level;
       if (out.isLevelEnabled(shownAs))
         out[shownAs]({ context, traceId, error: error && describe(error, redact) }, redact(String(message)));

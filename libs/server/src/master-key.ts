@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectSqlite, type Database } from '#database';
-import { moveDurably, readKeyFile, writeKeyFile } from '#operations';
-import { Refusal } from '#refusal';
-import { MasterKeys, masterKeyUse, newMasterKey, rewrapVault, vaultMigrations } from '#vault';
-import type { Settings } from './settings.js';
-import { withStores } from './stores.js';
+import { connectSqlite, type Database } from '#core/database';
+import { moveDurably, readKeyFile, writeKeyFile } from '#oversight/operations';
+import { Refusal } from '#core/refusal';
+import type { Settings } from '#core/settings';
+import { withStores } from '#core/stores';
+import { MasterKeys, masterKeyUse, newMasterKey, rewrapVault, vaultMigrations } from '#core/vault';
 
 export function masterKeyFile({ values }: Settings): string {
   return join(values.DATA_DIR, 'master.key');

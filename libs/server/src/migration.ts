@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { connectPostgres } from '#database';
-import { preparePostgresLog } from '#event-log';
-import { Refusal } from '#refusal';
-import { archivingEnvironment } from './archiving.js';
+import { connectPostgres } from '#core/database';
+import { preparePostgresLog } from '#core/event-log';
+import { Refusal } from '#core/refusal';
+import { postgresUrl, type Settings } from '#core/settings';
+import { withStores } from '#core/stores';
+import { archivingEnvironment } from '#oversight/retention';
 import { migrateDurableStores } from './durable-schemas.js';
 import { openReadModels } from './projecting.js';
-import { postgresUrl, type Settings } from './settings.js';
-import { withStores } from './stores.js';
 
 const ANSWER_TIMEOUT_MS = 30_000;
 

@@ -1,17 +1,23 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Database } from '#database';
-import { DEPLOYMENT_SUBJECT } from '#directory';
-import { copyLog, type CopyProgress } from '#event-log';
-import { copyTables, isInUse, verifyStores, writeWhole } from '#operations';
-import { Refusal } from '#refusal';
-import { requireMasterKeys, vaultMigrations, type VaultTables } from '#vault';
-import { archiveEnvironmentOfSource } from './archive-store.js';
+import type { Database } from '#core/database';
+import { DEPLOYMENT_SUBJECT } from '#context/directory';
+import { copyLog, type CopyProgress } from '#core/event-log';
+import { copyTables, isInUse, verifyStores, writeWhole } from '#oversight/operations';
+import { Refusal } from '#core/refusal';
+import { Settings } from '#core/settings';
+import {
+  archiveEnvironmentOfSource,
+  closeStores,
+  MOVED_MARKER,
+  openStores,
+  type Stores,
+  withStores,
+} from '#core/stores';
+import { requireMasterKeys, vaultMigrations, type VaultTables } from '#core/vault';
 import { embeddedFiles } from './backups.js';
 import { migrateDurableStores } from './durable-schemas.js';
 import { loadMasterKeys } from './master-key.js';
-import { Settings } from './settings.js';
-import { closeStores, MOVED_MARKER, openStores, type Stores, withStores } from './stores.js';
 
 export interface Moved {
   readonly commits: number;

@@ -1,8 +1,8 @@
 import { Logger } from '@nestjs/common';
-import { isOutage } from '#database';
-import { pause } from '#time';
-import type { Settings } from './settings.js';
-import { closeStores, openStores, type Stores } from './stores.js';
+import { isOutage } from '#core/database';
+import type { Settings } from '#core/settings';
+import { closeStores, openStores, type Stores } from '#core/stores';
+import { pause } from '#core/time';
 
 const WAIT_FOR_STORES_MS = 60_000;
 const RETRY_EVERY_MS = 1_000;

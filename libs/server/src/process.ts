@@ -1,16 +1,15 @@
 import { setFlagsFromString } from 'node:v8';
 import { setMaxListeners } from 'node:events';
 import { type INestApplicationContext, Logger } from '@nestjs/common';
-import { LossWatch } from '#operations';
-import { TieredLog } from '#event-log';
-import { Providers } from '#providers';
+import { LossWatch } from '#oversight/operations';
+import { TieredLog } from '#core/event-log';
+import type { Settings } from '#core/settings';
+import { closeStores, type Stores, withStores } from '#core/stores';
+import { announceProviders, Providers } from '#spending/providers';
 import { type Duties, runBackground } from './background.js';
-import { announceProviders } from './configured-providers.js';
 import { startLogging } from './logging.js';
 import { startOverStores } from './patience.js';
-import { createServices } from './server-module.js';
-import type { Settings } from './settings.js';
-import { closeStores, type Stores, withStores } from './stores.js';
+import { createServices } from './server.module.js';
 
 /** Below the 30 seconds after which orchestrators kill a process. What is still open then is left to recovery. */
 const SHUTDOWN_WITHIN_MS = 25_000;

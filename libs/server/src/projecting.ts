@@ -1,16 +1,16 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { fallbackMigrations, KeyIndex, ReadModels } from '#ledger';
-import { registered } from './registry.js';
-import type { Settings } from './settings.js';
-import type { Stores } from './stores.js';
+import { fallbackMigrations, KeyIndex, ReadModels } from '#core/ledger';
+import type { Settings } from '#core/settings';
+import type { Stores } from '#core/stores';
+import { FEATURES } from './features.js';
 
 /** Room for a page of commits, so that it is garbage before the collector has to move it. */
 const YOUNG_GENERATION_MB = 24;
 
 export async function openReadModels({ log, readModels }: Stores): Promise<{ index: KeyIndex; models: ReadModels }> {
-  const index = new KeyIndex(registered('slices'), log);
-  const models = new ReadModels(readModels, [index, ...registered('projections')], log);
+  const index = new KeyIndex(FEATURES.slices, log);
+  const models = new ReadModels(readModels, [index, ...FEATURES.all('projections')], log);
   await models.migrate();
   index.onIncomplete = () => models.reset(index);
   await readModels.migrate('fallback-states', fallbackMigrations);

@@ -1,11 +1,11 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { type Offer, ProjectionRunner } from '#ledger';
-import { Clock } from '#time';
+import { type Offer, ProjectionRunner } from '#core/ledger';
+import { type Environment, Settings } from '#core/settings';
+import { closeStores } from '#core/stores';
+import { Clock } from '#core/time';
 import { startLogging } from './logging.js';
 import { startOverStores } from './patience.js';
 import { openReadModels } from './projecting.js';
-import { type Environment, Settings } from './settings.js';
-import { closeStores } from './stores.js';
 
 async function project(settings: Settings): Promise<void> {
   const stopping = new AbortController();

@@ -1,4 +1,4 @@
-import type { Environment } from './settings.js';
+import type { Environment } from '#core/settings';
 
 const HIDDEN = '[redacted]';
 const SECRET_NAME = /KEY|SECRET|TOKEN|PASSWORD|HEADERS/;

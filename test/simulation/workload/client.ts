@@ -1,9 +1,16 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { type Command, CommandBus } from '@nestjs/cqrs';
-import type { Choice } from '#consent';
-import { type AgentCaller, type Caller, callerOf, type KeyRole, type Principal, type UserCaller } from '#identity';
-import { Refusal } from '#refusal';
-import { DAY_MS } from '#time';
+import type { Choice } from '#access/consent';
+import {
+  type AgentCaller,
+  type Caller,
+  callerOf,
+  type KeyRole,
+  type Principal,
+  type UserCaller,
+} from '#context/identity';
+import { Refusal } from '#core/refusal';
+import { DAY_MS } from '#core/time';
 import type { Link } from '../world/link.js';
 import { Random } from '../world/random.js';
 import type { World } from '../world/world.js';

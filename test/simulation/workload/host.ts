@@ -5,7 +5,7 @@ import {
   type RefundView,
   ReportCharge,
   ReportRefund,
-} from '#payments';
+} from '#spending/payments';
 import type { Client } from './client.js';
 
 type Outcome = ReportCharge['outcome'];

@@ -1,8 +1,8 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { ErasureList, Shredder } from '#audit';
-import { Operations } from '#directory';
-import { type Origin, systemOrigin } from '#ledger';
-import { LogWitness, Resumption } from '#operations';
+import { ErasureList, Shredder } from '#oversight/erasure';
+import { Operations } from '#context/directory';
+import { type Origin, systemOrigin } from '#core/ledger';
+import { LogWitness, Resumption } from '#oversight/operations';
 import { Instance } from '../world/instance.js';
 import type { Backup } from '../world/world.js';
 import type { Client } from './client.js';

@@ -1,7 +1,7 @@
-import { Directory, Users } from '#directory';
-import { Factors } from '#identity';
-import { ChooseMerchant, PAYMENT_POLICY, SetFreeze, SetOwnLimits, SetPaymentMethod } from '#payments';
-import { Policies } from '#policy';
+import { Directory, Users } from '#context/directory';
+import { Factors } from '#context/identity';
+import { ChooseMerchant, PAYMENT_POLICY, SetFreeze, SetOwnLimits, SetPaymentMethod } from '#spending/payments';
+import { Policies } from '#context/policy';
 import { BANKS } from '../world/bank.js';
 import { ZONES } from '../world/faults.js';
 import { type Asked, type Client, type Person, PIN, PRIVATE } from './client.js';

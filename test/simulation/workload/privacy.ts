@@ -1,7 +1,7 @@
-import { Erasures, LegalHolds } from '#audit';
-import { Consents, type ReadResult, Reads } from '#consent';
-import { Tasks } from '#tasks';
-import { HOUR_MS } from '#time';
+import { Erasures, LegalHolds } from '#oversight/erasure';
+import { Consents, type ReadResult, Reads } from '#access/consent';
+import { Tasks } from '#context/tasks';
+import { HOUR_MS } from '#core/time';
 import { type Client, type Person, PRIVATE } from './client.js';
 import { DOCTOR, type Organisation } from './organisation.js';
 

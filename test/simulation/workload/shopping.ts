@@ -12,8 +12,8 @@ import {
   RequestRefund,
   ReviewRefund,
   WithdrawPayment,
-} from '#payments';
-import { DAY_MS, HOUR_MS } from '#time';
+} from '#spending/payments';
+import { DAY_MS, HOUR_MS } from '#core/time';
 import { type Client, type Person, PRIVATE } from './client.js';
 import type { Host } from './host.js';
 import { AGENT, type Organisation } from './organisation.js';

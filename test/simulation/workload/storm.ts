@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#core/time';
 import { injectFault } from '../world/faults.js';
 import type { Client } from './client.js';
 import { Operator } from './operator.js';

@@ -8,7 +8,7 @@ import type {
   Provider,
   Records,
   RefundOrder,
-} from '#providers';
+} from '#spending/providers';
 import type { Link } from './link.js';
 import type { World } from './world.js';
 

@@ -1,5 +1,5 @@
-import type { ErasureList, Listed } from '#audit';
-import { type LastSeen, LastSeenStore } from '#operations';
+import type { ErasureList, Listed } from '#oversight/erasure';
+import { type LastSeen, LastSeenStore } from '#oversight/operations';
 import type { Link } from './link.js';
 
 class LastSeenOnDisk extends LastSeenStore {

@@ -1,5 +1,5 @@
-import { ReadModels } from '#ledger';
-import { DAY_MS, HOUR_MS, MINUTE_MS, periodAt, toIso } from '#time';
+import { ReadModels } from '#core/ledger';
+import { DAY_MS, HOUR_MS, MINUTE_MS, periodAt, toIso } from '#core/time';
 import type { Instance } from './instance.js';
 import { SERVICES } from './link.js';
 import type { World } from './world.js';

@@ -1,14 +1,16 @@
 import { setMaxListeners } from 'node:events';
 import type { INestApplicationContext } from '@nestjs/common';
-import { ErasureList } from '#audit';
-import { Sources } from '#connectors';
-import { EventLog } from '#event-log';
-import { CheckedClock, Configuration, Ledger, ProjectionRunner, ReadModels } from '#ledger';
-import { LossWatch } from '#operations';
-import { Providers } from '#providers';
-import { createServices, Jobs, Settings } from '#server';
-import { Clock } from '#time';
-import { MasterKeys, Vault } from '#vault';
+import { Test } from '@nestjs/testing';
+import { ErasureList } from '#oversight/erasure';
+import { Sources } from '#access/connectors';
+import { EventLog } from '#core/event-log';
+import { CheckedClock, Configuration, Ledger, ProjectionRunner, ReadModels } from '#core/ledger';
+import { Settings } from '#core/settings';
+import { LastSeenStore, LossWatch } from '#oversight/operations';
+import { Providers } from '#spending/providers';
+import { Jobs, ServerModule } from '#server';
+import { Clock } from '#core/time';
+import { MasterKeys, Vault } from '#core/vault';
 import { BANKS } from './bank.js';
 import { Link } from './link.js';
 import { LinkedLog } from './stores.js';
@@ -76,7 +78,10 @@ export class Instance {
       { provider: 'direct', account: 'simulated', method: 'default' },
     );
     const lastSeen = world.disks.lastSeenOf(this.name.charAt(0), link);
-    const app = await createServices(stores, SETTINGS, { clock, providers, lastSeen, masterKeys: MASTER_KEYS });
+    const server = await ServerModule.over(stores, SETTINGS, { clock, masterKeys: MASTER_KEYS });
+    const builder = Test.createTestingModule({ imports: [server] });
+    builder.overrideProvider(Providers).useValue(providers).overrideProvider(LastSeenStore).useValue(lastSeen);
+    const app = await (await builder.compile()).init();
     world.disks.mount(app.get(ErasureList), link);
     world.mutant?.inInstance?.(app, world);
     return app;

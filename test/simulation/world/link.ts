@@ -1,4 +1,4 @@
-import { Outage } from '#database';
+import { Outage } from '#core/database';
 import type { World } from './world.js';
 
 export const SERVICES = ['log', 'configuration', 'read models', 'provider'] as const;

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { type Database, type Migrations, openSqlite, Outage, type Row } from '#database';
-import { type AppendResult, type Commit, EventLog, type StoredCommit } from '#event-log';
+import { type Database, type Migrations, openSqlite, Outage, type Row } from '#core/database';
+import { type AppendResult, type Commit, EventLog, type StoredCommit } from '#core/event-log';
 import type { Link, Service } from './link.js';
 import type { World } from './world.js';
 

@@ -1,7 +1,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { isOutage } from '#database';
-import { type AppendResult, type Commit, type EventLog, SqliteLog, type StoredCommit } from '#event-log';
-import { Refusal } from '#refusal';
+import { isOutage } from '#core/database';
+import { type AppendResult, type Commit, type EventLog, SqliteLog, type StoredCommit } from '#core/event-log';
+import { Refusal } from '#core/refusal';
 import { Bank } from './bank.js';
 import { Disks } from './disks.js';
 import { Instance } from './instance.js';

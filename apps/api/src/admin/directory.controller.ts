@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Post, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Page, pagedById } from '#database';
+import { type Page, pagedById } from '#core/database';
 import {
   type Agent as AgentState,
   type AgentDetails,
@@ -9,9 +9,9 @@ import {
   type MerchantDetails,
   MODEL_LOCATIONS,
   type ModelLocation,
-} from '#directory';
-import type { Caller } from '#identity';
-import { checkMerchantAccounts } from '#providers';
+} from '#context/directory';
+import type { Caller } from '#context/identity';
+import { checkMerchantAccounts } from '#spending/providers';
 import { By } from '../http/access.js';
 import { flag, id, line, listOf, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

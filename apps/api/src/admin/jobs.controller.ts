@@ -1,8 +1,8 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { mapPage, type Page, pagedById } from '#database';
+import { mapPage, type Page, pagedById } from '#core/database';
 import { Jobs } from '#server';
-import { toIso } from '#time';
+import { toIso } from '#core/time';
 import { line } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';

@@ -1,9 +1,9 @@
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { mapPage, type Page, pagedById } from '#database';
-import { ApiKeys, type Caller, type IssuedKey, KEY_ROLES, type KeyRole } from '#identity';
-import { Refusal } from '#refusal';
-import { toIso } from '#time';
+import { mapPage, type Page, pagedById } from '#core/database';
+import { ApiKeys, type Caller, type IssuedKey, KEY_ROLES, type KeyRole } from '#context/identity';
+import { Refusal } from '#core/refusal';
+import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { line, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

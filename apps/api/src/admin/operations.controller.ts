@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
 import { ApiProperty, ApiTags } from '@nestjs/swagger';
-import type { Caller } from '#identity';
-import type { ClockHealth } from '#ledger';
+import type { Caller } from '#context/identity';
+import type { ClockHealth } from '#core/ledger';
 import {
   Admission,
   Health,
@@ -12,7 +12,7 @@ import {
   type ReadinessCondition,
   type StoreHealth,
   type UnknownOutcomes,
-} from '#operations';
+} from '#oversight/operations';
 import { LogVerification } from '../audit/proofs.dto.js';
 import { By } from '../http/access.js';
 import { integer } from '../http/kinds.js';

@@ -1,8 +1,8 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Hindsight, type PaymentExplanation, type UserState } from '#audit';
-import { Users } from '#directory';
-import { USER_STREAMS, userKeyOfStream } from '#ledger';
+import { Hindsight, type PaymentExplanation, type UserState } from '#oversight/replay';
+import { Users } from '#context/directory';
+import { USER_STREAMS, userKeyOfStream } from '#core/ledger';
 import { Operation } from '../http/operation.js';
 import { invalid, Path } from '../http/validation.js';
 import { ExplainedPayment, MomentQuery, PastUser } from './hindsight.dto.js';

@@ -9,7 +9,7 @@ import {
   type PaymentExplanation,
   type TaskStanding,
   type UserState,
-} from '#audit';
+} from '#oversight/replay';
 import {
   MANDATE_STATUSES,
   type MandateStanding,
@@ -17,7 +17,7 @@ import {
   type QuoteGrounds,
   type Spent,
   TIERS,
-} from '#payments';
+} from '#spending/payments';
 import { instant, integer } from '../http/kinds.js';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
 import { Optional } from '../http/validation.js';

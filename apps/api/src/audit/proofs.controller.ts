@@ -11,12 +11,12 @@ import {
   Receipts,
   type VerificationStatus,
   viewOfCheckpoint,
-} from '#audit';
-import { GRANT_ID, REQUEST_ID } from '#consent';
-import type { Page } from '#database';
-import { type Caller, type IdKind, ownerOf } from '#identity';
-import { MANDATE_ID, PAYMENT_ID } from '#payments';
-import type { Receipt } from '#proofs';
+} from '#oversight/notary';
+import { GRANT_ID, REQUEST_ID } from '#access/consent';
+import type { Page } from '#core/database';
+import { type Caller, type IdKind, ownerOf } from '#context/identity';
+import { MANDATE_ID, PAYMENT_ID } from '#spending/payments';
+import type { Receipt } from '#core/proofs';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';

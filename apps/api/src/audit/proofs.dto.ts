@@ -6,8 +6,8 @@ import {
   type InclusionView,
   VERIFICATION_STATUSES,
   type VerificationStatus,
-} from '#audit';
-import type { Entry, Receipt } from '#proofs';
+} from '#oversight/notary';
+import type { Entry, Receipt } from '#core/proofs';
 import { id, integer } from '../http/kinds.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
 import { Optional, Required } from '../http/validation.js';

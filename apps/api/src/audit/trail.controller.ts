@@ -1,9 +1,9 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type CommitView, Trail } from '#audit';
-import type { Page } from '#database';
-import { Users } from '#directory';
-import { type DomainEvent, userStream } from '#ledger';
+import { type CommitView, Trail } from '#oversight/trail';
+import type { Page } from '#core/database';
+import { Users } from '#context/directory';
+import { type DomainEvent, userStream } from '#core/ledger';
 import { id, integer } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery, TimedPageQuery } from '../http/paging.js';

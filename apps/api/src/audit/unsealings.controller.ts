@@ -7,9 +7,9 @@ import {
   Unsealings,
   type UnsealingStatus,
   type UnsealingView,
-} from '#audit';
-import type { Page } from '#database';
-import type { Caller } from '#identity';
+} from '#oversight/unsealing';
+import type { Page } from '#core/database';
+import type { Caller } from '#context/identity';
 import { By } from '../http/access.js';
 import { id, integer, line, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Header, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Unsealings } from '#audit';
+import { Unsealings } from '#oversight/unsealing';
 import {
   ACCESS_OUTCOMES,
   Accesses,
@@ -14,10 +14,10 @@ import {
   toAuditEvent,
   toBundle,
   toConsent,
-} from '#consent';
-import { mapPage, type Page } from '#database';
-import { MODEL_LOCATIONS, Users } from '#directory';
-import { type Caller, Links, type UserCaller } from '#identity';
+} from '#access/consent';
+import { mapPage, type Page } from '#core/database';
+import { MODEL_LOCATIONS, Users } from '#context/directory';
+import { type Caller, Links, type UserCaller } from '#context/identity';
 import { By } from '../http/access.js';
 import { id, matching, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

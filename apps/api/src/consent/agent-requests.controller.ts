@@ -10,9 +10,9 @@ import {
   OPERATIONS,
   type ReachableField,
   READ_STATUSES,
-} from '#consent';
-import type { Page } from '#database';
-import type { AgentCaller } from '#identity';
+} from '#access/consent';
+import type { Page } from '#core/database';
+import type { AgentCaller } from '#context/identity';
 import { By } from '../http/access.js';
 import { integer, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

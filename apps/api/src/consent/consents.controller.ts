@@ -13,10 +13,10 @@ import {
   REQUEST_STATUSES,
   type RequestStatus,
   type RequestView,
-} from '#consent';
-import type { Page } from '#database';
-import { MODEL_LOCATIONS } from '#directory';
-import type { Caller } from '#identity';
+} from '#access/consent';
+import type { Page } from '#core/database';
+import { MODEL_LOCATIONS } from '#context/directory';
+import type { Caller } from '#context/identity';
 import { By } from '../http/access.js';
 import { date, instant, integer, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

@@ -22,8 +22,8 @@ import {
   Reads,
   type Statistic,
   STATISTICS,
-} from '#consent';
-import type { AgentCaller, Caller } from '#identity';
+} from '#access/consent';
+import type { AgentCaller, Caller } from '#context/identity';
 import { By } from '../http/access.js';
 import { MAX_RECORDED_BODY_BYTES } from '../http/bodies.js';
 import { date, flag, id, integer, listOf, oneOf } from '../http/kinds.js';

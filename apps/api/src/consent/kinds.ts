@@ -1,4 +1,4 @@
-import { ROOT } from '#consent';
+import { ROOT } from '#access/consent';
 import { freeText, type Kind, line, matching } from '../http/kinds.js';
 
 const MAX_REASON_LENGTH = 1_000;

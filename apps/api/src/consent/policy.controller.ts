@@ -19,8 +19,8 @@ import {
   type Purpose,
   type Rule,
   type Title,
-} from '#consent';
-import type { Caller } from '#identity';
+} from '#access/consent';
+import type { Caller } from '#context/identity';
 import { By } from '../http/access.js';
 import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';
 import { flag, id, integer, line, listOf, oneOf, slug } from '../http/kinds.js';

@@ -10,10 +10,11 @@ import {
   type ErasureView,
   type OwnRequest,
   UserExport,
-} from '#audit';
-import type { Page } from '#database';
-import { OBSTACLE_CODES, type ObstacleCode, Users } from '#directory';
-import { type Caller, Factors, type Subject, type UserCaller } from '#identity';
+} from '#oversight/erasure';
+import type { Page } from '#core/database';
+import { Users } from '#context/directory';
+import { type Caller, Factors, type Subject, type UserCaller } from '#context/identity';
+import { OBSTACLE_CODES, type ObstacleCode } from '#core/features';
 import { By } from '../http/access.js';
 import { oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

@@ -1,8 +1,8 @@
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { HOLD_STATUSES, type HoldFilter, type HoldStatus, type HoldView, LegalHolds } from '#audit';
-import type { Page } from '#database';
-import type { Caller } from '#identity';
+import { HOLD_STATUSES, type HoldFilter, type HoldStatus, type HoldView, LegalHolds } from '#oversight/erasure';
+import type { Page } from '#core/database';
+import type { Caller } from '#context/identity';
 import { By } from '../http/access.js';
 import { id, line, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

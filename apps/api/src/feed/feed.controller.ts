@@ -13,12 +13,12 @@ import { ModuleRef } from '@nestjs/core';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { concatMap, type Observable } from 'rxjs';
-import { commitViewOf } from '#audit';
-import type { Page } from '#database';
-import { Users } from '#directory';
-import { ApiKeys, type Caller, type UserCaller } from '#identity';
-import { userStream } from '#ledger';
-import { Refusal } from '#refusal';
+import { commitViewOf } from '#oversight/trail';
+import type { Page } from '#core/database';
+import { Users } from '#context/directory';
+import { ApiKeys, type Caller, type UserCaller } from '#context/identity';
+import { userStream } from '#core/ledger';
+import { Refusal } from '#core/refusal';
 import {
   Feed,
   type FeedCommit,
@@ -28,7 +28,7 @@ import {
   NOTICE_ROLES,
   type NoticeRole,
   type NoticeView,
-} from '#webhooks';
+} from '#oversight/webhooks';
 import { AccessGuard, By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { invalid } from '../http/validation.js';

@@ -1,5 +1,5 @@
-import type { CommitView } from '#audit';
-import { type FeedPage, MAX_WAIT_SECONDS, NOTICE_KINDS, type NoticeKind, type NoticeView } from '#webhooks';
+import type { CommitView } from '#oversight/trail';
+import { type FeedPage, MAX_WAIT_SECONDS, NOTICE_KINDS, type NoticeKind, type NoticeView } from '#oversight/webhooks';
 import { Commit } from '../audit/trail.controller.js';
 import { id, integer, type Kind, listOf, oneOf } from '../http/kinds.js';
 import { PageQuery } from '../http/paging.js';

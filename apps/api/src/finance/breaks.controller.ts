@@ -1,9 +1,8 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Page } from '#database';
+import type { Page } from '#core/database';
+import { ADJUSTMENT_ACCOUNTS, type AdjustmentAccount } from '#books/journal';
 import {
-  ADJUSTMENT_ACCOUNTS,
-  type AdjustmentAccount,
   BREAK_KINDS,
   BREAK_STATUSES,
   type BreakKind,
@@ -15,9 +14,9 @@ import {
   type NoteView,
   type Standing,
   STANDINGS,
-} from '#finance';
-import type { Caller } from '#identity';
-import { MAX_AMOUNT_MINOR } from '#money';
+} from '#books/reconciliation';
+import type { Caller } from '#context/identity';
+import { MAX_AMOUNT_MINOR } from '#core/money';
 import { By } from '../http/access.js';
 import { freeText, id, integer, type Kind, listOf, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

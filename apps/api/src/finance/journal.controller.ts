@@ -1,11 +1,11 @@
 import { Body, Controller, Get, Post, Put, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Page } from '#database';
-import { CHART, Journal, JournalExport } from '#finance';
-import type { Caller } from '#identity';
-import { Policies } from '#policy';
-import { toIso } from '#time';
+import type { Page } from '#core/database';
+import { CHART, Journal, JournalExport } from '#books/journal';
+import type { Caller } from '#context/identity';
+import { Policies } from '#context/policy';
+import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { Operation } from '../http/operation.js';

@@ -18,7 +18,7 @@ import {
   type Totals,
   type TotalsView,
   type TrialBalance as TrialBalanceView,
-} from '#finance';
+} from '#books/journal';
 import { amountMinor, currency, date, flag, id, instant, type Kind, line, matching, oneOf } from '../http/kinds.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';

@@ -1,17 +1,16 @@
 import { Body, Controller, Get, Post, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Page } from '#database';
+import type { Page } from '#core/database';
 import {
   type BookReport as BookReportView,
   type CalendarSettings,
-  type CalendarView,
   isPeriod,
   type PeriodReport as PeriodReportView,
-  Periods,
   type ReportedBreaks as ReportedBreaksView,
-} from '#finance';
-import type { Caller } from '#identity';
-import type { Money } from '#money';
+} from '#books/journal';
+import { type CalendarView, Periods } from '#books/periods';
+import type { Caller } from '#context/identity';
+import type { Money } from '#core/money';
 import { By } from '../http/access.js';
 import { integer, type Kind, timeZone } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

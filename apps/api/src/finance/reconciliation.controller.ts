@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Page } from '#database';
+import type { Page } from '#core/database';
 import {
   Reconciler,
   ReconciliationSearch,
@@ -10,8 +10,8 @@ import {
   type RunView,
   runView,
   type Total,
-} from '#finance';
-import type { Caller } from '#identity';
+} from '#books/reconciliation';
+import type { Caller } from '#context/identity';
 import { By } from '../http/access.js';
 import { instant, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

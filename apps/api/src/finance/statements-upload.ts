@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import type { FastifyInstance, FastifyRequest, onRequestHookHandler } from 'fastify';
-import { STATEMENT_LIMITS, withScratchFile } from '#finance';
-import { Refusal } from '#refusal';
+import { withScratchFile } from '#books/reconciliation';
+import { STATEMENT_LIMITS } from '#books/statements';
+import { Refusal } from '#core/refusal';
 
 const UPLOAD_URL = '/v1/statements';
 const UNREAD = 'application/x-countersign-unread';

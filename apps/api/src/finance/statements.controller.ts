@@ -2,23 +2,25 @@ import { Body, Controller, Get, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import pLimit from 'p-limit';
-import type { Page } from '#database';
+import type { Page } from '#core/database';
 import {
   type Imported,
-  parseMappingText,
   periodOf,
   ReconciliationSearch,
-  STATEMENT_LIMITS,
   STATEMENT_STATUSES,
-  type StatementFormat,
   StatementImporter,
-  type StatementTotal,
   type StatementView,
   statementView,
+} from '#books/reconciliation';
+import {
+  parseMappingText,
+  STATEMENT_LIMITS,
+  type StatementFormat,
+  type StatementTotal,
   type StatementWarning,
-} from '#finance';
-import type { Caller } from '#identity';
-import { Refusal } from '#refusal';
+} from '#books/statements';
+import type { Caller } from '#context/identity';
+import { Refusal } from '#core/refusal';
 import { By } from '../http/access.js';
 import { idempotently } from '../http/idempotency.js';
 import { date, freeText, instant, line, oneOf, slug } from '../http/kinds.js';

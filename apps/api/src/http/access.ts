@@ -1,6 +1,6 @@
 import { type CanActivate, createParamDecorator, type ExecutionContext, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { LANGUAGES } from '#directory';
+import { LANGUAGES } from '#context/directory';
 import {
   ApiKeys,
   type Caller,
@@ -10,10 +10,10 @@ import {
   type Role,
   Sessions,
   StaffSessions,
-} from '#identity';
-import { newTraceId } from '#ledger';
-import { Refusal } from '#refusal';
-import { TaskTokens } from '#tasks';
+} from '#context/identity';
+import { newTraceId } from '#core/ledger';
+import { Refusal } from '#core/refusal';
+import { TaskTokens } from '#context/tasks';
 import { Cookies, SESSION_HEADER } from './cookies.js';
 import { OPERATION, type OperationSpec } from './operation.js';
 

@@ -1,6 +1,6 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
-import type { Principal } from '#identity';
-import { Admission, Intake } from '#operations';
+import type { Principal } from '#context/identity';
+import { Admission, Intake } from '#oversight/operations';
 import { requestOf } from './access.js';
 import { isObject } from './kinds.js';
 import { OPERATION, type OperationSpec } from './operation.js';

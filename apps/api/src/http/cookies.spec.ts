@@ -1,6 +1,6 @@
 import Fastify from 'fastify';
-import { Links } from '#identity';
-import { Clock, HOUR_MS } from '#time';
+import { Links } from '#context/identity';
+import { Clock, HOUR_MS } from '#core/time';
 import { Cookies } from './cookies.js';
 
 it('behind TLS, sets and reads only cookies that no other host can plant', async () => {

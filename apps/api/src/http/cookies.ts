@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { parseCookie, stringifySetCookie } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Links } from '#identity';
-import { Refusal } from '#refusal';
-import { Clock, SECOND_MS } from '#time';
+import { Links } from '#context/identity';
+import { Refusal } from '#core/refusal';
+import { Clock, SECOND_MS } from '#core/time';
 
 /** Names the cookie that a request acts under. Another site cannot send it, since we answer no CORS preflight. */
 export const SESSION_HEADER = 'countersign-session';

@@ -1,6 +1,6 @@
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Refusal } from '#refusal';
+import { Refusal } from '#core/refusal';
 import { acceptStatementFiles } from '../finance/statements-upload.js';
 import { applyBodyLimits, MAX_BODY_BYTES } from './bodies.js';
 import { sendProblem } from './problems.js';

@@ -1,7 +1,7 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import type { Idempotent } from '#ledger';
-import { Refusal } from '#refusal';
+import type { Idempotent } from '#core/ledger';
+import { Refusal } from '#core/refusal';
 import { requestOf } from './access.js';
 
 const MAX_KEY_LENGTH = 255;

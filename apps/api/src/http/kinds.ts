@@ -1,7 +1,7 @@
 import type { ApiPropertyOptions } from '@nestjs/swagger';
 import { isISO8601 } from 'class-validator';
-import { CURRENCIES, isCurrency, MAX_AMOUNT_MINOR } from '#money';
-import { isTimeZone } from '#time';
+import { CURRENCIES, isCurrency, MAX_AMOUNT_MINOR } from '#core/money';
+import { isTimeZone } from '#core/time';
 
 /** A type of value in the API. One definition gives both its check and its OpenAPI schema, so they cannot drift. */
 export interface Kind {

@@ -9,7 +9,7 @@ import {
   ApiResponse,
   getSchemaPath,
 } from '@nestjs/swagger';
-import type { Role } from '#identity';
+import type { Role } from '#context/identity';
 import { Problem } from './replies.js';
 
 export const OPERATION = Symbol('operation');

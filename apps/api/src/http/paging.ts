@@ -1,4 +1,4 @@
-import { MAX_PAGE_SIZE, type PageRequest, type TimeRange } from '#database';
+import { MAX_PAGE_SIZE, type PageRequest, type TimeRange } from '#core/database';
 import { instant, integer, line } from './kinds.js';
 import { Optional } from './validation.js';
 

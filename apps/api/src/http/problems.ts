@@ -1,8 +1,8 @@
 import { STATUS_CODES } from 'node:http';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException, Logger } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { isOutage } from '#database';
-import { Refusal, type RefusalKind, unavailable } from '#refusal';
+import { isOutage } from '#core/database';
+import { Refusal, type RefusalKind, unavailable } from '#core/refusal';
 import { sendDespiteUnreadBody } from './bodies.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';

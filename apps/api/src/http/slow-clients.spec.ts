@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import Fastify, { type FastifyInstance } from 'fastify';
-import { pause } from '#time';
+import { pause } from '#core/time';
 import { sendProblem } from './problems.js';
 import { type ClientWaits, endSlowClients } from './slow-clients.js';
 

@@ -1,9 +1,9 @@
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
-import { Spans } from '#ledger';
-import { Metrics, METRICS_CONTENT_TYPE, Tracing } from '#operations';
-import { SECOND_MS } from '#time';
+import { Spans } from '#core/ledger';
+import { Metrics, METRICS_CONTENT_TYPE, Tracing } from '#oversight/operations';
+import { SECOND_MS } from '#core/time';
 import { requestOf } from './access.js';
 import { sendProblem } from './problems.js';
 

@@ -1,7 +1,7 @@
 import { applyDecorators, type ArgumentMetadata, Param, type PipeTransform, type Type } from '@nestjs/common';
 import { ApiExtraModels, ApiParam, ApiProperty, type ApiPropertyOptions, getSchemaPath } from '@nestjs/swagger';
 import { ValidateBy, validateSync } from 'class-validator';
-import { Refusal } from '#refusal';
+import { Refusal } from '#core/refusal';
 import { id, isObject, type Kind } from './kinds.js';
 
 const FIELDS = Symbol('fields');

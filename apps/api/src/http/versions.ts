@@ -1,5 +1,5 @@
 import type { FastifyReply } from 'fastify';
-import type { PolicyVersion } from '#policy';
+import type { PolicyVersion } from '#context/policy';
 
 /** The versions that an If-Match header names. Undefined when any will do. */
 export function versionsIn(ifMatch: string | undefined): number[] | undefined {

@@ -2,8 +2,8 @@ import { All, Controller, Req, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Client, createClient } from '#client';
-import { Links } from '#identity';
-import { Refusal } from '#refusal';
+import { Links } from '#context/identity';
+import { Refusal } from '#core/refusal';
 import { Operation } from '../http/operation.js';
 import { fetchWithin, WITHIN } from './fetch-within.js';
 

@@ -2,7 +2,7 @@ import { Body, Controller, Get, Post, Res } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Caller } from '#identity';
+import type { Caller } from '#context/identity';
 import {
   type AuthorizationView,
   Checkout,
@@ -14,8 +14,8 @@ import {
   RegisterQuote,
   ReportCharge,
   ReportRefund,
-} from '#payments';
-import type { Failed, Succeeded } from '#providers';
+} from '#spending/payments';
+import type { Failed, Succeeded } from '#spending/providers';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { amountMinor, anyList, currency, id, integer, line, oneOf, slug } from '../http/kinds.js';

@@ -1,9 +1,9 @@
 import { Body, Controller, Delete, Get, Post, Put } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
-import type { Page } from '#database';
-import { Users } from '#directory';
-import type { AgentCaller, Caller, UserCaller } from '#identity';
+import type { Page } from '#core/database';
+import { Users } from '#context/directory';
+import type { AgentCaller, Caller, UserCaller } from '#context/identity';
 import {
   AgentLookups,
   type Allowance,
@@ -17,7 +17,7 @@ import {
   SetFreeze,
   SetOwnLimits,
   SetPaymentMethod,
-} from '#payments';
+} from '#spending/payments';
 import { By } from '../http/access.js';
 import { currency, limitMinor, line, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

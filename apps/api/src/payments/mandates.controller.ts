@@ -2,9 +2,9 @@ import { Body, Controller, Get, Post, Res } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Page } from '#database';
-import { Users } from '#directory';
-import { type Caller, isAgent, type UserCaller } from '#identity';
+import type { Page } from '#core/database';
+import { Users } from '#context/directory';
+import { type Caller, isAgent, type UserCaller } from '#context/identity';
 import {
   AgentLookups,
   EndMandate,
@@ -15,8 +15,8 @@ import {
   type MandateStatus,
   type MandateView,
   ProposeMandate,
-} from '#payments';
-import type { CalendarUnit } from '#time';
+} from '#spending/payments';
+import type { CalendarUnit } from '#core/time';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { amountMinor, currency, freeText, id, instant, integer, listOf, oneOf } from '../http/kinds.js';

@@ -12,7 +12,7 @@ import {
   type SpendingView,
   type Tier,
   TIERS,
-} from '#payments';
+} from '#spending/payments';
 import { amountMinor, currency, date, freeText, id, integer, line, oneOf } from '../http/kinds.js';
 import { PageQuery, TimedPageQuery } from '../http/paging.js';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';

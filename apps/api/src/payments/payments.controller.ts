@@ -2,9 +2,9 @@ import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Page } from '#database';
-import { Users } from '#directory';
-import { type Caller, isAgent, type UserCaller } from '#identity';
+import type { Page } from '#core/database';
+import { Users } from '#context/directory';
+import { type Caller, isAgent, type UserCaller } from '#context/identity';
 import {
   AgentLookups,
   ConfirmPayment,
@@ -16,8 +16,8 @@ import {
   ProposePayment,
   type SpendingView,
   WithdrawPayment,
-} from '#payments';
-import { toIso } from '#time';
+} from '#spending/payments';
+import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { Operation } from '../http/operation.js';

@@ -1,9 +1,15 @@
 import { Body, Controller, Get, Put, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Caller } from '#identity';
-import { type CurrencyPolicy, type Limits, LONGEST_WAIT_SECONDS, PAYMENT_POLICY, type PaymentPolicy } from '#payments';
-import { Policies } from '#policy';
+import type { Caller } from '#context/identity';
+import {
+  type CurrencyPolicy,
+  type Limits,
+  LONGEST_WAIT_SECONDS,
+  PAYMENT_POLICY,
+  type PaymentPolicy,
+} from '#spending/payments';
+import { Policies } from '#context/policy';
 import { By } from '../http/access.js';
 import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';
 import { currency, integer, limitMinor, listOf, slug } from '../http/kinds.js';

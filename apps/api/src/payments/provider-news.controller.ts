@@ -2,8 +2,8 @@ import { Controller, Post, Req } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { ProviderNews } from '#payments';
-import { MAX_NEWS_BYTES } from '#providers';
+import { ProviderNews } from '#spending/payments';
+import { MAX_NEWS_BYTES } from '#spending/providers';
 import { Operation } from '../http/operation.js';
 import { Path } from '../http/validation.js';
 

@@ -2,9 +2,9 @@ import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Page } from '#database';
-import { Users } from '#directory';
-import { type Caller, isAgent } from '#identity';
+import type { Page } from '#core/database';
+import { Users } from '#context/directory';
+import { type Caller, isAgent } from '#context/identity';
 import {
   AgentLookups,
   CancelRefund,
@@ -16,7 +16,7 @@ import {
   type RefundView,
   RequestRefund,
   ReviewRefund,
-} from '#payments';
+} from '#spending/payments';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { amountMinor, currency, freeText, id, oneOf } from '../http/kinds.js';

@@ -1,10 +1,10 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Page } from '#database';
-import type { Caller } from '#identity';
-import type { RecordedEvent } from '#ledger';
-import { Lookups } from '#payments';
-import { toIso } from '#time';
+import type { Page } from '#core/database';
+import type { Caller } from '#context/identity';
+import type { RecordedEvent } from '#core/ledger';
+import { Lookups } from '#spending/payments';
+import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { Actor, Always, Sometimes } from '../http/replies.js';

@@ -11,11 +11,11 @@ import {
   type TriedKind,
   type VersionDetail,
   type VersionView,
-} from '#audit';
-import type { Page } from '#database';
-import { Users } from '#directory';
-import type { Caller } from '#identity';
-import { Refusal } from '#refusal';
+} from '#oversight/backtest';
+import type { Page } from '#core/database';
+import { Users } from '#context/directory';
+import type { Caller } from '#context/identity';
+import { Refusal } from '#core/refusal';
 import { Backtests } from '#server';
 import { By } from '../http/access.js';
 import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';

@@ -10,9 +10,9 @@ import {
   type TurnView,
   type VersionDetail,
   type VersionView,
-} from '#audit';
-import { MAX_PAGE_SIZE } from '#database';
-import { type Change, type Rollout, VERSION_STATUSES, type VersionStatus } from '#policy';
+} from '#oversight/backtest';
+import { MAX_PAGE_SIZE } from '#core/database';
+import { type Change, type Rollout, VERSION_STATUSES, type VersionStatus } from '#context/policy';
 import { ApiPropertyOptional } from '@nestjs/swagger';
 import { id, instant, integer, isObject, type Kind, listOf } from '../http/kinds.js';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';

@@ -1,5 +1,5 @@
 import type { Type } from '@nestjs/common';
-import type { TriedKind } from '#audit';
+import type { TriedKind } from '#oversight/backtest';
 import { AccessRules } from '../consent/policy.controller.js';
 import { invalid, parse } from '../http/validation.js';
 import { PaymentRules } from '../payments/policy.controller.js';

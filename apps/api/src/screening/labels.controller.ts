@@ -1,8 +1,8 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Page } from '#database';
-import type { Caller } from '#identity';
-import { type ItemView, type Label, LABELS, Labels, LAYERS, WAITING_REASONS } from '#screening';
+import type { Page } from '#core/database';
+import type { Caller } from '#context/identity';
+import { type ItemView, type Label, LABELS, Labels, LAYERS, WAITING_REASONS } from '#access/screening';
 import { documentId } from '../consent/kinds.js';
 import { By } from '../http/access.js';
 import { MAX_BULK_BODY_BYTES, MAX_TEXT_CHARACTERS } from '../http/bodies.js';

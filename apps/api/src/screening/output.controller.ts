@@ -1,8 +1,8 @@
 import { Body, Controller, type OnModuleInit, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Suggestion, Suggestions } from '#consent';
-import type { Caller } from '#identity';
-import { ACTIONS, FINDING_TYPES, LAYERS, LocalModel, OutputGate, type Screening, TOP_LEVEL } from '#screening';
+import { type Suggestion, Suggestions } from '#access/consent';
+import type { Caller } from '#context/identity';
+import { ACTIONS, FINDING_TYPES, LAYERS, LocalModel, OutputGate, type Screening, TOP_LEVEL } from '#access/screening';
 import { node } from '../consent/kinds.js';
 import { By } from '../http/access.js';
 import { MAX_BULK_BODY_BYTES, MAX_TEXT_CHARACTERS } from '../http/bodies.js';

@@ -1,8 +1,8 @@
 import { Body, Controller, Get, Put, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { Caller } from '#identity';
-import { Policies } from '#policy';
+import type { Caller } from '#context/identity';
+import { Policies } from '#context/policy';
 import {
   ACTIONS,
   type Audience,
@@ -15,7 +15,7 @@ import {
   type ScreeningPolicy,
   type Thresholds,
   TOP_LEVEL,
-} from '#screening';
+} from '#access/screening';
 import { node } from '../consent/kinds.js';
 import { By } from '../http/access.js';
 import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';

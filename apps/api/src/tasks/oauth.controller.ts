@@ -2,8 +2,15 @@ import { Body, Controller, Post } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { ApiConsumes, ApiTags } from '@nestjs/swagger';
 import type { FastifyInstance } from 'fastify';
-import type { Caller } from '#identity';
-import { ACCESS_TOKEN_TYPE, type Act, Downstream, type Exchanged, type Introspection, oauthRefusal } from '#tasks';
+import type { Caller } from '#context/identity';
+import {
+  ACCESS_TOKEN_TYPE,
+  type Act,
+  Downstream,
+  type Exchanged,
+  type Introspection,
+  oauthRefusal,
+} from '#context/tasks';
 import { By } from '../http/access.js';
 import { freeText, id, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

@@ -1,9 +1,9 @@
 import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Connectors, type SourceView } from '#connectors';
-import type { Page } from '#database';
-import { Users } from '#directory';
-import type { Caller } from '#identity';
+import { Connectors, type SourceView } from '#access/connectors';
+import type { Page } from '#core/database';
+import { Users } from '#context/directory';
+import type { Caller } from '#context/identity';
 import { By } from '../http/access.js';
 import { line, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

@@ -9,7 +9,7 @@ import {
   type TaskStatus,
   type TaskView,
   type TaskWithToken,
-} from '#tasks';
+} from '#context/tasks';
 import { flag, freeText, id, integer, type Kind, listOf, matching, slug } from '../http/kinds.js';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
 import { Optional, Required } from '../http/validation.js';

@@ -1,8 +1,8 @@
 import { Body, Controller, Get, Post, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { AgentCaller, Caller } from '#identity';
-import { Tasks, type TaskView, type TaskWithToken } from '#tasks';
+import type { AgentCaller, Caller } from '#context/identity';
+import { Tasks, type TaskView, type TaskWithToken } from '#context/tasks';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { Operation } from '../http/operation.js';

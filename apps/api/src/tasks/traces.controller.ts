@@ -1,10 +1,11 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { type TraceEvent, Traces, Unsealings } from '#audit';
-import type { Page } from '#database';
-import type { Caller } from '#identity';
-import { STEP_KINDS, type StepKind, type StepRequest, type StepView, TraceSteps } from '#tasks';
+import { type TraceEvent, Traces } from '#oversight/trail';
+import { Unsealings } from '#oversight/unsealing';
+import type { Page } from '#core/database';
+import type { Caller } from '#context/identity';
+import { STEP_KINDS, type StepKind, type StepRequest, type StepView, TraceSteps } from '#context/tasks';
 import { By } from '../http/access.js';
 import { MAX_RECORDED_BODY_BYTES } from '../http/bodies.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';

@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Caller, FactorResets, type Reset, type UserCaller } from '#identity';
-import { toIso } from '#time';
+import { type Caller, FactorResets, type Reset, type UserCaller } from '#context/identity';
+import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { Nullable } from '../http/replies.js';

@@ -1,4 +1,4 @@
-import { FACTOR_TYPES, type FactorType, type PasskeyAnswer, type Proof } from '#identity';
+import { FACTOR_TYPES, type FactorType, type PasskeyAnswer, type Proof } from '#context/identity';
 import { isObject, type Kind, matching, oneOf } from '../http/kinds.js';
 import { nested, Optional, Required } from '../http/validation.js';
 

@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Page } from '#database';
+import type { Page } from '#core/database';
 import {
   type Factor,
   FACTOR_TYPES,
@@ -10,8 +10,8 @@ import {
   type Passkey,
   type TotpSetup,
   type UserCaller,
-} from '#identity';
-import { toIso } from '#time';
+} from '#context/identity';
+import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { line } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

@@ -1,8 +1,8 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { MAX_FIELDS_PER_ACCESS } from '#consent';
-import { FACTOR_TYPES, Passkeys, SIGNED_ACTIONS, type SignedAction, type UserCaller } from '#identity';
-import { LIMIT_NAMES, MERCHANT_CHOICES } from '#payments';
+import { MAX_FIELDS_PER_ACCESS } from '#access/consent';
+import { FACTOR_TYPES, Passkeys, SIGNED_ACTIONS, type SignedAction, type UserCaller } from '#context/identity';
+import { LIMIT_NAMES, MERCHANT_CHOICES } from '#spending/payments';
 import { node } from '../consent/kinds.js';
 import { By } from '../http/access.js';
 import { amountMinor, currency, date, id, instant, integer, limitMinor, listOf, oneOf } from '../http/kinds.js';

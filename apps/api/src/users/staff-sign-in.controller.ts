@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Logger, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiExcludeEndpoint, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type Page, pagedById } from '#database';
+import { type Page, pagedById } from '#core/database';
 import {
   ApiKeys,
   type Caller,
@@ -12,10 +12,10 @@ import {
   type StaffMember,
   type StaffRole,
   StaffSessions,
-} from '#identity';
-import { Admission } from '#operations';
-import { Refusal } from '#refusal';
-import { toIso } from '#time';
+} from '#context/identity';
+import { Admission } from '#oversight/operations';
+import { Refusal } from '#core/refusal';
+import { toIso } from '#core/time';
 import { By, traceIdOf } from '../http/access.js';
 import { Cookies } from '../http/cookies.js';
 import { line, matching } from '../http/kinds.js';

@@ -1,8 +1,8 @@
 import { Body, Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Links, OpenId, type PasskeyAnswer, Sessions, SignInOptions, type UserCaller } from '#identity';
-import { toIso } from '#time';
+import { Links, OpenId, type PasskeyAnswer, Sessions, SignInOptions, type UserCaller } from '#context/identity';
+import { toIso } from '#core/time';
 import { By, traceIdOf } from '../http/access.js';
 import { Cookies } from '../http/cookies.js';
 import { line } from '../http/kinds.js';

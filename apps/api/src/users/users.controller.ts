@@ -1,8 +1,8 @@
 import { Body, Controller, Delete, Get, Post, Put } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Language, LANGUAGES, type Profile, Users } from '#directory';
-import { type Caller, Links, Sessions, type UserCaller } from '#identity';
-import { toIso } from '#time';
+import { type Language, LANGUAGES, type Profile, Users } from '#context/directory';
+import { type Caller, Links, Sessions, type UserCaller } from '#context/identity';
+import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { currency, flag, listOf, matching, oneOf, timeZone } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';

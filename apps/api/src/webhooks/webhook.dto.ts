@@ -10,7 +10,7 @@ import {
   type Outcome,
   OUTCOMES,
   type WebhookView,
-} from '#webhooks';
+} from '#oversight/webhooks';
 import { noticeKinds } from '../feed/feed.dto.js';
 import { integer, line, oneOf } from '../http/kinds.js';
 import { PageQuery } from '../http/paging.js';

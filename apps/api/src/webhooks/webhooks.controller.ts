@@ -1,8 +1,8 @@
 import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Page, pagedById } from '#database';
-import type { Caller } from '#identity';
-import { Deliveries, type Endpoint, Endpoints, type WithSecret } from '#webhooks';
+import { type Page, pagedById } from '#core/database';
+import type { Caller } from '#context/identity';
+import { Deliveries, type Endpoint, Endpoints, type WithSecret } from '#oversight/webhooks';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';

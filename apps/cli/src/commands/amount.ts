@@ -11,7 +11,7 @@ export function addAmountCommand(program: Command): void {
     .argument('[text]', 'the words')
     .option('--jsonl', 'answer each {"text"} line of standard input')
     .action(async (text: string | undefined, { jsonl }: { jsonl?: boolean }, command: Command) => {
-      const { readAmount } = await import('#amounts');
+      const { readAmount } = await import('#core/amounts');
       const answer = (words: string): object => {
         const { total, mentions, ceiling } = readAmount(words);
         const bound = ceiling && { value: ceiling.value, currency: ceiling.currency, inclusive: ceiling.inclusive };

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { TieredLog } from '#event-log';
-import type { Settings, Stores } from '#server';
+import type { TieredLog } from '#core/event-log';
+import type { Settings } from '#core/settings';
+import type { Stores } from '#core/stores';
 import { dataOption, type DeploymentFlags, inDeployment, print, settingsFrom } from '../deployment.js';
 
 type Flags = DeploymentFlags & { readonly json?: boolean };
@@ -26,18 +27,18 @@ async function withLog<Result>(
   flags: Flags,
   work: (log: TieredLog, settings: Settings, stores: Stores) => Promise<Result>,
 ): Promise<Result> {
-  const { tiered, withStores } = await import('#server');
+  const [{ tiered }, { withStores }] = await Promise.all([import('#oversight/retention'), import('#core/stores')]);
   const settings = await settingsFrom(flags);
   return withStores(settings, (stores) => work(tiered(stores.log), settings, stores));
 }
 
 async function run(flags: Flags): Promise<void> {
-  const { archive, openReadModels } = await import('#server');
+  const [{ archive }, { openReadModels }] = await Promise.all([import('#oversight/retention'), import('#server')]);
   const moved = { segments: 0, commits: 0 };
   await withLog(flags, async (log, settings, stores) => {
     // It brings their tables up to date, for a run that comes before the upgraded service has started.
-    await openReadModels(stores);
-    for await (const { name, firstPosition, lastPosition } of archive(settings, log, Date.now())) {
+    const { index } = await openReadModels(stores);
+    for await (const { name, firstPosition, lastPosition } of archive(settings, log, index.slices, Date.now())) {
       moved.segments++;
       moved.commits += lastPosition - firstPosition + 1;
       if (!flags.json) print(name);
@@ -49,7 +50,7 @@ async function run(flags: Flags): Promise<void> {
 }
 
 async function status(flags: Flags): Promise<void> {
-  const { archiveStatus } = await import('#server');
+  const { archiveStatus } = await import('#oversight/retention');
   const found = await withLog(flags, (log, settings) => archiveStatus(settings, log));
   const { location, afterDays, commits, bytes, plainBytes, unarchivedCommits, oldestUnarchivedAt } = found;
   const megabytes = (count: number): string => `${(count / 1e6).toFixed(1)} MB`;
@@ -63,7 +64,7 @@ async function status(flags: Flags): Promise<void> {
 }
 
 async function verify(flags: Flags): Promise<void> {
-  const { verifyArchive } = await import('#event-log');
+  const { verifyArchive } = await import('#core/event-log');
   const found = await withLog(flags, verifyArchive);
   if (flags.json) print(JSON.stringify(found));
   else if (found.commits === 0) print('Nothing is archived.');
@@ -71,7 +72,7 @@ async function verify(flags: Flags): Promise<void> {
 }
 
 async function expiring(flags: Flags): Promise<void> {
-  const { AccessExpiry, PaymentExpiry } = await import('#audit');
+  const { AccessExpiry, PaymentExpiry } = await import('#oversight/retention');
   const items: { pseudonym: string; records: string }[] = [];
   await inDeployment(flags, async (services) => {
     for (const [records, job] of [

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import type { Checkpoint, VerifiedBundle, VerifiedReceipt, VerifierKey } from '#proofs';
-import { Refusal } from '#refusal';
+import type { Checkpoint, VerifiedBundle, VerifiedReceipt, VerifierKey } from '#core/proofs';
+import { Refusal } from '#core/refusal';
 import { dataOption, type DeploymentFlags, inDeployment, print } from '../deployment.js';
 
 interface HeldFlags {
@@ -56,28 +56,31 @@ export function addProofCommands(audit: Command): void {
 }
 
 async function readHeld({ checkpoint = [] }: HeldFlags, key: VerifierKey): Promise<Checkpoint[]> {
-  const [{ openHeldCheckpoint }, { readGiven }] = await Promise.all([import('#proofs'), import('../given-text.js')]);
+  const [{ openHeldCheckpoint }, { readGiven }] = await Promise.all([
+    import('#core/proofs'),
+    import('../given-text.js'),
+  ]);
   return Promise.all(checkpoint.map(async (file) => openHeldCheckpoint(await readGiven(file), key, file)));
 }
 
 async function printKey(flags: DeploymentFlags): Promise<void> {
-  const { Notary } = await import('#audit');
+  const { Notary } = await import('#oversight/notary');
   print((await inDeployment(flags, (services) => services.get(Notary).key())).verifier.toString());
 }
 
 async function printCheckpoint(flags: DeploymentFlags): Promise<void> {
-  const { Exports } = await import('#audit');
+  const { Exports } = await import('#oversight/notary');
   const { checkpoint } = await inDeployment(flags, (services) => services.get(Exports).signHead());
   process.stdout.write(checkpoint.note);
 }
 
 async function exportBundle(flags: DeploymentFlags & HeldFlags & { out: string; user?: string }): Promise<void> {
   const [{ Exports, Notary }, { Users }, { EventLog }, { userStream }, { claimEmptyFolder }] = await Promise.all([
-    import('#audit'),
-    import('#directory'),
-    import('#event-log'),
-    import('#ledger'),
-    import('#operations'),
+    import('#oversight/notary'),
+    import('#context/directory'),
+    import('#core/event-log'),
+    import('#core/ledger'),
+    import('#oversight/operations'),
   ]);
   const { out: folder, user } = flags;
   const bundle = await inDeployment(flags, async (services) => {
@@ -93,7 +96,7 @@ async function exportBundle(flags: DeploymentFlags & HeldFlags & { out: string; 
 }
 
 async function printReceipt(id: string, flags: DeploymentFlags & HeldFlags): Promise<void> {
-  const { Notary, Receipts } = await import('#audit');
+  const { Notary, Receipts } = await import('#oversight/notary');
   const receipt = await inDeployment(flags, async (services) => {
     const held = await readHeld(flags, (await services.get(Notary).key()).verifier);
     return services.get(Receipts).of(
@@ -106,7 +109,7 @@ async function printReceipt(id: string, flags: DeploymentFlags & HeldFlags): Pro
 }
 
 async function verify(path: string, flags: VerifyFlags): Promise<void> {
-  const { Fault, verifyBundle, verifyReceipt, VerifierKey } = await import('#proofs');
+  const { Fault, verifyBundle, verifyReceipt, VerifierKey } = await import('#core/proofs');
   if (path.endsWith('.jsonl'))
     throw new Refusal('invalid', 'not_a_bundle', "Give the bundle's folder, and not one of its files.");
   const { isReadable, readGiven } = await import('../given-text.js');

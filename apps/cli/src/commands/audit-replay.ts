@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Finding, ReplayReport } from '#audit';
+import type { Finding, ReplayReport } from '#oversight/replay';
 import { changeLines } from '../change-lines.js';
 import { dataOption, type DeploymentFlags, print, printable, settingsFrom } from '../deployment.js';
 
@@ -25,9 +25,9 @@ export function addReplayCommands(audit: Command): void {
 }
 
 async function replayLog(flags: Flags & { stream?: string }): Promise<void> {
-  const [{ replay }, { withLog }] = await Promise.all([import('#audit'), import('#server')]);
-  const report = await withLog(await settingsFrom(flags), (log, slices) =>
-    replay(log, slices, { stream: flags.stream }),
+  const [{ replay }, { withLog }] = await Promise.all([import('#oversight/replay'), import('#server')]);
+  const report = await withLog(await settingsFrom(flags), (log, features) =>
+    replay(log, features, { stream: flags.stream }),
   );
   print(...(flags.json ? [JSON.stringify(report)] : replayLines(report)));
   if (report.faults > 0) process.exitCode = 1;
@@ -50,9 +50,9 @@ function replayLines({ position, streams, commits, events, faults, findings }: R
 }
 
 async function explain(paymentId: string, flags: Flags): Promise<void> {
-  const [{ explainPayment }, { withLog }] = await Promise.all([import('#audit'), import('#server')]);
-  const explanation = await withLog(await settingsFrom(flags), (log, slices) =>
-    explainPayment(log, slices, paymentId, Date.now()),
+  const [{ explainPayment }, { withLog }] = await Promise.all([import('#oversight/replay'), import('#server')]);
+  const explanation = await withLog(await settingsFrom(flags), (log, features) =>
+    explainPayment(log, features, paymentId, Date.now()),
   );
   const { status, traceId, summary, steps, replayed } = explanation;
   const lines = [

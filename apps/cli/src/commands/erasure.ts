@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import type { Reapplied } from '#audit';
+import type { Reapplied } from '#oversight/erasure';
 import { dataOption, type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
 
 export function addErasureCommands(program: Command): void {
@@ -22,7 +22,11 @@ export function addErasureCommands(program: Command): void {
 }
 
 async function show(userId: string, flags: DeploymentFlags, action: 'request' | 'status'): Promise<void> {
-  const [{ Erasures }, { Users }, origin] = await Promise.all([import('#audit'), import('#directory'), operator()]);
+  const [{ Erasures }, { Users }, origin] = await Promise.all([
+    import('#oversight/erasure'),
+    import('#context/directory'),
+    operator(),
+  ]);
   const { pseudonym, status, reasons } = await inDeployment(flags, async (services) => {
     const [erasures, userKey] = [services.get(Erasures), await services.get(Users).lastKeyOf(userId)];
     return action === 'request' ? erasures.request(userKey, {}, origin) : erasures.status(userKey);
@@ -31,7 +35,11 @@ async function show(userId: string, flags: DeploymentFlags, action: 'request' | 
 }
 
 async function exportUser(userId: string, flags: DeploymentFlags): Promise<void> {
-  const [{ UserExport }, { Users }, origin] = await Promise.all([import('#audit'), import('#directory'), operator()]);
+  const [{ UserExport }, { Users }, origin] = await Promise.all([
+    import('#oversight/erasure'),
+    import('#context/directory'),
+    operator(),
+  ]);
   await inDeployment(flags, async (services) => {
     const { userKey } = await services.get(Users).byId(userId);
     await pipeline(await services.get(UserExport).open(userKey, {}, origin), process.stdout, { end: false });
@@ -39,12 +47,12 @@ async function exportUser(userId: string, flags: DeploymentFlags): Promise<void>
 }
 
 async function list(flags: DeploymentFlags): Promise<void> {
-  const { Shredder } = await import('#audit');
+  const { Shredder } = await import('#oversight/erasure');
   await inDeployment(flags, (services) => pipeline(services.get(Shredder).lines(), process.stdout, { end: false }));
 }
 
 async function apply(file: string, flags: DeploymentFlags): Promise<void> {
-  const [{ Shredder }, origin] = await Promise.all([import('#audit'), operator()]);
+  const [{ Shredder }, origin] = await Promise.all([import('#oversight/erasure'), operator()]);
   print(
     describeReapplied(await inDeployment(flags, (services) => services.get(Shredder).reapply([file], origin)), [file]),
   );

@@ -27,7 +27,7 @@ async function withJobs<Result>(flags: DeploymentFlags, work: (jobs: Jobs) => Pr
 }
 
 async function listFailed(flags: DeploymentFlags & { json?: boolean }): Promise<void> {
-  const { toIso } = await import('#time');
+  const { toIso } = await import('#core/time');
   const failed = await withJobs(flags, (jobs) => jobs.failed());
   const items = failed.map((failure) => ({ ...failure, failedAt: toIso(failure.failedAt) }));
   if (flags.json) print(JSON.stringify({ items }));

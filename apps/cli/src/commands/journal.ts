@@ -4,8 +4,8 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { INestApplicationContext } from '@nestjs/common';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ExportFormatName, Selection } from '#finance';
-import { toDecimal } from '#money';
+import type { ExportFormatName, Selection } from '#books/journal';
+import { toDecimal } from '#core/money';
 import { dataOption, type DeploymentFlags, inDeployment, print } from '../deployment.js';
 
 const WAIT_FOR_RUNNER_MS = 100;
@@ -50,11 +50,11 @@ function selectionOf({ sandbox, from, to }: JournalFlags): Selection {
 async function catchUp(services: INestApplicationContext): Promise<void> {
   const [{ journalProjection }, { ProjectionRunner, ReadModels }, { EventLog }, { Clock, pause }, { unavailable }] =
     await Promise.all([
-      import('#finance'),
-      import('#ledger'),
-      import('#event-log'),
-      import('#time'),
-      import('#refusal'),
+      import('#books/journal'),
+      import('#core/ledger'),
+      import('#core/event-log'),
+      import('#core/time'),
+      import('#core/refusal'),
     ]);
   const log = services.get(EventLog);
   const models = new ReadModels(services.get(ReadModels).db, [journalProjection], log);
@@ -74,7 +74,7 @@ async function catchUp(services: INestApplicationContext): Promise<void> {
 function showBalances(flags: JournalFlags & { json?: boolean }): Promise<void> {
   return inDeployment(flags, async (services) => {
     await catchUp(services);
-    const balances = await services.get((await import('#finance')).Journal).balances(selectionOf(flags));
+    const balances = await services.get((await import('#books/journal')).Journal).balances(selectionOf(flags));
     const lines = balances.accounts.map(
       ({ code, name, currency, closingMinor }) =>
         `${toDecimal({ amountMinor: closingMinor, currency }).padStart(18)} ${currency}  ${code}  ${name}`,
@@ -87,7 +87,7 @@ function showBalances(flags: JournalFlags & { json?: boolean }): Promise<void> {
 function exportJournal(flags: JournalFlags & { format: ExportFormatName; out?: string }): Promise<void> {
   return inDeployment(flags, async (services) => {
     await catchUp(services);
-    const exports = services.get((await import('#finance')).JournalExport);
+    const exports = services.get((await import('#books/journal')).JournalExport);
     const { content, entries } = await exports.open(flags.format, selectionOf(flags));
     await (flags.out === undefined
       ? pipeline(content, process.stdout, { end: false })

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { KeyRole } from '#identity';
-import { Refusal } from '#refusal';
+import type { KeyRole } from '#context/identity';
+import { Refusal } from '#core/refusal';
 import { dataOption, type DeploymentFlags, inDeployment, operator, print, settingsFrom } from '../deployment.js';
 
 type Flags = DeploymentFlags & { readonly json?: boolean };
@@ -27,7 +27,10 @@ export function addKeyCommands(program: Command): void {
 }
 
 async function initialise(flags: DeploymentFlags): Promise<Record<KeyRole, string>> {
-  const [{ createMasterKey, withServices }, { ApiKeys }] = await Promise.all([import('#server'), import('#identity')]);
+  const [{ createMasterKey, withServices }, { ApiKeys }] = await Promise.all([
+    import('#server'),
+    import('#context/identity'),
+  ]);
   const settings = await settingsFrom(flags);
   createMasterKey(settings);
   return withServices(settings, async (services) => services.get(ApiKeys).issueFirst(await operator()), {
@@ -47,7 +50,7 @@ async function init(flags: Flags): Promise<void> {
 }
 
 async function create(flags: Flags & { role: string; name: string }): Promise<void> {
-  const { ApiKeys, KEY_ROLES } = await import('#identity');
+  const { ApiKeys, KEY_ROLES } = await import('#context/identity');
   const role = KEY_ROLES.find((known) => known === flags.role);
   if (!role) throw new Refusal('invalid', 'unknown_role', `--role must be one of ${KEY_ROLES.join(', ')}.`);
   const issued = await inDeployment(flags, async (services) =>
@@ -57,7 +60,7 @@ async function create(flags: Flags & { role: string; name: string }): Promise<vo
 }
 
 async function list(flags: Flags): Promise<void> {
-  const { ApiKeys } = await import('#identity');
+  const { ApiKeys } = await import('#context/identity');
   const keys = await inDeployment(flags, (services) => Promise.resolve([...services.get(ApiKeys).list()]));
   print(
     ...keys.map(
@@ -68,7 +71,7 @@ async function list(flags: Flags): Promise<void> {
 }
 
 async function revoke(id: string, flags: Flags): Promise<void> {
-  const { ApiKeys } = await import('#identity');
+  const { ApiKeys } = await import('#context/identity');
   await inDeployment({ ...flags, stops: true }, async (services) => services.get(ApiKeys).revoke(id, await operator()));
   print(`Revoked ${id}.`);
 }

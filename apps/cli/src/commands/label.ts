@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { ItemView } from '#screening';
+import type { ItemView } from '#access/screening';
 import { dataOption, type DeploymentFlags, inDeployment, operator, print, printable } from '../deployment.js';
 
 const PROGRESS_EVERY_MS = 1_000;
@@ -25,8 +25,8 @@ function describe({ id, label, decidedBy, waiting, findings }: ItemView, note: s
 }
 
 async function labelPath(path: string, flags: LabelFlags): Promise<void> {
-  const { filesUnder, itemsOf, Labels, LocalModel } = await import('#screening');
-  const { Configuration } = await import('#ledger');
+  const { filesUnder, itemsOf, Labels, LocalModel } = await import('#access/screening');
+  const { Configuration } = await import('#core/ledger');
   const files = await filesUnder(path);
   const origin = await operator();
   await inDeployment(flags, async (services) => {

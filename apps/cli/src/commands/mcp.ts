@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { Refusal } from '#refusal';
+import { Refusal } from '#core/refusal';
 
 const TASK_TOKEN = /^[\w-]+\.[\w-]+\.[\w-]+$/;
 

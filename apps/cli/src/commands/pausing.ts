@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ApiKey } from '#identity';
-import { formatMoney } from '#money';
-import type { Comparison, Difference, RecordFiles, ResumeOptions } from '#operations';
-import { Refusal } from '#refusal';
+import type { ApiKey } from '#context/identity';
+import { formatMoney } from '#core/money';
+import type { Comparison, Difference, RecordFiles, ResumeOptions } from '#oversight/operations';
+import { Refusal } from '#core/refusal';
 import type { ErasureListChoice } from '#server';
 import { dataOption, type DeploymentFlags, inDeployment, operator, print, printable } from '../deployment.js';
 import { describeReapplied, withoutErasuresOption } from './erasure.js';
@@ -52,7 +52,7 @@ async function pastMoment(text: string): Promise<number> {
 }
 
 async function pause(flags: DeploymentFlags & ErasureListChoice & { restoredFrom?: string }): Promise<void> {
-  const [{ Operations }, origin] = await Promise.all([import('#directory'), operator()]);
+  const [{ Operations }, origin] = await Promise.all([import('#context/directory'), operator()]);
   const backupAt = flags.restoredFrom === undefined ? undefined : await pastMoment(flags.restoredFrom);
   if (backupAt === undefined && (flags.erasures !== undefined || flags.withoutErasures))
     throw new Refusal('invalid', 'invalid_flags', '--erasures and --without-erasures need --restored-from.');
@@ -63,10 +63,14 @@ async function pause(flags: DeploymentFlags & ErasureListChoice & { restoredFrom
       print('Paused. Every instance follows within a second.');
       return;
     }
-    const { LogWitness } = await import('#operations');
+    const { LogWitness } = await import('#oversight/operations');
     await operations.recordRestore({ backupAt, restoredAt: await services.get(LogWitness).latestDate() }, origin);
     print('Paused, with sessions and standing permissions void.');
-    const [{ Shredder }, { erasureListsToApply, Settings }] = await Promise.all([import('#audit'), import('#server')]);
+    const [{ Shredder }, { erasureListsToApply }, { Settings }] = await Promise.all([
+      import('#oversight/erasure'),
+      import('#server'),
+      import('#core/settings'),
+    ]);
     // Only now: a missing list must not leave a restored log free to pay again.
     const lists = erasureListsToApply(services.get(Settings), flags);
     const reapplied = await services.get(Shredder).reapply(lists, origin);
@@ -75,7 +79,10 @@ async function pause(flags: DeploymentFlags & ErasureListChoice & { restoredFrom
 }
 
 async function compare(flags: DeploymentFlags & { json?: boolean; records?: RecordFiles }): Promise<void> {
-  const [{ Resumption }, { ApiKeys }] = await Promise.all([import('#operations'), import('#identity')]);
+  const [{ Resumption }, { ApiKeys }] = await Promise.all([
+    import('#oversight/operations'),
+    import('#context/identity'),
+  ]);
   const [comparison, keys] = await inDeployment(flags, async (services) => {
     const active = [...services.get(ApiKeys).list()].filter(({ revokedAt }) => revokedAt === undefined);
     return [await services.get(Resumption).compare(flags.records), active] as const;
@@ -123,7 +130,7 @@ function describe(comparison: Comparison, keys: readonly ApiKey[], records: Reco
 }
 
 async function resume(flags: DeploymentFlags & Omit<ResumeOptions, 'accept'> & { accept?: string }): Promise<void> {
-  const [{ Resumption }, origin] = await Promise.all([import('#operations'), operator()]);
+  const [{ Resumption }, origin] = await Promise.all([import('#oversight/operations'), operator()]);
   const accept = /^\d+$/.test(flags.accept ?? '') ? Number(flags.accept) : undefined;
   await inDeployment(flags, (services) => services.get(Resumption).resume({ ...flags, accept }, origin));
   print('Running. Every instance follows within a second.');

@@ -1,7 +1,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import type { BacktestPlan, PolicyDesk, PolicyStatus, TriedKind } from '#audit';
-import { Refusal } from '#refusal';
+import type { BacktestPlan, PolicyDesk, PolicyStatus, TriedKind } from '#oversight/backtest';
+import { Refusal } from '#core/refusal';
 import { dataOption, type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
 import type { PolicyFile } from '../policy-file.js';
 import { backtestLines, reviewLines, statusLines, versionLine } from '../policy-reports.js';
@@ -99,7 +99,7 @@ async function atDesk<Result>(
   flags: Flags,
   work: (desk: PolicyDesk, services: INestApplicationContext) => Promise<Result>,
 ): Promise<Result> {
-  const { PolicyDesk } = await import('#audit');
+  const { PolicyDesk } = await import('#oversight/backtest');
   return inDeployment(flags, (services) => work(services.get(PolicyDesk), services));
 }
 
@@ -139,10 +139,10 @@ function shadow(kind: TriedKind, flags: BacktestFlags): Promise<void> {
 
 async function report(flags: BacktestFlags, plan: (desk: PolicyDesk) => Promise<BacktestPlan>): Promise<void> {
   const [{ backtest, scoped }, { Users }, { EventLog }, { KeyIndex }, range] = await Promise.all([
-    import('#audit'),
-    import('#directory'),
-    import('#event-log'),
-    import('#ledger'),
+    import('#oversight/backtest'),
+    import('#context/directory'),
+    import('#core/event-log'),
+    import('#core/ledger'),
     rangeOf(flags),
   ]);
   const named = await atDesk(flags, async (desk, services) => {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { EventLog } from '#event-log';
-import type { ReadModels } from '#ledger';
-import { Refusal } from '#refusal';
+import type { EventLog } from '#core/event-log';
+import type { ReadModels } from '#core/ledger';
+import { Refusal } from '#core/refusal';
 import { dataOption, type DeploymentFlags, print, settingsFrom } from '../deployment.js';
 
 export function addProjectionCommands(program: Command): void {
@@ -26,14 +26,17 @@ async function withReadModels(
   flags: DeploymentFlags,
   work: (models: ReadModels, log: EventLog) => Promise<void>,
 ): Promise<void> {
-  const { openReadModels, startLogging, withStores } = await import('#server');
+  const [{ openReadModels, startLogging }, { withStores }] = await Promise.all([
+    import('#server'),
+    import('#core/stores'),
+  ]);
   const settings = await settingsFrom(flags);
   startLogging(settings);
   await withStores(settings, async (stores) => work((await openReadModels(stores)).models, stores.log));
 }
 
 async function rebuild(models: ReadModels, log: EventLog, names: readonly string[]): Promise<void> {
-  const [{ ProjectionRunner }, { Clock }] = await Promise.all([import('#ledger'), import('#time')]);
+  const [{ ProjectionRunner }, { Clock }] = await Promise.all([import('#core/ledger'), import('#core/time')]);
   const known = models.projections.map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined)

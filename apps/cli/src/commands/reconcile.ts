@@ -17,7 +17,7 @@ export function addReconcileCommand(program: Command): void {
 }
 
 async function reconcile(provider: string, flags: RunFlags): Promise<void> {
-  const { Reconciler, runView } = await import('#finance');
+  const { Reconciler, runView } = await import('#books/reconciliation');
   const range = await rangeOf(flags);
   const run = await whileProjecting(flags, async (services) => {
     const { runId } = await services.get(Reconciler).request({ provider, ...range }, await operator());

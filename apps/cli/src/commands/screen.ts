@@ -11,7 +11,7 @@ export function addScreenCommand(program: Command): void {
     .argument('[text]', 'the text')
     .option('--jsonl', 'answer each {"text"} line of standard input')
     .action(async (text: string | undefined, { jsonl }: { jsonl?: boolean }, command: Command) => {
-      const { detect } = await import('#detector');
+      const { detect } = await import('#access/detector');
       const answer = (words: string): object => ({ spans: detect(words) });
       if (jsonl) await answerEachLine(answer, MAX_LINE_MIB);
       else if (text === undefined) command.error('Give the text, or --jsonl to read texts from standard input.');

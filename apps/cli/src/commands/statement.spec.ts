@@ -1,7 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GENERATED_MAPPING, sampleEntries, writeStatement } from '../../../../libs/finance/test/statement-files.js';
+import {
+  GENERATED_MAPPING,
+  sampleEntries,
+  writeStatement,
+} from '../../../../libs/books/statements/test/statement-files.js';
 import { scratchFolder } from '../../../../test/support/scratch.js';
 
 const folder = scratchFolder();

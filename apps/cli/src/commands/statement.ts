@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import type { StatementOptions, StatementPart, StatementProgress, StatementWarning } from '#finance';
+import type { StatementOptions, StatementPart, StatementProgress, StatementWarning } from '#books/statements';
 import { dataOption, operator, print } from '../deployment.js';
 import { describeRun, finishRun, type RunFlags, whileProjecting } from '../reconciliation-runs.js';
 import { asJson, asText } from '../statement-reports.js';
@@ -48,19 +48,19 @@ function withFileOptions(command: Command): Command {
 }
 
 async function optionsOf(flags: ReadFlags): Promise<StatementOptions> {
-  const { parseReadingOptions, readColumnMapping } = await import('#finance');
+  const { parseReadingOptions, readColumnMapping } = await import('#books/statements');
   const mapping = flags.mapping === undefined ? undefined : await readColumnMapping(flags.mapping);
   return { ...parseReadingOptions(flags), mapping };
 }
 
 async function read(file: string, flags: ReadFlags): Promise<void> {
-  const { readStatement } = await import('#finance');
+  const { readStatement } = await import('#books/statements');
   const parts = reported(readStatement(file, await optionsOf(flags)), progressReporter(flags));
   await printWhenWhole(flags.json ? asJson(parts) : asText(parts));
 }
 
 async function importFile(file: string, flags: ImportFlags): Promise<void> {
-  const { periodOf, runView, StatementImporter, statementView } = await import('#finance');
+  const { periodOf, runView, StatementImporter, statementView } = await import('#books/reconciliation');
   const { from, to } = await rangeOf(flags);
   const terms = { provider: flags.provider, period: periodOf(from, to), onProgress: progressReporter(flags) };
   const request = { ...(await optionsOf(flags)), ...terms };
@@ -105,7 +105,7 @@ async function* reported(parts: AsyncIterable<StatementPart>, show: ProgressRepo
 
 /** A refusal can come with the file's last line, so the output waits on disk until there has been none. */
 async function printWhenWhole(output: AsyncIterable<string>): Promise<void> {
-  const { namelessFile } = await import('#finance');
+  const { namelessFile } = await import('#books/statements');
   const spool = await namelessFile();
   try {
     for await (const text of output) await spool.appendFile(text);

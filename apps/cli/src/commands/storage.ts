@@ -60,7 +60,7 @@ async function backup(flags: DeploymentFlags & BackupOptions): Promise<void> {
 }
 
 async function restoreFrom(from: string, flags: DeploymentFlags & Omit<RestoreOptions, 'from'>): Promise<void> {
-  const { erasureListFile, restore } = await import('#server');
+  const [{ restore }, { erasureListFile }] = await Promise.all([import('#server'), import('#oversight/erasure')]);
   const settings = await settingsFrom(flags);
   const list = erasureListFile(settings);
   const restored = await restore(settings, { ...flags, from }, await operator());
@@ -78,7 +78,10 @@ async function restoreFrom(from: string, flags: DeploymentFlags & Omit<RestoreOp
 }
 
 async function status(flags: DeploymentFlags): Promise<void> {
-  const [{ loadMasterKeys, withVault }, { masterKeyUse }] = await Promise.all([import('#server'), import('#vault')]);
+  const [{ loadMasterKeys, withVault }, { masterKeyUse }] = await Promise.all([
+    import('#server'),
+    import('#core/vault'),
+  ]);
   const settings = await settingsFrom(flags);
   const use = await withVault(settings, masterKeyUse);
   const held = loadMasterKeys(settings);

@@ -1,6 +1,6 @@
-import type { AccessView, GrantView, ReadResult, RequestView } from '#consent';
-import type { Page } from '#database';
-import type { TaskWithToken } from '#tasks';
+import type { AccessView, GrantView, ReadResult, RequestView } from '#access/consent';
+import type { Page } from '#core/database';
+import type { TaskWithToken } from '#context/tasks';
 import { ensure, type Stage, styled } from './stage.js';
 
 const WALKER = 'demo-walker';

@@ -1,6 +1,6 @@
 import { type Conversation, createClient, type Schemas } from '#client';
-import type { MandateView, QuoteView } from '#payments';
-import { DAY_MS, toIso } from '#time';
+import type { MandateView, QuoteView } from '#spending/payments';
+import { DAY_MS, toIso } from '#core/time';
 import { charges, signUp } from './payment-scenes.js';
 import { AGENT, ensure, PIN, type Stage, yuan } from './stage.js';
 

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { PaymentView } from '#payments';
+import type { PaymentView } from '#spending/payments';
 import { print } from '../deployment.js';
 import { healthQuestion } from './consent-scene.js';
 import { conversations } from './conversation-scenes.js';

@@ -1,7 +1,7 @@
-import type { CommitView } from '#audit';
-import type { Page } from '#database';
-import type { DomainEvent } from '#ledger';
-import { formatMoney, type Money } from '#money';
+import type { CommitView } from '#oversight/trail';
+import type { Page } from '#core/database';
+import type { DomainEvent } from '#core/ledger';
+import { formatMoney, type Money } from '#core/money';
 import { print } from '../deployment.js';
 import { type Stage, styled, USER } from './stage.js';
 

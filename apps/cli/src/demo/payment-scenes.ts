@@ -1,6 +1,6 @@
-import type { Page } from '#database';
-import type { MandateView, PaymentView, QuoteView, RefundView } from '#payments';
-import { DAY_MS, toIso } from '#time';
+import type { Page } from '#core/database';
+import type { MandateView, PaymentView, QuoteView, RefundView } from '#spending/payments';
+import { DAY_MS, toIso } from '#core/time';
 import { AGENT, ensure, PIN, type Stage, USER, yuan } from './stage.js';
 
 export async function setUp(stage: Stage): Promise<void> {

@@ -1,8 +1,8 @@
 import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { INestApplicationContext } from '@nestjs/common';
-import { Exports } from '#audit';
-import { BUNDLE_FILES, Fault, verifyBundle, VerifierKey } from '#proofs';
+import { Exports } from '#oversight/notary';
+import { BUNDLE_FILES, Fault, verifyBundle, VerifierKey } from '#core/proofs';
 import { ensure, type Stage, styled } from './stage.js';
 
 /** Exporting is a command and not a route, so this scene needs the services and a folder to write in. */

@@ -1,8 +1,8 @@
-import type { CommitView } from '#audit';
-import type { Page } from '#database';
-import type { RunView, StatementView } from '#finance';
-import type { PaymentView } from '#payments';
-import { pause, toIso } from '#time';
+import type { CommitView } from '#oversight/trail';
+import type { Page } from '#core/database';
+import type { RunView, StatementView } from '#books/reconciliation';
+import type { PaymentView } from '#spending/payments';
+import { pause, toIso } from '#core/time';
 import { ensure, type Stage, yuan } from './stage.js';
 
 const USER = 'demo-traveller';

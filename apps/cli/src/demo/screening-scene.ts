@@ -1,6 +1,6 @@
-import type { ReadResult } from '#consent';
-import type { Screening } from '#screening';
-import type { TaskWithToken } from '#tasks';
+import type { ReadResult } from '#access/consent';
+import type { Screening } from '#access/screening';
+import type { TaskWithToken } from '#context/tasks';
 import { ensure, PIN, type Stage, styled } from './stage.js';
 
 const PATIENT = 'demo-patient';

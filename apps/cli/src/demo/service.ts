@@ -1,9 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import type { INestApplicationContext } from '@nestjs/common';
-import { ApiKeys, type KeyRole, Links } from '#identity';
-import { Configuration, ReadModels } from '#ledger';
-import { closeStores, createMasterKey, Jobs, openStores, runBackground, startLogging } from '#server';
-import { Clock, pause } from '#time';
+import { ApiKeys, type KeyRole, Links } from '#context/identity';
+import { Configuration, ReadModels } from '#core/ledger';
+import { closeStores, openStores } from '#core/stores';
+import { createMasterKey, Jobs, runBackground, startLogging } from '#server';
+import { Clock, pause } from '#core/time';
 import { createApi } from '../../../api/src/index.js';
 import { operator, settingsFrom } from '../deployment.js';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { styleText } from 'node:util';
-import type { KeyRole } from '#identity';
-import { formatMoney } from '#money';
-import type { PaymentView } from '#payments';
+import type { KeyRole } from '#context/identity';
+import { formatMoney } from '#core/money';
+import type { PaymentView } from '#spending/payments';
 import { print } from '../deployment.js';
 
 export const USER = 'demo-user';

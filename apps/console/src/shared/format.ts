@@ -1,5 +1,5 @@
 import type { Schemas } from '#client';
-import { isCurrency, minorDigits, type Money, toDecimal, toMinor } from '#money';
+import { isCurrency, minorDigits, type Money, toDecimal, toMinor } from '#core/money';
 import { locale } from './language.js';
 
 type Instant = string | number | Date;

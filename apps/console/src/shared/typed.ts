@@ -1,4 +1,4 @@
-import { toMinor } from '#money';
+import { toMinor } from '#core/money';
 
 /** A comma counts only between thousands: "12,50" and "0,500" may mean 12.50 and 0.5. */
 const GROUPED = /^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;

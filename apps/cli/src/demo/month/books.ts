@@ -1,7 +1,7 @@
-import type { StatementView } from '#finance';
-import { toDecimal } from '#money';
-import type { PaymentView } from '#payments';
-import { toIso } from '#time';
+import type { StatementView } from '#books/reconciliation';
+import { toDecimal } from '#core/money';
+import type { PaymentView } from '#spending/payments';
+import { toIso } from '#core/time';
 import { finished } from '../reconciliation-scene.js';
 import { ensure } from '../stage.js';
 import { DAYS, type History, morningOf } from './history.js';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { IssuedKey } from '#identity';
-import { toDecimal } from '#money';
-import type { PaymentView } from '#payments';
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '#time';
+import type { IssuedKey } from '#context/identity';
+import { toDecimal } from '#core/money';
+import type { PaymentView } from '#spending/payments';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '#core/time';
 import type { DemoService } from '../service.js';
 import { PIN, type Stage } from '../stage.js';
 import { AGENTS, HABITS, type Shop, SHOPS, STAFF, USERS, type Ware } from './town.js';

@@ -1,7 +1,7 @@
-import type { ReadResult } from '#consent';
-import type { PaymentView, QuoteView } from '#payments';
-import { Labels } from '#screening';
-import type { TaskWithToken } from '#tasks';
+import type { ReadResult } from '#access/consent';
+import type { PaymentView, QuoteView } from '#spending/payments';
+import { Labels } from '#access/screening';
+import type { TaskWithToken } from '#context/tasks';
 import { operator } from '../../deployment.js';
 import { ensure } from '../stage.js';
 import { type History, priced } from './history.js';

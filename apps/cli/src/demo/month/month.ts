@@ -1,4 +1,4 @@
-import type { PaymentView } from '#payments';
+import type { PaymentView } from '#spending/payments';
 import type { DemoService } from '../service.js';
 import type { Stage } from '../stage.js';
 import { DAYS, History, morningOf } from './history.js';

@@ -1,7 +1,7 @@
 import '@mantine/charts/styles.css';
 import { BarChart } from '@mantine/charts';
 import type { ReactElement } from 'react';
-import { minorDigits } from '#money';
+import { minorDigits } from '#core/money';
 import { calendarDay } from '../../shared/format.js';
 import { locale } from '../../shared/language.js';
 import { amount } from '../kit/values.js';

@@ -1,7 +1,7 @@
 import { Group, NativeSelect, Stack } from '@mantine/core';
 import { lazy, type ReactElement, Suspense } from 'react';
 import type { Schemas } from '#client';
-import { isCurrency } from '#money';
+import { isCurrency } from '#core/money';
 import { count } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Empty, Loading } from '../../shared/states.js';

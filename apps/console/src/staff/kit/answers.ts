@@ -1,4 +1,4 @@
-import { isCurrency, minorDigits } from '#money';
+import { isCurrency, minorDigits } from '#core/money';
 import { messages } from '../../shared/language.js';
 import { typedMinor, typedNumber } from '../../shared/typed.js';
 

@@ -2,7 +2,7 @@ import { Button, type ButtonProps, Group, Modal, Stack, Text, TextInput } from '
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useRef, useState } from 'react';
 import { ConnectionError, ServerError } from '#client';
-import { type Money, toDecimal } from '#money';
+import { type Money, toDecimal } from '#core/money';
 import { messages } from '../../shared/language.js';
 import { describeError } from '../../shared/states.js';
 import { Answers } from './answers.js';

@@ -3,7 +3,7 @@ import { Check, Copy } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Schemas } from '#client';
-import { isCurrency, type Money } from '#money';
+import { isCurrency, type Money } from '#core/money';
 import { calendarDay, count, dateTime, exactTime, money } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { Untrusted } from '../../shared/untrusted.js';

@@ -2,7 +2,7 @@ import '@mantine/core/styles/Progress.css';
 import { Button, Progress, TextInput } from '@mantine/core';
 import { type ReactElement, useState } from 'react';
 import type { Schemas } from '#client';
-import { toDecimal } from '#money';
+import { toDecimal } from '#core/money';
 import { money } from '../../shared/format.js';
 import { messages } from '../../shared/language.js';
 import { typedMinor } from '../../shared/typed.js';

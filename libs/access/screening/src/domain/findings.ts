@@ -1,0 +1,28 @@
+import { PATTERN_TYPES, type Range } from '#access/detector';
+
+export const ENTITY_TYPES = ['PERSON', 'ADDRESS'] as const;
+export type EntityType = (typeof ENTITY_TYPES)[number];
+
+/** `TERM` is from one of the organisation's lists, and `TASK_VALUE` is something that the task was given. */
+export const FINDING_TYPES = [...PATTERN_TYPES, ...ENTITY_TYPES, 'TERM', 'TASK_VALUE'] as const;
+export type FindingType = (typeof FINDING_TYPES)[number];
+
+/** What was found, without the text or its place. This much may enter the log. */
+export interface Kind {
+  readonly type: FindingType;
+  readonly level: number;
+  /** The term list, or the field that the value came from. */
+  readonly source?: string;
+}
+
+export type Finding = Kind & Range;
+export type Tally = Kind & { readonly count: number };
+
+export function tally(findings: readonly Kind[]): Tally[] {
+  const tallies = new Map<string, Tally>();
+  for (const { type, level, source } of findings) {
+    const key = `${type} ${level} ${source ?? ''}`;
+    tallies.set(key, { type, level, source, count: (tallies.get(key)?.count ?? 0) + 1 });
+  }
+  return [...tallies.values()];
+}

@@ -1,0 +1,160 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Operations } from '#context/directory';
+import type { Job, JobResult } from '#core/jobs';
+import { Ledger, streamId, userKeyOfId, userStream } from '#core/ledger';
+import { Refusal } from '#core/refusal';
+import { findTask, type Owner, rootIdOf, type Task, TASK_ID, Tasks, taskStatus } from '#context/tasks';
+import type { Purger } from '#core/features';
+import { Clock, MINUTE_MS } from '#core/time';
+import { type SubjectKey, Vault } from '#core/vault';
+import type { Finding } from '../domain/findings.js';
+import { Fingerprinter, type Given, newFingerprintKey, type Prints } from './fingerprints.js';
+
+/** About 100,000 fingerprints. */
+const MAX_CHARACTERS_PER_TASK = 4_000_000;
+const MAX_RECENT_TASKS = 20_000;
+/** Also how long a task's key can stay in the memory of an instance that did not see the task end. */
+const RECENT_MS = MINUTE_MS;
+const SWEEP_EVERY_MS = 10_000;
+/** Until it expires, a task that was live is looked at again only this often. */
+const LOOK_AGAIN_MS = MINUTE_MS;
+
+/** What one call gave the task. With the key in it, a task's first read takes one write. */
+interface Batch {
+  readonly key: string;
+  readonly prints: readonly Prints[];
+}
+
+/** Other instances may have added more. None takes anything away while the task lives. */
+interface Known {
+  readonly fingerprinter: Fingerprinter;
+  readonly batchNames: Set<string>;
+}
+
+/**
+ * What each task has been given, as fingerprints under a random key of its own. Both are in the vault, which every
+ * instance shares. Sub-tasks pass what they read to each other, so all of them use the memory of the topmost task.
+ */
+@Injectable()
+export class TaskMemory implements Purger {
+  private readonly recent = new LRUCache<string, Known>({
+    max: MAX_RECENT_TASKS,
+    ttl: RECENT_MS,
+    ttlAutopurge: true,
+  });
+
+  constructor(
+    private readonly vault: Vault,
+    tasks: Tasks,
+  ) {
+    tasks.whenEnded((taskId) => this.forget(taskId));
+  }
+
+  /** Call it before the values are handed over, and hand over nothing if it fails. */
+  async remember({ key }: Owner, rootTaskId: string, given: readonly Given[]): Promise<void> {
+    const restricted = given.filter(({ level, values }) => level > 0 && values.length > 0);
+    if (restricted.length === 0) return;
+    const { expiring } = this.vault;
+    const remembered = this.recent.get(rootTaskId);
+    const { fingerprinter, batchNames } = remembered ?? (await this.load(rootTaskId, key));
+    // Named by its content, so that reading the same again adds nothing.
+    const name = fingerprinter.print('batch', contentOf(restricted));
+    if (batchNames.has(name)) return;
+    const batch: Batch = { key: fingerprinter.key, prints: restricted.map((each) => fingerprinter.printsOf(each)) };
+    const text = JSON.stringify(batch);
+    const held = remembered || batchNames.size > 0 ? await expiring.sizeOf(rootTaskId) : 0;
+    if (held + text.length > MAX_CHARACTERS_PER_TASK)
+      throw new Refusal(
+        'unprocessable',
+        'too_much_data',
+        'This task has been given all the data that its output can be checked for. Open another.',
+      );
+    await expiring.add(rootTaskId, key, name, text);
+    batchNames.add(name);
+  }
+
+  async find({ key }: Owner, task: Task, text: string): Promise<Finding[]> {
+    // A task has one key, unless its first reads came to several instances at once.
+    const byKey = new Map<string, Prints[]>();
+    for (const stored of (await this.vault.expiring.read(rootIdOf(task), key)).values()) {
+      const batch = JSON.parse(stored) as Batch;
+      const prints = byKey.get(batch.key) ?? [];
+      prints.push(...batch.prints);
+      byKey.set(batch.key, prints);
+    }
+    return [...byKey].flatMap(([secret, prints]) => new Fingerprinter(secret).find(text, prints));
+  }
+
+  forget(taskId: string): Promise<void> {
+    this.recent.delete(taskId);
+    return this.vault.expiring.drop(taskId);
+  }
+
+  purge(userKey: string): Promise<void> {
+    const prefix = streamId(TASK_ID.prefix, userKey, '');
+    for (const taskId of [...this.recent.keys()]) if (taskId.startsWith(prefix)) this.recent.delete(taskId);
+    return this.vault.expiring.dropUnder(prefix);
+  }
+
+  private async load(rootTaskId: string, key: SubjectKey): Promise<Known> {
+    const stored = await this.vault.expiring.read(rootTaskId, key);
+    const loadedMeanwhile = this.recent.get(rootTaskId);
+    if (loadedMeanwhile) return loadedMeanwhile;
+    const [first] = stored.values();
+    const secret = first === undefined ? newFingerprintKey() : (JSON.parse(first) as Batch).key;
+    const known = { fingerprinter: new Fingerprinter(secret), batchNames: new Set(stored.keys()) };
+    this.recent.set(rootTaskId, known);
+    return known;
+  }
+}
+
+function contentOf(given: readonly Given[]): string {
+  return JSON.stringify(
+    given.map(({ source, level, values }) => [source, level, values.map(({ value, unit }) => [value, unit])]),
+  );
+}
+
+/** For tasks that expire, that a restore ends, or whose ending was followed by a crash or a late read. */
+@Injectable()
+export class ForgetTasksJob implements Job {
+  readonly name = 'forget-tasks';
+  readonly everyMs = SWEEP_EVERY_MS;
+  readonly callsProvider = false;
+  /** By task: when it is next looked at. Without it, each sweep would load the stream of every live task. */
+  private leftUntil = new Map<string, number>();
+
+  constructor(
+    private readonly memory: TaskMemory,
+    private readonly vault: Vault,
+    private readonly ledger: Ledger,
+    private readonly operations: Operations,
+    private readonly clock: Clock,
+  ) {}
+
+  async *due(): AsyncGenerator<string> {
+    const leftUntil = new Map<string, number>();
+    for await (const taskId of this.vault.expiring.scopes()) {
+      const [left = 0, now] = [this.leftUntil.get(taskId), this.clock.now()];
+      const until = left > now ? left : await this.liveUntil(taskId);
+      if (until === undefined) yield taskId;
+      else leftUntil.set(taskId, Math.min(until, now + LOOK_AGAIN_MS));
+    }
+    this.leftUntil = leftUntil;
+  }
+
+  async run(taskId: string): Promise<JobResult> {
+    if ((await this.liveUntil(taskId)) === undefined) await this.memory.forget(taskId);
+    return 'done';
+  }
+
+  /** Undefined for a task that is over. */
+  private async liveUntil(taskId: string): Promise<number | undefined> {
+    const userKey = userKeyOfId(taskId, TASK_ID.prefix);
+    if (userKey === undefined) return Infinity;
+    return this.ledger.read(userStream(userKey), (stream) => {
+      const task = findTask(stream, taskId);
+      return task && taskStatus(stream, task, this.operations.lastKnown) === 'live' ? task.expiresAt : undefined;
+    });
+  }
+}

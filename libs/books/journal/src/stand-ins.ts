@@ -1,0 +1,64 @@
+import { sql } from 'kysely';
+import type { Database } from '#core/database';
+import { matching } from '#core/ledger';
+import type { Entry } from './domain/entries.js';
+import type { StandIn } from './domain/postings.js';
+import type { EntryRow, JournalTables } from './tables.js';
+
+const keyOf = ({ kind, id }: StandIn): string => `${kind} ${id}`;
+
+/**
+ * Adjustments that book a charge or a refund which only a statement showed. When the payment's own event books it
+ * too, whichever comes first, the adjustment is reversed. They are few, so a batch holds them all.
+ */
+export class StandIns {
+  private constructor(
+    private readonly db: Database,
+    private readonly waiting: Map<string, Entry>,
+  ) {}
+
+  static async load(db: Database): Promise<StandIns> {
+    const rows = await db.tables<JournalTables>().selectFrom('journal_stand_ins').selectAll().execute();
+    return new StandIns(db, new Map(rows.map(({ key, entry }) => [key, JSON.parse(entry) as Entry])));
+  }
+
+  /** Whether `reversalAfter` has anything to do. */
+  concerns(entry: Entry): boolean {
+    return entry.standsInFor !== undefined || (this.waiting.size > 0 && this.waiting.has(ownKeyOf(entry)));
+  }
+
+  /** `unsaved` are the batch's rows so far. */
+  async reversalAfter(entry: Entry, unsaved: readonly EntryRow[]): Promise<Entry | undefined> {
+    const { standsInFor } = entry;
+    if (!standsInFor) return this.release(ownKeyOf(entry));
+    if (await this.isBooked(standsInFor, unsaved)) return reversalOf(entry);
+    this.waiting.set(keyOf(standsInFor), entry);
+    const row = { key: keyOf(standsInFor), entry: JSON.stringify(entry) };
+    await this.db.insertMany('journal_stand_ins', [row], { key: ['key'], replace: ['entry'] });
+    return undefined;
+  }
+
+  private async release(key: string): Promise<Entry | undefined> {
+    const adjustment = this.waiting.get(key);
+    this.waiting.delete(key);
+    await this.db.tables<JournalTables>().deleteFrom('journal_stand_ins').where('key', '=', key).execute();
+    // It posts beside the entry that takes its place.
+    return adjustment && { ...reversalOf(adjustment), occurredAt: undefined };
+  }
+
+  private async isBooked({ kind, id }: StandIn, unsaved: readonly EntryRow[]): Promise<boolean> {
+    const column = kind === 'payment' ? 'payment_id' : 'reference';
+    if (unsaved.some((row) => row.kind === kind && row[column] === id)) return true;
+    const booked = sql`select 1 from journal_entries where ${matching({ [column]: id }, { kind })}`;
+    const { rows } = await booked.execute(this.db.tables());
+    return rows.length > 0;
+  }
+}
+
+function ownKeyOf({ kind, paymentId = '', reference }: Entry): string {
+  return `${kind} ${kind === 'payment' ? paymentId : reference}`;
+}
+
+function reversalOf(adjustment: Entry): Entry {
+  return { ...adjustment, debit: adjustment.credit, credit: adjustment.debit };
+}

@@ -1,0 +1,2 @@
+export { type CalendarView, Periods } from './periods.js';
+export { PeriodsModule } from './periods.module.js';

@@ -1,0 +1,61 @@
+import type { Ledger, Origin } from '#core/ledger';
+import { sameMoney } from '#core/money';
+import type { Payment } from '#spending/payments';
+import type { Providers } from '#spending/providers';
+import { Refusal } from '#core/refusal';
+import { recordsOf } from './accounts.js';
+import type { AdjustmentRequest, BreakFacts, Standing } from './domain/breaks.js';
+import { entriesOf, sightingOf } from './domain/cases.js';
+import { lookUpEntry, recordWord } from './provider-word.js';
+
+interface Adjusting {
+  readonly facts: BreakFacts;
+  readonly payment: Payment;
+  readonly adjust: AdjustmentRequest;
+}
+
+function lateStandingOf({ kind, subject, refund, sides }: BreakFacts): Standing | undefined {
+  if (kind !== 'status_differs') return undefined;
+  if (subject === 'payment') return sides.ledger?.standing === 'paid' ? undefined : 'paid';
+  return refund !== undefined && sides.ledger?.standing === 'paid' ? 'unpaid' : undefined;
+}
+
+function requireWholeToMerchant({ facts, adjust }: Adjusting): void {
+  const whole = facts.difference.amountMinor;
+  if (adjust.against === 'merchant_payable' && (adjust.amountMinor ?? whole) === whole) return;
+  const what = facts.subject === 'payment' ? 'This payment was charged after all' : 'This refund has failed';
+  const detail = `${what}, so it is booked whole on the payment. Adjust against merchant_payable, with no amount.`;
+  throw new Refusal('unprocessable', 'booked_on_payment', detail);
+}
+
+/**
+ * A charge that succeeded after we recorded it as failed, or a refund that failed after we recorded it as made, belongs
+ * on the payment, from which the journal books it. As an adjustment, it would be booked again when its webhook came.
+ * Answers whether the payment has it now.
+ */
+export async function bookLateOutcome(
+  ledger: Ledger,
+  providers: Providers,
+  adjusting: Adjusting,
+  origin: Origin,
+): Promise<boolean> {
+  const { facts, payment } = adjusting;
+  const late = lateStandingOf(facts);
+  const entry = entriesOf(payment).find(({ refund }) => refund === facts.refund);
+  if (!late || !entry || Math.abs(facts.difference.amountMinor) !== entry.amountMinor) return false;
+  if (facts.difference.currency !== entry.currency) return false;
+  if (entry.standing === late) {
+    requireWholeToMerchant(adjusting);
+    return true;
+  }
+  if (payment.redeemed) {
+    const detail = `The host's checkout has to report this ${facts.subject}'s outcome, which books it. Then resolve the break.`;
+    throw new Refusal('unprocessable', 'outcome_not_reported', detail);
+  }
+  const records = recordsOf(providers, facts);
+  const record = records && (await lookUpEntry(records, payment, entry));
+  if (!record || sightingOf(record, entry.at).standing !== late || !sameMoney(record, entry)) return false;
+  requireWholeToMerchant(adjusting);
+  await recordWord(ledger, { paymentId: facts.concerns, entry, record }, origin);
+  return true;
+}

@@ -1,0 +1,18 @@
+export { STATEMENT_LIMITS } from './limits.js';
+export { parseMappingText, readColumnMapping } from './mapping.js';
+export { parseReadingOptions } from './options.js';
+export { readStatement } from './read-statement.js';
+export { refuseFile } from './refusals.js';
+export { bucketOf, BUCKETS, giveWay, namelessFile, Spool } from './spool.js';
+export type {
+  Period,
+  RowKind,
+  StatementFormat,
+  StatementOptions,
+  StatementPart,
+  StatementProgress,
+  StatementRow,
+  StatementSummary,
+  StatementTotal,
+  StatementWarning,
+} from './statement.js';

@@ -1,0 +1,112 @@
+import type { Decider, Slice } from '#core/ledger';
+import { Refusal } from '#core/refusal';
+
+export interface Restore {
+  /** What happened between this and `restoredAt` is missing from the log. */
+  readonly backupAt: number;
+  readonly restoredAt: number;
+  /** No operator announced it: an instance found that the log or the vault had gone back, as after a failover. */
+  readonly detected?: true;
+}
+
+export interface OperatingState {
+  pausedAt?: number;
+  /** A restore that no operator has yet compared with the providers. */
+  unchecked?: Restore;
+  /** The last restore. What was granted up to then may have been revoked in the part of the log that was lost. */
+  voidBefore?: number;
+}
+
+/** What a decision records about the service's own state. A paused service makes no such decision. */
+export interface OperatingFacts {
+  readonly voidBefore?: number;
+}
+
+/** What an operator knew and accepted when they resumed a restored service. */
+export interface Acceptance {
+  readonly restoredAt: number;
+  readonly differences: number;
+  readonly uncompared: readonly string[];
+}
+
+type OperationsEvent =
+  | { readonly type: 'ServicePaused' }
+  | ({ readonly type: 'ServiceRestored' } & Restore)
+  | { readonly type: 'ServiceResumed'; readonly accepted?: Acceptance };
+
+export const operationsSlice: Slice<OperatingState, OperationsEvent> = {
+  name: 'operations',
+  version: 1,
+  streams: 'org-operations',
+  initial: () => ({}),
+  evolve(state, event, at) {
+    switch (event.type) {
+      case 'ServicePaused':
+        state.pausedAt = at;
+        break;
+      case 'ServiceRestored':
+        state.pausedAt = at;
+        state.voidBefore = Math.max(state.voidBefore ?? 0, event.restoredAt);
+        state.unchecked = {
+          // A backup of a restore that was never checked still lacks what the first one lost.
+          backupAt: Math.min(event.backupAt, state.unchecked?.backupAt ?? Infinity),
+          restoredAt: event.restoredAt,
+          ...(event.detected && { detected: true }),
+        };
+        break;
+      case 'ServiceResumed':
+        state.pausedAt = undefined;
+        state.unchecked = undefined;
+    }
+  },
+};
+
+/** Whether a session, a token or a standing permission from that time was voided by a restore. It stays void. */
+export function isVoid(grantedAt: number, { voidBefore }: OperatingFacts): boolean {
+  return voidBefore !== undefined && grantedAt <= voidBefore;
+}
+
+export const pauseService: Decider<object, OperationsEvent> = {
+  name: 'PauseService',
+  urgent: true,
+  worksRegardless: () => true,
+  decide: (stream) => (stream.state(operationsSlice).pausedAt === undefined ? [{ type: 'ServicePaused' }] : []),
+};
+
+export const recordRestore: Decider<Restore, OperationsEvent> = {
+  name: 'RecordRestore',
+  decide: (_, restore) => [{ type: 'ServiceRestored', ...restore }],
+};
+
+export interface Loss extends Pick<Restore, 'backupAt'> {
+  /** When an instance saw what is now gone. */
+  readonly seenAt: number;
+  /** Nothing that is left in the log is dated later. */
+  readonly latestDate: number;
+}
+
+/** Every instance that notices reports it. A restore that was recorded after it saw the lost commit covers its report. */
+export const recordLoss: Decider<Loss, OperationsEvent> = {
+  name: 'RecordLoss',
+  urgent: true,
+  decide: (stream, { backupAt, seenAt, latestDate }) =>
+    isVoid(seenAt, stream.state(operationsSlice))
+      ? []
+      : [{ type: 'ServiceRestored', backupAt, restoredAt: Math.max(stream.now, latestDate), detected: true }],
+};
+
+export const resumeService: Decider<{ accepted?: Acceptance }, OperationsEvent> = {
+  name: 'ResumeService',
+  decide(stream, { accepted }) {
+    const { pausedAt, unchecked } = stream.state(operationsSlice);
+    if (pausedAt === undefined) return [];
+    if (unchecked?.restoredAt !== accepted?.restoredAt) {
+      return new Refusal(
+        'conflict',
+        'restore_unchecked',
+        'The log has lost commits. `countersign resume` compares it with the providers first.',
+      );
+    }
+    return [{ type: 'ServiceResumed', accepted }];
+  },
+};

@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { Configuration, type Followed, type Origin } from '#core/ledger';
+import { Refusal } from '#core/refusal';
+import {
+  type Acceptance,
+  type Loss,
+  type OperatingFacts,
+  type OperatingState,
+  operationsSlice,
+  pauseService,
+  recordLoss,
+  recordRestore,
+  type Restore,
+  resumeService,
+} from './domain/operations.js';
+
+const RETRY_PAUSED_SECONDS = 30;
+
+export function servicePaused(message: string): Refusal {
+  return new Refusal('unavailable', 'service_paused', message, { retryAfterSeconds: RETRY_PAUSED_SECONDS });
+}
+
+export const COMMITS_LOST =
+  'The database has lost commits, as in a failover, so the service has paused itself. An operator must run `countersign compare` and then `countersign resume`.';
+
+/** Whether the service is paused, and what a restore has voided. */
+@Injectable()
+export class Operations {
+  private readonly followed: Followed<OperatingState>;
+  private ownFault: string | undefined;
+
+  constructor(configuration: Configuration) {
+    this.followed = configuration.follow(operationsSlice);
+  }
+
+  /** For what must work while paused or stale, such as signing in to freeze. Pass it to `isVoid`. */
+  get lastKnown(): Readonly<OperatingState> {
+    return this.followed.lastKnown;
+  }
+
+  /** Why the ledger cannot be trusted, if it cannot. Anyone may read it. */
+  get fault(): string | undefined {
+    return this.lastKnown.unchecked?.detected ? COMMITS_LOST : this.ownFault;
+  }
+
+  /** Pauses this instance alone, at once and without the log, until it is called with no fault. */
+  holdFor(fault: string | undefined): void {
+    this.ownFault = fault;
+  }
+
+  /** For a job to ask before an outside call. Not knowing counts as paused. */
+  get isPaused(): boolean {
+    return !this.followed.isCurrent || this.lastKnown.pausedAt !== undefined || this.ownFault !== undefined;
+  }
+
+  /**
+   * For the input of each decision that moves money or releases data. It refuses while paused, and nothing is
+   * recorded: after a restore, the request may be the retry of one that succeeded in the lost part of the log.
+   */
+  admit(): OperatingFacts {
+    const { pausedAt, voidBefore } = this.followed.current;
+    const { fault } = this;
+    if (fault !== undefined) throw servicePaused(`${fault} Nothing was recorded. Send the same request later.`);
+    if (pausedAt !== undefined)
+      throw servicePaused('An operator has paused the service. Nothing was recorded. Send the same request later.');
+    return { voidBefore };
+  }
+
+  pause(origin: Origin): Promise<void> {
+    return this.followed.change(pauseService, {}, origin);
+  }
+
+  recordRestore(restore: Restore, origin: Origin): Promise<void> {
+    return this.followed.change(recordRestore, restore, origin);
+  }
+
+  recordLoss(loss: Loss, origin: Origin): Promise<void> {
+    return this.followed.change(recordLoss, loss, origin);
+  }
+
+  /** After a restore it needs `accepted`. */
+  resume(accepted: Acceptance | undefined, origin: Origin): Promise<void> {
+    return this.followed.change(resumeService, { accepted }, origin);
+  }
+}

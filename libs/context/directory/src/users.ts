@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import { Ledger, type Origin, userStream } from '#core/ledger';
+import { notFound, Refusal, unavailable } from '#core/refusal';
+import { keyDestroyed, type SubjectKey, Vault } from '#core/vault';
+import { Deployment } from './deployment.js';
+import { type Profile, profileOf, saveUser } from './domain/profile.js';
+
+export interface User {
+  /** The host's id for the user. It is kept only in the vault, with their key. */
+  readonly userId: string;
+  /** Their pseudonym in the log. */
+  readonly userKey: string;
+  readonly stream: string;
+  readonly key: SubjectKey;
+}
+
+/** A user as their payment records know them. Once they are erased, they have neither an id nor a key. */
+export interface RecordHolder extends Pick<User, 'userKey' | 'stream'> {
+  readonly userId: string | null;
+  readonly key?: SubjectKey;
+}
+
+@Injectable()
+export class Users {
+  constructor(
+    private readonly deployment: Deployment,
+    private readonly vault: Vault,
+    private readonly ledger: Ledger,
+  ) {}
+
+  /** The id of an erased user makes a new user, with a stream of their own. */
+  async save(userId: string, changes: Partial<Profile>, origin: Origin): Promise<Profile> {
+    const { current: userKey } = await this.lineage(userId);
+    try {
+      await this.vault.ensure(userKey, userId);
+      const command = { stream: userStream(userKey), decider: saveUser, input: changes, origin };
+      return await this.ledger.transact(command, profileOf);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === keyDestroyed().code)) throw error;
+      // Another instance may have erased them a moment ago.
+      await this.vault.refresh();
+      if (await this.vault.isDestroyed(userKey)) return this.save(userId, changes, origin);
+      throw unavailable('erasure_in_progress', 'The user with this id is being erased. Send the same request again.');
+    }
+  }
+
+  async profile(userId: string): Promise<Profile> {
+    return this.ledger.read((await this.byId(userId)).stream, profileOf);
+  }
+
+  async byId(userId: string): Promise<User> {
+    const userKey = this.deployment.userKey(userId);
+    const key = await this.vault.find(userKey);
+    if (!key) return this.byKey((await this.lineage(userId)).current);
+    return { userId: key.label, userKey, stream: userStream(userKey), key };
+  }
+
+  /** `subject` names what the caller was looking for, when the key came out of its id. */
+  async byKey(userKey: string, subject = 'user'): Promise<User> {
+    const key = await this.vault.find(userKey);
+    if (!key) throw (await this.vault.isDestroyed(userKey)) ? keyDestroyed() : notFound(subject);
+    return { userId: key.label, userKey, stream: userStream(userKey), key };
+  }
+
+  /** As `byKey`, for what outlasts an erasure, or a restore that lost the user: amounts, and refunding them. */
+  async holderOf(userKey: string, subject: string): Promise<RecordHolder> {
+    if (await this.vault.find(userKey)) return this.byKey(userKey, subject);
+    return { userId: null, userKey, stream: userStream(userKey) };
+  }
+
+  /** For a filter, where a user who does not exist, or has been erased, simply matches nothing. */
+  async keyOf(userId: string | undefined): Promise<string | undefined> {
+    return userId === undefined ? undefined : (await this.lineage(userId)).current;
+  }
+
+  /** The pseudonym of whoever has the id, or had it last. */
+  async lastKeyOf(userId: string): Promise<string> {
+    const { current, erased } = await this.lineage(userId);
+    const userKey = (await this.vault.find(current)) ? current : erased;
+    if (userKey === undefined) throw notFound('user');
+    return userKey;
+  }
+
+  /** Adds the host's user id to rows of a read model, which hold only pseudonyms. */
+  named<Item extends { readonly userKey: string }>(
+    items: readonly Item[],
+  ): Promise<(Omit<Item, 'userKey'> & { userId: string | null })[]> {
+    return Promise.all(
+      items.map(async ({ userKey, ...item }) => ({ ...item, userId: (await this.vault.find(userKey))?.label || null })),
+    );
+  }
+
+  /** The id's first pseudonym that has not been erased, and the one before it. */
+  private async lineage(userId: string): Promise<{ current: string; erased?: string }> {
+    for (let erasures = 0, erased: string | undefined; ; erasures++) {
+      const current = this.deployment.userKey(userId, erasures);
+      if (!(await this.vault.isDestroyed(current))) return { current, erased };
+      erased = current;
+    }
+  }
+}

@@ -1,0 +1,220 @@
+import { Injectable } from '@nestjs/common';
+import type {
+  AuthenticationResponseJSON,
+  AuthenticatorTransportFuture,
+  PublicKeyCredentialCreationOptionsJSON,
+  PublicKeyCredentialRequestOptionsJSON,
+  RegistrationResponseJSON,
+} from '@simplewebauthn/server';
+import { Users } from '#context/directory';
+import { Ledger, userStream } from '#core/ledger';
+import { Refusal } from '#core/refusal';
+import type { UserCaller } from './caller.js';
+import { CHALLENGE_MS, Challenges } from './challenges.js';
+import {
+  type Assertion,
+  checkCanEnrol,
+  type Credential,
+  type Factor,
+  type Passkey,
+  passkeysOf,
+  type PasskeyUse,
+} from './domain/factors.js';
+import { usePasskey } from './domain/passkeys.js';
+import { type Subject, textOf } from './domain/subject.js';
+import { Links } from './links.js';
+
+const SIGN_IN: Subject = { action: 'sign_in' };
+const CREATE: Subject = { action: 'create_passkey' };
+const NO_SESSION = '';
+/** ES256 and RS256, one of which every authenticator has. */
+const ALGORITHMS = [-7, -257];
+const TRANSPORTS: readonly AuthenticatorTransportFuture[] = ['ble', 'hybrid', 'internal', 'nfc', 'smart-card', 'usb'];
+/** In base64url. The log keeps these parts, and real ones are a few hundred bytes. */
+const MAX_PART_LENGTH = 2_000;
+
+/** A `PublicKeyCredential` as JSON, from either ceremony. Nothing in it has been checked. */
+export interface PasskeyAnswer {
+  readonly id: string;
+  readonly response: Readonly<Record<string, unknown>>;
+}
+
+interface Signed {
+  readonly use: PasskeyUse;
+  readonly assertion: Assertion;
+}
+
+const webAuthn = (): Promise<typeof import('@simplewebauthn/server')> => import('@simplewebauthn/server');
+
+/** The WebAuthn ceremonies. Each demands user verification, so that a passkey is two factors by itself. */
+@Injectable()
+export class Passkeys {
+  constructor(
+    private readonly users: Users,
+    private readonly challenges: Challenges,
+    private readonly ledger: Ledger,
+    private readonly links: Links,
+  ) {}
+
+  async creationOptions({ principal }: UserCaller): Promise<PublicKeyCredentialCreationOptionsJSON> {
+    const { userId, userKey } = await this.users.byKey(principal.userKey);
+    await this.ledger.read(userStream(userKey), (stream) => checkCanEnrol(stream, principal.openedAt));
+    return (await webAuthn()).generateRegistrationOptions({
+      rpName: 'Countersign',
+      rpID: this.links.pagesOrigin.hostname,
+      userName: userId,
+      userID: new Uint8Array(Buffer.from(userKey, 'hex')),
+      challenge: await this.challenges.issue(CREATE, principal.id),
+      timeout: CHALLENGE_MS,
+      excludeCredentials: (await this.of(userKey)).map(descriptorOf),
+      authenticatorSelection: { residentKey: 'preferred', userVerification: 'required' },
+      supportedAlgorithmIDs: ALGORITHMS,
+    });
+  }
+
+  async register(answer: PasskeyAnswer | undefined, { principal }: UserCaller): Promise<Credential> {
+    const [{ verifyRegistrationResponse }, { decodeAttestationObject }] = await Promise.all([
+      webAuthn(),
+      import('@simplewebauthn/server/helpers'),
+    ]);
+    return refusingFaults(async () => {
+      const response = answer as unknown as RegistrationResponseJSON;
+      const attestation = decodeAttestationObject(bytesOf(response.response.attestationObject));
+      // We ask for none. Checking a certificate would fetch the revocation list from an address that its sender chose.
+      if (!['none', 'packed'].includes(attestation.get('fmt')) || attestation.get('attStmt').get('x5c'))
+        throw new Error('Attestation certificates are not accepted');
+      const { registrationInfo } = await verifyRegistrationResponse({
+        response,
+        expectedChallenge: async (encoded) =>
+          Boolean(await this.challenges.open(decoded(encoded), CREATE, principal.id)),
+        ...this.relyingParty,
+        supportedAlgorithmIDs: ALGORITHMS,
+      });
+      if (!registrationInfo) throw new Error('The signature is wrong');
+      const { id, publicKey, counter, transports } = registrationInfo.credential;
+      return {
+        credentialId: keepable(id),
+        publicKey: keepable(Buffer.from(publicKey).toString('base64url')),
+        counter,
+        transports: transports && TRANSPORTS.filter((transport) => transports.includes(transport)),
+      };
+    });
+  }
+
+  async challenge(subject: Subject, { principal }: UserCaller): Promise<PublicKeyCredentialRequestOptionsJSON> {
+    const passkeys = await this.of(principal.userKey);
+    if (passkeys.length === 0)
+      throw new Refusal('forbidden', 'factor_not_enrolled', 'The user has no passkey enrolled.');
+    return this.requestOptions(subject, principal.id, passkeys);
+  }
+
+  /** It names no credential, so it tells nobody who has one. */
+  signInChallenge(): Promise<PublicKeyCredentialRequestOptionsJSON> {
+    return this.requestOptions(SIGN_IN, NO_SESSION, []);
+  }
+
+  async verify(answer: PasskeyAnswer | undefined, subject: Subject, caller: UserCaller): Promise<Factor> {
+    const { userKey, id } = caller.principal;
+    const { use, assertion } = await this.check(answer, userKey, subject, id);
+    await this.ledger.transact({ stream: userStream(userKey), decider: usePasskey, input: use, origin: caller });
+    return { factorId: use.factorId, type: 'passkey', assertion };
+  }
+
+  /** Whose passkey answered a sign-in challenge. The caller still has to record its use. */
+  async identify(answer: PasskeyAnswer): Promise<Signed & { readonly userKey: string }> {
+    const { userHandle } = answer.response;
+    if (typeof userHandle !== 'string' || !/^[\w-]{16}$/.test(userHandle)) throw unknownPasskey();
+    const userKey = Buffer.from(userHandle, 'base64url').toString('hex');
+    const signed = await this.check(answer, userKey, SIGN_IN, NO_SESSION);
+    // An erased user's public keys are still in the log.
+    await this.users.byKey(userKey);
+    return { userKey, ...signed };
+  }
+
+  private async check(
+    answer: PasskeyAnswer | undefined,
+    userKey: string,
+    subject: Subject,
+    holder: string,
+  ): Promise<Signed> {
+    const passkey = (await this.of(userKey)).find(({ credentialId }) => credentialId === answer?.id);
+    if (!passkey) throw unknownPasskey();
+    const { verifyAuthenticationResponse } = await webAuthn();
+    return refusingFaults(async () => {
+      const response = answer as unknown as AuthenticationResponseJSON;
+      const assertion = {
+        subject: textOf(subject),
+        clientDataJSON: keepable(response.response.clientDataJSON),
+        authenticatorData: keepable(response.response.authenticatorData),
+        signature: keepable(response.response.signature),
+      };
+      const { challenge: encoded } = JSON.parse(decoded(assertion.clientDataJSON)) as { challenge: string };
+      const challenge = await this.challenges.open(decoded(encoded), subject, holder);
+      const { verified, authenticationInfo } = await verifyAuthenticationResponse({
+        response,
+        expectedChallenge: encoded,
+        ...this.relyingParty,
+        credential: { id: passkey.credentialId, publicKey: bytesOf(passkey.publicKey), counter: passkey.counter },
+      });
+      if (!verified) throw new Error('The signature is wrong');
+      return { assertion, use: { factorId: passkey.factorId, challenge, counter: authenticationInfo.newCounter } };
+    });
+  }
+
+  private async requestOptions(
+    subject: Subject,
+    holder: string,
+    passkeys: readonly Passkey[],
+  ): Promise<PublicKeyCredentialRequestOptionsJSON> {
+    return (await webAuthn()).generateAuthenticationOptions({
+      rpID: this.links.pagesOrigin.hostname,
+      challenge: await this.challenges.issue(subject, holder),
+      timeout: CHALLENGE_MS,
+      userVerification: 'required',
+      allowCredentials: passkeys.map(descriptorOf),
+    });
+  }
+
+  private of(userKey: string): Promise<Passkey[]> {
+    return this.ledger.read(userStream(userKey), passkeysOf, { urgent: true });
+  }
+
+  private get relyingParty(): { expectedOrigin: string; expectedRPID: string } {
+    const { origin, hostname } = this.links.pagesOrigin;
+    return { expectedOrigin: origin, expectedRPID: hostname };
+  }
+}
+
+function descriptorOf({ credentialId, transports }: Passkey): {
+  id: string;
+  transports?: AuthenticatorTransportFuture[];
+} {
+  return { id: credentialId, transports: transports as AuthenticatorTransportFuture[] | undefined };
+}
+
+function bytesOf(base64url: string): Uint8Array<ArrayBuffer> {
+  if (typeof base64url !== 'string') throw new Error('A part of the response is missing, or is not text');
+  return new Uint8Array(Buffer.from(base64url, 'base64url'));
+}
+
+function decoded(base64url: string): string {
+  return new TextDecoder().decode(bytesOf(base64url));
+}
+
+function keepable(part: unknown): string {
+  if (typeof part === 'string' && part.length <= MAX_PART_LENGTH) return part;
+  throw new Error(`A part of the response is missing, or longer than ${MAX_PART_LENGTH} characters`);
+}
+
+function unknownPasskey(): Refusal {
+  return new Refusal('forbidden', 'passkey_unknown', 'That passkey is not enrolled here.');
+}
+
+/** The library throws a plain error for whatever is wrong with an answer. */
+function refusingFaults<Result>(ceremony: () => Promise<Result>): Promise<Result> {
+  return ceremony().catch((error: unknown) => {
+    if (error instanceof Refusal) throw error;
+    const cause = String(error instanceof Error ? error.message : error).slice(0, 200);
+    throw new Refusal('forbidden', 'factor_invalid', `The passkey's answer is not valid. ${cause}.`);
+  });
+}

@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { Operations } from '#context/directory';
+import { Ledger, type Origin, type StreamView } from '#core/ledger';
+import { Refusal } from '#core/refusal';
+import { ApiKeys } from './api-keys.js';
+import { isLive } from './domain/sessions.js';
+import {
+  isStaffRole,
+  signInStaff,
+  signOutStaff,
+  type StaffIdentity,
+  type StaffSession,
+  staffSessionsSlice,
+} from './domain/staff-sessions.js';
+import type { OpenedSession } from './sessions.js';
+import { newSecret, tokenDigest } from './tokens.js';
+
+const STREAM = staffSessionsSlice.streams;
+
+/** Each is checked against the head of its stream, so any instance knows at once of a sign-in or a sign-out. */
+@Injectable()
+export class StaffSessions {
+  constructor(
+    private readonly keys: ApiKeys,
+    private readonly ledger: Ledger,
+    private readonly operations: Operations,
+  ) {}
+
+  holderOf(apiKey: string): StaffIdentity {
+    const key = this.keys.authenticate(apiKey, false);
+    if (!key) throw new Refusal('unauthenticated', 'key_invalid', 'The key is unknown or has been revoked.');
+    if (!isStaffRole(key.role))
+      throw new Refusal('forbidden', 'not_staff', `An ${key.role} key is a program's, and cannot sign in.`);
+    return { memberId: key.id, name: key.name, roles: [key.role], method: 'key' };
+  }
+
+  open(identity: StaffIdentity, traceId: string): Promise<OpenedSession> {
+    const token = `csc_${newSecret()}`;
+    const input = { ...identity, digest: tokenDigest(token) };
+    const origin = { actor: [{ role: identity.roles[0], id: identity.memberId, name: identity.name }], traceId };
+    return this.ledger.transact({ stream: STREAM, decider: signInStaff, input, origin }, (stream) => ({
+      token,
+      expiresAt: stream.state(staffSessionsSlice).get(input.digest)?.expiresAt ?? stream.now,
+    }));
+  }
+
+  /** `evenIfStale` is as for keys. */
+  async authenticate(token: string, evenIfStale: boolean): Promise<StaffSession | undefined> {
+    const digest = tokenDigest(token);
+    const live = (stream: StreamView): StaffSession | undefined => {
+      const session = stream.state(staffSessionsSlice).get(digest);
+      return session && isLive(session, stream.now, this.operations.lastKnown) ? session : undefined;
+    };
+    const session = await this.ledger.read(STREAM, live, { urgent: true });
+    return session?.method === 'key' && !this.keys.isLive(session.memberId, evenIfStale) ? undefined : session;
+  }
+
+  close(sessions: readonly StaffSession[], origin: Origin): Promise<void> {
+    const input = { digests: sessions.map(({ digest }) => digest) };
+    return this.ledger.transact({ stream: STREAM, decider: signOutStaff, input, origin });
+  }
+
+  /** The latest live session of each member who has one. */
+  async signedIn(): Promise<StaffSession[]> {
+    const live = (stream: StreamView): StaffSession[] =>
+      [...stream.state(staffSessionsSlice).values()].filter((session) =>
+        isLive(session, stream.now, this.operations.lastKnown),
+      );
+    const sessions = await this.ledger.read(STREAM, live, { urgent: true });
+    const latest = new Map(sessions.map((session) => [session.memberId, session]));
+    return [...latest.values()].filter(({ method, memberId }) => method !== 'key' || this.keys.isLive(memberId, true));
+  }
+
+  /** The identity provider does not tell us when someone leaves, so an admin can end their sessions. */
+  async closeAllOf(memberId: string, origin: Origin): Promise<void> {
+    const own = (stream: StreamView): StaffSession[] =>
+      [...stream.state(staffSessionsSlice).values()].filter((session) => session.memberId === memberId);
+    return this.close(await this.ledger.read(STREAM, own, { urgent: true }), origin);
+  }
+}

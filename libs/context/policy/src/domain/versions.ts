@@ -1,0 +1,123 @@
+import type { Decider, Immutable, Slice, StreamView } from '#core/ledger';
+import { Refusal } from '#core/refusal';
+import type { Rollout } from './rollout.js';
+
+export interface PolicyKind<Document extends object> {
+  readonly name: string;
+  readonly defaults: Document;
+}
+
+/** A published document. This lib keeps its versions; the lib that owns its `kind` knows what it says. */
+export class PolicyVersion<Document> {
+  constructor(
+    readonly version: number,
+    readonly document: Document,
+  ) {}
+
+  /** A commit names the version that it was decided under. The document is already in the log. */
+  toJSON(): number {
+    return this.version;
+  }
+}
+
+type About<Type extends string, Fields = unknown> = Readonly<{ type: Type; kind: string; version: number } & Fields>;
+
+export type VersionEvent =
+  /** It is now in force for everyone. `restores` names the version that a rollback went back to. */
+  | About<'PolicyPublished', { document: object; restores?: number }>
+  /** It is now the candidate, in shadow. */
+  | About<'PolicyStaged', { document: object }>
+  /** Without a rollout, the candidate is back in shadow. */
+  | About<'PolicyRolloutSet', { rollout?: Rollout }>
+  | About<'PolicyWithdrawn'>;
+
+/** A version on trial beside the one in force. A kind has at most one. */
+interface Candidate {
+  version: number;
+  document: object;
+  rollout?: Rollout;
+}
+
+interface Standing {
+  version: number;
+  document: object;
+  /** The highest number given out. A withdrawn candidate keeps its own, since commits may name it. */
+  latest: number;
+  candidate?: Candidate;
+}
+
+export type PolicyStanding = Immutable<Standing>;
+export type PoliciesInForce = Map<string, Standing>;
+
+export const policySlice: Slice<PoliciesInForce, VersionEvent> = {
+  name: 'policy',
+  version: 2,
+  streams: 'org-policy',
+  initial: () => new Map(),
+  evolve(policies, event) {
+    const standing = policies.get(event.kind);
+    const { version } = event;
+    switch (event.type) {
+      case 'PolicyPublished':
+        policies.set(event.kind, { version, document: event.document, latest: version });
+        break;
+      case 'PolicyStaged':
+        if (standing) Object.assign(standing, { latest: version, candidate: { version, document: event.document } });
+        break;
+      case 'PolicyRolloutSet':
+        if (standing?.candidate) standing.candidate.rollout = event.rollout;
+        break;
+      case 'PolicyWithdrawn':
+        if (standing) standing.candidate = undefined;
+    }
+  },
+};
+
+/** A commit holds a policy twice, as the command's input and as its event, and has to fit in an append. */
+const MAX_POLICY_BYTES = 360_000;
+
+export interface Publication {
+  readonly kind: string;
+  /** Each replaces the section of its name. Those left out stay as they are. */
+  readonly sections: object;
+  /** The versions that the author was prepared to replace. */
+  readonly ifVersion?: readonly number[];
+}
+
+export function faultOfPrecondition(
+  stream: StreamView,
+  { kind, ifVersion }: Omit<Publication, 'sections'>,
+): Refusal | undefined {
+  const version = stream.state(policySlice).get(kind)?.version ?? 0;
+  if (!ifVersion || ifVersion.includes(version)) return undefined;
+  const message = `The policy is now at version ${version}. Read it again before changing it.`;
+  return new Refusal('outdated', 'policy_changed', message);
+}
+
+export function withdrawal(kind: string, standing: PolicyStanding | undefined): VersionEvent[] {
+  return standing?.candidate ? [{ type: 'PolicyWithdrawn', kind, version: standing.candidate.version }] : [];
+}
+
+/** It ends a trial: the candidate lacks the change, so those in its rollout would otherwise miss an urgent one. */
+export const publishPolicy: Decider<Publication, VersionEvent> = {
+  name: 'PublishPolicy',
+  decide(stream, publication) {
+    const fault = faultOfPrecondition(stream, publication);
+    if (fault) return fault;
+    const { kind, sections } = publication;
+    const standing = stream.state(policySlice).get(kind);
+    const document = { ...standing?.document, ...sections };
+    if (JSON.stringify(document) === JSON.stringify(standing?.document)) return [];
+    if (new TextEncoder().encode(JSON.stringify(document)).length > MAX_POLICY_BYTES)
+      return new Refusal('too_large', 'policy_too_large', `A policy may have ${MAX_POLICY_BYTES} bytes of JSON.`);
+    const version = (standing?.latest ?? 0) + 1;
+    return [...withdrawal(kind, standing), { type: 'PolicyPublished', kind, version, document }];
+  },
+};
+
+/** Defaults go into the log like any other version, so a later release's defaults cannot change a past decision. */
+export const publishDefaultPolicy: Decider<Omit<Publication, 'ifVersion'>, VersionEvent> = {
+  name: 'PublishDefaultPolicy',
+  decide: (stream, publication) =>
+    stream.state(policySlice).has(publication.kind) ? [] : publishPolicy.decide(stream, publication),
+};

@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import { Configuration, type Followed, type Immutable, type Origin, systemOrigin } from '#core/ledger';
+import { type Move, movePolicy, noPolicy } from './domain/moves.js';
+import { isInRollout, type Party } from './domain/rollout.js';
+import {
+  type PoliciesInForce,
+  type PolicyKind,
+  policySlice,
+  PolicyVersion,
+  publishDefaultPolicy,
+  publishPolicy,
+} from './domain/versions.js';
+
+@Injectable()
+export class Policies {
+  private readonly followed: Followed<PoliciesInForce>;
+
+  constructor(configuration: Configuration) {
+    this.followed = configuration.follow(policySlice);
+  }
+
+  /** The version in force, or the candidate when its rollout covers the party. */
+  current<Document extends object>(kind: PolicyKind<Document>, party?: Party): PolicyVersion<Document> {
+    return versionOf(this.followed.current, kind, party);
+  }
+
+  /** For what must work with stale configuration. Never for a decision. */
+  lastKnown<Document extends object>(kind: PolicyKind<Document>, party?: Party): PolicyVersion<Document> {
+    return versionOf(this.followed.lastKnown, kind, party);
+  }
+
+  publish<Document extends object>(
+    kind: PolicyKind<Document>,
+    sections: Partial<Document>,
+    ifVersion: readonly number[] | undefined,
+    origin: Origin,
+  ): Promise<PolicyVersion<Document>> {
+    const publication = { kind: kind.name, sections, ifVersion };
+    return this.followed.change(publishPolicy, publication, origin, (stream) =>
+      versionOf(stream.state(policySlice), kind),
+    );
+  }
+
+  async publishDefaults({ name, defaults }: PolicyKind<object>): Promise<void> {
+    // A command would need the archive, and a process has to start without it.
+    await this.followed.refresh();
+    if (this.followed.lastKnown.has(name)) return;
+    await this.followed.change(publishDefaultPolicy, { kind: name, sections: defaults }, systemOrigin('init'));
+  }
+
+  move(move: Move, origin: Origin): Promise<void> {
+    return this.followed.change(movePolicy, move, origin);
+  }
+}
+
+function versionOf<Document extends object>(
+  policies: Immutable<PoliciesInForce>,
+  { name }: PolicyKind<Document>,
+  party?: Party,
+): PolicyVersion<Document> {
+  const standing = policies.get(name);
+  if (!standing) throw noPolicy(name);
+  const { candidate } = standing;
+  const isCovered = party && candidate?.rollout && isInRollout(candidate.rollout, standing.version, party);
+  const { version, document } = isCovered ? candidate : standing;
+  return new PolicyVersion(version, document as Document);
+}

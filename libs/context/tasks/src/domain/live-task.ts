@@ -1,0 +1,61 @@
+import type { Agent, OperatingFacts } from '#context/directory';
+import type { StreamView } from '#core/ledger';
+import { notFound, Refusal } from '#core/refusal';
+import { findTask, type Task, tasksSlice, taskStatus } from './task.js';
+
+export type AgentFacts = Omit<Agent, 'name'>;
+
+export interface TaskRef extends OperatingFacts {
+  readonly taskId: string;
+  /** Absent when the caller holds an API key and merely names the task. */
+  readonly tokenExpiresAt?: number;
+}
+
+/** What a command says about the task that it runs in. It goes into the decider's input, and so into the log. */
+export interface TaskClaim extends TaskRef {
+  /** The task's agent, then each other agent above it, as the directory had them. */
+  readonly agents: readonly [AgentFacts, ...AgentFacts[]];
+}
+
+export interface LiveTask extends Task {
+  /** Its own agent, with only the roles that every agent above it has too. */
+  readonly agent: AgentFacts;
+  /** Its own agent first. A rule that denies any of them denies the task. */
+  readonly agents: readonly AgentFacts[];
+}
+
+/** The task, unless it or its token has run out. Enough for what can only stop things, such as cancelling. */
+export function unendedTask(stream: StreamView, ref: TaskRef): Task | Refusal {
+  const { taskId, tokenExpiresAt } = ref;
+  const task = findTask(stream, taskId);
+  if (!task) return notFound('task');
+  const kind = tokenExpiresAt === undefined ? 'conflict' : 'unauthenticated';
+  const status = taskStatus(stream, task, ref);
+  if (status !== 'live') return new Refusal(kind, `task_${status}`, `The task has ${status}.`);
+  return stream.now < (tokenExpiresAt ?? Infinity)
+    ? task
+    : new Refusal(kind, 'unauthenticated', 'The task token has expired.');
+}
+
+export function switchedOff(agents: readonly AgentFacts[]): Refusal | undefined {
+  const disabled = agents.find(({ enabled }) => !enabled);
+  return disabled && new Refusal('forbidden', 'agent_disabled', `The agent ${disabled.id} is switched off.`);
+}
+
+/** Why no task of these agents may act on this stream just now. */
+export function whatStops(stream: StreamView, agents: readonly AgentFacts[]): Refusal | undefined {
+  const { frozen } = stream.state(tasksSlice);
+  return (
+    switchedOff(agents) ??
+    (frozen ? new Refusal('forbidden', 'user_frozen', 'The user has frozen their agents.') : undefined)
+  );
+}
+
+/** The task that a command may act in at this revision, or why it may not. */
+export function liveTask(stream: StreamView, claim: TaskClaim): LiveTask | Refusal {
+  const task = unendedTask(stream, claim);
+  if (task instanceof Refusal) return task;
+  const { agents } = claim;
+  const roles = agents[0].roles.filter((role) => agents.every((agent) => agent.roles.includes(role)));
+  return whatStops(stream, agents) ?? { ...task, agent: { ...agents[0], roles }, agents };
+}

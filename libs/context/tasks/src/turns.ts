@@ -1,0 +1,29 @@
+import type { SubjectKey } from '#core/vault';
+import type { SealedTurn } from './domain/task.js';
+
+/** One message of the user, in the clear. */
+export interface PlainTurn {
+  readonly utterance: string;
+  /** The assistant's message that the user was answering. */
+  readonly shown?: string;
+}
+
+/** Differs from the utterance's binding, so that the assistant's text can never be opened as the user's. */
+export function shownBinding(utteranceId: string): string {
+  return `${utteranceId} shown`;
+}
+
+export function sealTurn(key: SubjectKey, utteranceId: string, { utterance, shown }: PlainTurn): SealedTurn {
+  return {
+    utteranceId,
+    sealed: key.seal(utterance, utteranceId),
+    sealedShown: shown === undefined ? undefined : key.seal(shown, shownBinding(utteranceId)),
+  };
+}
+
+export function openTurn(key: SubjectKey, { utteranceId, sealed, sealedShown }: SealedTurn): PlainTurn {
+  return {
+    utterance: key.open(sealed, utteranceId),
+    shown: sealedShown === undefined ? undefined : key.open(sealedShown, shownBinding(utteranceId)),
+  };
+}

@@ -1,0 +1,3 @@
+export { type ErasureHook, type Obstacle, OBSTACLE_CODES, type ObstacleCode, type Purger } from './erasure-hook.js';
+export { Feature, Features } from './feature.js';
+export type { EventFields, SealedField } from './sealed-field.js';

@@ -1,0 +1,115 @@
+import { type Commit, MAX_APPEND_BYTES, nextCommit } from '#core/event-log';
+import type { Refusal } from '#core/refusal';
+import { clockCorrected, correctClock } from './domain/clock-corrections.js';
+import type { Decider, Origin, StreamView } from './domain/decider.js';
+import type { DomainEvent } from './domain/slice.js';
+import type { KeyIndex } from './key-index.js';
+import { withInput } from './recorded-commit.js';
+import { NotFetched, type StreamState } from './stream-state.js';
+import { systemOrigin } from './trace.js';
+
+/** A draft ends once it is this long. A character is at most three bytes, which leaves room for its last commit. */
+const MAX_DRAFT_CHARACTERS = MAX_APPEND_BYTES / 6;
+
+export interface Command<Input> {
+  readonly stream: string;
+  readonly decider: Decider<Input>;
+  readonly input: Input;
+  readonly origin: Origin;
+}
+
+/** Picks the caller's answer out of the stream as the command left it. Pure, and it may be run more than once. */
+export type Answer<Result> = (stream: StreamView, events: readonly DomainEvent[]) => Result;
+
+export interface Turn {
+  /** Undefined for a read. */
+  readonly command: Command<unknown> | undefined;
+  readonly answer: Answer<unknown>;
+  readonly urgent: boolean;
+}
+
+/** The decisions on one stream's waiting commands, before they are appended. Deciding changes the state in place. */
+export class Draft {
+  readonly commits: Commit[] = [];
+  readonly events: DomainEvent[] = [];
+  /** For each turn that has been taken, in order: its answer, or its error. */
+  readonly outcomes: unknown[] = [];
+  /** Set while the clock is out of step. It is the outcome of every command that would record something and is not urgent. */
+  clockFault: Refusal | undefined;
+  private characters = 0;
+  /** The events of the current turn, once it is decided and only its answer is missing. */
+  private decided: readonly DomainEvent[] | undefined;
+
+  constructor(
+    private readonly state: StreamState,
+    private readonly turns: readonly Turn[],
+    private readonly writer: string,
+    private readonly index: KeyIndex,
+  ) {}
+
+  /** The keys that the deciders are likely to recall, and the state cannot yet. */
+  missingKeys(): string[] {
+    const missing: string[] = [];
+    for (const { command } of this.turns) {
+      for (const key of command?.decider.prefetch?.(command.input) ?? [])
+        if (!this.state.history.recall(key)) missing.push(key);
+    }
+    return missing;
+  }
+
+  /** Takes turns until they run out or the draft is full. If it returns a key, fetch that and call it again. */
+  proceed(): string | undefined {
+    for (;;) {
+      const turn = this.turns[this.outcomes.length];
+      if (!turn || (!this.decided && this.characters > MAX_DRAFT_CHARACTERS)) return undefined;
+      const outcome = this.take(turn);
+      if (outcome instanceof NotFetched) return outcome.key;
+      this.outcomes.push(outcome);
+      this.decided = undefined;
+    }
+  }
+
+  /** Takes the stream's time back to `now`, in a commit of its own. */
+  correctClock(now: number): void {
+    const input = { from: this.state.recordedAt };
+    const command = { stream: this.state.stream, decider: correctClock, input, origin: systemOrigin('clock') };
+    this.state.now = now;
+    this.record(command, [clockCorrected(this.state, input)]);
+  }
+
+  private take({ command, answer, urgent }: Turn): unknown {
+    const { damage } = this.state;
+    // An urgent read finds out who is asking.
+    if (damage && !(command ? command.decider.worksRegardless?.(command.input) : urgent)) return damage;
+    if (!this.decided) {
+      const decided = attempt(
+        (): readonly DomainEvent[] | Refusal => command?.decider.decide(this.state, command.input) ?? [],
+      );
+      if (decided instanceof Error || decided instanceof NotFetched) return decided;
+      if (decided.length > 0 && this.clockFault && !urgent) return this.clockFault;
+      if (command && decided.length > 0) this.record(command, decided);
+      this.decided = decided;
+    }
+    const events = this.decided;
+    return attempt(() => answer(this.state, events));
+  }
+
+  private record({ decider, input, origin }: Command<unknown>, events: readonly DomainEvent[]): void {
+    const { state, writer } = this;
+    const context = { at: state.now, command: decider.name, actor: origin.actor, traceId: origin.traceId, writer };
+    const commit = nextCommit(state.stream, state.head, withInput(context, input), events);
+    const span = state.apply(commit, context, events);
+    if (span && !state.damage) this.index.offer(state, span);
+    this.commits.push(commit);
+    this.events.push(...events);
+    this.characters += commit.body.length;
+  }
+}
+
+function attempt<Result>(work: () => Result): Result | Error | NotFetched {
+  try {
+    return work();
+  } catch (error) {
+    return error as Error | NotFetched;
+  }
+}

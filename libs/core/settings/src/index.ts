@@ -1,0 +1,1 @@
+export { type Environment, fromSettings, postgresUrl, Settings } from './settings.js';

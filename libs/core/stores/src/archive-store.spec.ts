@@ -1,0 +1,56 @@
+import { archivingEnvironment, retentionEnvironment, tiered } from '#oversight/retention';
+import { openEventLog } from '#core/event-log';
+import { Settings } from '#core/settings';
+import { EventStoreDouble } from '../../event-log/test/eventstore-double.js';
+import { archiveStoreOf } from './archive-store.js';
+
+const S3 = {
+  ARCHIVE_S3_URL: 'http://127.0.0.1/ledger',
+  ARCHIVE_S3_ACCESS_KEY_ID: 'id',
+  ARCHIVE_S3_SECRET_ACCESS_KEY: 'hunter2',
+};
+const CLUSTER = { EVENT_LOG_URL: 'postgres://127.0.0.1/a', DATABASE_URL: 'postgres://127.0.0.1/a' };
+
+it.each([
+  [{ DATA_DIR: '/data' }, '/data/archive'],
+  [{ ARCHIVE_DIR: '/cold' }, '/cold'],
+  [S3, S3.ARCHIVE_S3_URL],
+  [CLUSTER, undefined],
+])('finds the archive of %j', (environment, location) => {
+  expect(archiveStoreOf(new Settings(environment))?.location).toBe(location);
+});
+
+it.each([
+  [{ ...S3, ARCHIVE_DIR: '/cold' }, 'cannot both be set'],
+  [{ ...S3, ARCHIVE_S3_SECRET_ACCESS_KEY: '' }, 'must be set together'],
+  [{ ...S3, ARCHIVE_S3_URL: '' }, 'must be set together'],
+  [{ ...S3, ARCHIVE_S3_URL: 's3://ledger' }, "must be the bucket's URL"],
+  [{ ...S3, ARCHIVE_S3_URL: 'ledger' }, "must be the bucket's URL"],
+  [{ ...S3, ARCHIVE_S3_URL: 'http://id:hunter2@127.0.0.1/ledger' }, 'must have no credentials'],
+])('refuses %j', (environment, fault) => {
+  expect(() => archiveStoreOf(new Settings(environment))).toThrow(new RegExp(`^(?!.*hunter2).*${fault}`, 's'));
+});
+
+it.each([
+  ['KEEP_PAYMENT_RECORDS_YEARS', ['4', '0', '4.99', '-5', '5y', ' '], 'at least 5'],
+  ['KEEP_ACCESS_RECORDS_DAYS', ['0', '1e3', 'never'], 'at least 1'],
+  ['ARCHIVE_AFTER_DAYS', ['-1', '0.5', ' '], 'whole number of days'],
+])('refuses a wrong %s', (name, values, fault) => {
+  for (const value of values) {
+    const settings = new Settings({ [name]: value });
+    expect(() => [settings.parse(retentionEnvironment), settings.parse(archivingEnvironment)]).toThrow(
+      new RegExp(`^${name} .*${fault}`),
+    );
+  }
+});
+
+it('says that a log in EventStoreDB is not archived', async () => {
+  const double = await EventStoreDouble.start();
+  const log = await openEventLog(double.url);
+  try {
+    expect(() => tiered(log)).toThrow('every commit stays there');
+  } finally {
+    await log.close();
+    double.stop();
+  }
+});

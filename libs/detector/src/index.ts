@@ -1,3 +1,0 @@
-export * from './detect.js';
-export * from './spans.js';
-export * from './squeeze.js';

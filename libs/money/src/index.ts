@@ -1,2 +1,0 @@
-export * from './currencies.js';
-export * from './money.js';

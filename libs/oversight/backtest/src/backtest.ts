@@ -1,0 +1,86 @@
+import type { TimeRange } from '#core/database';
+import type { EventLog, StoredCommit } from '#core/event-log';
+import { parseCommit, type Slice, USER_STREAMS } from '#core/ledger';
+import { PolicyHistory } from '#context/policy';
+import { Refusal } from '#core/refusal';
+import { PastStream } from '#oversight/replay';
+import { type PolicySource, sceneOf } from '#oversight/replay';
+import { streamsIn } from '#oversight/replay';
+import { type Findings, Tally } from './tally.js';
+import { TRIALS, type TriedKind } from './trials.js';
+
+const DEFAULT_USERS_LISTED = 100;
+const CHANGES_LISTED = { perUser: 20, ofOneUser: 1_000 };
+
+export interface BacktestScope extends TimeRange {
+  /** Every user's by default. */
+  readonly stream?: string;
+  /** How many users to list. */
+  readonly limit?: number;
+}
+
+/** What comes before `from` or `afterPosition` stays as it happened, and still counts against the limits. */
+export interface BacktestPlan extends BacktestScope {
+  readonly kind: TriedKind;
+  readonly document: object;
+  readonly afterPosition?: number;
+}
+
+export interface BacktestReport extends Findings {
+  readonly kind: TriedKind;
+  /** The end of the log when it began. */
+  readonly position: number;
+  readonly events: number;
+  /** Commands that could not be decided under the draft. Each was taken as it happened. */
+  readonly undecided: number;
+}
+
+/** An empty range would report that nothing changes. */
+export function scoped(plan: BacktestPlan, scope: BacktestScope): BacktestPlan {
+  const { from = 0, to = Infinity } = scope;
+  if (from >= to) throw new Refusal('invalid', 'invalid_range', '`from` must be before `to`.');
+  return { ...plan, ...scope };
+}
+
+/** Lives through history again under a draft, a user at a time. It reads the log and nothing else. */
+export async function backtest(log: EventLog, slices: readonly Slice[], plan: BacktestPlan): Promise<BacktestReport> {
+  const { kind, document, afterPosition = 0, from = 0, to = Infinity, stream: only } = plan;
+  const position = await log.lastPosition();
+  const history = await PolicyHistory.read(log);
+  const policy: PolicySource = (name, version) =>
+    name === kind ? document : (history.find(name, version)?.document ?? {});
+  const tally = new Tally(
+    plan.limit ?? DEFAULT_USERS_LISTED,
+    CHANGES_LISTED[only === undefined ? 'perUser' : 'ofOneUser'],
+  );
+  const counts = { events: 0, undecided: 0 };
+
+  const rehearse = (name: string): Promise<void> => {
+    const stage = new PastStream(name, slices);
+    const rehearsal = TRIALS[kind].rehearse(stage);
+    const visit = (stored: StoredCommit): boolean => {
+      const commit = parseCommit(stored);
+      const { context, events } = commit;
+      if (stored.position > position || context.at >= to) return false;
+      stage.enter(context);
+      if (stored.position <= afterPosition || context.at < from) {
+        stage.append(events);
+        return true;
+      }
+      counts.events += events.length;
+      const revision = stage.nextRevision;
+      try {
+        for (const comparison of rehearsal(sceneOf(commit, policy))) tally.add(name, context, comparison);
+      } catch {
+        counts.undecided++;
+        if (stage.nextRevision === revision) stage.append(events);
+      }
+      return true;
+    };
+    return stage.walk(log, visit, () => undefined);
+  };
+
+  for await (const name of only === undefined ? streamsIn(log, { afterPosition, untilPosition: position }) : [only])
+    if (name.startsWith(USER_STREAMS)) await rehearse(name);
+  return { kind, position, ...counts, ...tally.findings };
+}

@@ -1,0 +1,51 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { keepPolling, SECOND_MS } from '#core/time';
+import { Vault } from '#core/vault';
+import { ErasureList, type Listed } from './erasure-list.js';
+
+/**
+ * Holds the erasure list against the vault. A list that knows more shows a restore that has brought users back. One that
+ * this process alone writes is given every other process's erasures too, so that any copy that survives is whole.
+ */
+@Injectable()
+export class ErasureListKeeper {
+  private readonly logger = new Logger(ErasureListKeeper.name);
+  private followedTo: number | undefined;
+
+  constructor(
+    private readonly vault: Vault,
+    private readonly list: ErasureList,
+  ) {}
+
+  async run(signal: AbortSignal): Promise<void> {
+    const report = (error: unknown): void =>
+      this.logger.error(`Could not keep the erasure list ${this.list.file}`, error);
+    if (this.list.isShared) await Promise.all([this.compare(), this.list.updateCopies()]).catch(report);
+    else await keepPolling(() => this.compare(), SECOND_MS, signal, report);
+  }
+
+  /** For a vault that has gone back in time, and will use the same sequence numbers again. */
+  startOver(): void {
+    this.followedTo = 0;
+  }
+
+  private async compare(): Promise<void> {
+    // The file first: a key is destroyed before its line is written, so an erasure under way raises no alarm.
+    const listed = this.followedTo === undefined ? await this.list.current() : new Map<string, Listed>();
+    const unlisted: Listed[] = [];
+    const { followedTo } = this;
+    let last = followedTo ?? 0;
+    for await (const { subject, at, sequence } of this.vault.tombstones(last)) {
+      if (!listed.delete(subject)) unlisted.push({ userKey: subject, at });
+      last = sequence;
+    }
+    if (unlisted.length > 0 && !this.list.isShared) await this.list.add(unlisted);
+    if (this.followedTo === followedTo) this.followedTo = last;
+    // It is not applied unasked: a drill on a copy of this deployment could have written the line.
+    if (listed.size > 0)
+      this.logger.error(
+        `Users on the erasure list who are not erased here: ${listed.size}. If the database was restored, run ` +
+          `\`countersign pause --restored-from TIME --erasures ${this.list.file}\`.`,
+      );
+  }
+}

@@ -1,0 +1,81 @@
+import { Injectable } from '@nestjs/common';
+import { EventLog } from '#core/event-log';
+import {
+  type Activity,
+  EXTERNAL_PROVIDER,
+  EXTERNAL_ROUTE,
+  type Provider,
+  Providers,
+  type RecordQuery,
+  type Records,
+} from '#spending/providers';
+import { Refusal } from '#core/refusal';
+import { readRecordFile } from './record-files.js';
+
+const PAGE_COMMITS = 500;
+/** How a route to the host's checkout reads in a commit, whether it was attached, paid by, or was the default. */
+const HOST_ROUTE = `"provider":"${EXTERNAL_PROVIDER}"`;
+
+type Period = Pick<RecordQuery, 'from' | 'to'>;
+
+export type Account = Pick<Provider, 'name' | 'account' | 'sandbox'>;
+
+/** By provider: a file that is read in place of asking it. */
+export type RecordFiles = Readonly<Partial<Record<string, string>>>;
+
+export interface AccountActivity {
+  readonly account: Account;
+  /** Undefined when there is no way to learn what it did. */
+  readonly records: AsyncIterable<Activity> | Iterable<Activity> | undefined;
+}
+
+const HOST: Account = { name: EXTERNAL_PROVIDER, account: EXTERNAL_ROUTE.account, sandbox: false };
+
+/** What each provider charged and refunded in a period. It changes nothing, here or at a provider. */
+@Injectable()
+export class ProviderActivity {
+  constructor(
+    private readonly providers: Providers,
+    private readonly log: EventLog,
+  ) {}
+
+  async *during(period: Period, files: RecordFiles): AsyncGenerator<AccountActivity> {
+    const accounts: (Account & Partial<Records>)[] = [...this.providers.all, HOST];
+    const stranger = Object.keys(files).find((name) => !accounts.some((account) => account.name === name));
+    if (stranger !== undefined) {
+      const known = accounts.map(({ name }) => name).join(', ');
+      throw new Refusal('invalid', 'provider_not_configured', `There is no provider ${stranger}. There are: ${known}.`);
+    }
+    for (const account of accounts) {
+      const file = files[account.name];
+      if (file !== undefined) yield { account, records: await readRecordFile(file) };
+      else if (account.list) yield { account, records: listed(account, period) };
+      else if (account !== HOST || (await this.usesHostCheckout()))
+        yield { account, records: await account.activity?.(period) };
+    }
+  }
+
+  /** From the log itself, because the read models are empty after a restore. */
+  private async usesHostCheckout(): Promise<boolean> {
+    if (this.providers.defaultRoute?.provider === EXTERNAL_PROVIDER) return true;
+    for (let position: number | undefined = 0; position !== undefined;) {
+      const page = await this.log.readAll(position, PAGE_COMMITS);
+      if (page.some(({ body }) => body.includes(HOST_ROUTE))) return true;
+      position = page.at(-1)?.position;
+    }
+    return false;
+  }
+}
+
+async function* listed(provider: Partial<Records>, period: Period): AsyncGenerator<Activity> {
+  // First, so that a charge which ends between the two calls is in the later one.
+  yield* (await provider.activity?.(period)) ?? [];
+  for (const kind of ['charge', 'refund'] as const) {
+    let cursor: string | undefined;
+    do {
+      const page = await provider.list?.({ kind, ...period, cursor });
+      yield* page?.items ?? [];
+      cursor = page?.nextCursor;
+    } while (cursor !== undefined);
+  }
+}

@@ -1,0 +1,31 @@
+import type { EventLog } from '#core/event-log';
+
+const PAGE_COMMITS = 500;
+
+/** A stretch of the global order. */
+export interface Stretch {
+  /** Exclusive. */
+  readonly afterPosition: number;
+  readonly untilPosition: number;
+}
+
+/** Each stream that has a commit in the stretch, once. `onCommits` is told how many commits have gone by. */
+export async function* streamsIn(
+  log: EventLog,
+  { afterPosition, untilPosition }: Stretch,
+  onCommits?: (count: number) => void,
+): AsyncGenerator<string> {
+  // From the start of the log, a stream's first commit says that it is new, so nothing has to be remembered.
+  const seen = afterPosition > 0 ? new Set<string>() : undefined;
+  for (let position = afterPosition; position < untilPosition;) {
+    const page = await log.readAll(position, PAGE_COMMITS);
+    const within = page.filter((commit) => commit.position <= untilPosition);
+    onCommits?.(within.length);
+    for (const { stream, revision } of within) {
+      if (seen ? seen.has(stream) : revision > 0) continue;
+      seen?.add(stream);
+      yield stream;
+    }
+    position = page.at(-1)?.position ?? Infinity;
+  }
+}

@@ -1,0 +1,81 @@
+import { sql, type SqlBool } from 'kysely';
+import type { Database } from '#core/database';
+import { matching, type Projection, slotOf } from '#core/ledger';
+import { kindOf, type Noticed, type NoticeKind } from '../domain/notices.js';
+
+export interface FeedRow {
+  position: number;
+  ordinal: number;
+  stream_slot: number;
+  stream: string;
+  revision: number;
+  kind: NoticeKind;
+}
+
+/** Nearly every row is of this kind, so it is found as quickly without an index, and payments pay for one less. */
+const COMMON_KIND: NoticeKind = 'payment_made';
+const IS_UNCOMMON = sql<SqlBool>`kind <> ${sql.lit(COMMON_KIND)}`;
+
+/** Says only where the notices are. What they say is read from the log. */
+export const feedProjection: Projection<Noticed> = {
+  name: 'feed',
+  version: '1',
+  tables: ['feed'],
+  migrations: {
+    async '001-feed'(db) {
+      await db.schema
+        .createTable('feed')
+        .addColumn('position', db.integer)
+        .addColumn('ordinal', db.integer)
+        .addColumn('stream_slot', db.integer)
+        .addColumn('stream', 'text')
+        .addColumn('revision', db.integer)
+        .addColumn('kind', 'text')
+        .addPrimaryKeyConstraint('feed_pk', ['position', 'ordinal'])
+        .modifyEnd(db.clustered)
+        .execute();
+      const index = (name: string, columns: string[]): ReturnType<Database['schema']['createIndex']> =>
+        db.schema
+          .createIndex(`feed_by_${name}`)
+          .on('feed')
+          .columns([...columns, 'position', 'ordinal']);
+      await index('stream', ['stream_slot']).execute();
+      await index('kind', ['kind']).where(IS_UNCOMMON).execute();
+    },
+  },
+
+  apply(db, commits, era) {
+    const rows: FeedRow[] = [];
+    for (const { stored, events } of commits) {
+      const { position, stream, revision } = stored;
+      for (const [ordinal, event] of events.entries()) {
+        const kind = kindOf(event, events);
+        if (kind) rows.push({ position, ordinal, stream_slot: slotOf(era, stream), stream, revision, kind });
+      }
+    }
+    return db.insertMany('feed', rows);
+  },
+};
+
+export interface NoticeFilter {
+  /** At least one. */
+  readonly kinds: readonly NoticeKind[];
+  readonly stream?: string;
+}
+
+export function rowsAfter(
+  db: Database,
+  { position, ordinal }: Pick<FeedRow, 'position' | 'ordinal'>,
+  { kinds, stream }: NoticeFilter,
+  limit: number,
+): Promise<FeedRow[]> {
+  let query = db
+    .tables<{ feed: FeedRow }>()
+    .selectFrom('feed')
+    .selectAll()
+    .where(sql<SqlBool>`(position, ordinal) > (${position}, ${ordinal})`)
+    .where('kind', 'in', kinds);
+  if (stream !== undefined) query = query.where(matching({ stream }));
+  else if (!kinds.includes(COMMON_KIND)) query = query.where(IS_UNCOMMON);
+  return query.orderBy('position').orderBy('ordinal').limit(limit).execute();
+}

@@ -1,0 +1,62 @@
+import { type DynamicModule, Module, type Provider } from '@nestjs/common';
+import { CqrsModule } from '@nestjs/cqrs';
+import { EventLog } from '#core/event-log';
+import { Features } from '#core/features';
+import { CheckedClock, Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#core/ledger';
+import { Settings } from '#core/settings';
+import { Stores } from '#core/stores';
+import { Clock } from '#core/time';
+import { MasterKeys, Vault } from '#core/vault';
+import {
+  LogWitness,
+  ObservedLedger,
+  openSpans,
+  operationsEnvironment,
+  OperationsOptions,
+  WitnessedLedger,
+} from '#oversight/operations';
+import { openClock } from './clock.js';
+import { migrateDurableStores } from './durable-schemas.js';
+import { FEATURES } from './features.js';
+import { loadMasterKeys } from './master-key.js';
+import { openReadModels } from './projecting.js';
+
+/** What a demo or a simulation replaces. */
+export interface StandIns {
+  readonly clock?: Clock;
+  readonly masterKeys?: MasterKeys;
+}
+
+/** The settings, the stores, the clock and the ledger, which every feature may inject without importing them. */
+@Module({})
+export class CoreModule {
+  /** The caller opens and closes the stores. */
+  static async over(stores: Stores, settings: Settings, standIns: StandIns = {}): Promise<DynamicModule> {
+    const { masterKeys = loadMasterKeys(settings) } = standIns;
+    const clock = await openClock(stores, settings, standIns.clock ?? new Clock());
+    await migrateDurableStores(stores);
+    const { index, models } = await openReadModels(stores);
+    const options = new OperationsOptions(settings.parse(operationsEnvironment));
+    const spans = await openSpans(options);
+    const witness = new LogWitness(stores.log, clock);
+    const ledger = new WitnessedLedger(witness, spans, stores.log, index, stores.readModels, clock, FEATURES.deciders);
+    const providers: Provider[] = [
+      { provide: Settings, useValue: settings },
+      { provide: Features, useValue: FEATURES },
+      { provide: Stores, useValue: stores },
+      { provide: Clock, useValue: clock },
+      { provide: CheckedClock, useValue: clock },
+      { provide: EventLog, useValue: stores.log },
+      { provide: KeyIndex, useValue: index },
+      { provide: ReadModels, useValue: models },
+      { provide: Vault, useValue: new Vault(stores.vault, masterKeys) },
+      { provide: Ledger, useValue: ledger },
+      { provide: Configuration, useValue: new Configuration(ledger, stores.log, clock) },
+      { provide: ObservedLedger, useValue: ledger },
+      { provide: LogWitness, useValue: witness },
+      { provide: Spans, useValue: spans },
+      { provide: OperationsOptions, useValue: options },
+    ];
+    return { module: CoreModule, global: true, imports: [CqrsModule.forRoot()], providers, exports: providers };
+  }
+}

@@ -1,0 +1,147 @@
+import { ScreeningModule } from '#access/screening';
+import { DirectoryModule } from '#context/directory';
+import { IdentityModule } from '#context/identity';
+import { PolicyModule } from '#context/policy';
+import { TasksModule } from '#context/tasks';
+import { Feature } from '#core/features';
+import { ProvidersModule } from '#spending/providers';
+import { AgentLookups } from './agent-lookups.js';
+import { Checkout, RedeemAuthorizationHandler, ReportChargeHandler, ReportRefundHandler } from './commands/checkout.js';
+import { ConfirmPaymentHandler, WithdrawPaymentHandler } from './commands/confirm-payment.js';
+import {
+  ChooseMerchantHandler,
+  SetFreezeHandler,
+  SetOwnLimitsHandler,
+  SetPaymentMethodHandler,
+} from './commands/controls.js';
+import { EndMandateHandler, GrantMandateHandler, ProposeMandateHandler } from './commands/mandates.js';
+import { DryRunPaymentHandler, Proposals, ProposePaymentHandler } from './commands/propose-payment.js';
+import {
+  CancelRefundHandler,
+  ReadRefundReasonHandler,
+  RequestRefundHandler,
+  ReviewRefundHandler,
+} from './commands/refunds.js';
+import { RegisterQuoteHandler } from './commands/register-quote.js';
+import { lapseAuthorization, redeemAuthorization, reportCharge, reportRefund } from './domain/checkout.js';
+import { confirmPayment, expireConfirmation, withdrawPayment } from './domain/confirm.js';
+import { chooseMerchant, controlsSlice, setFreeze, setOwnLimits, setPaymentMethod } from './domain/controls.js';
+import { paymentsErasure } from './domain/erasure.js';
+import { recordCharge } from './domain/execution.js';
+import { historySlice } from './domain/history.js';
+import { recordLostCharge } from './domain/lost-charges.js';
+import { endMandate, grantMandate, mandatesSlice, proposeMandate } from './domain/mandates.js';
+import { recordNews } from './domain/news.js';
+import { PAYMENT_POLICY } from './domain/policy.js';
+import { proposePayment } from './domain/propose.js';
+import { registerQuote } from './domain/quotes.js';
+import { recentSlice } from './domain/recent.js';
+import { recoverPayment, recoverRefund } from './domain/recovery.js';
+import {
+  approveRefund,
+  declineRefund,
+  readRefundReason,
+  recordRefund,
+  requestRefund,
+  stopRefund,
+} from './domain/refunds.js';
+import { spendingSlice } from './domain/spending.js';
+import { recordTransfer, requestTransfer } from './domain/transfers.js';
+import { unrecordedUsesSlice } from './domain/unrecorded-uses.js';
+import { FactFinder } from './fact-finder.js';
+import { ExpiryJob, ProviderPollJob, SettlementJob, TransferJob } from './jobs.js';
+import { Lookups } from './lookups.js';
+import { OrderFinder } from './order-finder.js';
+import { PartyFinder } from './parties.js';
+import { ProviderNews } from './provider-news.js';
+import { PaymentSearch } from './read-models/payment-search.js';
+import { paymentsProjection } from './read-models/payments-projection.js';
+import { Settlement } from './settlement.js';
+import { Presenter } from './views.js';
+
+@Feature({
+  imports: [DirectoryModule, IdentityModule, PolicyModule, ProvidersModule, ScreeningModule, TasksModule],
+  slices: [historySlice, controlsSlice, spendingSlice, recentSlice, mandatesSlice, unrecordedUsesSlice],
+  deciders: [
+    lapseAuthorization,
+    redeemAuthorization,
+    reportCharge,
+    reportRefund,
+    confirmPayment,
+    expireConfirmation,
+    withdrawPayment,
+    chooseMerchant,
+    setFreeze,
+    setOwnLimits,
+    setPaymentMethod,
+    recordCharge,
+    recordLostCharge,
+    endMandate,
+    grantMandate,
+    proposeMandate,
+    recordNews,
+    proposePayment,
+    registerQuote,
+    recoverPayment,
+    recoverRefund,
+    approveRefund,
+    declineRefund,
+    readRefundReason,
+    recordRefund,
+    requestRefund,
+    stopRefund,
+    recordTransfer,
+    requestTransfer,
+  ],
+  projections: [paymentsProjection],
+  jobs: [SettlementJob, ExpiryJob, TransferJob, ProviderPollJob],
+  sealedFields: [
+    { event: 'QuoteRegistered', field: 'sealedItems', name: 'items', binding: ({ quoteId }) => quoteId, isJson: true },
+    {
+      event: 'MandateProposed',
+      field: 'sealedDescription',
+      name: 'description',
+      binding: ({ mandateId }) => mandateId,
+    },
+    { event: 'RefundProposed', field: 'sealedReason', name: 'reason', binding: ({ refundId }) => refundId },
+    { event: 'RefundRequested', field: 'sealedReason', name: 'reason', binding: ({ refundId }) => refundId },
+  ],
+  policies: [PAYMENT_POLICY],
+  erasure: [paymentsErasure],
+  handlers: [
+    ProposePaymentHandler,
+    DryRunPaymentHandler,
+    ConfirmPaymentHandler,
+    WithdrawPaymentHandler,
+    RegisterQuoteHandler,
+    RequestRefundHandler,
+    ReviewRefundHandler,
+    CancelRefundHandler,
+    ReadRefundReasonHandler,
+    ProposeMandateHandler,
+    GrantMandateHandler,
+    EndMandateHandler,
+    RedeemAuthorizationHandler,
+    ReportChargeHandler,
+    ReportRefundHandler,
+    SetFreezeHandler,
+    SetOwnLimitsHandler,
+    ChooseMerchantHandler,
+    SetPaymentMethodHandler,
+  ],
+  providers: [
+    FactFinder,
+    Presenter,
+    Proposals,
+    Settlement,
+    ProviderNews,
+    Checkout,
+    Lookups,
+    PaymentSearch,
+    PartyFinder,
+    OrderFinder,
+    AgentLookups,
+  ],
+  exports: [AgentLookups, Checkout, Lookups, PaymentSearch, ProviderNews, Settlement],
+})
+export class PaymentsModule {}

@@ -1,0 +1,249 @@
+import { type RawBuilder, sql } from 'kysely';
+import type { Database } from '#core/database';
+import {
+  MAX_SKEW_MS,
+  type Projection,
+  type ReadModels,
+  type RecordedCommit,
+  rowsWith,
+  slotOf,
+  userKeyOfStream,
+} from '#core/ledger';
+import { DAY_MS, SECOND_MS } from '#core/time';
+import { checkoutDueAt, isExternal } from '../domain/checkout.js';
+import type { PaymentEvent } from '../domain/events.js';
+import type { FiledEvent } from '../domain/history.js';
+import { countsAsSpent, evolvePayment, type Payment, type PaymentDraft } from '../domain/payment.js';
+import { LONGEST_WAIT_SECONDS } from '../domain/policy.js';
+import { nextTransfer, openTransfer } from '../domain/transfers.js';
+import {
+  type JobName,
+  type OpenRow,
+  paymentMigrations,
+  type PaymentRow,
+  type PaymentTables,
+  type RefundRow,
+  type SpendingRow,
+} from './tables.js';
+
+/** The request that authorized a charge nearly always finishes it. Recovery leaves it this long to do so. */
+const RECOVER_AFTER_MS = 2_000;
+/** Work that is due later than this from now was dated by a clock that ran ahead. Running it corrects its stream. */
+const FURTHEST_DUE_MS: Record<JobName, number> = {
+  settlement: RECOVER_AFTER_MS + MAX_SKEW_MS,
+  expiry: LONGEST_WAIT_SECONDS * SECOND_MS + MAX_SKEW_MS,
+  transfers: MAX_SKEW_MS,
+};
+/** A bank debit that is being collected counts as an unknown outcome only after this long. */
+const COLLECTED_WITHIN_MS = 21 * DAY_MS;
+const DUE_PAGE = 500;
+
+interface Tracked {
+  readonly position: number;
+  readonly userKey: string;
+  readonly payment: PaymentDraft;
+  /** As the tables had it before this batch. */
+  readonly before?: { readonly counted: boolean; readonly openIds: readonly string[] };
+}
+
+/** Payments, their refunds, daily and monthly spending, and the work that is open: one fold feeds all four. */
+export const paymentsProjection: Projection<FiledEvent> = {
+  name: 'payments',
+  version: '1',
+  tables: ['payments', 'refunds', 'spending', 'open_work'],
+  migrations: paymentMigrations,
+
+  async apply(db, commits, era) {
+    const tracked = await loadEarlier(db, commits);
+    const refundPositions = new Map<string, number>();
+    for (const { stored, context, events } of commits) {
+      for (const event of events) {
+        if (!isOfPayment(event)) continue;
+        const known = tracked.get(event.paymentId);
+        const payment = evolvePayment(known?.payment, event, context);
+        if (payment && !known)
+          tracked.set(event.paymentId, { position: stored.position, userKey: userKeyOfStream(stored.stream), payment });
+        if ('requestedBy' in event) refundPositions.set(event.refundId, stored.position);
+      }
+    }
+    const all = [...tracked.values()];
+    await db.insertMany(
+      'payments',
+      all.map((one) => paymentRow(one, era)),
+      { key: ['position'], replace: ['status', 'state'] },
+    );
+    await db.insertMany(
+      'refunds',
+      all.flatMap((one) => refundRows(one, refundPositions)),
+      { key: ['id'], replace: ['status'] },
+    );
+    await db.insertMany('spending', spendingChanges(all), {
+      key: ['period', 'date', 'user_key', 'currency'],
+      add: ['amount_minor', 'sandbox_minor', 'payments'],
+    });
+    const wereOpen = all.flatMap(({ before }) => before?.openIds.map((id) => [id]) ?? []);
+    if (wereOpen.length > 0)
+      await sql`delete from open_work where id in (select c0 from ${db.list(['text'], wereOpen)})`.execute(db.tables());
+    await db.insertMany(
+      'open_work',
+      all.flatMap(({ payment, position }) => openRows(payment, position)),
+    );
+  },
+};
+
+function isOfPayment(event: FiledEvent): event is PaymentEvent {
+  return 'paymentId' in event;
+}
+
+async function loadEarlier(
+  db: Database,
+  commits: readonly RecordedCommit<FiledEvent>[],
+): Promise<Map<string, Tracked>> {
+  const startsHere = new Map<string, boolean>();
+  for (const { events } of commits) {
+    for (const event of events) {
+      if (isOfPayment(event) && !startsHere.get(event.paymentId))
+        startsHere.set(event.paymentId, event.type === 'IntentRecorded');
+    }
+  }
+  const earlier = [...startsHere].filter(([, starts]) => !starts).map(([id]) => id);
+  const rows = earlier.length === 0 ? [] : await storedPayments(db, earlier);
+  return new Map(
+    rows.map(({ id, position, user_key, state }) => {
+      const payment = JSON.parse(state) as PaymentDraft;
+      const before = { counted: countsAsSpent(payment), openIds: openRows(payment, position).map((row) => row.id) };
+      return [id, { position, userKey: user_key, payment, before }];
+    }),
+  );
+}
+
+type Stored = Pick<PaymentRow, 'id' | 'position' | 'user_key' | 'state'>;
+
+/** Most are still open, and so are found without looking into every era. */
+export async function storedPayments(db: Database, ids: readonly string[]): Promise<Stored[]> {
+  const select = async (source: RawBuilder<unknown>): Promise<Stored[]> =>
+    (await sql<Stored>`select payments.id, position, user_key, state from ${source}`.execute(db.tables())).rows;
+  const list = db.list(
+    ['text'],
+    ids.map((id) => [id]),
+  );
+  const open = await select(sql`${list} cross join open_work cross join payments
+    where open_work.id = list.c0 and position = payment_position`);
+  const found = new Set(open.map(({ id }) => id));
+  const others = ids.filter((id) => !found.has(id));
+  return others.length === 0 ? open : [...open, ...(await select(rowsWith(db, 'payments', 'id', others)))];
+}
+
+function paymentRow({ position, userKey, payment }: Tracked, era: number): PaymentRow {
+  const { paymentId, agentId, merchantId, reference = null, currency, amountMinor } = payment.intent;
+  return {
+    position,
+    at: payment.createdAt,
+    id: paymentId,
+    user_key: userKey,
+    agent_id: agentId,
+    merchant_id: merchantId,
+    reference,
+    currency,
+    amount_minor: amountMinor,
+    status: payment.status,
+    id_slot: slotOf(era, paymentId),
+    user_key_slot: slotOf(era, userKey),
+    reference_slot: reference === null ? null : slotOf(era, reference),
+    // The provider's link lets its holder act for the user, and no list shows it.
+    state: JSON.stringify(payment.actionUrl === undefined ? payment : { ...payment, actionUrl: '' }),
+  };
+}
+
+/** A refund from an earlier batch already has its row, and keeps the position in it. */
+function refundRows({ position, userKey, payment }: Tracked, positions: Map<string, number>): RefundRow[] {
+  return payment.refunds.map(({ refundId, paymentId, createdAt, status }) => ({
+    position: positions.get(refundId) ?? 0,
+    at: createdAt,
+    id: refundId,
+    payment_id: paymentId,
+    payment_position: position,
+    user_key: userKey,
+    status,
+  }));
+}
+
+function spendingChanges(all: readonly Tracked[]): SpendingRow[] {
+  const rows = new Map<string, SpendingRow>();
+  for (const { userKey, payment, before } of all) {
+    const { authorization, intent } = payment;
+    if (!authorization) continue;
+    const sign = Number(countsAsSpent(payment)) - Number(before?.counted ?? false);
+    for (const period of ['day', 'month'] as const) {
+      const { date } = authorization[period];
+      const key = `${period} ${date} ${userKey} ${intent.currency}`;
+      const row = rows.get(key) ?? {
+        period,
+        date,
+        user_key: userKey,
+        currency: intent.currency,
+        amount_minor: 0,
+        sandbox_minor: 0,
+        payments: 0,
+      };
+      row.amount_minor += sign * intent.amountMinor;
+      if (authorization.sandbox) row.sandbox_minor += sign * intent.amountMinor;
+      row.payments += sign;
+      rows.set(key, row);
+    }
+  }
+  return [...rows.values()];
+}
+
+function openRows(payment: Payment, position: number): OpenRow[] {
+  const { intent, status, expiresAt = 0, authorizedAt = 0, unknownSince } = payment;
+  const row = (id: string, job: JobName | null, dueAt: number, since?: number): OpenRow => ({
+    id,
+    payment_position: position,
+    job,
+    due_at: dueAt,
+    unknown_since: since ?? null,
+  });
+  if (status === 'needs_confirmation') return [row(intent.paymentId, 'expiry', expiresAt)];
+  if (status !== 'processing') {
+    const open = payment.refunds.filter((refund) => refund.status === 'processing');
+    const job = isExternal(payment) ? null : 'settlement';
+    const rows = open.map((refund) =>
+      row(refund.refundId, job, (refund.requestedAt ?? 0) + RECOVER_AFTER_MS, refund.unknownSince),
+    );
+    const transfer = openTransfer(payment);
+    return transfer || nextTransfer(payment)
+      ? [...rows, row(intent.paymentId, 'transfers', 0, transfer?.requestedAt)]
+      : rows;
+  }
+  const since = payment.collecting ? authorizedAt + COLLECTED_WITHIN_MS : unknownSince;
+  if (!isExternal(payment)) return [row(intent.paymentId, 'settlement', authorizedAt + RECOVER_AFTER_MS, since)];
+  const dueAt = checkoutDueAt(payment);
+  return [row(intent.paymentId, dueAt === undefined ? null : 'expiry', dueAt ?? authorizedAt, unknownSince)];
+}
+
+/** The ids of a job's work that is due, oldest first. */
+export async function* dueWork(models: ReadModels, job: JobName, now: number): AsyncGenerator<string> {
+  // What a half-built model calls open has mostly long been settled, and finding that out would read whole streams.
+  if (await models.isRebuilding(paymentsProjection)) return;
+  yield* workBetween(models, job, -1, now);
+  yield* workBetween(models, job, now + FURTHEST_DUE_MS[job] + 1, Number.MAX_SAFE_INTEGER);
+}
+
+async function* workBetween(models: ReadModels, job: JobName, from: number, until: number): AsyncGenerator<string> {
+  for (let after: Pick<OpenRow, 'due_at' | 'id'> | undefined = { due_at: from, id: '' }; after;) {
+    const page: Pick<OpenRow, 'due_at' | 'id'>[] = await models.db
+      .tables<PaymentTables>()
+      .selectFrom('open_work')
+      .select(['due_at', 'id'])
+      .where('job', '=', job)
+      .where('due_at', '<=', until)
+      .where(sql<boolean>`(due_at, id) > (${after.due_at}, ${after.id})`)
+      .orderBy('due_at')
+      .orderBy('id')
+      .limit(DUE_PAGE)
+      .execute();
+    yield* page.map(({ id }) => id);
+    after = page[DUE_PAGE - 1];
+  }
+}

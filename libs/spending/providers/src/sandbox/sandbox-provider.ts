@@ -1,0 +1,149 @@
+import { LRUCache } from 'lru-cache';
+import { Refusal } from '#core/refusal';
+import { type Clock, pause } from '#core/time';
+import type { Eligibility, References } from '../eligibility.js';
+import type { Cancelled, ChargeOrder, Outcome, Provider, RefundOrder, Route } from '../provider.js';
+import type {
+  Activity,
+  BillRequest,
+  BillResult,
+  ProviderRecord,
+  RecordPage,
+  RecordQuery,
+  Records,
+} from '../records.js';
+import type { ChargeEntry, ChargeStatus, SandboxBooks } from './sandbox-books.js';
+import { SandboxRecords } from './sandbox-records.js';
+
+/** Like test cards: the payment method that a user is given chooses how the sandbox treats their payments. */
+export const SANDBOX_METHODS = [
+  'succeed',
+  'decline',
+  'delay',
+  'timeout_before_charge',
+  'timeout_after_charge',
+  'decline_refunds',
+  'charge_never_answers',
+  'authenticate',
+] as const;
+
+export const SANDBOX_ROUTE: Route = { provider: 'sandbox', account: 'sandbox', method: 'succeed' };
+
+const DELAY_MS = 2_000;
+const MAX_REMEMBERED_TIMEOUTS = 10_000;
+
+/** A provider whose money is not real. */
+export class SandboxProvider implements Provider, Records, Eligibility {
+  readonly name = SANDBOX_ROUTE.provider;
+  readonly account = SANDBOX_ROUTE.account;
+  readonly sandbox = true;
+  private readonly timedOut = new LRUCache<string, true>({ max: MAX_REMEMBERED_TIMEOUTS });
+  private readonly records: SandboxRecords;
+
+  constructor(
+    private readonly books: SandboxBooks,
+    private readonly clock: Clock,
+    /** The service's own address, where the page that stands in for 3-D Secure is. */
+    private readonly site: { readonly base: string },
+  ) {
+    this.records = new SandboxRecords(books.db);
+  }
+
+  checkReferences({ method, customer }: References): Refusal | undefined {
+    if (customer === undefined && SANDBOX_METHODS.some((known) => known === method)) return undefined;
+    return new Refusal(
+      'invalid',
+      'invalid_reference',
+      `The sandbox takes no customer, and one of these methods: ${SANDBOX_METHODS.join(', ')}.`,
+    );
+  }
+
+  checkAmount(): undefined {
+    return undefined;
+  }
+
+  charge(order: ChargeOrder): Promise<Outcome | Cancelled> {
+    const { paymentId, route } = order;
+    if (route.method === 'authenticate') return this.authenticate(order);
+    if (route.method === 'charge_never_answers')
+      return this.enter(order, 'succeeded').then(() => ({ status: 'unknown', code: 'timeout' }));
+    return this.overNetwork(paymentId, route, () =>
+      this.enter(order, route.method === 'decline' ? 'declined' : 'succeeded'),
+    );
+  }
+
+  cancel(order: ChargeOrder): Promise<Outcome | Cancelled> {
+    return this.enter(order, 'cancelled');
+  }
+
+  refund(order: RefundOrder): Promise<Outcome> {
+    const { refundId, charge } = order;
+    return this.overNetwork(refundId, charge.route, async () => {
+      const status = await this.books.enterRefund(order, charge.route.method !== 'decline_refunds', this.clock.now());
+      return status === 'succeeded' ? { status, providerRef: refundId } : { status: 'failed', code: 'refund_declined' };
+    });
+  }
+
+  async cancelRefund(order: RefundOrder): Promise<Outcome | Cancelled> {
+    const status = await this.books.enterRefund(order, false, this.clock.now());
+    return status === 'succeeded' ? { status, providerRef: order.refundId } : { status: 'cancelled' };
+  }
+
+  lookUp(order: ChargeOrder | RefundOrder): Promise<ProviderRecord | undefined> {
+    return this.records.lookUp(order);
+  }
+
+  list(query: RecordQuery): Promise<RecordPage> {
+    return this.records.list(query);
+  }
+
+  activity(period: Pick<RecordQuery, 'from' | 'to'>): Promise<Activity[]> {
+    return this.records.activity(period);
+  }
+
+  downloadBill(request: BillRequest): Promise<BillResult> {
+    return this.records.downloadBill(request);
+  }
+
+  private async authenticate(order: ChargeOrder): Promise<Outcome | Cancelled> {
+    const ended = await this.records.lookUp(order);
+    if (ended) return ended.outcome;
+    const token = await this.books.challenge(this.entryOf(order, 'succeeded'));
+    const actionUrl = `${this.site.base}/v1/sandbox/challenges/${token}`;
+    return { status: 'unknown', code: 'authentication_required', actionUrl };
+  }
+
+  private entryOf(order: ChargeOrder, status: ChargeStatus): ChargeEntry {
+    return {
+      payment_id: order.paymentId,
+      user_key: order.userKey,
+      merchant_id: order.merchantId,
+      agent_id: order.agentId ?? null,
+      reference: order.reference ?? null,
+      quote_id: order.quoteId ?? null,
+      amount_minor: order.amountMinor,
+      currency: order.currency,
+      status,
+      at: this.clock.now(),
+    };
+  }
+
+  private async enter(order: ChargeOrder, wanted: ChargeStatus): Promise<Outcome | Cancelled> {
+    const status = await this.books.enter(this.entryOf(order, wanted));
+    if (status === 'succeeded') return { status, providerRef: order.paymentId };
+    return status === 'cancelled' ? { status } : { status: 'failed', code: 'card_declined' };
+  }
+
+  /** A timeout strikes a process's first call for each id, so that recovery then gets through. */
+  private async overNetwork<Result>(
+    id: string,
+    { method }: Route,
+    call: () => Promise<Result>,
+  ): Promise<Result | Outcome> {
+    if (method === 'delay') await pause(DELAY_MS);
+    if (!method.startsWith('timeout_') || this.timedOut.has(id)) return call();
+    this.timedOut.set(id, true);
+    if (method === 'timeout_after_charge') await call();
+    return { status: 'unknown', code: 'timeout' };
+  }
+}

@@ -1,0 +1,113 @@
+import type Stripe from 'stripe';
+import type { Money } from '#core/money';
+import type { Refusal } from '#core/refusal';
+import { checkOrder, checkShapes, type Eligibility, type References } from '../eligibility.js';
+import { checkNewsSize, type DisputeNews, type News, type NewsHeaders, type NewsSource } from '../news.js';
+import type {
+  Cancelled,
+  ChargeOrder,
+  ChargeOutcome,
+  Failed,
+  Outcome,
+  Provider,
+  RefundOrder,
+  TransferOrder,
+  TransferOutcome,
+} from '../provider.js';
+import type { Activity, ProviderRecord, RecordPage, RecordQuery, Records } from '../records.js';
+import { orUnavailable, orUnknown } from '../remote.js';
+import { connect } from './api.js';
+import { cancel, confirm, prepare } from './intents.js';
+import { disputesOf, newsOf, pollNews, verify } from './news.js';
+import type { StripeOptions } from './options.js';
+import { awaitingUser, list, lookUp } from './records.js';
+import { cancelRefund, refund } from './refunds.js';
+import { transfer } from './transfers.js';
+import { checkChargeAmount } from './units.js';
+
+export const STRIPE_SHAPES = {
+  method: { pattern: /^(pm|card)_\w{1,250}$/, expected: 'the id of a saved Stripe payment method (pm_…)' },
+  customer: { pattern: /^cus_\w{1,250}$/, expected: 'the id of the Stripe customer who saved it (cus_…)' },
+  destination: { pattern: /^(acct_\w{1,250})?$/, expected: 'the id of a connected Stripe account (acct_…)' },
+};
+
+export class StripeProvider implements Provider, NewsSource, Records, Eligibility {
+  readonly name = 'stripe';
+  readonly acknowledgement = '';
+  readonly account: string;
+  readonly sandbox: boolean;
+  // Private in the language's sense, so that logging the provider cannot print its keys.
+  readonly #options: StripeOptions;
+  #sdk?: Promise<Stripe>;
+
+  constructor(options: StripeOptions) {
+    this.#options = options;
+    this.sandbox = /^[sr]k_test_/.test(options.secretKey);
+    // Test mode shares the account's id but none of its objects.
+    this.account = this.sandbox ? `${options.accountId}_test` : options.accountId;
+  }
+
+  checkReferences(references: References): Refusal | undefined {
+    return checkShapes(references, STRIPE_SHAPES);
+  }
+
+  checkAmount(money: Money): Failed | undefined {
+    return checkChargeAmount(money);
+  }
+
+  async charge(order: ChargeOrder): Promise<ChargeOutcome> {
+    const { providerRef: id } = order;
+    if (id === undefined) return checkOrder(this, order) ?? orUnknown(prepare(await this.#stripe(), order));
+    return orUnknown(confirm(await this.#stripe(), order, { id, returnUrl: this.#options.returnUrl }));
+  }
+
+  async cancel(order: ChargeOrder): Promise<Outcome | Cancelled> {
+    if (order.providerRef === undefined && checkOrder(this, order)) return { status: 'cancelled' };
+    return orUnknown(cancel(await this.#stripe(), order));
+  }
+
+  async refund(order: RefundOrder): Promise<Outcome> {
+    return orUnknown(refund(await this.#stripe(), order));
+  }
+
+  async cancelRefund(order: RefundOrder, stoppedAt: number): Promise<Outcome | Cancelled> {
+    return orUnknown(cancelRefund(await this.#stripe(), order, stoppedAt));
+  }
+
+  async transfer(order: TransferOrder): Promise<TransferOutcome> {
+    return orUnknown(transfer(await this.#stripe(), order));
+  }
+
+  async readNews(rawBody: Buffer, headers: NewsHeaders): Promise<News[]> {
+    checkNewsSize(rawBody);
+    const stripe = await this.#stripe();
+    const event = verify(stripe, this.#options.webhookSecrets, rawBody, headers);
+    // Our key cannot read the objects of a connected account, or of the other mode.
+    if (event.account || event.livemode === this.sandbox) return [];
+    return orUnavailable('Stripe', newsOf(stripe, event));
+  }
+
+  async *pollNews(): AsyncGenerator<News> {
+    yield* pollNews(await this.#stripe());
+  }
+
+  async disputesOf(charge: ChargeOrder): Promise<DisputeNews[]> {
+    return orUnavailable('Stripe', disputesOf(await this.#stripe(), charge));
+  }
+
+  async lookUp(order: ChargeOrder | RefundOrder): Promise<ProviderRecord | undefined> {
+    return orUnavailable('Stripe', lookUp(await this.#stripe(), order));
+  }
+
+  async list(query: RecordQuery): Promise<RecordPage> {
+    return orUnavailable('Stripe', list(await this.#stripe(), query));
+  }
+
+  async activity(period: Pick<RecordQuery, 'from' | 'to'>): Promise<Activity[]> {
+    return orUnavailable('Stripe', awaitingUser(await this.#stripe(), period));
+  }
+
+  #stripe(): Promise<Stripe> {
+    return (this.#sdk ??= connect(this.#options));
+  }
+}

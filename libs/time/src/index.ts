@@ -1,3 +1,0 @@
-export * from './calendar.js';
-export * from './clock.js';
-export * from './polling.js';
