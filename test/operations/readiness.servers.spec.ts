@@ -63,6 +63,10 @@ describe('in a cluster', () => {
     await queryOnce(otherUrl, `alter database ${name} set default_transaction_read_only = on`);
     await queryOnce(otherUrl, 'select pg_terminate_backend(pid) from pg_stat_activity where datname = $1', [name]);
     await expectUnmet(api, condition);
+    expect(await api.cli('pause')).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/(could not be reached|read-only or full)[^]*read-only transaction/),
+    });
     // Sessions that began meanwhile stay read-only, so the service has to let go of them.
     await queryOnce(otherUrl, `alter database ${name} reset default_transaction_read_only`);
     await expectUnmet(api);

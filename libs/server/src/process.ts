@@ -1,8 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 import { setMaxListeners } from 'node:events';
 import { type INestApplicationContext, Logger } from '@nestjs/common';
+import { isOutage } from '#core/database';
 import { LossWatch } from '#oversight/operations';
 import { TieredLog } from '#core/event-log';
+import { Refusal, unavailable } from '#core/refusal';
 import type { Settings } from '#core/settings';
 import { closeStores, type Stores, withStores } from '#core/stores';
 import { announceProviders, Providers } from '#spending/providers';
@@ -89,5 +91,10 @@ export function withServices<Result>(
     const services = await createServices(stores, settings);
     return work(services).finally(() => services.close());
   };
-  return withStores(settings, serve, { create });
+  return withStores(settings, serve, { create }).catch((error: unknown) => {
+    if (error instanceof Refusal || !isOutage(error)) throw error;
+    const message =
+      'A database is unreachable, read-only or full, so the command did not finish. Repair that, and run it again.';
+    throw unavailable('storage_unavailable', message, error);
+  });
 }

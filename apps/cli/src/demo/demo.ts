@@ -36,7 +36,10 @@ export async function runDemo({ stay = process.stdout.isTTY }: { stay?: boolean 
     await play(stage);
     await tamperedExport(stage, service.services, data);
     await conversations(stage);
-    if (!stay) return;
+    if (!stay) {
+      print('', 'To keep the service up and get a link for each role, run `npm run demo -- --stay`.');
+      return;
+    }
     await invite(history, waiting);
     await interrupted;
   };

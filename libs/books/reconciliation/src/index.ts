@@ -17,8 +17,8 @@ export { type Imported, periodOf, StatementImporter, withScratchFile } from './s
 export {
   type BreakView,
   type NoteView,
-  type RunView,
   runView,
+  type RunView,
   STATEMENT_STATUSES,
   type StatementView,
   statementView,
