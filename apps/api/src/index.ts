@@ -1,2 +1,1 @@
-export * from './api.js';
-export * from './policy/drafts.js';
+export { createApi, runApi } from './api.js';

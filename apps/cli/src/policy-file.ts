@@ -1,9 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
-import type { TriedKind } from '#oversight/backtest';
+import { parseDraft, type TriedKind } from '#oversight/backtest';
 import { Refusal } from '#core/refusal';
-import { parseDraft } from '../../api/src/index.js';
 
 const MAX_BYTES = 2 ** 20;
 const ACCESS_SECTIONS = ['nodes', 'purposes'];

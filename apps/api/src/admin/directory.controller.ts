@@ -12,12 +12,12 @@ import {
 } from '#context/directory';
 import type { Caller } from '#context/identity';
 import { checkMerchantAccounts } from '#spending/providers';
+import { flag, id, line, listOf, mapOf, oneOf, Optional, Required, slug } from '#core/validation';
 import { By } from '../http/access.js';
-import { flag, id, line, listOf, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { mapOf, Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class MerchantChanges implements Omit<MerchantDetails, 'id'> {
   @Required(line(200)) name!: string;

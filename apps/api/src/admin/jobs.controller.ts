@@ -3,11 +3,10 @@ import { ApiTags } from '@nestjs/swagger';
 import { mapPage, type Page, pagedById } from '#core/database';
 import { Jobs } from '#server';
 import { toIso } from '#core/time';
-import { line } from '../http/kinds.js';
+import { line, Optional } from '#core/validation';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always } from '../http/replies.js';
-import { Optional } from '../http/validation.js';
 
 class FailedJob {
   @Always('string', 'The kind, such as `settlement`.') job!: string;

@@ -4,12 +4,12 @@ import { mapPage, type Page, pagedById } from '#core/database';
 import { ApiKeys, type Caller, type IssuedKey, KEY_ROLES, type KeyRole } from '#context/identity';
 import { Refusal } from '#core/refusal';
 import { toIso } from '#core/time';
+import { line, oneOf, Required } from '#core/validation';
 import { By } from '../http/access.js';
-import { line, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class NewApiKey {
   @Required(oneOf(KEY_ROLES), 'Any but `app`.') role!: KeyRole;

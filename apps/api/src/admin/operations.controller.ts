@@ -13,12 +13,12 @@ import {
   type StoreHealth,
   type UnknownOutcomes,
 } from '#oversight/operations';
+import { integer, Required } from '#core/validation';
 import { LogVerification } from '../audit/proofs.dto.js';
 import { By } from '../http/access.js';
-import { integer } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Nullable } from '../http/replies.js';
-import { Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class NewRateLimit {
   @Required(integer(1, MAX_PER_SECOND), 'On each instance.') perSecond!: number;

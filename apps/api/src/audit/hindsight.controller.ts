@@ -3,8 +3,9 @@ import { ApiTags } from '@nestjs/swagger';
 import { Hindsight, type PaymentExplanation, type UserState } from '#oversight/replay';
 import { Users } from '#context/directory';
 import { USER_STREAMS, userKeyOfStream } from '#core/ledger';
+import { invalid } from '#core/validation';
 import { Operation } from '../http/operation.js';
-import { invalid, Path } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { ExplainedPayment, MomentQuery, PastUser } from './hindsight.dto.js';
 
 @ApiTags('Audit')

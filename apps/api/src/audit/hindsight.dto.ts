@@ -18,9 +18,8 @@ import {
   type Spent,
   TIERS,
 } from '#spending/payments';
-import { instant, integer } from '../http/kinds.js';
+import { instant, integer, Optional } from '#core/validation';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional } from '../http/validation.js';
 import { ValueChange } from '../policy/changes.dto.js';
 
 export class MomentQuery implements Moment {

@@ -8,9 +8,8 @@ import {
   type VerificationStatus,
 } from '#oversight/notary';
 import type { Entry, Receipt } from '#core/proofs';
-import { id, integer } from '../http/kinds.js';
+import { id, integer, Optional, Required } from '#core/validation';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional, Required } from '../http/validation.js';
 
 const treeSize = integer(1, Number.MAX_SAFE_INTEGER);
 

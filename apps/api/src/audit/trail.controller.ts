@@ -4,11 +4,11 @@ import { type CommitView, Trail } from '#oversight/trail';
 import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import { type DomainEvent, userStream } from '#core/ledger';
-import { id, integer } from '../http/kinds.js';
+import { id, integer, invalid, Optional } from '#core/validation';
 import { Operation } from '../http/operation.js';
 import { PageQuery, TimedPageQuery } from '../http/paging.js';
 import { Actor, Always } from '../http/replies.js';
-import { invalid, Optional, Path } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class TrailQuery extends TimedPageQuery {
   @Optional(id) userId?: string;

@@ -10,12 +10,12 @@ import {
 } from '#oversight/unsealing';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
+import { id, integer, line, oneOf, Optional, Required } from '#core/validation';
 import { By } from '../http/access.js';
-import { id, integer, line, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Actor, Always, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 const MAX_MINUTES = 24 * 60;
 const APPROVERS = ['auditor', 'reviewer', 'admin'] as const;

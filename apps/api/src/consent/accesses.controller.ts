@@ -18,13 +18,12 @@ import {
 import { mapPage, type Page } from '#core/database';
 import { MODEL_LOCATIONS, Users } from '#context/directory';
 import { type Caller, Links, type UserCaller } from '#context/identity';
+import { id, matching, node, oneOf, Optional, reason, Required } from '#core/validation';
 import { By } from '../http/access.js';
-import { id, matching, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery, TimedPageQuery } from '../http/paging.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
-import { node, reason } from './kinds.js';
+import { Path } from '../http/validation.js';
 
 class OwnAccessesQuery extends TimedPageQuery {
   @Optional(node, 'A field, or a node above the fields.') field?: string;

@@ -13,13 +13,11 @@ import {
 } from '#access/consent';
 import type { Page } from '#core/database';
 import type { AgentCaller } from '#context/identity';
+import { integer, listOf, node, oneOf, Optional, reason, Required } from '#core/validation';
 import { By } from '../http/access.js';
-import { integer, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { Optional, Required } from '../http/validation.js';
 import { MAX_DAYS, MayWait, WithheldField } from './data.controller.js';
-import { node, reason } from './kinds.js';
 
 class NewConsentRequest implements ConsentAsked {
   @Required(listOf(node, MAX_FIELDS_PER_ACCESS, 1), 'A node stands for the fields under it.') fields!: string[];

@@ -17,14 +17,13 @@ import {
 import type { Page } from '#core/database';
 import { MODEL_LOCATIONS } from '#context/directory';
 import type { Caller } from '#context/identity';
+import { date, instant, integer, listOf, node, oneOf, Optional, Required } from '#core/validation';
 import { By } from '../http/access.js';
-import { date, instant, integer, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { WithFactor } from '../users/factor.dto.js';
-import { node } from './kinds.js';
 
 class ConsentApproval extends WithFactor implements Choice {
   @Required(listOf(node, MAX_FIELDS_PER_ACCESS, 1), 'Those of the request to allow. The rest are declined.')

@@ -24,14 +24,26 @@ import {
   STATISTICS,
 } from '#access/consent';
 import type { AgentCaller, Caller } from '#context/identity';
+import {
+  date,
+  documentId,
+  flag,
+  id,
+  integer,
+  listOf,
+  nested,
+  node,
+  numberIn,
+  oneOf,
+  Optional,
+  reason,
+  Required,
+} from '#core/validation';
 import { By } from '../http/access.js';
 import { MAX_RECORDED_BODY_BYTES } from '../http/bodies.js';
-import { date, flag, id, integer, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { OwnReply } from '../http/own-reply.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { nested, Optional, Required } from '../http/validation.js';
-import { documentId, node, numberIn, reason } from './kinds.js';
 
 export const MAX_DAYS = 3_660;
 const MAX_DOCUMENTS = 200;

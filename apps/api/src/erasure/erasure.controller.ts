@@ -15,12 +15,12 @@ import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import { type Caller, Factors, type Subject, type UserCaller } from '#context/identity';
 import { OBSTACLE_CODES, type ObstacleCode } from '#core/features';
+import { oneOf, Optional } from '#core/validation';
 import { By } from '../http/access.js';
-import { oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { TimedPageQuery } from '../http/paging.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional, Path } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { WithFactor } from '../users/factor.dto.js';
 
 class ErasureObstacle implements ErasureReason {

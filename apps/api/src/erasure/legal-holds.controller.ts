@@ -3,12 +3,12 @@ import { ApiTags } from '@nestjs/swagger';
 import { HOLD_STATUSES, type HoldFilter, type HoldStatus, type HoldView, LegalHolds } from '#oversight/erasure';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
+import { id, line, oneOf, Optional, Required } from '#core/validation';
 import { By } from '../http/access.js';
-import { id, line, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { TimedPageQuery } from '../http/paging.js';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class NewLegalHold {
   @Required(id) userId!: string;

@@ -19,6 +19,7 @@ import { Users } from '#context/directory';
 import { ApiKeys, type Caller, type UserCaller } from '#context/identity';
 import { userStream } from '#core/ledger';
 import { Refusal } from '#core/refusal';
+import { invalid } from '#core/validation';
 import {
   Feed,
   type FeedCommit,
@@ -31,7 +32,6 @@ import {
 } from '#oversight/webhooks';
 import { AccessGuard, By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
-import { invalid } from '../http/validation.js';
 import { type FeedItem, FeedItems, FeedQuery, Notice, OwnNoticesQuery } from './feed.dto.js';
 
 type Reader = (cursor: string | undefined) => Promise<FeedItems>;

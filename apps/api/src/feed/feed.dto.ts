@@ -1,12 +1,11 @@
 import type { CommitView } from '#oversight/trail';
 import { type FeedPage, MAX_WAIT_SECONDS, NOTICE_KINDS, type NoticeKind, type NoticeView } from '#oversight/webhooks';
+import { type FieldType, id, integer, listOf, oneOf, Optional } from '#core/validation';
 import { Commit } from '../audit/trail.controller.js';
-import { id, integer, type Kind, listOf, oneOf } from '../http/kinds.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional } from '../http/validation.js';
 
-export const noticeKinds: Kind = {
+export const noticeKinds: FieldType = {
   ...listOf(oneOf(NOTICE_KINDS), NOTICE_KINDS.length, 1),
   fromText: (text) => text.split(','),
 };

@@ -17,18 +17,14 @@ import {
 } from '#books/reconciliation';
 import type { Caller } from '#context/identity';
 import { MAX_AMOUNT_MINOR } from '#core/money';
+import { freeText, id, integer, listOf, nested, oneOf, Optional, refined, Required, slug } from '#core/validation';
 import { By } from '../http/access.js';
-import { freeText, id, integer, type Kind, listOf, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { TimedPageQuery } from '../http/paging.js';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
-import { nested, Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
-const anyText = freeText(2_000);
-const noteText: Kind = {
-  schema: anyText.schema,
-  fault: (value) => anyText.fault(value) ?? (String(value).trim() === '' ? ' must not be empty' : undefined),
-};
+const noteText = refined(freeText(2_000), ' must not be empty', (text: string) => text.trim() !== '');
 
 class BreaksQuery extends TimedPageQuery {
   @Optional(oneOf(BREAK_STATUSES)) status?: BreakStatus;

@@ -2,7 +2,7 @@ import { Body, Controller, Get, Post, Put, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Page } from '#core/database';
-import { CHART, Journal, JournalExport } from '#books/journal';
+import { CHART, ChartOfAccounts, Journal, JournalExport } from '#books/journal';
 import type { Caller } from '#context/identity';
 import { Policies } from '#context/policy';
 import { toIso } from '#core/time';
@@ -13,7 +13,6 @@ import { tagged } from '../http/versions.js';
 import { IfMatch } from '../policy/if-match.js';
 import {
   BalancesQuery,
-  ChartOfAccounts,
   ExportQuery,
   JournalTotals,
   JournalTotalsQuery,

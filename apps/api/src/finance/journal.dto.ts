@@ -1,11 +1,8 @@
 import {
-  ACCOUNT_KEY,
-  ACCOUNT_NAME,
   type AccountBalance as AccountBalanceView,
   type AccountKey,
   type Book,
   BOOKS,
-  type ChartAccount as ChartAccountView,
   type Dimension,
   DIMENSIONS,
   ENTRY_KINDS,
@@ -19,10 +16,9 @@ import {
   type TotalsView,
   type TrialBalance as TrialBalanceView,
 } from '#books/journal';
-import { amountMinor, currency, date, flag, id, instant, type Kind, line, matching, oneOf } from '../http/kinds.js';
+import { amountMinor, currency, date, flag, id, instant, line, oneOf, Optional, Required } from '#core/validation';
 import { PageQuery } from '../http/paging.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
-import { mapOf, nested, Optional, Required, Uses } from '../http/validation.js';
 
 const InBook = Optional(oneOf(BOOKS), '`live` by default. Sandbox money is never in the live book.');
 const FromDate = Optional(date, 'The first posting date. By default, the beginning.');
@@ -89,27 +85,6 @@ export class JournalTotals implements TotalsView {
   @Nullable('string', 'The date, merchant, agent or user. Null for an erased user.') id!: string | null;
   @Always(BOOKS) book!: Book;
   @Always({ list: CurrencyTotals }) currencies!: CurrencyTotals[];
-}
-
-const accountName: Kind = {
-  ...matching(ACCOUNT_NAME, 'up to 200 characters, starting with a letter or digit, with no semicolon or double space'),
-  schema: { type: 'string', maxLength: 200 },
-};
-
-class ChartAccount implements ChartAccountView {
-  @Required(line(40)) code!: string;
-  @Required(accountName, 'A colon separates its levels.') name!: string;
-}
-
-@Uses(ChartAccount)
-export class ChartOfAccounts {
-  @Required(
-    mapOf(
-      matching(ACCOUNT_KEY, "one of the journal's accounts, such as bank or provider_balance:stripe"),
-      nested(ChartAccount),
-    ),
-  )
-  accounts!: Partial<Record<AccountKey, ChartAccount>>;
 }
 
 export class NewMerchantPayout {

@@ -11,18 +11,15 @@ import {
 import { type CalendarView, Periods } from '#books/periods';
 import type { Caller } from '#context/identity';
 import type { Money } from '#core/money';
+import { integer, Optional, Required, satisfying, timeZone } from '#core/validation';
 import { By } from '../http/access.js';
-import { integer, type Kind, timeZone } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { AccountBalance, MovementTotal } from './journal.dto.js';
 
-const period: Kind = {
-  schema: { type: 'string' },
-  fault: (value) => (isPeriod(value) ? undefined : ' must be a day such as 2027-01-31, or a month such as 2027-01'),
-};
+const period = satisfying({ type: 'string' }, 'a day such as 2027-01-31, or a month such as 2027-01', isPeriod);
 
 class CalendarChanges implements CalendarSettings {
   @Required(timeZone, 'Entries that are already posted keep their dates.') timeZone!: string;

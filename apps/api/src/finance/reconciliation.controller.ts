@@ -12,12 +12,12 @@ import {
   type Total,
 } from '#books/reconciliation';
 import type { Caller } from '#context/identity';
+import { instant, oneOf, Optional, Required, slug } from '#core/validation';
 import { By } from '../http/access.js';
-import { instant, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { TimedPageQuery } from '../http/paging.js';
 import { Actor, Always, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class NewReconciliation {
   @Required(slug, "`stripe`, `alipay`, `sandbox`, or `external` for the host's checkout.") provider!: string;

@@ -21,13 +21,13 @@ import {
 } from '#books/statements';
 import type { Caller } from '#context/identity';
 import { Refusal } from '#core/refusal';
+import { date, freeText, instant, line, oneOf, Optional, Required, slug } from '#core/validation';
 import { By } from '../http/access.js';
 import { idempotently } from '../http/idempotency.js';
-import { date, freeText, instant, line, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { TimedPageQuery } from '../http/paging.js';
 import { Actor, Always, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { tooManyImports, Uploads } from './statements-upload.js';
 
 const MAX_IMPORTS_AT_ONCE = 4;

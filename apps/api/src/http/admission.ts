@@ -1,8 +1,8 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import type { Principal } from '#context/identity';
 import { Admission, Intake } from '#oversight/operations';
+import { isObject } from '#core/validation';
 import { requestOf } from './access.js';
-import { isObject } from './kinds.js';
 import { OPERATION, type OperationSpec } from './operation.js';
 
 /** Follows the access guard, so that only a verified credential can use up its own rate, or a place in the queue. */

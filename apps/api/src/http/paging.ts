@@ -1,6 +1,5 @@
 import { MAX_PAGE_SIZE, type PageRequest, type TimeRange } from '#core/database';
-import { instant, integer, line } from './kinds.js';
-import { Optional } from './validation.js';
+import { instant, integer, line, Optional } from '#core/validation';
 
 export class PageQuery implements PageRequest {
   @Optional(line(1_000), 'The `nextCursor` of the page before.') cursor?: string;

@@ -16,12 +16,24 @@ import {
   ReportRefund,
 } from '#spending/payments';
 import type { Failed, Succeeded } from '#spending/providers';
+import {
+  amountMinor,
+  anyList,
+  currency,
+  id,
+  integer,
+  invalid,
+  line,
+  oneOf,
+  Optional,
+  Required,
+  slug,
+} from '#core/validation';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
-import { amountMinor, anyList, currency, id, integer, line, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { invalid, Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { Payment } from './payment.dto.js';
 import { Refund } from './refunds.controller.js';
 

@@ -10,6 +10,7 @@ import {
   ChooseMerchant,
   type CurrencyAllowance,
   type Limits,
+  LimitSet,
   Lookups,
   MERCHANT_CHOICES,
   type MerchantChoice,
@@ -18,14 +19,13 @@ import {
   SetOwnLimits,
   SetPaymentMethod,
 } from '#spending/payments';
+import { currency, limitMinor, line, nested, oneOf, Optional, Required, slug } from '#core/validation';
 import { By } from '../http/access.js';
-import { currency, limitMinor, line, oneOf, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always } from '../http/replies.js';
-import { nested, Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { WithFactor } from '../users/factor.dto.js';
 import { Remaining } from './payment.dto.js';
-import { LimitSet } from './policy.controller.js';
 
 class OwnLimits implements Partial<Limits> {
   @Optional(limitMinor) autoMaxMinor?: number;

@@ -17,12 +17,23 @@ import {
   ProposeMandate,
 } from '#spending/payments';
 import type { CalendarUnit } from '#core/time';
+import {
+  amountMinor,
+  currency,
+  freeText,
+  id,
+  instant,
+  integer,
+  listOf,
+  oneOf,
+  Optional,
+  Required,
+} from '#core/validation';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
-import { amountMinor, currency, freeText, id, instant, integer, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { WithFactor } from '../users/factor.dto.js';
 
 const PERIODS: readonly CalendarUnit[] = ['day', 'week', 'month', 'year'];

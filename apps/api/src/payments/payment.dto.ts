@@ -13,10 +13,9 @@ import {
   type Tier,
   TIERS,
 } from '#spending/payments';
-import { amountMinor, currency, date, freeText, id, integer, line, oneOf } from '../http/kinds.js';
+import { amountMinor, currency, date, freeText, id, integer, line, oneOf, Optional, Required } from '#core/validation';
 import { PageQuery, TimedPageQuery } from '../http/paging.js';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional, Required } from '../http/validation.js';
 import { WithFactor } from '../users/factor.dto.js';
 
 export const MAX_UTTERANCE_LENGTH = 8_000;

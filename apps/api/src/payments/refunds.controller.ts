@@ -17,13 +17,13 @@ import {
   RequestRefund,
   ReviewRefund,
 } from '#spending/payments';
+import { amountMinor, currency, freeText, id, oneOf, Optional, Required } from '#core/validation';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
-import { amountMinor, currency, freeText, id, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { TimedPageQuery } from '../http/paging.js';
 import { Actor, Always, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class NewRefund {
   @Required(amountMinor) amountMinor!: number;

@@ -9,11 +9,11 @@ import { Settlement } from '#spending/payments';
 import { SandboxBooks } from '#spending/providers';
 import { notFound } from '#core/refusal';
 import { Clock, toIso } from '#core/time';
-import { id, oneOf } from '../http/kinds.js';
+import { id, oneOf, Optional } from '#core/validation';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always } from '../http/replies.js';
-import { Optional, Path } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class ChargesQuery extends PageQuery {
   @Optional(id) userId?: string;

@@ -4,6 +4,7 @@ import type { FastifyReply } from 'fastify';
 import {
   type BacktestPlan,
   type DraftReview,
+  parseDraft,
   PolicyDesk,
   type PolicyStatus,
   scoped,
@@ -17,12 +18,12 @@ import { Users } from '#context/directory';
 import type { Caller } from '#context/identity';
 import { Refusal } from '#core/refusal';
 import { Backtests } from '#server';
+import { invalid, matching, oneOf } from '#core/validation';
 import { By } from '../http/access.js';
 import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';
-import { matching, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
-import { invalid, Path } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import {
   Backtest,
   BacktestQuery,
@@ -35,7 +36,6 @@ import {
   PolicyVersionSummary,
   VersionChoice,
 } from './changes.dto.js';
-import { parseDraft } from './drafts.js';
 import { IfMatch } from './if-match.js';
 
 const Kind = (): ParameterDecorator => Path('kind', oneOf(TRIED_KINDS));

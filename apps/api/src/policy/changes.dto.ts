@@ -14,9 +14,8 @@ import {
 import { MAX_PAGE_SIZE } from '#core/database';
 import { type Change, type Rollout, VERSION_STATUSES, type VersionStatus } from '#context/policy';
 import { ApiPropertyOptional } from '@nestjs/swagger';
-import { id, instant, integer, isObject, type Kind, listOf } from '../http/kinds.js';
+import { anyObject, id, instant, integer, listOf, nested, Optional, Required } from '#core/validation';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
-import { nested, Optional, Required } from '../http/validation.js';
 
 const MAX_ROLLOUT_AGENTS = 200;
 const SECTIONS = 'Sections of the policy, as in its PUT. Each replaces its namesake in the version in force.';
@@ -24,10 +23,7 @@ const SECTIONS = 'Sections of the policy, as in its PUT. Each replaces its names
 const versionNumber = integer(1, Number.MAX_SAFE_INTEGER);
 
 /** Its form depends on the kind in the path, so `parseDraft` checks the rest. */
-const draft: Kind = {
-  schema: { type: 'object', additionalProperties: true },
-  fault: (value) => (isObject(value) ? undefined : ' must be an object'),
-};
+const draft = anyObject;
 
 const AnyValue = (description: string): PropertyDecorator =>
   ApiPropertyOptional({

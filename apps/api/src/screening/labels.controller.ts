@@ -3,14 +3,12 @@ import { ApiTags } from '@nestjs/swagger';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
 import { type ItemView, type Label, LABELS, Labels, LAYERS, WAITING_REASONS } from '#access/screening';
-import { documentId } from '../consent/kinds.js';
+import { documentId, freeText, id, oneOf, Required } from '#core/validation';
 import { By } from '../http/access.js';
 import { MAX_BULK_BODY_BYTES, MAX_TEXT_CHARACTERS } from '../http/bodies.js';
-import { freeText, id, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { Required } from '../http/validation.js';
 
 class ItemName {
   @Required(documentId, 'The id that the document has in `POST /v1/access/filter`.') id!: string;

@@ -3,13 +3,12 @@ import { ApiTags } from '@nestjs/swagger';
 import { type Suggestion, Suggestions } from '#access/consent';
 import type { Caller } from '#context/identity';
 import { ACTIONS, FINDING_TYPES, LAYERS, LocalModel, OutputGate, type Screening, TOP_LEVEL } from '#access/screening';
-import { node } from '../consent/kinds.js';
+import { anyList, freeText, integer, node, Optional, Required, slug } from '#core/validation';
 import { By } from '../http/access.js';
 import { MAX_BULK_BODY_BYTES, MAX_TEXT_CHARACTERS } from '../http/bodies.js';
-import { anyList, freeText, integer, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class Draft {
   @Required(freeText(MAX_TEXT_CHARACTERS)) text!: string;

@@ -11,11 +11,10 @@ import {
   type Introspection,
   oauthRefusal,
 } from '#context/tasks';
+import { faultIn, freeText, id, listOf, oneOf, Optional, Required } from '#core/validation';
 import { By } from '../http/access.js';
-import { freeText, id, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { Optional, Required } from '../http/validation.js';
 import { acceptFormsUnder, FORM_TYPE } from './forms.js';
 import { MAX_TASK_FIELDS, nodePath } from './task.dto.js';
 
@@ -88,7 +87,7 @@ export class OAuthController {
     if (body.grant_type !== EXCHANGE_GRANT)
       throw oauthRefusal('unsupported_grant_type', `grant_type must be ${EXCHANGE_GRANT}.`);
     const fields = body.scope?.split(' ').filter((field) => field !== '');
-    const fault = fields && fieldList.fault(fields);
+    const fault = fields && faultIn(fieldList, fields);
     if (fault !== undefined) throw oauthRefusal('invalid_scope', `scope${fault}.`);
     return this.downstream.exchange({ subjectToken: body.subject_token, audience: body.audience, fields }, caller);
   }

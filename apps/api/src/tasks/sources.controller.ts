@@ -4,11 +4,11 @@ import { Connectors, type SourceView } from '#access/connectors';
 import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import type { Caller } from '#context/identity';
+import { line, Required, slug } from '#core/validation';
 import { By } from '../http/access.js';
-import { line, slug } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always } from '../http/replies.js';
-import { Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class SourceLink {
   @Required(line(200), "What the source calls the user: a Patient's id, or the key of their rows. Stored sealed.")

@@ -10,17 +10,30 @@ import {
   type TaskView,
   type TaskWithToken,
 } from '#context/tasks';
-import { flag, freeText, id, integer, type Kind, listOf, matching, slug } from '../http/kinds.js';
+import {
+  type FieldType,
+  flag,
+  freeText,
+  id,
+  integer,
+  listOf,
+  matching,
+  Optional,
+  Required,
+  slug,
+} from '#core/validation';
 import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
-import { Optional, Required } from '../http/validation.js';
 import { MAX_SHOWN_LENGTH, MAX_UTTERANCE_LENGTH, SHOWN } from '../payments/payment.dto.js';
 
 /** A token names its fields, and has to fit into a request's header. */
 export const MAX_TASK_FIELDS = 40;
 
-export const nodePath: Kind = matching(/^(?=.{1,128}$)[\w-]+(\.[\w-]+)*$/, 'a path such as health.vitals.steps');
+export const nodePath: FieldType = matching(/^(?=.{1,128}$)[\w-]+(\.[\w-]+)*$/, 'a path such as health.vitals.steps');
 
-export const traceId: Kind = matching(/^(?!0{32})[0-9a-f]{32}$/, 'a W3C trace id: 32 lower-case hexadecimal digits');
+export const traceId: FieldType = matching(
+  /^(?!0{32})[0-9a-f]{32}$/,
+  'a W3C trace id: 32 lower-case hexadecimal digits',
+);
 
 const WORDS = "The user's own words, verbatim. Never the model's. Stored sealed.";
 

@@ -3,10 +3,11 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { AgentCaller, Caller } from '#context/identity';
 import { Tasks, type TaskView, type TaskWithToken } from '#context/tasks';
+import { invalid } from '#core/validation';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { Operation } from '../http/operation.js';
-import { invalid, Path } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { NewSubTask, NewTask, NewUtterance, Task, TaskAndToken, TokenLifetime } from './task.dto.js';
 
 @ApiTags('Tasks')

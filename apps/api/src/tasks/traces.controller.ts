@@ -6,14 +6,14 @@ import { Unsealings } from '#oversight/unsealing';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
 import { STEP_KINDS, type StepKind, type StepRequest, type StepView, TraceSteps } from '#context/tasks';
+import { freeText, line, listOf, oneOf, Optional, Required } from '#core/validation';
 import { By } from '../http/access.js';
 import { MAX_RECORDED_BODY_BYTES } from '../http/bodies.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
-import { freeText, line, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { RecordedEvent } from '../payments/payment.dto.js';
 
 class NewTraceStep implements StepRequest {

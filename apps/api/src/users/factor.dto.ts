@@ -1,17 +1,25 @@
 import { FACTOR_TYPES, type FactorType, type PasskeyAnswer, type Proof } from '#context/identity';
-import { isObject, type Kind, matching, oneOf } from '../http/kinds.js';
-import { nested, Optional, Required } from '../http/validation.js';
+import {
+  anyObject,
+  type FieldType,
+  isObject,
+  matching,
+  nested,
+  oneOf,
+  Optional,
+  refined,
+  Required,
+  satisfying,
+} from '#core/validation';
 
 const ANSWERS = { pin: 'pin', totp: 'code', passkey: 'credential' } as const;
 
 /** Browsers add members of their own, so this is no class with a closed list of fields. */
-export const passkeyAnswer: Kind = {
-  schema: { type: 'object', additionalProperties: true },
-  fault: (value) =>
-    isObject(value) && typeof value.id === 'string' && isObject(value.response)
-      ? undefined
-      : ' must be a PublicKeyCredential as JSON, with its id and response',
-};
+export const passkeyAnswer: FieldType = satisfying(
+  anyObject.schema,
+  'a PublicKeyCredential as JSON, with its id and response',
+  (value) => isObject(value) && typeof value.id === 'string' && isObject(value.response),
+);
 
 export class FactorProof implements Proof {
   @Required(oneOf(FACTOR_TYPES)) type!: FactorType;
@@ -27,12 +35,11 @@ export function missingAnswer(given: Proof): string | undefined {
   return given[name] ? undefined : `${name} is required for the type ${given.type}`;
 }
 
-const shape = nested(FactorProof);
-
-export const proof: Kind = {
-  ...shape,
-  fault: (value) => shape.fault(value) ?? missingAnswer(value as Proof)?.replace(/^/, '.'),
-};
+export const proof: FieldType = refined(
+  nested(FactorProof),
+  (given: Proof) => `.${missingAnswer(given) ?? ''}`,
+  (given) => missingAnswer(given) === undefined,
+);
 
 export class WithFactor {
   @Optional(proof, "The user's passkey, PIN or authenticator code, where the step needs one.") factor?: FactorProof;

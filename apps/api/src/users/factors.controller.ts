@@ -12,11 +12,11 @@ import {
   type UserCaller,
 } from '#context/identity';
 import { toIso } from '#core/time';
+import { invalid, line, Optional } from '#core/validation';
 import { By } from '../http/access.js';
-import { line } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { invalid, Optional, Path } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 import { FactorProof, missingAnswer, proof, WithFactor } from './factor.dto.js';
 
 class FactorEnrolment extends FactorProof implements NewFactor {

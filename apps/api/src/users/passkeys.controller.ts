@@ -3,12 +3,24 @@ import { ApiTags } from '@nestjs/swagger';
 import { MAX_FIELDS_PER_ACCESS } from '#access/consent';
 import { FACTOR_TYPES, Passkeys, SIGNED_ACTIONS, type SignedAction, type UserCaller } from '#context/identity';
 import { LIMIT_NAMES, MERCHANT_CHOICES } from '#spending/payments';
-import { node } from '../consent/kinds.js';
+import {
+  amountMinor,
+  currency,
+  date,
+  id,
+  instant,
+  integer,
+  limitMinor,
+  listOf,
+  mapOf,
+  node,
+  oneOf,
+  Optional,
+  Required,
+} from '#core/validation';
 import { By } from '../http/access.js';
-import { amountMinor, currency, date, id, instant, integer, limitMinor, listOf, oneOf } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always } from '../http/replies.js';
-import { mapOf, Optional, Required } from '../http/validation.js';
 
 class PasskeySubject {
   @Required(oneOf(SIGNED_ACTIONS)) action!: SignedAction;

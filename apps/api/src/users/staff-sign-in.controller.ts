@@ -16,13 +16,13 @@ import {
 import { Admission } from '#oversight/operations';
 import { Refusal } from '#core/refusal';
 import { toIso } from '#core/time';
+import { line, matching, Optional, Required } from '#core/validation';
 import { By, traceIdOf } from '../http/access.js';
 import { Cookies } from '../http/cookies.js';
-import { line, matching } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { Optional, Path, Required } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 const CONSOLE_PATH = '/console';
 const SEE_OTHER = 303;

@@ -3,12 +3,11 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Links, OpenId, type PasskeyAnswer, Sessions, SignInOptions, type UserCaller } from '#context/identity';
 import { toIso } from '#core/time';
+import { invalid, line, Optional } from '#core/validation';
 import { By, traceIdOf } from '../http/access.js';
 import { Cookies } from '../http/cookies.js';
-import { line } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { invalid, Optional } from '../http/validation.js';
 import { passkeyAnswer } from './factor.dto.js';
 
 class UserCredential {

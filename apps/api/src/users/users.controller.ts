@@ -3,11 +3,11 @@ import { ApiTags } from '@nestjs/swagger';
 import { type Language, LANGUAGES, type Profile, Users } from '#context/directory';
 import { type Caller, Links, Sessions, type UserCaller } from '#context/identity';
 import { toIso } from '#core/time';
+import { currency, flag, listOf, matching, oneOf, Optional, timeZone } from '#core/validation';
 import { By } from '../http/access.js';
-import { currency, flag, listOf, matching, oneOf, timeZone } from '../http/kinds.js';
 import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { Optional, Path } from '../http/validation.js';
+import { Path } from '../http/validation.js';
 
 class UserChanges implements Partial<Profile> {
   @Optional(timeZone, 'UTC for a new user.') timeZone?: string;

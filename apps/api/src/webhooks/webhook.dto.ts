@@ -11,11 +11,10 @@ import {
   OUTCOMES,
   type WebhookView,
 } from '#oversight/webhooks';
+import { integer, line, oneOf, Optional, Required } from '#core/validation';
 import { noticeKinds } from '../feed/feed.dto.js';
-import { integer, line, oneOf } from '../http/kinds.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Sometimes } from '../http/replies.js';
-import { Optional, Required } from '../http/validation.js';
 
 const url = line(2_000);
 const name = line(200);

@@ -32,27 +32,12 @@ export { expireAccessRecords } from './domain/expiry.js';
 export { MAX_FIELDS_PER_ACCESS } from './domain/fields.js';
 export { COMPARISONS, FORM_KINDS, type Question, type Statistic, STATISTICS } from './domain/forms.js';
 export type { RawRecord } from './domain/minimise.js';
-export {
-  type AccessPolicy,
-  DAILY_VALUES,
-  type Generalisation,
-  GENERALISATIONS,
-  HIGHEST_LEVEL,
-  type Measure,
-  type NodeSpec,
-  type Operation,
-  OPERATIONS,
-  type Owner,
-  OWNERS,
-  type Purpose,
-  ROOT,
-  type Rule,
-  type Title,
-} from './domain/policy.js';
+export { type AccessPolicy, type NodeSpec, type Operation, OPERATIONS, type Rule } from './domain/policy.js';
 export { consentSlice, isSpent } from './domain/state.js';
 export { type Asker, type Explanation, Tree } from './domain/tree.js';
 export { ACCESS_TRIAL } from './domain/trial.js';
 export { type Resource, toAuditEvent, toBundle, toConsent } from './fhir.js';
+export { AccessRules, MAX_POLICY_NAMES, Removals } from './policy-schema.js';
 export { Accesses, type AccessView } from './read-models/accesses.js';
 export {
   ACCESS_OUTCOMES,

@@ -2,14 +2,11 @@ export { FINDING_TYPES } from './domain/findings.js';
 export { assess, WAITING_REASONS } from './domain/labelling.js';
 export {
   ACTIONS,
-  type Audience,
-  CATEGORIES,
   type Category,
   type Label,
   LABELS,
   SCREENING_POLICY,
   type ScreeningPolicy,
-  type Thresholds,
   TOP_LEVEL,
 } from './domain/policy.js';
 export { type Layer, LAYERS } from './domain/verdict.js';
@@ -20,5 +17,5 @@ export { filesUnder, itemsOf } from './labels/sources.js';
 export { modelEnvironment, openModel } from './model/configured-model.js';
 export { LocalModel } from './model/local-model.js';
 export { OutputGate, type Screening } from './output-gate.js';
+export { ScreeningRules } from './policy-schema.js';
 export { ScreeningModule } from './screening.module.js';
-export { isFindableTerm, MIN_TERM_LENGTH } from './terms.js';

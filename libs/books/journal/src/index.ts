@@ -1,12 +1,5 @@
-export {
-  ACCOUNT_KEY,
-  ACCOUNT_NAME,
-  type AccountKey,
-  type Book,
-  bookOf,
-  BOOKS,
-  type ChartAccount,
-} from './domain/accounts.js';
+export { ChartOfAccounts } from './chart-schema.js';
+export { type AccountKey, type Book, bookOf, BOOKS } from './domain/accounts.js';
 export {
   type CalendarSettings,
   calendarSlice,

@@ -1,5 +1,6 @@
 export { backtest, type BacktestPlan, type BacktestReport, type BacktestScope, scoped } from './backtest.js';
 export { BacktestModule } from './backtest.module.js';
+export { parseDraft } from './drafts.js';
 export {
   type DraftReview,
   PolicyDesk,

@@ -28,22 +28,16 @@ export { findPayment, getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from './do
 export { MANDATE_STATUSES, type MandateEvent, type MandateStatus } from './domain/mandates.js';
 export { recordNews } from './domain/news.js';
 export { type Payment, PAYMENT_STATUSES, type PaymentStatus, statusAt } from './domain/payment.js';
-export {
-  type CurrencyPolicy,
-  LIMIT_NAMES,
-  type Limits,
-  LONGEST_WAIT_SECONDS,
-  PAYMENT_POLICY,
-  type PaymentPolicy,
-} from './domain/policy.js';
+export { type CurrencyPolicy, LIMIT_NAMES, type Limits, PAYMENT_POLICY, type PaymentPolicy } from './domain/policy.js';
 export { type Tier, TIERS } from './domain/reasons.js';
 export { recoverPayment, recoverRefund } from './domain/recovery.js';
 export { REFUND_STATUSES, type RefundStatus, totalOf } from './domain/refund.js';
 export { recordRefund } from './domain/refunds.js';
-export { type MandateStanding, paymentStanding, type PaymentStanding, type Spent } from './domain/standing.js';
+export { type MandateStanding, type PaymentStanding, paymentStanding, type Spent } from './domain/standing.js';
 export { PAYMENT_TRIAL } from './domain/trial.js';
 export { type Allowance, type CurrencyAllowance, Lookups, type OwnMerchant } from './lookups.js';
 export { PaymentsModule } from './payments.module.js';
+export { LimitSet, PaymentRules } from './policy-schema.js';
 export { ProviderNews } from './provider-news.js';
 export { PaymentSearch, type SpendingView } from './read-models/payment-search.js';
 export { paymentsProjection, storedPayments } from './read-models/payments-projection.js';

@@ -1,8 +1,8 @@
 import type { Type } from '@nestjs/common';
-import type { TriedKind } from '#oversight/backtest';
-import { AccessRules } from '../consent/policy.controller.js';
-import { invalid, parse } from '../http/validation.js';
-import { PaymentRules } from '../payments/policy.controller.js';
+import { AccessRules } from '#access/consent';
+import { invalid, parse } from '#core/validation';
+import { PaymentRules } from '#spending/payments';
+import type { TriedKind } from './trials.js';
 
 const SECTIONS: Readonly<Record<TriedKind, Type<object>>> = { payments: PaymentRules, access: AccessRules };
 
