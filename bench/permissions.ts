@@ -90,7 +90,7 @@ interface Contender {
 }
 
 function treeContender(fieldsPerType: number, questionCount: number): Contender {
-  const tree = Tree.of(policyOf(fieldsPerType));
+  const tree = new Tree(policyOf(fieldsPerType));
   return {
     name: `tree, ${fieldsPerType * LINES * TYPES_PER_LINE} fields, ${questionCount} questions`,
     questions: questionsOver(fieldsPerType, questionCount),

@@ -17,7 +17,7 @@ import {
   traceOfChange,
 } from './domain/policy-change.js';
 import type { AccessPolicy, Operation } from './domain/policy.js';
-import { type Asker, type Explanation, Tree } from './domain/tree.js';
+import { type Asker, type Explanation, Tree, treeOf } from './domain/tree.js';
 
 /** What the sealed context of a policy change is bound to. */
 export const POLICY_CHANGE_BINDING = 'access policy change';
@@ -47,12 +47,12 @@ export class AccessPolicies {
 
   /** The tree that decides for the party, which is the candidate when its rollout covers them. */
   treeFor(party: Party): Tree {
-    return Tree.of(this.policies.current(ACCESS_POLICY, party).document);
+    return treeOf(this.policies.current(ACCESS_POLICY, party));
   }
 
   /** For showing a request or a grant, which has to work with stale configuration so that it can be revoked. */
-  lastKnown(party?: Party): AccessPolicy {
-    return this.policies.lastKnown(ACCESS_POLICY, party).document;
+  lastKnown(party?: Party): PolicyVersion<AccessPolicy> {
+    return this.policies.lastKnown(ACCESS_POLICY, party);
   }
 
   /** For a decision that can release data. Refuses while the service is paused or its configuration is stale. */
@@ -100,8 +100,8 @@ export class AccessPolicies {
   }
 
   explain({ node, operation = 'read', ...asker }: Hypothesis): Explanation & { readonly policyVersion: number } {
-    const { version, document } = this.policies.current(ACCESS_POLICY, { agentId: asker.agentId });
+    const policy = this.policies.current(ACCESS_POLICY, { agentId: asker.agentId });
     const { roles } = this.directory.agent(asker.agentId);
-    return { ...Tree.of(document).explain({ ...asker, roles }, node, operation), policyVersion: version };
+    return { ...treeOf(policy).explain({ ...asker, roles }, node, operation), policyVersion: policy.version };
   }
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Directory, type Language, profileSlice } from '#context/directory';
 import { Links } from '#context/identity';
+import { PolicyVersion } from '#context/policy';
 import { type StreamView, userKeyOfId } from '#core/ledger';
 import type { Owner } from '#context/tasks';
 import { toIso } from '#core/time';
@@ -10,7 +11,7 @@ import type { Approver, ConsentRequest, Recipient, RefusalCode, Terms } from './
 import type { DateRange } from './domain/forms.js';
 import type { AccessPolicy } from './domain/policy.js';
 import { extentOf, purposeTitleOf, statementOf, titleOf } from './domain/statement.js';
-import { Tree } from './domain/tree.js';
+import { treeOf } from './domain/tree.js';
 
 export interface Withheld {
   readonly field: string;
@@ -85,7 +86,7 @@ export class Presenter {
   asked(request: ConsentRequest, language: Language): Asked {
     const { requestId: id, approver, items } = request;
     const fields = [...new Set(items.map(({ field }) => field))];
-    const statement = statementOf(request, this.nameOf(request), this.policyOf(request), language);
+    const statement = statementOf(request, this.nameOf(request), this.policyOf(request).document, language);
     return { id, approver, fields, statement, approvalUrl: this.links.approval(id) };
   }
 
@@ -114,7 +115,7 @@ export class Presenter {
     return { ...common, id: grantId, grantId, requestId, status, standing, uses, revokedAt: revoked };
   }
 
-  private policyOf({ requestId, recipient: { agentId } }: ConsentRequest): AccessPolicy {
+  private policyOf({ requestId, recipient: { agentId } }: ConsentRequest): PolicyVersion<AccessPolicy> {
     return this.policies.lastKnown({ userKey: userKeyOfId(requestId), agentId });
   }
 
@@ -124,12 +125,12 @@ export class Presenter {
     return {
       ...this.asked(terms, language),
       ...{ userId: userId ?? null, taskId, purpose, ...recipient, agentName: this.nameOf(terms), ...range },
-      purposeTitle: purposeTitleOf(purpose, policy, language),
+      purposeTitle: purposeTitleOf(purpose, policy.document, language),
       items: items.map((item) => ({
         ...item,
-        strong: isStrong(item, Tree.of(policy)),
-        title: titleOf(item.field, policy, language),
-        extent: extentOf(item, policy, language),
+        strong: isStrong(item, treeOf(policy)),
+        title: titleOf(item.field, policy.document, language),
+        extent: extentOf(item, policy.document, language),
       })),
       createdAt: toIso(at),
       expiresAt: toIso(expiresAt),

@@ -66,7 +66,7 @@ export class OutputGate {
       this.model.consult(text, audience.blockCategories?.length ? ['entities', 'meaning'] : ['entities']),
     ]);
     const entities = (opinion?.entities ?? []).map((span) => ({ ...span, level: policy.document.levels[span.type] }));
-    const found = widest([...applyRules(text, policy.document), ...given, ...entities]);
+    const found = widest([...applyRules(text, policy), ...given, ...entities]);
     const input = {
       ...this.tasks.ref({ taskId }),
       screeningId: streamId('scr', owner.userKey, randomUUID().replaceAll('-', '')),

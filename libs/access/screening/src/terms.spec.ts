@@ -1,9 +1,9 @@
-import { findTerms } from './terms.js';
+import { compileTerms, findTerms } from './terms.js';
 
 it('finds terms whatever their case, width and spacing, but not inside other words', () => {
-  const lists = { projects: { level: 3, terms: ['Blue Falcon', '天河计划', 'Ares'] } };
+  const termLists = { projects: { level: 3, terms: ['Blue Falcon', '天河计划', 'Ares'] } };
   const text = 'BLUE-falcon, ｂｌｕｅｆａｌｃｏｎ shares; 关于天 河\u200b计划的Ares进展';
-  expect(findTerms(text, lists).map(({ start, end }) => text.slice(start, end))).toEqual([
+  expect(findTerms(text, compileTerms({ termLists })).map(({ start, end }) => text.slice(start, end))).toEqual([
     'BLUE-falcon',
     'ｂｌｕｅｆａｌｃｏｎ',
     '天 河\u200b计划',
@@ -12,8 +12,8 @@ it('finds terms whatever their case, width and spacing, but not inside other wor
 });
 
 it('finds a term once in an identifier, after an escape, or in a URL', () => {
-  const lists = { projects: { level: 3, terms: ['Blue Falcon', '天河'] } };
+  const termLists = { projects: { level: 3, terms: ['Blue Falcon', '天河'] } };
   const text = String.raw`projectBlueFalconPlan "a\nblue falcon" ?q=%E5%A4%A9%E6%B2%B3 \u5929\u6cb3`;
-  const terms = findTerms(text, lists).map(({ start, end }) => text.slice(start, end));
+  const terms = findTerms(text, compileTerms({ termLists })).map(({ start, end }) => text.slice(start, end));
   expect(terms).toEqual(['BlueFalcon', 'blue falcon', '%E5%A4%A9%E6%B2%B3', String.raw`\u5929\u6cb3`]);
 });

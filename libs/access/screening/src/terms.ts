@@ -1,6 +1,6 @@
 import { Squeezed } from '#access/detector';
 import type { Finding } from './domain/findings.js';
-import type { TermLists } from './domain/policy.js';
+import type { ScreeningPolicy } from './domain/policy.js';
 
 export const MIN_TERM_LENGTH = 2;
 
@@ -9,11 +9,9 @@ interface Branch {
   list?: { readonly source: string; readonly level: number };
 }
 
-const compiled = new WeakMap<TermLists, Branch>();
-
-function trieOf(lists: TermLists): Branch {
+export function compileTerms({ termLists }: Pick<ScreeningPolicy, 'termLists'>): Branch {
   const root: Branch = { next: new Map() };
-  for (const [source, { level, terms }] of Object.entries(lists)) {
+  for (const [source, { level, terms }] of Object.entries(termLists)) {
     for (const term of terms) {
       const { text } = new Squeezed(term);
       let branch = root;
@@ -25,13 +23,11 @@ function trieOf(lists: TermLists): Branch {
       if (level >= (branch.list?.level ?? 0)) branch.list = { source, level };
     }
   }
-  compiled.set(lists, root);
   return root;
 }
 
 /** The cost depends on the text and on the longest term, and not on how many terms there are. */
-export function findTerms(original: string, lists: TermLists): Finding[] {
-  const root = compiled.get(lists) ?? trieOf(lists);
+export function findTerms(original: string, root: Branch): Finding[] {
   if (root.next.size === 0) return [];
   const findings = new Map<string, Finding>();
   for (const squeezed of Squeezed.readingsOf(original))

@@ -20,6 +20,6 @@ export {
   runView,
   type RunView,
   STATEMENT_STATUSES,
-  statementView,
   type StatementView,
+  statementView,
 } from './views.js';

@@ -1,7 +1,7 @@
 import { type EventLog, streamPages } from '#core/event-log';
 import { type Actor, type CommitContext, parseCommit } from '#core/ledger';
 import type { Rollout } from './domain/rollout.js';
-import { policySlice, type VersionEvent } from './domain/versions.js';
+import { policySlice, PolicyVersion, type VersionEvent } from './domain/versions.js';
 
 export const VERSION_STATUSES = ['in_force', 'rollout', 'shadow', 'superseded', 'withdrawn'] as const;
 export type VersionStatus = (typeof VERSION_STATUSES)[number];
@@ -19,6 +19,8 @@ export interface Turn {
 export interface PastVersion {
   readonly version: number;
   readonly document: object;
+  /** The same version as a decider takes it. Replayed decisions share it, and so share its compiled form. */
+  readonly policy: PolicyVersion<object>;
   /** The version in force when it was written. The defaults have none. */
   readonly base?: number;
   /** The version that it went back to, if it is a rollback. */
@@ -67,7 +69,15 @@ export class PolicyHistory {
     const { kind, version } = event;
     const turn = (status: VersionStatus): Turn => ({ status, at, position, actor, traceId });
     const enter = (first: Turn, document: object, restores?: number): PastVersion => {
-      const entry: PastVersion = { version, document, base: this.inForce(kind)?.version, restores, turns: [first] };
+      const policy = new PolicyVersion(version, document);
+      const entry: PastVersion = {
+        version,
+        document,
+        policy,
+        base: this.inForce(kind)?.version,
+        restores,
+        turns: [first],
+      };
       const versions = this.versions.get(kind) ?? [];
       this.versions.set(kind, versions);
       return (versions[version - 1] = entry);

@@ -14,6 +14,8 @@ import {
 @Injectable()
 export class Policies {
   private readonly followed: Followed<PoliciesInForce>;
+  /** By document. Decisions share one `PolicyVersion`, and so share its compiled form. */
+  private readonly versions = new WeakMap<object, PolicyVersion<object>>();
 
   constructor(configuration: Configuration) {
     this.followed = configuration.follow(policySlice);
@@ -21,12 +23,12 @@ export class Policies {
 
   /** The version in force, or the candidate when its rollout covers the party. */
   current<Document extends object>(kind: PolicyKind<Document>, party?: Party): PolicyVersion<Document> {
-    return versionOf(this.followed.current, kind, party);
+    return this.versionOf(this.followed.current, kind, party);
   }
 
   /** For what must work with stale configuration. Never for a decision. */
   lastKnown<Document extends object>(kind: PolicyKind<Document>, party?: Party): PolicyVersion<Document> {
-    return versionOf(this.followed.lastKnown, kind, party);
+    return this.versionOf(this.followed.lastKnown, kind, party);
   }
 
   publish<Document extends object>(
@@ -37,7 +39,7 @@ export class Policies {
   ): Promise<PolicyVersion<Document>> {
     const publication = { kind: kind.name, sections, ifVersion };
     return this.followed.change(publishPolicy, publication, origin, (stream) =>
-      versionOf(stream.state(policySlice), kind),
+      this.versionOf(stream.state(policySlice), kind),
     );
   }
 
@@ -51,17 +53,18 @@ export class Policies {
   move(move: Move, origin: Origin): Promise<void> {
     return this.followed.change(movePolicy, move, origin);
   }
-}
 
-function versionOf<Document extends object>(
-  policies: Immutable<PoliciesInForce>,
-  { name }: PolicyKind<Document>,
-  party?: Party,
-): PolicyVersion<Document> {
-  const standing = policies.get(name);
-  if (!standing) throw noPolicy(name);
-  const { candidate } = standing;
-  const isCovered = party && candidate?.rollout && isInRollout(candidate.rollout, standing.version, party);
-  const { version, document } = isCovered ? candidate : standing;
-  return new PolicyVersion(version, document as Document);
+  private versionOf<Document extends object>(
+    policies: Immutable<PoliciesInForce>,
+    { name }: PolicyKind<Document>,
+    party?: Party,
+  ): PolicyVersion<Document> {
+    const standing = policies.get(name);
+    if (!standing) throw noPolicy(name);
+    const { candidate } = standing;
+    const isCovered = party && candidate?.rollout && isInRollout(candidate.rollout, standing.version, party);
+    const { version, document } = isCovered ? candidate : standing;
+    if (!this.versions.has(document)) this.versions.set(document, new PolicyVersion(version, document));
+    return this.versions.get(document) as PolicyVersion<Document>;
+  }
 }

@@ -1,7 +1,7 @@
 import type { TimeRange } from '#core/database';
 import type { EventLog, StoredCommit } from '#core/event-log';
 import { parseCommit, type Slice, USER_STREAMS } from '#core/ledger';
-import { PolicyHistory } from '#context/policy';
+import { PolicyHistory, PolicyVersion } from '#context/policy';
 import { Refusal } from '#core/refusal';
 import { PastStream } from '#oversight/replay';
 import { type PolicySource, sceneOf } from '#oversight/replay';
@@ -47,8 +47,12 @@ export async function backtest(log: EventLog, slices: readonly Slice[], plan: Ba
   const { kind, document, afterPosition = 0, from = 0, to = Infinity, stream: only } = plan;
   const position = await log.lastPosition();
   const history = await PolicyHistory.read(log);
+  // The draft stands in for every version of its kind, and is compiled once for each.
+  const drafts = history.of(kind).map(({ version }) => new PolicyVersion(version, document));
   const policy: PolicySource = (name, version) =>
-    name === kind ? document : (history.find(name, version)?.document ?? {});
+    name === kind
+      ? (drafts[version - 1] ?? new PolicyVersion(version, document))
+      : (history.find(name, version)?.policy ?? new PolicyVersion(version, {}));
   const tally = new Tally(
     plan.limit ?? DEFAULT_USERS_LISTED,
     CHANGES_LISTED[only === undefined ? 'perUser' : 'ofOneUser'],

@@ -2,8 +2,8 @@ export {
   ERASURE_STATUSES,
   type ErasureFacts,
   ErasureRules,
-  erasureStatus,
   type ErasureStatus,
+  erasureStatus,
   type OwnRequest,
 } from './domain/erasure.js';
 export { ErasureList, type Listed } from './erasure-list.js';

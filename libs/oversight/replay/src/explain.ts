@@ -23,7 +23,7 @@ import {
   type Tier,
   totalOf,
 } from '#spending/payments';
-import { PolicyHistory } from '#context/policy';
+import { PolicyHistory, PolicyVersion } from '#context/policy';
 import { Features } from '#core/features';
 import { notFound } from '#core/refusal';
 import { toIso } from '#core/time';
@@ -158,7 +158,10 @@ function live(
       if (!fault || fault.kind === 'differs')
         grounds = groundsOf(
           stream,
-          sceneOf(commit, (kind, version) => rulebook.history.find(kind, version)?.document ?? {}),
+          sceneOf(
+            commit,
+            (kind, version) => rulebook.history.find(kind, version)?.policy ?? new PolicyVersion(version, {}),
+          ),
         );
     }
     stream.append(commit.events);

@@ -3,7 +3,7 @@ import { type Change, diff, isInRollout, isSame, type PastVersion, type PolicyHi
 import { Features } from '#core/features';
 import { Refusal } from '#core/refusal';
 import { MINUTE_MS } from '#core/time';
-import { restoredInput } from './scenes.js';
+import { type PolicySource, restoredInput } from './scenes.js';
 
 /** An instance follows a change within five seconds. The rest is for a command's wait in its queue, and for clocks. */
 const POLICY_GRACE_MS = 5 * MINUTE_MS;
@@ -42,9 +42,9 @@ export function redecide(
   const { command } = commit.context;
   const decider = deciders.get(command);
   if (!decider) return { kind: 'unknown_command', detail: `This release has no decider named ${command}.` };
-  const policy = (kind: string, version: number): object => {
+  const policy: PolicySource = (kind, version) => {
     const found = history.find(kind, version);
-    if (found && couldDecide(found, commit)) return found.document;
+    if (found && couldDecide(found, commit)) return found.policy;
     throw new PolicyNotInForce(`It names version ${version} of the ${kind} policy, which did not apply then.`);
   };
   try {

@@ -20,7 +20,7 @@ import { type DateRange, intersection } from './forms.js';
 import { type ConsentFacts, termsOf } from './judge.js';
 import { isWithin } from './policy.js';
 import { consentSlice, isSpent } from './state.js';
-import { Tree } from './tree.js';
+import { Tree, treeOf } from './tree.js';
 
 export const MAX_STANDING_DAYS = 90;
 const MAX_LIVE_GRANTS = 1_000;
@@ -143,7 +143,7 @@ export const approveRequest: Decider<Approval, ConsentEvent> = {
     const grant = draftGrant(stream, approval);
     if (!grant || grant instanceof Refusal) return grant ?? [];
     const { facts, factor } = approval;
-    const tree = Tree.of(facts.policy.document);
+    const tree = treeOf(facts.policy);
     const needsFactor =
       grant.approver === 'user' && (grant.standing || grant.items.some((item) => isStrong(item, tree)));
     return (needsFactor ? lackOfFactor(stream, factor) : undefined) ?? [{ ...grant, factor }];

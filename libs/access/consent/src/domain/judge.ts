@@ -26,7 +26,7 @@ import type {
 import { contains, type DateRange, formKey, intersection, offers } from './forms.js';
 import { type AccessPolicy, HIGHEST_LEVEL, type Traits } from './policy.js';
 import { consentSlice, type HeldGrant, isSpent, type OpenRequest, QUESTION_WINDOW_MS, rootTaskOf } from './state.js';
-import { type Asker, type Ruling, Tree } from './tree.js';
+import { type Asker, type Ruling, Tree, treeOf } from './tree.js';
 
 /** Raise it when the same facts would now be decided otherwise. */
 export const CONSENT_RULES_VERSION = 1;
@@ -81,7 +81,7 @@ export class Judge {
   ) {
     const { taskId, purpose } = task;
     const { id: agentId, model, vendor } = agents[0];
-    this.tree = Tree.of(facts.policy.document);
+    this.tree = treeOf(facts.policy);
     this.asking = { taskId, purpose, recipient: { agentId, model, vendor } };
     this.askers = [task, ...task.ancestors.map((id) => findTask(stream, id))].map((each) => ({
       agentId: each?.agentId ?? '',

@@ -1,3 +1,4 @@
+import { PolicyVersion } from '#context/policy';
 import {
   type AccessPolicy,
   HIGHEST_LEVEL,
@@ -58,14 +59,12 @@ interface CompiledPurpose {
 const STRICTEST: Traits = { level: HIGHEST_LEVEL, owner: 'user', reversible: false };
 const NO_RULES: readonly Rule[] = [];
 
-const compiled = new WeakMap<AccessPolicy, Tree>();
-
 /** One version of the policy, linked so that a check costs one look-up and a walk to the root. */
 export class Tree {
   private readonly nodes = new Map<string, TreeNode>();
   private readonly purposes = new Map<string, CompiledPurpose>();
 
-  private constructor({ nodes, purposes }: AccessPolicy) {
+  constructor({ nodes, purposes }: AccessPolicy) {
     const link = (path: string): TreeNode => {
       const known = this.nodes.get(path);
       if (known) return known;
@@ -79,13 +78,6 @@ export class Tree {
     [ROOT, ...Object.keys(nodes)].forEach(link);
     for (const [name, { roles, fields }] of Object.entries(purposes))
       this.purposes.set(name, { roles, fields: new Set(fields) });
-  }
-
-  /** Compiles each version once. */
-  static of(policy: AccessPolicy): Tree {
-    const tree = compiled.get(policy) ?? new Tree(policy);
-    compiled.set(policy, tree);
-    return tree;
   }
 
   node(path: string): TreeNode | undefined {
@@ -121,6 +113,10 @@ export class Tree {
     return { ...this.check(asker, path, operation), path: steps };
   }
 }
+
+const compile = (policy: AccessPolicy): Tree => new Tree(policy);
+
+export const treeOf = (policy: PolicyVersion<AccessPolicy>): Tree => policy.compiled(compile);
 
 function traitsOf({ level, owner, reversible, maxUseSeconds }: NodeSpec, above: Traits): Traits {
   if ((level ?? owner ?? reversible ?? maxUseSeconds) === undefined) return above;

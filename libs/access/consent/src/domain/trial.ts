@@ -25,7 +25,7 @@ export const ACCESS_TRIAL: Trial<AccessPolicy> = {
 };
 
 function warningsOf(draft: AccessPolicy, inForce: AccessPolicy): string[] {
-  const [before, after] = [Tree.of(inForce), Tree.of(draft)];
+  const [before, after] = [new Tree(inForce), new Tree(draft)];
   const loosened = Object.keys(draft.nodes).flatMap((path) => {
     const [was, is] = [before.node(path)?.traits, after.node(path)?.traits];
     return [

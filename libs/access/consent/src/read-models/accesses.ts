@@ -14,7 +14,7 @@ import { readAccessContext, sealedContextOf, traceOfAccess } from '../domain/acc
 import { ACCESS_ID, type Recipient } from '../domain/events.js';
 import type { DateRange } from '../domain/forms.js';
 import { purposeTitleOf, titleOf } from '../domain/statement.js';
-import { Tree } from '../domain/tree.js';
+import { treeOf } from '../domain/tree.js';
 import { contextBinding } from '../gate.js';
 import {
   type AccessDetail,
@@ -66,7 +66,7 @@ export class Accesses {
   async list(filter: AccessFilter, withReasons: boolean, language: Language = 'en'): Promise<Page<AccessView>> {
     const { userKey, agentId, outcome, field, record } = filter;
     // Only a field of today's tree can be looked up by the index. Any other name may once have had fields below it.
-    const isField = field !== undefined && Tree.of(this.policies.lastKnown()).node(field)?.children.length === 0;
+    const isField = field !== undefined && treeOf(this.policies.lastKnown()).node(field)?.children.length === 0;
     let query = (await this.models.fresh(consentProjection))
       .tables<ConsentTables>()
       .selectFrom('accesses')
@@ -115,8 +115,8 @@ export class Accesses {
       ...recipient,
       agentName: this.directory.agents.lastKnown.get(recipient.agentId)?.name ?? recipient.agentId,
       field: row.field,
-      fieldTitle: titleOf(row.field, this.policies.lastKnown(), language),
-      purposeTitle: purposeTitleOf(detail.purpose, this.policies.lastKnown(), language),
+      fieldTitle: titleOf(row.field, this.policies.lastKnown().document, language),
+      purposeTitle: purposeTitleOf(detail.purpose, this.policies.lastKnown().document, language),
       outcome: row.outcome,
       ...detail,
       ...range,

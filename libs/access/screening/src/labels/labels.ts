@@ -4,7 +4,7 @@ import { type Page, paged, type PageRequest } from '#core/database';
 import { DETECTOR_VERSION } from '#access/detector';
 import { DEPLOYMENT_SUBJECT } from '#context/directory';
 import { ID_PART_LENGTH, Ledger, type Origin, ReadModels } from '#core/ledger';
-import { Policies } from '#context/policy';
+import { Policies, PolicyVersion } from '#context/policy';
 import { notFound } from '#core/refusal';
 import { toIso } from '#core/time';
 import { type SubjectKey, Vault } from '#core/vault';
@@ -65,8 +65,7 @@ export class Labels {
     );
     const known = await this.ledger.read(stream, itemOf);
     if (isSettled(known, { digest, method })) return { ...this.view(stream, known, key), unchanged: true };
-    const evidence =
-      'text' in content ? await this.examine(content.text, policy.document) : { findings: [], gap: content.gap };
+    const evidence = 'text' in content ? await this.examine(content.text, policy) : { findings: [], gap: content.gap };
     const input = { sealedName: key.seal(id, stream), digest, method, ...evidence, policy };
     const item = await this.ledger.transact({ stream, decider: labelItem, input, origin }, itemOf);
     return { ...this.view(stream, item, key), unchanged: false };
@@ -111,7 +110,7 @@ export class Labels {
     return { items: views, nextCursor };
   }
 
-  private async examine(text: string, policy: ScreeningPolicy): Promise<Evidence> {
+  private async examine(text: string, policy: PolicyVersion<ScreeningPolicy>): Promise<Evidence> {
     const findings = tally(applyRules(text, policy));
     if (findings.some(isStrong)) return { findings };
     const opinion = await this.model.consult(text.slice(0, MAX_CHARACTERS_FOR_MODEL), ['meaning']);

@@ -1,5 +1,5 @@
 import type { Past } from '#core/ledger';
-import { type PolicyKind, PolicyVersion } from './versions.js';
+import type { PolicyKind } from './versions.js';
 
 // Each makes a decider's `restore`. A commit has only the number of the version that it was decided under.
 
@@ -11,7 +11,7 @@ interface Numbered {
 export function restoringPolicy({ name }: PolicyKind<object>): (recorded: Numbered, past: Past) => object {
   return (recorded, past) => ({
     ...recorded,
-    policy: new PolicyVersion(recorded.policy, past.policy(name, recorded.policy)),
+    policy: past.policy(name, recorded.policy),
   });
 }
 

@@ -9,10 +9,18 @@ export interface PolicyKind<Document extends object> {
 
 /** A published document. This lib keeps its versions; the lib that owns its `kind` knows what it says. */
 export class PolicyVersion<Document> {
+  readonly #compiled = new Map<unknown, unknown>();
+
   constructor(
     readonly version: number,
     readonly document: Document,
   ) {}
+
+  /** The result of `compile`, which runs once for this version, so that no decision pays for compiling a large policy. */
+  compiled<Form>(compile: (document: Document) => Form): Form {
+    if (!this.#compiled.has(compile)) this.#compiled.set(compile, compile(this.document));
+    return this.#compiled.get(compile) as Form;
+  }
 
   /** A commit names the version that it was decided under. The document is already in the log. */
   toJSON(): number {

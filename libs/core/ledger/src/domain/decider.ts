@@ -42,7 +42,7 @@ export interface StreamView {
 export interface Past {
   /** The commit's own. */
   readonly events: readonly DomainEvent[];
-  policy(kind: string, version: number): object;
+  policy(kind: string, version: number): { readonly version: number; readonly document: object };
 }
 
 /** Export it from a file in a `domain/` folder, where replay finds it by its name. */
