@@ -62,7 +62,9 @@ async function pay(services: INestApplicationContext, index: number): Promise<vo
   const terms = { merchantId: 'video', amountMinor: yuan * 100, currency: 'CNY' };
   const request = { ...terms, userId, agentId: 'assistant', utterance: `付${yuan}元`, reference: `order-${index}` };
   const caller = callerOf({ role: 'orchestrator', id: 'key_0123456789abcdef' }, newTraceId());
-  const { id, status } = (await commands.execute(new ProposePayment(request, String(index), caller))).result;
+  const { id, status } = (
+    await commands.execute(new ProposePayment({ request, idempotencyKey: String(index) }, caller))
+  ).result;
   traceIds.push(caller.traceId);
   if (status === 'rejected') throw new Error('A payment was rejected');
   if (status !== 'needs_confirmation') return;
@@ -71,7 +73,7 @@ async function pay(services: INestApplicationContext, index: number): Promise<vo
     { role: 'user' as const, id: 'ses_0123456789abcdef', userKey, openedAt: Date.now() },
     newTraceId(),
   );
-  await commands.execute(new ConfirmPayment(id, terms, undefined, user));
+  await commands.execute(new ConfirmPayment({ paymentId: id, shown: terms }, user));
 }
 
 /** Pays until there are that many events, and returns how long a look-up of one of the traces then takes. */

@@ -1,5 +1,5 @@
 import {
-  Checkout,
+  CheckoutAuthorizations,
   type PaymentView,
   RedeemAuthorization,
   type RefundView,
@@ -8,7 +8,7 @@ import {
 } from '#spending/payments';
 import type { Client } from './client.js';
 
-type Outcome = ReportCharge['outcome'];
+type Outcome = ReportCharge['input']['outcome'];
 
 /** The host's own checkout. It charges whenever a redemption succeeds, so a second success is a second charge. */
 export class Host {
@@ -23,20 +23,31 @@ export class Host {
     const { client } = this;
     if (client.random.chance(0.15)) return;
     const signed = await client.send('get authorization', { id }, ({ app, as }) =>
-      app.get(Checkout).authorization(id, as('app')),
+      app.get(CheckoutAuthorizations).sign(id, as('app')),
     );
     if (!signed) return;
     const till = async (): Promise<void> => {
       const key = client.freshKey();
       const redeem = (): Promise<unknown> =>
         client.send('redeem', { id, key }, ({ run, as }) =>
-          run(new RedeemAuthorization(signed.authorization, { merchantId, amountMinor, currency }, key, as('app'))),
+          run(
+            new RedeemAuthorization(
+              {
+                authorization: signed.authorization,
+                charge: { merchantId, amountMinor, currency },
+                idempotencyKey: key,
+              },
+              as('app'),
+            ),
+          ),
         );
       await client.world.timeline.sleep(client.random.pick([0, 0, 1_500]));
       if (!((await redeem()) ?? (await redeem()))) return;
       this.goAheads.push(id);
       const report = (outcome: Outcome): Promise<unknown> =>
-        client.send('report charge', { id }, ({ run, as }) => run(new ReportCharge(id, outcome, as('app'))));
+        client.send('report charge', { id }, ({ run, as }) =>
+          run(new ReportCharge({ paymentId: id, outcome }, as('app'))),
+        );
       await this.report(id, report, [['succeeded'], ['succeeded'], ['failed'], ['failed', 'succeeded'], []]);
     };
     await Promise.all(client.random.chance(0.4) ? [till(), till()] : [till()]);
@@ -44,7 +55,9 @@ export class Host {
 
   payBack({ id }: RefundView): Promise<void> {
     const report = (outcome: Outcome): Promise<unknown> =>
-      this.client.send('report refund', { id }, ({ run, as }) => run(new ReportRefund(id, outcome, as('app'))));
+      this.client.send('report refund', { id }, ({ run, as }) =>
+        run(new ReportRefund({ refundId: id, outcome }, as('app'))),
+      );
     return this.report(id, report, [['succeeded'], ['failed'], ['succeeded', 'failed']]);
   }
 

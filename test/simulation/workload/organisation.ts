@@ -92,7 +92,7 @@ export class Organisation {
     const provider = this.client.random.pick([...BANKS, ...BANKS, ...host]);
     const body = { provider, method: this.client.freshKey() };
     return this.client.send('change method', { userKey, body }, ({ run, as }) =>
-      run(new SetPaymentMethod(userId, body, as('app'))),
+      run(new SetPaymentMethod({ userId, method: body }, as('app'))),
     );
   }
 
@@ -109,7 +109,7 @@ export class Organisation {
     const { proof, pin } = this.proof();
     const body = { dailyMinor: this.client.random.pick([2_000, 5_000, 50_000]) };
     return this.client.send('change own limit', { userKey: person.userKey, body, pin }, ({ run, asUser }) =>
-      run(new SetOwnLimits('CNY', body, proof, asUser(person))),
+      run(new SetOwnLimits({ currency: 'CNY', limits: body, proof }, asUser(person))),
     );
   }
 
@@ -126,7 +126,7 @@ export class Organisation {
   private readonly freeze = (frozen: boolean, person: Person): Promise<unknown> => {
     const { proof, pin } = frozen ? { proof: undefined, pin: undefined } : this.proof();
     return this.client.send(frozen ? 'freeze' : 'unfreeze', { userKey: person.userKey, pin }, ({ run, asUser }) =>
-      run(new SetFreeze(frozen, proof, asUser(person))).then(() => ({})),
+      run(new SetFreeze({ frozen, proof }, asUser(person))).then(() => ({})),
     );
   };
 
@@ -142,6 +142,8 @@ export class Organisation {
 
   private readonly shunMerchant = (shunned: boolean, person: Person): Promise<unknown> =>
     this.client.send(shunned ? 'shun merchant' : 'forgive merchant', { userKey: person.userKey }, ({ run, asUser }) =>
-      run(new ChooseMerchant('cafe', shunned ? 'blocked' : 'default', PIN, asUser(person))).then(() => ({})),
+      run(
+        new ChooseMerchant({ merchantId: 'cafe', choice: shunned ? 'blocked' : 'default', proof: PIN }, asUser(person)),
+      ).then(() => ({})),
     );
 }

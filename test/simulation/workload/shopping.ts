@@ -2,7 +2,7 @@ import {
   ConfirmPayment,
   EndMandate,
   GrantMandate,
-  Lookups,
+  PaymentQueries,
   type PaymentRequest,
   type PaymentView,
   ProposeMandate,
@@ -82,7 +82,7 @@ export class Shopping {
     const terms = { merchantId: 'cafe', amountMinor: 100 * random.between(1, 12), currency: 'CNY' };
     const body = { ...terms, userId: person.userId, items: [PRIVATE], expiresInSeconds: random.pick([1, 600, 600]) };
     const quote = await this.client.send('quote', { body }, ({ run, as }) =>
-      run(new RegisterQuote(body, undefined, as('app'))),
+      run(new RegisterQuote({ request: body }, as('app'))),
     );
     if (!quote) return;
     const use = (): Promise<void> =>
@@ -108,14 +108,14 @@ export class Shopping {
     };
     const key = this.client.freshKey();
     const proposed = await this.client.send('propose mandate', { body }, ({ run, as }) =>
-      run(new ProposeMandate(body, key, as('orchestrator'))),
+      run(new ProposeMandate({ request: body, idempotencyKey: key }, as('orchestrator'))),
     );
     if (!proposed) return;
     const { id } = proposed.result;
     const { proof, pin } = this.organisation.proof();
     this.mandates.push({ person, id });
     await this.client.send('grant mandate', { id, pin }, ({ run, asUser }) =>
-      run(new GrantMandate(id, proof, asUser(person))),
+      run(new GrantMandate({ mandateId: id, proof }, asUser(person))),
     );
   }
 
@@ -135,13 +135,13 @@ export class Shopping {
     if (!mandate) return;
     const { id, person } = mandate;
     await this.client.send('revoke', { userKey: person.userKey, id }, ({ run, asUser }) =>
-      run(new EndMandate(id, asUser(person))),
+      run(new EndMandate({ mandateId: id }, asUser(person))),
     );
   }
 
   async look(): Promise<void> {
     const id = this.client.random.recent(this.seen)?.payment.id;
-    if (id) await this.client.send('look', { id }, ({ app, as }) => app.get(Lookups).payment(id, as('finance')));
+    if (id) await this.client.send('look', { id }, ({ app, as }) => app.get(PaymentQueries).payment(id, as('finance')));
   }
 
   async refund(): Promise<void> {
@@ -155,7 +155,12 @@ export class Shopping {
     await this.sometimesTwice(async () => {
       const key = random.chance(0.5) ? usualKey : this.client.freshKey();
       const made = await this.client.send('refund', { id, key, body }, ({ run, as, asUser }) =>
-        run(new RequestRefund(id, body, key, byUser ? asUser(chosen.person) : as('finance', 'first'))),
+        run(
+          new RequestRefund(
+            { ...body, paymentId: id, idempotencyKey: key },
+            byUser ? asUser(chosen.person) : as('finance', 'first'),
+          ),
+        ),
       );
       if (made) await this.review(made.result, ['first', 'second']);
     });
@@ -167,7 +172,7 @@ export class Shopping {
     if (status !== 'needs_approval' || !reviewer) return;
     const verdict = this.client.random.chance(0.9) ? 'approve' : 'decline';
     const reviewed = await this.client.send('review refund', { id }, ({ run, as }) =>
-      run(new ReviewRefund(id, verdict, as('finance', reviewer))),
+      run(new ReviewRefund({ refundId: id, verdict }, as('finance', reviewer))),
     );
     await this.review(reviewed ?? refund, others);
   }
@@ -177,7 +182,7 @@ export class Shopping {
     this.attempts.push(attempt);
     const send = async (): Promise<void> => {
       const made = await this.client.send('pay', { userKey: person.userKey, key, body, saidMinor }, ({ run, as }) =>
-        run(new ProposePayment(body, key, as('orchestrator'))),
+        run(new ProposePayment({ request: body, idempotencyKey: key }, as('orchestrator'))),
       );
       if (made) await this.follow(person, made.result);
     };
@@ -198,14 +203,14 @@ export class Shopping {
     if (client.random.chance(0.12)) {
       const byUser = client.random.chance(0.5);
       await client.send('withdraw', { id }, ({ run, as, asUser }) =>
-        run(new WithdrawPayment(id, byUser ? asUser(person) : as('orchestrator'))),
+        run(new WithdrawPayment({ paymentId: id }, byUser ? asUser(person) : as('orchestrator'))),
       );
       return;
     }
     const shown = { merchantId, currency, amountMinor: amountMinor + (client.random.chance(0.05) ? 1 : 0) };
     const { proof, pin } = tier === 'strong' ? this.organisation.proof() : { proof: undefined, pin: undefined };
     const confirmed = await client.send('confirm', { id, pin, shownMinor: shown.amountMinor }, ({ run, asUser }) =>
-      run(new ConfirmPayment(id, shown, proof, asUser(person))),
+      run(new ConfirmPayment({ paymentId: id, shown, proof }, asUser(person))),
     );
     if (confirmed) await this.follow(person, confirmed);
   }

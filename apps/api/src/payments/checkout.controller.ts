@@ -5,7 +5,7 @@ import type { FastifyReply } from 'fastify';
 import type { Caller } from '#context/identity';
 import {
   type AuthorizationView,
-  Checkout,
+  CheckoutAuthorizations,
   type PaymentView,
   type QuoteRequest,
   type QuoteView,
@@ -94,7 +94,7 @@ function outcomeOf({ status, providerRef, code = 'declined' }: OutcomeReport): S
 export class CheckoutController {
   constructor(
     private readonly commands: CommandBus,
-    private readonly checkout: Checkout,
+    private readonly authorizations: CheckoutAuthorizations,
   ) {}
 
   @Post('quotes')
@@ -106,17 +106,20 @@ export class CheckoutController {
   })
   async registerQuote(
     @Body() body: NewQuote,
-    @IdempotencyKey('optional') key: string | undefined,
+    @IdempotencyKey('optional') idempotencyKey: string | undefined,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<QuoteView> {
-    return idempotently(reply, await this.commands.execute(new RegisterQuote(body, key, caller)));
+    return idempotently(
+      reply,
+      await this.commands.execute(new RegisterQuote({ request: body, idempotencyKey }, caller)),
+    );
   }
 
   @Get('payments/:id/authorization')
   @Operation({ summary: 'Get the signed authorization for your own checkout', roles: ['app'], returns: Authorization })
   getAuthorization(@Path() paymentId: string, @By() caller: Caller): Promise<AuthorizationView> {
-    return this.checkout.authorization(paymentId, caller);
+    return this.authorizations.sign(paymentId, caller);
   }
 
   @Post('authorizations/redeem')
@@ -130,25 +133,25 @@ export class CheckoutController {
   })
   async redeemAuthorization(
     @Body() { authorization, ...charge }: Redemption,
-    @IdempotencyKey() key: string,
+    @IdempotencyKey() idempotencyKey: string,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<PaymentView> {
     return idempotently(
       reply,
-      await this.commands.execute(new RedeemAuthorization(authorization, charge, key, caller)),
+      await this.commands.execute(new RedeemAuthorization({ authorization, charge, idempotencyKey }, caller)),
     );
   }
 
   @Post('payments/:id/outcome')
   @Operation({ summary: 'Report how your own charge ended', roles: ['app'], returns: Payment })
   reportCharge(@Path() paymentId: string, @Body() body: OutcomeReport, @By() caller: Caller): Promise<PaymentView> {
-    return this.commands.execute(new ReportCharge(paymentId, outcomeOf(body), caller));
+    return this.commands.execute(new ReportCharge({ paymentId, outcome: outcomeOf(body) }, caller));
   }
 
   @Post('refunds/:id/outcome')
   @Operation({ summary: 'Report how your own refund ended', roles: ['app'], returns: Refund })
   reportRefund(@Path() refundId: string, @Body() body: OutcomeReport, @By() caller: Caller): Promise<RefundView> {
-    return this.commands.execute(new ReportRefund(refundId, outcomeOf(body), caller));
+    return this.commands.execute(new ReportRefund({ refundId, outcome: outcomeOf(body) }, caller));
   }
 }

@@ -5,13 +5,13 @@ import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import type { AgentCaller, Caller, UserCaller } from '#context/identity';
 import {
-  AgentLookups,
+  AgentPaymentQueries,
   type Allowance,
   ChooseMerchant,
   type CurrencyAllowance,
   type Limits,
   LimitSet,
-  Lookups,
+  PaymentQueries,
   MERCHANT_CHOICES,
   type MerchantChoice,
   type OwnMerchant,
@@ -80,8 +80,8 @@ class ListedMerchant implements OwnMerchant {
 export class ControlsController {
   constructor(
     private readonly commands: CommandBus,
-    private readonly lookups: Lookups,
-    private readonly agentLookups: AgentLookups,
+    private readonly queries: PaymentQueries,
+    private readonly agentQueries: AgentPaymentQueries,
     private readonly users: Users,
   ) {}
 
@@ -92,19 +92,19 @@ export class ControlsController {
     returns: UserLimits,
   })
   async getLimits(@Path() userId: string): Promise<Allowance> {
-    return this.lookups.allowance(await this.users.byId(userId));
+    return this.queries.allowance(await this.users.byId(userId));
   }
 
   @Get('task/limits')
   @Operation({ summary: "Get the limits of my task's user, and what is left", roles: ['agent'], returns: UserLimits })
   getTaskLimits(@By() caller: AgentCaller): Promise<Allowance> {
-    return this.agentLookups.allowance(caller);
+    return this.agentQueries.allowance(caller);
   }
 
   @Get('me/limits')
   @Operation({ summary: 'Get my limits and what is left of them', roles: ['user'], returns: UserLimits })
   async getOwnLimits(@By() { principal }: UserCaller): Promise<Allowance> {
-    return this.lookups.allowance(await this.users.byKey(principal.userKey));
+    return this.queries.allowance(await this.users.byKey(principal.userKey));
   }
 
   @Put('me/limits/:currency')
@@ -114,26 +114,26 @@ export class ControlsController {
     @Body() { limits, factor }: OwnLimitsChange,
     @By() caller: UserCaller,
   ): Promise<Allowance> {
-    await this.commands.execute(new SetOwnLimits(code, limits, factor, caller));
+    await this.commands.execute(new SetOwnLimits({ currency: code, limits, proof: factor }, caller));
     return this.getOwnLimits(caller);
   }
 
   @Post('me/freeze')
   @Operation({ summary: 'Stop everything that agents do for me', roles: ['user'], stops: true })
   freeze(@By() caller: UserCaller): Promise<void> {
-    return this.commands.execute(new SetFreeze(true, undefined, caller));
+    return this.commands.execute(new SetFreeze({ frozen: true }, caller));
   }
 
   @Post('me/unfreeze')
   @Operation({ summary: 'Lift my freeze, with a factor', roles: ['user'] })
   unfreeze(@Body() { factor }: WithFactor, @By() caller: UserCaller): Promise<void> {
-    return this.commands.execute(new SetFreeze(false, factor, caller));
+    return this.commands.execute(new SetFreeze({ frozen: false, proof: factor }, caller));
   }
 
   @Get('me/merchants')
   @Operation({ summary: 'List the merchants that I have added or blocked', roles: ['user'], pageOf: ListedMerchant })
   async listOwnMerchants(@By() { principal }: UserCaller): Promise<Page<OwnMerchant>> {
-    return { items: await this.lookups.merchants(await this.users.byKey(principal.userKey)), nextCursor: null };
+    return { items: await this.queries.merchants(await this.users.byKey(principal.userKey)), nextCursor: null };
   }
 
   @Put('me/merchants/:id')
@@ -143,18 +143,18 @@ export class ControlsController {
     @Body() { choice, factor }: MerchantChange,
     @By() caller: UserCaller,
   ): Promise<void> {
-    return this.commands.execute(new ChooseMerchant(merchantId, choice, factor, caller));
+    return this.commands.execute(new ChooseMerchant({ merchantId, choice, proof: factor }, caller));
   }
 
   @Put('users/:id/payment-method')
   @Operation({ summary: "Attach the user's way of paying", roles: ['app'] })
   attachPaymentMethod(@Path() userId: string, @Body() body: PaymentMethod, @By() caller: Caller): Promise<void> {
-    return this.commands.execute(new SetPaymentMethod(userId, { method: '', ...body }, caller));
+    return this.commands.execute(new SetPaymentMethod({ userId, method: { method: '', ...body } }, caller));
   }
 
   @Delete('users/:id/payment-method')
   @Operation({ summary: 'Leave the user with no way of paying', roles: ['app'], stops: true })
   detachPaymentMethod(@Path() userId: string, @By() caller: Caller): Promise<void> {
-    return this.commands.execute(new SetPaymentMethod(userId, null, caller));
+    return this.commands.execute(new SetPaymentMethod({ userId, method: null }, caller));
   }
 }

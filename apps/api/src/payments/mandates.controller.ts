@@ -6,10 +6,10 @@ import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import { type Caller, isAgent, type UserCaller } from '#context/identity';
 import {
-  AgentLookups,
+  AgentPaymentQueries,
   EndMandate,
   GrantMandate,
-  Lookups,
+  PaymentQueries,
   MANDATE_STATUSES,
   type MandateRequest,
   type MandateStatus,
@@ -77,8 +77,8 @@ class Mandate implements Required<MandateView> {
 export class MandatesController {
   constructor(
     private readonly commands: CommandBus,
-    private readonly lookups: Lookups,
-    private readonly agentLookups: AgentLookups,
+    private readonly queries: PaymentQueries,
+    private readonly agentQueries: AgentPaymentQueries,
     private readonly users: Users,
   ) {}
 
@@ -91,17 +91,20 @@ export class MandatesController {
   })
   async proposeMandate(
     @Body() body: NewMandate,
-    @IdempotencyKey() key: string,
+    @IdempotencyKey() idempotencyKey: string,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<MandateView> {
-    return idempotently(reply, await this.commands.execute(new ProposeMandate(body, key, caller)));
+    return idempotently(
+      reply,
+      await this.commands.execute(new ProposeMandate({ request: body, idempotencyKey }, caller)),
+    );
   }
 
   @Get('mandates/:id')
   @Operation({ summary: 'Get a mandate', roles: ['orchestrator', 'app', 'user', 'agent'], returns: Mandate })
   getMandate(@Path() mandateId: string, @By() caller: Caller): Promise<MandateView> {
-    return isAgent(caller) ? this.agentLookups.mandate(mandateId, caller) : this.lookups.mandate(mandateId, caller);
+    return isAgent(caller) ? this.agentQueries.mandate(mandateId, caller) : this.queries.mandate(mandateId, caller);
   }
 
   @Post('mandates/:id/confirm')
@@ -111,7 +114,7 @@ export class MandatesController {
     @Body() { factor }: WithFactor,
     @By() caller: UserCaller,
   ): Promise<MandateView> {
-    return this.commands.execute(new GrantMandate(mandateId, factor, caller));
+    return this.commands.execute(new GrantMandate({ mandateId, proof: factor }, caller));
   }
 
   @Post('mandates/:id/revoke')
@@ -122,20 +125,20 @@ export class MandatesController {
     returns: Mandate,
   })
   revokeMandate(@Path() mandateId: string, @By() caller: Caller): Promise<MandateView> {
-    return this.commands.execute(new EndMandate(mandateId, caller));
+    return this.commands.execute(new EndMandate({ mandateId }, caller));
   }
 
   @Get('users/:id/mandates')
   @Operation({ summary: "List a user's mandates, newest first", roles: ['orchestrator', 'app'], pageOf: Mandate })
   async listMandates(@Path() userId: string, @By() caller: Caller): Promise<Page<MandateView>> {
-    return { items: await this.lookups.mandates(await this.users.byId(userId), caller), nextCursor: null };
+    return { items: await this.queries.mandates(await this.users.byId(userId), caller), nextCursor: null };
   }
 
   @Get('me/mandates')
   @Operation({ summary: 'List my mandates, newest first', roles: ['user'], pageOf: Mandate })
   async listOwnMandates(@By() caller: UserCaller): Promise<Page<MandateView>> {
     return {
-      items: await this.lookups.mandates(await this.users.byKey(caller.principal.userKey), caller),
+      items: await this.queries.mandates(await this.users.byKey(caller.principal.userKey), caller),
       nextCursor: null,
     };
   }

@@ -6,11 +6,11 @@ import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import { type Caller, isAgent, type UserCaller } from '#context/identity';
 import {
-  AgentLookups,
+  AgentPaymentQueries,
   ConfirmPayment,
   type DryRun,
   DryRunPayment,
-  Lookups,
+  PaymentQueries,
   PaymentSearch,
   type PaymentView,
   ProposePayment,
@@ -41,8 +41,8 @@ import {
 export class PaymentsController {
   constructor(
     private readonly commands: CommandBus,
-    private readonly lookups: Lookups,
-    private readonly agentLookups: AgentLookups,
+    private readonly queries: PaymentQueries,
+    private readonly agentQueries: AgentPaymentQueries,
     private readonly search: PaymentSearch,
     private readonly users: Users,
   ) {}
@@ -57,11 +57,13 @@ export class PaymentsController {
   })
   async proposePayment(
     @Body() body: NewPayment,
-    @IdempotencyKey() key: string,
+    @IdempotencyKey() idempotencyKey: string,
     @By() caller: Caller,
     @OwnReply() reply: FastifyReply,
   ): Promise<void> {
-    void reply.send(idempotently(reply, await this.commands.execute(new ProposePayment(body, key, caller))));
+    void reply.send(
+      idempotently(reply, await this.commands.execute(new ProposePayment({ request: body, idempotencyKey }, caller))),
+    );
   }
 
   @Post('payments/dry-run')
@@ -88,8 +90,8 @@ export class PaymentsController {
 
   @Get('payments/:id')
   @Operation({ summary: 'Get a payment', roles: ['orchestrator', 'finance', 'user', 'agent'], returns: Payment })
-  getPayment(@Path() id: string, @By() caller: Caller): Promise<PaymentView> {
-    return isAgent(caller) ? this.agentLookups.payment(id, caller) : this.lookups.payment(id, caller);
+  getPayment(@Path() paymentId: string, @By() caller: Caller): Promise<PaymentView> {
+    return isAgent(caller) ? this.agentQueries.payment(paymentId, caller) : this.queries.payment(paymentId, caller);
   }
 
   @Post('payments/:id/confirm')
@@ -101,17 +103,17 @@ export class PaymentsController {
     returns: Payment,
   })
   confirmPayment(
-    @Path() id: string,
+    @Path() paymentId: string,
     @Body() { factor, ...shown }: PaymentConfirmation,
     @By() caller: UserCaller,
   ): Promise<PaymentView> {
-    return this.commands.execute(new ConfirmPayment(id, shown, factor, caller));
+    return this.commands.execute(new ConfirmPayment({ paymentId, shown, proof: factor }, caller));
   }
 
   @Post('payments/:id/decline')
   @Operation({ summary: 'Decline a payment', roles: ['user'], stops: true, returns: Payment })
-  declinePayment(@Path() id: string, @By() caller: Caller): Promise<PaymentView> {
-    return this.commands.execute(new WithdrawPayment(id, caller));
+  declinePayment(@Path() paymentId: string, @By() caller: Caller): Promise<PaymentView> {
+    return this.commands.execute(new WithdrawPayment({ paymentId }, caller));
   }
 
   @Post('payments/:id/cancel')
@@ -121,14 +123,14 @@ export class PaymentsController {
     stops: true,
     returns: Payment,
   })
-  cancelPayment(@Path() id: string, @By() caller: Caller): Promise<PaymentView> {
-    return this.commands.execute(new WithdrawPayment(id, caller));
+  cancelPayment(@Path() paymentId: string, @By() caller: Caller): Promise<PaymentView> {
+    return this.commands.execute(new WithdrawPayment({ paymentId }, caller));
   }
 
   @Get('payments/:id/events')
   @Operation({ summary: "List a payment's events, oldest first", roles: ['auditor'], pageOf: RecordedEvent })
-  async listPaymentEvents(@Path() id: string, @By() caller: Caller): Promise<Page<RecordedEvent>> {
-    const events = await this.lookups.events(id, caller);
+  async listPaymentEvents(@Path() paymentId: string, @By() caller: Caller): Promise<Page<RecordedEvent>> {
+    const events = await this.queries.events(paymentId, caller);
     const items = events.map(({ event, revision, context: { at, actor, traceId } }) => ({
       ...event,
       revision,

@@ -1,8 +1,9 @@
 import { Controller, Post, Req } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { ProviderNews } from '#spending/payments';
+import { providerOrigin, ReceiveNews } from '#spending/payments';
 import { MAX_NEWS_BYTES } from '#spending/providers';
 import { Operation } from '../http/operation.js';
 import { Path } from '../http/validation.js';
@@ -30,7 +31,7 @@ function keepBytes(fastify: FastifyInstance): void {
 @Controller()
 export class ProviderNewsController {
   constructor(
-    private readonly news: ProviderNews,
+    private readonly commands: CommandBus,
     host: HttpAdapterHost,
   ) {
     keepBytes(host.httpAdapter.getInstance<FastifyInstance>());
@@ -44,6 +45,7 @@ export class ProviderNewsController {
     text: ['text/plain'],
   })
   receiveProviderNews(@Path('provider') provider: string, @Req() { body, headers }: FastifyRequest): Promise<string> {
-    return this.news.receive(provider, Buffer.isBuffer(body) ? body : Buffer.alloc(0), headers);
+    const rawBody = Buffer.isBuffer(body) ? body : Buffer.alloc(0);
+    return this.commands.execute(new ReceiveNews({ provider, rawBody, headers }, providerOrigin(provider)));
   }
 }

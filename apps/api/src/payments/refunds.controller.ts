@@ -6,9 +6,9 @@ import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import { type Caller, isAgent } from '#context/identity';
 import {
-  AgentLookups,
+  AgentPaymentQueries,
   CancelRefund,
-  Lookups,
+  PaymentQueries,
   PaymentSearch,
   ReadRefundReason,
   REFUND_STATUSES,
@@ -61,8 +61,8 @@ export class Refund implements Required<RefundView> {
 export class RefundsController {
   constructor(
     private readonly commands: CommandBus,
-    private readonly lookups: Lookups,
-    private readonly agentLookups: AgentLookups,
+    private readonly queries: PaymentQueries,
+    private readonly agentQueries: AgentPaymentQueries,
     private readonly search: PaymentSearch,
     private readonly users: Users,
   ) {}
@@ -78,11 +78,14 @@ export class RefundsController {
   async refundPayment(
     @Path() paymentId: string,
     @Body() body: NewRefund,
-    @IdempotencyKey() key: string,
+    @IdempotencyKey() idempotencyKey: string,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<RefundView> {
-    return idempotently(reply, await this.commands.execute(new RequestRefund(paymentId, body, key, caller)));
+    return idempotently(
+      reply,
+      await this.commands.execute(new RequestRefund({ ...body, paymentId, idempotencyKey }, caller)),
+    );
   }
 
   @Post('payments/:id/refund-requests')
@@ -95,11 +98,11 @@ export class RefundsController {
   requestRefund(
     @Path() paymentId: string,
     @Body() body: NewRefund,
-    @IdempotencyKey() key: string,
+    @IdempotencyKey() idempotencyKey: string,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<RefundView> {
-    return this.refundPayment(paymentId, body, key, caller, reply);
+    return this.refundPayment(paymentId, body, idempotencyKey, caller, reply);
   }
 
   @Get('refunds')
@@ -111,7 +114,7 @@ export class RefundsController {
   @Get('refunds/:id')
   @Operation({ summary: 'Get a refund', roles: ['finance', 'app', 'orchestrator', 'user', 'agent'], returns: Refund })
   getRefund(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
-    return isAgent(caller) ? this.agentLookups.refund(refundId, caller) : this.lookups.refund(refundId, caller);
+    return isAgent(caller) ? this.agentQueries.refund(refundId, caller) : this.queries.refund(refundId, caller);
   }
 
   @Post('refunds/:id/read-reason')
@@ -121,13 +124,13 @@ export class RefundsController {
     returns: Refund,
   })
   readRefundReason(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
-    return this.commands.execute(new ReadRefundReason(refundId, caller));
+    return this.commands.execute(new ReadRefundReason({ refundId }, caller));
   }
 
   @Post('refunds/:id/approve')
   @Operation({ summary: 'Approve a refund that waits', roles: ['finance'], returns: Refund })
   approveRefund(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
-    return this.commands.execute(new ReviewRefund(refundId, 'approve', caller));
+    return this.commands.execute(new ReviewRefund({ refundId, verdict: 'approve' }, caller));
   }
 
   @Post('refunds/:id/cancel')
@@ -140,12 +143,12 @@ export class RefundsController {
     returns: Refund,
   })
   cancelRefund(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
-    return this.commands.execute(new CancelRefund(refundId, caller));
+    return this.commands.execute(new CancelRefund({ refundId }, caller));
   }
 
   @Post('refunds/:id/decline')
   @Operation({ summary: 'Decline a refund that waits', roles: ['finance'], returns: Refund })
   declineRefund(@Path() refundId: string, @By() caller: Caller): Promise<RefundView> {
-    return this.commands.execute(new ReviewRefund(refundId, 'decline', caller));
+    return this.commands.execute(new ReviewRefund({ refundId, verdict: 'decline' }, caller));
   }
 }

@@ -1,11 +1,13 @@
 import { Controller, Get, Query, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { mapPage, type Page } from '#core/database';
 import { Users } from '#context/directory';
 import { Links } from '#context/identity';
+import { systemOrigin } from '#core/ledger';
 import { formatMoney } from '#core/money';
-import { Settlement } from '#spending/payments';
+import { SettleCharge } from '#spending/payments';
 import { SandboxBooks } from '#spending/providers';
 import { notFound } from '#core/refusal';
 import { Clock, toIso } from '#core/time';
@@ -52,7 +54,7 @@ export class SandboxController {
   constructor(
     private readonly books: SandboxBooks,
     private readonly users: Users,
-    private readonly settlement: Settlement,
+    private readonly commands: CommandBus,
     private readonly links: Links,
     private readonly clock: Clock,
   ) {}
@@ -79,7 +81,7 @@ export class SandboxController {
     }
     await this.books.enter({ ...entry, status: answer === 'pass' ? 'succeeded' : 'declined', at: this.clock.now() });
     // A real provider would send a webhook now.
-    await this.settlement.recoverCharge(entry.payment_id);
+    await this.commands.execute(new SettleCharge({ paymentId: entry.payment_id }, systemOrigin('settlement')));
     return reply.redirect(this.links.approval(entry.payment_id), 303);
   }
 

@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
 import type { RecordedEvent } from '#core/ledger';
-import { Lookups } from '#spending/payments';
+import { PaymentQueries } from '#spending/payments';
 import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
@@ -29,7 +29,7 @@ function stepOf({ event, context: { at, actor } }: RecordedEvent): PaymentStep {
 @ApiTags('Payments')
 @Controller('v1')
 export class TimelineController {
-  constructor(private readonly lookups: Lookups) {}
+  constructor(private readonly queries: PaymentQueries) {}
 
   @Get('payments/:id/timeline')
   @Operation({
@@ -39,6 +39,6 @@ export class TimelineController {
     pageOf: PaymentStep,
   })
   async listPaymentSteps(@Path() id: string, @By() caller: Caller): Promise<Page<PaymentStep>> {
-    return { items: (await this.lookups.events(id, caller)).map(stepOf), nextCursor: null };
+    return { items: (await this.queries.events(id, caller)).map(stepOf), nextCursor: null };
   }
 }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import type { Page } from '#core/database';
 import { type Decider, Ledger, type Origin, userKeyOfId } from '#core/ledger';
 import { findPayment, streamOf } from '#spending/payments';
@@ -43,6 +44,7 @@ export interface BulkResult {
 export class Breaks {
   constructor(
     private readonly ledger: Ledger,
+    private readonly commands: CommandBus,
     private readonly search: ReconciliationSearch,
     private readonly vault: Vault,
     private readonly clock: Clock,
@@ -70,7 +72,7 @@ export class Breaks {
     const booking = adjust && known.status === 'open' ? await this.book(known, adjust, origin) : {};
     const resolving = { breakId, note, by: actorOf(origin), adjust, ...booking };
     const resolved = await this.change(resolveBreak, resolving, origin);
-    if (adjust) await recordAdjustedRefund(this.ledger, resolved.facts, origin);
+    if (adjust) await recordAdjustedRefund(this.ledger, this.commands, resolved.facts, origin);
     return this.view(resolved);
   }
 
@@ -99,7 +101,7 @@ export class Breaks {
     const route = payment.authorization?.route;
     const isSameAccount = route?.provider === provider && route.account === account;
     const isOnPayment =
-      isSameAccount && (await bookLateOutcome(this.ledger, this.providers, { facts, payment, adjust }, origin));
+      isSameAccount && (await bookLateOutcome(this.commands, this.providers, { facts, payment, adjust }, origin));
     return { merchantId: payment.intent.merchantId, isOnPayment };
   }
 

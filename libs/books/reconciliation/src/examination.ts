@@ -1,6 +1,7 @@
+import { CommandBus } from '@nestjs/cqrs';
 import type { Ledger, Origin } from '#core/ledger';
 import { sameMoney } from '#core/money';
-import type { Payment } from '#spending/payments';
+import { type Payment, RecordLookUp } from '#spending/payments';
 import { derivedId } from './accounts.js';
 import { type Break, type BreakFacts, type Finding, recordFindings, streamOfBreak } from './domain/breaks.js';
 import { type Case, casesOf, entriesOf, type Entry, type Sighting, sightingOf } from './domain/cases.js';
@@ -9,7 +10,7 @@ import { addTo, type Tally } from './domain/report.js';
 import type { RunTerms } from './domain/runs.js';
 import type { Dossier, Sources } from './gathering.js';
 import { recordOutsideRefund } from './outside-refunds.js';
-import { lookUpEntry, recordWord } from './provider-word.js';
+import { lookUpEntry } from './provider-word.js';
 
 /** Few, because the provider's rate limit is shared with payments. */
 const LOOK_UPS_AT_ONCE = 4;
@@ -17,6 +18,7 @@ const BREAKS_PER_COMMIT = 50;
 
 export interface Examiner extends Sources {
   readonly log: Ledger;
+  readonly commands: CommandBus;
   readonly origin: Origin;
   readonly now: number;
   isDue(entry: Entry): boolean;
@@ -117,7 +119,7 @@ export class Examination {
 
   /** Adds the provider's present word to the sightings, and settles an unknown outcome by it. */
   private async ask(payment: Payment, entry: Entry, sightings: Sighting[]): Promise<Payment> {
-    const { records, log, origin } = this.examiner;
+    const { records, commands, origin } = this.examiner;
     const record = records && (await lookUpEntry(records, payment, entry));
     if (!record) return payment;
     const now = sightingOf(record, entry.at);
@@ -129,7 +131,10 @@ export class Examination {
     else sightings.push(now);
     const isSettled = entry.standing === 'unknown' && now.standing !== 'unknown' && sameMoney(record, entry);
     if (!isSettled) return payment;
-    const [settled, isNews] = await recordWord(log, { paymentId: payment.intent.paymentId, entry, record }, origin);
+    const lookedUp = { paymentId: payment.intent.paymentId, refundId: entry.refund, providerRef: entry.ref };
+    const { payment: settled, isNews } = await commands.execute(
+      new RecordLookUp({ ...lookedUp, outcome: record.outcome }, origin),
+    );
     if (isNews) this.tally.settled += 1;
     return settled;
   }
@@ -138,8 +143,8 @@ export class Examination {
   private async noteOutsideRefund(payment: Payment, { entry, reference, sightings }: Case): Promise<void> {
     const seen = sightings.find(({ standing }) => standing === 'unpaid') ?? sightings[0];
     if (entry || reference === undefined || !seen || seen.loose) return;
-    const { log, origin } = this.examiner;
-    await recordOutsideRefund(log, this.run, { paymentId: payment.intent.paymentId, reference, seen }, origin);
+    const { commands, origin } = this.examiner;
+    await recordOutsideRefund(commands, this.run, { paymentId: payment.intent.paymentId, reference, seen }, origin);
   }
 
   private async record({ found, disproved }: Outcome): Promise<void> {

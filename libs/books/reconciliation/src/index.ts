@@ -20,6 +20,6 @@ export {
   runView,
   type RunView,
   STATEMENT_STATUSES,
-  type StatementView,
   statementView,
+  type StatementView,
 } from './views.js';

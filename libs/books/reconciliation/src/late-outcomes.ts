@@ -1,12 +1,13 @@
-import type { Ledger, Origin } from '#core/ledger';
+import { CommandBus } from '@nestjs/cqrs';
+import type { Origin } from '#core/ledger';
 import { sameMoney } from '#core/money';
-import type { Payment } from '#spending/payments';
+import { type Payment, RecordLookUp } from '#spending/payments';
 import type { Providers } from '#spending/providers';
 import { Refusal } from '#core/refusal';
 import { recordsOf } from './accounts.js';
 import type { AdjustmentRequest, BreakFacts, Standing } from './domain/breaks.js';
 import { entriesOf, sightingOf } from './domain/cases.js';
-import { lookUpEntry, recordWord } from './provider-word.js';
+import { lookUpEntry } from './provider-word.js';
 
 interface Adjusting {
   readonly facts: BreakFacts;
@@ -34,7 +35,7 @@ function requireWholeToMerchant({ facts, adjust }: Adjusting): void {
  * Answers whether the payment has it now.
  */
 export async function bookLateOutcome(
-  ledger: Ledger,
+  commands: CommandBus,
   providers: Providers,
   adjusting: Adjusting,
   origin: Origin,
@@ -56,6 +57,7 @@ export async function bookLateOutcome(
   const record = records && (await lookUpEntry(records, payment, entry));
   if (!record || sightingOf(record, entry.at).standing !== late || !sameMoney(record, entry)) return false;
   requireWholeToMerchant(adjusting);
-  await recordWord(ledger, { paymentId: facts.concerns, entry, record }, origin);
+  const lookedUp = { paymentId: facts.concerns, refundId: entry.refund, providerRef: entry.ref };
+  await commands.execute(new RecordLookUp({ ...lookedUp, outcome: record.outcome }, origin));
   return true;
 }

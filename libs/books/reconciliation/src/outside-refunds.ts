@@ -1,5 +1,6 @@
+import { CommandBus } from '@nestjs/cqrs';
 import type { Ledger, Origin } from '#core/ledger';
-import { findPayment, recordNews, streamOf } from '#spending/payments';
+import { findPayment, RecordNews, streamOf } from '#spending/payments';
 import { EXTERNAL_PROVIDER, type RefundNews } from '#spending/providers';
 import { Refusal } from '#core/refusal';
 import type { ProviderAccount } from '#books/journal';
@@ -13,7 +14,7 @@ interface OutsideRefund {
 
 /** Tells the payment of a refund that we did not ask for, just as the provider's webhook would have. */
 export async function recordOutsideRefund(
-  ledger: Ledger,
+  commands: CommandBus,
   { provider, account }: ProviderAccount,
   { paymentId, reference: providerRef, seen: { standing, amountMinor, currency } }: OutsideRefund,
   origin: Origin,
@@ -22,12 +23,7 @@ export async function recordOutsideRefund(
     standing === 'unpaid' ? { status: 'failed', code: 'refund_failed' } : { status: 'succeeded', providerRef };
   const news: RefundNews = { kind: 'refund', paymentId, providerRef, amountMinor, currency, outcome };
   try {
-    await ledger.transact({
-      stream: streamOf(paymentId),
-      decider: recordNews,
-      input: { provider, account, news },
-      origin,
-    });
+    await commands.execute(new RecordNews({ provider, account, news }, origin));
   } catch (error) {
     // Nothing is refundable of a payment that the ledger does not have, or does not have as paid.
     if (!(error instanceof Refusal && ['payment_not_found', 'payment_not_settled'].includes(error.code))) throw error;
@@ -35,7 +31,12 @@ export async function recordOutsideRefund(
 }
 
 /** A run has told the payment already, unless the statement gave it no id to go by. Then a person's word does. */
-export async function recordAdjustedRefund(ledger: Ledger, facts: BreakFacts, origin: Origin): Promise<void> {
+export async function recordAdjustedRefund(
+  ledger: Ledger,
+  commands: CommandBus,
+  facts: BreakFacts,
+  origin: Origin,
+): Promise<void> {
   const { kind, subject, provider, concerns: paymentId, reference, sides } = facts;
   const seen = sides.provider ?? sides.statement;
   if (kind !== 'missing_in_ledger' || subject !== 'refund' || reference === undefined || !seen) return;
@@ -45,5 +46,5 @@ export async function recordAdjustedRefund(ledger: Ledger, facts: BreakFacts, or
   );
   // The provider's webhook may have told of it under its real id.
   if (provider !== EXTERNAL_PROVIDER && known.some(({ amountMinor }) => amountMinor === seen.amountMinor)) return;
-  await recordOutsideRefund(ledger, facts, { paymentId, reference, seen }, origin);
+  await recordOutsideRefund(commands, facts, { paymentId, reference, seen }, origin);
 }

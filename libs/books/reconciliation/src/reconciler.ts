@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { Ledger, type Origin, ReadModels, systemOrigin } from '#core/ledger';
 import { paymentsProjection } from '#spending/payments';
 import { Providers } from '#spending/providers';
@@ -58,6 +59,7 @@ export class Reconciler implements BeforeApplicationShutdown {
 
   constructor(
     private readonly ledger: Ledger,
+    private readonly commands: CommandBus,
     private readonly models: ReadModels,
     private readonly store: StatementStore,
     private readonly providers: Providers,
@@ -173,7 +175,7 @@ export class Reconciler implements BeforeApplicationShutdown {
       const isDue = gathering.isDue.bind(gathering);
       const examination = new Examination(
         run,
-        { ...sources, log: this.ledger, origin, now: this.clock.now(), isDue },
+        { ...sources, log: this.ledger, commands: this.commands, origin, now: this.clock.now(), isDue },
         tally,
       );
       for (let bucket = nextBucket; bucket < BUCKETS;) {

@@ -2,8 +2,8 @@ export {
   ERASURE_STATUSES,
   type ErasureFacts,
   ErasureRules,
-  type ErasureStatus,
   erasureStatus,
+  type ErasureStatus,
   type OwnRequest,
 } from './domain/erasure.js';
 export { ErasureList, type Listed } from './erasure-list.js';

@@ -1,17 +1,15 @@
 import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { Operations } from '#context/directory';
 import type { Job, JobResult } from '#core/jobs';
-import { Ledger, ReadModels, type StreamView, systemOrigin } from '#core/ledger';
+import { ReadModels, systemOrigin } from '#core/ledger';
 import { Providers } from '#spending/providers';
 import { MINUTE_MS } from '#core/time';
-import { lapseAuthorization } from './domain/checkout.js';
-import { expireConfirmation } from './domain/confirm.js';
-import { getPayment, REFUND_ID } from './domain/history.js';
-import type { Payment } from './domain/payment.js';
-import { nextTransfer, openTransfer, requestTransfer } from './domain/transfers.js';
-import { ProviderNews } from './provider-news.js';
+import { providerOrigin } from './commands/news-recorder.js';
+import { PollNews } from './commands/provider-news.js';
+import { SettleCharge, SettleRefund, SettleTransfer, TimeOutPayment } from './commands/settlement.js';
+import { REFUND_ID } from './domain/history.js';
 import { dueWork } from './read-models/payments-projection.js';
-import { Settlement, streamOf } from './settlement.js';
 
 /** Finishes the charges and refunds that a crash or a timeout left open. */
 @Injectable()
@@ -22,7 +20,7 @@ export class SettlementJob implements Job {
 
   constructor(
     private readonly models: ReadModels,
-    private readonly settlement: Settlement,
+    private readonly commands: CommandBus,
     private readonly operations: Operations,
   ) {}
 
@@ -31,11 +29,16 @@ export class SettlementJob implements Job {
   }
 
   run(id: string): Promise<JobResult> {
-    return id.startsWith(REFUND_ID.prefix) ? this.settlement.recoverRefund(id) : this.settlement.recoverCharge(id);
+    const origin = systemOrigin(this.name);
+    return this.commands.execute(
+      id.startsWith(REFUND_ID.prefix)
+        ? new SettleRefund({ refundId: id }, origin)
+        : new SettleCharge({ paymentId: id }, origin),
+    );
   }
 }
 
-/** Brings a merchant's share of a destination charge to what it should be, after one of its refunds has failed. */
+/** Makes the transfers that are due after a refund of a destination charge has failed. */
 @Injectable()
 export class TransferJob implements Job {
   readonly name = 'transfers';
@@ -44,9 +47,7 @@ export class TransferJob implements Job {
 
   constructor(
     private readonly models: ReadModels,
-    private readonly ledger: Ledger,
-    private readonly settlement: Settlement,
-    private readonly news: ProviderNews,
+    private readonly commands: CommandBus,
     private readonly operations: Operations,
   ) {}
 
@@ -54,19 +55,8 @@ export class TransferJob implements Job {
     if (!this.operations.isPaused) yield* dueWork(this.models, 'transfers', now);
   }
 
-  async run(paymentId: string): Promise<JobResult> {
-    const stream = streamOf(paymentId);
-    const current = (view: StreamView): Payment => getPayment(view, paymentId);
-    let payment = await this.ledger.read(stream, current);
-    const origin = systemOrigin(this.name, payment.traceId);
-    if (nextTransfer(payment) && !this.operations.isPaused) {
-      // A dispute is a common reason for a refund to fail, and its news may come second.
-      await this.news.askAboutDisputes(payment);
-      payment = await this.ledger.transact({ stream, decider: requestTransfer, input: { paymentId }, origin }, current);
-    }
-    if (this.operations.isPaused) return 'later';
-    const transfer = openTransfer(payment);
-    return transfer ? this.settlement.transfer(payment, transfer, origin) : 'done';
+  run(paymentId: string): Promise<JobResult> {
+    return this.commands.execute(new SettleTransfer({ paymentId }, systemOrigin(this.name)));
   }
 }
 
@@ -82,7 +72,7 @@ export class ProviderPollJob implements Job, BeforeApplicationShutdown {
 
   constructor(
     private readonly providers: Providers,
-    private readonly news: ProviderNews,
+    private readonly commands: CommandBus,
   ) {}
 
   // eslint-disable-next-line @typescript-eslint/require-await
@@ -93,8 +83,8 @@ export class ProviderPollJob implements Job, BeforeApplicationShutdown {
   /** The poll goes on in the background, so that a long list does not hold up a shutdown. */
   run(provider: string): Promise<JobResult> {
     if (!this.polls.has(provider)) {
-      const poll = this.news
-        .poll(provider, this.stopping.signal)
+      const poll = this.commands
+        .execute(new PollNews({ provider, signal: this.stopping.signal }, providerOrigin(provider)))
         .catch((error: unknown) =>
           this.logger.error(`Could not poll ${provider} for disputes and failed refunds`, error),
         );
@@ -112,7 +102,7 @@ export class ProviderPollJob implements Job, BeforeApplicationShutdown {
   }
 }
 
-/** Records that a confirmation, or an authorization for the host's checkout, has run out of time. */
+/** Times out the payments that the user or the host's checkout has left unanswered. */
 @Injectable()
 export class ExpiryJob implements Job {
   readonly name = 'expiry';
@@ -121,7 +111,7 @@ export class ExpiryJob implements Job {
 
   constructor(
     private readonly models: ReadModels,
-    private readonly ledger: Ledger,
+    private readonly commands: CommandBus,
   ) {}
 
   due(now: number): AsyncIterable<string> {
@@ -129,10 +119,7 @@ export class ExpiryJob implements Job {
   }
 
   async run(paymentId: string): Promise<JobResult> {
-    const stream = streamOf(paymentId);
-    const { status, traceId } = await this.ledger.read(stream, (view) => getPayment(view, paymentId));
-    const decider = status === 'needs_confirmation' ? expireConfirmation : lapseAuthorization;
-    await this.ledger.transact({ stream, decider, input: { paymentId }, origin: systemOrigin(this.name, traceId) });
+    await this.commands.execute(new TimeOutPayment({ paymentId }, systemOrigin(this.name)));
     return 'done';
   }
 }

@@ -5,8 +5,7 @@ import { PolicyModule } from '#context/policy';
 import { TasksModule } from '#context/tasks';
 import { Feature } from '#core/features';
 import { ProvidersModule } from '#spending/providers';
-import { AgentLookups } from './agent-lookups.js';
-import { Checkout, RedeemAuthorizationHandler, ReportChargeHandler, ReportRefundHandler } from './commands/checkout.js';
+import { RedeemAuthorizationHandler, ReportChargeHandler, ReportRefundHandler } from './commands/checkout.js';
 import { ConfirmPaymentHandler, WithdrawPaymentHandler } from './commands/confirm-payment.js';
 import {
   ChooseMerchantHandler,
@@ -15,7 +14,16 @@ import {
   SetPaymentMethodHandler,
 } from './commands/controls.js';
 import { EndMandateHandler, GrantMandateHandler, ProposeMandateHandler } from './commands/mandates.js';
-import { DryRunPaymentHandler, Proposals, ProposePaymentHandler } from './commands/propose-payment.js';
+import { NewsRecorder } from './commands/news-recorder.js';
+import { Proposals } from './commands/proposals.js';
+import { DryRunPaymentHandler, ProposePaymentHandler } from './commands/propose-payment.js';
+import {
+  PollNewsHandler,
+  ReceiveNewsHandler,
+  RecordLookUpHandler,
+  RecordNewsHandler,
+} from './commands/provider-news.js';
+import { RecoverPaymentHandler, RecoverRefundHandler } from './commands/recovery.js';
 import {
   CancelRefundHandler,
   ReadRefundReasonHandler,
@@ -23,6 +31,13 @@ import {
   ReviewRefundHandler,
 } from './commands/refunds.js';
 import { RegisterQuoteHandler } from './commands/register-quote.js';
+import {
+  SettleChargeHandler,
+  SettleRefundHandler,
+  SettleTransferHandler,
+  TimeOutPaymentHandler,
+} from './commands/settlement.js';
+import { Settler } from './commands/settler.js';
 import { lapseAuthorization, redeemAuthorization, reportCharge, reportRefund } from './domain/checkout.js';
 import { confirmPayment, expireConfirmation, withdrawPayment } from './domain/confirm.js';
 import { chooseMerchant, controlsSlice, setFreeze, setOwnLimits, setPaymentMethod } from './domain/controls.js';
@@ -50,14 +65,14 @@ import { recordTransfer, requestTransfer } from './domain/transfers.js';
 import { unrecordedUsesSlice } from './domain/unrecorded-uses.js';
 import { FactFinder } from './fact-finder.js';
 import { ExpiryJob, ProviderPollJob, SettlementJob, TransferJob } from './jobs.js';
-import { Lookups } from './lookups.js';
 import { OrderFinder } from './order-finder.js';
 import { PartyFinder } from './parties.js';
-import { ProviderNews } from './provider-news.js';
-import { PaymentSearch } from './read-models/payment-search.js';
+import { AgentPaymentQueries } from './queries/agent-payment-queries.js';
+import { CheckoutAuthorizations } from './queries/checkout-authorizations.js';
+import { PaymentPresenter } from './queries/payment-presenter.js';
+import { PaymentQueries } from './queries/payment-queries.js';
+import { PaymentSearch } from './queries/payment-search.js';
 import { paymentsProjection } from './read-models/payments-projection.js';
-import { Settlement } from './settlement.js';
-import { Presenter } from './views.js';
 
 @Feature({
   imports: [DirectoryModule, IdentityModule, PolicyModule, ProvidersModule, ScreeningModule, TasksModule],
@@ -128,20 +143,30 @@ import { Presenter } from './views.js';
     SetOwnLimitsHandler,
     ChooseMerchantHandler,
     SetPaymentMethodHandler,
+    SettleChargeHandler,
+    SettleRefundHandler,
+    SettleTransferHandler,
+    TimeOutPaymentHandler,
+    ReceiveNewsHandler,
+    PollNewsHandler,
+    RecordNewsHandler,
+    RecordLookUpHandler,
+    RecoverPaymentHandler,
+    RecoverRefundHandler,
   ],
   providers: [
     FactFinder,
-    Presenter,
+    PaymentPresenter,
     Proposals,
-    Settlement,
-    ProviderNews,
-    Checkout,
-    Lookups,
+    Settler,
+    NewsRecorder,
+    CheckoutAuthorizations,
+    PaymentQueries,
     PaymentSearch,
     PartyFinder,
     OrderFinder,
-    AgentLookups,
+    AgentPaymentQueries,
   ],
-  exports: [AgentLookups, Checkout, Lookups, PaymentSearch, ProviderNews, Settlement],
+  exports: [AgentPaymentQueries, CheckoutAuthorizations, PaymentQueries, PaymentSearch],
 })
 export class PaymentsModule {}

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import pLimit from 'p-limit';
 import { LogCheck } from '#oversight/notary';
 import { type Acceptance, Deployment, Operations, type Restore, Users } from '#context/directory';
 import { Ledger, type Origin, userKeyOfId } from '#core/ledger';
 import type { Money } from '#core/money';
-import { findPayment, PAYMENT_ID, recoverPayment, recoverRefund, Settlement, streamOf } from '#spending/payments';
+import { findPayment, PAYMENT_ID, RecoverPayment, RecoverRefund, streamOf } from '#spending/payments';
 import { type Activity, EXTERNAL_PROVIDER, EXTERNAL_ROUTE } from '#spending/providers';
 import { Refusal, unavailable } from '#core/refusal';
 import { CLOCK_MARGIN_MS, unexplained } from './differences.js';
@@ -62,7 +63,7 @@ export class Resumption {
     private readonly activity: ProviderActivity,
     private readonly users: Users,
     private readonly deployment: Deployment,
-    private readonly settlement: Settlement,
+    private readonly commands: CommandBus,
     private readonly ledger: Ledger,
   ) {}
 
@@ -138,14 +139,11 @@ export class Resumption {
   private async recover({ account, paymentId, record }: Found, origin: Origin): Promise<void> {
     const { kind, refundId, providerRef, amountMinor, currency, outcome, purchase = {}, destination } = record;
     if (outcome.status === 'failed' || outcome.status === 'cancelled') return;
-    const command = { stream: streamOf(paymentId), origin };
     const moved = { paymentId, providerRef, amountMinor, currency, outcome };
     if (kind === 'refund') {
-      // A charge that was open for long, as a bank debit is, can be older than the provider's list.
-      if (!(await this.settlement.endCharge(paymentId, origin))) throw chargeStillOpen(account.name, paymentId);
-      const [recoveredBy = { role: 'operator', id: '' }] = origin.actor;
-      const input = { ...moved, refundId, keepsTransfer: record.keepsTransfer, recoveredBy };
-      return this.ledger.transact({ ...command, decider: recoverRefund, input });
+      const refund = { ...moved, refundId, keepsTransfer: record.keepsTransfer };
+      if (await this.commands.execute(new RecoverRefund(refund, origin))) return;
+      throw chargeStillOpen(account.name, paymentId);
     }
     const route =
       account.name === EXTERNAL_PROVIDER
@@ -153,7 +151,7 @@ export class Resumption {
         : { provider: account.name, account: account.account, method: UNKNOWN_METHOD, destination };
     const chargedAt = Math.min(record.createdAt, this.operations.lastKnown.voidBefore ?? Infinity);
     const input = { ...moved, purchase, route, sandbox: account.sandbox, chargedAt };
-    return this.ledger.transact({ ...command, decider: recoverPayment, input });
+    return this.commands.execute(new RecoverPayment(input, origin));
   }
 }
 

@@ -1,69 +1,25 @@
-import { Injectable } from '@nestjs/common';
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Users } from '#context/directory';
 import { type Caller, ownerOf, Signer } from '#context/identity';
+import { LedgerCommand } from '#core/features';
 import { type Idempotent, Ledger } from '#core/ledger';
 import type { Failed, Succeeded } from '#spending/providers';
 import { Refusal } from '#core/refusal';
-import { SECOND_MS, toIso } from '#core/time';
-import { faultOfAuthorization, redeemAuthorization, reportCharge, reportRefund } from '../domain/checkout.js';
+import { redeemAuthorization, reportCharge, reportRefund } from '../domain/checkout.js';
 import type { Shown } from '../domain/confirm.js';
 import { getPayment, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
 import { getRefund } from '../domain/refunds.js';
 import { FactFinder } from '../fact-finder.js';
 import { fingerprintOf } from '../fingerprint.js';
-import { type PaymentView, Presenter, type RefundView } from '../views.js';
+import { AUTHORIZATION_TOKEN_TYPE } from '../queries/checkout-authorizations.js';
+import { PaymentPresenter } from '../queries/payment-presenter.js';
+import type { PaymentView, RefundView } from '../queries/views.js';
 
-const TOKEN_TYPE = 'payment-authorization+jwt';
-
-export interface AuthorizationView extends Shown {
-  readonly paymentId: string;
-  readonly userId: string;
-  readonly reference?: string;
-  /** A JWT of the other fields. */
-  readonly authorization: string;
-  readonly expiresAt: string;
-}
-
-/** Signs authorizations for the host's own checkout. They are made on demand, since tokens never enter the log. */
-@Injectable()
-export class Checkout {
-  constructor(
-    private readonly users: Users,
-    private readonly ledger: Ledger,
-    private readonly signer: Signer,
-  ) {}
-
-  async authorization(paymentId: string, caller: Caller): Promise<AuthorizationView> {
-    const { stream, userId } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
-    const { intent, authorization } = await this.ledger.read(stream, (view) => {
-      const payment = getPayment(view, paymentId);
-      const fault = faultOfAuthorization(payment, view.now);
-      if (fault) throw fault;
-      return payment;
-    });
-    const { merchantId, amountMinor, currency, reference } = intent;
-    const redeemBy = authorization?.redeemBy ?? 0;
-    const terms = { userId, merchantId, amountMinor, currency, reference };
-    const signed = await this.signer.sign(TOKEN_TYPE, {
-      jti: paymentId,
-      exp: Math.floor(redeemBy / SECOND_MS),
-      ...terms,
-    });
-    return { paymentId, ...terms, authorization: signed, expiresAt: toIso(redeemBy) };
-  }
-}
-
-export class RedeemAuthorization extends Command<Idempotent<PaymentView>> {
-  constructor(
-    readonly authorization: string,
-    readonly charge: Shown,
-    readonly idempotencyKey: string,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class RedeemAuthorization extends LedgerCommand<
+  { authorization: string; charge: Shown; idempotencyKey: string },
+  Idempotent<PaymentView>,
+  Caller
+> {}
 
 @CommandHandler(RedeemAuthorization)
 export class RedeemAuthorizationHandler implements ICommandHandler<RedeemAuthorization> {
@@ -72,16 +28,14 @@ export class RedeemAuthorizationHandler implements ICommandHandler<RedeemAuthori
     private readonly users: Users,
     private readonly facts: FactFinder,
     private readonly ledger: Ledger,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
   async execute({
-    authorization,
-    charge,
-    idempotencyKey,
+    input: { authorization, charge, idempotencyKey },
     caller,
   }: RedeemAuthorization): Promise<Idempotent<PaymentView>> {
-    const paymentId = (await this.signer.verify(TOKEN_TYPE, authorization))?.jti;
+    const paymentId = (await this.signer.verify(AUTHORIZATION_TOKEN_TYPE, authorization))?.jti;
     if (paymentId === undefined)
       throw new Refusal('invalid', 'authorization_invalid', 'The authorization was not signed by this service.');
     const { stream, userId, key } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
@@ -102,50 +56,42 @@ export class RedeemAuthorizationHandler implements ICommandHandler<RedeemAuthori
   }
 }
 
-export class ReportCharge extends Command<PaymentView> {
-  constructor(
-    readonly paymentId: string,
-    readonly outcome: Succeeded | Failed,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class ReportCharge extends LedgerCommand<
+  { paymentId: string; outcome: Succeeded | Failed },
+  PaymentView,
+  Caller
+> {}
 
 @CommandHandler(ReportCharge)
 export class ReportChargeHandler implements ICommandHandler<ReportCharge> {
   constructor(
     private readonly users: Users,
     private readonly ledger: Ledger,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  async execute({ paymentId, outcome, caller }: ReportCharge): Promise<PaymentView> {
+  async execute({ input: { paymentId, outcome }, caller }: ReportCharge): Promise<PaymentView> {
     const { stream, userId } = await this.users.holderOf(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
     const command = { stream, decider: reportCharge, input: { paymentId, outcome }, origin: caller };
     return this.presenter.payment(await this.ledger.transact(command, (view) => getPayment(view, paymentId)), userId);
   }
 }
 
-export class ReportRefund extends Command<RefundView> {
-  constructor(
-    readonly refundId: string,
-    readonly outcome: Succeeded | Failed,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class ReportRefund extends LedgerCommand<
+  { refundId: string; outcome: Succeeded | Failed },
+  RefundView,
+  Caller
+> {}
 
 @CommandHandler(ReportRefund)
 export class ReportRefundHandler implements ICommandHandler<ReportRefund> {
   constructor(
     private readonly users: Users,
     private readonly ledger: Ledger,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  async execute({ refundId, outcome, caller }: ReportRefund): Promise<RefundView> {
+  async execute({ input: { refundId, outcome }, caller }: ReportRefund): Promise<RefundView> {
     const { stream } = await this.users.holderOf(ownerOf(refundId, REFUND_ID, caller), 'refund');
     const command = { stream, decider: reportRefund, input: { refundId, outcome }, origin: caller };
     const { refund, payment } = await this.ledger.transact(command, (view) => getRefund(view, refundId));

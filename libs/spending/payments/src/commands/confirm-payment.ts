@@ -1,25 +1,22 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Users } from '#context/directory';
 import { type Caller, Factors, ownerOf, type Proof, type UserCaller } from '#context/identity';
 import { Ledger, type StreamView } from '#core/ledger';
 import { TaskContext } from '#context/tasks';
+import { LedgerCommand } from '#core/features';
 import { confirmPayment, faultOfConfirmation, type Shown, withdrawPayment } from '../domain/confirm.js';
 import { getPayment, PAYMENT_ID } from '../domain/history.js';
 import { openActionUrl, type Payment } from '../domain/payment.js';
 import { FactFinder } from '../fact-finder.js';
-import { Settlement } from '../settlement.js';
-import { type PaymentView, Presenter } from '../views.js';
+import { PaymentPresenter } from '../queries/payment-presenter.js';
+import type { PaymentView } from '../queries/views.js';
+import { Settler } from './settler.js';
 
-export class ConfirmPayment extends Command<PaymentView> {
-  constructor(
-    readonly paymentId: string,
-    readonly shown: Shown,
-    readonly proof: Proof | undefined,
-    readonly caller: UserCaller,
-  ) {
-    super();
-  }
-}
+export class ConfirmPayment extends LedgerCommand<
+  { paymentId: string; shown: Shown; proof?: Proof },
+  PaymentView,
+  UserCaller
+> {}
 
 @CommandHandler(ConfirmPayment)
 export class ConfirmPaymentHandler implements ICommandHandler<ConfirmPayment> {
@@ -29,11 +26,11 @@ export class ConfirmPaymentHandler implements ICommandHandler<ConfirmPayment> {
     private readonly factors: Factors,
     private readonly facts: FactFinder,
     private readonly ledger: Ledger,
-    private readonly settlement: Settlement,
-    private readonly presenter: Presenter,
+    private readonly settler: Settler,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  async execute({ paymentId, shown, proof, caller }: ConfirmPayment): Promise<PaymentView> {
+  async execute({ input: { paymentId, shown, proof }, caller }: ConfirmPayment): Promise<PaymentView> {
     const { stream, userKey, userId } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller));
     // Looked at first, so that a confirmation that cannot succeed costs the user no attempt and no code.
     const { intent } = await this.ledger.read(stream, (view) => {
@@ -48,19 +45,12 @@ export class ConfirmPaymentHandler implements ICommandHandler<ConfirmPayment> {
     const input = { paymentId, shown, factor, followerId, facts: this.facts.about(intent) };
     const made = (view: StreamView): Payment => getPayment(view, getPayment(view, paymentId).followedBy ?? paymentId);
     const decided = await this.ledger.transact({ stream, decider: confirmPayment, input, origin: caller }, made);
-    const payment = await this.settlement.charge(decided, caller);
+    const payment = await this.settler.charge(decided, caller);
     return { ...this.presenter.payment(payment, userId), actionUrl: openActionUrl(payment) };
   }
 }
 
-export class WithdrawPayment extends Command<PaymentView> {
-  constructor(
-    readonly paymentId: string,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class WithdrawPayment extends LedgerCommand<{ paymentId: string }, PaymentView, Caller> {}
 
 @CommandHandler(WithdrawPayment)
 export class WithdrawPaymentHandler implements ICommandHandler<WithdrawPayment> {
@@ -68,10 +58,10 @@ export class WithdrawPaymentHandler implements ICommandHandler<WithdrawPayment> 
     private readonly users: Users,
     private readonly tasks: TaskContext,
     private readonly ledger: Ledger,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  async execute({ paymentId, caller }: WithdrawPayment): Promise<PaymentView> {
+  async execute({ input: { paymentId }, caller }: WithdrawPayment): Promise<PaymentView> {
     const { stream, userId } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
     const { principal } = caller;
     const task = principal.role === 'agent' ? this.tasks.ref(principal) : undefined;

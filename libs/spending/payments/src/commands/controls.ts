@@ -1,20 +1,13 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Directory, Users } from '#context/directory';
-import { type Caller, Factors, type Proof, type UserCaller } from '#context/identity';
+import { Factors, type Proof, type UserCaller } from '#context/identity';
+import { LedgerCommand } from '#core/features';
 import { Ledger, userStream } from '#core/ledger';
 import { Providers, type References } from '#spending/providers';
 import { chooseMerchant, type MerchantChoice, setFreeze, setOwnLimits, setPaymentMethod } from '../domain/controls.js';
 import type { Limits } from '../domain/policy.js';
 
-export class SetFreeze extends Command<void> {
-  constructor(
-    readonly frozen: boolean,
-    readonly proof: Proof | undefined,
-    readonly caller: UserCaller,
-  ) {
-    super();
-  }
-}
+export class SetFreeze extends LedgerCommand<{ frozen: boolean; proof?: Proof }, void, UserCaller> {}
 
 @CommandHandler(SetFreeze)
 export class SetFreezeHandler implements ICommandHandler<SetFreeze> {
@@ -23,27 +16,18 @@ export class SetFreezeHandler implements ICommandHandler<SetFreeze> {
     private readonly ledger: Ledger,
   ) {}
 
-  async execute({ frozen, proof, caller }: SetFreeze): Promise<void> {
+  async execute({ input: { frozen, proof }, caller }: SetFreeze): Promise<void> {
     const input = { frozen, factor: await this.factors.verify(proof, caller, { action: 'unfreeze' }) };
-    return this.ledger.transact({
-      stream: userStream(caller.principal.userKey),
-      decider: setFreeze,
-      input,
-      origin: caller,
-    });
+    const stream = userStream(caller.principal.userKey);
+    return this.ledger.transact({ stream, decider: setFreeze, input, origin: caller });
   }
 }
 
-export class SetOwnLimits extends Command<void> {
-  constructor(
-    readonly currency: string,
-    readonly limits: Partial<Limits>,
-    readonly proof: Proof | undefined,
-    readonly caller: UserCaller,
-  ) {
-    super();
-  }
-}
+export class SetOwnLimits extends LedgerCommand<
+  { currency: string; limits: Partial<Limits>; proof?: Proof },
+  void,
+  UserCaller
+> {}
 
 @CommandHandler(SetOwnLimits)
 export class SetOwnLimitsHandler implements ICommandHandler<SetOwnLimits> {
@@ -52,31 +36,22 @@ export class SetOwnLimitsHandler implements ICommandHandler<SetOwnLimits> {
     private readonly ledger: Ledger,
   ) {}
 
-  async execute({ currency, limits, proof, caller }: SetOwnLimits): Promise<void> {
+  async execute({ input: { currency, limits, proof }, caller }: SetOwnLimits): Promise<void> {
     const input = {
       currency,
       limits,
       factor: await this.factors.verify(proof, caller, { action: 'set_limits', currency, limits }),
     };
-    return this.ledger.transact({
-      stream: userStream(caller.principal.userKey),
-      decider: setOwnLimits,
-      input,
-      origin: caller,
-    });
+    const stream = userStream(caller.principal.userKey);
+    return this.ledger.transact({ stream, decider: setOwnLimits, input, origin: caller });
   }
 }
 
-export class ChooseMerchant extends Command<void> {
-  constructor(
-    readonly merchantId: string,
-    readonly choice: MerchantChoice,
-    readonly proof: Proof | undefined,
-    readonly caller: UserCaller,
-  ) {
-    super();
-  }
-}
+export class ChooseMerchant extends LedgerCommand<
+  { merchantId: string; choice: MerchantChoice; proof?: Proof },
+  void,
+  UserCaller
+> {}
 
 @CommandHandler(ChooseMerchant)
 export class ChooseMerchantHandler implements ICommandHandler<ChooseMerchant> {
@@ -86,31 +61,22 @@ export class ChooseMerchantHandler implements ICommandHandler<ChooseMerchant> {
     private readonly ledger: Ledger,
   ) {}
 
-  async execute({ merchantId, choice, proof, caller }: ChooseMerchant): Promise<void> {
+  async execute({ input: { merchantId, choice, proof }, caller }: ChooseMerchant): Promise<void> {
     const input = {
       merchantId: this.directory.merchant(merchantId).id,
       choice,
       factor: await this.factors.verify(proof, caller, { action: 'choose_merchant', id: merchantId, choice }),
     };
-    return this.ledger.transact({
-      stream: userStream(caller.principal.userKey),
-      decider: chooseMerchant,
-      input,
-      origin: caller,
-    });
+    const stream = userStream(caller.principal.userKey);
+    return this.ledger.transact({ stream, decider: chooseMerchant, input, origin: caller });
   }
 }
 
-export class SetPaymentMethod extends Command<void> {
-  constructor(
-    readonly userId: string,
-    /** Null detaches the user's method. */
-    readonly method: (References & { readonly provider: string }) | null,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+/** A null `method` detaches the user's payment method. */
+export class SetPaymentMethod extends LedgerCommand<{
+  userId: string;
+  method: (References & { provider: string }) | null;
+}> {}
 
 @CommandHandler(SetPaymentMethod)
 export class SetPaymentMethodHandler implements ICommandHandler<SetPaymentMethod> {
@@ -120,7 +86,7 @@ export class SetPaymentMethodHandler implements ICommandHandler<SetPaymentMethod
     private readonly ledger: Ledger,
   ) {}
 
-  async execute({ userId, method, caller }: SetPaymentMethod): Promise<void> {
+  async execute({ input: { userId, method }, caller }: SetPaymentMethod): Promise<void> {
     const { stream } = await this.users.byId(userId);
     const input = { route: method && this.providers.routeTo(method.provider, method) };
     const decider = { ...setPaymentMethod, urgent: method === null };

@@ -1,27 +1,25 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Directory, Users } from '#context/directory';
 import { type Caller, Factors, ownerOf, type Proof, type UserCaller } from '#context/identity';
 import { type Idempotent, Ledger } from '#core/ledger';
 import { scopedKey, TaskContext } from '#context/tasks';
+import { LedgerCommand } from '#core/features';
 import { MANDATE_ID } from '../domain/history.js';
 import { endMandate, getMandate, grantMandate, type MandateTerms, proposeMandate } from '../domain/mandates.js';
 import { fingerprintOf } from '../fingerprint.js';
 import { type Parties, PartyFinder } from '../parties.js';
-import { type MandateView, Presenter } from '../views.js';
+import { PaymentPresenter } from '../queries/payment-presenter.js';
+import type { MandateView } from '../queries/views.js';
 
 export interface MandateRequest extends Omit<MandateTerms, 'agentId'>, Partial<Parties> {
   readonly description?: string;
 }
 
-export class ProposeMandate extends Command<Idempotent<MandateView>> {
-  constructor(
-    readonly request: MandateRequest,
-    readonly idempotencyKey: string,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class ProposeMandate extends LedgerCommand<
+  { request: MandateRequest; idempotencyKey: string },
+  Idempotent<MandateView>,
+  Caller
+> {}
 
 @CommandHandler(ProposeMandate)
 export class ProposeMandateHandler implements ICommandHandler<ProposeMandate> {
@@ -31,10 +29,10 @@ export class ProposeMandateHandler implements ICommandHandler<ProposeMandate> {
     private readonly directory: Directory,
     private readonly deployment: Deployment,
     private readonly ledger: Ledger,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  async execute({ request, idempotencyKey, caller }: ProposeMandate): Promise<Idempotent<MandateView>> {
+  async execute({ input: { request, idempotencyKey }, caller }: ProposeMandate): Promise<Idempotent<MandateView>> {
     const { currency, maxPerPaymentMinor, budgetMinor, period, maxCount, expiresAt, description } = request;
     const parties = await this.parties.of(request, caller);
     const { userKey, stream, key } = parties.user;
@@ -53,15 +51,7 @@ export class ProposeMandateHandler implements ICommandHandler<ProposeMandate> {
   }
 }
 
-export class GrantMandate extends Command<MandateView> {
-  constructor(
-    readonly mandateId: string,
-    readonly proof: Proof | undefined,
-    readonly caller: UserCaller,
-  ) {
-    super();
-  }
-}
+export class GrantMandate extends LedgerCommand<{ mandateId: string; proof?: Proof }, MandateView, UserCaller> {}
 
 @CommandHandler(GrantMandate)
 export class GrantMandateHandler implements ICommandHandler<GrantMandate> {
@@ -69,10 +59,10 @@ export class GrantMandateHandler implements ICommandHandler<GrantMandate> {
     private readonly users: Users,
     private readonly factors: Factors,
     private readonly ledger: Ledger,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  async execute({ mandateId, proof, caller }: GrantMandate): Promise<MandateView> {
+  async execute({ input: { mandateId, proof }, caller }: GrantMandate): Promise<MandateView> {
     const { stream, key } = await this.users.byKey(ownerOf(mandateId, MANDATE_ID, caller));
     const { terms } = await this.ledger.read(stream, (view) => getMandate(view, mandateId));
     const { currency, merchantIds, maxPerPaymentMinor, budgetMinor } = terms;
@@ -87,24 +77,17 @@ export class GrantMandateHandler implements ICommandHandler<GrantMandate> {
   }
 }
 
-export class EndMandate extends Command<MandateView> {
-  constructor(
-    readonly mandateId: string,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class EndMandate extends LedgerCommand<{ mandateId: string }, MandateView, Caller> {}
 
 @CommandHandler(EndMandate)
 export class EndMandateHandler implements ICommandHandler<EndMandate> {
   constructor(
     private readonly users: Users,
     private readonly ledger: Ledger,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  async execute({ mandateId, caller }: EndMandate): Promise<MandateView> {
+  async execute({ input: { mandateId }, caller }: EndMandate): Promise<MandateView> {
     const { stream } = await this.users.byKey(ownerOf(mandateId, MANDATE_ID, caller), 'mandate');
     return this.ledger.transact({ stream, decider: endMandate, input: { mandateId }, origin: caller }, (view) =>
       this.presenter.mandate(view, getMandate(view, mandateId)),

@@ -1,157 +1,32 @@
-import { Injectable } from '@nestjs/common';
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { randomUUID } from 'node:crypto';
-import { Deployment, type User } from '#context/directory';
-import type { Caller, TaskAgent } from '#context/identity';
+import type { User } from '#context/directory';
+import type { Caller } from '#context/identity';
 import { type Idempotent, Ledger } from '#core/ledger';
-import { Refusal } from '#core/refusal';
-import { MAX_TURNS, openTurn, scopedKey, sealTurn, TaskContext, turnsOf } from '#context/tasks';
-import type { Intent } from '../domain/events.js';
-import { PAYMENT_ID } from '../domain/history.js';
-import { payingTask, WORDS_CHANGED } from '../domain/in-task.js';
+import { LedgerCommand } from '#core/features';
 import { foresee, paymentOfKey, type Proposal, proposePayment } from '../domain/propose.js';
-import type { Order } from '../domain/order-check.js';
-import { findQuote } from '../domain/quotes.js';
 import { limitsOf, type Remaining, remainingOf } from '../domain/rules.js';
-import { FactFinder } from '../fact-finder.js';
-import { fingerprintOf } from '../fingerprint.js';
-import { type FoundOrder, OrderFinder } from '../order-finder.js';
-import { type Parties, PartyFinder } from '../parties.js';
-import { compareItems, itemsOf, type Quoted } from '../quote-items.js';
-import { Settlement } from '../settlement.js';
-import { type PaymentView, Presenter } from '../views.js';
+import { PaymentPresenter } from '../queries/payment-presenter.js';
+import type { PaymentView } from '../queries/views.js';
+import { type PaymentRequest, Proposals } from './proposals.js';
+import { Settler } from './settler.js';
 
-/** How often a task's words are read again, when the user speaks between the reading and the decision. */
-const MAX_REREADINGS = 3;
-
-/** With a task token, the user, the agent and the words are the task's. */
-export interface PaymentRequest extends Omit<Intent, 'paymentId' | 'agentId'>, Partial<Parties> {
-  /** The user's own words, exactly as they gave them. */
-  readonly utterance?: string;
-  readonly expiresInSeconds?: number;
-}
-
-@Injectable()
-export class Proposals {
-  constructor(
-    private readonly deployment: Deployment,
-    private readonly facts: FactFinder,
-    private readonly parties: PartyFinder,
-    private readonly orders: OrderFinder,
-    private readonly tasks: TaskContext,
-    private readonly ledger: Ledger,
-  ) {}
-
-  /** Gives `decide` all that it needs, with the words read and then sealed. */
-  async submit<Result>(
-    request: PaymentRequest,
-    idempotencyKey: string,
-    caller: Caller,
-    decide: (proposal: Proposal, user: User) => Promise<Result>,
-  ): Promise<Result> {
-    const { principal } = caller;
-    const { user, agentId } = await this.parties.of(request, caller);
-    const proposal = this.prepare(request, agentId, user, scopedKey(caller, idempotencyKey));
-    if (principal.role !== 'agent') {
-      const { utterance = '' } = request;
-      const found = utterance.trim() === '' ? undefined : await this.orders.find([{ utterance }], proposal.intent);
-      return decide(withOrder(proposal, found, user), user);
-    }
-    for (let rereadings = 0; ; rereadings++) {
-      try {
-        return await decide(await this.inTask(proposal, user, principal), user);
-      } catch (error) {
-        if (!(error instanceof Refusal) || error.code !== WORDS_CHANGED || rereadings === MAX_REREADINGS) throw error;
-      }
-    }
-  }
-
-  /** The fingerprint leaves the task's words out, so a retry finds its payment whatever has been said since. */
-  private async inTask(proposal: Proposal, user: User, agent: TaskAgent): Promise<Proposal> {
-    const { intent, facts } = proposal;
-    const claim = this.tasks.claim(agent);
-    const turns = await this.ledger.read(user.stream, (view) => turnsOf(view, payingTask(view, claim)));
-    const plain = turns.map((turn) => openTurn(user.key, turn));
-    const found = turns.length === 0 ? undefined : await this.orders.find(plain, intent);
-    const ordering = found && turns[found.turn];
-    const enabled = claim.agents.every((each) => each.enabled);
-    const order = found && {
-      ...found.order,
-      // A full task may have had to refuse the user's last word.
-      standing: turns.length >= MAX_TURNS && found.order.standing === 'ordered' ? 'in_doubt' : found.order.standing,
-      ...(await this.quoted(found.order, intent, user)),
-    };
-    return {
-      ...withOrder(proposal, found, user),
-      order,
-      facts: { ...facts, agent: facts.agent && { ...facts.agent, enabled } },
-      hearing: {
-        ...claim,
-        turns: turns.length,
-        utteranceId: ordering?.utteranceId,
-        digest: ordering?.digest,
-        // A yes to "Shall I order it?" reads the same for any purchase, so the payment's terms tell one from another.
-        gists: found?.gists.map((gist) => fingerprintOf(user.key, [gist, intent.merchantId, intent.amountMinor])),
-      },
-    };
-  }
-
-  /** The quote is opened only where the order has a count to compare it with. */
-  private async quoted({ quantity, isOne }: Order, { quoteId }: Intent, { stream, key }: User): Promise<Quoted> {
-    if (quoteId === undefined || (quantity === undefined && !isOne)) return {};
-    const quote = await this.ledger.read(stream, (view) => findQuote(view, quoteId));
-    return quote ? compareItems(itemsOf(quote, key), quantity ?? 1) : {};
-  }
-
-  private prepare(request: PaymentRequest, agentId: string, { userKey, key }: User, idempotencyKey: string): Proposal {
-    const { merchantId, amountMinor, currency, reference, quoteId, mandateId, utterance, expiresInSeconds } = request;
-    const paymentId = this.deployment.idFor(PAYMENT_ID.prefix, userKey, idempotencyKey);
-    const intent = { paymentId, agentId, merchantId, amountMinor, currency, reference, quoteId, mandateId };
-    return {
-      intent,
-      fingerprint: fingerprintOf(key, [
-        agentId,
-        merchantId,
-        amountMinor,
-        currency,
-        reference,
-        quoteId,
-        mandateId,
-        utterance,
-        expiresInSeconds,
-      ]),
-      openSeconds: expiresInSeconds,
-      facts: this.facts.about(intent, userKey),
-    };
-  }
-}
-
-function withOrder(proposal: Proposal, found: FoundOrder | undefined, { key }: User): Proposal {
-  if (!found) return proposal;
-  const utteranceId = `utt${proposal.intent.paymentId.slice(PAYMENT_ID.prefix.length)}`;
-  return { ...proposal, utterance: sealTurn(key, utteranceId, found.excerpt), order: found.order };
-}
-
-export class ProposePayment extends Command<Idempotent<PaymentView>> {
-  constructor(
-    readonly request: PaymentRequest,
-    readonly idempotencyKey: string,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class ProposePayment extends LedgerCommand<
+  { request: PaymentRequest; idempotencyKey: string },
+  Idempotent<PaymentView>,
+  Caller
+> {}
 
 @CommandHandler(ProposePayment)
 export class ProposePaymentHandler implements ICommandHandler<ProposePayment> {
   constructor(
     private readonly proposals: Proposals,
     private readonly ledger: Ledger,
-    private readonly settlement: Settlement,
-    private readonly presenter: Presenter,
+    private readonly settler: Settler,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  execute({ request, idempotencyKey, caller }: ProposePayment): Promise<Idempotent<PaymentView>> {
+  execute({ input: { request, idempotencyKey }, caller }: ProposePayment): Promise<Idempotent<PaymentView>> {
     return this.proposals.submit(request, idempotencyKey, caller, (input, user) => this.pay(input, user, caller));
   }
 
@@ -163,7 +38,7 @@ export class ProposePaymentHandler implements ICommandHandler<ProposePayment> {
         replayed: !events.some(({ type }) => type === 'IntentRecorded'),
       }),
     );
-    const payment = replayed ? decided : await this.settlement.charge(decided, caller);
+    const payment = replayed ? decided : await this.settler.charge(decided, caller);
     return { result: this.presenter.payment(payment, user.userId), replayed };
   }
 }
@@ -178,24 +53,17 @@ export interface DryRun extends Pick<PaymentView, 'tier' | 'reasons'> {
   readonly remaining: Remaining | null;
 }
 
-export class DryRunPayment extends Command<DryRun> {
-  constructor(
-    readonly request: PaymentRequest,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class DryRunPayment extends LedgerCommand<PaymentRequest, DryRun, Caller> {}
 
 @CommandHandler(DryRunPayment)
 export class DryRunPaymentHandler implements ICommandHandler<DryRunPayment> {
   constructor(
     private readonly proposals: Proposals,
     private readonly ledger: Ledger,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  execute({ request, caller }: DryRunPayment): Promise<DryRun> {
+  execute({ input: request, caller }: DryRunPayment): Promise<DryRun> {
     return this.proposals.submit(request, randomUUID(), caller, (proposal, user) => this.foretell(proposal, user));
   }
 

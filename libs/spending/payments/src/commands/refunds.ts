@@ -1,9 +1,10 @@
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Users } from '#context/directory';
 import { asActor, type Caller, ownerOf } from '#context/identity';
 import { type DomainEvent, type Idempotent, Ledger, type StreamView } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import { scopedKey, TaskContext } from '#context/tasks';
+import { LedgerCommand } from '#core/features';
 import { getPayment, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
 import {
   approveRefund,
@@ -16,9 +17,10 @@ import {
 } from '../domain/refunds.js';
 import { FactFinder } from '../fact-finder.js';
 import { fingerprintOf } from '../fingerprint.js';
-import { ProviderNews } from '../provider-news.js';
-import { Settlement } from '../settlement.js';
-import { Presenter, type RefundView } from '../views.js';
+import { PaymentPresenter } from '../queries/payment-presenter.js';
+import type { RefundView } from '../queries/views.js';
+import { NewsRecorder } from './news-recorder.js';
+import { Settler } from './settler.js';
 
 function decidedRefund(
   refundId: string,
@@ -32,18 +34,17 @@ function requireCurrency(stream: StreamView, paymentId: string, expected: string
     throw new Refusal('unprocessable', 'currency_mismatch', `The payment was made in ${currency}.`);
 }
 
-/** Finance's and the host's are paid out at once, up to the bar. A user's or an agent's waits for finance. */
-export class RequestRefund extends Command<Idempotent<RefundView>> {
-  constructor(
-    readonly paymentId: string,
-    /** A `currency` is only checked against the payment's. */
-    readonly request: { readonly amountMinor: number; readonly reason: string; readonly currency?: string },
-    readonly idempotencyKey: string,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
+interface RefundTerms {
+  readonly paymentId: string;
+  readonly amountMinor: number;
+  readonly reason: string;
+  /** Only checked against the payment's currency. */
+  readonly currency?: string;
+  readonly idempotencyKey: string;
 }
+
+/** A refund by finance or the host is paid at once, up to the approval threshold. Any other waits for finance. */
+export class RequestRefund extends LedgerCommand<RefundTerms, Idempotent<RefundView>, Caller> {}
 
 @CommandHandler(RequestRefund)
 export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
@@ -53,15 +54,13 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
     private readonly tasks: TaskContext,
     private readonly facts: FactFinder,
     private readonly ledger: Ledger,
-    private readonly news: ProviderNews,
-    private readonly settlement: Settlement,
-    private readonly presenter: Presenter,
+    private readonly news: NewsRecorder,
+    private readonly settler: Settler,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
   async execute({
-    paymentId,
-    request: { amountMinor, reason, currency },
-    idempotencyKey,
+    input: { paymentId, amountMinor, reason, currency, idempotencyKey },
     caller,
   }: RequestRefund): Promise<Idempotent<RefundView>> {
     const { userKey, stream, key } = await this.users.holderOf(ownerOf(paymentId, PAYMENT_ID, caller), 'payment');
@@ -91,20 +90,16 @@ export class RequestRefundHandler implements ICommandHandler<RequestRefund> {
       { stream, decider: requestRefund, input, origin: caller },
       decidedRefund(refundId),
     );
-    const { refund, payment } = replayed ? result : await this.settlement.refund(result, caller);
+    const { refund, payment } = replayed ? result : await this.settler.refund(result, caller);
     return { result: this.presenter.refund(refund, payment), replayed };
   }
 }
 
-export class ReviewRefund extends Command<RefundView> {
-  constructor(
-    readonly refundId: string,
-    readonly verdict: 'approve' | 'decline',
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class ReviewRefund extends LedgerCommand<
+  { refundId: string; verdict: 'approve' | 'decline' },
+  RefundView,
+  Caller
+> {}
 
 @CommandHandler(ReviewRefund)
 export class ReviewRefundHandler implements ICommandHandler<ReviewRefund> {
@@ -112,12 +107,12 @@ export class ReviewRefundHandler implements ICommandHandler<ReviewRefund> {
     private readonly users: Users,
     private readonly facts: FactFinder,
     private readonly ledger: Ledger,
-    private readonly news: ProviderNews,
-    private readonly settlement: Settlement,
-    private readonly presenter: Presenter,
+    private readonly news: NewsRecorder,
+    private readonly settler: Settler,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  async execute({ refundId, verdict, caller }: ReviewRefund): Promise<RefundView> {
+  async execute({ input: { refundId, verdict }, caller }: ReviewRefund): Promise<RefundView> {
     const { stream } = await this.users.holderOf(ownerOf(refundId, REFUND_ID, caller), 'refund');
     if (verdict === 'approve') {
       const { refund } = await this.ledger.read(stream, (view) => getRefund(view, refundId));
@@ -133,56 +128,42 @@ export class ReviewRefundHandler implements ICommandHandler<ReviewRefund> {
       { stream, decider, input, origin: caller },
       decidedRefund(refundId),
     );
-    const { refund, payment } = replayed ? result : await this.settlement.refund(result, caller);
+    const { refund, payment } = replayed ? result : await this.settler.refund(result, caller);
     return this.presenter.refund(refund, payment);
   }
 }
 
-export class CancelRefund extends Command<RefundView> {
-  constructor(
-    readonly refundId: string,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class CancelRefund extends LedgerCommand<{ refundId: string }, RefundView, Caller> {}
 
 @CommandHandler(CancelRefund)
 export class CancelRefundHandler implements ICommandHandler<CancelRefund> {
   constructor(
     private readonly users: Users,
     private readonly ledger: Ledger,
-    private readonly settlement: Settlement,
-    private readonly presenter: Presenter,
+    private readonly settler: Settler,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  async execute({ refundId, caller }: CancelRefund): Promise<RefundView> {
+  async execute({ input: { refundId }, caller }: CancelRefund): Promise<RefundView> {
     const { stream } = await this.users.holderOf(ownerOf(refundId, REFUND_ID, caller), 'refund');
     const command = { stream, decider: stopRefund, input: { refundId }, origin: caller };
     const stopped = await this.ledger.transact(command, (view) => getRefund(view, refundId));
-    const { refund, payment } = await this.settlement.refund(stopped, caller);
+    const { refund, payment } = await this.settler.refund(stopped, caller);
     return this.presenter.refund(refund, payment);
   }
 }
 
-export class ReadRefundReason extends Command<RefundView> {
-  constructor(
-    readonly refundId: string,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class ReadRefundReason extends LedgerCommand<{ refundId: string }, RefundView, Caller> {}
 
 @CommandHandler(ReadRefundReason)
 export class ReadRefundReasonHandler implements ICommandHandler<ReadRefundReason> {
   constructor(
     private readonly users: Users,
     private readonly ledger: Ledger,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
-  async execute({ refundId, caller }: ReadRefundReason): Promise<RefundView> {
+  async execute({ input: { refundId }, caller }: ReadRefundReason): Promise<RefundView> {
     const { stream, key } = await this.users.holderOf(ownerOf(refundId, REFUND_ID, caller), 'refund');
     const command = { stream, decider: readRefundReason, input: { refundId }, origin: caller };
     const { refund, payment } = await this.ledger.transact(command, (view) => getRefund(view, refundId));

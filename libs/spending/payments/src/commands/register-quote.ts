@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment, Directory, Users } from '#context/directory';
 import type { Caller } from '#context/identity';
+import { LedgerCommand } from '#core/features';
 import { type Idempotent, Ledger } from '#core/ledger';
 import type { Money } from '#core/money';
 import { toIso } from '#core/time';
@@ -24,15 +25,11 @@ export interface QuoteView extends Money {
   readonly expiresAt: string;
 }
 
-export class RegisterQuote extends Command<Idempotent<QuoteView>> {
-  constructor(
-    readonly request: QuoteRequest,
-    readonly idempotencyKey: string | undefined,
-    readonly caller: Caller,
-  ) {
-    super();
-  }
-}
+export class RegisterQuote extends LedgerCommand<
+  { request: QuoteRequest; idempotencyKey?: string },
+  Idempotent<QuoteView>,
+  Caller
+> {}
 
 @CommandHandler(RegisterQuote)
 export class RegisterQuoteHandler implements ICommandHandler<RegisterQuote> {
@@ -43,7 +40,7 @@ export class RegisterQuoteHandler implements ICommandHandler<RegisterQuote> {
     private readonly ledger: Ledger,
   ) {}
 
-  async execute({ request, idempotencyKey, caller }: RegisterQuote): Promise<Idempotent<QuoteView>> {
+  async execute({ input: { request, idempotencyKey }, caller }: RegisterQuote): Promise<Idempotent<QuoteView>> {
     const { userId, amountMinor, currency, items, expiresInSeconds: validSeconds = DEFAULT_VALID_SECONDS } = request;
     const { userKey, stream, key } = await this.users.byId(userId);
     const merchantId = this.directory.merchant(request.merchantId).id;

@@ -1,7 +1,7 @@
 import { saveUser } from '#context/directory';
 import { refusalOf } from '../../../../core/ledger/test/memory-stream.js';
 import { DECLINED, FACTOR, TIMED_OUT, Wallet, yuan } from '../../test/wallet.js';
-import { messageOf } from '../reason-messages.js';
+import { messageOf } from '../queries/reason-messages.js';
 import { chooseMerchant, setFreeze, setOwnLimits, setPaymentMethod } from './controls.js';
 import { proposePayment } from './propose.js';
 import { EFFECTS } from './reasons.js';

@@ -1,95 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { Directory, Operations } from '#context/directory';
 import { Links } from '#context/identity';
-import type { Actor, StreamView } from '#core/ledger';
-import type { Money } from '#core/money';
+import type { StreamView } from '#core/ledger';
 import { Clock, toIso } from '#core/time';
-import type { SubjectKey } from '#core/vault';
-import { type DisputeStatus, refundedOutsideMinor } from './domain/disputes.js';
-import type { Intent } from './domain/events.js';
-import { budgetOf, type Mandate, type MandateStatus, mandateStatusAt, type MandateTerms } from './domain/mandates.js';
-import { isOfferOpen, type Payment, type PaymentStatus, statusAt } from './domain/payment.js';
-import type { Tier } from './domain/reasons.js';
-import { type Refund, type RefundStatus, totalOf } from './domain/refund.js';
+import { SubjectKey } from '#core/vault';
+import { refundedOutsideMinor } from '../domain/disputes.js';
+import { budgetOf, type Mandate, mandateStatusAt } from '../domain/mandates.js';
+import { isOfferOpen, type Payment, statusAt } from '../domain/payment.js';
+import { type Refund, totalOf } from '../domain/refund.js';
 import { messageOf } from './reason-messages.js';
-
-export interface ReasonView {
-  readonly code: string;
-  readonly message: string;
-}
-
-export interface DisputeView extends Money {
-  readonly id: string;
-  readonly status: DisputeStatus;
-  readonly fundsWithdrawn: boolean;
-  readonly openedAt: string;
-}
-
-export interface PaymentView extends Omit<Intent, 'paymentId'> {
-  readonly id: string;
-  readonly userId: string | null;
-  readonly status: PaymentStatus;
-  readonly tier: Tier;
-  readonly reasons: ReasonView[];
-  readonly refundedMinor: number;
-  readonly refundedOutsideMinor?: number;
-  readonly disputes?: DisputeView[];
-  readonly merchantName?: string;
-  readonly agentName?: string;
-  /** The amount in the user's words, where it differs from the agent's. */
-  readonly said?: { readonly value: string; readonly currency: string | null };
-  readonly approvalUrl?: string;
-  readonly expiresAt?: string;
-  readonly follows?: string;
-  readonly followedBy?: string;
-  readonly provider?: string;
-  readonly sandbox?: boolean;
-  readonly providerRef?: string;
-  readonly providerCode?: string;
-  readonly outcomeUnknown?: boolean;
-  readonly traceId: string;
-  readonly createdAt: string;
-  /** For the user alone: their sealed content, and the provider's link to finish, which does carry authority. */
-  readonly actionUrl?: string;
-  readonly utterance?: string;
-  readonly shown?: string;
-  readonly items?: unknown[];
-}
-
-export interface RefundView extends Money {
-  readonly id: string;
-  readonly paymentId: string;
-  readonly status: RefundStatus;
-  readonly reason?: string;
-  readonly requestedBy: Actor;
-  readonly approvedBy: readonly Actor[];
-  readonly provider?: string;
-  readonly sandbox?: boolean;
-  readonly providerRef?: string;
-  readonly providerCode?: string;
-  readonly outcomeUnknown?: boolean;
-  readonly cancelling?: boolean;
-  readonly createdAt: string;
-}
-
-export interface MandateView extends Omit<MandateTerms, 'expiresAt'> {
-  readonly id: string;
-  readonly status: MandateStatus;
-  readonly agentName: string;
-  /** In the order of `merchantIds`. */
-  readonly merchantNames: string[];
-  readonly description?: string;
-  readonly usedCount: number;
-  readonly budgetLeftMinor: number;
-  readonly periodEndsAt: string;
-  readonly approvalUrl?: string;
-  readonly expiresAt: string;
-  readonly createdAt: string;
-}
+import type { MandateView, PaymentView, RefundView } from './views.js';
 
 /** Turns the domain's state into what callers see, the same for every transport. */
 @Injectable()
-export class Presenter {
+export class PaymentPresenter {
   constructor(
     private readonly directory: Directory,
     private readonly links: Links,

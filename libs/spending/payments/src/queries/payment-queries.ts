@@ -4,18 +4,19 @@ import { type Caller, ownerOf } from '#context/identity';
 import { Ledger, type RecordedEvent, type StreamView } from '#core/ledger';
 import { shownBinding } from '#context/tasks';
 import { toIso } from '#core/time';
-import { currentWindow } from './domain/spending.js';
-import { controlsSlice, type MerchantChoice } from './domain/controls.js';
-import { findEvent, getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from './domain/history.js';
-import { getMandate, mandatesSlice } from './domain/mandates.js';
-import { openActionUrl, type Payment } from './domain/payment.js';
-import type { Limits } from './domain/policy.js';
-import { findQuote } from './domain/quotes.js';
-import { getRefund } from './domain/refunds.js';
-import { limitsOf, type Remaining, remainingOf } from './domain/rules.js';
-import { FactFinder } from './fact-finder.js';
-import { itemsOf } from './quote-items.js';
-import { type MandateView, type PaymentView, Presenter, type RefundView } from './views.js';
+import { controlsSlice, type MerchantChoice } from '../domain/controls.js';
+import { findEvent, getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
+import { getMandate, mandatesSlice } from '../domain/mandates.js';
+import { openActionUrl, type Payment } from '../domain/payment.js';
+import type { Limits } from '../domain/policy.js';
+import { findQuote } from '../domain/quotes.js';
+import { getRefund } from '../domain/refunds.js';
+import { limitsOf, type Remaining, remainingOf } from '../domain/rules.js';
+import { currentWindow } from '../domain/spending.js';
+import { FactFinder } from '../fact-finder.js';
+import { itemsOf } from '../quote-items.js';
+import { PaymentPresenter } from './payment-presenter.js';
+import type { MandateView, PaymentView, RefundView } from './views.js';
 
 export interface CurrencyAllowance {
   readonly currency: string;
@@ -41,13 +42,13 @@ export interface OwnMerchant {
 
 /** Questions about one user, answered from the head of their stream, so never behind and never unavailable for a rebuild. */
 @Injectable()
-export class Lookups {
+export class PaymentQueries {
   constructor(
     private readonly users: Users,
     private readonly directory: Directory,
     private readonly facts: FactFinder,
     private readonly ledger: Ledger,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
   async payment(paymentId: string, caller: Caller): Promise<PaymentView> {

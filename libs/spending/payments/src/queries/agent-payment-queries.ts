@@ -4,22 +4,23 @@ import { type AgentCaller, ownerOf } from '#context/identity';
 import { Ledger, type StreamView } from '#core/ledger';
 import { notFound, orThrow } from '#core/refusal';
 import { switchedOff, TaskContext, type TaskRef } from '#context/tasks';
-import { getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from './domain/history.js';
-import { isOfTask, payingTask } from './domain/in-task.js';
-import { getMandate } from './domain/mandates.js';
-import { getRefund } from './domain/refunds.js';
-import { type Allowance, Lookups } from './lookups.js';
-import { type MandateView, type PaymentView, Presenter, type RefundView } from './views.js';
+import { getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
+import { isOfTask, payingTask } from '../domain/in-task.js';
+import { getMandate } from '../domain/mandates.js';
+import { getRefund } from '../domain/refunds.js';
+import { PaymentPresenter } from './payment-presenter.js';
+import { type Allowance, PaymentQueries } from './payment-queries.js';
+import type { MandateView, PaymentView, RefundView } from './views.js';
 
 /** What the holder of a task token may look up. Anything else looks as if it did not exist. */
 @Injectable()
-export class AgentLookups {
+export class AgentPaymentQueries {
   constructor(
     private readonly users: Users,
     private readonly tasks: TaskContext,
     private readonly ledger: Ledger,
-    private readonly lookups: Lookups,
-    private readonly presenter: Presenter,
+    private readonly queries: PaymentQueries,
+    private readonly presenter: PaymentPresenter,
   ) {}
 
   async payment(paymentId: string, caller: AgentCaller): Promise<PaymentView> {
@@ -51,7 +52,7 @@ export class AgentLookups {
 
   async allowance(caller: AgentCaller): Promise<Allowance> {
     const { userKey, id } = caller.principal;
-    return this.lookups.allowance(await this.read(userKey, caller, (_, user) => user), id);
+    return this.queries.allowance(await this.read(userKey, caller, (_, user) => user), id);
   }
 
   private async read<Result>(

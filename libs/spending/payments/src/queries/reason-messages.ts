@@ -1,6 +1,6 @@
 import type { Language } from '#context/directory';
 import { formatMoney, isCurrency, type Money, toMinor } from '#core/money';
-import type { Reason, ReasonCode } from './domain/reasons.js';
+import type { Reason, ReasonCode } from '../domain/reasons.js';
 
 /** English, then Chinese. They hold no text from an agent or a merchant, so an agent can relay them as they are. */
 const MESSAGES: Record<ReasonCode, readonly [string, string]> = {

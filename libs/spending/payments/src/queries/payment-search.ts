@@ -7,9 +7,10 @@ import type { Money } from '#core/money';
 import { Clock } from '#core/time';
 import type { Payment, PaymentStatus } from '../domain/payment.js';
 import type { RefundStatus } from '../domain/refund.js';
-import { type PaymentView, Presenter, type RefundView } from '../views.js';
-import { paymentsProjection } from './payments-projection.js';
-import type { PaymentTables, SpendingRow } from './tables.js';
+import { paymentsProjection } from '../read-models/payments-projection.js';
+import type { PaymentTables, SpendingRow } from '../read-models/tables.js';
+import { PaymentPresenter } from './payment-presenter.js';
+import type { PaymentView, RefundView } from './views.js';
 
 export interface PaymentFilter extends PageRequest, TimeRange {
   readonly userKey?: string;
@@ -48,7 +49,7 @@ export class PaymentSearch {
   constructor(
     private readonly models: ReadModels,
     private readonly users: Users,
-    private readonly presenter: Presenter,
+    private readonly presenter: PaymentPresenter,
     private readonly clock: Clock,
   ) {}
 
