@@ -4,11 +4,12 @@ import { Webhook } from 'standardwebhooks';
 import { ErasureList, type ErasureView } from '#oversight/erasure';
 import { replay } from '#oversight/replay';
 import { verifyArchive } from '#core/event-log';
-import { verifyStores } from '#oversight/operations';
 import { openHeldCheckpoint, VerifierKey, verifyBundle, verifyReceipt } from '#core/proofs';
 import { Settings } from '#core/settings';
-import { loadMasterKeys, openReadModels, withLog, withServices } from '#server';
+import { loadMasterKeys } from '#core/stores';
+import { openReadModels, withLog, withServices } from '#server';
 import { DAY_MS } from '#core/time';
+import { verifyStores } from '#oversight/backups';
 import { tiered } from '#oversight/retention';
 import {
   clockAt,

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Logger } from '@nestjs/common';
-import { CheckpointStore, Exports, LogCheck, Notary, Proofs } from '#oversight/notary';
+import { CheckpointStore, BundleExporter, LogCheck, Notary, Proofs } from '#oversight/notary';
 import { Operations } from '#context/directory';
 import { type AppendResult, type Commit, EventLog, hashOf, type StoredCommit } from '#core/event-log';
 import { ProjectionRunner, ReadModels, systemOrigin } from '#core/ledger';
@@ -11,7 +11,7 @@ import { Settings } from '#core/settings';
 import type { Stores } from '#core/stores';
 import { createServices } from '#server';
 import { Clock } from '#core/time';
-import { treeProjection } from '../../libs/oversight/notary/src/tree-projection.js';
+import { treeProjection } from '../../libs/oversight/notary/src/read-models/merkle-tree.js';
 import { sampleEntries } from './signed-log.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -95,8 +95,8 @@ export function describeNotary(open: () => Promise<Omit<Stores, 'log'>>) {
     ] as const) {
       await grow(count);
       if (isProjected) await project();
-      const whole = await get(Exports).write({ folder: newFolder(), held });
-      const own = await get(Exports).write({ folder: newFolder(), stream: 'user-b', held });
+      const whole = await get(BundleExporter).write({ folder: newFolder(), held });
+      const own = await get(BundleExporter).write({ folder: newFolder(), stream: 'user-b', held });
       expect([whole.commits, own.commits]).toEqual([log.rows.length, (await log.read('user-b', 0, 999)).length]);
       held.push(await sign());
     }
@@ -158,7 +158,7 @@ export function describeNotary(open: () => Promise<Omit<Stores, 'log'>>) {
     expect(verification).toMatchObject({ status: 'diverged', fault: expect.stringMatching(fault) });
     await expect(sign()).rejects.toMatchObject({ code: 'log_diverged' });
     const folder = newFolder();
-    await expect(get(Exports).write({ folder })).rejects.toMatchObject({ code: 'log_damaged' });
+    await expect(get(BundleExporter).write({ folder })).rejects.toMatchObject({ code: 'log_damaged' });
     const { verifier } = await get(Notary).key();
     expect(() => verifyBundle(folder, verifier)).toThrow(/Commit|commit/);
 
@@ -171,11 +171,13 @@ export function describeNotary(open: () => Promise<Omit<Stores, 'log'>>) {
   it('stops signing as soon as an export meets damage that the pass has not reached', async () => {
     const sound = log.rows;
     log.rows = sound.with(140, edited(sound[140]!));
-    await expect(get(Exports).write({ folder: newFolder() })).rejects.toThrow(/^Commit 140 .* keep it as evidence/);
-    await expect(get(Exports).signHead()).rejects.toMatchObject({ code: 'log_diverged' });
+    await expect(get(BundleExporter).write({ folder: newFolder() })).rejects.toThrow(
+      /^Commit 140 .* keep it as evidence/,
+    );
+    await expect(get(BundleExporter).signHead()).rejects.toMatchObject({ code: 'log_diverged' });
 
     log.rows = sound;
-    expect((await get(Exports).write({ folder: newFolder() })).commits).toBe(sound.length);
+    expect((await get(BundleExporter).write({ folder: newFolder() })).commits).toBe(sound.length);
   });
 
   it('goes on under a new origin once a restore is recorded, and says which checkpoints it lost', async () => {
@@ -189,10 +191,10 @@ export function describeNotary(open: () => Promise<Omit<Stores, 'log'>>) {
       get(Operations).recordRestore({ backupAt, restoredAt }, systemOrigin('test'));
     // A backup from after that checkpoint would have had its commits, so it explains nothing.
     await restore(lost.signed_at + 1, lost.signed_at + 2);
-    await expect(get(Exports).signHead()).rejects.toMatchObject({ code: 'log_diverged' });
+    await expect(get(BundleExporter).signHead()).rejects.toMatchObject({ code: 'log_diverged' });
     await restore(kept.signed_at, lost.signed_at + 3);
     const folder = newFolder();
-    const { checkpoint } = await get(Exports).write({ folder, held: [kept] });
+    const { checkpoint } = await get(BundleExporter).write({ folder, held: [kept] });
 
     expect(checkpoint.origin).toMatch(`${kept.origin}/restored-20`);
     expect((await listed()).slice(0, 3).map(({ lostInRestore }) => lostInRestore)).toEqual([false, true, false]);

@@ -10,7 +10,7 @@ import { Payer, stockDirectory } from '../support/payer.js';
 import { countersign, eventually, type Service } from '../support/service.js';
 import { openTask } from '../support/tasks.js';
 import { accessPolicyCases } from './access-policy-cases.js';
-import { hindsightCases } from './hindsight-cases.js';
+import { historyCases } from './history-cases.js';
 import { paymentPolicyCases } from './payment-policy-cases.js';
 import { staffOf } from './staff.js';
 import { unsealingCases } from './unsealing-cases.js';
@@ -25,7 +25,7 @@ beforeAll(async () => {
 afterAll(() => service.destroy());
 
 // The last test replays the log that these make.
-describe('looking back', () => hindsightCases(() => service));
+describe('looking back', () => historyCases(() => service));
 describe('unsealing', () => unsealingCases(() => service));
 describe('a change of the payment rules', () => paymentPolicyCases(() => service));
 describe('a change of the permission tree', () => accessPolicyCases(() => service));

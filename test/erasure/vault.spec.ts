@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connectSqlite, type Database, openSqlite } from '#core/database';
-import { snapshot } from '#oversight/operations';
 import { keyPages, MasterKeys, masterKeyUse, newMasterKey, rewrapVault, Vault, vaultMigrations } from '#core/vault';
+import { snapshot } from '#oversight/backups';
 import { scratchFolder } from '../support/scratch.js';
 
 const [oldKey, newKey] = [newMasterKey(), newMasterKey()];

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { connectSqlite } from '#core/database';
 import { systemOrigin } from '#core/ledger';
 import { Settings } from '#core/settings';
-import { backUp, restore } from '#server';
+import { backUp, restore } from '#oversight/backups';
+import { withServices } from '#server';
 import { beside, refused, run } from '../operations/support.js';
 import { Payer } from '../support/payer.js';
 import { eventually, type Service } from '../support/service.js';
@@ -78,7 +79,9 @@ it('answers 503, and records nothing, while a segment is missing', async () => {
   expect(userCommits()).toBe(before);
   expect(await service.cli('archive', 'verify')).toMatchObject(refused('is missing'));
   const backup = beside(service, 'incomplete');
-  await expect(backUp(settingsOf(service), { out: backup, includeKey: true })).rejects.toThrow('is missing');
+  await expect(backUp(settingsOf(service), { out: backup, includeKey: true }, withServices)).rejects.toThrow(
+    'is missing',
+  );
   expect(readdirSync(backup)).toEqual([]);
   renameSync(`${segment}.aside`, segment);
 });
@@ -89,17 +92,17 @@ it('recognises old idempotency keys', () => history.expectIdempotency(service));
 
 it('backs the segments up, and restores them where the new settings say, rebuilding every read model', async () => {
   const [backup, elsewhere] = [beside(service, 'backup'), beside(service, 'elsewhere')];
-  await backUp(settingsOf(service), { out: backup, includeKey: true });
+  await backUp(settingsOf(service), { out: backup, includeKey: true }, withServices);
   const restored = history.today({ ARCHIVE_DIR: elsewhere }, beside(service, 'restored'));
 
-  await restore(settingsOf(restored), { from: backup }, systemOrigin('test'));
+  await restore(settingsOf(restored), { from: backup }, systemOrigin('test'), withServices);
   await run(restored, 'resume', '--accept', '0');
 
   expect(readdirSync(elsewhere)).toEqual(readdirSync(archive));
   await history.expectSameAnswers(await restored.start()).finally(() => restored.stop('SIGKILL'));
   rmSync(join(backup, 'archive'), { recursive: true });
   const hopeless = new Settings({ DATA_DIR: beside(service, 'hopeless') });
-  await expect(restore(hopeless, { from: backup }, systemOrigin('test'))).rejects.toThrow('is missing');
+  await expect(restore(hopeless, { from: backup }, systemOrigin('test'), withServices)).rejects.toThrow('is missing');
 });
 
 it('refunds an archived payment, up to what is left of it', () => history.expectRefundOfTheRest(service));

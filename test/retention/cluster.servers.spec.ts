@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { S3Store } from '#core/event-log';
-import { migrate, moveToCluster, withServices } from '#server';
+import { moveToCluster } from '#oversight/backups';
+import { FEATURES, migrate, withServices } from '#server';
 import { inStores } from '../fixtures/fixture.js';
 import { beside, run } from '../operations/support.js';
 import { anyPostgres, type Postgres, queryOnce } from '../support/postgres.js';
@@ -69,7 +70,9 @@ it('copies an archived data folder to a cluster, whole', async () => {
   expect(await archiveAllOf(history.service)).toBe(1);
   const commits = await inStores(history.service.data, ({ log }) => log.lastPosition());
 
-  expect(await moveToCluster(settingsOf(history.today(cluster.env)), () => undefined)).toMatchObject({ commits });
+  expect(await moveToCluster(settingsOf(history.today(cluster.env)), FEATURES, () => undefined)).toMatchObject({
+    commits,
+  });
 });
 
 it("archives PostgreSQL to S3 as the archiver's role", async () => {

@@ -4,8 +4,9 @@ import type { AccessView } from '#access/consent';
 import type { Job } from '#core/jobs';
 import { Settings } from '#core/settings';
 import { closeStores, openStores } from '#core/stores';
-import { createServices, jobsOf } from '#server';
+import { createServices } from '#server';
 import { Clock, DAY_MS } from '#core/time';
+import { Jobs } from '#oversight/operations';
 import { signIn } from '../operations/support.js';
 import { Errand, STEPS } from '../support/errand.js';
 import { Payer } from '../support/payer.js';
@@ -32,7 +33,7 @@ async function sweep(
   clock.now = () => Date.now() + days * DAY_MS;
   const services = await createServices(stores, settings, { clock });
   try {
-    const job: Job = jobsOf(services).find((each) => each instanceof kind)!;
+    const job: Job = services.get(Jobs).all.find((each) => each instanceof kind)!;
     const due = [];
     for await (const userKey of job.due(clock.now())) due.push(userKey);
     await meanwhile?.();

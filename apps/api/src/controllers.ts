@@ -4,7 +4,7 @@ import { JobsController } from './admin/jobs.controller.js';
 import { KeysController } from './admin/keys.controller.js';
 import { OperationsController } from './admin/operations.controller.js';
 import { ProofsController } from './audit/proofs.controller.js';
-import { HindsightController } from './audit/hindsight.controller.js';
+import { HistoryController } from './audit/history.controller.js';
 import { TrailController } from './audit/trail.controller.js';
 import { UnsealingsController } from './audit/unsealings.controller.js';
 import { ErasureController } from './erasure/erasure.controller.js';
@@ -66,7 +66,7 @@ export const CONTROLLERS: Type[] = [
   ReconciliationController,
   BreaksController,
   TrailController,
-  HindsightController,
+  HistoryController,
   UnsealingsController,
   ProofsController,
   JournalController,

@@ -20,7 +20,7 @@ import { addServeCommand } from './commands/serve.js';
 import { addStatementCommands } from './commands/statement.js';
 import { addStorageCommands } from './commands/storage.js';
 
-// Each command imports what it needs only when it runs, so that none pays for another's start-up.
+// commands/ only declares the commands. Each loads its code when it runs, so that none pays for another's start-up.
 const COMMANDS = [
   addDemoCommand,
   addKeyCommands,

@@ -1,22 +1,16 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { ErasureListKeeper } from '#oversight/erasure';
 import { EventLog } from '#core/event-log';
-import type { Job } from '#core/jobs';
 import { CheckedClock, Configuration, KeyIndex } from '#core/ledger';
 import { Settings } from '#core/settings';
-import { LossWatch } from '#oversight/operations';
+import { Jobs, LossWatch } from '#oversight/operations';
 import { Vault } from '#core/vault';
 import { keepFallbackStates } from '#oversight/retention';
-import { Jobs } from './jobs.js';
-import { projectInThread } from './projecting.js';
+import { projectInThread } from './read-models.js';
 
 export interface Duties {
   readonly projections: boolean;
   readonly jobs: boolean;
-}
-
-export function jobsOf(app: INestApplicationContext): Job[] {
-  return app.get(Jobs).all;
 }
 
 /** Follows the configuration and does the process's duties, until the signal is aborted. Rejects if one of them dies. */

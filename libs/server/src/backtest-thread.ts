@@ -1,10 +1,9 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Settings } from '#core/settings';
-import { backtest } from '#oversight/backtest';
-import type { BacktestOrder } from './backtests.js';
-import { withLog } from './log-alone.js';
+import { backtest, type BacktestThreadData } from '#oversight/backtest';
+import { withLog } from './one-off.js';
 
-const { environment, plan } = workerData as BacktestOrder;
+const { environment, plan } = workerData as BacktestThreadData;
 
 void withLog(new Settings(environment), (log, { slices }) => backtest(log, slices, plan)).then((report) =>
   parentPort?.postMessage(report),

@@ -1,6 +1,5 @@
 import { deploymentSlice } from '#context/directory';
 import { type EventLog, isArchiveFault, streamPages } from '#core/event-log';
-import type { Job } from '#core/jobs';
 import { CheckedClock, parseCommit } from '#core/ledger';
 import type { Settings } from '#core/settings';
 import type { Stores } from '#core/stores';
@@ -25,19 +24,4 @@ async function creationTime(log: EventLog): Promise<number | undefined> {
   for await (const page of streamPages(log, deploymentSlice.streams))
     for (const stored of page) at = parseCommit(stored).context.at;
   return at;
-}
-
-/** A job works only while the clock can be trusted, since providers and receivers are told the machine's own time. */
-export function heedingClock(job: Job, clock: CheckedClock): Job {
-  const { name, everyMs, callsProvider, isIrreversible = false } = job;
-  const mayWork = (): boolean => !clock.refusal && !(isIrreversible && clock.hasJustJumped);
-  return {
-    name,
-    everyMs,
-    callsProvider,
-    async *due(now) {
-      if (mayWork()) yield* job.due(now);
-    },
-    run: (id) => (mayWork() ? job.run(id) : Promise.resolve('later')),
-  };
 }

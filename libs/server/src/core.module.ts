@@ -4,9 +4,10 @@ import { EventLog } from '#core/event-log';
 import { Features } from '#core/features';
 import { CheckedClock, Configuration, KeyIndex, Ledger, ReadModels, Spans } from '#core/ledger';
 import { Settings } from '#core/settings';
-import { Stores } from '#core/stores';
+import { loadMasterKeys, migrateDurableStores, Stores } from '#core/stores';
 import { Clock } from '#core/time';
 import { MasterKeys, Vault } from '#core/vault';
+import { BacktestProgram } from '#oversight/backtest';
 import {
   LogWitness,
   ObservedLedger,
@@ -16,10 +17,8 @@ import {
   WitnessedLedger,
 } from '#oversight/operations';
 import { openClock } from './clock.js';
-import { migrateDurableStores } from './durable-schemas.js';
 import { FEATURES } from './features.js';
-import { loadMasterKeys } from './master-key.js';
-import { openReadModels } from './projecting.js';
+import { openReadModels } from './read-models.js';
 
 /** What a demo or a simulation replaces. */
 export interface StandIns {
@@ -34,7 +33,7 @@ export class CoreModule {
   static async over(stores: Stores, settings: Settings, standIns: StandIns = {}): Promise<DynamicModule> {
     const { masterKeys = loadMasterKeys(settings) } = standIns;
     const clock = await openClock(stores, settings, standIns.clock ?? new Clock());
-    await migrateDurableStores(stores);
+    await migrateDurableStores(stores, FEATURES);
     const { index, models } = await openReadModels(stores);
     const options = new OperationsOptions(settings.parse(operationsEnvironment));
     const spans = await openSpans(options);
@@ -56,6 +55,7 @@ export class CoreModule {
       { provide: LogWitness, useValue: witness },
       { provide: Spans, useValue: spans },
       { provide: OperationsOptions, useValue: options },
+      { provide: BacktestProgram, useValue: new URL('./backtest-thread.js', import.meta.url) },
     ];
     return { module: CoreModule, global: true, imports: [CqrsModule.forRoot()], providers, exports: providers };
   }

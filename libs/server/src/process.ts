@@ -1,17 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
 import { setMaxListeners } from 'node:events';
 import { type INestApplicationContext, Logger } from '@nestjs/common';
-import { isOutage } from '#core/database';
-import { LossWatch } from '#oversight/operations';
+import { LossWatch, startLogging } from '#oversight/operations';
 import { TieredLog } from '#core/event-log';
-import { Refusal, unavailable } from '#core/refusal';
 import type { Settings } from '#core/settings';
-import { closeStores, type Stores, withStores } from '#core/stores';
+import { closeStores, type Stores } from '#core/stores';
 import { announceProviders, Providers } from '#spending/providers';
 import { type Duties, runBackground } from './background.js';
-import { startLogging } from './logging.js';
-import { startOverStores } from './patience.js';
-import { createServices } from './server.module.js';
+import { startOverStores } from './wait-for-stores.js';
 
 /** Below the 30 seconds after which orchestrators kill a process. What is still open then is left to recovery. */
 const SHUTDOWN_WITHIN_MS = 25_000;
@@ -75,26 +71,6 @@ export async function runProcess(
 }
 
 /** A process can start on fallback states, but a forgotten setting is better found at once than by a user. */
-async function requireArchiveSetting({ log }: Stores): Promise<void> {
+export async function requireArchiveSetting({ log }: Stores): Promise<void> {
   if (log instanceof TieredLog) await log.cold.requireConfigured();
-}
-
-/** For a command that does one thing and exits. One that only `stops` things runs even without the archive's settings. */
-export function withServices<Result>(
-  settings: Settings,
-  work: (services: INestApplicationContext) => Promise<Result>,
-  { create = false, stops = false }: { create?: boolean; stops?: boolean } = {},
-): Promise<Result> {
-  startLogging(settings);
-  const serve = async (stores: Stores): Promise<Result> => {
-    if (!stops) await requireArchiveSetting(stores);
-    const services = await createServices(stores, settings);
-    return work(services).finally(() => services.close());
-  };
-  return withStores(settings, serve, { create }).catch((error: unknown) => {
-    if (error instanceof Refusal || !isOutage(error)) throw error;
-    const message =
-      'A database is unreachable, read-only or full, so the command did not finish. Repair that, and run it again.';
-    throw unavailable('storage_unavailable', message, error);
-  });
 }

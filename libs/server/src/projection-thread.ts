@@ -3,9 +3,9 @@ import { type Offer, ProjectionRunner } from '#core/ledger';
 import { type Environment, Settings } from '#core/settings';
 import { closeStores } from '#core/stores';
 import { Clock } from '#core/time';
-import { startLogging } from './logging.js';
-import { startOverStores } from './patience.js';
-import { openReadModels } from './projecting.js';
+import { startLogging } from '#oversight/operations';
+import { startOverStores } from './wait-for-stores.js';
+import { openReadModels } from './read-models.js';
 
 async function project(settings: Settings): Promise<void> {
   const stopping = new AbortController();

@@ -4,17 +4,11 @@ import { Policies } from '#context/policy';
 import { Configuration } from '#core/ledger';
 import { Settings } from '#core/settings';
 import { Stores } from '#core/stores';
-import { Backtests } from './backtests.js';
 import { CoreModule, type StandIns } from './core.module.js';
 import { FEATURES } from './features.js';
-import { Jobs } from './jobs.js';
 
 /** Every feature, without a transport. It starts no timers: `runBackground` does. */
-@Module({
-  imports: [...FEATURES.modules],
-  providers: [Jobs, Backtests],
-  exports: [...FEATURES.modules, Jobs, Backtests],
-})
+@Module({ imports: [...FEATURES.modules], exports: [...FEATURES.modules] })
 export class ServerModule implements OnModuleInit {
   constructor(
     private readonly policies: Policies,

@@ -1,4 +1,4 @@
-import type { ErasureList, Listed } from '#oversight/erasure';
+import type { ErasureList, ErasedUser } from '#oversight/erasure';
 import { type LastSeen, LastSeenStore } from '#oversight/operations';
 import type { Link } from './link.js';
 
@@ -23,7 +23,7 @@ class LastSeenOnDisk extends LastSeenStore {
 
 /** The files that instances keep outside the databases. They outlast a crash, a restore and a failover. */
 export class Disks {
-  private readonly erasures = new Map<string, Listed>();
+  private readonly erasures = new Map<string, ErasedUser>();
   private readonly lastSeen = new Map<string, LastSeen>();
 
   lastSeenOf(machine: string, link: Link): LastSeenStore {

@@ -1,9 +1,9 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { mapPage, type Page, pagedById } from '#core/database';
-import { Jobs } from '#server';
 import { toIso } from '#core/time';
 import { line, Optional } from '#core/validation';
+import { Jobs } from '#oversight/operations';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always } from '../http/replies.js';

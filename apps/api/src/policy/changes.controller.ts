@@ -3,10 +3,11 @@ import { ApiParam, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import {
   type BacktestPlan,
+  BacktestRunner,
   type DraftReview,
   parseDraft,
-  PolicyDesk,
   type PolicyStatus,
+  PolicyVersions,
   scoped,
   TRIED_KINDS,
   type TriedKind,
@@ -17,7 +18,6 @@ import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import type { Caller } from '#context/identity';
 import { Refusal } from '#core/refusal';
-import { Backtests } from '#server';
 import { invalid, matching, oneOf } from '#core/validation';
 import { By } from '../http/access.js';
 import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';
@@ -47,21 +47,21 @@ const READERS = ['admin', 'auditor'] as const;
 @Controller('v1/policy/:kind')
 export class PolicyChangesController {
   constructor(
-    private readonly desk: PolicyDesk,
-    private readonly backtests: Backtests,
+    private readonly policies: PolicyVersions,
+    private readonly backtests: BacktestRunner,
     private readonly users: Users,
   ) {}
 
   @Get('status')
   @Operation({ summary: 'Get the version in force and the candidate', roles: READERS, returns: PolicyOverview })
   getPolicyStatus(@Kind() kind: TriedKind): Promise<PolicyStatus> {
-    return this.desk.status(kind);
+    return this.policies.status(kind);
   }
 
   @Get('versions')
   @Operation({ summary: "List a policy's versions, newest first", roles: READERS, pageOf: PolicyVersionSummary })
   listPolicyVersions(@Kind() kind: TriedKind, @Query() query: PageQuery): Promise<Page<VersionView>> {
-    return this.desk.versions(kind, query);
+    return this.policies.versions(kind, query);
   }
 
   @Get('versions/:version')
@@ -70,7 +70,7 @@ export class PolicyChangesController {
     @Kind() kind: TriedKind,
     @Path('version', matching(/^\d{1,15}$/, 'a whole number')) version: string,
   ): Promise<VersionDetail> {
-    return this.desk.version(kind, Number(version));
+    return this.policies.version(kind, Number(version));
   }
 
   @Post('diff')
@@ -83,10 +83,10 @@ export class PolicyChangesController {
   })
   async diffPolicy(@Kind() kind: TriedKind, @Body() { document }: PolicyDraft): Promise<DraftReview> {
     try {
-      return await this.desk.review(kind, parseDraft(kind, document));
+      return await this.policies.review(kind, parseDraft(kind, document));
     } catch (error) {
       if (!(error instanceof Refusal) || error.kind !== 'invalid') throw error;
-      const baseVersion = (await this.desk.status(kind)).inForce.version;
+      const baseVersion = (await this.policies.status(kind)).inForce.version;
       return { baseVersion, valid: false, errors: error.details.errors as string[], warnings: [], changes: [] };
     }
   }
@@ -105,8 +105,9 @@ export class PolicyChangesController {
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Backtest> {
     if (document && version === undefined)
-      return this.run(await this.desk.planOfDraft(kind, parseDraft(kind, document)), scope, reply);
-    if (!document && version !== undefined) return this.run(await this.desk.planOfVersion(kind, version), scope, reply);
+      return this.run(await this.policies.planOfDraft(kind, parseDraft(kind, document)), scope, reply);
+    if (!document && version !== undefined)
+      return this.run(await this.policies.planOfVersion(kind, version), scope, reply);
     throw invalid('Give either document or version');
   }
 
@@ -125,7 +126,7 @@ export class PolicyChangesController {
     @By() caller: Caller,
   ): Promise<PolicyStatus> {
     const sections = document && parseDraft(kind, document);
-    return this.desk.stage(kind, { sections, rollout, ifVersion }, caller);
+    return this.policies.stage(kind, { sections, rollout, ifVersion }, caller);
   }
 
   @Get('candidate/shadow')
@@ -139,13 +140,13 @@ export class PolicyChangesController {
     @Query() scope: BacktestQuery,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Backtest> {
-    return this.run(await this.desk.planOfShadow(kind), scope, reply);
+    return this.run(await this.policies.planOfShadow(kind), scope, reply);
   }
 
   @Delete('candidate')
   @Operation({ summary: 'Withdraw the candidate', roles: ['admin'], returns: PolicyOverview })
   withdrawPolicy(@Kind() kind: TriedKind, @By() caller: Caller): Promise<PolicyStatus> {
-    return this.desk.withdraw(kind, caller);
+    return this.policies.withdraw(kind, caller);
   }
 
   @Post('promote')
@@ -160,7 +161,7 @@ export class PolicyChangesController {
     @Body() { version }: VersionChoice,
     @By() caller: Caller,
   ): Promise<PolicyStatus> {
-    return this.desk.promote(kind, version, caller);
+    return this.policies.promote(kind, version, caller);
   }
 
   @Post('rollback')
@@ -176,7 +177,7 @@ export class PolicyChangesController {
     @IfMatch(IN_FORCE) ifVersion: number[] | undefined,
     @By() caller: Caller,
   ): Promise<PolicyStatus> {
-    return this.desk.rollBack(kind, version, { ifVersion }, caller);
+    return this.policies.rollBack(kind, version, { ifVersion }, caller);
   }
 
   private async run(plan: BacktestPlan, { userId, ...scope }: BacktestQuery, reply: FastifyReply): Promise<Backtest> {

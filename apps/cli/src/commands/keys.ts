@@ -27,7 +27,8 @@ export function addKeyCommands(program: Command): void {
 }
 
 async function initialise(flags: DeploymentFlags): Promise<Record<KeyRole, string>> {
-  const [{ createMasterKey, withServices }, { ApiKeys }] = await Promise.all([
+  const [{ createMasterKey }, { withServices }, { ApiKeys }] = await Promise.all([
+    import('#core/stores'),
     import('#server'),
     import('#context/identity'),
   ]);

@@ -1,7 +1,7 @@
 import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { INestApplicationContext } from '@nestjs/common';
-import { Exports } from '#oversight/notary';
+import { BundleExporter } from '#oversight/notary';
 import { BUNDLE_FILES, Fault, verifyBundle, VerifierKey } from '#core/proofs';
 import { ensure, type Stage, styled } from './stage.js';
 
@@ -10,7 +10,7 @@ export async function tamperedExport(stage: Stage, services: INestApplicationCon
   stage.scene('An auditor checks the whole log offline, and catches one changed digit');
   const key = VerifierKey.parse((await stage.call<{ key: string }>(stage.keys.auditor, 'GET /v1/audit/key')).key);
   const folder = await mkdtemp(join(data, 'export-'));
-  await services.get(Exports).write({ folder });
+  await services.get(BundleExporter).write({ folder });
   const verdict = (): string | Fault => {
     try {
       const { events, commits } = verifyBundle(folder, key);

@@ -2,9 +2,10 @@ import { setMaxListeners } from 'node:events';
 import type { INestApplicationContext } from '@nestjs/common';
 import { ApiKeys, type KeyRole, Links } from '#context/identity';
 import { Configuration, ReadModels } from '#core/ledger';
-import { closeStores, openStores } from '#core/stores';
-import { createMasterKey, Jobs, runBackground, startLogging } from '#server';
+import { closeStores, createMasterKey, openStores } from '#core/stores';
+import { runBackground } from '#server';
 import { Clock, pause } from '#core/time';
+import { Jobs, startLogging } from '#oversight/operations';
 import { createApi } from '../../../api/src/index.js';
 import { operator, settingsFrom } from '../deployment.js';
 

@@ -1,7 +1,4 @@
-import { archivingEnvironment, retentionEnvironment, tiered } from '#oversight/retention';
-import { openEventLog } from '#core/event-log';
 import { Settings } from '#core/settings';
-import { EventStoreDouble } from '../../event-log/test/eventstore-double.js';
 import { archiveStoreOf } from './archive-store.js';
 
 const S3 = {
@@ -29,28 +26,4 @@ it.each([
   [{ ...S3, ARCHIVE_S3_URL: 'http://id:hunter2@127.0.0.1/ledger' }, 'must have no credentials'],
 ])('refuses %j', (environment, fault) => {
   expect(() => archiveStoreOf(new Settings(environment))).toThrow(new RegExp(`^(?!.*hunter2).*${fault}`, 's'));
-});
-
-it.each([
-  ['KEEP_PAYMENT_RECORDS_YEARS', ['4', '0', '4.99', '-5', '5y', ' '], 'at least 5'],
-  ['KEEP_ACCESS_RECORDS_DAYS', ['0', '1e3', 'never'], 'at least 1'],
-  ['ARCHIVE_AFTER_DAYS', ['-1', '0.5', ' '], 'whole number of days'],
-])('refuses a wrong %s', (name, values, fault) => {
-  for (const value of values) {
-    const settings = new Settings({ [name]: value });
-    expect(() => [settings.parse(retentionEnvironment), settings.parse(archivingEnvironment)]).toThrow(
-      new RegExp(`^${name} .*${fault}`),
-    );
-  }
-});
-
-it('says that a log in EventStoreDB is not archived', async () => {
-  const double = await EventStoreDouble.start();
-  const log = await openEventLog(double.url);
-  try {
-    expect(() => tiered(log)).toThrow('every commit stays there');
-  } finally {
-    await log.close();
-    double.stop();
-  }
 });

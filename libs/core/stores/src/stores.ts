@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import type { Provider } from '@nestjs/common';
 import { type Database, type Durability, openPostgres, openSqlite, type WriteOptions } from '#core/database';
 import { type EventLog, openEventLog } from '#core/event-log';
+import { Features } from '#core/features';
 import { Refusal } from '#core/refusal';
 import type { Settings } from '#core/settings';
+import { vaultMigrations } from '#core/vault';
 import { archiveStoreOf } from './archive-store.js';
 
 /** Embedded, each is a file of its own. In a cluster the last three share DATABASE_URL. */
@@ -103,4 +105,11 @@ export async function withStores<Result>(
   } finally {
     await closeStores(stores);
   }
+}
+
+/** Brings up to date the tables that hold what the log cannot give back. */
+export async function migrateDurableStores(stores: Stores, features: Features): Promise<void> {
+  await stores.vault.migrate('vault', vaultMigrations);
+  for (const { store, name, migrations } of features.all('durableTables'))
+    await stores[store].migrate(name, migrations);
 }

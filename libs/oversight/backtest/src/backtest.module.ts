@@ -2,11 +2,12 @@ import { ConsentModule } from '#access/consent';
 import { DirectoryModule } from '#context/directory';
 import { PolicyModule } from '#context/policy';
 import { Feature } from '#core/features';
-import { PolicyDesk } from './policy-desk.js';
+import { BacktestRunner } from './backtest-runner.js';
+import { PolicyVersions } from './queries/policy-versions.js';
 
 @Feature({
   imports: [ConsentModule, DirectoryModule, PolicyModule],
-  providers: [PolicyDesk],
-  exports: [PolicyDesk],
+  providers: [BacktestRunner, PolicyVersions],
+  exports: [BacktestRunner, PolicyVersions],
 })
 export class BacktestModule {}

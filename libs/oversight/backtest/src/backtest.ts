@@ -6,7 +6,7 @@ import { Refusal } from '#core/refusal';
 import { PastStream } from '#oversight/replay';
 import { type PolicySource, sceneOf } from '#oversight/replay';
 import { streamsIn } from '#oversight/replay';
-import { type Findings, Tally } from './tally.js';
+import { type Findings, ChangeSummary } from './change-summary.js';
 import { TRIALS, type TriedKind } from './trials.js';
 
 const DEFAULT_USERS_LISTED = 100;
@@ -53,7 +53,7 @@ export async function backtest(log: EventLog, slices: readonly Slice[], plan: Ba
     name === kind
       ? (drafts[version - 1] ?? new PolicyVersion(version, document))
       : (history.find(name, version)?.policy ?? new PolicyVersion(version, {}));
-  const tally = new Tally(
+  const summary = new ChangeSummary(
     plan.limit ?? DEFAULT_USERS_LISTED,
     CHANGES_LISTED[only === undefined ? 'perUser' : 'ofOneUser'],
   );
@@ -74,7 +74,7 @@ export async function backtest(log: EventLog, slices: readonly Slice[], plan: Ba
       counts.events += events.length;
       const revision = stage.nextRevision;
       try {
-        for (const comparison of rehearsal(sceneOf(commit, policy))) tally.add(name, context, comparison);
+        for (const comparison of rehearsal(sceneOf(commit, policy))) summary.add(name, context, comparison);
       } catch {
         counts.undecided++;
         if (stage.nextRevision === revision) stage.append(events);
@@ -86,5 +86,5 @@ export async function backtest(log: EventLog, slices: readonly Slice[], plan: Ba
 
   for await (const name of only === undefined ? streamsIn(log, { afterPosition, untilPosition: position }) : [only])
     if (name.startsWith(USER_STREAMS)) await rehearse(name);
-  return { kind, position, ...counts, ...tally.findings };
+  return { kind, position, ...counts, ...summary.findings };
 }

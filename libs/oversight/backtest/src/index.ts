@@ -1,13 +1,14 @@
+export { BacktestProgram, BacktestRunner, type BacktestThreadData } from './backtest-runner.js';
 export { backtest, type BacktestPlan, type BacktestReport, type BacktestScope, scoped } from './backtest.js';
 export { BacktestModule } from './backtest.module.js';
+export type { AffectedUser, ChangedDecision, Shift } from './change-summary.js';
 export { parseDraft } from './drafts.js';
 export {
   type DraftReview,
-  PolicyDesk,
   type PolicyStatus,
+  PolicyVersions,
   type TurnView,
   type VersionDetail,
   type VersionView,
-} from './policy-desk.js';
-export type { AffectedUser, ChangedDecision, Shift } from './tally.js';
+} from './queries/policy-versions.js';
 export { TRIED_KINDS, type TriedKind } from './trials.js';

@@ -8,7 +8,7 @@ import { toIso } from '#core/time';
 
 const LINE = /^([0-9a-f]{24})\s+([0-9a-f]{24})\s+(\S+)$/;
 
-export interface Listed {
+export interface ErasedUser {
   readonly userKey: string;
   readonly at: number;
 }
@@ -29,12 +29,12 @@ export class ErasureList {
     readonly isShared: boolean,
   ) {}
 
-  lineOf({ userKey, at }: Listed): string {
+  lineOf({ userKey, at }: ErasedUser): string {
     return `${this.deploymentId} ${userKey} ${toIso(at)}\n`;
   }
 
   /** Synced before it resolves. It makes the file even with nothing to add, since an empty list says something too. */
-  async add(erased: readonly Listed[]): Promise<void> {
+  async add(erased: readonly ErasedUser[]): Promise<void> {
     try {
       await mkdir(dirname(this.file), { recursive: true, mode: 0o700 });
       await this.append(this.file, erased);
@@ -53,7 +53,7 @@ export class ErasureList {
   }
 
   /** A copy whose folder is gone, as after its backups were deleted, is passed over, and catches up if it returns. */
-  async updateCopies(added: readonly Listed[] = []): Promise<void> {
+  async updateCopies(added: readonly ErasedUser[] = []): Promise<void> {
     for (const copy of await this.copies()) {
       const isWhole = this.wholeCopies.delete(copy) && existsSync(copy);
       if (!existsSync(dirname(copy))) {
@@ -79,12 +79,12 @@ export class ErasureList {
     return existsSync(this.copiesFile) ? (await readFile(this.copiesFile, 'utf8')).split(/\r?\n/).filter(Boolean) : [];
   }
 
-  private async lackedBy(copy: string): Promise<Listed[]> {
+  private async lackedBy(copy: string): Promise<ErasedUser[]> {
     const copied = await this.current(copy);
     return [...(await this.current()).values()].filter(({ userKey }) => !copied.has(userKey));
   }
 
-  private async append(path: string, erased: readonly Listed[]): Promise<void> {
+  private async append(path: string, erased: readonly ErasedUser[]): Promise<void> {
     const file = await open(path, 'a+', 0o600);
     try {
       const { size } = await file.stat();
@@ -102,20 +102,20 @@ export class ErasureList {
   }
 
   /** Adds those that the file lacks. */
-  async complete(erased: AsyncIterable<Listed>): Promise<void> {
+  async complete(erased: AsyncIterable<ErasedUser>): Promise<void> {
     const listed = await this.current();
-    const missing: Listed[] = [];
+    const missing: ErasedUser[] = [];
     for await (const each of erased) if (!listed.has(each.userKey)) missing.push(each);
     await this.add(missing);
   }
 
-  async current(file: string = this.file): Promise<Map<string, Listed>> {
+  async current(file: string = this.file): Promise<Map<string, ErasedUser>> {
     return existsSync(file) ? this.read(file) : new Map();
   }
 
   /** By pseudonym. One bad line refuses the whole list, because skipping it could bring a user back. */
-  async read(file: string): Promise<Map<string, Listed>> {
-    const listed = new Map<string, Listed>();
+  async read(file: string): Promise<Map<string, ErasedUser>> {
+    const listed = new Map<string, ErasedUser>();
     let number = 0;
     const invalid = (fault: string): Refusal =>
       new Refusal('invalid', 'erasure_list_invalid', `Line ${number} of ${file} ${fault}.`);

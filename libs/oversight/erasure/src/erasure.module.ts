@@ -11,14 +11,14 @@ import {
   withdrawErasure,
 } from './domain/erasure.js';
 import { ErasureList } from './erasure-list.js';
-import { Erasures } from './erasures.js';
-import { ErasureJob } from './job.js';
-import { LegalHolds } from './legal-holds.js';
+import { Erasures } from './queries/erasures.js';
+import { ErasureJob } from './jobs.js';
+import { LegalHolds } from './queries/legal-holds.js';
 import { ErasureListKeeper } from './list-keeper.js';
 import { erasureListOf } from './list-location.js';
-import { erasuresProjection } from './read-model.js';
-import { Purgers, Shredder } from './shredder.js';
-import { UserExport } from './user-export.js';
+import { erasuresProjection } from './read-models/erasures.js';
+import { Purgers, Shredder } from './commands/shredder.js';
+import { UserExport } from './commands/export.js';
 
 @Feature({
   imports: [DirectoryModule, ReconciliationModule],

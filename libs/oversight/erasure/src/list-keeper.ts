@@ -1,7 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { keepPolling, SECOND_MS } from '#core/time';
 import { Vault } from '#core/vault';
-import { ErasureList, type Listed } from './erasure-list.js';
+import { ErasureList, type ErasedUser } from './erasure-list.js';
 
 /**
  * Holds the erasure list against the vault. A list that knows more shows a restore that has brought users back. One that
@@ -31,8 +31,8 @@ export class ErasureListKeeper {
 
   private async compare(): Promise<void> {
     // The file first: a key is destroyed before its line is written, so an erasure under way raises no alarm.
-    const listed = this.followedTo === undefined ? await this.list.current() : new Map<string, Listed>();
-    const unlisted: Listed[] = [];
+    const listed = this.followedTo === undefined ? await this.list.current() : new Map<string, ErasedUser>();
+    const unlisted: ErasedUser[] = [];
     const { followedTo } = this;
     let last = followedTo ?? 0;
     for await (const { subject, at, sequence } of this.vault.tombstones(last)) {

@@ -1,5 +1,5 @@
+export { BundleExporter } from './bundle-exporter.js';
 export { CheckpointStore, type CheckpointView, viewOfCheckpoint } from './checkpoint-store.js';
-export { Exports } from './exports.js';
 export { LogCheck, VERIFICATION_STATUSES, type VerificationStatus } from './log-check.js';
 export { Notary } from './notary.js';
 export { NotaryModule } from './notary.module.js';
@@ -9,5 +9,5 @@ export {
   type InclusionQuery,
   type InclusionView,
   Proofs,
-} from './proofs.js';
-export { Receipts } from './receipts.js';
+} from './queries/proofs.js';
+export { Receipts } from './queries/receipts.js';

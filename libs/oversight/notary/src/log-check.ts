@@ -7,7 +7,7 @@ import { Clock, HOUR_MS, pause, SECOND_MS, toIso } from '#core/time';
 import { CheckpointStore, type CheckpointView, viewOfCheckpoint } from './checkpoint-store.js';
 import { type Backlog, isDivergence } from './log-tree.js';
 import { Notary } from './notary.js';
-import { TILE_COMMITS } from './tree-projection.js';
+import { TILE_COMMITS } from './read-models/merkle-tree.js';
 
 const MAX_POLL_MS = 5_000;
 const TILES_PER_STEP = 64;

@@ -17,7 +17,7 @@ import {
   type TreeHead,
 } from '#core/proofs';
 import { Refusal, unavailable } from '#core/refusal';
-import { type NodeRow, TILE_COMMITS, treeProjection, type TreeTables } from './tree-projection.js';
+import { type NodeRow, TILE_COMMITS, treeProjection, type TreeTables } from './read-models/merkle-tree.js';
 
 const MAX_CACHED_TILES = 4;
 const MAX_CACHED_HASHES = 20_000;

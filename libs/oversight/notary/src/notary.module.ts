@@ -3,12 +3,12 @@ import { Feature } from '#core/features';
 import { fromSettings } from '#core/settings';
 import { overStore } from '#core/stores';
 import { checkpointMigrations, CheckpointStore } from './checkpoint-store.js';
-import { Exports } from './exports.js';
+import { BundleExporter } from './bundle-exporter.js';
 import { checkpointEnvironment, CheckpointSchedule, LogCheck } from './log-check.js';
 import { Notary } from './notary.js';
-import { Proofs } from './proofs.js';
-import { Receipts } from './receipts.js';
-import { treeProjection } from './tree-projection.js';
+import { Proofs } from './queries/proofs.js';
+import { Receipts } from './queries/receipts.js';
+import { treeProjection } from './read-models/merkle-tree.js';
 
 @Feature({
   imports: [DirectoryModule],
@@ -21,7 +21,7 @@ import { treeProjection } from './tree-projection.js';
     Notary,
     Proofs,
     Receipts,
-    Exports,
+    BundleExporter,
   ],
   exports: [CheckpointStore, LogCheck, Notary, Proofs, Receipts],
 })

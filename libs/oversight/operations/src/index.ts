@@ -1,4 +1,8 @@
 export { Admission, type RateLimit } from './admission.js';
+export { Intake } from './intake.js';
+export { Jobs } from './jobs.js';
+export { OperationsModule } from './operations.module.js';
+export { MAX_PER_SECOND, operationsEnvironment, OperationsOptions } from './options.js';
 export {
   Health,
   type HealthReport,
@@ -6,28 +10,15 @@ export {
   type ReadinessCondition,
   type StoreHealth,
   type UnknownOutcomes,
-} from './health.js';
-export { Intake } from './intake.js';
-export { OperationsModule } from './operations.module.js';
-export { MAX_PER_SECOND, operationsEnvironment, OperationsOptions } from './options.js';
-export { BackupDates } from './restoring/backup-dates.js';
+} from './queries/health.js';
+export { CLOCK_MARGIN_MS } from './restoring/differences.js';
 export { type LastSeen, LastSeenStore } from './restoring/last-seen.js';
 export { LogWitness } from './restoring/log-witness.js';
 export { LossWatch } from './restoring/loss-watch.js';
 export type { RecordFiles } from './restoring/provider-activity.js';
 export { type Comparison, type Difference, type ResumeOptions, Resumption } from './restoring/resumption.js';
 export { WitnessedLedger } from './restoring/witnessed-ledger.js';
-export {
-  type Manifest,
-  readManifest,
-  type StoreFiles,
-  unpackBackup,
-  verifyFiles,
-  writeBackup,
-} from './storage/backup.js';
-export { claimEmptyFolder, moveDurably, readKeyFile, writeKeyFile, writeWhole } from './storage/files.js';
-export { copyTables, isInUse, snapshot } from './storage/sqlite-files.js';
-export { verifyStores } from './storage/verify.js';
+export { startLogging } from './telemetry/logging.js';
 export { Metrics, METRICS_CONTENT_TYPE } from './telemetry/metrics.js';
 export { ObservedLedger } from './telemetry/observed-ledger.js';
 export { openSpans } from './telemetry/open-spans.js';

@@ -9,8 +9,9 @@ import { PaymentsModule } from '#spending/payments';
 import { ProvidersModule } from '#spending/providers';
 import { Admission } from './admission.js';
 import { rateLimitsSlice, setRateLimit } from './domain/rate-limits.js';
-import { Health } from './health.js';
+import { Health } from './queries/health.js';
 import { Intake } from './intake.js';
+import { Jobs } from './jobs.js';
 import { LastSeenFile, LastSeenStore } from './restoring/last-seen.js';
 import { LossWatch } from './restoring/loss-watch.js';
 import { ProviderActivity } from './restoring/provider-activity.js';
@@ -31,11 +32,12 @@ import { Metrics } from './telemetry/metrics.js';
     Admission,
     Health,
     Intake,
+    Jobs,
     LossWatch,
     Metrics,
     ProviderActivity,
     Resumption,
   ],
-  exports: [Admission, Health, Intake],
+  exports: [Admission, Health, Intake, Jobs],
 })
 export class OperationsModule {}

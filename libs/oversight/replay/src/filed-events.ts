@@ -11,7 +11,7 @@ const FILTER_BITS = 2 ** 25;
 const NO_EVENTS: readonly RecordedEvent[] = [];
 
 /** Events by key in a temporary file. Nearly every key asked for is new, which a bit for each checksum tells. */
-class Overflow {
+class SpillFile {
   // For the empty name, SQLite makes a private file that is gone once it is closed. Nothing is ever committed to it.
   private readonly db = new Sqlite('').exec(`
     pragma journal_mode = off;
@@ -45,7 +45,7 @@ class Overflow {
 export class FiledEvents {
   private readonly recent = new Map<string, RecordedEvent[]>();
   private count = 0;
-  private overflow: Overflow | undefined;
+  private overflow: SpillFile | undefined;
 
   constructor(private readonly maxInMemory: number = MAX_EVENTS_IN_MEMORY) {}
 
@@ -68,7 +68,7 @@ export class FiledEvents {
   }
 
   private spill(): void {
-    this.overflow ??= new Overflow();
+    this.overflow ??= new SpillFile();
     for (const [key, events] of this.recent) {
       this.overflow.add(key, events);
       this.recent.delete(key);

@@ -1,9 +1,10 @@
-export { explainPayment, type Judgement, JUDGEMENTS, type LifeStep, type PaymentExplanation } from './explain.js';
-export { Hindsight } from './hindsight.js';
 export { PastStream } from './past-stream.js';
-export { type Fault, FAULT_KINDS } from './redecide.js';
+export { explainPayment } from './queries/explain-payment.js';
+export { type Judgement, JUDGEMENTS, type PaymentExplanation, type PaymentStep } from './queries/explanation.js';
+export { UserHistory } from './queries/user-history.js';
+export type { ConsentSummary, Moment, TaskSummary, UserState } from './queries/user-state.js';
+export { type PolicySource, sceneOf } from './recorded-input.js';
+export { type Discrepancy, DISCREPANCY_KINDS } from './redecide.js';
 export { type Finding, replay, type ReplayReport } from './replay.js';
 export { ReplayModule } from './replay.module.js';
-export { type PolicySource, sceneOf } from './scenes.js';
 export { streamsIn } from './streams.js';
-export type { ConsentStanding, Moment, TaskStanding, UserState } from './user-state.js';

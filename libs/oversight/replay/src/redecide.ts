@@ -3,13 +3,13 @@ import { type Change, diff, isInRollout, isSame, type PastVersion, type PolicyHi
 import { Features } from '#core/features';
 import { Refusal } from '#core/refusal';
 import { MINUTE_MS } from '#core/time';
-import { type PolicySource, restoredInput } from './scenes.js';
+import { type PolicySource, restoredInput } from './recorded-input.js';
 
 /** An instance follows a change within five seconds. The rest is for a command's wait in its queue, and for clocks. */
 const POLICY_GRACE_MS = 5 * MINUTE_MS;
 const MAX_CHANGES_SHOWN = 10;
 
-export const FAULT_KINDS = [
+export const DISCREPANCY_KINDS = [
   'differs',
   'refused',
   'failed',
@@ -19,14 +19,14 @@ export const FAULT_KINDS = [
 ] as const;
 
 /** Why a commit is not borne out. */
-export interface Fault {
-  readonly kind: (typeof FAULT_KINDS)[number];
+export interface Discrepancy {
+  readonly kind: (typeof DISCREPANCY_KINDS)[number];
   readonly detail: string;
   /** From the recorded events to those decided now. A path starts with the event's type. */
   readonly changes?: readonly Change[];
 }
 
-export interface Rulebook {
+export interface ReplayRules {
   readonly deciders: Features['deciders'];
   readonly history: PolicyHistory;
 }
@@ -37,8 +37,8 @@ class PolicyNotInForce extends Error {}
 export function redecide(
   stream: StreamView,
   commit: RecordedCommit,
-  { deciders, history }: Rulebook,
-): Fault | undefined {
+  { deciders, history }: ReplayRules,
+): Discrepancy | undefined {
   const { command } = commit.context;
   const decider = deciders.get(command);
   if (!decider) return { kind: 'unknown_command', detail: `This release has no decider named ${command}.` };
@@ -68,7 +68,7 @@ function couldDecide({ turns, base = 0 }: PastVersion, { stored, context }: Reco
   });
 }
 
-function difference(recorded: readonly DomainEvent[], decided: readonly DomainEvent[]): Fault | undefined {
+function difference(recorded: readonly DomainEvent[], decided: readonly DomainEvent[]): Discrepancy | undefined {
   const asStored = JSON.parse(JSON.stringify(decided)) as DomainEvent[];
   if (isSame(recorded, asStored)) return undefined;
   const [was, is] = [recorded, asStored].map((events) => events.map(({ type }) => type).join(', ') || 'nothing');

@@ -1,8 +1,8 @@
 import { Feature } from '#core/features';
-import { Hindsight } from './hindsight.js';
+import { UserHistory } from './queries/user-history.js';
 
 @Feature({
-  providers: [Hindsight],
-  exports: [Hindsight],
+  providers: [UserHistory],
+  exports: [UserHistory],
 })
 export class ReplayModule {}

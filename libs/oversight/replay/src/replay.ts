@@ -5,12 +5,12 @@ import { Features } from '#core/features';
 import { notFound } from '#core/refusal';
 import { toIso } from '#core/time';
 import { PastStream } from './past-stream.js';
-import { type Fault, redecide, type Rulebook } from './redecide.js';
+import { type Discrepancy, redecide, type ReplayRules } from './redecide.js';
 import { streamsIn } from './streams.js';
 
 const DEFAULT_MAX_FINDINGS = 100;
 
-export interface Finding extends Fault, Partial<Pick<StoredCommit, 'stream' | 'revision' | 'position'>> {
+export interface Finding extends Discrepancy, Partial<Pick<StoredCommit, 'stream' | 'revision' | 'position'>> {
   readonly command?: string;
   readonly at?: string;
   readonly traceId?: string;
@@ -43,8 +43,8 @@ export async function replay(
 ): Promise<ReplayReport> {
   // In this order, so that the history has every version that a commit up to the position can name.
   const position = await log.lastPosition();
-  const rulebook = { history: await PolicyHistory.read(log), deciders };
-  const run = new Replay(log, slices, rulebook, position, options.maxFindings);
+  const rules = { history: await PolicyHistory.read(log), deciders };
+  const run = new Replay(log, slices, rules, position, options.maxFindings);
   if (options.stream === undefined) await run.everyStream();
   else await run.stream(options.stream);
   if (options.stream !== undefined && run.report.commits === 0) throw notFound('stream');
@@ -57,7 +57,7 @@ class Replay {
   constructor(
     private readonly log: EventLog,
     private readonly slices: readonly Slice[],
-    private readonly rulebook: Rulebook,
+    private readonly rules: ReplayRules,
     position: number,
     private readonly maxFindings: number = DEFAULT_MAX_FINDINGS,
   ) {
@@ -67,8 +67,8 @@ class Replay {
 
   async everyStream(): Promise<void> {
     let inLog = 0;
-    const stretch = { afterPosition: 0, untilPosition: this.report.position };
-    for await (const name of streamsIn(this.log, stretch, (count) => (inLog += count))) await this.stream(name);
+    const range = { afterPosition: 0, untilPosition: this.report.position };
+    for await (const name of streamsIn(this.log, range, (count) => (inLog += count))) await this.stream(name);
     const missed = inLog - this.report.commits;
     if (missed !== 0)
       this.note({ kind: 'broken_chain', detail: `${missed} commits belong to streams whose first commit is missing.` });
@@ -98,7 +98,7 @@ class Replay {
       const { context, events } = commit;
       report.commands[context.command] = (report.commands[context.command] ?? 0) + 1;
       stream.enter(context);
-      const fault = redecide(stream, commit, this.rulebook);
+      const fault = redecide(stream, commit, this.rules);
       if (fault) this.note(fault, stored, commit.context);
       stream.append(events);
     } catch (error) {
@@ -106,7 +106,7 @@ class Replay {
     }
   }
 
-  private note(fault: Fault, stored?: StoredCommit, context?: RecordedCommit['context']): void {
+  private note(fault: Discrepancy, stored?: StoredCommit, context?: RecordedCommit['context']): void {
     if (this.report.faults++ >= this.maxFindings) return;
     const place = stored && { stream: stored.stream, revision: stored.revision, position: stored.position };
     const origin = context && { command: context.command, at: toIso(context.at), traceId: context.traceId };

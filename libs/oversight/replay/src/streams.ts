@@ -2,17 +2,17 @@ import type { EventLog } from '#core/event-log';
 
 const PAGE_COMMITS = 500;
 
-/** A stretch of the global order. */
-export interface Stretch {
+/** A range of the global order. */
+export interface PositionRange {
   /** Exclusive. */
   readonly afterPosition: number;
   readonly untilPosition: number;
 }
 
-/** Each stream that has a commit in the stretch, once. `onCommits` is told how many commits have gone by. */
+/** Each stream that has a commit in the range, once. `onCommits` is told how many commits have gone by. */
 export async function* streamsIn(
   log: EventLog,
-  { afterPosition, untilPosition }: Stretch,
+  { afterPosition, untilPosition }: PositionRange,
   onCommits?: (count: number) => void,
 ): AsyncGenerator<string> {
   // From the start of the log, a stream's first commit says that it is new, so nothing has to be remembered.

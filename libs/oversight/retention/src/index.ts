@@ -1,6 +1,5 @@
-export { AccessExpiry } from './access-expiry.js';
 export { archive, archiveStatus, archivingEnvironment, tiered } from './archiving.js';
 export { keepFallbackStates } from './fallback-states.js';
-export { PaymentExpiry } from './payment-expiry.js';
-export { retentionEnvironment } from './retention-periods.js';
+export { AccessExpiry } from './jobs/access-expiry.js';
+export { PaymentExpiry } from './queries/dormant-users.js';
 export { RetentionModule } from './retention.module.js';

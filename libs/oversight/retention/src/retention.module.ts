@@ -2,10 +2,10 @@ import { DirectoryModule } from '#context/directory';
 import { Feature } from '#core/features';
 import { fromSettings } from '#core/settings';
 import { ErasureModule, ErasureRules } from '#oversight/erasure';
-import { AccessExpiry } from './access-expiry.js';
+import { AccessExpiry } from './jobs/access-expiry.js';
 import { ArchiveJob } from './archiving.js';
 import { expiryUnder } from './domain/expiry.js';
-import { PaymentExpiry } from './payment-expiry.js';
+import { PaymentExpiry } from './queries/dormant-users.js';
 import { retentionEnvironment, RetentionPeriods } from './retention-periods.js';
 
 @Feature({

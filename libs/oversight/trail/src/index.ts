@@ -1,4 +1,5 @@
-export { type TraceEvent, Traces } from './traces.js';
-export { type CommitView, commitViewOf, Trail, trailProjection } from './trail.js';
+export { type TraceEvent, Traces } from './queries/traces.js';
+export { type CommitView, commitViewOf, Trail } from './queries/trail.js';
+export { trailProjection } from './read-models/trail.js';
 export { TrailModule } from './trail.module.js';
 export { userKeysOf } from './user-keys.js';

@@ -1,6 +1,7 @@
 import { Feature } from '#core/features';
-import { Traces } from './traces.js';
-import { Trail, trailProjection } from './trail.js';
+import { Traces } from './queries/traces.js';
+import { Trail } from './queries/trail.js';
+import { trailProjection } from './read-models/trail.js';
 
 @Feature({
   projections: [trailProjection],

@@ -1,4 +1,4 @@
 export { UNSEALING_STATUSES, type UnsealingStatus } from './domain/unsealing.js';
+export { type UnsealingRequest, Unsealings, type UnsealingView } from './queries/unsealings.js';
 export type { SealedItem } from './sealed-fields.js';
 export { UnsealingModule } from './unsealing.module.js';
-export { type UnsealingRequest, Unsealings, type UnsealingView } from './unsealings.js';

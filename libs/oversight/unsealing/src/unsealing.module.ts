@@ -8,7 +8,7 @@ import {
   requestUnsealing,
   unsealingsSlice,
 } from './domain/unsealing.js';
-import { Unsealings } from './unsealings.js';
+import { Unsealings } from './queries/unsealings.js';
 
 @Feature({
   imports: [DirectoryModule, TrailModule],

@@ -5,9 +5,9 @@ import { ApiKeys } from '#context/identity';
 import { Refusal } from '#core/refusal';
 import { SECOND_MS } from '#core/time';
 import { Admission } from '../admission.js';
-import { Health, type HealthReport } from '../health.js';
+import { Health, type HealthReport } from '../queries/health.js';
 import { OperationsOptions } from '../options.js';
-import { ObservedLedger, type Tally } from './observed-ledger.js';
+import { ObservedLedger, type LabelCounts } from './observed-ledger.js';
 
 export const METRICS_CONTENT_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
 
@@ -68,9 +68,9 @@ export class Metrics {
 }
 
 function addCounters(registry: Registry, { decisions, reasons, events, alerts, indexFaults }: ObservedLedger): void {
-  const add = (name: string, help: string, labelNames: string[], tally: Tally): void => {
+  const add = (name: string, help: string, labelNames: string[], counts: LabelCounts): void => {
     const counter = new Counter({ name: `countersign_${name}_total`, help, labelNames, registers: [registry] });
-    for (const [labels, count] of tally) counter.labels(...labels.split(' ')).inc(count);
+    for (const [labels, count] of counts) counter.labels(...labels.split(' ')).inc(count);
   };
   add('decisions', 'Decisions about payments.', ['outcome', 'tier'], decisions);
   add('decision_reasons', 'Reasons given. A decision can have several.', ['outcome', 'tier', 'reason'], reasons);

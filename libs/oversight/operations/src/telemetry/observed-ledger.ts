@@ -8,7 +8,7 @@ const OUTCOMES: Readonly<Record<string, string | undefined>> = {
 } satisfies Partial<Record<PaymentEvent['type'], string>>;
 
 /** Plain counts by label values, joined with spaces. They cost far less to raise than a labelled Prometheus counter. */
-export class Tally extends Map<string, number> {
+export class LabelCounts extends Map<string, number> {
   raise(labels: string): void {
     this.set(labels, (this.get(labels) ?? 0) + 1);
   }
@@ -16,11 +16,11 @@ export class Tally extends Map<string, number> {
 
 /** Counts what this process has recorded, once it is synced, and gives each command a span. */
 export class ObservedLedger extends Ledger {
-  readonly events = new Tally();
-  readonly decisions = new Tally();
-  readonly reasons = new Tally();
+  readonly events = new LabelCounts();
+  readonly decisions = new LabelCounts();
+  readonly reasons = new LabelCounts();
   /** Each starts at zero, or Prometheus would see no increase when the first one is raised. */
-  readonly alerts = new Tally(ALERT_CODES.map((code) => [code, 0]));
+  readonly alerts = new LabelCounts(ALERT_CODES.map((code) => [code, 0]));
 
   constructor(
     private readonly spans: Spans,

@@ -1,0 +1,105 @@
+import { Injectable } from '@nestjs/common';
+import { MAX_PAGE_SIZE, type Page, paged, type PageRequest } from '#core/database';
+import { EventLog } from '#core/event-log';
+import { type Actor, Ledger, matching, parseCommit, ReadModels, type RecordedEvent } from '#core/ledger';
+import { toIso } from '#core/time';
+import { trailProjection, type TrailRow } from '../read-models/trail.js';
+
+/** For each event that starts something, the field with the key that the rest of its life is filed under. */
+const FOLLOWED: Readonly<Record<string, string>> = {
+  ConsentRequested: 'requestId',
+  IntentRecorded: 'paymentId',
+  MerchantOfferClosed: 'followedBy',
+};
+
+/** Beside these, each type has fields of its own. Personal content stays sealed. */
+export interface TraceEvent {
+  readonly type: string;
+  readonly stream: string;
+  readonly revision: number;
+  readonly at: string;
+  readonly actor: readonly Actor[];
+  readonly traceId: string;
+}
+
+interface Located extends RecordedEvent {
+  readonly stream: string;
+}
+
+@Injectable()
+export class Traces {
+  constructor(
+    private readonly models: ReadModels,
+    private readonly log: EventLog,
+    private readonly ledger: Ledger,
+  ) {}
+
+  /**
+   * Oldest first. A page counts commits. It also has what became of whatever those began, such as a user's
+   * confirmation or a refund, which arrive in requests with trace ids of their own.
+   */
+  async events(traceId: string, { cursor, limit = MAX_PAGE_SIZE }: PageRequest): Promise<Page<TraceEvent>> {
+    const query = (await this.models.fresh(trailProjection))
+      .tables<{ trail: TrailRow }>()
+      .selectFrom('trail')
+      .select(['position', 'stream', 'revision'])
+      .where(matching({ trace_id: traceId }))
+      .orderBy('position');
+    const { items, nextCursor } = await paged<Pick<TrailRow, 'position' | 'stream' | 'revision'>, number>(
+      { cursor, limit },
+      0,
+      ({ position }) => position,
+      (after, count) => query.where('position', '>', after).limit(count).execute(),
+    );
+    const commits = await Promise.all(items.map(({ stream, revision }) => this.log.read(stream, revision, 1)));
+    const own = commits.flat().flatMap((stored) => {
+      const { context, events } = parseCommit(stored);
+      return events.map((event, offset) => ({
+        stream: stored.stream,
+        revision: stored.revision + offset,
+        event,
+        context,
+      }));
+    });
+    const chain = [...own, ...(await this.sequels(own, traceId))].sort(
+      (a, b) => a.context.at - b.context.at || a.stream.localeCompare(b.stream) || a.revision - b.revision,
+    );
+    return { items: chain.map(viewOf), nextCursor };
+  }
+
+  /** Of the commits that carry its id. */
+  async extent(traceId: string): Promise<{ commits: number; streams: number }> {
+    return (await this.models.fresh(trailProjection))
+      .tables<{ trail: TrailRow }>()
+      .selectFrom('trail')
+      .select(({ fn }) => [fn.countAll<number>().as('commits'), fn.count<number>('stream').distinct().as('streams')])
+      .where(matching({ trace_id: traceId }))
+      .executeTakeFirstOrThrow();
+  }
+
+  private async sequels(own: readonly Located[], traceId: string): Promise<Located[]> {
+    const found = new Map<string, Located>();
+    const asked = new Set<string>();
+    const pending = own.flatMap(leadsOf);
+    for (const { stream, key } of pending) {
+      if (asked.has(key)) continue;
+      asked.add(key);
+      for (const recorded of await this.ledger.read(stream, (view) => [...view.recall(key)])) {
+        if (recorded.context.traceId === traceId) continue;
+        const located = { ...recorded, stream };
+        found.set(`${stream} ${recorded.revision}`, located);
+        pending.push(...leadsOf(located));
+      }
+    }
+    return [...found.values()];
+  }
+}
+
+function leadsOf({ stream, event }: Located): { stream: string; key: string }[] {
+  const key = Object.entries(event).find(([name]) => name === FOLLOWED[event.type])?.[1] as unknown;
+  return typeof key === 'string' ? [{ stream, key }] : [];
+}
+
+function viewOf({ event, stream, revision, context: { at, actor, traceId } }: Located): TraceEvent {
+  return { ...event, stream, revision, at: toIso(at), actor, traceId };
+}
