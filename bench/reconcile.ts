@@ -5,7 +5,8 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { fileURLToPath } from 'node:url';
-import { Reconciler, StatementImporter } from '#books/reconciliation';
+import { CommandBus } from '@nestjs/cqrs';
+import { ImportStatement, RunReconciliation } from '#books/reconciliation';
 import { type RecordedCommit, streamId, systemOrigin, userStream } from '#core/ledger';
 import { Settings } from '#core/settings';
 import { closeStores, openStores } from '#core/stores';
@@ -101,12 +102,11 @@ function measure(folder: string): Promise<object> {
     const stalls = monitorEventLoopDelay();
     stalls.enable();
     const spent = stopwatch();
-    const request = { provider: 'sandbox', period: PERIOD };
-    const { statement } = await services
-      .get(StatementImporter)
-      .importFile(join(folder, 'report.csv'), request, systemOrigin('bench'));
+    const request = { path: join(folder, 'report.csv'), provider: 'sandbox', period: PERIOD };
+    const [commands, caller] = [services.get(CommandBus), systemOrigin('bench')];
+    const { statement } = await commands.execute(new ImportStatement(request, caller));
     const importMs = spent().ms;
-    const { report } = await services.get(Reconciler).attempt(statement.runId ?? '');
+    const { report } = await commands.execute(new RunReconciliation({ runId: statement.runId ?? '' }, caller));
     const total = spent();
     done.abort();
     await projecting;

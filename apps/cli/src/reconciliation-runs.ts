@@ -1,7 +1,8 @@
-import type { INestApplicationContext } from '@nestjs/common';
+import type { CommandBus } from '@nestjs/cqrs';
 import type { Run, Total } from '#books/reconciliation';
+import type { Origin } from '#core/ledger';
 import { Refusal } from '#core/refusal';
-import { type DeploymentFlags, settingsFrom } from './deployment.js';
+import { type DeploymentFlags, operator, settingsFrom } from './deployment.js';
 import type { RangeFlags } from './time-range.js';
 
 export interface RunFlags extends DeploymentFlags, RangeFlags {
@@ -14,26 +15,31 @@ const WAIT_FOR_OTHER_MS = 500;
 /** A run needs read models that are up to date, whether or not the service is up to keep them so. */
 export async function whileProjecting<Result>(
   flags: DeploymentFlags,
-  work: (services: INestApplicationContext) => Promise<Result>,
+  work: (commands: CommandBus, caller: Origin) => Promise<Result>,
 ): Promise<Result> {
   const { projectInThread, withServices } = await import('#server');
-  const settings = await settingsFrom(flags);
+  const { CommandBus } = await import('@nestjs/cqrs');
+  const [settings, caller] = [await settingsFrom(flags), await operator()];
   return withServices(settings, async (services) => {
     const done = new AbortController();
     const projecting = projectInThread(settings, done.signal);
-    const [result] = await Promise.all([work(services).finally(() => done.abort()), projecting]);
+    const [result] = await Promise.all([
+      work(services.get(CommandBus), caller).finally(() => done.abort()),
+      projecting,
+    ]);
     return result;
   });
 }
 
 /** Carries the run out here, or waits for the process that got to it first. */
-export async function finishRun(services: INestApplicationContext, runId: string, flags: RunFlags): Promise<Run> {
-  const [{ Reconciler }, { pause }] = await Promise.all([import('#books/reconciliation'), import('#core/time')]);
-  const show = (step: string, share: number): void => {
+export async function finishRun(commands: CommandBus, runId: string, flags: RunFlags): Promise<Run> {
+  const { RunReconciliation } = await import('#books/reconciliation');
+  const { pause } = await import('#core/time');
+  const onProgress = (step: string, share: number): void => {
     if (flags.progress ?? process.stderr.isTTY) process.stderr.write(`${step} ${Math.floor(share * 100)}%\n`);
   };
   for (;;) {
-    const run = await services.get(Reconciler).attempt(runId, show);
+    const run = await commands.execute(new RunReconciliation({ runId, onProgress }, await operator()));
     if (run.failure !== undefined) throw new Refusal('unprocessable', 'reconciliation_failed', run.failure);
     if (run.status === 'finished') return run;
     await pause(WAIT_FOR_OTHER_MS);

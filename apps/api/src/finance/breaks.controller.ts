@@ -1,4 +1,5 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { Page } from '#core/database';
 import { ADJUSTMENT_ACCOUNTS, type AdjustmentAccount } from '#books/journal';
@@ -11,9 +12,12 @@ import {
   type BreakView,
   type BulkResult,
   MAX_BULK_BREAKS,
+  NoteBreak,
   type NoteView,
-  type Standing,
-  STANDINGS,
+  ResolveBreak,
+  ResolveBreaks,
+  SIDE_STATUSES,
+  type SideStatus,
 } from '#books/reconciliation';
 import type { Caller } from '#context/identity';
 import { MAX_AMOUNT_MINOR } from '#core/money';
@@ -64,7 +68,7 @@ class BreakAmount {
 }
 
 class BreakSide extends BreakAmount {
-  @Always(STANDINGS) standing!: Standing;
+  @Always(SIDE_STATUSES) standing!: SideStatus;
 }
 
 class BreakSides {
@@ -114,7 +118,10 @@ class BulkOutcome implements BulkResult {
 @ApiTags('Reconciliation')
 @Controller('v1/breaks')
 export class BreaksController {
-  constructor(private readonly breaks: Breaks) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly breaks: Breaks,
+  ) {}
 
   @Get()
   @Operation({ summary: 'Search breaks by when the money moved, newest first', roles: ['finance'], pageOf: Break })
@@ -131,18 +138,18 @@ export class BreaksController {
   @Post(':id/notes')
   @Operation({ summary: 'Add a note to a break', roles: ['finance'], returns: Break })
   noteBreak(@Path() breakId: string, @Body() { note }: NewNote, @By() caller: Caller): Promise<BreakView> {
-    return this.breaks.note(breakId, note, caller);
+    return this.commands.execute(new NoteBreak({ breakId, note }, caller));
   }
 
   @Post(':id/resolve')
   @Operation({ summary: 'Resolve a break', description: 'It moves no money.', roles: ['finance'], returns: Break })
   resolveBreak(@Path() breakId: string, @Body() body: NewResolution, @By() caller: Caller): Promise<BreakView> {
-    return this.breaks.resolve(breakId, body, caller);
+    return this.commands.execute(new ResolveBreak({ ...body, breakId }, caller));
   }
 
   @Post('resolve')
   @Operation({ summary: 'Resolve several breaks', roles: ['finance'], returns: BulkOutcome })
-  resolveBreaks(@Body() { ids, ...resolution }: BulkResolution, @By() caller: Caller): Promise<BulkResult> {
-    return this.breaks.resolveAll(ids, resolution, caller);
+  resolveBreaks(@Body() body: BulkResolution, @By() caller: Caller): Promise<BulkResult> {
+    return this.commands.execute(new ResolveBreaks(body, caller));
   }
 }

@@ -1,10 +1,11 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { Page } from '#core/database';
 import {
-  Reconciler,
   ReconciliationSearch,
   type Report,
+  RequestReconciliation,
   RUN_STATUSES,
   RUN_TRIGGERS,
   type RunView,
@@ -71,7 +72,7 @@ class Reconciliation implements Required<RunView> {
 @Controller('v1/reconciliations')
 export class ReconciliationController {
   constructor(
-    private readonly reconciler: Reconciler,
+    private readonly commands: CommandBus,
     private readonly search: ReconciliationSearch,
   ) {}
 
@@ -84,7 +85,7 @@ export class ReconciliationController {
     returns: Reconciliation,
   })
   async startReconciliation(@Body() body: NewReconciliation, @By() caller: Caller): Promise<RunView> {
-    return runView(await this.reconciler.request(body, caller));
+    return runView(await this.commands.execute(new RequestReconciliation(body, caller)));
   }
 
   @Get()
@@ -96,6 +97,6 @@ export class ReconciliationController {
   @Get(':id')
   @Operation({ summary: 'Get a run, with its report', roles: ['finance', 'auditor'], returns: Reconciliation })
   async getReconciliation(@Path() runId: string): Promise<RunView> {
-    return runView(await this.reconciler.get(runId));
+    return runView(await this.search.run(runId));
   }
 }

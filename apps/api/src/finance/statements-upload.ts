@@ -1,7 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { FastifyInstance, FastifyRequest, onRequestHookHandler } from 'fastify';
-import { withScratchFile } from '#books/reconciliation';
-import { STATEMENT_LIMITS } from '#books/statements';
+import { STATEMENT_LIMITS, withScratchFile } from '#books/statements';
 import { Refusal } from '#core/refusal';
 
 const UPLOAD_URL = '/v1/statements';

@@ -1,14 +1,16 @@
 import { Body, Controller, Get, Post, Query, Req, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiBody, ApiConsumes, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import pLimit from 'p-limit';
 import type { Page } from '#core/database';
 import {
+  FetchBill,
   type Imported,
+  ImportStatement,
   periodOf,
   ReconciliationSearch,
   STATEMENT_STATUSES,
-  StatementImporter,
   type StatementView,
   statementView,
 } from '#books/reconciliation';
@@ -82,7 +84,7 @@ export class StatementsController {
   private readonly imports = pLimit(MAX_IMPORTS_AT_ONCE);
 
   constructor(
-    private readonly importer: StatementImporter,
+    private readonly commands: CommandBus,
     private readonly search: ReconciliationSearch,
   ) {}
 
@@ -107,10 +109,10 @@ export class StatementsController {
       period: periodOf(from, to),
       mapping: mapping === undefined ? undefined : parseMappingText(mapping),
     };
-    // Also before the upload, so that a large file is seldom sent only to be refused.
+    // Room is checked before the upload too, so that a large file is seldom sent only to be refused.
     this.requireRoom();
     return this.uploads.withFile(request, (path) =>
-      this.inTurn(reply, () => this.importer.importFile(path, terms, caller)),
+      this.inTurn(reply, () => this.commands.execute(new ImportStatement({ ...terms, path }, caller))),
     );
   }
 
@@ -127,7 +129,7 @@ export class StatementsController {
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<StatementView> {
     return this.inTurn(reply, async () => {
-      const imported = await this.importer.importBill(provider, day, caller);
+      const imported = await this.commands.execute(new FetchBill({ provider, day }, caller));
       if (!imported) throw new Refusal('not_found', 'bill_not_ready', `${provider} has no bill for ${day} yet.`);
       return imported;
     });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { dataOption, operator, print } from '../deployment.js';
+import { dataOption, print } from '../deployment.js';
 import { describeRun, finishRun, type RunFlags, whileProjecting } from '../reconciliation-runs.js';
 import { rangeOf } from '../time-range.js';
 
@@ -17,11 +17,11 @@ export function addReconcileCommand(program: Command): void {
 }
 
 async function reconcile(provider: string, flags: RunFlags): Promise<void> {
-  const { Reconciler, runView } = await import('#books/reconciliation');
+  const { RequestReconciliation, runView } = await import('#books/reconciliation');
   const range = await rangeOf(flags);
-  const run = await whileProjecting(flags, async (services) => {
-    const { runId } = await services.get(Reconciler).request({ provider, ...range }, await operator());
-    return finishRun(services, runId, flags);
+  const run = await whileProjecting(flags, async (commands, caller) => {
+    const { runId } = await commands.execute(new RequestReconciliation({ provider, ...range }, caller));
+    return finishRun(commands, runId, flags);
   });
   print(...(flags.json ? [JSON.stringify(runView(run))] : await describeRun(run)));
 }

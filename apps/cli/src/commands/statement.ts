@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import type { StatementOptions, StatementPart, StatementProgress, StatementWarning } from '#books/statements';
-import { dataOption, operator, print } from '../deployment.js';
+import { dataOption, print } from '../deployment.js';
 import { describeRun, finishRun, type RunFlags, whileProjecting } from '../reconciliation-runs.js';
 import { asJson, asText } from '../statement-reports.js';
 import { rangeOf } from '../time-range.js';
@@ -60,18 +60,18 @@ async function read(file: string, flags: ReadFlags): Promise<void> {
 }
 
 async function importFile(file: string, flags: ImportFlags): Promise<void> {
-  const { periodOf, runView, StatementImporter, statementView } = await import('#books/reconciliation');
+  const { ImportStatement, periodOf, runView, statementView } = await import('#books/reconciliation');
   const { from, to } = await rangeOf(flags);
   const terms = { provider: flags.provider, period: periodOf(from, to), onProgress: progressReporter(flags) };
-  const request = { ...(await optionsOf(flags)), ...terms };
-  await whileProjecting(flags, async (services) => {
-    const { statement, replayed } = await services.get(StatementImporter).importFile(file, request, await operator());
+  const request = { ...(await optionsOf(flags)), ...terms, path: file };
+  await whileProjecting(flags, async (commands, caller) => {
+    const { statement, replayed } = await commands.execute(new ImportStatement(request, caller));
     const { statementId, rowCount, newRows = 0, runId, warnings } = statement;
     warn(warnings);
     const summary = `Imported ${rowCount} rows, ${newRows} of them new, as ${statementId}`;
     if (!flags.json)
       print(replayed ? `Nothing has changed: this file is already imported, as ${statementId}` : summary);
-    const run = flags.reconcile && runId !== undefined ? await finishRun(services, runId, flags) : undefined;
+    const run = flags.reconcile && runId !== undefined ? await finishRun(commands, runId, flags) : undefined;
     if (flags.json)
       print(JSON.stringify({ ...statementView(statement), replayed, reconciliation: run && runView(run) }));
     else if (run) print(...(await describeRun(run)));

@@ -1,5 +1,5 @@
 export { ChartOfAccounts } from './chart-schema.js';
-export { type AccountKey, type Book, bookOf, BOOKS } from './domain/accounts.js';
+export { type AccountKey, type Book, BOOKS } from './domain/accounts.js';
 export {
   type CalendarSettings,
   calendarSlice,

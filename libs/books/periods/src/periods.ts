@@ -4,12 +4,12 @@ import type { Job, JobResult } from '#core/jobs';
 import { Ledger, type Origin, ReadModels, type StreamView, systemOrigin } from '#core/ledger';
 import { notFound } from '#core/refusal';
 import { MINUTE_MS, toIso } from '#core/time';
-import { type Book, bookOf } from '#books/journal';
+import type { Book, ReportedBreaks } from '#books/journal';
 import { totalsOf } from '#books/journal';
 import { Journal, type TrialBalance } from '#books/journal';
 import { journalProjection } from '#books/journal';
 import type { JournalTables } from '#books/journal';
-import { breakSummary, type BreakTotal } from '#books/reconciliation';
+import { Breaks } from '#books/reconciliation';
 import {
   type CalendarSettings,
   calendarSlice,
@@ -35,12 +35,12 @@ function calendarOf(stream: StreamView): CalendarView {
   return { timeZone, closeAfterDays, openFrom: openFrom || null };
 }
 
-function bookReport({ book, accounts, movements }: TrialBalance, breaks: readonly BreakTotal[]): BookReport {
+function bookReport({ accounts, movements }: TrialBalance, breaks: readonly ReportedBreaks[]): BookReport {
   return {
     accounts,
     movements,
     fees: totalsOf(movements).map(({ currency, feesMinor }) => ({ currency, amountMinor: feesMinor })),
-    breaks: breaks.flatMap(({ sandbox, ...total }) => (bookOf(sandbox) === book ? [total] : [])),
+    breaks,
   };
 }
 
@@ -51,6 +51,7 @@ export class Periods {
     private readonly ledger: Ledger,
     private readonly models: ReadModels,
     private readonly journal: Journal,
+    private readonly breaks: Breaks,
   ) {}
 
   calendar(): Promise<CalendarView> {
@@ -123,10 +124,10 @@ export class Periods {
     const sandbox = await this.journal.balances({ ...dates, book: 'sandbox' });
     // A rebuild that began between the reads would have left them short. This refuses if one is under way.
     await this.models.fresh(journalProjection);
-    const breaks = await breakSummary(this.models, {
+    const range = {
       from: startOfDate(dates.fromDate, timeZone),
       to: startOfDate(addDays(dates.toDate, 1), timeZone),
-    });
+    };
     const report: PeriodReport = {
       period,
       ...dates,
@@ -134,8 +135,8 @@ export class Periods {
       closedAt: toIso(closed.context.at),
       closedBy: closed.context.actor[0],
       chartVersion: live.chartVersion,
-      live: bookReport(live, breaks),
-      sandbox: bookReport(sandbox, breaks),
+      live: bookReport(live, await this.breaks.totals('live', range)),
+      sandbox: bookReport(sandbox, await this.breaks.totals('sandbox', range)),
     };
     await this.ledger.transact({ stream: STREAM, decider: recordReport, input: { report }, origin });
   }

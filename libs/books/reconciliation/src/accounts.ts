@@ -1,14 +1,14 @@
-import { hash } from 'node:crypto';
-import { EXTERNAL_PROVIDER, EXTERNAL_ROUTE, type Providers, type Records } from '#spending/providers';
+import {
+  EXTERNAL_PROVIDER,
+  EXTERNAL_ROUTE,
+  type ProviderRecord,
+  type Providers,
+  type Records,
+} from '#spending/providers';
 import { Refusal } from '#core/refusal';
 import type { ProviderAccount } from '#books/journal';
-
-const ID_DIGITS = 24;
-
-/** The same parts always give the same id, which is what makes asking twice harmless. */
-export function derivedId(prefix: 'brk' | 'run' | 'stm', ...parts: unknown[]): string {
-  return `${prefix}_${hash('sha256', JSON.stringify(parts)).slice(0, ID_DIGITS)}`;
-}
+import { orderOf, type Payment } from '#spending/payments';
+import type { LedgerItem } from './domain/matching.js';
 
 export function accountNamed(providers: Providers, provider: string): ProviderAccount {
   if (provider === EXTERNAL_PROVIDER) return { provider, account: EXTERNAL_ROUTE.account, sandbox: false };
@@ -29,4 +29,11 @@ export function recordsOf(providers: Providers, { provider, account }: ProviderA
   if (configured?.account !== account)
     throw new Refusal('invalid', 'provider_not_configured', `The ${provider} account ${account} is not configured.`);
   return 'lookUp' in configured ? (configured as unknown as Records) : undefined;
+}
+
+/** The provider's current record of a payment's charge or refund. */
+export function lookUpItem(records: Records, payment: Payment, item: LedgerItem): Promise<ProviderRecord | undefined> {
+  const charge = orderOf(payment);
+  const { refund: refundId, amountMinor, at: requestedAt, ref: providerRef } = item;
+  return records.lookUp(refundId === undefined ? charge : { refundId, amountMinor, requestedAt, providerRef, charge });
 }

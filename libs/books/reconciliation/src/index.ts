@@ -1,25 +1,28 @@
-export { breakSummary, type BreakTotal } from './break-summary.js';
-export { Breaks, type BulkResult, MAX_BULK_BREAKS } from './breaks.js';
+export { type BulkResult, MAX_BULK_BREAKS, NoteBreak, ResolveBreak, ResolveBreaks } from './commands/breaks.js';
+export { FetchBill } from './commands/fetch-bill.js';
+export { ImportStatement, periodOf } from './commands/import-statement.js';
+export { RequestReconciliation } from './commands/request-reconciliation.js';
+export { RunReconciliation } from './commands/run-reconciliation.js';
+export type { Imported } from './commands/statement-recorder.js';
 export {
   BREAK_KINDS,
   BREAK_STATUSES,
   type BreakEvent,
   type BreakKind,
   type BreakStatus,
-  type Standing,
-  STANDINGS,
+  SIDE_STATUSES,
+  type SideStatus,
 } from './domain/breaks.js';
 export { type Report, type Run, RUN_STATUSES, RUN_TRIGGERS, type Total } from './domain/runs.js';
-export { Reconciler } from './reconciler.js';
-export { ReconciliationModule } from './reconciliation.module.js';
-export { ReconciliationSearch } from './search.js';
-export { type Imported, periodOf, StatementImporter, withScratchFile } from './statements/importer.js';
+export { Breaks } from './queries/breaks.js';
+export { ReconciliationSearch } from './queries/reconciliation-search.js';
 export {
   type BreakView,
   type NoteView,
-  runView,
   type RunView,
+  runView,
   STATEMENT_STATUSES,
   statementView,
   type StatementView,
-} from './views.js';
+} from './queries/views.js';
+export { ReconciliationModule } from './reconciliation.module.js';

@@ -1,16 +1,19 @@
 import { Injectable, Logger } from '@nestjs/common';
-import { sql } from 'kysely';
+import { CommandBus } from '@nestjs/cqrs';
 import pLimit from 'p-limit';
 import type { Job, JobResult } from '#core/jobs';
 import { ReadModels, systemOrigin } from '#core/ledger';
 import { Providers } from '#spending/providers';
 import { DAY_MS, HOUR_MS, MINUTE_MS, pause, periodAt, SECOND_MS } from '#core/time';
 import type { ProviderAccount } from '#books/journal';
-import { billZoneOf, StatementImporter } from './statements/importer.js';
-import { accountNamed, derivedId, recordsOf } from './accounts.js';
+import { AccountPayments } from '#spending/payments';
+import { accountNamed, recordsOf } from './accounts.js';
+import { billZoneOf, FetchBill } from './commands/fetch-bill.js';
+import { RequestReconciliation } from './commands/request-reconciliation.js';
+import { RunReconciliation } from './commands/run-reconciliation.js';
 import { dayOf } from './domain/coverage.js';
-import type { ReconciliationTables } from './read-model.js';
-import { Reconciler } from './reconciler.js';
+import { derivedId } from './ids.js';
+import type { ReconciliationTables } from './read-models/tables.js';
 
 const MAX_QUEUED_RUNS = 16;
 /** A long run goes on in the background, so that it holds up neither the runner nor a shutdown. */
@@ -29,7 +32,7 @@ export class ReconciliationJob implements Job {
 
   constructor(
     private readonly models: ReadModels,
-    private readonly reconciler: Reconciler,
+    private readonly commands: CommandBus,
   ) {}
 
   async *due(): AsyncGenerator<string> {
@@ -40,8 +43,8 @@ export class ReconciliationJob implements Job {
 
   async run(runId: string): Promise<JobResult> {
     const ended = new AbortController();
-    const attempt = this.reconciler
-      .attempt(runId)
+    const attempt = this.commands
+      .execute(new RunReconciliation({ runId }, systemOrigin(this.name)))
       .catch((error: unknown) => this.logger.error(`Reconciliation ${runId} was interrupted`, error));
     const run = await Promise.race([attempt, pause(WAIT_FOR_RUN_MS, ended.signal)]);
     ended.abort();
@@ -50,9 +53,8 @@ export class ReconciliationJob implements Job {
 }
 
 /** A moment of each day that has ended since the ledger's first payment, oldest first. */
-async function endedDays(models: ReadModels, now: number, timeZone: string): Promise<number[]> {
-  const { rows } = await sql<{ at: number | null }>`select min(at) as at from payments`.execute(models.db.tables());
-  const firstAt = rows[0]?.at ?? Infinity;
+async function endedDays(payments: AccountPayments, now: number, timeZone: string): Promise<number[]> {
+  const firstAt = (await payments.firstAt()) ?? Infinity;
   const moments = Array.from(
     { length: CATCH_UP_DAYS },
     (_, index) => now - AFTER_DAY_ENDS_MS - (CATCH_UP_DAYS - index) * DAY_MS,
@@ -70,18 +72,19 @@ export class DailyReconciliationJob implements Job {
   readonly name = 'daily-reconciliation';
   readonly everyMs = MINUTE_MS;
   readonly callsProvider = false;
-  /** A day is reconciled unasked only once. */
+  /** Each day gets one scheduled run, which a clock that ran ahead would use up early. */
   readonly isIrreversible = true;
 
   constructor(
     private readonly models: ReadModels,
+    private readonly payments: AccountPayments,
     private readonly providers: Providers,
-    private readonly reconciler: Reconciler,
+    private readonly commands: CommandBus,
   ) {}
 
   async *due(now: number): AsyncGenerator<string> {
     const runs = this.models.db.tables<ReconciliationTables>().selectFrom('reconciliation_runs').select('id');
-    for (const day of (await endedDays(this.models, now, 'UTC')).map(dayOf)) {
+    for (const day of (await endedDays(this.payments, now, 'UTC')).map(dayOf)) {
       for (const account of accountsOf(this.providers))
         if (!(await runs.where('id', '=', derivedId('run', account, day)).executeTakeFirst()))
           yield `${account.provider}_${day}`;
@@ -91,9 +94,13 @@ export class DailyReconciliationJob implements Job {
   async run(id: string): Promise<JobResult> {
     const [provider = '', dayText] = id.split('_');
     const [account, day] = [accountNamed(this.providers, provider), Number(dayText)];
-    const range = { from: day * DAY_MS, to: (day + 1) * DAY_MS };
-    const terms = { ...account, ...range, runId: derivedId('run', account, day), trigger: 'schedule' as const };
-    await this.reconciler.record(terms, systemOrigin(this.name));
+    const request = {
+      provider,
+      from: day * DAY_MS,
+      to: (day + 1) * DAY_MS,
+      scheduledId: derivedId('run', account, day),
+    };
+    await this.commands.execute(new RequestReconciliation(request, systemOrigin(this.name)));
     return 'done';
   }
 }
@@ -109,8 +116,9 @@ export class BillJob implements Job {
 
   constructor(
     private readonly models: ReadModels,
+    private readonly payments: AccountPayments,
     private readonly providers: Providers,
-    private readonly importer: StatementImporter,
+    private readonly commands: CommandBus,
   ) {}
 
   async *due(now: number): AsyncGenerator<string> {
@@ -124,7 +132,7 @@ export class BillJob implements Job {
         .where((eb) => eb.and({ status: 'imported', provider, account }))
         .where('at', '>=', now - (CATCH_UP_DAYS + 1) * DAY_MS)
         .execute();
-      for (const at of await endedDays(this.models, now, billZoneOf(provider))) {
+      for (const at of await endedDays(this.payments, now, billZoneOf(provider))) {
         const { date } = periodAt(at, billZoneOf(provider), 'day');
         if (!imported.some(({ bill_day }) => bill_day === date)) yield `${provider}_${date}`;
       }
@@ -133,7 +141,7 @@ export class BillJob implements Job {
 
   async run(id: string): Promise<JobResult> {
     const [provider = '', day = ''] = id.split('_');
-    const imported = await this.inTurn(() => this.importer.importBill(provider, day, systemOrigin(this.name)));
-    return imported ? 'done' : 'later';
+    const fetchBill = new FetchBill({ provider, day }, systemOrigin(this.name));
+    return (await this.inTurn(() => this.commands.execute(fetchBill))) ? 'done' : 'later';
   }
 }

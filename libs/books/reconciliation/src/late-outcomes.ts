@@ -4,10 +4,9 @@ import { sameMoney } from '#core/money';
 import { type Payment, RecordLookUp } from '#spending/payments';
 import type { Providers } from '#spending/providers';
 import { Refusal } from '#core/refusal';
-import { recordsOf } from './accounts.js';
-import type { AdjustmentRequest, BreakFacts, Standing } from './domain/breaks.js';
-import { entriesOf, sightingOf } from './domain/cases.js';
-import { lookUpEntry } from './provider-word.js';
+import { lookUpItem, recordsOf } from './accounts.js';
+import type { AdjustmentRequest, BreakFacts, SideStatus } from './domain/breaks.js';
+import { ledgerItemsOf, observationOf } from './domain/matching.js';
 
 interface Adjusting {
   readonly facts: BreakFacts;
@@ -15,7 +14,7 @@ interface Adjusting {
   readonly adjust: AdjustmentRequest;
 }
 
-function lateStandingOf({ kind, subject, refund, sides }: BreakFacts): Standing | undefined {
+function lateStatusOf({ kind, subject, refund, sides }: BreakFacts): SideStatus | undefined {
   if (kind !== 'status_differs') return undefined;
   if (subject === 'payment') return sides.ledger?.standing === 'paid' ? undefined : 'paid';
   return refund !== undefined && sides.ledger?.standing === 'paid' ? 'unpaid' : undefined;
@@ -41,11 +40,11 @@ export async function bookLateOutcome(
   origin: Origin,
 ): Promise<boolean> {
   const { facts, payment } = adjusting;
-  const late = lateStandingOf(facts);
-  const entry = entriesOf(payment).find(({ refund }) => refund === facts.refund);
-  if (!late || !entry || Math.abs(facts.difference.amountMinor) !== entry.amountMinor) return false;
-  if (facts.difference.currency !== entry.currency) return false;
-  if (entry.standing === late) {
+  const late = lateStatusOf(facts);
+  const item = ledgerItemsOf(payment).find(({ refund }) => refund === facts.refund);
+  if (!late || !item || Math.abs(facts.difference.amountMinor) !== item.amountMinor) return false;
+  if (facts.difference.currency !== item.currency) return false;
+  if (item.standing === late) {
     requireWholeToMerchant(adjusting);
     return true;
   }
@@ -54,10 +53,10 @@ export async function bookLateOutcome(
     throw new Refusal('unprocessable', 'outcome_not_reported', detail);
   }
   const records = recordsOf(providers, facts);
-  const record = records && (await lookUpEntry(records, payment, entry));
-  if (!record || sightingOf(record, entry.at).standing !== late || !sameMoney(record, entry)) return false;
+  const record = records && (await lookUpItem(records, payment, item));
+  if (!record || observationOf(record, item.at).standing !== late || !sameMoney(record, item)) return false;
   requireWholeToMerchant(adjusting);
-  const lookedUp = { paymentId: facts.concerns, refundId: entry.refund, providerRef: entry.ref };
+  const lookedUp = { paymentId: facts.concerns, refundId: item.refund, providerRef: item.ref };
   await commands.execute(new RecordLookUp({ ...lookedUp, outcome: record.outcome }, origin));
   return true;
 }

@@ -4,12 +4,12 @@ import { findPayment, RecordNews, streamOf } from '#spending/payments';
 import { EXTERNAL_PROVIDER, type RefundNews } from '#spending/providers';
 import { Refusal } from '#core/refusal';
 import type { ProviderAccount } from '#books/journal';
-import type { BreakFacts, SideSays } from './domain/breaks.js';
+import type { BreakFacts, SideState } from './domain/breaks.js';
 
 interface OutsideRefund {
   readonly paymentId: string;
   readonly reference: string;
-  readonly seen: SideSays;
+  readonly seen: SideState;
 }
 
 /** Tells the payment of a refund that we did not ask for, just as the provider's webhook would have. */

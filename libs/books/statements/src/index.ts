@@ -3,7 +3,7 @@ export { parseMappingText, readColumnMapping } from './mapping.js';
 export { parseReadingOptions } from './options.js';
 export { readStatement } from './read-statement.js';
 export { refuseFile } from './refusals.js';
-export { bucketOf, BUCKETS, giveWay, namelessFile, Spool } from './spool.js';
+export { namelessFile, withScratchFile } from './scratch-files.js';
 export type {
   Period,
   RowKind,

@@ -23,14 +23,15 @@ export { type Payment, PAYMENT_STATUSES, type PaymentStatus, statusAt } from './
 export { type CurrencyPolicy, LIMIT_NAMES, type Limits, PAYMENT_POLICY, type PaymentPolicy } from './domain/policy.js';
 export { type Tier, TIERS } from './domain/reasons.js';
 export { REFUND_STATUSES, type RefundStatus, totalOf } from './domain/refund.js';
-export { type MandateStanding, paymentStanding, type PaymentStanding, type Spent } from './domain/standing.js';
+export { type MandateStanding, type PaymentStanding, paymentStanding, type Spent } from './domain/standing.js';
 export { PAYMENT_TRIAL } from './domain/trial.js';
 export { PaymentsModule } from './payments.module.js';
 export { LimitSet, PaymentRules } from './policy-schema.js';
+export { AccountPayments } from './queries/account-payments.js';
 export { AgentPaymentQueries } from './queries/agent-payment-queries.js';
 export { type AuthorizationView, CheckoutAuthorizations } from './queries/checkout-authorizations.js';
 export { type Allowance, type CurrencyAllowance, type OwnMerchant, PaymentQueries } from './queries/payment-queries.js';
 export { PaymentSearch, type SpendingView } from './queries/payment-search.js';
 export { messageOf } from './queries/reason-messages.js';
 export type { DisputeView, MandateView, PaymentView, ReasonView, RefundView } from './queries/views.js';
-export { paymentsProjection, storedPayments } from './read-models/payments-projection.js';
+export { paymentsProjection } from './read-models/payments-projection.js';

@@ -67,6 +67,7 @@ import { FactFinder } from './fact-finder.js';
 import { ExpiryJob, ProviderPollJob, SettlementJob, TransferJob } from './jobs.js';
 import { OrderFinder } from './order-finder.js';
 import { PartyFinder } from './parties.js';
+import { AccountPayments } from './queries/account-payments.js';
 import { AgentPaymentQueries } from './queries/agent-payment-queries.js';
 import { CheckoutAuthorizations } from './queries/checkout-authorizations.js';
 import { PaymentPresenter } from './queries/payment-presenter.js';
@@ -155,6 +156,7 @@ import { paymentsProjection } from './read-models/payments-projection.js';
     RecoverRefundHandler,
   ],
   providers: [
+    AccountPayments,
     FactFinder,
     PaymentPresenter,
     Proposals,
@@ -167,6 +169,6 @@ import { paymentsProjection } from './read-models/payments-projection.js';
     OrderFinder,
     AgentPaymentQueries,
   ],
-  exports: [AgentPaymentQueries, CheckoutAuthorizations, PaymentQueries, PaymentSearch],
+  exports: [AccountPayments, AgentPaymentQueries, CheckoutAuthorizations, PaymentQueries, PaymentSearch],
 })
 export class PaymentsModule {}

@@ -18,12 +18,12 @@ export type BreakKind = (typeof BREAK_KINDS)[number];
 export const BREAK_STATUSES = ['open', 'cleared', 'resolved'] as const;
 export type BreakStatus = (typeof BREAK_STATUSES)[number];
 
-export const STANDINGS = ['paid', 'unpaid', 'unknown'] as const;
-export type Standing = (typeof STANDINGS)[number];
+export const SIDE_STATUSES = ['paid', 'unpaid', 'unknown'] as const;
+export type SideStatus = (typeof SIDE_STATUSES)[number];
 
 /** What one side says of a charge or refund. */
-export interface SideSays extends Money {
-  readonly standing: Standing;
+export interface SideState extends Money {
+  readonly standing: SideStatus;
 }
 
 export interface Finding {
@@ -36,7 +36,7 @@ export interface Finding {
   /** The provider's name for a duplicate, or for what the ledger lacks. */
   readonly reference?: string;
   readonly occurredAt: number;
-  readonly sides: { readonly ledger?: SideSays; readonly provider?: SideSays; readonly statement?: SideSays };
+  readonly sides: { readonly ledger?: SideState; readonly provider?: SideState; readonly statement?: SideState };
   /** What the provider's balance has that the ledger does not account for. Negative when it has less. */
   readonly difference: Money;
 }
@@ -133,7 +133,7 @@ export interface Findings {
 }
 
 /** Imported rows are never removed, so a row that one run has seen is only out of another run's range. */
-function isNews(known: Break | undefined): boolean {
+function isNew(known: Break | undefined): boolean {
   return !known || (known.status === 'cleared' && known.facts.kind !== 'missing_in_statement');
 }
 
@@ -142,7 +142,7 @@ export const recordFindings: Decider<Findings, BreakEvent> = {
   prefetch: ({ found, disproved }) => [...found.map(({ breakId }) => breakId), ...disproved],
   decide: (stream, { runId, found, disproved }) => [
     ...found
-      .filter(({ breakId }) => isNews(findBreak(stream, breakId)))
+      .filter(({ breakId }) => isNew(findBreak(stream, breakId)))
       .map((facts) => ({ type: 'BreakRaised' as const, runId, ...facts })),
     ...disproved
       .filter((breakId) => findBreak(stream, breakId)?.status === 'open')

@@ -1,12 +1,12 @@
 import { DAY_MS, HOUR_MS } from '#core/time';
-import { casesOf, type Entry, type Sighting } from './cases.js';
+import { comparisonsOf, type LedgerItem, type Observation } from './matching.js';
 import { certainPeriods, isWithin } from './coverage.js';
 import { type Evidence, judge } from './judge.js';
 
 const money = { amountMinor: 100, currency: 'CNY' };
-const paid: Entry = { subject: 'payment', standing: 'paid', ...money, ref: 'pi_1', at: 5, until: 6 };
-const refund = (id: string): Entry => ({ ...paid, subject: 'refund', refund: id, ref: id });
-const row = (changes: Partial<Sighting> = {}): Sighting => {
+const paid: LedgerItem = { subject: 'payment', standing: 'paid', ...money, ref: 'pi_1', at: 5, until: 6 };
+const refund = (id: string): LedgerItem => ({ ...paid, subject: 'refund', refund: id, ref: id });
+const row = (changes: Partial<Observation> = {}): Observation => {
   return {
     side: 'statement',
     subject: 'payment',
@@ -20,7 +20,7 @@ const row = (changes: Partial<Sighting> = {}): Sighting => {
 };
 const looseRefund = (label: string) => row({ subject: 'refund', ref: undefined, label, loose: true });
 
-function verdicts(entries: Entry[], sightings: Sighting[], changes: Partial<Evidence> = {}) {
+function verdicts(items: LedgerItem[], observations: Observation[], changes: Partial<Evidence> = {}) {
   const evidence = {
     paymentId: 'pay',
     range: { from: 0, to: 10 },
@@ -30,15 +30,15 @@ function verdicts(entries: Entry[], sightings: Sighting[], changes: Partial<Evid
     breaks: [],
     ...changes,
   };
-  return casesOf(entries, sightings)
+  return comparisonsOf(items, observations)
     .map((one) => judge(one, evidence))
     .map(({ findings, state }) => state ?? findings.map(({ kind }) => kind).join());
 }
 
 it('places refunds that have no ids by their amounts, one row each', () => {
-  const entries = [paid, refund('a'), refund('b')];
-  expect(verdicts(entries, [row(), looseRefund('1')])).toEqual(['matched', 'matched', 'missing_in_statement']);
-  expect(verdicts(entries, [row(), ...['1', '2', '3'].map(looseRefund)])).toEqual([
+  const items = [paid, refund('a'), refund('b')];
+  expect(verdicts(items, [row(), looseRefund('1')])).toEqual(['matched', 'matched', 'missing_in_statement']);
+  expect(verdicts(items, [row(), ...['1', '2', '3'].map(looseRefund)])).toEqual([
     'matched',
     'matched',
     'matched',
@@ -62,10 +62,10 @@ it('waits a day for the outcome of what a statement shows as paid', () => {
 });
 
 it('accepts a failed refund whose reversal is on a later statement, if the provider agrees that it failed', () => {
-  const entries = [paid, { ...refund('a'), standing: 'unpaid' as const }];
+  const items = [paid, { ...refund('a'), standing: 'unpaid' as const }];
   const listed = row({ subject: 'refund', ref: 'a', label: 'a' });
-  expect(verdicts(entries, [row(), listed])).toEqual(['matched', 'status_differs']);
-  expect(verdicts(entries, [row(), listed, { ...listed, side: 'provider', standing: 'unpaid' }])).toEqual([
+  expect(verdicts(items, [row(), listed])).toEqual(['matched', 'status_differs']);
+  expect(verdicts(items, [row(), listed, { ...listed, side: 'provider', standing: 'unpaid' }])).toEqual([
     'matched',
     '',
   ]);

@@ -1,11 +1,11 @@
 import { type Money, sameMoney } from '#core/money';
 import { DAY_MS } from '#core/time';
 import type { Period } from '#books/statements';
-import type { Break, BreakKind, Finding, SideSays } from './breaks.js';
-import type { Case, Entry, Sighting } from './cases.js';
+import type { Break, BreakKind, Finding, SideState } from './breaks.js';
+import type { Comparison, LedgerItem, Observation } from './matching.js';
 
 /** How long a statement may show money as moved while we still wait to be told so. */
-const UNKNOWN_PATIENCE_MS = DAY_MS;
+const MAX_UNKNOWN_MS = DAY_MS;
 
 export interface Evidence {
   readonly paymentId: string;
@@ -14,7 +14,7 @@ export interface Evidence {
   /** False for the host's own checkout. */
   readonly hasApi: boolean;
   /** Whether the statements that were read would have to list it. */
-  isDue(entry: Entry): boolean;
+  isDue(item: LedgerItem): boolean;
   /** The payment's breaks so far. */
   readonly breaks: readonly Break[];
 }
@@ -26,17 +26,17 @@ export interface Judgement {
 }
 
 interface Side {
-  /** The sighting that stands for the charge or refund. */
-  readonly main?: Sighting;
+  /** The observation that stands for the charge or refund. */
+  readonly main?: Observation;
   /** Those that moved the money again, each by a name that the other side would give it too. */
-  readonly extras: ReadonlyMap<string, Sighting>;
+  readonly extras: ReadonlyMap<string, Observation>;
 }
 
 const NOTHING: Side = { extras: new Map() };
-const nameOf = ({ ref, label }: Sighting): string => ref ?? label;
+const nameOf = ({ ref, label }: Observation): string => ref ?? label;
 
 /** A statement lists a failure as a second row, which undoes the first. */
-function netted(rows: readonly Sighting[]): Sighting[] {
+function netted(rows: readonly Observation[]): Observation[] {
   const left = [...rows];
   for (const failure of rows.filter(({ standing }) => standing === 'unpaid')) {
     const undone = left.findIndex(({ standing, ref }) => standing === 'paid' && ref === failure.ref);
@@ -45,64 +45,68 @@ function netted(rows: readonly Sighting[]): Sighting[] {
   return left;
 }
 
-function sideOf({ entry, sightings }: Case, side: Sighting['side']): Side {
-  const own = sightings.filter((sighting) => sighting.side === side);
+function sideOf({ item, observations }: Comparison, side: Observation['side']): Side {
+  const own = observations.filter((observation) => observation.side === side);
   if (own.length === 0) return NOTHING;
   const seen = side === 'statement' ? netted(own) : own;
-  const ours = entry?.standing === 'paid' ? entry.ref : undefined;
-  const rank = (sighting: Sighting): number =>
-    (sighting.standing === 'paid' ? 0 : 2) + (entry && sameMoney(sighting, entry) ? 0 : 1);
+  const ours = item?.standing === 'paid' ? item.ref : undefined;
+  const rank = (observation: Observation): number =>
+    (observation.standing === 'paid' ? 0 : 2) + (item && sameMoney(observation, item) ? 0 : 1);
   seen.sort((a, b) => rank(a) - rank(b) || a.at - b.at || (nameOf(a) < nameOf(b) ? -1 : 1));
   const main = seen.find(({ ref }) => ref === undefined || ours === undefined || ref === ours);
-  const extras = new Map<string, Sighting>();
+  const extras = new Map<string, Observation>();
   const copies = new Map(main ? [[nameOf(main), 1]] : []);
-  for (const sighting of seen) {
-    if (sighting === main || sighting.standing !== 'paid') continue;
-    const copy = (copies.get(nameOf(sighting)) ?? 0) + 1;
-    copies.set(nameOf(sighting), copy);
-    extras.set(copy === 1 ? nameOf(sighting) : `${nameOf(sighting)}#${copy}`, sighting);
+  for (const observation of seen) {
+    if (observation === main || observation.standing !== 'paid') continue;
+    const copy = (copies.get(nameOf(observation)) ?? 0) + 1;
+    copies.set(nameOf(observation), copy);
+    extras.set(copy === 1 ? nameOf(observation) : `${nameOf(observation)}#${copy}`, observation);
   }
   return { main, extras };
 }
 
-function says(side: SideSays | undefined): SideSays | undefined {
+function stateOf(side: SideState | undefined): SideState | undefined {
   return side && { standing: side.standing, amountMinor: side.amountMinor, currency: side.currency };
 }
 
-const moved = (side: SideSays | undefined): number => (side?.standing === 'paid' ? side.amountMinor : 0);
+const moved = (side: SideState | undefined): number => (side?.standing === 'paid' ? side.amountMinor : 0);
 
 /** A kind of break, and what it leaves unaccounted for, as for a payment. */
-type Fault = readonly [kind: BreakKind, difference: Money];
+type Discrepancy = readonly [kind: BreakKind, difference: Money];
 
-function gap(kind: BreakKind, entry: Entry, seen: Sighting | undefined): Fault {
-  if (seen?.standing === 'paid' && seen.currency !== entry.currency)
-    return [kind, { amountMinor: entry.standing === 'paid' ? 0 : seen.amountMinor, currency: seen.currency }];
-  return [kind, { amountMinor: moved(seen) - moved(entry), currency: entry.currency }];
+function gap(kind: BreakKind, item: LedgerItem, seen: Observation | undefined): Discrepancy {
+  if (seen?.standing === 'paid' && seen.currency !== item.currency)
+    return [kind, { amountMinor: item.standing === 'paid' ? 0 : seen.amountMinor, currency: seen.currency }];
+  return [kind, { amountMinor: moved(seen) - moved(item), currency: item.currency }];
 }
 
-function contradicts(entry: Entry, provider: Sighting | undefined, seen: Sighting, now: number): boolean {
-  if (entry.standing === 'paid') return seen.standing !== 'paid';
+function contradicts(item: LedgerItem, provider: Observation | undefined, seen: Observation, now: number): boolean {
+  if (item.standing === 'paid') return seen.standing !== 'paid';
   if (seen.standing !== 'paid') return false;
-  if (entry.standing === 'unknown')
-    return seen.side === 'statement' && provider === undefined && now > entry.at + UNKNOWN_PATIENCE_MS;
+  if (item.standing === 'unknown')
+    return seen.side === 'statement' && provider === undefined && now > item.at + MAX_UNKNOWN_MS;
   // A refund can fail weeks later. The row that undoes it is then on a later statement.
-  return !(entry.subject === 'refund' && provider?.standing === 'unpaid');
+  return !(item.subject === 'refund' && provider?.standing === 'unpaid');
 }
 
 /** At most one for each charge or refund, so that no difference can be adjusted twice. */
-function faultOf(entry: Entry, provider: Side, statement: Side, evidence: Evidence): Fault | undefined {
-  const seen = [statement.main, provider.main].filter((sighting) => sighting !== undefined);
-  const contrary = seen.find((sighting) => contradicts(entry, provider.main, sighting, evidence.now));
-  if (contrary) return gap('status_differs', entry, contrary);
-  const other = seen.find((sighting) => sighting.standing === 'paid' && !sameMoney(sighting, entry));
-  if (other) return gap(other.currency === entry.currency ? 'amount_differs' : 'currency_differs', entry, other);
-  if (entry.standing !== 'paid') return undefined;
-  if (evidence.hasApi && !provider.main) return gap('missing_at_provider', entry, statement.main);
-  return !statement.main && evidence.isDue(entry) ? gap('missing_in_statement', entry, undefined) : undefined;
+function discrepancyOf(item: LedgerItem, provider: Side, statement: Side, evidence: Evidence): Discrepancy | undefined {
+  const seen = [statement.main, provider.main].filter((observation) => observation !== undefined);
+  const contrary = seen.find((observation) => contradicts(item, provider.main, observation, evidence.now));
+  if (contrary) return gap('status_differs', item, contrary);
+  const other = seen.find((observation) => observation.standing === 'paid' && !sameMoney(observation, item));
+  if (other) return gap(other.currency === item.currency ? 'amount_differs' : 'currency_differs', item, other);
+  if (item.standing !== 'paid') return undefined;
+  if (evidence.hasApi && !provider.main) return gap('missing_at_provider', item, statement.main);
+  return !statement.main && evidence.isDue(item) ? gap('missing_in_statement', item, undefined) : undefined;
 }
 
 /** For what the ledger does not have. Once it has been adjusted for, its failing is a break in turn. */
-function strayFaultOf(one: Case, seen: readonly Sighting[], { breaks }: Evidence): Fault | undefined {
+function unbookedDiscrepancyOf(
+  one: Comparison,
+  seen: readonly Observation[],
+  { breaks }: Evidence,
+): Discrepancy | undefined {
   const [first] = seen;
   if (!first) return undefined;
   const { amountMinor, currency } = first;
@@ -114,49 +118,56 @@ function strayFaultOf(one: Case, seen: readonly Sighting[], { breaks }: Evidence
   return adjusted ? ['status_differs', { amountMinor: -amountMinor, currency }] : undefined;
 }
 
-export function isInRange({ entry, sightings }: Case, { from, to }: Period): boolean {
+export function isInRange({ item, observations }: Comparison, { from, to }: Period): boolean {
   return (
-    (entry !== undefined && entry.at < to && entry.until >= from) || sightings.some(({ at }) => from <= at && at < to)
+    (item !== undefined && item.at < to && item.until >= from) || observations.some(({ at }) => from <= at && at < to)
   );
 }
 
-export function judge(one: Case, evidence: Evidence): Judgement {
+export function judge(one: Comparison, evidence: Evidence): Judgement {
   if (!isInRange(one, evidence.range)) return { findings: [] };
-  const { subject, entry } = one;
+  const { subject, item } = one;
   const [provider, statement] = [sideOf(one, 'provider'), sideOf(one, 'statement')];
   const findings: Finding[] = [];
-  const add = ([kind, gapped]: Fault, reference?: string, atProvider?: Sighting, inStatement?: Sighting): void => {
+  const add = (
+    [kind, gapped]: Discrepancy,
+    reference?: string,
+    atProvider?: Observation,
+    inStatement?: Observation,
+  ): void => {
     findings.push({
       kind,
       subject,
       concerns: evidence.paymentId,
-      refund: entry?.refund,
+      refund: item?.refund,
       reference,
-      occurredAt: (inStatement ?? atProvider ?? entry)?.at ?? evidence.now,
-      sides: { ledger: says(entry), provider: says(atProvider), statement: says(inStatement) },
+      occurredAt: (inStatement ?? atProvider ?? item)?.at ?? evidence.now,
+      sides: { ledger: stateOf(item), provider: stateOf(atProvider), statement: stateOf(inStatement) },
       difference: { amountMinor: (subject === 'refund' ? -1 : 1) * gapped.amountMinor || 0, currency: gapped.currency },
     });
   };
 
-  const seen = [statement.main, provider.main].filter((sighting) => sighting !== undefined);
-  const fault = entry ? faultOf(entry, provider, statement, evidence) : strayFaultOf(one, seen, evidence);
-  if (fault) add(fault, one.reference, provider.main, statement.main);
+  const seen = [statement.main, provider.main].filter((observation) => observation !== undefined);
+  const discrepancy = item
+    ? discrepancyOf(item, provider, statement, evidence)
+    : unbookedDiscrepancyOf(one, seen, evidence);
+  if (discrepancy) add(discrepancy, one.reference, provider.main, statement.main);
   for (const [name, extra] of new Map([...provider.extras, ...statement.extras]))
     add(['duplicate', extra], name, provider.extras.get(name), statement.extras.get(name));
 
-  if (findings.length > 0 || !entry || entry.standing === 'unpaid') return { findings };
-  return { findings, state: entry.standing === 'unknown' ? 'unknown' : statement.main ? 'matched' : 'inTransit' };
+  if (findings.length > 0 || !item || item.standing === 'unpaid') return { findings };
+  return { findings, state: item.standing === 'unknown' ? 'unknown' : statement.main ? 'matched' : 'inTransit' };
 }
 
-export function isOf({ subject, refund, reference }: Finding, one: Case): boolean {
+export function isOf({ subject, refund, reference }: Finding, one: Comparison): boolean {
   if (subject !== one.subject) return false;
   if (subject === 'payment') return true;
-  if (refund !== undefined) return refund === one.entry?.refund;
-  return one.sightings.some((sighting) => nameOf(sighting) === reference);
+  if (refund !== undefined) return refund === one.item?.refund;
+  return one.observations.some((observation) => nameOf(observation) === reference);
 }
 
 /** It takes evidence to clear a break. A run that merely does not see it may not have looked where it is. */
-export function disproves(one: Case, earlier: Finding): boolean {
+export function disproves(one: Comparison, earlier: Finding): boolean {
   if (!isOf(earlier, one)) return false;
   const [provider, statement] = [sideOf(one, 'provider').main, sideOf(one, 'statement').main];
   switch (earlier.kind) {
@@ -165,10 +176,10 @@ export function disproves(one: Case, earlier: Finding): boolean {
     case 'missing_in_statement':
       return statement !== undefined;
     case 'missing_in_ledger':
-      return one.entry !== undefined || provider?.standing === 'unpaid' || statement?.standing === 'unpaid';
+      return one.item !== undefined || provider?.standing === 'unpaid' || statement?.standing === 'unpaid';
     case 'status_differs':
       return [provider ?? earlier.sides.provider, statement ?? earlier.sides.statement].every(
-        (side) => side === undefined || side.standing === one.entry?.standing,
+        (side) => side === undefined || side.standing === one.item?.standing,
       );
     default:
       return false;

@@ -64,7 +64,7 @@ export interface Statement extends StatementFacts {
   readonly runId?: string;
 }
 
-type RunEnding =
+export type RunEnding =
   | { readonly type: 'ReconciliationFinished'; readonly runId: string; readonly report: Report }
   | { readonly type: 'ReconciliationFailed'; readonly runId: string; readonly failure: string };
 
@@ -79,7 +79,7 @@ export type StatementEvent =
       readonly runId?: string;
     };
 
-/** The verified caller, who signs what they ask for. */
+/** The verified caller, whom an event names as `by`. */
 export function actorOf({ actor: [caller] }: Origin): Actor {
   if (!caller) throw new Error('A command has no actor');
   return caller;

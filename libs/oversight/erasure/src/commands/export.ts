@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Readable } from 'node:stream';
 import { profileSlice, type User, Users } from '#context/directory';
 import { EventLog, type StoredCommit, streamPages } from '#core/event-log';
-import { Breaks, ReconciliationSearch } from '#books/reconciliation';
+import { Breaks } from '#books/reconciliation';
 import { type EventFields, Features } from '#core/features';
 import { type DomainEvent, Ledger, type Origin, parseCommit } from '#core/ledger';
 import { toIso } from '#core/time';
@@ -18,7 +18,6 @@ export class UserExport {
   constructor(
     private readonly users: Users,
     private readonly vault: Vault,
-    private readonly search: ReconciliationSearch,
     private readonly breaks: Breaks,
     private readonly log: EventLog,
     private readonly ledger: Ledger,
@@ -28,7 +27,7 @@ export class UserExport {
   /** It holds one page of the log at a time. A document that a failure cut short is not valid JSON. */
   async open(userKey: string, request: OwnRequest, origin: Origin): Promise<Readable> {
     const user = await this.users.byKey(userKey);
-    const breakIds = await this.search.breakIdsOf(userKey);
+    const breakIds = await this.breaks.idsOfUser(userKey);
     const { head, untilRevision } = await this.ledger.transact(
       { stream: user.stream, decider: recordExport, input: request, origin },
       (stream) => ({

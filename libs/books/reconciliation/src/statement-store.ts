@@ -91,7 +91,7 @@ export const statementMigrations: Migrations = {
 };
 
 /** The name under which an account's rows are kept. A row's identity is unique only within one. */
-export function bookOf({ provider, account }: Pick<ProviderAccount, 'provider' | 'account'>): string {
+export function storeKeyOf({ provider, account }: Pick<ProviderAccount, 'provider' | 'account'>): string {
   return `${provider}:${account}`;
 }
 

@@ -4,10 +4,10 @@ import { EXTERNAL_PROVIDER } from '#spending/providers';
 import { DAY_MS, periodAt } from '#core/time';
 import type { Movement, ProviderAccount } from '#books/journal';
 import type { Period, RowKind, StatementFormat } from '#books/statements';
-import type { StoredRow, StoredStatement } from './statements/store.js';
-import type { Sighting, Subject } from './domain/cases.js';
-import { type Covered, dayOf } from './domain/coverage.js';
-import { type DayTotals, MovementSums } from './domain/movements.js';
+import { type Covered, dayOf } from '../domain/coverage.js';
+import type { Observation, Subject } from '../domain/matching.js';
+import { type DayTotals, MovementSums } from '../domain/movements.js';
+import type { StoredRow, StoredStatement } from '../statement-store.js';
 
 const SUBJECT_OF: Partial<Record<RowKind, Subject>> = {
   payment: 'payment',
@@ -32,7 +32,11 @@ export function isRepeatedIn(trade: readonly Period[], { kind, at }: StoredRow):
 }
 
 /** Undefined for a row that is neither a payment nor a refund. */
-export function sightingOfRow(row: StoredRow, format: StatementFormat | null, provider: string): Sighting | undefined {
+export function observationOfRow(
+  row: StoredRow,
+  format: StatementFormat | null,
+  provider: string,
+): Observation | undefined {
   const subject = SUBJECT_OF[row.kind];
   if (!subject) return undefined;
   const isNative = format !== 'csv' && provider !== EXTERNAL_PROVIDER;
@@ -53,7 +57,7 @@ export function sightingOfRow(row: StoredRow, format: StatementFormat | null, pr
 }
 
 /** For a row without our id: the provider's id that is the likeliest to be known to the ledger or the API. */
-export function clueOf(row: StoredRow, isListed: boolean): string | undefined {
+export function likeliestRefOf(row: StoredRow, isListed: boolean): string | undefined {
   const { refund_ref, payment_ref, charge_ref, transaction_ref } = row;
   return (isListed ? refund_ref : null) ?? payment_ref ?? charge_ref ?? refund_ref ?? transaction_ref ?? undefined;
 }

@@ -1,9 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { appendFileSync, readSync } from 'node:fs';
-import { type FileHandle, open, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import type { FileHandle } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
+import { namelessFile } from '#books/statements';
 import { pause } from '#core/time';
 
 export const BUCKETS = 1_024;
@@ -86,12 +84,4 @@ export class Spool<Item> {
     bucket.bytes += part.length;
     this.fileBytes += part.length;
   }
-}
-
-/** The open file outlives its name, and nothing is left behind however the process ends. */
-export async function namelessFile(): Promise<FileHandle> {
-  const path = join(tmpdir(), `countersign-${randomUUID()}`);
-  const file = await open(path, 'ax+', 0o600);
-  await rm(path);
-  return file;
 }

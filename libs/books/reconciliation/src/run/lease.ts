@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Kysely, UpdateObject } from 'kysely';
 import { MAX_SKEW_MS } from '#core/ledger';
 import type { Clock } from '#core/time';
-import type { ProgressRow, StatementStore, StatementTables } from './statements/store.js';
+import type { ProgressRow, StatementStore, StatementTables } from '../statement-store.js';
 
 const LEASE_MS = 8_000;
 export const RENEW_EVERY_MS = 2_000;

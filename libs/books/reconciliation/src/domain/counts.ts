@@ -1,16 +1,16 @@
 import type { Money } from '#core/money';
-import type { Subject } from './cases.js';
+import type { Subject } from './matching.js';
 import type { Report, Total } from './runs.js';
 
 export type RunningTotal = { -readonly [Field in keyof Total]: Total[Field] };
 
 /** The part of a report that is counted payment by payment. It is plain data, so that a checkpoint can hold it. */
-export interface Tally extends Record<'matched' | 'inTransit' | 'unknown', RunningTotal[]> {
+export interface RunCounts extends Record<'matched' | 'inTransit' | 'unknown', RunningTotal[]> {
   settled: number;
   breaks: { -readonly [Kind in keyof Report['breaks']]: number };
 }
 
-export function emptyTally(): Tally {
+export function emptyCounts(): RunCounts {
   return { matched: [], inTransit: [], unknown: [], settled: 0, breaks: {} };
 }
 

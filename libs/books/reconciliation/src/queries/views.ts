@@ -1,8 +1,8 @@
 import type { Actor } from '#core/ledger';
 import type { Money } from '#core/money';
 import { DAY_MS, toIso } from '#core/time';
-import type { Adjustment, Break, BreakKind, BreakStatus, Finding } from './domain/breaks.js';
-import type { Run, Statement } from './domain/runs.js';
+import type { Adjustment, Break, BreakKind, BreakStatus, Finding } from '../domain/breaks.js';
+import type { Run, Statement } from '../domain/runs.js';
 
 export interface NoteView {
   /** Null once the payment's user has been erased. */
