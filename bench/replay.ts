@@ -8,11 +8,11 @@ import { CommandBus } from '@nestjs/cqrs';
 import { type BacktestReport } from '#oversight/backtest';
 import { type ReplayReport } from '#oversight/replay';
 import { Traces, trailProjection } from '#oversight/trail';
-import { Directory, Users } from '#context/directory';
+import { SaveAgent, SaveMerchant, SaveUser, Users } from '#context/directory';
 import { callerOf } from '#context/identity';
 import { newTraceId, ReadModels, systemOrigin } from '#core/ledger';
 import { ConfirmPayment, PAYMENT_POLICY, ProposePayment } from '#spending/payments';
-import { Policies } from '#context/policy';
+import { PublishPolicy } from '#context/policy';
 import { Settings } from '#core/settings';
 import { createMasterKey } from '#core/stores';
 import { runBackground, withServices } from '#server';
@@ -47,13 +47,14 @@ const traceIds: string[] = [];
 
 async function found(services: INestApplicationContext): Promise<void> {
   const origin = systemOrigin('bench');
-  const directory = services.get(Directory);
-  await directory.saveMerchant({ id: 'video', name: 'Video', category: 'digital', trusted: true }, origin);
-  await directory.saveAgent({ id: 'assistant', name: 'Assistant', roles: [] }, origin);
+  const commands = services.get(CommandBus);
+  await commands.execute(new SaveMerchant({ id: 'video', name: 'Video', category: 'digital', trusted: true }, origin));
+  await commands.execute(new SaveAgent({ id: 'assistant', name: 'Assistant', roles: [] }, origin));
   const sections = { currencies: { CNY: ROOMY }, velocity: { perMinute: 1e9, perDay: 1e9 } };
-  await services.get(Policies).publish(PAYMENT_POLICY, sections, undefined, origin);
+  await commands.execute(new PublishPolicy({ kind: PAYMENT_POLICY, sections }, origin));
   const profile = { currencies: ['CNY'], paymentsEnabled: true };
-  for (let user = 0; user < USERS; user++) await services.get(Users).save(`user-${user}`, profile, origin);
+  for (let user = 0; user < USERS; user++)
+    await commands.execute(new SaveUser({ userId: `user-${user}`, changes: profile }, origin));
 }
 
 async function pay(services: INestApplicationContext, index: number): Promise<void> {

@@ -1,8 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Logger } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { CheckpointStore, BundleExporter, LogCheck, Notary, Proofs } from '#oversight/notary';
-import { Operations } from '#context/directory';
+import { RecordRestore } from '#context/directory';
 import { type AppendResult, type Commit, EventLog, hashOf, type StoredCommit } from '#core/event-log';
 import { ProjectionRunner, ReadModels, systemOrigin } from '#core/ledger';
 import { Health } from '#oversight/operations';
@@ -188,7 +189,7 @@ export function describeNotary(open: () => Promise<Omit<Stores, 'log'>>) {
     await expect(sign()).rejects.toMatchObject({ code: 'log_diverged' });
 
     const restore = (backupAt: number, restoredAt: number) =>
-      get(Operations).recordRestore({ backupAt, restoredAt }, systemOrigin('test'));
+      get(CommandBus).execute(new RecordRestore({ backupAt, restoredAt }, systemOrigin('test')));
     // A backup from after that checkpoint would have had its commits, so it explains nothing.
     await restore(lost.signed_at + 1, lost.signed_at + 2);
     await expect(get(BundleExporter).signHead()).rejects.toMatchObject({ code: 'log_diverged' });

@@ -1,12 +1,13 @@
 import { type INestApplicationContext, Logger } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { Connectors } from '#access/connectors';
 import { Consents, type ReadRequest, Reads } from '#access/consent';
-import { Directory, Operations, Users } from '#context/directory';
+import { EndPause, RecordRestore, SaveAgent, SaveUser, Users } from '#context/directory';
 import { callerOf, type UserCaller } from '#context/identity';
 import { Configuration, newTraceId } from '#core/ledger';
 import { ForgetTasksJob, TaskMemory } from '#access/screening';
 import { createServices } from '#server';
-import { TaskContext, Tasks, TaskTokens } from '#context/tasks';
+import { EndTask, OpenTask, RenewTaskToken, TaskContext, TaskEndHooks, TaskTokens } from '#context/tasks';
 import { Settings } from '#core/settings';
 import { closeStores, createMasterKey, openStores, type Stores } from '#core/stores';
 import { Clock, DAY_MS, HOUR_MS, MINUTE_MS } from '#core/time';
@@ -21,6 +22,7 @@ const host = callerOf({ role: 'orchestrator', id: 'key_test' }, newTraceId());
 let now = Date.parse('2027-03-01T00:00Z');
 let stores: Stores;
 let app: INestApplicationContext;
+let commands: CommandBus;
 let users = 0;
 
 beforeAll(async () => {
@@ -31,7 +33,8 @@ beforeAll(async () => {
   const clock = new Clock();
   clock.now = () => now;
   app = await createServices(stores, settings, { clock });
-  await app.get(Directory).saveAgent({ id: 'coach', name: 'Coach', roles: ['health_assistant'] }, host);
+  commands = app.get(CommandBus);
+  await commands.execute(new SaveAgent({ id: 'coach', name: 'Coach', roles: ['health_assistant'] }, host));
 });
 afterEach(() => jest.restoreAllMocks());
 afterAll(async () => {
@@ -47,7 +50,7 @@ async function wait(ms: number) {
 
 async function newUser() {
   const userId = `user-${++users}`;
-  await app.get(Users).save(userId, {}, host);
+  await commands.execute(new SaveUser({ userId, changes: {} }, host));
   const { userKey } = await app.get(Users).byId(userId);
   const caller: UserCaller = callerOf({ role: 'user', id: 'ses_test', userKey, openedAt: now }, newTraceId());
   return { userId, caller };
@@ -55,9 +58,9 @@ async function newUser() {
 
 async function openTask(user: Awaited<ReturnType<typeof newUser>>) {
   const request = { userId: user.userId, agentId: 'coach', purpose: 'fitness_coaching', lifetimeSeconds: 86_400 };
-  const { id } = (await app.get(Tasks).open(request, undefined, host)).result;
+  const { id } = (await commands.execute(new OpenTask({ request }, host))).result;
   const read = async (options: Partial<ReadRequest> = {}) => {
-    const { token } = await app.get(Tasks).renew(id, undefined, host);
+    const { token } = await commands.execute(new RenewTaskToken({ taskId: id }, host));
     const agent = (await app.get(TaskTokens).authenticate(token))!;
     const body = { fields: [STEPS], reason: REASON, from: '2027-03-01', ...options };
     return app.get(Reads).read(body, callerOf(agent, newTraceId()));
@@ -91,7 +94,7 @@ it('releases nothing when the grant is revoked during the fetch', async () => {
 it('releases nothing when the task ends during the fetch', async () => {
   const task = await openTask(await newUser());
   await task.grant();
-  duringFetch(() => app.get(Tasks).end(task.id, host));
+  duringFetch(() => commands.execute(new EndTask({ taskId: task.id }, host)));
   await expect(task.read()).rejects.toMatchObject({ code: 'task_ended' });
 });
 
@@ -133,7 +136,7 @@ it('lets a request lapse with its task', async () => {
 it('finds what two instances remembered at once, each under a key of its own', async () => {
   const { id } = await openTask(await newUser());
   const { owner, task } = await app.get(TaskContext).named(id, host);
-  const instances = [app.get(TaskMemory), new TaskMemory(app.get(Vault), app.get(Tasks))];
+  const instances = [app.get(TaskMemory), new TaskMemory(app.get(Vault), app.get(TaskEndHooks))];
   const given = (value: number) => [{ source: 'contract', level: 2, values: [{ value }] }];
   await Promise.all(instances.map((memory, index) => memory.remember(owner, id, given(1_234 + index))));
   const batches = [...(await app.get(Vault).expiring.read(id, owner.key)).values()];
@@ -154,7 +157,7 @@ it('sweeps up fingerprints once their task has expired, or a minute after an end
     expect(await isDue(task.id)).toBe(false);
   }
   jest.spyOn(TaskMemory.prototype, 'forget').mockResolvedValue();
-  await app.get(Tasks).end(ending.id, host);
+  await commands.execute(new EndTask({ taskId: ending.id }, host));
   await wait(MINUTE_MS);
   expect([await isDue(ending.id), await isDue(expiring.id)]).toEqual([true, false]);
   await wait(MINUTE_MS - 1);
@@ -179,18 +182,19 @@ it('answers a new question once the old ones are a day old', async () => {
 });
 
 it('stops reads but not revocations while paused, and honours no grant from before a restore', async () => {
-  const operations = app.get(Operations);
   const [task, other] = [await openTask(await newUser()), await openTask(await newUser())];
   const { id } = await other.grant();
   const { requestId, grantId } = await task.grant();
-  const agent = await app.get(TaskTokens).authenticate((await app.get(Tasks).renew(task.id, undefined, host)).token);
+  const agent = await app
+    .get(TaskTokens)
+    .authenticate((await commands.execute(new RenewTaskToken({ taskId: task.id }, host))).token);
   const read = () => app.get(Reads).read({ fields: [STEPS], reason: REASON, days: 1 }, callerOf(agent!, newTraceId()));
   expect((await read()).status).toBe('ok');
 
-  await operations.recordRestore({ backupAt: now, restoredAt: now }, host);
+  await commands.execute(new RecordRestore({ backupAt: now, restoredAt: now }, host));
   await expect(read()).rejects.toMatchObject({ code: 'service_paused' });
   await app.get(Consents).revoke(id, other.user.caller);
-  await operations.resume({ restoredAt: now, differences: 0, uncompared: [] }, host);
+  await commands.execute(new EndPause({ accepted: { restoredAt: now, differences: 0, uncompared: [] } }, host));
   await wait(1);
   expect(await read().catch(() => ({}))).not.toHaveProperty('data');
   expect(await task.approve(requestId)).toMatchObject({ grantId, status: 'ended' });

@@ -1,8 +1,9 @@
+import { CommandBus } from '@nestjs/cqrs';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { CHART, type Dimension, JournalExport, type Selection } from '#books/journal';
 import { ReadModels } from '#core/ledger';
-import { Policies } from '#context/policy';
+import { PublishPolicy } from '#context/policy';
 import { DAY_MS, HOUR_MS } from '#core/time';
 import type { JournalTables } from '../../libs/books/journal/src/tables.js';
 import { calendarSlice } from '../../libs/books/journal/src/domain/calendar.js';
@@ -240,8 +241,13 @@ export function journalContract(newEnvironment: () => Promise<Record<string, str
       await rig.periods.setCalendar({ timeZone: 'America/Los_Angeles' }, ORIGIN);
       await rig.pay(4);
       await rig.app
-        .get(Policies)
-        .publish(CHART, { merchant_payable: { code: '2202', name: '应付账款' } }, undefined, ORIGIN);
+        .get(CommandBus)
+        .execute(
+          new PublishPolicy(
+            { kind: CHART, sections: { merchant_payable: { code: '2202', name: '应付账款' } } },
+            ORIGIN,
+          ),
+        );
       const posted = [
         ['2026-01-30', 100, 0],
         ['2026-01-31', 20, 2],

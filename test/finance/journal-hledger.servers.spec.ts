@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { CommandBus } from '@nestjs/cqrs';
 import { parse } from 'csv-parse/sync';
 import { CHART, type Selection } from '#books/journal';
 import { toDecimal } from '#core/money';
-import { Policies } from '#context/policy';
+import { PublishPolicy } from '#context/policy';
 import { JournalRig, ORIGIN } from './journal-rig.js';
 
 let rig: JournalRig;
@@ -18,7 +19,7 @@ beforeAll(async () => {
     merchant_payable: { code: '2202, type:A', name: '负债:应付 商户 (国内)' },
     'provider_balance:alipay': { code: '1012', name: '资产:支付宝' },
   };
-  await rig.app.get(Policies).publish(CHART, accounts, undefined, ORIGIN);
+  await rig.app.get(CommandBus).execute(new PublishPolicy({ kind: CHART, sections: accounts }, ORIGIN));
   for (const day of ['02', '03', '04']) {
     await rig.at(`2026-01-${day}T12:00Z`);
     await rig.pay(1_000, { currency: 'KWD' });

@@ -1,4 +1,5 @@
-import { Operations } from '#context/directory';
+import { CommandBus } from '@nestjs/cqrs';
+import { EndPause, PauseService, RecordRestore } from '#context/directory';
 import { systemOrigin } from '#core/ledger';
 import { Settings } from '#core/settings';
 import { withServices } from '#server';
@@ -13,9 +14,9 @@ beforeAll(async () => {
 });
 afterAll(() => service.destroy());
 
-function operate(work: (operations: Operations) => Promise<void>) {
+function operate(work: (commands: CommandBus) => Promise<void>) {
   const settings = new Settings({ DATA_DIR: service.data, LOG_LEVEL: 'error' });
-  return withServices(settings, (services) => work(services.get(Operations)));
+  return withServices(settings, (services) => work(services.get(CommandBus)));
 }
 
 it('stops tasks during a pause, lets them be ended, and ends those from before a restore', async () => {
@@ -33,15 +34,15 @@ it('stops tasks during a pause, lets them be ended, and ends those from before a
   };
   const origin = systemOrigin('test');
 
-  await operate((operations) => operations.pause(origin));
+  await operate((commands) => commands.execute(new PauseService({}, origin)));
   await eventually(async () => expect(await codes()).toEqual(['service_paused']));
   await expect(openTask(payer)).rejects.toThrow('service_paused');
   expect(await service.call(orchestrator, `POST /v1/tasks/${other.id}/end`)).toMatchObject({ status: 'ended' });
 
   const restoredAt = Date.now();
-  await operate(async (operations) => {
-    await operations.recordRestore({ backupAt: restoredAt, restoredAt }, origin);
-    await operations.resume({ restoredAt, differences: 0, uncompared: [] }, origin);
+  await operate(async (commands) => {
+    await commands.execute(new RecordRestore({ backupAt: restoredAt, restoredAt }, origin));
+    await commands.execute(new EndPause({ accepted: { restoredAt, differences: 0, uncompared: [] } }, origin));
   });
   await eventually(async () => expect(await codes()).toEqual(['task_ended']));
   expect(await openTask(payer)).toMatchObject({ status: 'live' });

@@ -1,5 +1,6 @@
 import { userInfo } from 'node:os';
 import type { INestApplicationContext } from '@nestjs/common';
+import type { Command } from '@nestjs/cqrs';
 import { Option } from 'commander';
 import type { Origin } from '#core/ledger';
 import type { Settings } from '#core/settings';
@@ -36,6 +37,15 @@ export async function inDeployment<Result>(
 ): Promise<Result> {
   const { withServices } = await import('#server');
   return withServices(await settingsFrom(flags), work, { stops: flags.stops });
+}
+
+/** Opens the deployment for one command. */
+export async function send<Result>(
+  flags: DeploymentFlags & { readonly stops?: boolean },
+  command: Command<Result>,
+): Promise<Result> {
+  const { CommandBus } = await import('@nestjs/cqrs');
+  return inDeployment(flags, (services) => services.get(CommandBus).execute(command));
 }
 
 export function print(...lines: string[]): void {

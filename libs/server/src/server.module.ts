@@ -1,7 +1,8 @@
-import { type DynamicModule, type INestApplicationContext, Module, type OnModuleInit } from '@nestjs/common';
+import { type DynamicModule, type INestApplicationContext, Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { Policies } from '#context/policy';
-import { Configuration } from '#core/ledger';
+import { CommandBus } from '@nestjs/cqrs';
+import { PublishDefaultPolicy } from '#context/policy';
+import { Configuration, systemOrigin } from '#core/ledger';
 import { Settings } from '#core/settings';
 import { Stores } from '#core/stores';
 import { CoreModule, type StandIns } from './core.module.js';
@@ -9,9 +10,9 @@ import { FEATURES } from './features.js';
 
 /** Every feature, without a transport. It starts no timers: `runBackground` does. */
 @Module({ imports: [...FEATURES.modules], exports: [...FEATURES.modules] })
-export class ServerModule implements OnModuleInit {
+export class ServerModule implements OnApplicationBootstrap {
   constructor(
-    private readonly policies: Policies,
+    private readonly commands: CommandBus,
     private readonly configuration: Configuration,
   ) {}
 
@@ -19,8 +20,10 @@ export class ServerModule implements OnModuleInit {
     return { module: ServerModule, imports: [await CoreModule.over(stores, settings, standIns)] };
   }
 
-  async onModuleInit(): Promise<void> {
-    for (const kind of FEATURES.all('policies')) await this.policies.publishDefaults(kind);
+  /** The command bus has no handlers before this stage. */
+  async onApplicationBootstrap(): Promise<void> {
+    for (const kind of FEATURES.all('policies'))
+      await this.commands.execute(new PublishDefaultPolicy(kind, systemOrigin('init')));
     await this.configuration.refresh();
   }
 }

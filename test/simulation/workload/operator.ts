@@ -1,6 +1,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ErasureList, Shredder } from '#oversight/erasure';
-import { Operations } from '#context/directory';
+import { RecordRestore } from '#context/directory';
 import { type Origin, systemOrigin } from '#core/ledger';
 import { LogWitness, Resumption } from '#oversight/operations';
 import { Instance } from '../world/instance.js';
@@ -22,7 +23,7 @@ export class Operator {
     await world.goBack(backup, true);
     await this.command('pause', async (app, origin) => {
       const restoredAt = await app.get(LogWitness).latestDate();
-      await app.get(Operations).recordRestore({ backupAt: backup.at, restoredAt }, origin);
+      await app.get(CommandBus).execute(new RecordRestore({ backupAt: backup.at, restoredAt }, origin));
       await app.get(Shredder).reapply([app.get(ErasureList).file], origin);
     });
     await Promise.all(world.instances.map((instance) => world.replace(instance).start()));

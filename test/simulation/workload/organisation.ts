@@ -1,7 +1,7 @@
-import { Directory, Users } from '#context/directory';
-import { Factors } from '#context/identity';
+import { SaveAgent, SaveMerchant, SaveUser, SwitchAgent, Users } from '#context/directory';
+import { EnrolFactor } from '#context/identity';
 import { ChooseMerchant, PAYMENT_POLICY, SetFreeze, SetOwnLimits, SetPaymentMethod } from '#spending/payments';
-import { Policies } from '#context/policy';
+import { PublishPolicy } from '#context/policy';
 import { BANKS } from '../world/bank.js';
 import { ZONES } from '../world/faults.js';
 import { type Asked, type Client, type Person, PIN, PRIVATE } from './client.js';
@@ -26,10 +26,10 @@ export class Organisation {
   }
 
   async found(): Promise<void> {
-    await this.client.send('set up', {}, async ({ app, as }) => {
-      for (const merchant of MERCHANTS) await app.get(Directory).saveMerchant(merchant, as('admin'));
-      await app.get(Directory).saveAgent({ id: AGENT, name: 'Shopper', roles: [] }, as('admin'));
-      await app.get(Directory).saveAgent({ id: DOCTOR, name: 'Doctor', roles: ['health_assistant'] }, as('admin'));
+    await this.client.send('set up', {}, async ({ run, as }) => {
+      for (const merchant of MERCHANTS) await run(new SaveMerchant(merchant, as('admin')));
+      await run(new SaveAgent({ id: AGENT, name: 'Shopper', roles: [] }, as('admin')));
+      await run(new SaveAgent({ id: DOCTOR, name: 'Doctor', roles: ['health_assistant'] }, as('admin')));
     });
     await this.changePolicy();
     for (const userId of [`${PRIVATE}-1`, `${PRIVATE}-2`]) await this.signUp(userId);
@@ -38,11 +38,11 @@ export class Organisation {
   /** The id of an erased user makes a new person, who takes their place. */
   async signUp(userId: string): Promise<void> {
     const { client, people } = this;
-    const person = await client.send('sign up', {}, async ({ app, as, asUser }) => {
+    const person = await client.send('sign up', {}, async ({ app, run, as, asUser }) => {
       const profile = { timeZone: client.random.pick(ZONES), currencies: ['CNY'], paymentsEnabled: true };
-      await app.get(Users).save(userId, profile, as('app'));
+      await run(new SaveUser({ userId, changes: profile }, as('app')));
       const saved = { userId, userKey: (await app.get(Users).byId(userId)).userKey };
-      await app.get(Factors).enrol(PIN, undefined, asUser(saved));
+      await run(new EnrolFactor({ wanted: PIN }, asUser(saved)));
       return saved;
     });
     if (!person) return;
@@ -81,8 +81,8 @@ export class Organisation {
       currencies: { CNY },
       velocity: { perMinute: this.perMinute, perDay: random.pick([12, 200, 200]) },
     };
-    return this.client.send('change policy', { body: sections }, ({ app, as }) =>
-      app.get(Policies).publish(PAYMENT_POLICY, sections, undefined, as('admin')),
+    return this.client.send('change policy', { body: sections }, ({ run, as }) =>
+      run(new PublishPolicy({ kind: PAYMENT_POLICY, sections }, as('admin'))),
     );
   }
 
@@ -99,8 +99,8 @@ export class Organisation {
   changeZone(): Promise<unknown> {
     const { userId, userKey } = this.someone();
     const body = { timeZone: this.client.random.pick(ZONES) };
-    return this.client.send('change zone', { userKey, body }, ({ app, as }) =>
-      app.get(Users).save(userId, body, as('app')),
+    return this.client.send('change zone', { userKey, body }, ({ run, as }) =>
+      run(new SaveUser({ userId, changes: body }, as('app'))),
     );
   }
 
@@ -131,13 +131,13 @@ export class Organisation {
   };
 
   private readonly killAgent = (killed: boolean): Promise<unknown> =>
-    this.client.send(killed ? 'disable agent' : 'enable agent', {}, ({ app, as }) =>
-      app.get(Directory).switchAgent(AGENT, !killed, as('admin')),
+    this.client.send(killed ? 'disable agent' : 'enable agent', {}, ({ run, as }) =>
+      run(new SwitchAgent({ agentId: AGENT, enabled: !killed }, as('admin'))),
     );
 
   private readonly blockMerchant = (blocked: boolean): Promise<unknown> =>
-    this.client.send(blocked ? 'block merchant' : 'unblock merchant', {}, ({ app, as }) =>
-      app.get(Directory).saveMerchant({ ...MERCHANTS[0]!, blocked }, as('admin')),
+    this.client.send(blocked ? 'block merchant' : 'unblock merchant', {}, ({ run, as }) =>
+      run(new SaveMerchant({ ...MERCHANTS[0]!, blocked }, as('admin'))),
     );
 
   private readonly shunMerchant = (shunned: boolean, person: Person): Promise<unknown> =>

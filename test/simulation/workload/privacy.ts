@@ -1,6 +1,6 @@
 import { Erasures, LegalHolds } from '#oversight/erasure';
 import { Consents, type ReadResult, Reads } from '#access/consent';
-import { Tasks } from '#context/tasks';
+import { OpenTask } from '#context/tasks';
 import { HOUR_MS } from '#core/time';
 import { type Client, type Person, PRIVATE } from './client.js';
 import { DOCTOR, type Organisation } from './organisation.js';
@@ -34,8 +34,8 @@ export class Privacy {
       utterance: PRIVATE,
       lifetimeSeconds: random.pick([3, 3_600, 86_400, 86_400]),
     };
-    const task = await this.client.send('open task', { body }, ({ app, as }) =>
-      app.get(Tasks).open(body, undefined, as('orchestrator')),
+    const task = await this.client.send('open task', { body }, ({ run, as }) =>
+      run(new OpenTask({ request: body }, as('orchestrator'))),
     );
     if (!task) return;
     const fields = random.pick([FIELDS, FIELDS.slice(0, 1), FIELDS.slice(1)]);

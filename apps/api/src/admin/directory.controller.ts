@@ -1,4 +1,5 @@
 import { Body, Controller, Get, Post, Put, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import { type Page, pagedById } from '#core/database';
 import {
@@ -9,6 +10,9 @@ import {
   type MerchantDetails,
   MODEL_LOCATIONS,
   type ModelLocation,
+  SaveAgent,
+  SaveMerchant,
+  SwitchAgent,
 } from '#context/directory';
 import type { Caller } from '#context/identity';
 import { checkMerchantAccounts } from '#spending/providers';
@@ -76,7 +80,10 @@ function matching<Entry extends Merchant | Agent>(query: DirectoryQuery, all: It
 @ApiTags('Administration')
 @Controller('v1')
 export class DirectoryController {
-  constructor(private readonly directory: Directory) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly directory: Directory,
+  ) {}
 
   @Put('merchants/:id')
   @Operation({
@@ -87,7 +94,7 @@ export class DirectoryController {
   })
   saveMerchant(@Path() merchantId: string, @Body() changes: MerchantChanges, @By() caller: Caller): Promise<Merchant> {
     checkMerchantAccounts(changes.accounts ?? {});
-    return this.directory.saveMerchant({ id: merchantId, ...changes }, caller);
+    return this.commands.execute(new SaveMerchant({ id: merchantId, ...changes }, caller));
   }
 
   @Get('merchants')
@@ -105,7 +112,7 @@ export class DirectoryController {
   @Put('agents/:id')
   @Operation({ summary: 'Create or change an agent', roles: ['admin'], returns: Agent })
   saveAgent(@Path() agentId: string, @Body() changes: AgentChanges, @By() caller: Caller): Promise<Agent> {
-    return this.directory.saveAgent({ id: agentId, ...changes }, caller);
+    return this.commands.execute(new SaveAgent({ id: agentId, ...changes }, caller));
   }
 
   @Get('agents')
@@ -117,12 +124,12 @@ export class DirectoryController {
   @Post('agents/:id/disable')
   @Operation({ summary: "Throw an agent's kill switch", roles: ['admin'], stops: true, returns: Agent })
   disableAgent(@Path() agentId: string, @By() caller: Caller): Promise<Agent> {
-    return this.directory.switchAgent(agentId, false, caller);
+    return this.commands.execute(new SwitchAgent({ agentId, enabled: false }, caller));
   }
 
   @Post('agents/:id/enable')
   @Operation({ summary: 'Switch an agent back on', roles: ['admin'], returns: Agent })
   enableAgent(@Path() agentId: string, @By() caller: Caller): Promise<Agent> {
-    return this.directory.switchAgent(agentId, true, caller);
+    return this.commands.execute(new SwitchAgent({ agentId, enabled: true }, caller));
   }
 }

@@ -1,7 +1,8 @@
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import { mapPage, type Page, pagedById } from '#core/database';
-import { ApiKeys, type Caller, type IssuedKey, KEY_ROLES, type KeyRole } from '#context/identity';
+import { ApiKeys, type Caller, type IssuedKey, IssueKey, KEY_ROLES, type KeyRole, RevokeKey } from '#context/identity';
 import { Refusal } from '#core/refusal';
 import { toIso } from '#core/time';
 import { line, oneOf, Required } from '#core/validation';
@@ -34,7 +35,10 @@ class ApiKey extends KeyDescription {
 @ApiTags('Administration')
 @Controller('v1/keys')
 export class KeysController {
-  constructor(private readonly keys: ApiKeys) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly keys: ApiKeys,
+  ) {}
 
   @Post()
   @Operation({ summary: 'Issue an API key', roles: ['admin'], creates: true, returns: IssuedApiKey })
@@ -42,7 +46,7 @@ export class KeysController {
     // An app key opens user sessions, so with one an admin could confirm in a user's name.
     if (role === 'app')
       throw new Refusal('forbidden', 'app_key_forbidden', 'An app key is made only by `countersign keys create`.');
-    return this.keys.issue(role, name, caller);
+    return this.commands.execute(new IssueKey({ role, name }, caller));
   }
 
   @Get()
@@ -58,6 +62,6 @@ export class KeysController {
   @Delete(':id')
   @Operation({ summary: 'Revoke an API key', roles: ['admin'], stops: true })
   revokeKey(@Path() id: string, @By() caller: Caller): Promise<void> {
-    return this.keys.revoke(id, caller);
+    return this.commands.execute(new RevokeKey({ id }, caller));
   }
 }

@@ -1,10 +1,11 @@
 import { Body, Controller, Get, Post, Put, Query, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Page } from '#core/database';
 import { CHART, ChartOfAccounts, Journal, JournalExport } from '#books/journal';
 import type { Caller } from '#context/identity';
-import { Policies } from '#context/policy';
+import { Policies, PublishPolicy } from '#context/policy';
 import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
@@ -28,6 +29,7 @@ export class JournalController {
     private readonly journal: Journal,
     private readonly exports: JournalExport,
     private readonly policies: Policies,
+    private readonly commands: CommandBus,
   ) {}
 
   @Get('balances')
@@ -99,6 +101,11 @@ export class JournalController {
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<ChartOfAccounts> {
-    return { accounts: tagged(reply, await this.policies.publish(CHART, accounts, ifVersion, caller)) };
+    return {
+      accounts: tagged(
+        reply,
+        await this.commands.execute(new PublishPolicy({ kind: CHART, sections: accounts, ifVersion }, caller)),
+      ),
+    };
   }
 }

@@ -1,9 +1,10 @@
 import { Body, Controller, Get, Put, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#context/identity';
 import { PAYMENT_POLICY, type PaymentPolicy, PaymentRules } from '#spending/payments';
-import { Policies } from '#context/policy';
+import { Policies, PublishPolicy } from '#context/policy';
 import { By } from '../http/access.js';
 import { MAX_POLICY_BODY_BYTES } from '../http/bodies.js';
 import { Operation } from '../http/operation.js';
@@ -13,7 +14,10 @@ import { IfMatch } from '../policy/if-match.js';
 @ApiTags('Administration')
 @Controller('v1/policy/payments')
 export class PaymentPolicyController {
-  constructor(private readonly policies: Policies) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly policies: Policies,
+  ) {}
 
   @Get()
   @Operation({
@@ -41,6 +45,7 @@ export class PaymentPolicyController {
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<PaymentPolicy> {
-    return tagged(reply, await this.policies.publish(PAYMENT_POLICY, sections, ifVersion, caller));
+    const command = new PublishPolicy({ kind: PAYMENT_POLICY, sections, ifVersion }, caller);
+    return tagged(reply, await this.commands.execute(command));
   }
 }

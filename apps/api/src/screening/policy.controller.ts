@@ -1,8 +1,9 @@
 import { Body, Controller, Get, Put, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '#context/identity';
-import { Policies } from '#context/policy';
+import { Policies, PublishPolicy } from '#context/policy';
 import { SCREENING_POLICY, type ScreeningPolicy, ScreeningRules } from '#access/screening';
 import { invalid } from '#core/validation';
 import { By } from '../http/access.js';
@@ -14,7 +15,10 @@ import { IfMatch } from '../policy/if-match.js';
 @ApiTags('Administration')
 @Controller('v1/policy/screening')
 export class ScreeningPolicyController {
-  constructor(private readonly policies: Policies) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly policies: Policies,
+  ) {}
 
   @Get()
   @Operation({
@@ -44,6 +48,7 @@ export class ScreeningPolicyController {
     const { thresholds } = sections;
     if (thresholds && thresholds.lowPercent > thresholds.highPercent)
       throw invalid('thresholds.lowPercent must not be above highPercent');
-    return tagged(reply, await this.policies.publish(SCREENING_POLICY, sections, ifVersion, caller));
+    const command = new PublishPolicy({ kind: SCREENING_POLICY, sections, ifVersion }, caller);
+    return tagged(reply, await this.commands.execute(command));
   }
 }

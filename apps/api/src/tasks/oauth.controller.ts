@@ -1,15 +1,17 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiConsumes, ApiTags } from '@nestjs/swagger';
 import type { FastifyInstance } from 'fastify';
 import type { Caller } from '#context/identity';
 import {
   ACCESS_TOKEN_TYPE,
   type Act,
-  Downstream,
   type Exchanged,
+  ExchangeToken,
   type Introspection,
   oauthRefusal,
+  TokenIntrospection,
 } from '#context/tasks';
 import { faultIn, freeText, id, listOf, oneOf, Optional, Required } from '#core/validation';
 import { By } from '../http/access.js';
@@ -70,7 +72,8 @@ class TokenStatus implements Required<Introspection> {
 @Controller('v1/oauth')
 export class OAuthController {
   constructor(
-    private readonly downstream: Downstream,
+    private readonly commands: CommandBus,
+    private readonly introspection: TokenIntrospection,
     { httpAdapter }: HttpAdapterHost,
   ) {
     acceptFormsUnder(httpAdapter.getInstance<FastifyInstance>(), '/v1/oauth/');
@@ -89,7 +92,8 @@ export class OAuthController {
     const fields = body.scope?.split(' ').filter((field) => field !== '');
     const fault = fields && faultIn(fieldList, fields);
     if (fault !== undefined) throw oauthRefusal('invalid_scope', `scope${fault}.`);
-    return this.downstream.exchange({ subjectToken: body.subject_token, audience: body.audience, fields }, caller);
+    const { subject_token: subjectToken, audience } = body;
+    return this.commands.execute(new ExchangeToken({ subjectToken, audience, fields }, caller));
   }
 
   @Post('introspect')
@@ -100,6 +104,6 @@ export class OAuthController {
     returns: TokenStatus,
   })
   introspectToken(@Body() body: TokenQuestion): Promise<Introspection> {
-    return this.downstream.introspect(body.token);
+    return this.introspection.introspect(body.token);
   }
 }

@@ -1,8 +1,18 @@
 import { Body, Controller, Get, Post, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { AgentCaller, Caller } from '#context/identity';
-import { Tasks, type TaskView, type TaskWithToken } from '#context/tasks';
+import {
+  AppendUtterance,
+  EndTask,
+  OpenSubTask,
+  OpenTask,
+  RenewTaskToken,
+  Tasks,
+  type TaskView,
+  type TaskWithToken,
+} from '#context/tasks';
 import { invalid } from '#core/validation';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
@@ -13,7 +23,10 @@ import { NewSubTask, NewTask, NewUtterance, Task, TaskAndToken, TokenLifetime } 
 @ApiTags('Tasks')
 @Controller('v1')
 export class TasksController {
-  constructor(private readonly tasks: Tasks) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly tasks: Tasks,
+  ) {}
 
   @Post('tasks')
   @Operation({
@@ -32,7 +45,7 @@ export class TasksController {
     if (organisation === (request.userId !== undefined)) throw invalid('Send either userId, or organisation as true');
     if (organisation && request.payments) throw invalid("payments cannot be true for the organisation's task");
     if (request.shown !== undefined && request.utterance === undefined) throw invalid('shown needs an utterance');
-    return idempotently(reply, await this.tasks.open(request, key, caller));
+    return idempotently(reply, await this.commands.execute(new OpenTask({ request, key }, caller)));
   }
 
   @Get('task')
@@ -62,7 +75,7 @@ export class TasksController {
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<TaskView> {
-    return idempotently(reply, await this.tasks.appendWords(taskId, said, key, caller));
+    return idempotently(reply, await this.commands.execute(new AppendUtterance({ taskId, said, key }, caller)));
   }
 
   @Post('tasks/:id/subtasks')
@@ -80,7 +93,7 @@ export class TasksController {
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<TaskWithToken> {
-    return idempotently(reply, await this.tasks.openSubTask(parentId, request, key, caller));
+    return idempotently(reply, await this.commands.execute(new OpenSubTask({ parentId, request, key }, caller)));
   }
 
   @Post('tasks/:id/token')
@@ -90,7 +103,7 @@ export class TasksController {
     @Body() { tokenSeconds }: TokenLifetime,
     @By() caller: Caller,
   ): Promise<TaskWithToken> {
-    return this.tasks.renew(taskId, tokenSeconds, caller);
+    return this.commands.execute(new RenewTaskToken({ taskId, tokenSeconds }, caller));
   }
 
   @Post('tasks/:id/end')
@@ -101,6 +114,6 @@ export class TasksController {
     returns: Task,
   })
   endTask(@Path() taskId: string, @By() caller: Caller): Promise<TaskView> {
-    return this.tasks.end(taskId, caller);
+    return this.commands.execute(new EndTask({ taskId }, caller));
   }
 }

@@ -1,11 +1,19 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { type TraceEvent, Traces } from '#oversight/trail';
 import { Unsealings } from '#oversight/unsealing';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
-import { STEP_KINDS, type StepKind, type StepRequest, type StepView, TraceSteps } from '#context/tasks';
+import {
+  ReadTraceStep,
+  RecordTraceStep,
+  STEP_KINDS,
+  type StepKind,
+  type StepRequest,
+  type StepView,
+} from '#context/tasks';
 import { freeText, line, listOf, oneOf, Optional, Required } from '#core/validation';
 import { By } from '../http/access.js';
 import { MAX_RECORDED_BODY_BYTES } from '../http/bodies.js';
@@ -51,7 +59,7 @@ class TracedEvent extends RecordedEvent implements TraceEvent {
 @Controller('v1')
 export class TracesController {
   constructor(
-    private readonly steps: TraceSteps,
+    private readonly commands: CommandBus,
     private readonly traces: Traces,
     private readonly unsealings: Unsealings,
   ) {}
@@ -71,7 +79,10 @@ export class TracesController {
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<StepView> {
-    return idempotently(reply, await this.steps.record(taskId, step, key, caller));
+    return idempotently(
+      reply,
+      await this.commands.execute(new RecordTraceStep({ taskId, request: step, key }, caller)),
+    );
   }
 
   @Get('traces/:id')
@@ -93,6 +104,7 @@ export class TracesController {
     returns: TraceStep,
   })
   readTraceStep(@Path() stepId: string, @Body() { reason }: StepReading, @By() caller: Caller): Promise<StepView> {
-    return this.steps.read(stepId, reason, caller, this.unsealings.warrant(stepId, caller));
+    const warrant = this.unsealings.warrant(stepId, caller);
+    return this.commands.execute(new ReadTraceStep({ stepId, reason, warrant }, caller));
   }
 }

@@ -1,6 +1,15 @@
 import { Body, Controller, Delete, Get, Post } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
-import { type Caller, FactorResets, type Reset, type UserCaller } from '#context/identity';
+import {
+  type Caller,
+  CancelFactorReset,
+  EnrolledFactors,
+  RequestFactorReset,
+  type Reset,
+  type UserCaller,
+  WithdrawFactorReset,
+} from '#context/identity';
 import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
@@ -20,7 +29,10 @@ function viewOf(reset: Reset | undefined): FactorReset {
 @ApiTags('Users')
 @Controller('v1')
 export class FactorResetsController {
-  constructor(private readonly resets: FactorResets) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly factors: EnrolledFactors,
+  ) {}
 
   @Post('users/:id/factor-reset')
   @Operation({
@@ -32,24 +44,24 @@ export class FactorResetsController {
     returns: FactorReset,
   })
   async requestFactorReset(@Path() userId: string, @By() caller: Caller): Promise<FactorReset> {
-    return viewOf(await this.resets.request(userId, caller));
+    return viewOf(await this.commands.execute(new RequestFactorReset({ userId }, caller)));
   }
 
   @Delete('users/:id/factor-reset')
   @Operation({ summary: 'Take back a reset that is cooling off', roles: ['app'] })
   withdrawFactorReset(@Path() userId: string, @By() caller: Caller): Promise<void> {
-    return this.resets.withdraw(userId, caller);
+    return this.commands.execute(new WithdrawFactorReset({ userId }, caller));
   }
 
   @Get('me/factor-reset')
   @Operation({ summary: 'See whether my factors are being reset', roles: ['user'], returns: FactorReset })
   async getFactorReset(@By() caller: UserCaller): Promise<FactorReset> {
-    return viewOf(await this.resets.pending(caller));
+    return viewOf(await this.factors.pendingReset(caller));
   }
 
   @Post('me/factor-reset/cancel')
   @Operation({ summary: 'Cancel a reset, with one of the factors that it would end', roles: ['user'] })
   cancelFactorReset(@Body() { factor }: WithFactor, @By() caller: UserCaller): Promise<void> {
-    return this.resets.cancel(factor, caller);
+    return this.commands.execute(new CancelFactorReset({ proof: factor }, caller));
   }
 }

@@ -1,14 +1,18 @@
 import { Body, Controller, Get, Post } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { Page } from '#core/database';
 import {
+  EnrolFactor,
+  EnrolledFactors,
   type Factor,
   FACTOR_TYPES,
-  Factors,
   type FactorType,
   type NewFactor,
   type Passkey,
+  RemoveFactor,
   type TotpSetup,
+  TotpSetups,
   type UserCaller,
 } from '#context/identity';
 import { toIso } from '#core/time';
@@ -46,7 +50,11 @@ function viewOf({ factorId: id, type, enrolledAt, usedAt }: Factor & Partial<Pas
 @ApiTags('Users')
 @Controller('v1/me/factors')
 export class FactorsController {
-  constructor(private readonly factors: Factors) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly factors: EnrolledFactors,
+    private readonly totpSetups: TotpSetups,
+  ) {}
 
   @Get()
   @Operation({ summary: 'List my factors', roles: ['user'], pageOf: EnrolledFactor })
@@ -57,7 +65,7 @@ export class FactorsController {
   @Post('totp-setup')
   @Operation({ summary: 'Get a secret for an authenticator app', roles: ['user'], returns: AuthenticatorSetup })
   beginTotp(@By() caller: UserCaller): Promise<TotpSetup> {
-    return this.factors.beginTotp(caller);
+    return this.totpSetups.begin(caller);
   }
 
   @Post()
@@ -71,12 +79,12 @@ export class FactorsController {
   async enrolFactor(@Body() { factor, ...wanted }: FactorEnrolment, @By() caller: UserCaller): Promise<EnrolledFactor> {
     const missing = missingAnswer(wanted);
     if (missing !== undefined) throw invalid(missing);
-    return viewOf(await this.factors.enrol(wanted, factor, caller));
+    return viewOf(await this.commands.execute(new EnrolFactor({ wanted, proof: factor }, caller)));
   }
 
   @Post(':id/remove')
   @Operation({ summary: 'Remove a factor, with a factor', roles: ['user'] })
   removeFactor(@Path() id: string, @Body() { factor }: WithFactor, @By() caller: UserCaller): Promise<void> {
-    return this.factors.remove(id, factor, caller);
+    return this.commands.execute(new RemoveFactor({ factorId: id, proof: factor }, caller));
   }
 }

@@ -1,12 +1,16 @@
 import { Body, Controller, Delete, Get, Logger, Post, Query, Req, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiExcludeEndpoint, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Page, pagedById } from '#core/database';
 import {
+  anonymous,
   ApiKeys,
   type Caller,
   Links,
   OpenId,
+  SignInStaff,
+  SignOutStaff,
   STAFF_ROLES,
   type StaffIdentity,
   type StaffMember,
@@ -56,6 +60,7 @@ export class StaffSignInController {
   private readonly logger = new Logger('SignIn');
 
   constructor(
+    private readonly commands: CommandBus,
     private readonly sessions: StaffSessions,
     private readonly keys: ApiKeys,
     private readonly openId: OpenId,
@@ -81,7 +86,7 @@ export class StaffSignInController {
     const identity = this.sessions.holderOf(key.trim());
     const refusal = this.admission.refusalFor({ role: identity.roles[0], id: identity.memberId });
     if (refusal) throw refusal;
-    const session = await this.sessions.open(identity, traceIdOf(request));
+    const session = await this.commands.execute(new SignInStaff(identity, anonymous(traceIdOf(request))));
     this.cookies.set(reply, 'staff', session);
     return profileOf(identity, session.expiresAt);
   }
@@ -98,7 +103,7 @@ export class StaffSignInController {
   @Operation({ summary: 'Sign out of the console', roles: STAFF_ROLES, stops: true })
   async signOutStaff(@By() caller: Caller, @Res({ passthrough: true }) reply: FastifyReply): Promise<void> {
     if (!('session' in caller.principal)) return;
-    await this.sessions.close([caller.principal.session], caller);
+    await this.commands.execute(new SignOutStaff({ digest: caller.principal.session.digest }, caller));
     this.cookies.clear(reply, 'staff');
   }
 
@@ -125,7 +130,7 @@ export class StaffSignInController {
     stops: true,
   })
   closeStaffSessions(@Path() memberId: string, @By() caller: Caller): Promise<void> {
-    return this.sessions.closeAllOf(memberId, caller);
+    return this.commands.execute(new SignOutStaff({ memberId }, caller));
   }
 
   @Get('oidc')
@@ -147,7 +152,11 @@ export class StaffSignInController {
       this.cookies.clear(reply, 'oidc');
       const { search } = new URL(request.url, this.links.base);
       const { identity, returnTo } = await this.openId.finish(search, this.cookies.read(request, 'oidc') ?? '');
-      this.cookies.set(reply, 'staff', await this.sessions.open(identity, traceIdOf(request)));
+      this.cookies.set(
+        reply,
+        'staff',
+        await this.commands.execute(new SignInStaff(identity, anonymous(traceIdOf(request)))),
+      );
       return this.links.base + returnTo;
     });
   }

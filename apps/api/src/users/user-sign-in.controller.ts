@@ -1,7 +1,18 @@
 import { Body, Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Links, OpenId, type PasskeyAnswer, Sessions, SignInOptions, type UserCaller } from '#context/identity';
+import {
+  anonymous,
+  CloseSessions,
+  Links,
+  OpenId,
+  type PasskeyAnswer,
+  SignInOptions,
+  SignInWithPasskey,
+  type UserCaller,
+  UseSessionLink,
+} from '#context/identity';
 import { toIso } from '#core/time';
 import { invalid, line, Optional } from '#core/validation';
 import { By, traceIdOf } from '../http/access.js';
@@ -31,7 +42,7 @@ class SignInMethods {
 @Controller('v1')
 export class UserSignInController {
   constructor(
-    private readonly sessions: Sessions,
+    private readonly commands: CommandBus,
     private readonly openId: OpenId,
     private readonly options: SignInOptions,
     private readonly cookies: Cookies,
@@ -63,9 +74,10 @@ export class UserSignInController {
   ): Promise<BrowserSession> {
     this.cookies.refuseOtherSites(request);
     if ((code === undefined) === (credential === undefined)) throw invalid('Send either code or credential');
-    const session = credential
-      ? await this.sessions.openWithPasskey(credential, traceIdOf(request))
-      : await this.sessions.useLink(code ?? '', traceIdOf(request));
+    const origin = anonymous(traceIdOf(request));
+    const session = await this.commands.execute(
+      credential ? new SignInWithPasskey(credential, origin) : new UseSessionLink({ code: code ?? '' }, origin),
+    );
     this.cookies.set(reply, 'user', session);
     return { expiresAt: toIso(session.expiresAt) };
   }
@@ -73,7 +85,8 @@ export class UserSignInController {
   @Delete('me/session')
   @Operation({ summary: 'Sign out', roles: ['user'], stops: true })
   async signOut(@By() caller: UserCaller, @Res({ passthrough: true }) reply: FastifyReply): Promise<void> {
-    await this.sessions.close(caller.principal.userKey, caller.principal.id, caller);
+    const { userKey, id: sessionId } = caller.principal;
+    await this.commands.execute(new CloseSessions({ userKey, sessionId }, caller));
     this.cookies.clear(reply, 'user');
   }
 }

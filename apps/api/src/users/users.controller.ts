@@ -1,7 +1,8 @@
 import { Body, Controller, Delete, Get, Post, Put } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
-import { type Language, LANGUAGES, type Profile, Users } from '#context/directory';
-import { type Caller, Links, Sessions, type UserCaller } from '#context/identity';
+import { type Language, LANGUAGES, type Profile, SaveUser, Users } from '#context/directory';
+import { type Caller, CloseSessions, Links, OpenSession, type UserCaller } from '#context/identity';
 import { toIso } from '#core/time';
 import { currency, flag, listOf, matching, oneOf, Optional, timeZone } from '#core/validation';
 import { By } from '../http/access.js';
@@ -44,7 +45,7 @@ class Session {
 export class UsersController {
   constructor(
     private readonly users: Users,
-    private readonly sessions: Sessions,
+    private readonly commands: CommandBus,
     private readonly links: Links,
   ) {}
 
@@ -56,7 +57,7 @@ export class UsersController {
     returns: User,
   })
   async saveUser(@Path() id: string, @Body() changes: UserChanges, @By() caller: Caller): Promise<User> {
-    return { id, ...(await this.users.save(id, changes, caller)) };
+    return { id, ...(await this.commands.execute(new SaveUser({ userId: id, changes }, caller))) };
   }
 
   @Get('users/:id')
@@ -79,13 +80,14 @@ export class UsersController {
     returns: Session,
   })
   async openSession(@Path() id: string, @Body() { returnTo }: NewSession, @By() caller: Caller): Promise<Session> {
-    const session = await this.sessions.open(id, caller);
+    const session = await this.commands.execute(new OpenSession({ userId: id }, caller));
     return { token: session.token, url: this.links.signIn(session, returnTo), expiresAt: toIso(session.expiresAt) };
   }
 
   @Delete('users/:id/sessions')
   @Operation({ summary: "End all of a user's sessions", roles: ['app'], stops: true })
   async closeSessions(@Path() id: string, @By() caller: Caller): Promise<void> {
-    return this.sessions.close((await this.users.byId(id)).userKey, undefined, caller);
+    const { userKey } = await this.users.byId(id);
+    await this.commands.execute(new CloseSessions({ userKey }, caller));
   }
 }

@@ -1,5 +1,6 @@
+import { CommandBus } from '@nestjs/cqrs';
 import { z } from 'zod';
-import { Operations } from '#context/directory';
+import { PauseService, RecordRestore } from '#context/directory';
 import { type ApiKey, ApiKeys } from '#context/identity';
 import { formatMoney } from '#core/money';
 import {
@@ -30,13 +31,14 @@ export async function pause(flags: DeploymentFlags & ErasureListChoice & { resto
   if (backupAt === undefined && (flags.erasures !== undefined || flags.withoutErasures))
     throw new Refusal('invalid', 'invalid_flags', '--erasures and --without-erasures need --restored-from.');
   await inDeployment({ ...flags, stops: true }, async (services) => {
-    const operations = services.get(Operations);
+    const commands = services.get(CommandBus);
     if (backupAt === undefined) {
-      await operations.pause(origin);
+      await commands.execute(new PauseService({}, origin));
       print('Paused. Every instance follows within a second.');
       return;
     }
-    await operations.recordRestore({ backupAt, restoredAt: await services.get(LogWitness).latestDate() }, origin);
+    const restoredAt = await services.get(LogWitness).latestDate();
+    await commands.execute(new RecordRestore({ backupAt, restoredAt }, origin));
     print('Paused, with sessions and standing permissions void.');
     // Only now: a missing list must not leave a restored log free to pay again.
     const lists = erasureListsToApply(services.get(Settings), flags);

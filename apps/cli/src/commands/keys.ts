@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { KeyRole } from '#context/identity';
 import { Refusal } from '#core/refusal';
-import { dataOption, type DeploymentFlags, inDeployment, operator, print, settingsFrom } from '../deployment.js';
+import { dataOption, type DeploymentFlags, inDeployment, operator, print, send, settingsFrom } from '../deployment.js';
 
 type Flags = DeploymentFlags & { readonly json?: boolean };
 
@@ -27,16 +27,16 @@ export function addKeyCommands(program: Command): void {
 }
 
 async function initialise(flags: DeploymentFlags): Promise<Record<KeyRole, string>> {
-  const [{ createMasterKey }, { withServices }, { ApiKeys }] = await Promise.all([
+  const [{ createMasterKey }, { withServices }, { IssueFirstKeys }, { CommandBus }] = await Promise.all([
     import('#core/stores'),
     import('#server'),
     import('#context/identity'),
+    import('@nestjs/cqrs'),
   ]);
   const settings = await settingsFrom(flags);
   createMasterKey(settings);
-  return withServices(settings, async (services) => services.get(ApiKeys).issueFirst(await operator()), {
-    create: true,
-  });
+  const command = new IssueFirstKeys({}, await operator());
+  return withServices(settings, (services) => services.get(CommandBus).execute(command), { create: true });
 }
 
 async function init(flags: Flags): Promise<void> {
@@ -51,12 +51,10 @@ async function init(flags: Flags): Promise<void> {
 }
 
 async function create(flags: Flags & { role: string; name: string }): Promise<void> {
-  const { ApiKeys, KEY_ROLES } = await import('#context/identity');
+  const { IssueKey, KEY_ROLES } = await import('#context/identity');
   const role = KEY_ROLES.find((known) => known === flags.role);
   if (!role) throw new Refusal('invalid', 'unknown_role', `--role must be one of ${KEY_ROLES.join(', ')}.`);
-  const issued = await inDeployment(flags, async (services) =>
-    services.get(ApiKeys).issue(role, flags.name, await operator()),
-  );
+  const issued = await send(flags, new IssueKey({ role, name: flags.name }, await operator()));
   print(flags.json ? JSON.stringify(issued) : `${issued.id}  ${issued.key}`);
 }
 
@@ -72,7 +70,7 @@ async function list(flags: Flags): Promise<void> {
 }
 
 async function revoke(id: string, flags: Flags): Promise<void> {
-  const { ApiKeys } = await import('#context/identity');
-  await inDeployment({ ...flags, stops: true }, async (services) => services.get(ApiKeys).revoke(id, await operator()));
+  const { RevokeKey } = await import('#context/identity');
+  await send({ ...flags, stops: true }, new RevokeKey({ id }, await operator()));
   print(`Revoked ${id}.`);
 }

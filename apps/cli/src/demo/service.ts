@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { INestApplicationContext } from '@nestjs/common';
-import { ApiKeys, type KeyRole, Links } from '#context/identity';
+import { CommandBus } from '@nestjs/cqrs';
+import { IssueFirstKeys, type KeyRole, Links } from '#context/identity';
 import { Configuration, ReadModels } from '#core/ledger';
 import { closeStores, createMasterKey, openStores } from '#core/stores';
 import { runBackground } from '#server';
@@ -58,7 +59,7 @@ export async function withDemoService(
     const url = (app.get(Links).base = `http://localhost:${new URL(await app.getUrl()).port}`);
     await use({
       url,
-      keys: await app.get(ApiKeys).issueFirst(await operator()),
+      keys: await app.get(CommandBus).execute(new IssueFirstKeys({}, await operator())),
       services: app,
       now: () => clock.now(),
       goTo,

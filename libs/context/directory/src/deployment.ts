@@ -1,7 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { ID_PART_LENGTH, type Ledger, streamId, systemOrigin } from '#core/ledger';
+import { ID_PART_LENGTH, streamId } from '#core/ledger';
 import type { SubjectKey, Vault } from '#core/vault';
-import { createDeployment, deploymentSlice, wrongVault } from './domain/deployment.js';
 
 /** The vault subject of the keys and secrets that belong to the deployment as a whole. */
 export const DEPLOYMENT_SUBJECT = 'deployment';
@@ -19,21 +18,12 @@ export class Deployment {
   /** The start of `id`, short enough to go on every charge. */
   readonly tag: string;
 
-  private constructor(private readonly key: SubjectKey) {
+  constructor(
+    private readonly key: SubjectKey,
+    vault: Vault,
+  ) {
     this.tag = this.id.slice(0, TAG_LENGTH);
-  }
-
-  /** Refuses a vault other than the log's own: under a new key, every retry would look like a new payment. */
-  static async open(vault: Vault, ledger: Ledger): Promise<Deployment> {
-    const stream = deploymentSlice.streams;
-    const exists = await ledger.read(stream, ({ nextRevision }) => nextRevision > 0);
-    const key = await (exists ? vault.find(DEPLOYMENT_SUBJECT) : vault.ensure(DEPLOYMENT_SUBJECT));
-    if (!key) throw wrongVault();
-    const input = { keyCheck: key.digest('key check') };
-    await ledger.transact({ stream, decider: createDeployment, input, origin: systemOrigin('init') });
-    const deployment = new Deployment(key);
-    vault.whenDestroyed(() => deployment.userKeys.clear());
-    return deployment;
+    vault.whenDestroyed(() => this.userKeys.clear());
   }
 
   /** Tells this deployment from others that share a server with it. */

@@ -1,15 +1,20 @@
 import { Feature } from '#core/features';
 import { clockCorrectionsSlice, correctClock, Ledger } from '#core/ledger';
 import { Vault } from '#core/vault';
+import { SaveAgentHandler, SwitchAgentHandler } from './commands/agents.js';
+import { SaveMerchantHandler } from './commands/merchants.js';
+import { openDeployment } from './commands/open-deployment.js';
+import { EndPauseHandler, PauseServiceHandler, RecordLossHandler, RecordRestoreHandler } from './commands/pausing.js';
+import { SaveUserHandler } from './commands/users.js';
 import { Deployment } from './deployment.js';
-import { Directory } from './directory.js';
 import { agentsSlice, saveAgent, switchAgent } from './domain/agents.js';
 import { createDeployment, deploymentSlice } from './domain/deployment.js';
 import { merchantsSlice, saveMerchant } from './domain/merchants.js';
 import { operationsSlice, pauseService, recordLoss, recordRestore, resumeService } from './domain/operations.js';
 import { profileSlice, saveUser } from './domain/profile.js';
-import { Operations } from './operations.js';
-import { Users } from './users.js';
+import { Directory } from './queries/directory.js';
+import { Operations } from './queries/operations.js';
+import { Users } from './queries/users.js';
 
 @Feature({
   slices: [clockCorrectionsSlice, deploymentSlice, merchantsSlice, agentsSlice, profileSlice, operationsSlice],
@@ -25,12 +30,18 @@ import { Users } from './users.js';
     resumeService,
     saveUser,
   ],
+  handlers: [
+    SaveMerchantHandler,
+    SaveAgentHandler,
+    SwitchAgentHandler,
+    SaveUserHandler,
+    PauseServiceHandler,
+    RecordRestoreHandler,
+    RecordLossHandler,
+    EndPauseHandler,
+  ],
   providers: [
-    {
-      provide: Deployment,
-      inject: [Vault, Ledger],
-      useFactory: (vault: Vault, ledger: Ledger) => Deployment.open(vault, ledger),
-    },
+    { provide: Deployment, inject: [Vault, Ledger], useFactory: openDeployment },
     Directory,
     Users,
     Operations,

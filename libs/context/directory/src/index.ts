@@ -1,5 +1,8 @@
+export { SaveAgent, SwitchAgent } from './commands/agents.js';
+export { SaveMerchant } from './commands/merchants.js';
+export { EndPause, PauseService, RecordLoss, RecordRestore } from './commands/pausing.js';
+export { SaveUser } from './commands/users.js';
 export { Deployment, DEPLOYMENT_SUBJECT } from './deployment.js';
-export { Directory } from './directory.js';
 export { DirectoryModule } from './directory.module.js';
 export { type Agent, type AgentDetails, MODEL_LOCATIONS, type ModelLocation } from './domain/agents.js';
 export { deploymentSlice } from './domain/deployment.js';
@@ -16,5 +19,6 @@ export {
   profileSlice,
   saveUser,
 } from './domain/profile.js';
-export { COMMITS_LOST, Operations, servicePaused } from './operations.js';
-export { type RecordHolder, type User, Users } from './users.js';
+export { Directory } from './queries/directory.js';
+export { COMMITS_LOST, Operations, servicePaused } from './queries/operations.js';
+export { type RecordHolder, type User, Users } from './queries/users.js';

@@ -56,6 +56,11 @@ export function callerOf<Who extends Principal>(principal: Who, traceId: string)
   return { principal, actor: [asActor(principal)], traceId };
 }
 
+/** The origin of a sign-in. Its handler names the actor, once the credential has shown who that is. */
+export function anonymous(traceId: string): Origin {
+  return { actor: [], traceId };
+}
+
 /** How the log names the principal. */
 export function asActor(principal: Principal): Actor {
   const { role, id } = principal;

@@ -2,8 +2,22 @@ import { Deployment, DirectoryModule } from '#context/directory';
 import { Feature } from '#core/features';
 import { fromSettings, Settings } from '#core/settings';
 import { Vault } from '#core/vault';
-import { ApiKeys } from './api-keys.js';
 import { Challenges } from './challenges.js';
+import { IssueFirstKeysHandler, IssueKeyHandler, RevokeKeyHandler } from './commands/api-keys.js';
+import {
+  CancelFactorResetHandler,
+  RequestFactorResetHandler,
+  WithdrawFactorResetHandler,
+} from './commands/factor-resets.js';
+import { EnrolFactorHandler, RemoveFactorHandler } from './commands/factors.js';
+import {
+  CloseSessionsHandler,
+  OpenSessionHandler,
+  SignInWithPasskeyHandler,
+  UseSessionLinkHandler,
+} from './commands/sessions.js';
+import { SignInStaffHandler, SignOutStaffHandler } from './commands/staff-sessions.js';
+import { Factors } from './commands/verify-factor.js';
 import { identityErasure } from './domain/erasure.js';
 import { cancelReset, requestReset, withdrawReset } from './domain/factor-resets.js';
 import { acceptFactor, attemptFactor, enrolFactor, factorsSlice, removeFactor } from './domain/factors.js';
@@ -11,15 +25,16 @@ import { issueKeys, keysSlice, revokeKey } from './domain/keys.js';
 import { signInWithPasskey, usePasskey } from './domain/passkeys.js';
 import { closeSessions, openSession, sessionsSlice, useSessionLink } from './domain/sessions.js';
 import { signInStaff, signOutStaff, staffSessionsSlice } from './domain/staff-sessions.js';
-import { FactorResets } from './factor-resets.js';
-import { Factors } from './factors.js';
 import { Links } from './links.js';
 import { OpenId } from './open-id.js';
 import { Passkeys } from './passkeys.js';
-import { Sessions } from './sessions.js';
+import { ApiKeys } from './queries/api-keys.js';
+import { EnrolledFactors } from './queries/factors.js';
+import { Sessions } from './queries/sessions.js';
+import { StaffSessions } from './queries/staff-sessions.js';
 import { signInEnvironment, SignInOptions } from './sign-in-options.js';
 import { Signer } from './signer.js';
-import { StaffSessions } from './staff-sessions.js';
+import { TotpSetups } from './totp-setups.js';
 
 @Feature({
   imports: [DirectoryModule],
@@ -43,6 +58,22 @@ import { StaffSessions } from './staff-sessions.js';
     signOutStaff,
   ],
   erasure: [identityErasure],
+  handlers: [
+    IssueKeyHandler,
+    IssueFirstKeysHandler,
+    RevokeKeyHandler,
+    OpenSessionHandler,
+    UseSessionLinkHandler,
+    SignInWithPasskeyHandler,
+    CloseSessionsHandler,
+    SignInStaffHandler,
+    SignOutStaffHandler,
+    EnrolFactorHandler,
+    RemoveFactorHandler,
+    RequestFactorResetHandler,
+    WithdrawFactorResetHandler,
+    CancelFactorResetHandler,
+  ],
   providers: [
     // The signing key is sealed under the deployment's, so that must exist first.
     { provide: Signer, inject: [Vault, Deployment], useFactory: (vault: Vault) => Signer.open(vault) },
@@ -60,8 +91,21 @@ import { StaffSessions } from './staff-sessions.js';
     Challenges,
     Passkeys,
     Factors,
-    FactorResets,
+    EnrolledFactors,
+    TotpSetups,
   ],
-  exports: [ApiKeys, FactorResets, Factors, Links, OpenId, Passkeys, Sessions, SignInOptions, Signer, StaffSessions],
+  exports: [
+    ApiKeys,
+    EnrolledFactors,
+    Factors,
+    Links,
+    OpenId,
+    Passkeys,
+    Sessions,
+    SignInOptions,
+    Signer,
+    StaffSessions,
+    TotpSetups,
+  ],
 })
 export class IdentityModule {}

@@ -1,6 +1,6 @@
-export { ApiKeys, type IssuedKey } from './api-keys.js';
 export {
   type AgentCaller,
+  anonymous,
   asActor,
   type Caller,
   callerOf,
@@ -15,6 +15,12 @@ export {
   type UserCaller,
   type Warrant,
 } from './caller.js';
+export { type IssuedKey, IssueFirstKeys, IssueKey, RevokeKey } from './commands/api-keys.js';
+export { CancelFactorReset, RequestFactorReset, WithdrawFactorReset } from './commands/factor-resets.js';
+export { EnrolFactor, type NewFactor, RemoveFactor } from './commands/factors.js';
+export { CloseSessions, OpenSession, SignInWithPasskey, UseSessionLink } from './commands/sessions.js';
+export { SignInStaff, SignOutStaff } from './commands/staff-sessions.js';
+export { Factors, type Proof } from './commands/verify-factor.js';
 export { identityErasure } from './domain/erasure.js';
 export {
   enrolFactor,
@@ -30,14 +36,15 @@ export {
 export { type ApiKey, KEY_ROLES, type KeyRole } from './domain/keys.js';
 export { isStaffRole, STAFF_ROLES, type StaffIdentity, type StaffRole } from './domain/staff-sessions.js';
 export { SIGNED_ACTIONS, type SignedAction, type Subject } from './domain/subject.js';
-export { FactorResets } from './factor-resets.js';
-export { Factors, type NewFactor, type Proof, type TotpSetup } from './factors.js';
 export { IdentityModule } from './identity.module.js';
 export { Links } from './links.js';
 export { OpenId } from './open-id.js';
 export { type PasskeyAnswer, Passkeys } from './passkeys.js';
-export { Sessions } from './sessions.js';
+export { ApiKeys } from './queries/api-keys.js';
+export { EnrolledFactors } from './queries/factors.js';
+export { Sessions } from './queries/sessions.js';
+export { StaffSessions } from './queries/staff-sessions.js';
 export { SignInOptions } from './sign-in-options.js';
 export { Signer } from './signer.js';
-export { StaffSessions } from './staff-sessions.js';
 export { newId } from './tokens.js';
+export { type TotpSetup, TotpSetups } from './totp-setups.js';

@@ -15,12 +15,10 @@ import {
   type Assertion,
   checkCanEnrol,
   type Credential,
-  type Factor,
   type Passkey,
   passkeysOf,
   type PasskeyUse,
 } from './domain/factors.js';
-import { usePasskey } from './domain/passkeys.js';
 import { type Subject, textOf } from './domain/subject.js';
 import { Links } from './links.js';
 
@@ -113,13 +111,6 @@ export class Passkeys {
     return this.requestOptions(SIGN_IN, NO_SESSION, []);
   }
 
-  async verify(answer: PasskeyAnswer | undefined, subject: Subject, caller: UserCaller): Promise<Factor> {
-    const { userKey, id } = caller.principal;
-    const { use, assertion } = await this.check(answer, userKey, subject, id);
-    await this.ledger.transact({ stream: userStream(userKey), decider: usePasskey, input: use, origin: caller });
-    return { factorId: use.factorId, type: 'passkey', assertion };
-  }
-
   /** Whose passkey answered a sign-in challenge. The caller still has to record its use. */
   async identify(answer: PasskeyAnswer): Promise<Signed & { readonly userKey: string }> {
     const { userHandle } = answer.response;
@@ -131,12 +122,8 @@ export class Passkeys {
     return { userKey, ...signed };
   }
 
-  private async check(
-    answer: PasskeyAnswer | undefined,
-    userKey: string,
-    subject: Subject,
-    holder: string,
-  ): Promise<Signed> {
+  /** Checks a passkey's signature. The caller still has to record its use, so that it counts only once. */
+  async check(answer: PasskeyAnswer | undefined, userKey: string, subject: Subject, holder: string): Promise<Signed> {
     const passkey = (await this.of(userKey)).find(({ credentialId }) => credentialId === answer?.id);
     if (!passkey) throw unknownPasskey();
     const { verifyAuthenticationResponse } = await webAuthn();

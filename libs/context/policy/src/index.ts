@@ -1,3 +1,4 @@
+export { MovePolicy, PublishDefaultPolicy, PublishPolicy } from './commands/policies.js';
 export { type Change, diff, isSame } from './domain/diff.js';
 export { invalidPolicy, type Move, movePolicy, noCandidate, noPolicy, type Step } from './domain/moves.js';
 export type { Comparison, Scene, Stage, Trial } from './domain/rehearsal.js';
@@ -11,6 +12,7 @@ export {
   publishPolicy,
   type VersionEvent,
 } from './domain/versions.js';
+export { PolicyModule } from './policy.module.js';
 export {
   lastTurn,
   type PastVersion,
@@ -18,6 +20,5 @@ export {
   type Turn,
   VERSION_STATUSES,
   type VersionStatus,
-} from './history.js';
-export { Policies } from './policies.js';
-export { PolicyModule } from './policy.module.js';
+} from './queries/history.js';
+export { Policies } from './queries/policies.js';

@@ -1,3 +1,15 @@
+export { ACCESS_TOKEN_TYPE, type Exchanged, ExchangeToken, oauthRefusal } from './commands/exchange-token.js';
+export {
+  DEFAULT_TASK_SECONDS,
+  MAX_TASK_SECONDS,
+  OpenSubTask,
+  OpenTask,
+  type SubTaskRequest,
+  type TaskRequest,
+} from './commands/open-task.js';
+export { AppendUtterance, EndTask, RenewTaskToken } from './commands/tasks.js';
+export type { TaskWithToken } from './commands/token-issuer.js';
+export { ReadTraceStep, RecordTraceStep, type StepRequest, type StepView } from './commands/trace-steps.js';
 export { MAX_DEPTH, MAX_TURNS } from './domain/lifecycle.js';
 export { liveTask, switchedOff, type TaskClaim, type TaskRef, unendedTask, whatStops } from './domain/live-task.js';
 export { STEP_KINDS, type StepKind } from './domain/steps.js';
@@ -13,23 +25,15 @@ export {
   TASK_ID,
   TASK_STATUSES,
   tasksSlice,
-  taskStatus,
   type TaskStatus,
+  taskStatus,
   turnsOf,
   type UtteranceUsed,
 } from './domain/task.js';
-export { ACCESS_TOKEN_TYPE, Downstream, type Exchanged, type Introspection, oauthRefusal } from './downstream.js';
+export { type Introspection, TokenIntrospection } from './queries/introspection.js';
+export { Tasks, type TaskView } from './queries/tasks.js';
 export { type Owner, scopedKey, TaskContext } from './task-context.js';
+export { TaskEndHooks } from './task-end-hooks.js';
 export { type Act, DEFAULT_TOKEN_SECONDS, MAX_TOKEN_SECONDS, TaskTokens } from './task-tokens.js';
-export {
-  DEFAULT_TASK_SECONDS,
-  MAX_TASK_SECONDS,
-  type SubTaskRequest,
-  type TaskRequest,
-  Tasks,
-  type TaskView,
-  type TaskWithToken,
-} from './tasks.js';
 export { TasksModule } from './tasks.module.js';
-export { type StepRequest, type StepView, TraceSteps } from './trace-steps.js';
 export { openTurn, sealTurn, shownBinding } from './turns.js';

@@ -1,5 +1,7 @@
+import { Deployment } from '#context/directory';
 import type { SubjectKey } from '#core/vault';
-import type { SealedTurn } from './domain/task.js';
+import type { SealedTurn, Turn } from './domain/task.js';
+import { digestOf, type Owner } from './task-context.js';
 
 /** One message of the user, in the clear. */
 export interface PlainTurn {
@@ -26,4 +28,12 @@ export function openTurn(key: SubjectKey, { utteranceId, sealed, sealedShown }: 
     utterance: key.open(sealed, utteranceId),
     shown: sealedShown === undefined ? undefined : key.open(sealedShown, shownBinding(utteranceId)),
   };
+}
+
+/** Seals a turn for a task. Its id derives from `name`, so that a retry gets the same id. */
+export function newTurn(deployment: Deployment, owner: Owner, name: string, said: PlainTurn): Turn {
+  const { utterance, shown } = said;
+  // The digest covers `shown`, because a yes to another question is a new turn and not a retry.
+  const digest = digestOf(owner, shown === undefined ? utterance : JSON.stringify([shown, utterance]));
+  return { ...sealTurn(owner.key, deployment.idFor('utt', owner.userKey, name), said), digest };
 }

@@ -1,12 +1,11 @@
 import { ConsentModule } from '#access/consent';
 import { DirectoryModule } from '#context/directory';
-import { PolicyModule } from '#context/policy';
 import { Feature } from '#core/features';
 import { BacktestRunner } from './backtest-runner.js';
 import { PolicyVersions } from './queries/policy-versions.js';
 
 @Feature({
-  imports: [ConsentModule, DirectoryModule, PolicyModule],
+  imports: [ConsentModule, DirectoryModule],
   providers: [BacktestRunner, PolicyVersions],
   exports: [BacktestRunner, PolicyVersions],
 })

@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { CommandBus } from '@nestjs/cqrs';
 import { ErasureList, erasureListFile, type Reapplied, Shredder } from '#oversight/erasure';
-import { Operations } from '#context/directory';
+import { RecordRestore } from '#context/directory';
 import { Ledger, type Origin } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import { Settings } from '#core/settings';
@@ -96,7 +97,7 @@ export async function restore(
       if (options.erasures === undefined) await requireNewest(services.get(ErasureList), applied);
       // Reading a stream that is dated ahead corrects its clock.
       for (const stream of dates.streamsAheadOf(Date.now())) await services.get(Ledger).read(stream, () => undefined);
-      await services.get(Operations).recordRestore(dates.restoreAt(Date.now()), origin);
+      await services.get(CommandBus).execute(new RecordRestore(dates.restoreAt(Date.now()), origin));
       return services.get(Shredder).reapply(applied, origin);
     });
     const others = readdirSync(staging).filter((name) => name !== EMBEDDED_FILES.log);

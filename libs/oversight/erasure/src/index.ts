@@ -4,8 +4,8 @@ export {
   ERASURE_STATUSES,
   type ErasureFacts,
   ErasureRules,
-  type ErasureStatus,
   erasureStatus,
+  type ErasureStatus,
   type OwnRequest,
 } from './domain/erasure.js';
 export { type ErasedUser, ErasureList } from './erasure-list.js';

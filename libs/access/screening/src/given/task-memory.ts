@@ -4,7 +4,7 @@ import { Operations } from '#context/directory';
 import type { Job, JobResult } from '#core/jobs';
 import { Ledger, streamId, userKeyOfId, userStream } from '#core/ledger';
 import { Refusal } from '#core/refusal';
-import { findTask, type Owner, rootIdOf, type Task, TASK_ID, Tasks, taskStatus } from '#context/tasks';
+import { findTask, type Owner, rootIdOf, type Task, TASK_ID, TaskEndHooks, taskStatus } from '#context/tasks';
 import type { Purger } from '#core/features';
 import { Clock, MINUTE_MS } from '#core/time';
 import { type SubjectKey, Vault } from '#core/vault';
@@ -46,9 +46,9 @@ export class TaskMemory implements Purger {
 
   constructor(
     private readonly vault: Vault,
-    tasks: Tasks,
+    endHooks: TaskEndHooks,
   ) {
-    tasks.whenEnded((taskId) => this.forget(taskId));
+    endHooks.add((taskId) => this.forget(taskId));
   }
 
   /** Call it before the values are handed over, and hand over nothing if it fails. */

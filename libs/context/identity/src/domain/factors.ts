@@ -276,3 +276,7 @@ export const removeFactor: Decider<{ factorId: string; verified?: Factor }, Fact
     return lackOfFactor(stream, verified) ?? [{ type: 'FactorRemoved', factor }];
   },
 };
+
+export function wrongAnswer(type: FactorType, details: { attemptsLeft?: number }): Refusal {
+  return new Refusal('forbidden', 'factor_invalid', `The ${type === 'pin' ? 'PIN' : 'code'} is wrong.`, details);
+}

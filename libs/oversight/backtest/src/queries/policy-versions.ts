@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { AccessPolicies } from '#access/consent';
 import { type Page, paged, type PageRequest } from '#core/database';
 import { Directory } from '#context/directory';
@@ -9,11 +10,12 @@ import {
   diff,
   invalidPolicy,
   lastTurn,
+  MovePolicy,
   noCandidate,
   noPolicy,
   type PastVersion,
-  Policies,
   PolicyHistory,
+  PublishPolicy,
   type Rollout,
   type Step,
   type Turn,
@@ -79,7 +81,7 @@ export class PolicyVersions {
   constructor(
     private readonly log: EventLog,
     private readonly directory: Directory,
-    private readonly policies: Policies,
+    private readonly commands: CommandBus,
     private readonly access: AccessPolicies,
   ) {}
 
@@ -143,7 +145,7 @@ export class PolicyVersions {
   /** Puts a draft in force for everyone at once. */
   async apply(kind: TriedKind, sections: object, { ifVersion }: Precondition, origin: Origin): Promise<PolicyStatus> {
     if (kind === 'access') await this.access.change({ replace: sections, ifVersion }, undefined, origin);
-    else await this.policies.publish(TRIALS[kind].kind, sections, ifVersion, origin);
+    else await this.commands.execute(new PublishPolicy({ kind: TRIALS[kind].kind, sections, ifVersion }, origin));
     return this.status(kind);
   }
 
@@ -186,7 +188,8 @@ export class PolicyVersions {
   }
 
   private async move(kind: TriedKind, step: Step, { ifVersion }: Precondition, origin: Origin): Promise<PolicyStatus> {
-    await (kind === 'access' ? this.access : this.policies).move({ kind, ...step, ifVersion }, origin);
+    const move = { kind, ...step, ifVersion };
+    await (kind === 'access' ? this.access.move(move, origin) : this.commands.execute(new MovePolicy(move, origin)));
     return this.status(kind);
   }
 

@@ -1,8 +1,9 @@
 import { Injectable, Logger } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ErasureListKeeper, Shredder } from '#oversight/erasure';
 import { CheckpointStore } from '#oversight/notary';
 import { Batcher } from '#core/database';
-import { COMMITS_LOST, Operations } from '#context/directory';
+import { COMMITS_LOST, Operations, RecordLoss } from '#context/directory';
 import { EventLog } from '#core/event-log';
 import { systemOrigin } from '#core/ledger';
 import { Clock, keepPolling, SECOND_MS, toIso } from '#core/time';
@@ -54,6 +55,7 @@ export class LossWatch {
     private readonly checkpoints: CheckpointStore,
     private readonly lastSeen: LastSeenStore,
     private readonly operations: Operations,
+    private readonly commands: CommandBus,
     private readonly shredder: Shredder,
     private readonly listKeeper: ErasureListKeeper,
     private readonly clock: Clock,
@@ -163,7 +165,7 @@ export class LossWatch {
     this.operations.holdFor(COMMITS_LOST);
     const backupAt = await this.witness.intactUntil(missing);
     const loss = { backupAt, seenAt: missing.seenAt, latestDate: await this.witness.latestDate() };
-    await this.operations.recordLoss(loss, systemOrigin('loss-watch'));
+    await this.commands.execute(new RecordLoss(loss, systemOrigin('loss-watch')));
     if (this.operations.lastKnown.unchecked?.detected)
       this.logger.error(`${COMMITS_LOST} The log is whole up to ${toIso(backupAt)} at least.`);
     this.repairFrom = Math.min(backupAt, this.repairFrom ?? Infinity);

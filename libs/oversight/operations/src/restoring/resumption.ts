@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import pLimit from 'p-limit';
 import { LogCheck } from '#oversight/notary';
-import { type Acceptance, Deployment, Operations, type Restore, Users } from '#context/directory';
+import { type Acceptance, Deployment, EndPause, Operations, type Restore, Users } from '#context/directory';
 import { Ledger, type Origin, userKeyOfId } from '#core/ledger';
 import type { Money } from '#core/money';
 import { findPayment, PAYMENT_ID, RecoverPayment, RecoverRefund, streamOf } from '#spending/payments';
@@ -58,12 +58,12 @@ interface Found {
 export class Resumption {
   constructor(
     private readonly operations: Operations,
+    private readonly commands: CommandBus,
     private readonly watch: LossWatch,
     private readonly logCheck: LogCheck,
     private readonly activity: ProviderActivity,
     private readonly users: Users,
     private readonly deployment: Deployment,
-    private readonly commands: CommandBus,
     private readonly ledger: Ledger,
   ) {}
 
@@ -86,7 +86,8 @@ export class Resumption {
   async resume(options: ResumeOptions, origin: Origin): Promise<void> {
     await this.watch.check();
     const restore = this.operations.lastKnown.unchecked;
-    await this.operations.resume(restore && (await this.accept(restore, options, origin)), origin);
+    const accepted = restore && (await this.accept(restore, options, origin));
+    await this.commands.execute(new EndPause({ accepted }, origin));
     await this.watch.vouch();
     await this.logCheck.clearRepairedFault();
   }

@@ -1,19 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Operations } from '#context/directory';
-import { Ledger, type Origin, type StreamView } from '#core/ledger';
+import { Ledger, type StreamView } from '#core/ledger';
 import { Refusal } from '#core/refusal';
+import { isLive } from '../domain/sessions.js';
+import { isStaffRole, type StaffIdentity, type StaffSession, staffSessionsSlice } from '../domain/staff-sessions.js';
+import { tokenDigest } from '../tokens.js';
 import { ApiKeys } from './api-keys.js';
-import { isLive } from './domain/sessions.js';
-import {
-  isStaffRole,
-  signInStaff,
-  signOutStaff,
-  type StaffIdentity,
-  type StaffSession,
-  staffSessionsSlice,
-} from './domain/staff-sessions.js';
-import type { OpenedSession } from './sessions.js';
-import { newSecret, tokenDigest } from './tokens.js';
 
 const STREAM = staffSessionsSlice.streams;
 
@@ -34,16 +26,6 @@ export class StaffSessions {
     return { memberId: key.id, name: key.name, roles: [key.role], method: 'key' };
   }
 
-  open(identity: StaffIdentity, traceId: string): Promise<OpenedSession> {
-    const token = `csc_${newSecret()}`;
-    const input = { ...identity, digest: tokenDigest(token) };
-    const origin = { actor: [{ role: identity.roles[0], id: identity.memberId, name: identity.name }], traceId };
-    return this.ledger.transact({ stream: STREAM, decider: signInStaff, input, origin }, (stream) => ({
-      token,
-      expiresAt: stream.state(staffSessionsSlice).get(input.digest)?.expiresAt ?? stream.now,
-    }));
-  }
-
   /** `evenIfStale` is as for keys. */
   async authenticate(token: string, evenIfStale: boolean): Promise<StaffSession | undefined> {
     const digest = tokenDigest(token);
@@ -55,11 +37,6 @@ export class StaffSessions {
     return session?.method === 'key' && !this.keys.isLive(session.memberId, evenIfStale) ? undefined : session;
   }
 
-  close(sessions: readonly StaffSession[], origin: Origin): Promise<void> {
-    const input = { digests: sessions.map(({ digest }) => digest) };
-    return this.ledger.transact({ stream: STREAM, decider: signOutStaff, input, origin });
-  }
-
   /** The latest live session of each member who has one. */
   async signedIn(): Promise<StaffSession[]> {
     const live = (stream: StreamView): StaffSession[] =>
@@ -69,12 +46,5 @@ export class StaffSessions {
     const sessions = await this.ledger.read(STREAM, live, { urgent: true });
     const latest = new Map(sessions.map((session) => [session.memberId, session]));
     return [...latest.values()].filter(({ method, memberId }) => method !== 'key' || this.keys.isLive(memberId, true));
-  }
-
-  /** The identity provider does not tell us when someone leaves, so an admin can end their sessions. */
-  async closeAllOf(memberId: string, origin: Origin): Promise<void> {
-    const own = (stream: StreamView): StaffSession[] =>
-      [...stream.state(staffSessionsSlice).values()].filter((session) => session.memberId === memberId);
-    return this.close(await this.ledger.read(STREAM, own, { urgent: true }), origin);
   }
 }

@@ -1,19 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Configuration, type Followed, type Immutable, type Origin, systemOrigin } from '#core/ledger';
-import { type Move, movePolicy, noPolicy } from './domain/moves.js';
-import { isInRollout, type Party } from './domain/rollout.js';
-import {
-  type PoliciesInForce,
-  type PolicyKind,
-  policySlice,
-  PolicyVersion,
-  publishDefaultPolicy,
-  publishPolicy,
-} from './domain/versions.js';
+import { Configuration, type Followed, type Immutable } from '#core/ledger';
+import { noPolicy } from '../domain/moves.js';
+import { isInRollout, type Party } from '../domain/rollout.js';
+import { type PoliciesInForce, type PolicyKind, policySlice, PolicyVersion } from '../domain/versions.js';
 
 @Injectable()
 export class Policies {
-  private readonly followed: Followed<PoliciesInForce>;
+  readonly followed: Followed<PoliciesInForce>;
   /** By document. Decisions share one `PolicyVersion`, and so share its compiled form. */
   private readonly versions = new WeakMap<object, PolicyVersion<object>>();
 
@@ -31,30 +24,7 @@ export class Policies {
     return this.versionOf(this.followed.lastKnown, kind, party);
   }
 
-  publish<Document extends object>(
-    kind: PolicyKind<Document>,
-    sections: Partial<Document>,
-    ifVersion: readonly number[] | undefined,
-    origin: Origin,
-  ): Promise<PolicyVersion<Document>> {
-    const publication = { kind: kind.name, sections, ifVersion };
-    return this.followed.change(publishPolicy, publication, origin, (stream) =>
-      this.versionOf(stream.state(policySlice), kind),
-    );
-  }
-
-  async publishDefaults({ name, defaults }: PolicyKind<object>): Promise<void> {
-    // A command would need the archive, and a process has to start without it.
-    await this.followed.refresh();
-    if (this.followed.lastKnown.has(name)) return;
-    await this.followed.change(publishDefaultPolicy, { kind: name, sections: defaults }, systemOrigin('init'));
-  }
-
-  move(move: Move, origin: Origin): Promise<void> {
-    return this.followed.change(movePolicy, move, origin);
-  }
-
-  private versionOf<Document extends object>(
+  versionOf<Document extends object>(
     policies: Immutable<PoliciesInForce>,
     { name }: PolicyKind<Document>,
     party?: Party,

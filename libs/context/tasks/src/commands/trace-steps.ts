@@ -1,11 +1,12 @@
-import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment } from '#context/directory';
 import { type Caller, type IdKind, ownerOf, type Warrant } from '#context/identity';
+import { LedgerCommand } from '#core/features';
 import { type Idempotent, Ledger } from '#core/ledger';
 import { notFound, orThrow } from '#core/refusal';
-import { findStep, readStep, recordStep, type Step, traceOfStep } from './domain/steps.js';
-import { digestOf, TaskContext } from './task-context.js';
+import { findStep, readStep, recordStep, type Step, traceOfStep } from '../domain/steps.js';
+import { digestOf, TaskContext } from '../task-context.js';
 
 const STEP_ID: IdKind = { prefix: 'stp', subject: 'trace_step' };
 
@@ -24,42 +25,50 @@ export interface StepView extends StepContent, Pick<Step, 'taskId' | 'kind' | 's
   readonly id: string;
 }
 
-/** What the orchestrator did around the model, recorded in the task's trace. */
-@Injectable()
-export class TraceSteps {
+/** Records in a task's trace what the orchestrator did around the model. */
+export class RecordTraceStep extends LedgerCommand<
+  { taskId: string; request: StepRequest; key?: string },
+  Idempotent<StepView>,
+  Caller
+> {}
+
+@CommandHandler(RecordTraceStep)
+export class RecordTraceStepHandler implements ICommandHandler<RecordTraceStep> {
   constructor(
     private readonly context: TaskContext,
     private readonly deployment: Deployment,
     private readonly ledger: Ledger,
   ) {}
 
-  async record(
-    taskId: string,
-    request: StepRequest,
-    key: string | undefined,
-    caller: Caller,
-  ): Promise<Idempotent<StepView>> {
+  async execute({ input: { taskId, request, key }, caller }: RecordTraceStep): Promise<Idempotent<StepView>> {
     const { kind, sources = [], model, text, reason } = request;
     const { owner, origin } = await this.context.named(taskId, caller);
     const stepId = this.deployment.idFor(STEP_ID.prefix, owner.userKey, `${taskId} ${key ?? randomUUID()}`);
     const sealed = owner.key.seal(JSON.stringify({ text, reason }), stepId);
-    const input = {
-      stepId,
-      taskId,
-      kind,
-      sources,
-      model,
-      sealed,
-      fingerprint: digestOf(owner, JSON.stringify(request)),
-    };
+    const fingerprint = digestOf(owner, JSON.stringify(request));
+    const input = { stepId, taskId, kind, sources, model, sealed, fingerprint };
     return this.ledger.transact({ stream: owner.stream, decider: recordStep, input, origin }, (_, events) => ({
       result: viewOf(input),
       replayed: events.length === 0,
     }));
   }
+}
 
-  /** Opens the step's text, once the reading and its reason are in the log. */
-  async read(stepId: string, reason: string, caller: Caller, warrant: Warrant): Promise<StepView> {
+/** Opens a step's sealed text, once the reading and its reason are in the log. */
+export class ReadTraceStep extends LedgerCommand<
+  { stepId: string; reason: string; warrant: Warrant },
+  StepView,
+  Caller
+> {}
+
+@CommandHandler(ReadTraceStep)
+export class ReadTraceStepHandler implements ICommandHandler<ReadTraceStep> {
+  constructor(
+    private readonly context: TaskContext,
+    private readonly ledger: Ledger,
+  ) {}
+
+  async execute({ input: { stepId, reason, warrant }, caller }: ReadTraceStep): Promise<StepView> {
     const { stream, key } = await this.context.owner(ownerOf(stepId, STEP_ID, caller), STEP_ID.subject);
     await warrant(
       await this.ledger.read(stream, (view) => orThrow(traceOfStep(view, stepId) ?? notFound(STEP_ID.subject))),

@@ -1,18 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Configuration, type Followed, type Origin } from '#core/ledger';
+import { Configuration, type Followed } from '#core/ledger';
 import { Refusal } from '#core/refusal';
-import {
-  type Acceptance,
-  type Loss,
-  type OperatingFacts,
-  type OperatingState,
-  operationsSlice,
-  pauseService,
-  recordLoss,
-  recordRestore,
-  type Restore,
-  resumeService,
-} from './domain/operations.js';
+import { type OperatingFacts, type OperatingState, operationsSlice } from '../domain/operations.js';
 
 const RETRY_PAUSED_SECONDS = 30;
 
@@ -26,7 +15,7 @@ export const COMMITS_LOST =
 /** Whether the service is paused, and what a restore has voided. */
 @Injectable()
 export class Operations {
-  private readonly followed: Followed<OperatingState>;
+  readonly followed: Followed<OperatingState>;
   private ownFault: string | undefined;
 
   constructor(configuration: Configuration) {
@@ -64,22 +53,5 @@ export class Operations {
     if (pausedAt !== undefined)
       throw servicePaused('An operator has paused the service. Nothing was recorded. Send the same request later.');
     return { voidBefore };
-  }
-
-  pause(origin: Origin): Promise<void> {
-    return this.followed.change(pauseService, {}, origin);
-  }
-
-  recordRestore(restore: Restore, origin: Origin): Promise<void> {
-    return this.followed.change(recordRestore, restore, origin);
-  }
-
-  recordLoss(loss: Loss, origin: Origin): Promise<void> {
-    return this.followed.change(recordLoss, loss, origin);
-  }
-
-  /** After a restore it needs `accepted`. */
-  resume(accepted: Acceptance | undefined, origin: Origin): Promise<void> {
-    return this.followed.change(resumeService, { accepted }, origin);
   }
 }

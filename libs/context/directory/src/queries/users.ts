@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Ledger, type Origin, userStream } from '#core/ledger';
-import { notFound, Refusal, unavailable } from '#core/refusal';
+import { Ledger, userStream } from '#core/ledger';
+import { notFound } from '#core/refusal';
 import { keyDestroyed, type SubjectKey, Vault } from '#core/vault';
-import { Deployment } from './deployment.js';
-import { type Profile, profileOf, saveUser } from './domain/profile.js';
+import { Deployment } from '../deployment.js';
+import { type Profile, profileOf } from '../domain/profile.js';
 
 export interface User {
   /** The host's id for the user. It is kept only in the vault, with their key. */
@@ -27,22 +27,6 @@ export class Users {
     private readonly vault: Vault,
     private readonly ledger: Ledger,
   ) {}
-
-  /** The id of an erased user makes a new user, with a stream of their own. */
-  async save(userId: string, changes: Partial<Profile>, origin: Origin): Promise<Profile> {
-    const { current: userKey } = await this.lineage(userId);
-    try {
-      await this.vault.ensure(userKey, userId);
-      const command = { stream: userStream(userKey), decider: saveUser, input: changes, origin };
-      return await this.ledger.transact(command, profileOf);
-    } catch (error) {
-      if (!(error instanceof Refusal && error.code === keyDestroyed().code)) throw error;
-      // Another instance may have erased them a moment ago.
-      await this.vault.refresh();
-      if (await this.vault.isDestroyed(userKey)) return this.save(userId, changes, origin);
-      throw unavailable('erasure_in_progress', 'The user with this id is being erased. Send the same request again.');
-    }
-  }
 
   async profile(userId: string): Promise<Profile> {
     return this.ledger.read((await this.byId(userId)).stream, profileOf);
@@ -91,7 +75,7 @@ export class Users {
   }
 
   /** The id's first pseudonym that has not been erased, and the one before it. */
-  private async lineage(userId: string): Promise<{ current: string; erased?: string }> {
+  async lineage(userId: string): Promise<{ current: string; erased?: string }> {
     for (let erasures = 0, erased: string | undefined; ; erasures++) {
       const current = this.deployment.userKey(userId, erasures);
       if (!(await this.vault.isDestroyed(current))) return { current, erased };

@@ -1,7 +1,7 @@
 import { type EventLog, streamPages } from '#core/event-log';
 import { type Actor, type CommitContext, parseCommit } from '#core/ledger';
-import type { Rollout } from './domain/rollout.js';
-import { policySlice, PolicyVersion, type VersionEvent } from './domain/versions.js';
+import type { Rollout } from '../domain/rollout.js';
+import { policySlice, PolicyVersion, type VersionEvent } from '../domain/versions.js';
 
 export const VERSION_STATUSES = ['in_force', 'rollout', 'shadow', 'superseded', 'withdrawn'] as const;
 export type VersionStatus = (typeof VERSION_STATUSES)[number];
