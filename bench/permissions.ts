@@ -1,7 +1,7 @@
 // A check of the permission tree against node-casbin on the same policy, and against itself with 100 times the nodes.
 // Usage: node dist/bench/permissions.js [checks]
 import { type Enforcer, newEnforcer, newModelFromString } from 'casbin';
-import { type AccessPolicy, type Asker, type NodeSpec, type Rule, Tree } from '#access/consent';
+import { type AccessPolicy, type Asker, type NodeSpec, type Rule, PermissionTree } from '#access/consent';
 import { median, stopwatch } from './support/figures.js';
 
 const LINES = 10;
@@ -90,7 +90,7 @@ interface Contender {
 }
 
 function treeContender(fieldsPerType: number, questionCount: number): Contender {
-  const tree = new Tree(policyOf(fieldsPerType));
+  const tree = new PermissionTree(policyOf(fieldsPerType));
   return {
     name: `tree, ${fieldsPerType * LINES * TYPES_PER_LINE} fields, ${questionCount} questions`,
     questions: questionsOver(fieldsPerType, questionCount),

@@ -1,5 +1,5 @@
 import type { CommitView } from '#oversight/trail';
-import type { AccessPolicy, Awaiting, CheckResult, Filtered, RequestView } from '#access/consent';
+import type { AccessPolicy, PendingConsent, CheckResult, FilterResult, RequestView } from '#access/consent';
 import { Errand, saveAgent, startService, STEPS, whyWithheld } from '../support/errand.js';
 import { PIN } from '../support/payer.js';
 import type { Service } from '../support/service.js';
@@ -12,7 +12,7 @@ const change = (body: object, headers?: Record<string, string>) =>
   service.request<AccessPolicy>(service.keys.admin, 'PATCH /v1/policy/access', body, { headers });
 const open = (fields?: object) => Errand.open(service, { agentId: 'desk', purpose: 'support', ...fields });
 const check = ({ task }: Errand, node: string, more: object = {}) =>
-  service.call<CheckResult & Awaiting>(task.token, 'POST /v1/access/check', { node, ...more });
+  service.call<CheckResult & PendingConsent>(task.token, 'POST /v1/access/check', { node, ...more });
 
 beforeAll(async () => {
   service = await startService();
@@ -170,7 +170,7 @@ describe('the bare check', () => {
     const { reviewer } = service.keys;
     const errand = await open(fields);
     const body = { reason: 'to quote a price', checks: [{ node: 'crm.pricing' }, { node: 'crm.costs' }] };
-    const { requestId } = await service.call<Awaiting>(errand.task.token, 'POST /v1/access/checks', body);
+    const { requestId } = await service.call<PendingConsent>(errand.task.token, 'POST /v1/access/checks', body);
     expect((await errand.approve(requestId, { fields: ['crm.pricing'] })).status).toBe(404);
 
     const queue = () => service.all<RequestView>(reviewer, '/v1/consent-requests?status=pending');
@@ -192,7 +192,7 @@ describe('the bare check', () => {
 
 describe('the document filter', () => {
   const filter = ({ task }: Errand, documents: object[], reason?: string) =>
-    service.call<Filtered>(task.token, 'POST /v1/access/filter', { documents, reason });
+    service.call<FilterResult>(task.token, 'POST /v1/access/filter', { documents, reason });
 
   it("keeps another customer's contract out of a search", async () => {
     const errand = await open();

@@ -1,11 +1,11 @@
 import { type INestApplicationContext, Logger } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { Connectors } from '#access/connectors';
-import { Consents, type ReadRequest, Reads } from '#access/consent';
+import { ApproveConsent, ReadData, type ReadRequest, RevokeGrant } from '#access/consent';
 import { EndPause, RecordRestore, SaveAgent, SaveUser, Users } from '#context/directory';
 import { callerOf, type UserCaller } from '#context/identity';
 import { Configuration, newTraceId } from '#core/ledger';
-import { ForgetTasksJob, TaskMemory } from '#access/screening';
+import { ForgetTasksJob, TaskFingerprints } from '#access/screening';
 import { createServices } from '#server';
 import { EndTask, OpenTask, RenewTaskToken, TaskContext, TaskEndHooks, TaskTokens } from '#context/tasks';
 import { Settings } from '#core/settings';
@@ -63,10 +63,10 @@ async function openTask(user: Awaited<ReturnType<typeof newUser>>) {
     const { token } = await commands.execute(new RenewTaskToken({ taskId: id }, host));
     const agent = (await app.get(TaskTokens).authenticate(token))!;
     const body = { fields: [STEPS], reason: REASON, from: '2027-03-01', ...options };
-    return app.get(Reads).read(body, callerOf(agent, newTraceId()));
+    return commands.execute(new ReadData(body, callerOf(agent, newTraceId())));
   };
   const approve = (requestId: string | undefined) =>
-    app.get(Consents).approve(requestId!, { fields: [STEPS] }, undefined, user.caller);
+    commands.execute(new ApproveConsent({ requestId: requestId!, choice: { fields: [STEPS] } }, user.caller));
   const grant = async (options?: Partial<ReadRequest>) => approve((await read(options)).requestId);
   return { id, user, read, approve, grant };
 }
@@ -85,7 +85,7 @@ function duringFetch(interrupt: () => Promise<unknown>) {
 it('releases nothing when the grant is revoked during the fetch', async () => {
   const task = await openTask(await newUser());
   const { id } = await task.grant();
-  const fetch = duringFetch(() => app.get(Consents).revoke(id, task.user.caller));
+  const fetch = duringFetch(() => commands.execute(new RevokeGrant({ grantId: id }, task.user.caller)));
   const result = await task.read();
   expect(fetch).toHaveBeenCalledTimes(1);
   expect([result.status, result.data]).toEqual(['needs_consent', undefined]);
@@ -102,9 +102,11 @@ it('fetches again when a narrower grant takes over during the fetch', async () =
   const task = await openTask(await newUser());
   const { id } = await task.grant({ from: '2027-02-20' });
   duringFetch(async () => {
-    await app.get(Consents).revoke(id, task.user.caller);
+    await commands.execute(new RevokeGrant({ grantId: id }, task.user.caller));
     const { requestId } = await task.read({ from: '2027-02-20' });
-    await app.get(Consents).approve(requestId!, { fields: [STEPS], to: '2027-02-21' }, undefined, task.user.caller);
+    await commands.execute(
+      new ApproveConsent({ requestId: requestId!, choice: { fields: [STEPS], to: '2027-02-21' } }, task.user.caller),
+    );
   });
   expect((await task.read({ from: '2027-02-20' })).data![STEPS]).toHaveLength(2);
 });
@@ -136,7 +138,7 @@ it('lets a request lapse with its task', async () => {
 it('finds what two instances remembered at once, each under a key of its own', async () => {
   const { id } = await openTask(await newUser());
   const { owner, task } = await app.get(TaskContext).named(id, host);
-  const instances = [app.get(TaskMemory), new TaskMemory(app.get(Vault), app.get(TaskEndHooks))];
+  const instances = [app.get(TaskFingerprints), new TaskFingerprints(app.get(Vault), app.get(TaskEndHooks))];
   const given = (value: number) => [{ source: 'contract', level: 2, values: [{ value }] }];
   await Promise.all(instances.map((memory, index) => memory.remember(owner, id, given(1_234 + index))));
   const batches = [...(await app.get(Vault).expiring.read(id, owner.key)).values()];
@@ -156,7 +158,7 @@ it('sweeps up fingerprints once their task has expired, or a minute after an end
     await task.read();
     expect(await isDue(task.id)).toBe(false);
   }
-  jest.spyOn(TaskMemory.prototype, 'forget').mockResolvedValue();
+  jest.spyOn(TaskFingerprints.prototype, 'forget').mockResolvedValue();
   await commands.execute(new EndTask({ taskId: ending.id }, host));
   await wait(MINUTE_MS);
   expect([await isDue(ending.id), await isDue(expiring.id)]).toEqual([true, false]);
@@ -188,12 +190,13 @@ it('stops reads but not revocations while paused, and honours no grant from befo
   const agent = await app
     .get(TaskTokens)
     .authenticate((await commands.execute(new RenewTaskToken({ taskId: task.id }, host))).token);
-  const read = () => app.get(Reads).read({ fields: [STEPS], reason: REASON, days: 1 }, callerOf(agent!, newTraceId()));
+  const read = () =>
+    commands.execute(new ReadData({ fields: [STEPS], reason: REASON, days: 1 }, callerOf(agent!, newTraceId())));
   expect((await read()).status).toBe('ok');
 
   await commands.execute(new RecordRestore({ backupAt: now, restoredAt: now }, host));
   await expect(read()).rejects.toMatchObject({ code: 'service_paused' });
-  await app.get(Consents).revoke(id, other.user.caller);
+  await commands.execute(new RevokeGrant({ grantId: id }, other.user.caller));
   await commands.execute(new EndPause({ accepted: { restoredAt: now, differences: 0, uncompared: [] } }, host));
   await wait(1);
   expect(await read().catch(() => ({}))).not.toHaveProperty('data');

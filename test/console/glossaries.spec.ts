@@ -1,6 +1,6 @@
+import { REFUSAL_MESSAGES } from '#access/consent';
 import { REASONS } from '../../apps/console/src/staff/kit/glossaries/reasons.js';
 import { TERMS } from '../../apps/console/src/staff/kit/glossaries/terms.js';
-import { REFUSAL_MESSAGES } from '../../libs/access/consent/src/refusal-messages.js';
 import { EFFECTS, type EndingCode } from '../../libs/spending/payments/src/domain/reasons.js';
 
 /** A record, so that a new ending does not compile until it is here. */

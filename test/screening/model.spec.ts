@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import type { Filtered } from '#access/consent';
+import type { FilterResult } from '#access/consent';
 import { type ItemView, modelEnvironment } from '#access/screening';
 import type { TaskWithToken } from '#context/tasks';
 import { Errand, saveAgent, STEPS } from '../support/errand.js';
@@ -83,7 +83,7 @@ describe('labels', () => {
   async function allowed(documents: object[]) {
     const task = { organisation: true, agentId: 'librarian', purpose: 'document_search' };
     const { token } = await service.call<TaskWithToken>(service.keys.orchestrator, 'POST /v1/tasks', task);
-    return (await service.call<Filtered>(token, 'POST /v1/access/filter', { documents })).allowed;
+    return (await service.call<FilterResult>(token, 'POST /v1/access/filter', { documents })).allowed;
   }
 
   it.each([

@@ -1,7 +1,7 @@
 import BetterSqlite from 'better-sqlite3';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Connectors, type DateRange } from '#access/connectors';
+import { Connectors, type InstantRange } from '#access/connectors';
 import { Users } from '#context/directory';
 import { Settings } from '#core/settings';
 import { withServices } from '#server';
@@ -26,7 +26,7 @@ beforeEach(async () => {
 afterAll(() => Promise.all([service.destroy(), fhir.stop()]));
 
 /** Reads as another instance of the deployment would, with these settings. */
-function fetchWith(env: Record<string, string>, fields: string[], range?: DateRange) {
+function fetchWith(env: Record<string, string>, fields: string[], range?: InstantRange) {
   return withServices(new Settings({ DATA_DIR: service.data, LOG_LEVEL: 'error', ...env }), async (services) => {
     const user = await services.get(Users).byId(payer.userId);
     return Object.fromEntries(await services.get(Connectors).fetch(user, fields, range));

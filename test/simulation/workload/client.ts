@@ -1,6 +1,6 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { type Command, CommandBus } from '@nestjs/cqrs';
-import type { Choice } from '#access/consent';
+import type { GrantChoice } from '#access/consent';
 import {
   type AgentCaller,
   type Caller,
@@ -33,7 +33,7 @@ export interface Asked {
   /** The amount in the user's words. */
   readonly saidMinor?: number;
   readonly shownMinor?: number;
-  readonly choice?: Choice;
+  readonly choice?: GrantChoice;
   readonly pin?: 'right' | 'wrong';
 }
 

@@ -1,5 +1,5 @@
+import { ApproveConsent, DeclineConsent, ReadData, type ReadResult, RevokeGrant } from '#access/consent';
 import { Erasures, LegalHolds } from '#oversight/erasure';
-import { Consents, type ReadResult, Reads } from '#access/consent';
 import { OpenTask } from '#context/tasks';
 import { HOUR_MS } from '#core/time';
 import { type Client, type Person, PRIVATE } from './client.js';
@@ -55,8 +55,8 @@ export class Privacy {
     if (!grant) return;
     const { id, consultation } = grant;
     const { person } = consultation;
-    const revoking = this.client.send('revoke grant', { userKey: person.userKey, id }, ({ app, asUser }) =>
-      app.get(Consents).revoke(id, asUser(person)),
+    const revoking = this.client.send('revoke grant', { userKey: person.userKey, id }, ({ run, asUser }) =>
+      run(new RevokeGrant({ grantId: id }, asUser(person))),
     );
     await Promise.all([this.read(consultation), revoking]);
     await this.read(consultation);
@@ -96,7 +96,9 @@ export class Privacy {
     const { person, fields } = consultation;
     await world.timeline.sleep(random.pick([10, 100, 400]));
     if (random.chance(0.1)) {
-      await client.send('decline consent', { id }, ({ app, asUser }) => app.get(Consents).decline(id, asUser(person)));
+      await client.send('decline consent', { id }, ({ run, asUser }) =>
+        run(new DeclineConsent({ requestId: id }, asUser(person))),
+      );
       return;
     }
     const { proof, pin } = this.organisation.proof();
@@ -105,8 +107,8 @@ export class Privacy {
       uses: random.pick([undefined, undefined, 1, 2]),
       until: random.chance(0.3) ? world.timeline.now + random.pick([5_000, HOUR_MS, 999 * HOUR_MS]) : undefined,
     };
-    const grant = await client.send('consent', { id, pin, choice }, ({ app, asUser }) =>
-      app.get(Consents).approve(id, choice, proof, asUser(person)),
+    const grant = await client.send('consent', { id, pin, choice }, ({ run, asUser }) =>
+      run(new ApproveConsent({ requestId: id, choice, proof }, asUser(person))),
     );
     if (!grant) return;
     this.grants.push({ id: grant.id, consultation });
@@ -114,8 +116,8 @@ export class Privacy {
   }
 
   private read({ person, taskId, fields }: Consultation): Promise<ReadResult | undefined> {
-    return this.client.send('read', { userKey: person.userKey, id: taskId }, ({ app, asAgent }) =>
-      app.get(Reads).read({ fields, days: 1, reason: PRIVATE }, asAgent(DOCTOR, taskId, person)),
+    return this.client.send('read', { userKey: person.userKey, id: taskId }, ({ run, asAgent }) =>
+      run(new ReadData({ fields, days: 1, reason: PRIVATE }, asAgent(DOCTOR, taskId, person))),
     );
   }
 }

@@ -1,15 +1,17 @@
 import { Body, Controller, Get, Header, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import { Unsealings } from '#oversight/unsealing';
 import {
   ACCESS_OUTCOMES,
   Accesses,
-  AccessPolicies,
   type AccessOutcome,
   type AccessView,
   CHANNELS,
   Consents,
   OPERATIONS,
+  ReadAccessContext,
+  ReadPolicyContext,
   type Resource,
   toAuditEvent,
   toBundle,
@@ -101,7 +103,7 @@ export class AccessesController {
   constructor(
     private readonly accesses: Accesses,
     private readonly consents: Consents,
-    private readonly policies: AccessPolicies,
+    private readonly commands: CommandBus,
     private readonly users: Users,
     private readonly links: Links,
     private readonly unsealings: Unsealings,
@@ -153,8 +155,13 @@ export class AccessesController {
     roles: ['auditor'],
     returns: AccessContext,
   })
-  openAccessContext(@Path() accessId: string, @Body() body: Justification, @By() caller: Caller): Promise<object> {
-    return this.accesses.context(accessId, body.reason, caller, this.unsealings.warrant(accessId, caller));
+  openAccessContext(
+    @Path() accessId: string,
+    @Body() { reason }: Justification,
+    @By() caller: Caller,
+  ): Promise<object> {
+    const warrant = this.unsealings.warrant(accessId, caller);
+    return this.commands.execute(new ReadAccessContext({ accessId, reason, warrant }, caller));
   }
 
   @Post('audit/access-policy/:version/context')
@@ -166,10 +173,10 @@ export class AccessesController {
   })
   openPolicyContext(
     @Path('version', matching(/^\d{1,15}$/, 'a whole number')) version: string,
-    @Body() body: Justification,
+    @Body() { reason }: Justification,
     @By() caller: Caller,
   ): Promise<object> {
     const warrant = this.unsealings.warrant(`access policy ${version}`, caller);
-    return this.policies.context(Number(version), body.reason, caller, warrant);
+    return this.commands.execute(new ReadPolicyContext({ version: Number(version), reason, warrant }, caller));
   }
 }

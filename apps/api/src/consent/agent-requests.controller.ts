@@ -1,15 +1,17 @@
 import { Body, Controller, Get, Post } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import {
-  AgentRequests,
-  type AskingResult,
-  type ConsentAsked,
+  type ConsentRequestResult,
+  type ConsentToRequest,
   LESSER_FORMS,
   MAX_FIELDS_PER_ACCESS,
   type Operation as DataOperation,
   OPERATIONS,
   type ReachableField,
   READ_STATUSES,
+  RequestConsent,
+  TaskFields,
 } from '#access/consent';
 import type { Page } from '#core/database';
 import type { AgentCaller } from '#context/identity';
@@ -19,7 +21,7 @@ import { Operation } from '../http/operation.js';
 import { Always, Sometimes } from '../http/replies.js';
 import { MAX_DAYS, MayWait, WithheldField } from './data.controller.js';
 
-class NewConsentRequest implements ConsentAsked {
+class NewConsentRequest implements ConsentToRequest {
   @Required(listOf(node, MAX_FIELDS_PER_ACCESS, 1), 'A node stands for the fields under it.') fields!: string[];
   @Optional(oneOf(OPERATIONS), '`read` by default.') operation?: DataOperation;
   @Required(reason, 'Why, for the person who is asked. Stored sealed.') reason!: string;
@@ -42,12 +44,15 @@ class TaskField implements ReachableField {
 @ApiTags('Data')
 @Controller('v1')
 export class AgentRequestsController {
-  constructor(private readonly requests: AgentRequests) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly fields: TaskFields,
+  ) {}
 
   @Get('task/fields')
   @Operation({ summary: 'List the fields that my task may read, or ask to', roles: ['agent'], pageOf: TaskField })
   async listTaskFields(@By() caller: AgentCaller): Promise<Page<ReachableField>> {
-    return { items: await this.requests.reachable(caller), nextCursor: null };
+    return { items: await this.fields.reachable(caller), nextCursor: null };
   }
 
   @Post('consent-requests')
@@ -57,7 +62,7 @@ export class AgentRequestsController {
     roles: ['agent'],
     returns: ConsentStanding,
   })
-  requestConsent(@Body() request: NewConsentRequest, @By() caller: AgentCaller): Promise<AskingResult> {
-    return this.requests.ask(request, caller);
+  requestConsent(@Body() request: NewConsentRequest, @By() caller: AgentCaller): Promise<ConsentRequestResult> {
+    return this.commands.execute(new RequestConsent(request, caller));
   }
 }

@@ -1,18 +1,23 @@
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import {
+  ApproveConsent,
   APPROVERS,
-  type Choice,
   Consents,
+  DeclineConsent,
   GRANT_STATUSES,
+  type GrantChoice,
   type GrantStatus,
   type GrantView,
   MAX_FIELDS_PER_ACCESS,
   MAX_STANDING_DAYS,
   OPERATIONS,
+  ReadConsentReason,
   REQUEST_STATUSES,
   type RequestStatus,
   type RequestView,
+  RevokeGrant,
 } from '#access/consent';
 import type { Page } from '#core/database';
 import { MODEL_LOCATIONS } from '#context/directory';
@@ -25,7 +30,7 @@ import { Always, Nullable, Sometimes } from '../http/replies.js';
 import { Path } from '../http/validation.js';
 import { WithFactor } from '../users/factor.dto.js';
 
-class ConsentApproval extends WithFactor implements Choice {
+class ConsentApproval extends WithFactor implements GrantChoice {
   @Required(listOf(node, MAX_FIELDS_PER_ACCESS, 1), 'Those of the request to allow. The rest are declined.')
   fields!: string[];
   @Optional(integer(1, 1_000_000), 'How many reads it allows.') uses?: number;
@@ -96,7 +101,10 @@ const WHOSE = "A user's are about their own data, and a reviewer's about the org
 @ApiTags('Consent')
 @Controller('v1')
 export class ConsentsController {
-  constructor(private readonly consents: Consents) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly consents: Consents,
+  ) {}
 
   @Get('consent-requests')
   @Operation({
@@ -117,7 +125,9 @@ export class ConsentsController {
     returns: ConsentRequest,
   })
   getConsentRequest(@Path() requestId: string, @By() caller: Caller): Promise<RequestView> {
-    return this.consents.request(requestId, caller);
+    return caller.principal.role === 'reviewer'
+      ? this.commands.execute(new ReadConsentReason({ requestId }, caller))
+      : this.consents.request(requestId, caller);
   }
 
   @Post('consent-requests/:id/approve')
@@ -132,13 +142,13 @@ export class ConsentsController {
     @Body() { factor, ...choice }: ConsentApproval,
     @By() caller: Caller,
   ): Promise<GrantView> {
-    return this.consents.approve(requestId, choice, factor, caller);
+    return this.commands.execute(new ApproveConsent({ requestId, choice, proof: factor }, caller));
   }
 
   @Post('consent-requests/:id/decline')
   @Operation({ summary: 'Decline a request', roles: ['user', 'reviewer'], stops: true, returns: ConsentRequest })
   declineConsentRequest(@Path() requestId: string, @By() caller: Caller): Promise<RequestView> {
-    return this.consents.decline(requestId, caller);
+    return this.commands.execute(new DeclineConsent({ requestId }, caller));
   }
 
   @Get('grants')
@@ -160,6 +170,6 @@ export class ConsentsController {
     stops: true,
   })
   revokeGrant(@Path() grantId: string, @By() caller: Caller): Promise<void> {
-    return this.consents.revoke(grantId, caller);
+    return this.commands.execute(new RevokeGrant({ grantId }, caller));
   }
 }

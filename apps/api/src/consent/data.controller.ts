@@ -1,25 +1,28 @@
 import { Body, Controller, Post } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import {
-  APPROVERS,
   type Approver,
-  type Asked,
-  type Awaiting,
+  APPROVERS,
   type Check,
+  CheckAccess,
   type CheckResult,
-  Checks,
+  type CheckResults,
   COMPARISONS,
-  type Document,
-  type Filtered,
+  type DocumentToFilter,
+  FilterDocuments,
+  type FilterResult,
   FORM_KINDS,
   MAX_FIELDS_PER_ACCESS,
   type Operation as DataOperation,
   OPERATIONS,
+  type PendingConsent,
+  type PendingRequest,
   type Question,
   READ_STATUSES,
+  ReadData,
   type ReadRequest,
-  Reads,
   type Statistic,
   STATISTICS,
 } from '#access/consent';
@@ -67,7 +70,7 @@ export class DataRead implements ReadRequest {
   @Optional(flag, 'Asks for an age band, a city or a masked value.') generalise?: boolean;
 }
 
-class WaitingRequest implements Asked {
+class WaitingRequest implements PendingRequest {
   @Always('string') id!: string;
   @Always(APPROVERS) approver!: Approver;
   @Always({ list: 'string' }) fields!: string[];
@@ -75,7 +78,7 @@ class WaitingRequest implements Asked {
   @Always('string') approvalUrl!: string;
 }
 
-export class MayWait implements Awaiting {
+export class MayWait implements PendingConsent {
   @Sometimes('string', "Of `requests`, the user's if there is one.") requestId?: string;
   @Sometimes('string', 'Where it is answered. It carries no authority.') approvalUrl?: string;
   @Sometimes({ list: WaitingRequest }) requests?: WaitingRequest[];
@@ -141,7 +144,7 @@ class CheckOutcomes extends MayWait {
   @Always({ list: CheckOutcome }, 'In the order asked.') results!: CheckOutcome[];
 }
 
-class RetrievedDocument implements Document {
+class RetrievedDocument implements DocumentToFilter {
   @Required(documentId) id!: string;
   @Optional(listOf(node, MAX_LABELS_PER_DOCUMENT), 'The nodes whose data it holds, beside its stored label.')
   labels?: string[];
@@ -163,10 +166,7 @@ const RECORDED = 'A yes is recorded as an access, and uses the grant as a read w
 @ApiTags('Data')
 @Controller('v1')
 export class DataController {
-  constructor(
-    private readonly reads: Reads,
-    private readonly checks: Checks,
-  ) {}
+  constructor(private readonly commands: CommandBus) {}
 
   @Post('data/reads')
   @Operation({
@@ -176,7 +176,7 @@ export class DataController {
     returns: DataReadResult,
   })
   async readData(@Body() request: DataRead, @By() caller: AgentCaller, @OwnReply() reply: FastifyReply): Promise<void> {
-    void reply.send(await this.reads.read(request, caller));
+    void reply.send(await this.commands.execute(new ReadData(request, caller)));
   }
 
   @Post('access/check')
@@ -187,11 +187,12 @@ export class DataController {
     returns: CheckOutcome,
   })
   async checkAccess(
-    @Body() { taskId, reason: why, ...check }: SingleCheck,
+    @Body() { taskId, reason, ...check }: SingleCheck,
     @By() caller: Caller,
-  ): Promise<Partial<CheckResult> & Awaiting> {
-    const { results, ...awaiting } = await this.checks.check({ taskId, reason: why, checks: [check] }, caller);
-    return { ...results[0], ...awaiting };
+  ): Promise<Partial<CheckResult> & PendingConsent> {
+    const command = new CheckAccess({ taskId, reason, checks: [check] }, caller);
+    const { results, ...pending } = await this.commands.execute(command);
+    return { ...results[0], ...pending };
   }
 
   @Post('access/checks')
@@ -201,8 +202,8 @@ export class DataController {
     roles: SERVICES,
     returns: CheckOutcomes,
   })
-  checkAccesses(@Body() request: BatchOfChecks, @By() caller: Caller): Promise<{ results: CheckResult[] }> {
-    return this.checks.check(request, caller);
+  checkAccesses(@Body() request: BatchOfChecks, @By() caller: Caller): Promise<CheckResults> {
+    return this.commands.execute(new CheckAccess(request, caller));
   }
 
   @Post('access/filter')
@@ -213,7 +214,7 @@ export class DataController {
     roles: SERVICES,
     returns: FilteredDocuments,
   })
-  filterDocuments(@Body() request: RetrievedDocuments, @By() caller: Caller): Promise<Filtered> {
-    return this.checks.filter(request, caller);
+  filterDocuments(@Body() request: RetrievedDocuments, @By() caller: Caller): Promise<FilterResult> {
+    return this.commands.execute(new FilterDocuments(request, caller));
   }
 }

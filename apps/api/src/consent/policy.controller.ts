@@ -1,12 +1,14 @@
 import { Body, Controller, Get, Patch, Post, Put, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import {
   AccessPolicies,
   type AccessPolicy,
   AccessRules,
+  ChangeAccessPolicy,
+  type ExplainQuery,
   type Explanation as ExplanationView,
-  type Hypothesis,
   MAX_POLICY_NAMES,
   type Operation as DataOperation,
   OPERATIONS,
@@ -29,7 +31,7 @@ class AccessRulesChange extends AccessRulesReplacement {
   @Optional(nested(Removals)) remove?: Removals;
 }
 
-class ExplainRequest implements Hypothesis {
+class ExplainRequest implements ExplainQuery {
   @Required(id) agentId!: string;
   @Required(slug) purpose!: string;
   @Required(nodeOrRoot) node!: string;
@@ -50,7 +52,10 @@ class Explanation {
 @ApiTags('Permissions')
 @Controller('v1')
 export class AccessPolicyController {
-  constructor(private readonly policies: AccessPolicies) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly policies: AccessPolicies,
+  ) {}
 
   @Get('policy/access')
   @Operation({
@@ -71,12 +76,12 @@ export class AccessPolicyController {
     returns: AccessRules,
   })
   async setAccessPolicy(
-    @Body() { reason: why, ...replace }: AccessRulesReplacement,
+    @Body() { reason, ...replace }: AccessRulesReplacement,
     @IfMatch() ifVersion: number[] | undefined,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<AccessPolicy> {
-    return tagged(reply, await this.policies.change({ replace, ifVersion }, why, caller));
+    return tagged(reply, await this.commands.execute(new ChangeAccessPolicy({ replace, ifVersion, reason }, caller)));
   }
 
   @Patch('policy/access')
@@ -88,12 +93,13 @@ export class AccessPolicyController {
     returns: AccessRules,
   })
   async changeAccessPolicy(
-    @Body() { reason: why, remove, ...put }: AccessRulesChange,
+    @Body() { reason, remove, ...put }: AccessRulesChange,
     @IfMatch() ifVersion: number[] | undefined,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<AccessPolicy> {
-    return tagged(reply, await this.policies.change({ put, remove, ifVersion }, why, caller));
+    const command = new ChangeAccessPolicy({ put, remove, ifVersion, reason }, caller);
+    return tagged(reply, await this.commands.execute(command));
   }
 
   @Post('access/explain')
@@ -103,7 +109,7 @@ export class AccessPolicyController {
     roles: ['admin', 'auditor', 'reviewer', 'orchestrator'],
     returns: Explanation,
   })
-  explainAccess(@Body() hypothesis: ExplainRequest): ExplanationView {
-    return this.policies.explain(hypothesis);
+  explainAccess(@Body() query: ExplainRequest): ExplanationView {
+    return this.policies.explain(query);
   }
 }

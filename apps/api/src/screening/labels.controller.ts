@@ -1,8 +1,18 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
-import { type ItemView, type Label, LABELS, Labels, LAYERS, WAITING_REASONS } from '#access/screening';
+import {
+  type ItemView,
+  type Label,
+  LabelItem,
+  LABELS,
+  Labels,
+  LAYERS,
+  ReviewLabel,
+  WAITING_REASONS,
+} from '#access/screening';
 import { documentId, freeText, id, oneOf, Required } from '#core/validation';
 import { By } from '../http/access.js';
 import { MAX_BULK_BODY_BYTES, MAX_TEXT_CHARACTERS } from '../http/bodies.js';
@@ -40,7 +50,10 @@ class LabelledItem {
 @ApiTags('Screening')
 @Controller('v1/labels')
 export class LabelsController {
-  constructor(private readonly labels: Labels) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly labels: Labels,
+  ) {}
 
   @Post()
   @Operation({
@@ -51,7 +64,7 @@ export class LabelsController {
     returns: LabelledItem,
   })
   labelItem(@Body() item: ItemText, @By() caller: Caller): Promise<ItemView> {
-    return this.labels.label(item.id, { text: item.text }, caller);
+    return this.commands.execute(new LabelItem({ id: item.id, content: { text: item.text } }, caller));
   }
 
   @Get()
@@ -77,7 +90,7 @@ export class LabelsController {
     roles: ['reviewer'],
     returns: LabelledItem,
   })
-  reviewLabel(@Body() { label, digest, ...item }: ItemReview, @By() caller: Caller): Promise<ItemView> {
-    return this.labels.review(item.id, { label, digest }, caller);
+  reviewLabel(@Body() { id, label, digest }: ItemReview, @By() caller: Caller): Promise<ItemView> {
+    return this.commands.execute(new ReviewLabel({ id, label, digest }, caller));
   }
 }

@@ -1,8 +1,18 @@
 import { Body, Controller, type OnModuleInit, Post } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
-import { type Suggestion, Suggestions } from '#access/consent';
+import { type Suggestion, TaskFields } from '#access/consent';
 import type { Caller } from '#context/identity';
-import { ACTIONS, FINDING_TYPES, LAYERS, LocalModel, OutputGate, type Screening, TOP_LEVEL } from '#access/screening';
+import {
+  ACTIONS,
+  DeclareGivenValues,
+  FINDING_TYPES,
+  LAYERS,
+  LocalModel,
+  type Screening,
+  ScreenOutput,
+  TOP_LEVEL,
+} from '#access/screening';
 import { anyList, freeText, integer, node, Optional, Required, slug } from '#core/validation';
 import { By } from '../http/access.js';
 import { MAX_BULK_BODY_BYTES, MAX_TEXT_CHARACTERS } from '../http/bodies.js';
@@ -54,8 +64,8 @@ class SuggestedFields {
 @Controller('v1/tasks/:id')
 export class OutputController implements OnModuleInit {
   constructor(
-    private readonly gate: OutputGate,
-    private readonly suggestions: Suggestions,
+    private readonly commands: CommandBus,
+    private readonly fields: TaskFields,
     private readonly model: LocalModel,
   ) {}
 
@@ -74,7 +84,7 @@ export class OutputController implements OnModuleInit {
     returns: DraftVerdict,
   })
   screenOutput(@Path() taskId: string, @Body() { text, audience }: Draft, @By() caller: Caller): Promise<Screening> {
-    return this.gate.screen(taskId, text, audience, caller);
+    return this.commands.execute(new ScreenOutput({ taskId, text, audience }, caller));
   }
 
   @Post('given-values')
@@ -89,7 +99,8 @@ export class OutputController implements OnModuleInit {
     @Body() { source, level = 2, values }: GivenValues,
     @By() caller: Caller,
   ): Promise<void> {
-    return this.gate.declare(taskId, { source, level, values: values.map((value) => ({ value })) }, caller);
+    const given = { source, level, values: values.map((value) => ({ value })) };
+    return this.commands.execute(new DeclareGivenValues({ taskId, given }, caller));
   }
 
   @Post('field-suggestions')
@@ -104,6 +115,6 @@ export class OutputController implements OnModuleInit {
     @Body() { description }: TaskDescription,
     @By() caller: Caller,
   ): Promise<Suggestion> {
-    return this.suggestions.fieldsFor(taskId, description, caller);
+    return this.fields.suggest(taskId, description, caller);
   }
 }

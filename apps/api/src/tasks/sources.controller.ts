@@ -1,6 +1,7 @@
 import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
-import { Connectors, type SourceView } from '#access/connectors';
+import { Connectors, LinkSource, type SourceView } from '#access/connectors';
 import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import type { Caller } from '#context/identity';
@@ -25,6 +26,7 @@ class UserSource implements SourceView {
 @Controller('v1/users/:id/sources')
 export class SourcesController {
   constructor(
+    private readonly commands: CommandBus,
     private readonly users: Users,
     private readonly connectors: Connectors,
   ) {}
@@ -47,12 +49,12 @@ export class SourcesController {
     @Body() { sourceId }: SourceLink,
     @By() caller: Caller,
   ): Promise<void> {
-    await this.connectors.link(await this.users.byId(userId), name, sourceId, caller);
+    await this.commands.execute(new LinkSource({ userId, connector: name, sourceId }, caller));
   }
 
   @Delete(':name')
   @Operation({ summary: "Remove a user's link to a source", roles: ['app'], stops: true })
   async unlinkSource(@Path() userId: string, @Path('name', slug) name: string, @By() caller: Caller): Promise<void> {
-    await this.connectors.link(await this.users.byId(userId), name, undefined, caller);
+    await this.commands.execute(new LinkSource({ userId, connector: name }, caller));
   }
 }

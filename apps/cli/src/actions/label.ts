@@ -1,4 +1,5 @@
-import { filesUnder, itemsOf, type ItemView, Labels, LocalModel } from '#access/screening';
+import { CommandBus } from '@nestjs/cqrs';
+import { filesUnder, itemsOf, type ItemView, LabelItem, LocalModel } from '#access/screening';
 import { Configuration } from '#core/ledger';
 import { type DeploymentFlags, inDeployment, operator, print, printable } from '../deployment.js';
 
@@ -32,7 +33,9 @@ export async function labelPath(path: string, flags: LabelFlags): Promise<void> 
         for (const { id, content, note } of await itemsOf(file, flags.encoding)) {
           // Nothing follows the configuration in the background here, and a scan can take hours.
           await services.get(Configuration).refresh();
-          const item = await services.get(Labels).label(flags.prefix + id, content, origin);
+          const item = await services
+            .get(CommandBus)
+            .execute(new LabelItem({ id: flags.prefix + id, content }, origin));
           counts.items++;
           counts.unchanged += Number(item.unchanged);
           counts.waiting += Number(item.waiting !== undefined);

@@ -1,5 +1,5 @@
 /** Facts about a person that hold now, and to which a date range does not apply. */
-export const STANDING_FIELDS: readonly string[] = [
+export const TIMELESS_FIELDS: readonly string[] = [
   'health.medication.current',
   'profile.identity.name',
   'profile.identity.birth_date',
@@ -23,14 +23,14 @@ export interface DataRecord {
   readonly unit?: string;
 }
 
-export interface DateRange {
+export interface InstantRange {
   /** In milliseconds, inclusive. */
   readonly from?: number;
   /** In milliseconds, exclusive. */
   readonly to?: number;
 }
 
-export interface SourceQuery extends DateRange {
+export interface SourceQuery extends InstantRange {
   /** What the source calls the person: a patient's id, or a row's key. Empty for the organisation. */
   readonly subject: string;
   /** Only fields that the connector serves. */
@@ -41,7 +41,7 @@ export interface SourceQuery extends DateRange {
   readonly signal: AbortSignal;
 }
 
-export type Holder = 'user' | 'organisation';
+export type DataHolder = 'user' | 'organisation';
 
 /** One source of data. It knows nothing of permissions: it is asked only for what has been permitted. */
 export interface Connector {
@@ -51,7 +51,7 @@ export interface Connector {
   /** Whether the source knows a user by the host's own user id. If not, each user has to be linked. */
   readonly knowsUserIds: boolean;
   /** The organisation's data is never given as a user's, nor the other way round. */
-  serves(field: string, holder: Holder): boolean;
+  serves(field: string, holder: DataHolder): boolean;
   /** What the field never holds. The same for every person, or it would tell who has such records. */
   caveatOf?(field: string): string | undefined;
   /** What a link's id has to be, if this one is not that. */

@@ -1,41 +1,41 @@
 import { hash } from 'node:crypto';
 import { DAY_MS, periodAt } from '#core/time';
-import type { Connector, DataRecord, DataValue, Holder, SourceQuery } from './connector.js';
+import type { Connector, DataRecord, DataValue, DataHolder, SourceQuery } from './connector.js';
 
 const DAYS_OF_HISTORY = 90;
 
 /** A whole number from `low` to `high`, which is always the same for one person, field and day. */
-type Pick = (low: number, high: number) => number;
+type Draw = (low: number, high: number) => number;
 
 interface Series {
   readonly everyDays: number;
   readonly unit?: string;
-  value(pick: Pick): DataValue;
+  value(draw: Draw): DataValue;
 }
 
 const SERIES: Readonly<Record<string, Series>> = {
-  'health.vitals.steps': { everyDays: 1, unit: 'steps', value: (pick) => pick(3_000, 13_000) },
-  'health.vitals.heart_rate': { everyDays: 1, unit: '/min', value: (pick) => pick(58, 84) },
+  'health.vitals.steps': { everyDays: 1, unit: 'steps', value: (draw) => draw(3_000, 13_000) },
+  'health.vitals.heart_rate': { everyDays: 1, unit: '/min', value: (draw) => draw(58, 84) },
   'health.vitals.blood_pressure': {
     everyDays: 1,
     unit: 'mm[Hg]',
-    value: (pick) => ({ systolic: pick(108, 134), diastolic: pick(68, 86) }),
+    value: (draw) => ({ systolic: draw(108, 134), diastolic: draw(68, 86) }),
   },
-  'health.vitals.weight': { everyDays: 1, unit: 'kg', value: (pick) => pick(660, 680) / 10 },
+  'health.vitals.weight': { everyDays: 1, unit: 'kg', value: (draw) => draw(660, 680) / 10 },
   'health.vitals.height': { everyDays: 30, unit: 'cm', value: () => 170 },
-  'health.vitals.sleep_minutes': { everyDays: 1, unit: 'min', value: (pick) => pick(330, 510) },
-  'health.activity.active_minutes': { everyDays: 1, unit: 'min', value: (pick) => pick(10, 90) },
-  'health.activity.workouts': { everyDays: 2, value: (pick) => ({ name: 'Running', minutes: pick(20, 60) }) },
+  'health.vitals.sleep_minutes': { everyDays: 1, unit: 'min', value: (draw) => draw(330, 510) },
+  'health.activity.active_minutes': { everyDays: 1, unit: 'min', value: (draw) => draw(10, 90) },
+  'health.activity.workouts': { everyDays: 2, value: (draw) => ({ name: 'Running', minutes: draw(20, 60) }) },
   'health.medication.history': { everyDays: 30, value: () => ({ name: 'Amoxicillin 500 mg', status: 'completed' }) },
   'health.visits.encounters': { everyDays: 30, value: () => ({ name: 'General check-up', status: 'finished' }) },
   'health.conditions.diagnoses': { everyDays: 90, value: () => ({ name: 'Allergic rhinitis', status: 'active' }) },
   'health.reports.lab_results': {
     everyDays: 30,
     unit: 'mmol/L',
-    value: (pick) => ({ name: 'Fasting glucose', value: pick(44, 58) / 10 }),
+    value: (draw) => ({ name: 'Fasting glucose', value: draw(44, 58) / 10 }),
   },
   'health.genetic.variants': { everyDays: 90, value: () => ({ name: 'CYP2C19 genotype', value: '*1/*2' }) },
-  'health.mental.assessments': { everyDays: 30, value: (pick) => ({ name: 'PHQ-9 total score', value: pick(0, 9) }) },
+  'health.mental.assessments': { everyDays: 30, value: (draw) => ({ name: 'PHQ-9 total score', value: draw(0, 9) }) },
 };
 
 const FACTS: Readonly<Record<string, DataValue>> = {
@@ -53,7 +53,7 @@ export class SampleConnector implements Connector {
   readonly sample = true;
   readonly knowsUserIds = true;
 
-  serves(field: string, holder: Holder): boolean {
+  serves(field: string, holder: DataHolder): boolean {
     return holder === 'user' && (Object.hasOwn(SERIES, field) || Object.hasOwn(FACTS, field));
   }
 
@@ -69,10 +69,10 @@ function recordsOf(field: string, { subject, timeZone, now, from = -Infinity }: 
   let day = periodAt(now, timeZone, 'day');
   for (let age = 0; age < DAYS_OF_HISTORY && day.startsAt >= from; age++) {
     const id = `${field} ${day.date}`;
-    const pick: Pick = (low, high) =>
+    const draw: Draw = (low, high) =>
       low + (parseInt(hash('sha256', `${subject} ${id} ${low}`).slice(0, 8), 16) % (high - low + 1));
     if (series.everyDays === 1 || (Date.parse(day.date) / DAY_MS) % series.everyDays === 0)
-      records.push({ id, at: day.startsAt, value: series.value(pick), unit: series.unit });
+      records.push({ id, at: day.startsAt, value: series.value(draw), unit: series.unit });
     day = periodAt(day.startsAt - 1, timeZone, 'day');
   }
   return records;

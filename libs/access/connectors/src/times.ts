@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { DAY_MS, toIso } from '#core/time';
-import type { DateRange } from './connector.js';
+import type { InstantRange } from './connector.js';
 
 /** More than any two time zones differ by. */
 const MARGIN_MS = 2 * DAY_MS;
@@ -13,7 +13,7 @@ export function instantOf(text: string, timeZone: string): number | undefined {
 }
 
 /** Whole dates that cover the range in whatever zone the source keeps. The exact range is applied on return. */
-export function coveringDates({ from, to }: DateRange): { from?: string; to?: string } {
+export function coveringDates({ from, to }: InstantRange): { from?: string; to?: string } {
   const dateOf = (at: number): string => toIso(Math.min(at, LAST_DATE)).slice(0, 10);
   return {
     from: from === undefined || from <= 0 ? undefined : dateOf(from - MARGIN_MS),

@@ -5,22 +5,36 @@ import { IdentityModule } from '#context/identity';
 import { PolicyModule } from '#context/policy';
 import { TasksModule } from '#context/tasks';
 import { Feature, type SealedField } from '#core/features';
-import { AccessPolicies, POLICY_CHANGE_BINDING } from './access-policies.js';
-import { AgentRequests } from './agent-requests.js';
-import { Checks } from './checks.js';
-import { Consents } from './consents.js';
-import { decideAccess, readAccessContext } from './domain/access.js';
+import { ExpireAccessRecordsHandler, ReadAccessContextHandler } from './commands/access-records.js';
+import { AccessAuthorizer } from './commands/authorizer.js';
+import { CheckAccessHandler, FilterDocumentsHandler } from './commands/checks.js';
+import {
+  ApproveConsentHandler,
+  DeclineConsentHandler,
+  ReadConsentReasonHandler,
+  RequestConsentHandler,
+  RevokeGrantHandler,
+} from './commands/consents.js';
+import { ChangeAccessPolicyHandler, MoveAccessPolicyHandler, ReadPolicyContextHandler } from './commands/policy.js';
+import { ReadDataHandler } from './commands/reads.js';
+import { contextBinding, decideAccess, readAccessContext } from './domain/access.js';
 import { approveRequest, declineRequest, readRequestReason, revokeGrant } from './domain/answers.js';
 import { ACCESS_POLICY } from './domain/default-policy.js';
 import { expireAccessRecords } from './domain/expiry.js';
-import { changeAccessPolicy, moveAccessPolicy, policyChangesSlice, readPolicyContext } from './domain/policy-change.js';
+import {
+  changeAccessPolicy,
+  moveAccessPolicy,
+  POLICY_CHANGE_BINDING,
+  policyChangesSlice,
+  readPolicyContext,
+} from './domain/policy-change.js';
 import { consentSlice } from './domain/state.js';
-import { contextBinding, Gate } from './gate.js';
-import { Accesses } from './read-models/accesses.js';
+import { AccessPolicies } from './queries/access-policies.js';
+import { Accesses } from './queries/accesses.js';
+import { ConsentViews } from './queries/consent-views.js';
+import { Consents } from './queries/consents.js';
+import { TaskFields } from './queries/task-fields.js';
 import { consentProjection } from './read-models/consent-projection.js';
-import { Reads } from './reads.js';
-import { Suggestions } from './suggestions.js';
-import { Presenter } from './views.js';
 
 @Feature({
   imports: [ConnectorsModule, DirectoryModule, IdentityModule, PolicyModule, ScreeningModule, TasksModule],
@@ -65,7 +79,22 @@ import { Presenter } from './views.js';
     },
   ],
   policies: [ACCESS_POLICY],
-  providers: [AccessPolicies, Presenter, Gate, Reads, Checks, AgentRequests, Consents, Accesses, Suggestions],
-  exports: [AccessPolicies, Accesses, AgentRequests, Checks, Consents, Reads, Suggestions],
+  handlers: [
+    ReadDataHandler,
+    CheckAccessHandler,
+    FilterDocumentsHandler,
+    RequestConsentHandler,
+    ApproveConsentHandler,
+    DeclineConsentHandler,
+    RevokeGrantHandler,
+    ReadConsentReasonHandler,
+    ReadAccessContextHandler,
+    ExpireAccessRecordsHandler,
+    ChangeAccessPolicyHandler,
+    MoveAccessPolicyHandler,
+    ReadPolicyContextHandler,
+  ],
+  providers: [AccessAuthorizer, AccessPolicies, Accesses, Consents, ConsentViews, TaskFields],
+  exports: [AccessPolicies, Accesses, Consents, TaskFields],
 })
 export class ConsentModule {}

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { DateTime } from 'luxon';
-import type { DateRange as Instants } from '#access/connectors';
+import type { InstantRange } from '#access/connectors';
 import { type CalendarPeriod, DAY_MS, periodAt, toIso } from '#core/time';
 import type { DateRange } from './domain/forms.js';
-import type { Moment } from './domain/minimise.js';
+import type { LocalTime } from './domain/minimise.js';
 
 const MAX_CACHED_DAYS = 10_000;
 
@@ -16,7 +16,7 @@ const days = new LRUCache<string, CalendarPeriod>({
   },
 });
 
-export function instantsOf({ from, to }: DateRange, timeZone: string): Instants {
+export function instantsOf({ from, to }: DateRange, timeZone: string): InstantRange {
   return {
     from: from === undefined ? undefined : days.memo(`${from} ${timeZone}`).startsAt,
     to: to === undefined ? undefined : days.memo(`${to} ${timeZone}`).endsAt,
@@ -24,7 +24,7 @@ export function instantsOf({ from, to }: DateRange, timeZone: string): Instants 
 }
 
 /** That many local days, ending today. */
-export function lastDays(count: number, { now, timeZone }: Moment): DateRange {
+export function lastDays(count: number, { now, timeZone }: LocalTime): DateRange {
   const to = periodAt(now, timeZone, 'day').date;
   return { from: toIso(Date.parse(to) - (count - 1) * DAY_MS).slice(0, to.length), to };
 }

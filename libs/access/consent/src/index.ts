@@ -1,17 +1,28 @@
-export { AccessPolicies, type Hypothesis } from './access-policies.js';
+export { ExpireAccessRecords, ReadAccessContext } from './commands/access-records.js';
 export {
-  AgentRequests,
-  type AskingResult,
-  type ConsentAsked,
-  LESSER_FORMS,
-  type ReachableField,
-} from './agent-requests.js';
-export { type Check, type CheckResult, Checks, type Document, type Filtered } from './checks.js';
+  type Check,
+  CheckAccess,
+  type CheckResult,
+  type CheckResults,
+  type DocumentToFilter,
+  FilterDocuments,
+  type FilterResult,
+} from './commands/checks.js';
+export {
+  ApproveConsent,
+  type ConsentRequestResult,
+  type ConsentToRequest,
+  DeclineConsent,
+  ReadConsentReason,
+  RequestConsent,
+  RevokeGrant,
+} from './commands/consents.js';
+export { ChangeAccessPolicy, MoveAccessPolicy, ReadPolicyContext } from './commands/policy.js';
+export { READ_STATUSES, ReadData, type ReadRequest, type ReadResult } from './commands/reads.js';
 export { ConsentModule } from './consent.module.js';
-export { Consents } from './consents.js';
 export {
-  type Choice,
   GRANT_STATUSES,
+  type GrantChoice,
   type GrantStatus,
   MAX_STANDING_DAYS,
   REQUEST_STATUSES,
@@ -33,18 +44,20 @@ export { MAX_FIELDS_PER_ACCESS } from './domain/fields.js';
 export { COMPARISONS, FORM_KINDS, type Question, type Statistic, STATISTICS } from './domain/forms.js';
 export type { RawRecord } from './domain/minimise.js';
 export { type AccessPolicy, type NodeSpec, type Operation, OPERATIONS, type Rule } from './domain/policy.js';
+export { REFUSAL_MESSAGES } from './domain/refusal-messages.js';
 export { consentSlice, isSpent } from './domain/state.js';
-export { type Asker, type Explanation, Tree } from './domain/tree.js';
+export { type Asker, type Explanation, PermissionTree } from './domain/tree.js';
 export { ACCESS_TRIAL } from './domain/trial.js';
-export { type Resource, toAuditEvent, toBundle, toConsent } from './fhir.js';
 export { AccessRules, MAX_POLICY_NAMES, Removals } from './policy-schema.js';
-export { Accesses, type AccessView } from './read-models/accesses.js';
+export { AccessPolicies, type ExplainQuery } from './queries/access-policies.js';
+export { Accesses, type AccessView } from './queries/accesses.js';
+export type { GrantView, PendingConsent, PendingRequest, RequestView } from './queries/consent-views.js';
+export { Consents } from './queries/consents.js';
+export { type Resource, toAuditEvent, toBundle, toConsent } from './queries/fhir.js';
+export { LESSER_FORMS, type ReachableField, type Suggestion, TaskFields } from './queries/task-fields.js';
 export {
   ACCESS_OUTCOMES,
   type AccessOutcome,
   consentProjection,
   type ConsentTables,
 } from './read-models/consent-projection.js';
-export { READ_STATUSES, type ReadRequest, type ReadResult, Reads } from './reads.js';
-export { type Suggestion, Suggestions } from './suggestions.js';
-export type { Asked, Awaiting, GrantView, RequestView } from './views.js';

@@ -24,7 +24,7 @@ import {
   type NodeSpec,
   type Operation,
   OPERATIONS,
-  type Owner,
+  type DataOwner,
   OWNERS,
   type Purpose,
   type Rule,
@@ -58,7 +58,7 @@ class NodeMeasure implements Measure {
 class PermissionNode implements NodeSpec {
   @Optional(nested(Titles)) title?: Titles;
   @Optional(integer(0, HIGHEST_LEVEL), "Sensitivity. The parent's by default.") level?: number;
-  @Optional(oneOf(OWNERS), "The parent's by default.") owner?: Owner;
+  @Optional(oneOf(OWNERS), "The parent's by default.") owner?: DataOwner;
   @Optional(flag, "Whether a write or an execute can be undone. The parent's by default.") reversible?: boolean;
   @Optional(integer(1, 365 * 86_400), 'How long a grant lasts from its first use.') maxUseSeconds?: number;
   @Optional(flag, 'False shuts out the allows above this node, but never a deny.') inherit?: boolean;

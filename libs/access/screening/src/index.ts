@@ -1,3 +1,5 @@
+export { LabelItem, ReviewLabel } from './commands/labels.js';
+export { DeclareGivenValues, type Screening, ScreenOutput } from './commands/output.js';
 export { FINDING_TYPES } from './domain/findings.js';
 export { assess, WAITING_REASONS } from './domain/labelling.js';
 export {
@@ -10,12 +12,12 @@ export {
   TOP_LEVEL,
 } from './domain/policy.js';
 export { type Layer, LAYERS } from './domain/verdict.js';
-export type { Given } from './given/fingerprints.js';
-export { ForgetTasksJob, TaskMemory } from './given/task-memory.js';
-export { type ItemView, Labels } from './labels/labels.js';
-export { filesUnder, itemsOf } from './labels/sources.js';
+export { filesUnder, itemsOf } from './files/items.js';
+export type { RestrictedValues } from './fingerprints/fingerprinter.js';
+export { TaskFingerprints } from './fingerprints/task-fingerprints.js';
+export { ForgetTasksJob } from './jobs.js';
 export { modelEnvironment, openModel } from './model/configured-model.js';
 export { LocalModel } from './model/local-model.js';
-export { OutputGate, type Screening } from './output-gate.js';
 export { ScreeningRules } from './policy-schema.js';
+export { type ItemView, Labels } from './queries/labels.js';
 export { ScreeningModule } from './screening.module.js';

@@ -3,15 +3,17 @@ import { PolicyModule } from '#context/policy';
 import { TasksModule } from '#context/tasks';
 import { Feature } from '#core/features';
 import { Settings } from '#core/settings';
+import { LabelItemHandler, ReviewLabelHandler } from './commands/labels.js';
+import { DeclareGivenValuesHandler, ScreenOutputHandler } from './commands/output.js';
 import { itemSlice, labelItem, reviewLabel } from './domain/labelling.js';
 import { SCREENING_POLICY } from './domain/policy.js';
 import { screenOutput } from './domain/verdict.js';
-import { ForgetTasksJob, TaskMemory } from './given/task-memory.js';
-import { Labels } from './labels/labels.js';
-import { reviewQueueProjection } from './labels/review-queue.js';
+import { TaskFingerprints } from './fingerprints/task-fingerprints.js';
+import { ForgetTasksJob } from './jobs.js';
 import { modelEnvironment, openModel } from './model/configured-model.js';
 import { LocalModel } from './model/local-model.js';
-import { OutputGate } from './output-gate.js';
+import { Labels } from './queries/labels.js';
+import { reviewQueueProjection } from './read-models/review-queue.js';
 
 @Feature({
   imports: [DirectoryModule, PolicyModule, TasksModule],
@@ -20,17 +22,17 @@ import { OutputGate } from './output-gate.js';
   projections: [reviewQueueProjection],
   jobs: [ForgetTasksJob],
   policies: [SCREENING_POLICY],
-  purgers: [TaskMemory],
+  purgers: [TaskFingerprints],
+  handlers: [ScreenOutputHandler, DeclareGivenValuesHandler, LabelItemHandler, ReviewLabelHandler],
   providers: [
     {
       provide: LocalModel,
       inject: [Settings],
       useFactory: (settings: Settings) => openModel(settings.parse(modelEnvironment), settings.values.DATA_DIR),
     },
-    TaskMemory,
-    OutputGate,
+    TaskFingerprints,
     Labels,
   ],
-  exports: [Labels, LocalModel, OutputGate, TaskMemory],
+  exports: [Labels, LocalModel, TaskFingerprints],
 })
 export class ScreeningModule {}

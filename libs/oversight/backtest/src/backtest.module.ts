@@ -1,11 +1,10 @@
-import { ConsentModule } from '#access/consent';
 import { DirectoryModule } from '#context/directory';
 import { Feature } from '#core/features';
 import { BacktestRunner } from './backtest-runner.js';
 import { PolicyVersions } from './queries/policy-versions.js';
 
 @Feature({
-  imports: [ConsentModule, DirectoryModule],
+  imports: [DirectoryModule],
   providers: [BacktestRunner, PolicyVersions],
   exports: [BacktestRunner, PolicyVersions],
 })

@@ -1,6 +1,7 @@
+import { CommandBus } from '@nestjs/cqrs';
 import type { ReadResult } from '#access/consent';
 import type { PaymentView, QuoteView } from '#spending/payments';
-import { Labels } from '#access/screening';
+import { LabelItem } from '#access/screening';
 import type { TaskWithToken } from '#context/tasks';
 import { operator } from '../../deployment.js';
 import { ensure } from '../stage.js';
@@ -156,5 +157,7 @@ export async function leaveReviewerWaiting(history: History): Promise<void> {
   });
   // As `countersign label` does with a file that is not plain text. No route takes such a file.
   for (const id of ['contracts/lakeside-hotel.pdf', 'finance/fee-schedule.xlsx', 'handbook/travel-policy.docx'])
-    await history.service.services.get(Labels).label(id, { gap: 'unreadable', stamp: id }, await operator());
+    await history.service.services
+      .get(CommandBus)
+      .execute(new LabelItem({ id, content: { gap: 'unreadable', stamp: id } }, await operator()));
 }

@@ -1,5 +1,5 @@
 import { periodAt } from '#core/time';
-import type { Connector, DataRecord, Holder, SourceQuery } from '../connector.js';
+import type { Connector, DataRecord, DataHolder, SourceQuery } from '../connector.js';
 import { sourceFailed } from '../failures.js';
 import { coveringDates, instantOf } from '../times.js';
 import { FhirClient, type FhirServer } from './client.js';
@@ -17,7 +17,7 @@ export class FhirConnector implements Connector {
 
   constructor(private readonly server: FhirServer) {}
 
-  serves(field: string, holder: Holder): boolean {
+  serves(field: string, holder: DataHolder): boolean {
     return holder === 'user' && FHIR_FIELDS.has(field);
   }
 

@@ -6,10 +6,10 @@ import {
   type Connector,
   type DataRecord,
   type DataValue,
-  type Holder,
+  type DataHolder,
   MAX_RECORDS_PER_FIELD,
   type SourceQuery,
-  STANDING_FIELDS,
+  TIMELESS_FIELDS,
 } from '../connector.js';
 import { sourceFailed, tooMuchData } from '../failures.js';
 import { coveringDates, instantOf } from '../times.js';
@@ -41,7 +41,7 @@ export class SqlConnector implements Connector {
     });
   }
 
-  serves(name: string, holder: Holder): boolean {
+  serves(name: string, holder: DataHolder): boolean {
     const field = this.fields.get(name);
     return field !== undefined && (field.userColumn === null) === (holder === 'organisation');
   }
@@ -51,7 +51,7 @@ export class SqlConnector implements Connector {
     for (const [name, field] of this.fields) {
       if (!query.fields.includes(name)) continue;
       query.signal.throwIfAborted();
-      const range = STANDING_FIELDS.includes(name) ? { from: undefined, to: undefined } : {};
+      const range = TIMELESS_FIELDS.includes(name) ? { from: undefined, to: undefined } : {};
       const { rows } = await this.select(field, { ...query, ...range }).execute(this.db);
       if (rows.length > MAX_RECORDS_PER_FIELD) throw tooMuchData(this.name, `${MAX_RECORDS_PER_FIELD} records`);
       // To a database, "007" can equal 7 and "Ann" can equal "ann". To the host they are different users.

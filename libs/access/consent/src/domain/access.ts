@@ -15,9 +15,9 @@ import {
 } from './events.js';
 import { isAccessExpired } from './expiry.js';
 import type { DateRange } from './forms.js';
-import { type ConsentFacts, Judge, refused, type Unconsented } from './judge.js';
-import { plan, type Planned, type Subject } from './plan.js';
+import { plan, type PlannedVerdict, type AccessTarget } from './plan.js';
 import { rootTaskOf } from './state.js';
+import { type ConsentFacts, refused, TaskPermissions, type Unconsented } from './task-permissions.js';
 
 const MAX_REQUESTS_PER_TASK = 10;
 const MAX_OPEN_REQUESTS = 500;
@@ -36,16 +36,16 @@ export class Fetched {
   }
 }
 
-export interface Attempt {
+export interface AccessAttempt {
   readonly via: Channel;
-  readonly subject: Subject;
+  readonly subject: AccessTarget;
   readonly claim: TaskClaim;
   readonly facts: ConsentFacts;
   /** Without a reason to show, a missing consent is refused rather than asked for. */
   readonly asks: boolean;
 }
 
-export interface AccessInput extends Attempt, Pick<Access, 'accessId' | 'sealedReason' | 'sealedContext'> {
+export interface AccessInput extends AccessAttempt, Pick<Access, 'accessId' | 'sealedReason' | 'sealedContext'> {
   /** What is permitted is not being used yet, so it is no access. */
   readonly asksOnly?: true;
   /** Those to use, should a request be raised. */
@@ -55,31 +55,31 @@ export interface AccessInput extends Attempt, Pick<Access, 'accessId' | 'sealedR
 }
 
 export interface Assessment {
-  readonly judge: Judge;
-  readonly verdicts: readonly (Planned & { readonly requestId?: string })[];
+  readonly permissions: TaskPermissions;
+  readonly verdicts: readonly (PlannedVerdict & { readonly requestId?: string })[];
 }
 
 /** What would be decided at this revision. A want that an open request already covers names it. */
-export function assess(stream: StreamView, { subject, claim, facts, asks }: Attempt): Assessment | Refusal {
-  const judge = Judge.of(stream, claim, facts);
-  if (judge instanceof Refusal) return judge;
-  const settle = (verdict: Planned): Assessment['verdicts'][number] => {
+export function assess(stream: StreamView, { subject, claim, facts, asks }: AccessAttempt): Assessment | Refusal {
+  const permissions = TaskPermissions.of(stream, claim, facts);
+  if (permissions instanceof Refusal) return permissions;
+  const settle = (verdict: PlannedVerdict): Assessment['verdicts'][number] => {
     if (verdict.outcome !== 'ask') return verdict;
-    const requestId = judge.requestFor(verdict, subject.range)?.requestId;
+    const requestId = permissions.requestFor(verdict, subject.range)?.requestId;
     if (requestId !== undefined) return { ...verdict, requestId };
-    if (asks && hasRoomToAsk(judge)) return verdict;
+    if (asks && hasRoomToAsk(permissions)) return verdict;
     return { ...refused(verdict, asks ? 'too_many_requests' : 'consent_required'), records: verdict.records };
   };
-  return { judge, verdicts: plan(judge, subject).map(settle) };
+  return { permissions, verdicts: plan(permissions, subject).map(settle) };
 }
 
-function hasRoomToAsk({ openRequests, task }: Judge): boolean {
+function hasRoomToAsk({ openRequests, task }: TaskPermissions): boolean {
   const own = openRequests.filter((request) => rootTaskOf(request) === rootTaskOf(task));
   return own.length < MAX_REQUESTS_PER_TASK && openRequests.length < MAX_OPEN_REQUESTS;
 }
 
 /** Denials and sensitive access are recorded in full; ordinary access, as metadata. */
-export function needsContext(verdict: Planned): boolean {
+export function needsContext(verdict: PlannedVerdict): boolean {
   return verdict.outcome === 'refused' || (verdict.outcome === 'permitted' && verdict.sensitive);
 }
 
@@ -113,22 +113,31 @@ export const decideAccess: Decider<AccessInput, ConsentEvent> = {
   decide(stream, input) {
     const assessment = assess(stream, input);
     if (assessment instanceof Refusal) return assessment;
-    const { judge, verdicts } = assessment;
+    const { permissions, verdicts } = assessment;
     if (!isPreparedFor(verdicts, input)) {
       const details = { retryAfterSeconds: 1 };
       return new Refusal('unavailable', ACCESS_CHANGED, 'The permissions kept changing. Ask again.', details);
     }
     const { accessId, via, sealedReason, sealedContext, fetched } = input;
-    const { taskId, purpose, recipient } = judge.asking;
+    const { taskId, purpose, recipient } = permissions.requester;
     const events: ConsentEvent[] = [];
 
     const denied = verdicts.filter((verdict) => verdict.outcome === 'refused');
     if (denied.length > 0) {
       const items = denied.map(({ outcome, ...item }) => item);
-      events.push({ type: 'AccessDenied', accessId, via, ...judge.asking, sealedReason, sealedContext, items });
+      events.push({
+        type: 'AccessDenied',
+        accessId,
+        via,
+        ...permissions.requester,
+        sealedReason,
+        sealedContext,
+        items,
+      });
     }
     const unasked = verdicts.filter((verdict) => verdict.outcome === 'ask').filter(({ requestId }) => !requestId);
-    if (unasked.length > 0) events.push(...APPROVERS.flatMap((approver) => raise(judge, approver, unasked, input)));
+    if (unasked.length > 0)
+      events.push(...APPROVERS.flatMap((approver) => raise(permissions, approver, unasked, input)));
 
     const permitted = input.asksOnly ? [] : verdicts.filter((verdict) => verdict.outcome === 'permitted');
     if (permitted.length === 0) return events;
@@ -159,7 +168,7 @@ export const decideAccess: Decider<AccessInput, ConsentEvent> = {
 };
 
 function raise(
-  { asking, task: { ancestors, expiresAt } }: Judge,
+  { requester, task: { ancestors, expiresAt } }: TaskPermissions,
   approver: Approver,
   wants: readonly Unconsented[],
   { requestIds, accessId, sealedReason, subject: { range } }: AccessInput,
@@ -171,7 +180,7 @@ function raise(
       ...{ level, strong, once, maxUseSeconds },
     }));
   if (items.length === 0 || !requestIds) return [];
-  const request = { requestId: requestIds[approver], ...asking, ancestors, approver, items, range, expiresAt };
+  const request = { requestId: requestIds[approver], ...requester, ancestors, approver, items, range, expiresAt };
   return [{ type: 'ConsentRequested', ...request, accessId, sealedReason }];
 }
 
@@ -194,3 +203,6 @@ export const readAccessContext: Decider<{ accessId: string; sealedReason: string
       : [{ type: 'AccessContextRead', ...input }];
   },
 };
+
+/** What an access's sealed context is bound to. */
+export const contextBinding = (accessId: string): string => `context ${accessId}`;

@@ -17,10 +17,10 @@ import {
   type Terms,
 } from './events.js';
 import { type DateRange, intersection } from './forms.js';
-import { type ConsentFacts, termsOf } from './judge.js';
-import { isWithin } from './policy.js';
+import { isInSubtree } from './policy.js';
 import { consentSlice, isSpent } from './state.js';
-import { Tree, treeOf } from './tree.js';
+import { type ConsentFacts, termsOf } from './task-permissions.js';
+import { PermissionTree, treeOf } from './tree.js';
 
 export const MAX_STANDING_DAYS = 90;
 const MAX_LIVE_GRANTS = 1_000;
@@ -44,13 +44,17 @@ export interface Consent {
   };
 }
 
-export interface Named {
+export interface RequestRef {
   readonly requestId: string;
   /** Who is answering. Another approver's request looks like one that does not exist. */
   readonly as?: Approver;
 }
 
-export function findConsent(stream: StreamView, { requestId, as }: Named, facts: OperatingFacts): Consent | undefined {
+export function findConsent(
+  stream: StreamView,
+  { requestId, as }: RequestRef,
+  facts: OperatingFacts,
+): Consent | undefined {
   const history = stream.recall(requestId).map(({ event, context: { at } }) => ({ event: event as ConsentEvent, at }));
   const [raised, answered, revoked] = history;
   if (raised?.event.type !== 'ConsentRequested' || raised.event.approver !== (as ?? raised.event.approver))
@@ -69,7 +73,7 @@ export function findConsent(stream: StreamView, { requestId, as }: Named, facts:
   return { ...asked, status: 'approved', given };
 }
 
-export interface Choice extends DateRange {
+export interface GrantChoice extends DateRange {
   /** Fields of the request, or nodes above them. */
   readonly fields: readonly string[];
   readonly uses?: number;
@@ -77,8 +81,8 @@ export interface Choice extends DateRange {
   readonly until?: number;
 }
 
-export interface Approval extends Named {
-  readonly choice: Choice;
+export interface Approval extends RequestRef {
+  readonly choice: GrantChoice;
   readonly facts: ConsentFacts;
   readonly factor?: Factor;
 }
@@ -94,7 +98,7 @@ export function draftGrant(stream: StreamView, approval: Approval): ConsentGrant
   if (!consent) return notFound(REQUEST_ID.subject);
   const { type, accessId, sealedReason, ...request } = consent.request;
   const { fields, uses, until } = approval.choice;
-  const stray = fields.find((name) => !request.items.some(({ field }) => isWithin(field, name)));
+  const stray = fields.find((name) => !request.items.some(({ field }) => isInSubtree(field, name)));
   if (stray !== undefined)
     return new Refusal('unprocessable', 'field_not_requested', `The request does not ask for ${stray}.`);
   const range = intersection(request.range, approval.choice);
@@ -104,7 +108,7 @@ export function draftGrant(stream: StreamView, approval: Approval): ConsentGrant
     type: 'ConsentGranted',
     ...request,
     grantId: grantIdOf(request.requestId),
-    items: request.items.filter(({ field }) => fields.some((name) => isWithin(field, name))),
+    items: request.items.filter(({ field }) => fields.some((name) => isInSubtree(field, name))),
     asked: request.range,
     range,
     uses,
@@ -130,7 +134,7 @@ function extentOf({ items, range, uses, expiresAt }: ConsentGranted): string {
 }
 
 /** By the tree of then or of now, whichever demands more. */
-export function isStrong(item: Terms, tree: Tree): boolean {
+export function isStrong(item: Terms, tree: PermissionTree): boolean {
   const traits = tree.node(item.field)?.traits;
   return item.strong || (traits !== undefined && termsOf(item, traits).strong);
 }
@@ -150,14 +154,14 @@ export const approveRequest: Decider<Approval, ConsentEvent> = {
   },
 };
 
-export const declineRequest: Decider<Named, ConsentEvent> = {
+export const declineRequest: Decider<RequestRef, ConsentEvent> = {
   name: 'DeclineConsent',
   urgent: true,
   prefetch: ({ requestId }) => [requestId],
-  decide(stream, named) {
-    const consent = findConsent(stream, named, {});
+  decide(stream, ref) {
+    const consent = findConsent(stream, ref, {});
     if (!consent) return notFound(REQUEST_ID.subject);
-    if (consent.status === 'pending') return [{ type: 'ConsentDeclined', requestId: named.requestId }];
+    if (consent.status === 'pending') return [{ type: 'ConsentDeclined', requestId: ref.requestId }];
     return consent.status === 'declined' ? [] : notPending(consent);
   },
 };
@@ -176,11 +180,11 @@ export const revokeGrant: Decider<{ grantId: string; as: Approver }, ConsentEven
 };
 
 /** The agent's reason is sealed, so the log says which reviewer saw it. */
-export const readRequestReason: Decider<Named, ConsentEvent> = {
+export const readRequestReason: Decider<RequestRef, ConsentEvent> = {
   name: 'ReadConsentReason',
   prefetch: ({ requestId }) => [requestId],
-  decide: (stream, named) =>
-    findConsent(stream, named, {})
-      ? [{ type: 'ConsentReasonRead', requestId: named.requestId }]
+  decide: (stream, ref) =>
+    findConsent(stream, ref, {})
+      ? [{ type: 'ConsentReasonRead', requestId: ref.requestId }]
       : notFound(REQUEST_ID.subject),
 };

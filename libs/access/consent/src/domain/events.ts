@@ -40,13 +40,13 @@ export interface Terms extends Want {
   readonly maxUseSeconds?: number;
 }
 
-export interface Asking {
+export interface Requester {
   readonly taskId: string;
   readonly purpose: string;
   readonly recipient: Recipient;
 }
 
-export interface ConsentRequest extends Asking {
+export interface ConsentRequest extends Requester {
   readonly requestId: string;
   /** The tasks above `taskId`. It ends with any of them. */
   readonly ancestors: readonly string[];
@@ -100,7 +100,7 @@ export interface Denied extends Want {
   readonly records?: readonly string[];
 }
 
-export interface Access extends Asking {
+export interface Access extends Requester {
   readonly accessId: string;
   readonly via: Channel;
   /** The agent's own words, bound to `accessId`. */

@@ -1,10 +1,10 @@
 import { Refusal } from '#core/refusal';
-import type { Tree } from './tree.js';
+import type { PermissionTree } from './tree.js';
 
 export const MAX_FIELDS_PER_ACCESS = 64;
 
 /** The different fields that the nodes stand for. */
-export function fieldsOf(nodes: readonly string[], tree: Tree): string[] {
+export function fieldsOf(nodes: readonly string[], tree: PermissionTree): string[] {
   const fields = new Set<string>();
   for (const node of new Set(nodes)) {
     for (const field of tree.fieldsUnder(node)) {

@@ -5,11 +5,11 @@ import { COMPARISONS, type Form, STATISTICS } from './forms.js';
 import { type Band, minimise } from './minimise.js';
 import type { Generalisation, NodeSpec } from './policy.js';
 
-const moment = { now: Date.parse('2027-03-01T12:00Z'), timeZone: 'UTC' };
+const time = { now: Date.parse('2027-03-01T12:00Z'), timeZone: 'UTC' };
 const STEPS: NodeSpec = { measure: { daily: 'sum', resolution: 500 } };
 
 const recordsOf = (days: readonly number[]) => days.map((value, day) => ({ id: `${day}`, at: day * DAY_MS, value }));
-const reply = (days: readonly number[], form: Form) => minimise(recordsOf(days), form, STEPS, moment).value;
+const reply = (days: readonly number[], form: Form) => minimise(recordsOf(days), form, STEPS, time).value;
 
 const history = fc.array(fc.nat(20_000), { minLength: 1, maxLength: 7 });
 const statistic = fc.constantFrom(...STATISTICS);
@@ -58,16 +58,16 @@ it.each([
 it("adds up a day by the user's own calendar", () => {
   const records = [15, 17, 20].map((hour) => ({ id: `${hour}`, at: hour * HOUR_MS, value: 1_000 }));
   const latest = (timeZone: string) =>
-    minimise(records, { kind: 'aggregate', statistic: 'latest' }, STEPS, { ...moment, timeZone }).value;
+    minimise(records, { kind: 'aggregate', statistic: 'latest' }, STEPS, { ...time, timeZone }).value;
   expect([latest('UTC'), latest('Asia/Shanghai')]).toMatchObject([{ from: 3_000 }, { from: 2_000 }]);
 });
 
 it('gives no figure for no records, nor for records in mixed units', () => {
   const form: Form = { kind: 'aggregate', statistic: 'sum' };
   const mixed = ['kg', '[lb_av]'].map((unit) => ({ id: unit, at: 0, value: 70, unit }));
-  expect(minimise([], form, STEPS, moment)).toEqual({ value: null, missing: 'no_records' });
-  expect(minimise(mixed, form, STEPS, moment)).toEqual({ value: null, missing: 'unusable_records' });
-  expect(minimise([], form, { measure: { daily: 'count', resolution: 1 } }, moment).value).toEqual({ from: 0, to: 0 });
+  expect(minimise([], form, STEPS, time)).toEqual({ value: null, missing: 'no_records' });
+  expect(minimise(mixed, form, STEPS, time)).toEqual({ value: null, missing: 'unusable_records' });
+  expect(minimise([], form, { measure: { daily: 'count', resolution: 1 } }, time).value).toEqual({ from: 0, to: 0 });
 });
 
 it.each<[Generalisation, DataValue, string | null]>([
@@ -83,7 +83,5 @@ it.each<[Generalisation, DataValue, string | null]>([
   ['masked_email', 'a@example.com', '***@example.com'],
   ['masked_email', 'not an address', null],
 ])('generalises to %s: %j', (generalise, value, expected) => {
-  expect(minimise([{ id: '1', at: null, value }], { kind: 'generalised' }, { generalise }, moment).value).toBe(
-    expected,
-  );
+  expect(minimise([{ id: '1', at: null, value }], { kind: 'generalised' }, { generalise }, time).value).toBe(expected);
 });

@@ -26,13 +26,13 @@ export interface Disclosure {
   readonly missing?: 'no_records' | 'unusable_records' | 'too_close_to_tell';
 }
 
-export interface Moment {
+export interface LocalTime {
   readonly now: number;
   readonly timeZone: string;
 }
 
 /** Turns a field's records, oldest first, into the form that was permitted. */
-export function minimise(records: readonly DataRecord[], form: Form, spec: NodeSpec, moment: Moment): Disclosure {
+export function minimise(records: readonly DataRecord[], form: Form, spec: NodeSpec, time: LocalTime): Disclosure {
   if (form.kind === 'raw')
     return {
       value: records.map(({ id, at, value, unit }) => ({ id, at: at === null ? null : toIso(at), value, unit })),
@@ -40,10 +40,10 @@ export function minimise(records: readonly DataRecord[], form: Form, spec: NodeS
   const nothing = { value: null, missing: records.length === 0 ? 'no_records' : 'unusable_records' } as const;
   if (form.kind === 'generalised') {
     const latest = records.at(-1);
-    const value = latest && spec.generalise && GENERALISERS[spec.generalise](latest.value, moment);
+    const value = latest && spec.generalise && GENERALISERS[spec.generalise](latest.value, time);
     return value ? { value } : nothing;
   }
-  const band = spec.measure && bandOf(records, spec.measure, form.statistic, moment.timeZone);
+  const band = spec.measure && bandOf(records, spec.measure, form.statistic, time.timeZone);
   if (!band) return nothing;
   if (form.kind === 'answer') return answer(band, form);
   return { value: { ...band, unit: spec.measure.daily === 'count' ? undefined : records[0]?.unit } };
@@ -103,7 +103,7 @@ function answer({ from, to }: Band, { comparison, threshold }: Question): Disclo
 
 const textOf = (value: DataValue | undefined): string => (typeof value === 'string' ? value : '');
 
-const GENERALISERS: Record<Generalisation, (value: DataValue, moment: Moment) => string | undefined> = {
+const GENERALISERS: Record<Generalisation, (value: DataValue, time: LocalTime) => string | undefined> = {
   /** By the year alone. A band that changed on the birthday would give the date to an agent that asks daily. */
   age_band(value, { now, timeZone }) {
     const born = /^\d{4}(?=$|-)/.exec(textOf(value))?.[0];

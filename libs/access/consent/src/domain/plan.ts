@@ -1,10 +1,10 @@
 import type { Want } from './events.js';
 import { type DateRange, isOpen, RAW } from './forms.js';
-import { type Judge, refused, type Verdict } from './judge.js';
 import { ROOT } from './policy.js';
+import { refused, type TaskPermissions, type Verdict } from './task-permissions.js';
 
 /** A retrieved document, as far as a decision needs to know it. */
-export interface Labelled {
+export interface LabelledDocument {
   /** Opaque. */
   readonly record: string;
   readonly labels: readonly string[];
@@ -12,29 +12,29 @@ export interface Labelled {
   readonly subject: 'own' | 'other' | 'none';
 }
 
-export type Subject = { readonly range: DateRange } & (
-  { readonly wants: readonly Want[] } | { readonly documents: readonly Labelled[] }
+export type AccessTarget = { readonly range: DateRange } & (
+  { readonly wants: readonly Want[] } | { readonly documents: readonly LabelledDocument[] }
 );
 
-export type Planned = Verdict & { readonly records?: readonly string[] };
+export type PlannedVerdict = Verdict & { readonly records?: readonly string[] };
 
 const reading = (field: string): Want => ({ field, operation: 'read', form: RAW });
 
-export function plan(judge: Judge, subject: Subject): Planned[] {
-  if ('documents' in subject) return planDocuments(judge, subject.documents);
-  return subject.wants.map((want) => judge.verdict(want, subject.range));
+export function plan(permissions: TaskPermissions, subject: AccessTarget): PlannedVerdict[] {
+  if ('documents' in subject) return planDocuments(permissions, subject.documents);
+  return subject.wants.map((want) => permissions.verdict(want, subject.range));
 }
 
 /** A document passes whole or not at all, so one that is withheld uses no grant and raises no request in vain. */
-function planDocuments(judge: Judge, documents: readonly Labelled[]): Planned[] {
+function planDocuments(permissions: TaskPermissions, documents: readonly LabelledDocument[]): PlannedVerdict[] {
   const labels = new Set(documents.flatMap((document) => document.labels));
-  const byLabel = new Map([...labels].map((label) => [label, verdictOnLabel(judge, label)]));
-  const deciding = (document: Labelled): Verdict[] => {
+  const byLabel = new Map([...labels].map((label) => [label, verdictOnLabel(permissions, label)]));
+  const deciding = (document: LabelledDocument): Verdict[] => {
     const own = document.labels.flatMap((label) => byLabel.get(label) ?? []);
     if (own.length === 0) return [refused(reading(ROOT), 'unlabelled')];
     if (document.subject === 'other') return own.map((want) => refused(want, 'other_subject'));
     const unowned = own.filter(
-      ({ field }) => document.subject === 'none' && judge.tree.node(field)?.traits.owner === 'user',
+      ({ field }) => document.subject === 'none' && permissions.tree.node(field)?.traits.owner === 'user',
     );
     const worstFirst = [
       unowned.map((want) => refused(want, 'subject_unknown')),
@@ -57,7 +57,7 @@ function planDocuments(judge: Judge, documents: readonly Labelled[]): Planned[] 
 }
 
 /** A document has no date that a grant's range could be held against. */
-function verdictOnLabel(judge: Judge, label: string): Verdict {
-  const verdict = judge.verdict(reading(label), {});
+function verdictOnLabel(permissions: TaskPermissions, label: string): Verdict {
+  const verdict = permissions.verdict(reading(label), {});
   return verdict.outcome === 'permitted' && !isOpen(verdict.range) ? refused(verdict, 'dates_limited') : verdict;
 }

@@ -65,7 +65,7 @@ export const readPolicyContext: Decider<{ version: number; sealedReason: string 
       : [{ type: 'PolicyContextRead', ...input }],
 };
 
-type Section<Entry> = Readonly<Record<string, Entry>>;
+type Section<Member> = Readonly<Record<string, Member>>;
 
 /** Merges and checks at the policy stream's head, so two changes that are each valid cannot add up to one that is not. */
 export const changeAccessPolicy: Decider<PolicyChange & { sealedContext: string }> = {
@@ -134,7 +134,11 @@ function withAudit(events: readonly VersionEvent[], before: AccessPolicy, sealed
   return [...events, ...audit];
 }
 
-function merged<Entry>(base: Section<Entry>, put: Section<Entry> = {}, remove: readonly string[] = []): Section<Entry> {
+function merged<Member>(
+  base: Section<Member>,
+  put: Section<Member> = {},
+  remove: readonly string[] = [],
+): Section<Member> {
   const gone = new Set(remove);
   return Object.fromEntries(Object.entries({ ...base, ...put }).filter(([name]) => !gone.has(name)));
 }
@@ -153,3 +157,6 @@ export function overridesOnlyIn(policy: AccessPolicy, other: AccessPolicy, node:
   const shared = other.nodes[node]?.rules ?? [];
   return (policy.nodes[node]?.rules ?? []).filter((rule) => rule.override && !shared.some((own) => isSame(own, rule)));
 }
+
+/** What the sealed context of a policy change is bound to. */
+export const POLICY_CHANGE_BINDING = 'access policy change';

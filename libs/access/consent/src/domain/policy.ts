@@ -7,7 +7,7 @@ export const OPERATIONS = ['read', 'write', 'execute'] as const;
 export type Operation = (typeof OPERATIONS)[number];
 
 export const OWNERS = ['user', 'organisation'] as const;
-export type Owner = (typeof OWNERS)[number];
+export type DataOwner = (typeof OWNERS)[number];
 
 export const DAILY_VALUES = ['sum', 'mean', 'count'] as const;
 export const GENERALISATIONS = ['age_band', 'city', 'masked_phone', 'masked_email'] as const;
@@ -37,7 +37,7 @@ export interface Measure {
 /** What a node takes from its parent unless it says otherwise. Cutting inheritance does not affect these. */
 export interface Traits {
   readonly level: number;
-  readonly owner: Owner;
+  readonly owner: DataOwner;
   /** Whether a write or an execute here can be undone. */
   readonly reversible: boolean;
   /** How long a grant lasts from its first use. */
@@ -71,7 +71,7 @@ export function parentOf(path: string): string {
   return dot < 0 ? ROOT : path.slice(0, dot);
 }
 
-export function isWithin(path: string, ancestor: string): boolean {
+export function isInSubtree(path: string, ancestor: string): boolean {
   return ancestor === ROOT || path === ancestor || path.startsWith(`${ancestor}.`);
 }
 

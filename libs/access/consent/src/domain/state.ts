@@ -35,7 +35,7 @@ export interface ConsentState {
 }
 
 /** What payments and tasks write to the same stream. */
-type Neighbour =
+type OtherLibsEvent =
   ClockCorrected | { readonly type: 'UserFrozen' } | { readonly type: 'TaskEnded'; readonly taskId: string };
 
 export function wantKey({ field, operation, form }: Want): string {
@@ -58,7 +58,7 @@ export function isSpent(grant: Usage, item: Terms, now: number, { once, maxUseSe
   );
 }
 
-export const consentSlice: Slice<ConsentState, ConsentEvent | Neighbour> = {
+export const consentSlice: Slice<ConsentState, ConsentEvent | OtherLibsEvent> = {
   name: 'consent',
   version: 1,
   streams: USER_STREAMS,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { ACCESS_POLICY } from './default-policy.js';
 import { type AccessPolicy, faultsOfPolicy, type NodeSpec, type Operation, OPERATIONS, type Rule } from './policy.js';
-import { type Asker, Tree } from './tree.js';
+import { type Asker, PermissionTree } from './tree.js';
 
 /** The rules as the manual states them, with no regard for speed and no code in common with the tree. */
 function reference({ nodes, purposes }: AccessPolicy, asker: Asker, path: string, operation: Operation) {
@@ -63,7 +63,7 @@ it('decides as a naive reference does, for any tree', () => {
   const property = fc.property(policy, asker, (document, who) => {
     for (const path of [...PATHS, 'a.z']) {
       for (const operation of OPERATIONS) {
-        const { allowed, code } = new Tree(document).check(who, path, operation);
+        const { allowed, code } = new PermissionTree(document).check(who, path, operation);
         const outcome = code === 'allowed_by_override' ? 'overridden' : allowed ? 'allowed' : 'refused';
         if (outcome !== reference(document, who, path, operation)) throw new Error(`${operation} ${path}: ${code}`);
         seen.add(code);
@@ -80,7 +80,7 @@ describe('a deny', () => {
   const allow: Rule = { effect: 'allow', roles: ['nurse'] };
   const override = { ...allow, override: true };
   const treeOf = (a: NodeSpec, x: NodeSpec) =>
-    new Tree({ nodes: { a, 'a.x': x }, purposes: { care: { roles: ['nurse'], fields: ['a'] } } });
+    new PermissionTree({ nodes: { a, 'a.x': x }, purposes: { care: { roles: ['nurse'], fields: ['a'] } } });
 
   it.each<[string, NodeSpec, NodeSpec, string]>([
     ['beats a nearer allow', { rules: [deny] }, { rules: [allow] }, 'denied_by_rule'],
@@ -107,7 +107,7 @@ describe('a deny', () => {
 });
 
 describe('the default policy', () => {
-  const tree = new Tree(ACCESS_POLICY.defaults);
+  const tree = new PermissionTree(ACCESS_POLICY.defaults);
   const coach = { agentId: 'coach', roles: ['health_assistant'], purpose: 'fitness_coaching' };
 
   it('is one that could be published', () => {

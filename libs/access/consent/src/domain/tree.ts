@@ -60,7 +60,7 @@ const STRICTEST: Traits = { level: HIGHEST_LEVEL, owner: 'user', reversible: fal
 const NO_RULES: readonly Rule[] = [];
 
 /** One version of the policy, linked so that a check costs one look-up and a walk to the root. */
-export class Tree {
+export class PermissionTree {
   private readonly nodes = new Map<string, TreeNode>();
   private readonly purposes = new Map<string, CompiledPurpose>();
 
@@ -114,9 +114,9 @@ export class Tree {
   }
 }
 
-const compile = (policy: AccessPolicy): Tree => new Tree(policy);
+const compile = (policy: AccessPolicy): PermissionTree => new PermissionTree(policy);
 
-export const treeOf = (policy: PolicyVersion<AccessPolicy>): Tree => policy.compiled(compile);
+export const treeOf = (policy: PolicyVersion<AccessPolicy>): PermissionTree => policy.compiled(compile);
 
 function traitsOf({ level, owner, reversible, maxUseSeconds }: NodeSpec, above: Traits): Traits {
   if ((level ?? owner ?? reversible ?? maxUseSeconds) === undefined) return above;

@@ -7,7 +7,7 @@ import type { ConsentEvent, Want } from './events.js';
 import { faultOfSize, overridesOnlyIn } from './policy-change.js';
 import { type AccessPolicy, faultsOfPolicy } from './policy.js';
 import { wantKey } from './state.js';
-import { Tree } from './tree.js';
+import { PermissionTree } from './tree.js';
 
 type Verdict = Assessment['verdicts'][number];
 
@@ -25,7 +25,7 @@ export const ACCESS_TRIAL: Trial<AccessPolicy> = {
 };
 
 function warningsOf(draft: AccessPolicy, inForce: AccessPolicy): string[] {
-  const [before, after] = [new Tree(inForce), new Tree(draft)];
+  const [before, after] = [new PermissionTree(inForce), new PermissionTree(draft)];
   const loosened = Object.keys(draft.nodes).flatMap((path) => {
     const [was, is] = [before.node(path)?.traits, after.node(path)?.traits];
     return [
@@ -45,13 +45,13 @@ function warningsOf(draft: AccessPolicy, inForce: AccessPolicy): string[] {
 function rehearseAccess(stage: Stage, input: AccessInput, recorded: readonly DomainEvent[]): Comparison[] {
   const assessment = assess(stage, input);
   if (assessment instanceof Refusal) throw assessment;
-  const { verdicts, judge } = assessment;
+  const { verdicts, permissions } = assessment;
   const decided = decideAccess.decide(stage, preparedFor(verdicts, input));
   if (decided instanceof Refusal) throw decided;
   stage.append(decided);
 
   const outcomes = recordedOutcomes(recorded as readonly ConsentEvent[], 'documents' in input.subject);
-  const about = { decision: 'access', id: input.accessId, agentId: judge.asking.recipient.agentId };
+  const about = { decision: 'access', id: input.accessId, agentId: permissions.requester.recipient.agentId };
   return verdicts.flatMap((verdict) => {
     const would = outcomeOf(verdict);
     const reasons = verdict.outcome === 'refused' ? [verdict.code] : [];

@@ -8,21 +8,21 @@ export const FINDING_TYPES = [...PATTERN_TYPES, ...ENTITY_TYPES, 'TERM', 'TASK_V
 export type FindingType = (typeof FINDING_TYPES)[number];
 
 /** What was found, without the text or its place. This much may enter the log. */
-export interface Kind {
+export interface FindingKind {
   readonly type: FindingType;
   readonly level: number;
   /** The term list, or the field that the value came from. */
   readonly source?: string;
 }
 
-export type Finding = Kind & Range;
-export type Tally = Kind & { readonly count: number };
+export type Finding = FindingKind & Range;
+export type FindingCount = FindingKind & { readonly count: number };
 
-export function tally(findings: readonly Kind[]): Tally[] {
-  const tallies = new Map<string, Tally>();
+export function countFindings(findings: readonly FindingKind[]): FindingCount[] {
+  const counts = new Map<string, FindingCount>();
   for (const { type, level, source } of findings) {
     const key = `${type} ${level} ${source ?? ''}`;
-    tallies.set(key, { type, level, source, count: (tallies.get(key)?.count ?? 0) + 1 });
+    counts.set(key, { type, level, source, count: (counts.get(key)?.count ?? 0) + 1 });
   }
-  return [...tallies.values()];
+  return [...counts.values()];
 }

@@ -1,7 +1,7 @@
 import type { Decider, ForeignEvent, Slice, StreamView } from '#core/ledger';
 import { type PolicyVersion, restoringPolicy } from '#context/policy';
 import { notFound, Refusal } from '#core/refusal';
-import type { FindingType, Kind, Tally } from './findings.js';
+import type { FindingType, FindingKind, FindingCount } from './findings.js';
 import { type Label, LABELS, SCREENING_POLICY, type ScreeningPolicy, type Thresholds, TOP_LEVEL } from './policy.js';
 import type { Layer, ModelReport } from './verdict.js';
 
@@ -16,7 +16,7 @@ export type WaitingReason = (typeof WAITING_REASONS)[number];
 
 /** What the first two layers saw. */
 export interface Evidence {
-  readonly findings: readonly Tally[];
+  readonly findings: readonly FindingCount[];
   readonly model?: ModelReport;
   /** Why they did not see all of it. */
   readonly gap?: 'unreadable' | 'too_long';
@@ -31,7 +31,7 @@ export interface Assessment {
   readonly suggested?: Label;
 }
 
-interface Identity {
+interface ItemIdentity {
   /** The caller's name for the item, sealed, since a file's name can be personal. */
   readonly sealedName: string;
   /** Of the content, under the organisation's key. */
@@ -40,7 +40,7 @@ interface Identity {
   readonly method: string;
 }
 
-export type ItemLabelled = { readonly type: 'ItemLabelled' } & Identity & Evidence & Assessment;
+export type ItemLabelled = { readonly type: 'ItemLabelled' } & ItemIdentity & Evidence & Assessment;
 
 export interface LabelReviewed {
   readonly type: 'LabelReviewed';
@@ -71,11 +71,12 @@ export const itemSlice: Slice<{ item?: Item }, LabelEvent | ForeignEvent> = {
 export const itemOf = (stream: StreamView): Item | undefined => stream.state(itemSlice).item;
 
 /** From level 3, as with a passport or a list of secret terms, the rules' other labels would open the item too widely. */
-export const isStrong = ({ type, level }: Kind): boolean => STRONG_TYPES.includes(type) || level >= TOP_LEVEL - 1;
+export const isStrong = ({ type, level }: FindingKind): boolean =>
+  STRONG_TYPES.includes(type) || level >= TOP_LEVEL - 1;
 
 const stricter = (a: Label, b: Label): Label => (LABELS.indexOf(b) > LABELS.indexOf(a) ? b : a);
 
-function labelOfFinding({ type, level }: Kind): Label {
+function labelOfFinding({ type, level }: FindingKind): Label {
   if (level < 2) return 'internal';
   return type === 'TERM' ? 'confidential' : 'personal';
 }
@@ -99,13 +100,13 @@ export function assess({ findings, model, gap }: Evidence, { lowPercent, highPer
 }
 
 /** Whether labelling the same content in the same way would tell anything new. A person's label stands for its content. */
-export function isSettled(item: Item | undefined, { digest, method }: Omit<Identity, 'sealedName'>): boolean {
+export function isSettled(item: Item | undefined, { digest, method }: Omit<ItemIdentity, 'sealedName'>): boolean {
   if (item?.digest !== digest) return false;
   return item.decidedBy === 'person' || (item.method === method && !item.model?.failure);
 }
 
 export const labelItem: Decider<
-  Identity & Evidence & { readonly policy: PolicyVersion<ScreeningPolicy> },
+  ItemIdentity & Evidence & { readonly policy: PolicyVersion<ScreeningPolicy> },
   ItemLabelled
 > = {
   name: 'LabelItem',
@@ -126,3 +127,7 @@ export const reviewLabel: Decider<Omit<LabelReviewed, 'type'>, LabelReviewed> = 
     return item.decidedBy === 'person' && item.label === label ? [] : [{ type: 'LabelReviewed', label, digest }];
   },
 };
+
+/** `stamp` stands for content that cannot be read as text, and changes when it does. */
+export type Content =
+  { readonly text: string } | { readonly gap: NonNullable<Evidence['gap']>; readonly stamp: string };

@@ -3,7 +3,7 @@ import type { Decider } from '#core/ledger';
 import { type PolicyVersion, restoringPolicy } from '#context/policy';
 import { Refusal } from '#core/refusal';
 import { type TaskRef, unendedTask } from '#context/tasks';
-import type { Finding, Kind, Tally } from './findings.js';
+import type { Finding, FindingKind, FindingCount } from './findings.js';
 import {
   type Action,
   ACTIONS,
@@ -39,7 +39,7 @@ export interface ScreeningInput extends TaskRef {
   readonly audience: string;
   /** Of the text, under its owner's key. Whoever has the text and the key can show that it was this one. */
   readonly digest: string;
-  readonly findings: readonly Tally[];
+  readonly findings: readonly FindingCount[];
   readonly model?: ModelReport;
   readonly policy: PolicyVersion<ScreeningPolicy>;
   readonly detector: number;
@@ -53,7 +53,7 @@ export interface OutputScreened extends Pick<
   readonly verdict: Action;
   /** Those that ran to the end. */
   readonly layers: readonly Layer[];
-  readonly findings: readonly (Tally & { readonly action: Action })[];
+  readonly findings: readonly (FindingCount & { readonly action: Action })[];
   /** Why the text is blocked. */
   readonly reasons: readonly BlockReason[];
 }
@@ -75,7 +75,7 @@ export function audienceOf({ audiences }: ScreeningPolicy, name: string): Audien
   );
 }
 
-export function actionFor({ type, level }: Kind, { types, redactFrom, blockFrom }: Audience): Action {
+export function actionFor({ type, level }: FindingKind, { types, redactFrom, blockFrom }: Audience): Action {
   return (
     types?.[type] ??
     (level >= (blockFrom ?? Infinity) ? 'block' : level >= (redactFrom ?? Infinity) ? 'redact' : 'allow')

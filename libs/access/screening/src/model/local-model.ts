@@ -12,7 +12,7 @@ const PASSAGE_LENGTH = 480;
 /** A name that one passage cuts in two is whole in the next. */
 const PASSAGE_OVERLAP = 40;
 
-export interface Opinion {
+export interface ModelAnswer {
   readonly report: ModelReport;
   readonly entities: readonly Span<EntityType>[];
 }
@@ -57,7 +57,7 @@ export class LocalModel {
   }
 
   /** Reads the whole text. Undefined when no model does any of these jobs. A failure is reported, never thrown. */
-  async consult(text: string, wanted: ModelReport['jobs']): Promise<Opinion | undefined> {
+  async consult(text: string, wanted: ModelReport['jobs']): Promise<ModelAnswer | undefined> {
     if (!this.backend) return undefined;
     const { name, entities: findEntities, choose } = this.backend;
     const jobs = wanted.filter((job) => (job === 'entities' ? findEntities : choose));

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
-import { AccessPolicies } from '#access/consent';
+import { ChangeAccessPolicy, MoveAccessPolicy } from '#access/consent';
 import { type Page, paged, type PageRequest } from '#core/database';
 import { Directory } from '#context/directory';
 import { EventLog } from '#core/event-log';
@@ -82,7 +82,6 @@ export class PolicyVersions {
     private readonly log: EventLog,
     private readonly directory: Directory,
     private readonly commands: CommandBus,
-    private readonly access: AccessPolicies,
   ) {}
 
   async status(kind: TriedKind): Promise<PolicyStatus> {
@@ -144,7 +143,8 @@ export class PolicyVersions {
 
   /** Puts a draft in force for everyone at once. */
   async apply(kind: TriedKind, sections: object, { ifVersion }: Precondition, origin: Origin): Promise<PolicyStatus> {
-    if (kind === 'access') await this.access.change({ replace: sections, ifVersion }, undefined, origin);
+    if (kind === 'access')
+      await this.commands.execute(new ChangeAccessPolicy({ replace: sections, ifVersion }, origin));
     else await this.commands.execute(new PublishPolicy({ kind: TRIALS[kind].kind, sections, ifVersion }, origin));
     return this.status(kind);
   }
@@ -189,7 +189,7 @@ export class PolicyVersions {
 
   private async move(kind: TriedKind, step: Step, { ifVersion }: Precondition, origin: Origin): Promise<PolicyStatus> {
     const move = { kind, ...step, ifVersion };
-    await (kind === 'access' ? this.access.move(move, origin) : this.commands.execute(new MovePolicy(move, origin)));
+    await this.commands.execute(kind === 'access' ? new MoveAccessPolicy(move, origin) : new MovePolicy(move, origin));
     return this.status(kind);
   }
 

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type ConsentTables, expireAccessRecords } from '#access/consent';
+import { CommandBus } from '@nestjs/cqrs';
+import { type ConsentTables, ExpireAccessRecords } from '#access/consent';
 import { erasureOf, Operations } from '#context/directory';
 import type { Job, JobResult } from '#core/jobs';
 import { Ledger, ReadModels, systemOrigin, userStream } from '#core/ledger';
@@ -19,6 +20,7 @@ export class AccessExpiry implements Job {
     private readonly periods: RetentionPeriods,
     private readonly operations: Operations,
     private readonly models: ReadModels,
+    private readonly commands: CommandBus,
     private readonly ledger: Ledger,
     private readonly clock: Clock,
   ) {}
@@ -35,13 +37,7 @@ export class AccessExpiry implements Job {
     const before = this.periods.accessesExpireBefore(this.clock.now());
     // A restore may have lost a legal hold, and no operator has looked yet.
     if (before === undefined || this.operations.lastKnown.unchecked !== undefined) return 'done';
-    const origin = systemOrigin(this.name);
-    await this.ledger.transact({
-      stream: userStream(userKey),
-      decider: expireAccessRecords,
-      input: { before },
-      origin,
-    });
+    await this.commands.execute(new ExpireAccessRecords({ userKey, before }, systemOrigin(this.name)));
     return 'done';
   }
 

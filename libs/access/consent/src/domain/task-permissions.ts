@@ -14,7 +14,7 @@ import {
 } from '#context/tasks';
 import type {
   Approver,
-  Asking,
+  Requester,
   ConsentRequest,
   Denied,
   Recipient,
@@ -26,7 +26,7 @@ import type {
 import { contains, type DateRange, formKey, intersection, offers } from './forms.js';
 import { type AccessPolicy, HIGHEST_LEVEL, type Traits } from './policy.js';
 import { consentSlice, type HeldGrant, isSpent, type OpenRequest, QUESTION_WINDOW_MS, rootTaskOf } from './state.js';
-import { type Asker, type Ruling, Tree, treeOf } from './tree.js';
+import { type Asker, type Ruling, PermissionTree, treeOf } from './tree.js';
 
 /** Raise it when the same facts would now be decided otherwise. */
 export const CONSENT_RULES_VERSION = 1;
@@ -66,9 +66,9 @@ export function refused({ field, operation, form }: Want, code: RefusalCode, rul
 }
 
 /** Decides what one task may have, at one revision of its stream. */
-export class Judge {
-  readonly tree: Tree;
-  readonly asking: Asking;
+export class TaskPermissions {
+  readonly tree: PermissionTree;
+  readonly requester: Requester;
   /** The task, then each above it. All have to be allowed, so that a sub-task can only narrow. */
   readonly askers: readonly Asker[];
   private readonly stopped: RefusalCode | undefined;
@@ -82,7 +82,7 @@ export class Judge {
     const { taskId, purpose } = task;
     const { id: agentId, model, vendor } = agents[0];
     this.tree = treeOf(facts.policy);
-    this.asking = { taskId, purpose, recipient: { agentId, model, vendor } };
+    this.requester = { taskId, purpose, recipient: { agentId, model, vendor } };
     this.askers = [task, ...task.ancestors.map((id) => findTask(stream, id))].map((each) => ({
       agentId: each?.agentId ?? '',
       roles: agents.find(({ id }) => id === each?.agentId)?.roles ?? [],
@@ -93,9 +93,9 @@ export class Judge {
     this.stopped = stop && (stop.code === 'user_frozen' ? 'user_frozen' : 'agent_disabled');
   }
 
-  static of(stream: StreamView, claim: TaskClaim, facts: ConsentFacts): Judge | Refusal {
+  static of(stream: StreamView, claim: TaskClaim, facts: ConsentFacts): TaskPermissions | Refusal {
     const task = unendedTask(stream, claim);
-    return task instanceof Refusal ? task : new Judge(stream, facts, task, claim);
+    return task instanceof Refusal ? task : new TaskPermissions(stream, facts, task, claim);
   }
 
   verdict(want: Want, range: DateRange): Verdict {
@@ -156,13 +156,13 @@ export class Judge {
 
   /** Undefined when the policy approves by itself. */
   private approverOf({ level, strong, form }: Terms, { owner }: Traits, overridden: boolean): Approver | undefined {
-    const rawToCloud = form.kind === 'raw' && this.asking.recipient.model === 'cloud';
+    const rawToCloud = form.kind === 'raw' && this.requester.recipient.model === 'cloud';
     if (owner === 'user') return level > 0 || strong || rawToCloud || overridden ? 'user' : undefined;
     return strong || (level > 0 && rawToCloud) ? 'reviewer' : undefined;
   }
 
   private isFor(consent: ConsentRequest, approver: Approver): boolean {
-    const { purpose, recipient } = this.asking;
+    const { purpose, recipient } = this.requester;
     return consent.approver === approver && consent.purpose === purpose && reaches(consent.recipient, recipient);
   }
 

@@ -5,22 +5,16 @@ import { PolicyVersion } from '#context/policy';
 import { type StreamView, userKeyOfId } from '#core/ledger';
 import type { Owner } from '#context/tasks';
 import { toIso } from '#core/time';
+import { type Consent, type GrantStatus, isStrong, type RequestStatus } from '../domain/answers.js';
+import type { Approver, ConsentRequest, Recipient, Terms } from '../domain/events.js';
+import type { DateRange } from '../domain/forms.js';
+import type { AccessPolicy } from '../domain/policy.js';
+import { extentOf, purposeTitleOf, statementOf, titleOf } from '../domain/statement.js';
+import { treeOf } from '../domain/tree.js';
 import { AccessPolicies } from './access-policies.js';
-import { type Consent, type GrantStatus, isStrong, type RequestStatus } from './domain/answers.js';
-import type { Approver, ConsentRequest, Recipient, RefusalCode, Terms } from './domain/events.js';
-import type { DateRange } from './domain/forms.js';
-import type { AccessPolicy } from './domain/policy.js';
-import { extentOf, purposeTitleOf, statementOf, titleOf } from './domain/statement.js';
-import { treeOf } from './domain/tree.js';
-
-export interface Withheld {
-  readonly field: string;
-  readonly code: RefusalCode;
-  readonly message: string;
-}
 
 /** A waiting request, as the agent may know it. */
-export interface Asked {
+export interface PendingRequest {
   readonly id: string;
   readonly approver: Approver;
   readonly fields: readonly string[];
@@ -29,18 +23,18 @@ export interface Asked {
 }
 
 /** `requestId` and `approvalUrl` are those of the user's request if there is one: a host shows them to the user. */
-export interface Awaiting {
+export interface PendingConsent {
   readonly requestId?: string;
   readonly approvalUrl?: string;
-  readonly requests?: readonly Asked[];
+  readonly requests?: readonly PendingRequest[];
 }
 
-export function awaitingOf(requests: readonly Asked[]): Awaiting {
+export function pendingConsentOf(requests: readonly PendingRequest[]): PendingConsent {
   const first = requests.find(({ approver }) => approver === 'user') ?? requests[0];
   return first ? { requestId: first.id, approvalUrl: first.approvalUrl, requests } : {};
 }
 
-interface Common extends DateRange, Recipient {
+interface ConsentTermsView extends DateRange, Recipient {
   readonly id: string;
   readonly userId: string | null;
   readonly taskId: string;
@@ -54,14 +48,14 @@ interface Common extends DateRange, Recipient {
   readonly expiresAt: string;
 }
 
-export interface RequestView extends Common, Asked {
+export interface RequestView extends ConsentTermsView, PendingRequest {
   readonly status: RequestStatus;
   /** The agent's own words, which nothing has checked. */
   readonly reason?: string;
   readonly grantId?: string;
 }
 
-export interface GrantView extends Common {
+export interface GrantView extends ConsentTermsView {
   readonly grantId: string;
   readonly requestId: string;
   readonly status: GrantStatus;
@@ -76,14 +70,14 @@ export function languageOf(stream: StreamView, words = ''): Language {
 }
 
 @Injectable()
-export class Presenter {
+export class ConsentViews {
   constructor(
     private readonly policies: AccessPolicies,
     private readonly directory: Directory,
     private readonly links: Links,
   ) {}
 
-  asked(request: ConsentRequest, language: Language): Asked {
+  pending(request: ConsentRequest, language: Language): PendingRequest {
     const { requestId: id, approver, items } = request;
     const fields = [...new Set(items.map(({ field }) => field))];
     const statement = statementOf(request, this.nameOf(request), this.policyOf(request).document, language);
@@ -119,11 +113,16 @@ export class Presenter {
     return this.policies.lastKnown({ userKey: userKeyOfId(requestId), agentId });
   }
 
-  private common(terms: ConsentRequest, at: number, { userId }: Owner, language: Language): Common & Asked {
+  private common(
+    terms: ConsentRequest,
+    at: number,
+    { userId }: Owner,
+    language: Language,
+  ): ConsentTermsView & PendingRequest {
     const { taskId, purpose, recipient, items, range, expiresAt } = terms;
     const policy = this.policyOf(terms);
     return {
-      ...this.asked(terms, language),
+      ...this.pending(terms, language),
       ...{ userId: userId ?? null, taskId, purpose, ...recipient, agentName: this.nameOf(terms), ...range },
       purposeTitle: purposeTitleOf(purpose, policy.document, language),
       items: items.map((item) => ({

@@ -1,19 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { profileSlice, type User } from '#context/directory';
-import { ID_PART_LENGTH, Ledger, type Origin, type StreamView } from '#core/ledger';
-import { notFound, Refusal } from '#core/refusal';
+import { ID_PART_LENGTH, Ledger, type StreamView } from '#core/ledger';
+import { Refusal } from '#core/refusal';
 import { Clock } from '#core/time';
 import {
   type Connector,
   type DataRecord,
-  type DateRange,
+  type InstantRange,
   MAX_RECORDS_PER_FIELD,
   type SourceQuery,
   Sources,
-  STANDING_FIELDS,
-} from './connector.js';
-import { type Link, linksSlice, linkSource } from './domain/links.js';
-import { sourceFailed, tooMuchData } from './failures.js';
+  TIMELESS_FIELDS,
+} from '../connector.js';
+import { type Link, linksSlice } from '../domain/links.js';
+import { sourceFailed, tooMuchData } from '../failures.js';
 
 const MAX_READS_IN_FLIGHT = 200;
 
@@ -39,12 +39,12 @@ export interface SourceView extends Pick<Connector, 'name' | 'sample'> {
 }
 
 /** What a fetch needs from the subject's stream. A caller that has just read the stream can save it a second read. */
-export interface Whereabouts {
+export interface SourceContext {
   readonly links: ReadonlyMap<string, Link>;
   readonly timeZone: string;
 }
 
-export function whereaboutsOf(stream: StreamView): Whereabouts {
+export function sourceContextOf(stream: StreamView): SourceContext {
   return { links: new Map(stream.state(linksSlice)), timeZone: stream.state(profileSlice).profile?.timeZone ?? 'UTC' };
 }
 
@@ -63,10 +63,10 @@ export class Connectors {
   async fetch(
     subject: DataSubject,
     fields: readonly string[],
-    range: DateRange = {},
-    whereabouts?: Whereabouts,
+    range: InstantRange = {},
+    sourceContext?: SourceContext,
   ): Promise<Map<string, FieldData>> {
-    const { links, timeZone } = whereabouts ?? (await this.ledger.read(subject.stream, whereaboutsOf));
+    const { links, timeZone } = sourceContext ?? (await this.ledger.read(subject.stream, sourceContextOf));
     const found = new Map(
       fields.map((field): [string, FieldData] => [field, { records: [], missing: 'no_source', sample: false }]),
     );
@@ -83,7 +83,7 @@ export class Connectors {
       for (const field of own) {
         const all = fetched?.get(field) ?? [];
         if (all.length > MAX_RECORDS_PER_FIELD) throw tooMuchData(name, `${MAX_RECORDS_PER_FIELD} records`);
-        const records = (STANDING_FIELDS.includes(field) ? all : all.filter((record) => isIn(range, record)))
+        const records = (TIMELESS_FIELDS.includes(field) ? all : all.filter((record) => isIn(range, record)))
           .map(({ id, at, value, unit }) => ({ id: opaqueId(subject, name, id), at, value, unit }))
           .sort((a, b) => (a.at ?? -Infinity) - (b.at ?? -Infinity) || a.id.localeCompare(b.id));
         const missing = records.length > 0 ? undefined : fetched ? 'no_records' : 'not_linked';
@@ -102,25 +102,6 @@ export class Connectors {
         linked: knowsUserIds || view.state(linksSlice).has(name),
       })),
     );
-  }
-
-  /** Says what the source calls the user. Without `sourceId`, it removes the link. */
-  async link(
-    { stream, key }: DataSubject,
-    connector: string,
-    sourceId: string | undefined,
-    origin: Origin,
-  ): Promise<void> {
-    let link: Link | undefined;
-    if (sourceId !== undefined) {
-      const source = this.sources.all.find(({ name }) => name === connector);
-      if (!source) throw notFound('source');
-      const fault = source.faultOfSubject?.(sourceId);
-      if (fault !== undefined) throw new Refusal('invalid', 'invalid_source_id', `sourceId must be ${fault}.`);
-      link = { sealed: key.seal(sourceId, connector), digest: key.digest(`link ${connector} ${sourceId}`) };
-    }
-    const decider = { ...linkSource, urgent: link === undefined };
-    await this.ledger.transact({ stream, decider, input: { connector, link }, origin });
   }
 
   private sourceOf(field: string, { userId }: DataSubject): Connector | undefined {
@@ -164,7 +145,7 @@ function nameAt({ name, knowsUserIds }: Connector, { userId, key }: DataSubject,
 }
 
 /** A record without a time cannot be shown to lie in a range. */
-function isIn({ from, to }: DateRange, { at }: DataRecord): boolean {
+function isIn({ from, to }: InstantRange, { at }: DataRecord): boolean {
   if (at === null) return from === undefined && to === undefined;
   return at >= (from ?? -Infinity) && at < (to ?? Infinity);
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isIPv4 } from 'node:net';
 import { detect } from '#access/detector';
-import type { Content } from './labels.js';
+import type { Content } from '../domain/labelling.js';
 
 export const MAX_ITEM_BYTES = 32 * 2 ** 20;
 const DELIMITERS = [',', ';', '\t', '|'];

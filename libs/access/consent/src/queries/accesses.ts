@@ -2,27 +2,23 @@ import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { type Page, pagedByTime, type PageRequest, type TimeRange } from '#core/database';
 import { Directory, type Language } from '#context/directory';
-import { type Caller, ownerOf, type Warrant } from '#context/identity';
-import { Ledger, matching, ReadModels } from '#core/ledger';
-import { notFound, orThrow, Refusal } from '#core/refusal';
-import { ORGANISATION_KEY, TaskContext } from '#context/tasks';
+import { ID_PART_LENGTH, matching, ReadModels } from '#core/ledger';
+import { Refusal } from '#core/refusal';
+import { ORGANISATION_KEY, type Owner, TaskContext } from '#context/tasks';
 import { toIso } from '#core/time';
 import { Vault } from '#core/vault';
-import { AccessPolicies } from '../access-policies.js';
-import { documentRecordId } from '../checks.js';
-import { readAccessContext, sealedContextOf, traceOfAccess } from '../domain/access.js';
-import { ACCESS_ID, type Recipient } from '../domain/events.js';
+import type { Recipient } from '../domain/events.js';
 import type { DateRange } from '../domain/forms.js';
 import { purposeTitleOf, titleOf } from '../domain/statement.js';
 import { treeOf } from '../domain/tree.js';
-import { contextBinding } from '../gate.js';
 import {
   type AccessDetail,
   type AccessOutcome,
   type AccessRow,
   consentProjection,
   type ConsentTables,
-} from './consent-projection.js';
+} from '../read-models/consent-projection.js';
+import { AccessPolicies } from './access-policies.js';
 
 export interface AccessFilter extends PageRequest, TimeRange {
   readonly userKey?: string;
@@ -50,6 +46,10 @@ export interface AccessView extends Omit<AccessDetail, 'recipient' | 'range' | '
 
 const OPAQUE_RECORD = /^(rec|doc)_[0-9a-f]{24}$/;
 
+export function documentRecordId({ key }: Pick<Owner, 'key'>, id: string): string {
+  return `doc_${key.digest(`document ${id}`).slice(0, ID_PART_LENGTH)}`;
+}
+
 /** Who read what, and who was refused. */
 @Injectable()
 export class Accesses {
@@ -59,7 +59,6 @@ export class Accesses {
     private readonly policies: AccessPolicies,
     private readonly tasks: TaskContext,
     private readonly vault: Vault,
-    private readonly ledger: Ledger,
   ) {}
 
   /** Newest first. The agent's reason is sealed, so it is only for the user whom it concerns. */
@@ -80,18 +79,6 @@ export class Accesses {
     }
     const { items, nextCursor } = await pagedByTime(filter, query);
     return { items: await Promise.all(items.map((row) => this.view(row, withReasons, language))), nextCursor };
-  }
-
-  /** The sealed request and decision. That the caller saw it, and why, is appended first. */
-  async context(accessId: string, reason: string, caller: Caller, warrant: Warrant): Promise<object> {
-    const { stream, key } = await this.tasks.owner(ownerOf(accessId, ACCESS_ID, caller), ACCESS_ID.subject);
-    await warrant(
-      await this.ledger.read(stream, (view) => orThrow(traceOfAccess(view, accessId) ?? notFound('access_context'))),
-    );
-    const input = { accessId, sealedReason: key.seal(reason, `opened ${accessId}`) };
-    const command = { stream, decider: readAccessContext, input, origin: caller };
-    const sealed = await this.ledger.transact(command, (view) => sealedContextOf(view, accessId) ?? '');
-    return JSON.parse(key.open(sealed, contextBinding(accessId))) as object;
   }
 
   private async opaqueId(record: string, userKey: string | undefined): Promise<string> {

@@ -1,21 +1,23 @@
-import { Injectable } from '@nestjs/common';
-import { Connectors, type FieldData, type Whereabouts } from '#access/connectors';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { Connectors, type FieldData, type SourceContext } from '#access/connectors';
 import type { AgentCaller } from '#context/identity';
 import { Refusal } from '#core/refusal';
-import { type Given, TaskMemory } from '#access/screening';
+import { type RestrictedValues, TaskFingerprints } from '#access/screening';
 import { ORGANISATION_KEY, type Owner, TaskContext } from '#context/tasks';
-import { AccessPolicies } from './access-policies.js';
-import { instantsOf, lastDays } from './dates.js';
-import { Fetched } from './domain/access.js';
-import type { Want } from './domain/events.js';
-import { fieldsOf } from './domain/fields.js';
-import { type DateRange, type Form, isOpen, type Question, RAW, type Statistic } from './domain/forms.js';
-import type { Permitted } from './domain/judge.js';
-import { type Disclosed, minimise } from './domain/minimise.js';
-import type { Tree } from './domain/tree.js';
-import { Gate, type Outcome, partyOf } from './gate.js';
-import { REFUSAL_MESSAGES } from './refusal-messages.js';
-import { type Awaiting, awaitingOf, type Withheld } from './views.js';
+import { LedgerCommand } from '#core/features';
+import { instantsOf, lastDays } from '../dates.js';
+import { Fetched } from '../domain/access.js';
+import type { Want } from '../domain/events.js';
+import { fieldsOf } from '../domain/fields.js';
+import { type DateRange, type Form, isOpen, type Question, RAW, type Statistic } from '../domain/forms.js';
+import { type Disclosed, minimise } from '../domain/minimise.js';
+import { type Withheld, withheldOf } from '../domain/refusal-messages.js';
+import type { Permitted } from '../domain/task-permissions.js';
+import type { PermissionTree } from '../domain/tree.js';
+import { AccessPolicies } from '../queries/access-policies.js';
+import { actingTask } from '../queries/acting-task.js';
+import { type PendingConsent, pendingConsentOf } from '../queries/consent-views.js';
+import { AccessAuthorizer, type AccessDecision } from './authorizer.js';
 
 /** Each one's id goes into the access event, which has to fit in an append. */
 const MAX_RECORDS_PER_READ = 5_000;
@@ -42,7 +44,7 @@ export interface ReleasedField extends DateRange {
   readonly caveat?: string;
 }
 
-export interface ReadResult extends Awaiting {
+export interface ReadResult extends PendingConsent {
   readonly status: (typeof READ_STATUSES)[number];
   readonly accessId?: string;
   readonly data?: Record<string, Disclosed>;
@@ -50,45 +52,47 @@ export interface ReadResult extends Awaiting {
   readonly withheld: readonly Withheld[];
 }
 
-@Injectable()
-export class Reads {
+export class ReadData extends LedgerCommand<ReadRequest, ReadResult, AgentCaller> {}
+
+@CommandHandler(ReadData)
+export class ReadDataHandler implements ICommandHandler<ReadData> {
   constructor(
-    private readonly gate: Gate,
+    private readonly authorizer: AccessAuthorizer,
     private readonly policies: AccessPolicies,
     private readonly connectors: Connectors,
     private readonly tasks: TaskContext,
-    private readonly memory: TaskMemory,
+    private readonly fingerprints: TaskFingerprints,
   ) {}
 
-  async read(request: ReadRequest, caller: AgentCaller): Promise<ReadResult> {
+  async execute({ input: request, caller }: ReadData): Promise<ReadResult> {
     const { reason, days, from, to } = request;
     const fault = faultOf(request);
     if (fault !== undefined) throw new Refusal('invalid', 'invalid_request', fault);
-    const seat = await this.gate.seat(caller);
-    const wants = wantsOf(request, this.policies.treeFor(partyOf(seat)));
+    const task = await actingTask(this.tasks, caller);
+    const wants = wantsOf(request, this.policies.treeFor(task.party));
     const held = new Map<string, FieldData>();
-    const outcome = await this.gate.pass(seat, {
+    const decision = await this.authorizer.authorize(task, {
       via: 'read',
       reason,
       sent: request,
-      subject: (moment) => ({ wants, range: days === undefined ? { from, to } : lastDays(days, moment) }),
-      fetch: (permitted, whereabouts, tree) => this.fetch(seat.owner, permitted, whereabouts, tree, held),
+      subject: (time) => ({ wants, range: days === undefined ? { from, to } : lastDays(days, time) }),
+      fetch: (permitted, sourceContext, tree) => this.fetch(task.owner, permitted, sourceContext, tree, held),
     });
-    const result = this.release(outcome, held);
+    const result = this.release(decision, held);
     // The output gate has to know the values before the agent does.
-    await this.memory.remember(seat.owner, outcome.rootTaskId, givenIn(outcome, held));
+    await this.fingerprints.remember(task.owner, decision.rootTaskId, givenIn(decision, held));
     return result;
   }
 
   /** The one place where values leave. It takes the fields from the committed event, not from what was fetched. */
-  private release(outcome: Outcome, held: ReadonlyMap<string, FieldData>): ReadResult {
-    const { accessId, moment, tree, denied, waiting } = outcome;
+  private release(decision: AccessDecision, held: ReadonlyMap<string, FieldData>): ReadResult {
+    const { accessId, time, tree, denied, waiting } = decision;
     const data: Record<string, Disclosed> = {};
-    const released = outcome.released.map(({ field, form, grantId, range }): ReleasedField => {
+    const released = decision.released.map(({ field, form, grantId, range }): ReleasedField => {
       const { records = [], source, sample = false, missing, caveat } = held.get(field) ?? {};
       // A source that does not know the user has not said that they did nothing.
       const isKnown = missing === undefined || missing === 'no_records' || form.kind === 'raw';
-      const disclosure = isKnown ? minimise(records, form, tree.node(field)?.spec ?? {}, moment) : { value: null };
+      const disclosure = isKnown ? minimise(records, form, tree.node(field)?.spec ?? {}, time) : { value: null };
       data[field] = disclosure.value;
       return {
         field,
@@ -102,25 +106,18 @@ export class Reads {
         caveat,
       };
     });
-    const withheld = [
-      ...denied.map(({ field, code }) => ({ field, code, message: REFUSAL_MESSAGES[code] })),
-      ...waiting.map(({ field }) => ({
-        field,
-        code: 'consent_required' as const,
-        message: REFUSAL_MESSAGES.consent_required,
-      })),
-    ];
-    const awaiting = awaitingOf(outcome.requests);
-    if (released.length > 0) return { status: 'ok', accessId, data, released, withheld, ...awaiting };
-    return { status: waiting.length > 0 ? 'needs_consent' : 'rejected', released, withheld, ...awaiting };
+    const withheld = [...denied, ...waiting].map(withheldOf);
+    const pending = pendingConsentOf(decision.requests);
+    if (released.length > 0) return { status: 'ok', accessId, data, released, withheld, ...pending };
+    return { status: waiting.length > 0 ? 'needs_consent' : 'rejected', released, withheld, ...pending };
   }
 
   /** One fetch for each owner and range, since grants may differ in both. */
   private async fetch(
     owner: Owner,
     permitted: readonly Permitted[],
-    whereabouts: Whereabouts,
-    tree: Tree,
+    sourceContext: SourceContext,
+    tree: PermissionTree,
     held: Map<string, FieldData>,
   ): Promise<Record<string, Fetched>> {
     const batches = new Map<string, { personal: boolean; range: DateRange; fields: string[] }>();
@@ -135,8 +132,8 @@ export class Reads {
     let count = 0;
     for (const { personal, range, fields } of batches.values()) {
       const subject = personal ? owner : await this.tasks.owner(ORGANISATION_KEY);
-      const instants = instantsOf(range, whereabouts.timeZone);
-      const data = await this.connectors.fetch(subject, fields, instants, personal ? whereabouts : undefined);
+      const instants = instantsOf(range, sourceContext.timeZone);
+      const data = await this.connectors.fetch(subject, fields, instants, personal ? sourceContext : undefined);
       for (const [field, found] of data) {
         held.set(field, found);
         fetched[field] = new Fetched(
@@ -155,7 +152,7 @@ export class Reads {
 }
 
 /** Only raw values: a band or a yes is what the user agreed could be said. */
-function givenIn({ released }: Outcome, held: ReadonlyMap<string, FieldData>): Given[] {
+function givenIn({ released }: AccessDecision, held: ReadonlyMap<string, FieldData>): RestrictedValues[] {
   return released
     .filter(({ form }) => form.kind === 'raw')
     .map(({ field, level }) => ({ source: field, level, values: held.get(field)?.records ?? [] }));
@@ -171,12 +168,12 @@ function faultOf({ question, aggregate, generalise, days, from, to }: ReadReques
   return undefined;
 }
 
-function wantsOf(request: ReadRequest, tree: Tree): Want[] {
+function wantsOf(request: ReadRequest, tree: PermissionTree): Want[] {
   const fields = fieldsOf(request.fields, tree);
   return fields.map((field) => ({ field, operation: 'read', form: formOf(request, field, tree) }));
 }
 
-function formOf({ question, aggregate, generalise }: ReadRequest, field: string, tree: Tree): Form {
+function formOf({ question, aggregate, generalise }: ReadRequest, field: string, tree: PermissionTree): Form {
   if (aggregate) return { kind: 'aggregate', statistic: aggregate };
   if (!question) return generalise ? { kind: 'generalised' } : RAW;
   const natural = tree.node(field)?.spec.measure?.daily === 'mean' ? 'mean' : 'sum';

@@ -1,8 +1,8 @@
 import type { Page } from '#core/database';
-import type { Recipient } from './domain/events.js';
-import { type DateRange, isOpen } from './domain/forms.js';
-import type { AccessView } from './read-models/accesses.js';
-import type { GrantView } from './views.js';
+import type { Recipient } from '../domain/events.js';
+import { type DateRange, isOpen } from '../domain/forms.js';
+import type { AccessView } from './accesses.js';
+import type { GrantView } from './consent-views.js';
 
 // FHIR R4. It allows no empty list and no empty string, so those are left out.
 

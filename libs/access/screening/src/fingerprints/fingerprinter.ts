@@ -16,7 +16,7 @@ export interface Prints {
   readonly numbers: readonly string[];
 }
 
-export interface Given {
+export interface RestrictedValues {
   /** The field, or the orchestrator's name for where the values came from. */
   readonly source: string;
   readonly level: number;
@@ -37,7 +37,7 @@ export class Fingerprinter {
     return createHmac('sha256', this.key).update(`${kind} ${text}`).digest('base64url').slice(0, PRINT_CHARACTERS);
   }
 
-  printsOf({ source, level, values }: Given): Prints {
+  printsOf({ source, level, values }: RestrictedValues): Prints {
     const { phrases, numbers } = piecesOf(values);
     const hintOf = (phrase: string): number => {
       let hash = 0;

@@ -1,25 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Operations } from '#context/directory';
-import type { Job, JobResult } from '#core/jobs';
-import { Ledger, streamId, userKeyOfId, userStream } from '#core/ledger';
+import { streamId } from '#core/ledger';
 import { Refusal } from '#core/refusal';
-import { findTask, type Owner, rootIdOf, type Task, TASK_ID, TaskEndHooks, taskStatus } from '#context/tasks';
+import { type Owner, rootIdOf, type Task, TASK_ID, TaskEndHooks } from '#context/tasks';
 import type { Purger } from '#core/features';
-import { Clock, MINUTE_MS } from '#core/time';
+import { MINUTE_MS } from '#core/time';
 import { type SubjectKey, Vault } from '#core/vault';
 import type { Finding } from '../domain/findings.js';
-import { Fingerprinter, type Given, newFingerprintKey, type Prints } from './fingerprints.js';
+import { Fingerprinter, newFingerprintKey, type Prints, type RestrictedValues } from './fingerprinter.js';
 
 /** About 100,000 fingerprints. */
 const MAX_CHARACTERS_PER_TASK = 4_000_000;
 const MAX_RECENT_TASKS = 20_000;
 /** Also how long a task's key can stay in the memory of an instance that did not see the task end. */
 const RECENT_MS = MINUTE_MS;
-const SWEEP_EVERY_MS = 10_000;
-/** Until it expires, a task that was live is looked at again only this often. */
-const LOOK_AGAIN_MS = MINUTE_MS;
-
 /** What one call gave the task. With the key in it, a task's first read takes one write. */
 interface Batch {
   readonly key: string;
@@ -27,7 +21,7 @@ interface Batch {
 }
 
 /** Other instances may have added more. None takes anything away while the task lives. */
-interface Known {
+interface KnownBatches {
   readonly fingerprinter: Fingerprinter;
   readonly batchNames: Set<string>;
 }
@@ -37,8 +31,8 @@ interface Known {
  * instance shares. Sub-tasks pass what they read to each other, so all of them use the memory of the topmost task.
  */
 @Injectable()
-export class TaskMemory implements Purger {
-  private readonly recent = new LRUCache<string, Known>({
+export class TaskFingerprints implements Purger {
+  private readonly recent = new LRUCache<string, KnownBatches>({
     max: MAX_RECENT_TASKS,
     ttl: RECENT_MS,
     ttlAutopurge: true,
@@ -52,7 +46,7 @@ export class TaskMemory implements Purger {
   }
 
   /** Call it before the values are handed over, and hand over nothing if it fails. */
-  async remember({ key }: Owner, rootTaskId: string, given: readonly Given[]): Promise<void> {
+  async remember({ key }: Owner, rootTaskId: string, given: readonly RestrictedValues[]): Promise<void> {
     const restricted = given.filter(({ level, values }) => level > 0 && values.length > 0);
     if (restricted.length === 0) return;
     const { expiring } = this.vault;
@@ -97,7 +91,7 @@ export class TaskMemory implements Purger {
     return this.vault.expiring.dropUnder(prefix);
   }
 
-  private async load(rootTaskId: string, key: SubjectKey): Promise<Known> {
+  private async load(rootTaskId: string, key: SubjectKey): Promise<KnownBatches> {
     const stored = await this.vault.expiring.read(rootTaskId, key);
     const loadedMeanwhile = this.recent.get(rootTaskId);
     if (loadedMeanwhile) return loadedMeanwhile;
@@ -109,52 +103,8 @@ export class TaskMemory implements Purger {
   }
 }
 
-function contentOf(given: readonly Given[]): string {
+function contentOf(given: readonly RestrictedValues[]): string {
   return JSON.stringify(
     given.map(({ source, level, values }) => [source, level, values.map(({ value, unit }) => [value, unit])]),
   );
-}
-
-/** For tasks that expire, that a restore ends, or whose ending was followed by a crash or a late read. */
-@Injectable()
-export class ForgetTasksJob implements Job {
-  readonly name = 'forget-tasks';
-  readonly everyMs = SWEEP_EVERY_MS;
-  readonly callsProvider = false;
-  /** By task: when it is next looked at. Without it, each sweep would load the stream of every live task. */
-  private leftUntil = new Map<string, number>();
-
-  constructor(
-    private readonly memory: TaskMemory,
-    private readonly vault: Vault,
-    private readonly ledger: Ledger,
-    private readonly operations: Operations,
-    private readonly clock: Clock,
-  ) {}
-
-  async *due(): AsyncGenerator<string> {
-    const leftUntil = new Map<string, number>();
-    for await (const taskId of this.vault.expiring.scopes()) {
-      const [left = 0, now] = [this.leftUntil.get(taskId), this.clock.now()];
-      const until = left > now ? left : await this.liveUntil(taskId);
-      if (until === undefined) yield taskId;
-      else leftUntil.set(taskId, Math.min(until, now + LOOK_AGAIN_MS));
-    }
-    this.leftUntil = leftUntil;
-  }
-
-  async run(taskId: string): Promise<JobResult> {
-    if ((await this.liveUntil(taskId)) === undefined) await this.memory.forget(taskId);
-    return 'done';
-  }
-
-  /** Undefined for a task that is over. */
-  private async liveUntil(taskId: string): Promise<number | undefined> {
-    const userKey = userKeyOfId(taskId, TASK_ID.prefix);
-    if (userKey === undefined) return Infinity;
-    return this.ledger.read(userStream(userKey), (stream) => {
-      const task = findTask(stream, taskId);
-      return task && taskStatus(stream, task, this.operations.lastKnown) === 'live' ? task.expiresAt : undefined;
-    });
-  }
 }

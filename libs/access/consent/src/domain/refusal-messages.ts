@@ -1,5 +1,5 @@
-import type { RefusalCode } from './domain/events.js';
-import { MAX_QUESTIONS_PER_FIELD } from './domain/judge.js';
+import type { RefusalCode, Want } from './events.js';
+import { MAX_QUESTIONS_PER_FIELD } from './task-permissions.js';
 
 /** For the agent, and for whoever builds it. */
 export const REFUSAL_MESSAGES: Record<RefusalCode, string> = {
@@ -24,3 +24,14 @@ export const REFUSAL_MESSAGES: Record<RefusalCode, string> = {
   unlabelled: 'It has no label.',
   dates_limited: 'The consent covers only some dates, and a document has none.',
 };
+
+export interface Withheld {
+  readonly field: string;
+  readonly code: RefusalCode;
+  readonly message: string;
+}
+
+/** An item without a code was not denied, but waits for consent. */
+export function withheldOf({ field, code = 'consent_required' }: Want & { readonly code?: RefusalCode }): Withheld {
+  return { field, code, message: REFUSAL_MESSAGES[code] };
+}

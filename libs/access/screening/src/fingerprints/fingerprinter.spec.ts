@@ -1,5 +1,5 @@
 import { redact } from '../domain/verdict.js';
-import { Fingerprinter, newFingerprintKey } from './fingerprints.js';
+import { Fingerprinter, newFingerprintKey } from './fingerprinter.js';
 
 function redacted(value: unknown, text: string, unit?: string) {
   const fingerprinter = new Fingerprinter(newFingerprintKey());

@@ -1,19 +1,21 @@
-import { Injectable } from '@nestjs/common';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import type { Caller } from '#context/identity';
-import { ID_PART_LENGTH } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import { Labels } from '#access/screening';
-import type { Owner } from '#context/tasks';
-import { AccessPolicies } from './access-policies.js';
-import type { RefusalCode, Want } from './domain/events.js';
-import { fieldsOf, MAX_FIELDS_PER_ACCESS } from './domain/fields.js';
-import { type DateRange, RAW } from './domain/forms.js';
-import type { Labelled } from './domain/plan.js';
-import type { Operation } from './domain/policy.js';
-import { wantKey } from './domain/state.js';
-import { Gate, partyOf } from './gate.js';
-import { REFUSAL_MESSAGES } from './refusal-messages.js';
-import { type Awaiting, awaitingOf } from './views.js';
+import { TaskContext } from '#context/tasks';
+import { LedgerCommand } from '#core/features';
+import type { RefusalCode, Want } from '../domain/events.js';
+import { fieldsOf, MAX_FIELDS_PER_ACCESS } from '../domain/fields.js';
+import { type DateRange, RAW } from '../domain/forms.js';
+import type { LabelledDocument } from '../domain/plan.js';
+import type { Operation } from '../domain/policy.js';
+import { REFUSAL_MESSAGES } from '../domain/refusal-messages.js';
+import { wantKey } from '../domain/state.js';
+import { AccessPolicies } from '../queries/access-policies.js';
+import { documentRecordId } from '../queries/accesses.js';
+import { actingTask } from '../queries/acting-task.js';
+import { type PendingConsent, pendingConsentOf } from '../queries/consent-views.js';
+import { AccessAuthorizer } from './authorizer.js';
 
 /** Each goes into the access event, which has to fit in an append. */
 const MAX_LABELS = 1_000;
@@ -38,7 +40,11 @@ export interface CheckResult extends Required<Check>, DateRange {
   readonly grantId?: string;
 }
 
-export interface Document {
+export interface CheckResults extends PendingConsent {
+  readonly results: CheckResult[];
+}
+
+export interface DocumentToFilter {
   readonly id: string;
   /** Beside the label that it has from screening, which the caller cannot take away. */
   readonly labels?: readonly string[];
@@ -46,32 +52,27 @@ export interface Document {
   readonly subject?: string;
 }
 
-export interface Filtered extends Awaiting {
+export interface FilterResult extends PendingConsent {
   /** Ids, in the order given. */
   readonly allowed: readonly string[];
   readonly withheld: readonly { readonly id: string; readonly code: RefusalCode }[];
 }
 
-export function documentRecordId({ key }: Pick<Owner, 'key'>, id: string): string {
-  return `doc_${key.digest(`document ${id}`).slice(0, ID_PART_LENGTH)}`;
-}
+/** For a service that holds its own data. A yes is recorded as an access and uses the grant, as a read would. */
+export class CheckAccess extends LedgerCommand<InTask & { checks: readonly Check[] }, CheckResults, Caller> {}
 
-/** For services that hold their own data. A yes is recorded as an access and uses the grant, as a read would. */
-@Injectable()
-export class Checks {
+@CommandHandler(CheckAccess)
+export class CheckAccessHandler implements ICommandHandler<CheckAccess> {
   constructor(
-    private readonly gate: Gate,
-    private readonly policies: AccessPolicies,
-    private readonly labels: Labels,
+    private readonly authorizer: AccessAuthorizer,
+    private readonly tasks: TaskContext,
   ) {}
 
-  async check(
-    request: InTask & { readonly checks: readonly Check[] },
-    caller: Caller,
-  ): Promise<Awaiting & { readonly results: CheckResult[] }> {
+  async execute({ input: request, caller }: CheckAccess): Promise<CheckResults> {
     const asked = request.checks.map(({ node, operation = 'read' }): Want => ({ field: node, operation, form: RAW }));
     const wants = [...new Map(asked.map((want) => [wantKey(want), want])).values()];
-    const { released, denied, requests } = await this.gate.pass(await this.gate.seat(caller, request.taskId), {
+    const task = await actingTask(this.tasks, caller, request.taskId);
+    const { released, denied, requests } = await this.authorizer.authorize(task, {
       via: 'check',
       reason: request.reason,
       sent: request,
@@ -85,21 +86,37 @@ export class Checks {
       const code = denied.find(isIt)?.code ?? 'consent_required';
       return { ...check, allowed: false, code, message: REFUSAL_MESSAGES[code] };
     });
-    return { results, ...awaitingOf(requests) };
+    return { results, ...pendingConsentOf(requests) };
   }
+}
 
-  async filter(request: InTask & { readonly documents: readonly Document[] }, caller: Caller): Promise<Filtered> {
+export class FilterDocuments extends LedgerCommand<
+  InTask & { documents: readonly DocumentToFilter[] },
+  FilterResult,
+  Caller
+> {}
+
+@CommandHandler(FilterDocuments)
+export class FilterDocumentsHandler implements ICommandHandler<FilterDocuments> {
+  constructor(
+    private readonly authorizer: AccessAuthorizer,
+    private readonly tasks: TaskContext,
+    private readonly policies: AccessPolicies,
+    private readonly labels: Labels,
+  ) {}
+
+  async execute({ input: request, caller }: FilterDocuments): Promise<FilterResult> {
     const { documents, reason } = request;
     if (new Set(documents.map(({ id }) => id)).size < documents.length)
       throw new Refusal('invalid', 'invalid_request', 'Two documents have the same id.');
-    const seat = await this.gate.seat(caller, request.taskId);
-    const tree = this.policies.treeFor(partyOf(seat));
+    const task = await actingTask(this.tasks, caller, request.taskId);
+    const tree = this.policies.treeFor(task.party);
     const stored = await this.labels.nodesOf(documents.map(({ id }) => id));
-    const named = documents.map(({ id, labels = [], subject }, index): Labelled & { id: string } => ({
+    const named = documents.map(({ id, labels = [], subject }, index): LabelledDocument & { id: string } => ({
       id,
-      record: documentRecordId(seat.owner, id),
+      record: documentRecordId(task.owner, id),
       labels: fieldsOf(labels.concat(stored[index] ?? []), tree),
-      subject: subject === undefined ? 'none' : subject === seat.owner.userId ? 'own' : 'other',
+      subject: subject === undefined ? 'none' : subject === task.owner.userId ? 'own' : 'other',
     }));
     const labels = named.flatMap((document) => document.labels);
     if (new Set(labels).size > MAX_FIELDS_PER_ACCESS || labels.length > MAX_LABELS) {
@@ -107,7 +124,7 @@ export class Checks {
       throw new Refusal('unprocessable', 'too_many_fields', message);
     }
     const labelled = named.map(({ id, ...document }) => document);
-    const { released, denied, requests } = await this.gate.pass(seat, {
+    const { released, denied, requests } = await this.authorizer.authorize(task, {
       via: 'filter',
       reason,
       // Not the subjects: another user's id may not be kept under this user's key, out of reach of their erasure.
@@ -121,7 +138,7 @@ export class Checks {
       withheld: named
         .filter(({ record }) => !passed.has(record))
         .map(({ id, record }) => ({ id, code: codes.get(record) ?? 'consent_required' })),
-      ...awaitingOf(requests),
+      ...pendingConsentOf(requests),
     };
   }
 }

@@ -1,13 +1,14 @@
-import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { byPosition, DETECTOR_VERSION } from '#access/detector';
 import type { Caller } from '#context/identity';
 import { Ledger, streamId } from '#core/ledger';
 import { Policies } from '#context/policy';
 import { orThrow } from '#core/refusal';
 import { rootIdOf, TaskContext, unendedTask } from '#context/tasks';
-import { type Finding, tally } from './domain/findings.js';
-import { type Action, SCREENING_POLICY } from './domain/policy.js';
+import { LedgerCommand } from '#core/features';
+import { countFindings, type Finding } from '../domain/findings.js';
+import { type Action, SCREENING_POLICY } from '../domain/policy.js';
 import {
   actionFor,
   audienceOf,
@@ -17,11 +18,11 @@ import {
   type OutputScreened,
   redact,
   screenOutput,
-} from './domain/verdict.js';
-import type { Given } from './given/fingerprints.js';
-import { TaskMemory } from './given/task-memory.js';
-import { LocalModel } from './model/local-model.js';
-import { applyRules } from './rules.js';
+} from '../domain/verdict.js';
+import type { RestrictedValues } from '../fingerprints/fingerprinter.js';
+import { TaskFingerprints } from '../fingerprints/task-fingerprints.js';
+import { LocalModel } from '../model/local-model.js';
+import { applyRules } from '../rules.js';
 
 export interface Screening {
   readonly id: string;
@@ -46,34 +47,40 @@ function widest(findings: readonly Finding[]): Finding[] {
   });
 }
 
-@Injectable()
-export class OutputGate {
+/** The output gate. The verdict is in the log before it is returned, and the text is never stored. */
+export class ScreenOutput extends LedgerCommand<
+  { taskId: string; text: string; audience: string },
+  Screening,
+  Caller
+> {}
+
+@CommandHandler(ScreenOutput)
+export class ScreenOutputHandler implements ICommandHandler<ScreenOutput> {
   constructor(
     private readonly tasks: TaskContext,
     private readonly policies: Policies,
-    private readonly memory: TaskMemory,
+    private readonly fingerprints: TaskFingerprints,
     private readonly model: LocalModel,
     private readonly ledger: Ledger,
   ) {}
 
-  /** The verdict is in the log before it is returned. The text is never stored. */
-  async screen(taskId: string, text: string, audienceName: string, caller: Caller): Promise<Screening> {
+  async execute({ input: { taskId, text, audience: audienceName }, caller }: ScreenOutput): Promise<Screening> {
     const { owner, task, origin } = await this.tasks.named(taskId, caller);
     const policy = this.policies.current(SCREENING_POLICY);
     const audience = orThrow(audienceOf(policy.document, audienceName));
-    const [given, opinion] = await Promise.all([
-      this.memory.find(owner, task, text),
+    const [given, answer] = await Promise.all([
+      this.fingerprints.find(owner, task, text),
       this.model.consult(text, audience.blockCategories?.length ? ['entities', 'meaning'] : ['entities']),
     ]);
-    const entities = (opinion?.entities ?? []).map((span) => ({ ...span, level: policy.document.levels[span.type] }));
+    const entities = (answer?.entities ?? []).map((span) => ({ ...span, level: policy.document.levels[span.type] }));
     const found = widest([...applyRules(text, policy), ...given, ...entities]);
     const input = {
       ...this.tasks.ref({ taskId }),
       screeningId: streamId('scr', owner.userKey, randomUUID().replaceAll('-', '')),
       audience: audienceName,
       digest: owner.key.digest(`output ${text}`),
-      findings: tally(found),
-      model: opinion?.report,
+      findings: countFindings(found),
+      model: answer?.report,
       policy,
       detector: DETECTOR_VERSION,
     };
@@ -94,11 +101,22 @@ export class OutputGate {
       policyVersion: policy.version,
     };
   }
+}
 
-  /** For values that reached the task by another way than a read, such as a retrieved contract. */
-  async declare(taskId: string, given: Given, caller: Caller): Promise<void> {
+/** For values that reached the task by another way than a read, such as a retrieved contract. */
+export class DeclareGivenValues extends LedgerCommand<{ taskId: string; given: RestrictedValues }, void, Caller> {}
+
+@CommandHandler(DeclareGivenValues)
+export class DeclareGivenValuesHandler implements ICommandHandler<DeclareGivenValues> {
+  constructor(
+    private readonly tasks: TaskContext,
+    private readonly fingerprints: TaskFingerprints,
+    private readonly ledger: Ledger,
+  ) {}
+
+  async execute({ input: { taskId, given }, caller }: DeclareGivenValues): Promise<void> {
     const { owner, task } = await this.tasks.named(taskId, caller);
     await this.ledger.read(owner.stream, (stream) => orThrow(unendedTask(stream, this.tasks.ref({ taskId }))));
-    await this.memory.remember(owner, rootIdOf(task), [given]);
+    await this.fingerprints.remember(owner, rootIdOf(task), [given]);
   }
 }

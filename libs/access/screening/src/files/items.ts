@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, extname, join, relative, sep } from 'node:path';
 import { Refusal } from '#core/refusal';
+import type { Content } from '../domain/labelling.js';
 import { columnsOfDatabase, columnsOfText, MAX_ITEM_BYTES } from './columns.js';
-import type { Content } from './labels.js';
 
 const DATABASES = ['.db', '.sqlite', '.sqlite3'];
 const TABLES = ['.csv', '.tsv'];

@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { Operations } from '#context/directory';
+import type { Job, JobResult } from '#core/jobs';
+import { Ledger, userKeyOfId, userStream } from '#core/ledger';
+import { findTask, TASK_ID, taskStatus } from '#context/tasks';
+import { Clock, MINUTE_MS } from '#core/time';
+import { Vault } from '#core/vault';
+import { TaskFingerprints } from './fingerprints/task-fingerprints.js';
+
+const SWEEP_EVERY_MS = 10_000;
+/** Until it expires, a task that was live is looked at again only this often. */
+const LOOK_AGAIN_MS = MINUTE_MS;
+
+/** For tasks that expire, that a restore ends, or whose ending was followed by a crash or a late read. */
+@Injectable()
+export class ForgetTasksJob implements Job {
+  readonly name = 'forget-tasks';
+  readonly everyMs = SWEEP_EVERY_MS;
+  readonly callsProvider = false;
+  /** By task: when it is next looked at. Without it, each sweep would load the stream of every live task. */
+  private leftUntil = new Map<string, number>();
+
+  constructor(
+    private readonly fingerprints: TaskFingerprints,
+    private readonly vault: Vault,
+    private readonly ledger: Ledger,
+    private readonly operations: Operations,
+    private readonly clock: Clock,
+  ) {}
+
+  async *due(): AsyncGenerator<string> {
+    const leftUntil = new Map<string, number>();
+    for await (const taskId of this.vault.expiring.scopes()) {
+      const [left = 0, now] = [this.leftUntil.get(taskId), this.clock.now()];
+      const until = left > now ? left : await this.liveUntil(taskId);
+      if (until === undefined) yield taskId;
+      else leftUntil.set(taskId, Math.min(until, now + LOOK_AGAIN_MS));
+    }
+    this.leftUntil = leftUntil;
+  }
+
+  async run(taskId: string): Promise<JobResult> {
+    if ((await this.liveUntil(taskId)) === undefined) await this.fingerprints.forget(taskId);
+    return 'done';
+  }
+
+  /** Undefined for a task that is over. */
+  private async liveUntil(taskId: string): Promise<number | undefined> {
+    const userKey = userKeyOfId(taskId, TASK_ID.prefix);
+    if (userKey === undefined) return Infinity;
+    return this.ledger.read(userStream(userKey), (stream) => {
+      const task = findTask(stream, taskId);
+      return task && taskStatus(stream, task, this.operations.lastKnown) === 'live' ? task.expiresAt : undefined;
+    });
+  }
+}
