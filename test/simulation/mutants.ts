@@ -5,12 +5,12 @@ import { consentSlice } from '#access/consent';
 import { type Commit, EMPTY_HEAD, hashOf, headAfter } from '#core/event-log';
 import { CheckedClock, type Decider, Ledger, type StreamView, userKeyOfStream } from '#core/ledger';
 import { LogWitness, LossWatch, Resumption } from '#oversight/operations';
-import { type Outcome, Providers } from '#spending/providers';
+import { type ProviderOutcome, Providers } from '#spending/providers';
 import { Vault } from '#core/vault';
 import { spendingSlice } from '../../libs/spending/payments/src/domain/spending.js';
 import type { Mutant } from './world/world.js';
 
-const TIMED_OUT: Outcome = { status: 'failed', code: 'timeout' };
+const TIMED_OUT: ProviderOutcome = { status: 'failed', code: 'timeout' };
 
 function ignoreLosses(app: INestApplicationContext): void {
   app.get(LogWitness).check = app.get(LossWatch).check = () => Promise.resolve();

@@ -4,7 +4,7 @@ import type {
   ChargeOrder,
   ChargeOutcome,
   Eligibility,
-  Outcome,
+  ProviderOutcome,
   Provider,
   Records,
   RefundOrder,
@@ -92,7 +92,7 @@ export class Bank {
   }
 
   /** The log may have lost a charge's reference, so the provider searches by payment, as the Stripe adapter does. */
-  private cancelLost(name: string, { paymentId }: ChargeOrder): Outcome | Cancelled {
+  private cancelLost(name: string, { paymentId }: ChargeOrder): ProviderOutcome | Cancelled {
     const lost = [...this.books.values()].filter(
       ({ id, source, afterLoss }) => id === paymentId && source.startsWith(name) && !afterLoss,
     );
@@ -110,7 +110,7 @@ export class Bank {
     };
   }
 
-  private cancel(name: string, order: ChargeOrder): Outcome | Cancelled {
+  private cancel(name: string, order: ChargeOrder): ProviderOutcome | Cancelled {
     const ref = refOf(name, order);
     if (ref === undefined) return this.world.loss ? this.cancelLost(name, order) : { status: 'cancelled' };
     const movement = this.entry(name, ref, order.paymentId, order);
@@ -118,11 +118,11 @@ export class Bank {
     return outcomeOf(movement);
   }
 
-  private refund(name: string, { refundId, amountMinor, charge }: RefundOrder): Outcome {
-    return outcomeOf(this.attempt(this.entry(name, refundId, refundId, { ...charge, amountMinor }))) as Outcome;
+  private refund(name: string, { refundId, amountMinor, charge }: RefundOrder): ProviderOutcome {
+    return outcomeOf(this.attempt(this.entry(name, refundId, refundId, { ...charge, amountMinor }))) as ProviderOutcome;
   }
 
-  private cancelRefund(name: string, { refundId, amountMinor, charge }: RefundOrder): Outcome | Cancelled {
+  private cancelRefund(name: string, { refundId, amountMinor, charge }: RefundOrder): ProviderOutcome | Cancelled {
     const movement = this.entry(name, refundId, refundId, { ...charge, amountMinor });
     if (movement.state === 'open') movement.state = 'cancelled';
     return outcomeOf(movement);
@@ -153,7 +153,7 @@ function refOf(name: string, { paymentId, providerRef }: ChargeOrder): string | 
   return name === 'direct' ? paymentId : providerRef;
 }
 
-function outcomeOf({ state, ref: providerRef }: Movement): Outcome | Cancelled {
+function outcomeOf({ state, ref: providerRef }: Movement): ProviderOutcome | Cancelled {
   if (state === 'succeeded') return { status: state, providerRef };
   if (state === 'failed') return { status: state, code: 'card_declined' };
   return state === 'cancelled' ? { status: state } : { status: 'unknown', code: 'pending', providerRef };

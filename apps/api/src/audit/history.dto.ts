@@ -12,7 +12,7 @@ import {
 } from '#oversight/replay';
 import {
   MANDATE_STATUSES,
-  type MandateStanding,
+  type MandateSummary,
   PAYMENT_STATUSES,
   type QuoteGrounds,
   type Spent,
@@ -35,15 +35,15 @@ class PastSpending implements Spent {
   @Always('integer') monthMinor!: number;
 }
 
-class PastMandate implements MandateStanding {
+class PastMandate implements MandateSummary {
   @Always('string') id!: string;
-  @Always(MANDATE_STATUSES) status!: MandateStanding['status'];
+  @Always(MANDATE_STATUSES) status!: MandateSummary['status'];
   @Always('string') agentId!: string;
   @Always({ list: 'string' }) merchantIds!: string[];
   @Always('string') currency!: string;
   @Always('integer') maxPerPaymentMinor!: number;
   @Always('integer') budgetMinor!: number;
-  @Always('string') period!: MandateStanding['period'];
+  @Always('string') period!: MandateSummary['period'];
   @Always('integer') maxCount!: number;
   @Always('integer') usedCount!: number;
   @Always('integer') budgetLeftMinor!: number;

@@ -7,7 +7,6 @@ import {
   type AuthorizationView,
   CheckoutAuthorizations,
   type PaymentView,
-  type QuoteRequest,
   type QuoteView,
   RedeemAuthorization,
   type RefundView,
@@ -16,72 +15,14 @@ import {
   ReportRefund,
 } from '#spending/payments';
 import type { Failed, Succeeded } from '#spending/providers';
-import {
-  amountMinor,
-  anyList,
-  currency,
-  id,
-  integer,
-  invalid,
-  line,
-  oneOf,
-  Optional,
-  Required,
-  slug,
-} from '#core/validation';
+import { invalid } from '#core/validation';
 import { By } from '../http/access.js';
 import { IdempotencyKey, idempotently } from '../http/idempotency.js';
 import { Operation } from '../http/operation.js';
-import { Always, Sometimes } from '../http/replies.js';
 import { Path } from '../http/validation.js';
+import { Authorization, NewQuote, OutcomeReport, Quote, Redemption } from './checkout.dto.js';
 import { Payment } from './payment.dto.js';
-import { Refund } from './refunds.controller.js';
-
-class NewQuote implements QuoteRequest {
-  @Required(id) userId!: string;
-  @Required(id) merchantId!: string;
-  @Required(amountMinor, 'The total that the merchant asks.') amountMinor!: number;
-  @Required(currency) currency!: string;
-  @Required(anyList(500, 4), 'Shown to the user and stored sealed. Best as `{name, quantity, amountMinor}`.')
-  items!: unknown[];
-  @Optional(integer(1, 31 * 86_400), '30 minutes by default.') expiresInSeconds?: number;
-}
-
-class Quote implements QuoteView {
-  @Always('string') id!: string;
-  @Always('string') merchantId!: string;
-  @Always('integer') amountMinor!: number;
-  @Always('string') currency!: string;
-  @Always('time') expiresAt!: string;
-}
-
-class Authorization implements Required<AuthorizationView> {
-  @Always('string', 'A JWT of the other fields, with the payment as its `jti`.') authorization!: string;
-  @Always('string') paymentId!: string;
-  @Always('string') userId!: string;
-  @Always('string') merchantId!: string;
-  @Always('integer') amountMinor!: number;
-  @Always('string') currency!: string;
-  @Sometimes('string') reference!: string;
-  @Always('time') expiresAt!: string;
-}
-
-class Redemption {
-  @Required(line(4_000)) authorization!: string;
-  @Required(id, 'As you are about to charge it.') merchantId!: string;
-  @Required(amountMinor, 'As you are about to charge it.') amountMinor!: number;
-  @Required(currency, 'As you are about to charge it.') currency!: string;
-}
-
-class OutcomeReport {
-  @Required(
-    oneOf(['succeeded', 'failed']),
-    'Report `failed` only when you are certain. After a timeout, find out first.',
-  )
-  status!: 'succeeded' | 'failed';
-  @Optional(id, 'Your id for the charge or refund. Required with `succeeded`.') providerRef?: string;
-  @Optional(slug, 'Why it failed.') code?: string;
-}
+import { Refund } from './refund.dto.js';
 
 function outcomeOf({ status, providerRef, code = 'declined' }: OutcomeReport): Succeeded | Failed {
   if (status === 'failed') return { status, code };

@@ -156,3 +156,13 @@ export class RecordedEvent {
   @Always({ list: Actor }) actor!: readonly Actor[];
   @Always('string') traceId!: string;
 }
+
+export class PaymentStep {
+  @Always('string', 'The type of the event.') type!: string;
+  @Always('time') at!: string;
+  @Always({ list: Actor }) actor!: readonly Actor[];
+  @Sometimes('integer') amountMinor?: number;
+  @Sometimes('string') currency?: string;
+  @Sometimes('string') refundId?: string;
+  @Sometimes('string', "An alert's code, or the provider's.") code?: string;
+}

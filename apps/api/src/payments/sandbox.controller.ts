@@ -11,19 +11,9 @@ import { SettleCharge } from '#spending/payments';
 import { SandboxBooks } from '#spending/providers';
 import { notFound } from '#core/refusal';
 import { Clock, toIso } from '#core/time';
-import { id, oneOf, Optional } from '#core/validation';
 import { Operation } from '../http/operation.js';
-import { PageQuery } from '../http/paging.js';
-import { Always } from '../http/replies.js';
 import { Path } from '../http/validation.js';
-
-class ChargesQuery extends PageQuery {
-  @Optional(id) userId?: string;
-}
-
-class ChallengeQuery {
-  @Optional(oneOf(['pass', 'fail']), 'Without it, the page asks.') answer?: 'pass' | 'fail';
-}
+import { ChallengeQuery, ChargesQuery, SandboxCharge } from './sandbox.dto.js';
 
 function challengePage(sum: string): string {
   return `<!doctype html>
@@ -37,15 +27,6 @@ function challengePage(sum: string): string {
 <p><a href="?answer=pass">Pass / 通过</a></p>
 <p><a href="?answer=fail">Fail / 不通过</a></p>
 </html>`;
-}
-
-class SandboxCharge {
-  @Always('string') paymentId!: string;
-  @Always('string') merchantId!: string;
-  @Always('integer') amountMinor!: number;
-  @Always('integer') refundedMinor!: number;
-  @Always('string') currency!: string;
-  @Always('time') chargedAt!: string;
 }
 
 @ApiTags('Sandbox')

@@ -7,18 +7,8 @@ import { PaymentQueries } from '#spending/payments';
 import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
-import { Actor, Always, Sometimes } from '../http/replies.js';
 import { Path } from '../http/validation.js';
-
-class PaymentStep {
-  @Always('string', 'The type of the event.') type!: string;
-  @Always('time') at!: string;
-  @Always({ list: Actor }) actor!: readonly Actor[];
-  @Sometimes('integer') amountMinor?: number;
-  @Sometimes('string') currency?: string;
-  @Sometimes('string') refundId?: string;
-  @Sometimes('string', "An alert's code, or the provider's.") code?: string;
-}
+import { PaymentStep } from './payment.dto.js';
 
 /** Names what it passes on, so that a field added to an event does not reach finance unnoticed. */
 function stepOf({ event, context: { at, actor } }: RecordedEvent): PaymentStep {

@@ -21,11 +21,11 @@ export interface Turn {
 }
 
 /** `wished` has the form of an order but is not firm. `in_doubt` was one, until words followed that may have changed it. */
-export type Standing = 'ordered' | 'wished' | 'not_ordered' | 'in_doubt' | 'withdrawn';
+export type OrderStatus = 'ordered' | 'wished' | 'not_ordered' | 'in_doubt' | 'withdrawn';
 
 /** What a conversation has ordered, as it stands after its last turn. */
 export interface OrderReading {
-  readonly standing: Standing;
+  readonly standing: OrderStatus;
   /** The index of the turn that began this order. Agreeing to it again, or changing it, begins no other. */
   readonly orderedIn: number;
   /** The index of the last turn that named what is bought. */
@@ -44,7 +44,7 @@ export interface OrderReading {
   readonly language: 'zh' | 'en';
 }
 
-const STANDINGS: Record<Stage, Standing> = {
+const STANDINGS: Record<Stage, OrderStatus> = {
   browsing: 'not_ordered',
   postponed: 'not_ordered',
   fulfilled: 'not_ordered',

@@ -29,7 +29,7 @@ export class FactFinder {
     return this.policies.current(PAYMENT_POLICY, party);
   }
 
-  /** For a decision about a refund. Its bar is a control on staff, so no rollout to users or agents moves it. */
+  /** For a decision about a refund. The approval threshold is a control on staff, so gradual rollouts do not apply. */
   get policyUnlessPaused(): PolicyVersion<PaymentPolicy> {
     this.operations.admit();
     return this.policies.current(PAYMENT_POLICY);

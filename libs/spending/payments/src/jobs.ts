@@ -8,7 +8,7 @@ import { MINUTE_MS } from '#core/time';
 import { providerOrigin } from './commands/news-recorder.js';
 import { PollNews } from './commands/provider-news.js';
 import { SettleCharge, SettleRefund, SettleTransfer, TimeOutPayment } from './commands/settlement.js';
-import { REFUND_ID } from './domain/history.js';
+import { REFUND_ID } from './domain/ids.js';
 import { dueWork } from './read-models/payments-projection.js';
 
 /** Finishes the charges and refunds that a crash or a timeout left open. */

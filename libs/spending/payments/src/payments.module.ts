@@ -15,6 +15,8 @@ import {
 } from './commands/controls.js';
 import { EndMandateHandler, GrantMandateHandler, ProposeMandateHandler } from './commands/mandates.js';
 import { NewsRecorder } from './commands/news-recorder.js';
+import { OrderFinder } from './commands/order-finder.js';
+import { PartyFinder } from './commands/parties.js';
 import { Proposals } from './commands/proposals.js';
 import { DryRunPaymentHandler, ProposePaymentHandler } from './commands/propose-payment.js';
 import {
@@ -65,8 +67,6 @@ import { recordTransfer, requestTransfer } from './domain/transfers.js';
 import { unrecordedUsesSlice } from './domain/unrecorded-uses.js';
 import { FactFinder } from './fact-finder.js';
 import { ExpiryJob, ProviderPollJob, SettlementJob, TransferJob } from './jobs.js';
-import { OrderFinder } from './order-finder.js';
-import { PartyFinder } from './parties.js';
 import { AccountPayments } from './queries/account-payments.js';
 import { AgentPaymentQueries } from './queries/agent-payment-queries.js';
 import { CheckoutAuthorizations } from './queries/checkout-authorizations.js';

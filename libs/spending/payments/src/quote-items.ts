@@ -1,7 +1,7 @@
 import { numbersIn } from '#core/amounts';
 import type { SubjectKey } from '#core/vault';
+import type { QuoteRegistered } from './domain/events.js';
 import type { Order } from './domain/order-check.js';
-import type { QuoteRegistered } from './domain/quotes.js';
 
 /** Empty when they were sealed under a key that a failover has lost. */
 export function itemsOf({ sealedItems, quoteId }: QuoteRegistered, key: SubjectKey): unknown[] {

@@ -6,6 +6,7 @@ import { PolicyVersion } from '#context/policy';
 import { Features } from '#core/features';
 import { type ChargeOutcome, EXTERNAL_ROUTE, SANDBOX_ROUTE } from '#spending/providers';
 import { MemoryStream } from '../../../core/ledger/test/memory-stream.js';
+import { orderFor } from '../src/commands/order-finder.js';
 import { confirmPayment } from '../src/domain/confirm.js';
 import type { Intent } from '../src/domain/events.js';
 import { recordCharge } from '../src/domain/execution.js';
@@ -14,7 +15,6 @@ import { type Payment, statusAt } from '../src/domain/payment.js';
 import { type CurrencyPolicy, PAYMENT_POLICY, type PaymentPolicy } from '../src/domain/policy.js';
 import { paymentOfKey, proposePayment } from '../src/domain/propose.js';
 import { type Facts, limitsOf, remainingOf, RULES_VERSION } from '../src/domain/rules.js';
-import { orderFor } from '../src/order-finder.js';
 import { PaymentsModule } from '../src/payments.module.js';
 
 export const FACTOR: Factor = { factorId: 'fac_1', type: 'pin' };

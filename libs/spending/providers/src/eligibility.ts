@@ -47,7 +47,7 @@ export function checkShapes(
   return undefined;
 }
 
-export function checkOrder(provider: Eligibility, order: Money & { readonly route: Route }): Failed | undefined {
+export function checkChargeOrder(provider: Eligibility, order: Money & { readonly route: Route }): Failed | undefined {
   const refusal = provider.checkReferences(order.route);
   return refusal ? { status: 'failed', code: refusal.code } : provider.checkAmount(order);
 }

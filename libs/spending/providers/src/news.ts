@@ -1,6 +1,6 @@
 import type { Money } from '#core/money';
 import { Refusal } from '#core/refusal';
-import type { Cancelled, ChargeOrder, Outcome } from './provider.js';
+import type { Cancelled, ChargeOrder, ProviderOutcome } from './provider.js';
 
 /** Header names are in lower case, as Node gives them. */
 export type NewsHeaders = Readonly<Record<string, string | readonly string[] | undefined>>;
@@ -10,7 +10,7 @@ export interface ChargeNews extends Money {
   readonly paymentId: string;
   /** Short of success, the outcome speaks for the payment only if the log holds no other reference. */
   readonly providerRef: string;
-  readonly outcome: Outcome | Cancelled;
+  readonly outcome: ProviderOutcome | Cancelled;
 }
 
 export interface RefundNews extends Money {
@@ -20,7 +20,7 @@ export interface RefundNews extends Money {
   readonly refundId?: string;
   readonly providerRef: string;
   /** `failed` may follow `succeeded`, weeks later. */
-  readonly outcome: Outcome;
+  readonly outcome: ProviderOutcome;
 }
 
 /**

@@ -98,10 +98,10 @@ export interface Cancelled {
   readonly status: 'cancelled';
 }
 
-export type Outcome = Succeeded | Failed | Unknown;
+export type ProviderOutcome = Succeeded | Failed | Unknown;
 /** After a restore, the transfer that the provider has under an id may be of another amount than the order's. */
 export type TransferOutcome = (Succeeded & { readonly amountMinor: number }) | Failed | Unknown;
-export type ChargeOutcome = Outcome | Prepared | Cancelled;
+export type ChargeOutcome = ProviderOutcome | Prepared | Cancelled;
 
 /**
  * Any method may be called again with the same order, by several instances at once, and still moves money at
@@ -115,11 +115,11 @@ export interface Provider {
   /** Charges, or says how the earlier attempt ended. */
   charge(order: ChargeOrder): Promise<ChargeOutcome>;
   /** Never charges: says how the charge ended if it has, and otherwise makes sure that it cannot happen. */
-  cancel(order: ChargeOrder): Promise<Outcome | Cancelled>;
+  cancel(order: ChargeOrder): Promise<ProviderOutcome | Cancelled>;
   /** Refunds, or says how the earlier attempt ended, however long ago that was. */
-  refund(order: RefundOrder): Promise<Outcome>;
+  refund(order: RefundOrder): Promise<ProviderOutcome>;
   /** Never refunds: says how the refund ended, or that none can be made any more, as the log stopped it at this time. */
-  cancelRefund(order: RefundOrder, stoppedAt: number): Promise<Outcome | Cancelled>;
+  cancelRefund(order: RefundOrder, stoppedAt: number): Promise<ProviderOutcome | Cancelled>;
   /** Transfers, or says how the earlier attempt ended. A provider that reports `transferReversed` has it. */
   transfer?(order: TransferOrder): Promise<TransferOutcome>;
 }

@@ -1,12 +1,12 @@
 import type { Money } from '#core/money';
-import type { Cancelled, ChargeOrder, Outcome, Purchase, RefundOrder } from './provider.js';
+import type { Cancelled, ChargeOrder, ProviderOutcome, Purchase, RefundOrder } from './provider.js';
 
 /** A charge or refund as the provider has it. The amount is the provider's, not the order's, and is never negative. */
 export interface ProviderRecord extends Money {
   readonly kind: 'charge' | 'refund';
   readonly providerRef: string;
   /** A charge that was later refunded or disputed has still succeeded. */
-  readonly outcome: Outcome | Cancelled;
+  readonly outcome: ProviderOutcome | Cancelled;
   /** Absent on the host's other sales and their refunds. */
   readonly paymentId?: string;
   /** Absent on a refund that we did not ask for. */
@@ -50,7 +50,7 @@ export interface BillRequest {
 
 export type BillResult =
   | { readonly status: 'downloaded'; readonly bytes: number }
-  /** `no_bill` covers a bill that is not ready yet; `no_activity` is the provider's word that there will be none. */
+  /** `no_bill` covers a bill that is not ready yet; `no_activity` means that the provider has said that there will be none. */
   | { readonly status: 'no_bill' | 'no_activity' };
 
 /** A listed record that may be known by its payment and amount alone. */

@@ -1,6 +1,6 @@
 import type { Actor } from '#core/ledger';
 import { formatMoney } from '#core/money';
-import type { Standing } from '#spending/orders';
+import type { OrderStatus } from '#spending/orders';
 import type { Judgement, PaymentFacts } from './explanation.js';
 
 const ENDINGS: Readonly<Record<PaymentFacts['status'], string>> = {
@@ -21,7 +21,7 @@ const AMOUNT_SOURCES: Readonly<Record<string, string>> = {
   mandate: 'The mandate',
 };
 
-const STANDINGS: Readonly<Record<Standing, string>> = {
+const STANDINGS: Readonly<Record<OrderStatus, string>> = {
   ordered: 'an order',
   wished: 'a wish, but no order',
   not_ordered: 'no order',

@@ -3,7 +3,7 @@ import { isVoid, type OperatingFacts, operationsSlice, type Profile, profileSlic
 import type { EventLog, StoredCommit } from '#core/event-log';
 import { enrolledFactors } from '#context/identity';
 import { parseCommit, type Slice, type StreamView } from '#core/ledger';
-import { paymentStanding, type PaymentStanding } from '#spending/payments';
+import { spendingSummaryOf, type SpendingSummary } from '#spending/payments';
 import { Refusal } from '#core/refusal';
 import { taskStatus, tasksSlice } from '#context/tasks';
 import { toIso } from '#core/time';
@@ -35,7 +35,7 @@ export interface TaskSummary {
 }
 
 /** Each part is picked by name, so that nothing which a slice holds, now or later, gets out by accident. */
-export interface UserState extends PaymentStanding {
+export interface UserState extends SpendingSummary {
   readonly stream: string;
   readonly at: string;
   /** Of the last event that counts. */
@@ -98,7 +98,7 @@ function standingOf(
   const { requests, grants } = stream.state(consentSlice);
   return {
     profile: stream.state(profileSlice).profile ?? null,
-    ...paymentStanding(stream, operating),
+    ...spendingSummaryOf(stream, operating),
     factors: enrolledFactors(stream).map(({ factorId, type }) => ({ id: factorId, type })),
     tasks: [...stream.state(tasksSlice).newest.values()]
       .filter((task) => taskStatus(stream, task, operating) === 'live')

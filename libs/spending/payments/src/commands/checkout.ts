@@ -7,13 +7,14 @@ import type { Failed, Succeeded } from '#spending/providers';
 import { Refusal } from '#core/refusal';
 import { redeemAuthorization, reportCharge, reportRefund } from '../domain/checkout.js';
 import type { Shown } from '../domain/confirm.js';
-import { getPayment, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
+import { getPayment } from '../domain/history.js';
+import { PAYMENT_ID, REFUND_ID } from '../domain/ids.js';
 import { getRefund } from '../domain/refunds.js';
 import { FactFinder } from '../fact-finder.js';
-import { fingerprintOf } from '../fingerprint.js';
 import { AUTHORIZATION_TOKEN_TYPE } from '../queries/checkout-authorizations.js';
 import { PaymentPresenter } from '../queries/payment-presenter.js';
 import type { PaymentView, RefundView } from '../queries/views.js';
+import { fingerprintOf } from './fingerprint.js';
 
 export class RedeemAuthorization extends LedgerCommand<
   { authorization: string; charge: Shown; idempotencyKey: string },

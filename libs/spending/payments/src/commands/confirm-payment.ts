@@ -5,7 +5,8 @@ import { Ledger, type StreamView } from '#core/ledger';
 import { TaskContext } from '#context/tasks';
 import { LedgerCommand } from '#core/features';
 import { confirmPayment, faultOfConfirmation, type Shown, withdrawPayment } from '../domain/confirm.js';
-import { getPayment, PAYMENT_ID } from '../domain/history.js';
+import { getPayment } from '../domain/history.js';
+import { PAYMENT_ID } from '../domain/ids.js';
 import { openActionUrl, type Payment } from '../domain/payment.js';
 import { FactFinder } from '../fact-finder.js';
 import { PaymentPresenter } from '../queries/payment-presenter.js';
@@ -32,7 +33,7 @@ export class ConfirmPaymentHandler implements ICommandHandler<ConfirmPayment> {
 
   async execute({ input: { paymentId, shown, proof }, caller }: ConfirmPayment): Promise<PaymentView> {
     const { stream, userKey, userId } = await this.users.byKey(ownerOf(paymentId, PAYMENT_ID, caller));
-    // Looked at first, so that a confirmation that cannot succeed costs the user no attempt and no code.
+    // The payment is checked before the factor, so that a confirmation that cannot succeed costs the user no attempt and no code.
     const { intent } = await this.ledger.read(stream, (view) => {
       const payment = getPayment(view, paymentId);
       const fault = faultOfConfirmation(view, payment, shown);

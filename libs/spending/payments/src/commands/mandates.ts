@@ -4,12 +4,12 @@ import { type Caller, Factors, ownerOf, type Proof, type UserCaller } from '#con
 import { type Idempotent, Ledger } from '#core/ledger';
 import { scopedKey, TaskContext } from '#context/tasks';
 import { LedgerCommand } from '#core/features';
-import { MANDATE_ID } from '../domain/history.js';
+import { MANDATE_ID } from '../domain/ids.js';
 import { endMandate, getMandate, grantMandate, type MandateTerms, proposeMandate } from '../domain/mandates.js';
-import { fingerprintOf } from '../fingerprint.js';
-import { type Parties, PartyFinder } from '../parties.js';
 import { PaymentPresenter } from '../queries/payment-presenter.js';
 import type { MandateView } from '../queries/views.js';
+import { fingerprintOf } from './fingerprint.js';
+import { type Parties, PartyFinder } from './parties.js';
 
 export interface MandateRequest extends Omit<MandateTerms, 'agentId'>, Partial<Parties> {
   readonly description?: string;

@@ -3,8 +3,9 @@ import { Ledger, newTraceId, type Origin } from '#core/ledger';
 import { type News, type Provider, Providers } from '#spending/providers';
 import { Refusal } from '#core/refusal';
 import { pause } from '#core/time';
-import { orderOf, streamOf } from '../charge-order.js';
+import { orderOf } from '../domain/charge-order.js';
 import { getPayment } from '../domain/history.js';
+import { streamOf } from '../domain/ids.js';
 import { recordNews } from '../domain/news.js';
 import { type Payment, wasPaid } from '../domain/payment.js';
 
@@ -52,7 +53,7 @@ export class NewsRecorder {
       await this.ledger.transact({ stream: streamOf(paymentId), decider: recordNews, input, origin });
     } catch (error) {
       if (!(error instanceof Refusal && error.kind === 'not_found')) throw error;
-      // Another deployment may share the account. Sending it again would not help.
+      // Another deployment may share the account. Having the provider send the news again would not help.
       this.logger.warn(`${provider} reported a ${kind} of ${paymentId}, which this ledger did not send to it`);
     }
   }

@@ -5,16 +5,16 @@ import { MAX_TURNS, openTurn, scopedKey, sealTurn, TaskContext, turnsOf } from '
 import { Ledger } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import type { Intent } from '../domain/events.js';
-import { PAYMENT_ID } from '../domain/history.js';
+import { PAYMENT_ID } from '../domain/ids.js';
 import { payingTask, WORDS_CHANGED } from '../domain/in-task.js';
 import type { Order } from '../domain/order-check.js';
 import type { Proposal } from '../domain/propose.js';
 import { findQuote } from '../domain/quotes.js';
 import { FactFinder } from '../fact-finder.js';
-import { fingerprintOf } from '../fingerprint.js';
-import { type FoundOrder, OrderFinder } from '../order-finder.js';
-import { type Parties, PartyFinder } from '../parties.js';
 import { compareItems, itemsOf, type Quoted } from '../quote-items.js';
+import { fingerprintOf } from './fingerprint.js';
+import { type FoundOrder, OrderFinder } from './order-finder.js';
+import { type Parties, PartyFinder } from './parties.js';
 
 /** How often a task's words are read again, when the user speaks between the reading and the decision. */
 const MAX_REREADINGS = 3;
@@ -26,6 +26,7 @@ export interface PaymentRequest extends Omit<Intent, 'paymentId' | 'agentId'>, P
   readonly expiresInSeconds?: number;
 }
 
+/** Turns a request into the decider's input, for a payment and for its dry run alike. */
 @Injectable()
 export class Proposals {
   constructor(
@@ -37,7 +38,7 @@ export class Proposals {
     private readonly ledger: Ledger,
   ) {}
 
-  /** Gives `decide` all that it needs, with the words read and then sealed. */
+  /** Calls `decide` with the proposal, and again if the user spoke between the reading of their words and the decision. */
   async submit<Result>(
     request: PaymentRequest,
     idempotencyKey: string,

@@ -4,7 +4,7 @@ import type { User } from '#context/directory';
 import type { Caller } from '#context/identity';
 import { type Idempotent, Ledger } from '#core/ledger';
 import { LedgerCommand } from '#core/features';
-import { foresee, paymentOfKey, type Proposal, proposePayment } from '../domain/propose.js';
+import { dryRun, paymentOfKey, type Proposal, proposePayment } from '../domain/propose.js';
 import { limitsOf, type Remaining, remainingOf } from '../domain/rules.js';
 import { PaymentPresenter } from '../queries/payment-presenter.js';
 import type { PaymentView } from '../queries/views.js';
@@ -64,13 +64,13 @@ export class DryRunPaymentHandler implements ICommandHandler<DryRunPayment> {
   ) {}
 
   execute({ input: request, caller }: DryRunPayment): Promise<DryRun> {
-    return this.proposals.submit(request, randomUUID(), caller, (proposal, user) => this.foretell(proposal, user));
+    return this.proposals.submit(request, randomUUID(), caller, (proposal, user) => this.judge(proposal, user));
   }
 
-  private foretell(proposal: Proposal, user: User): Promise<DryRun> {
+  private judge(proposal: Proposal, user: User): Promise<DryRun> {
     const { currency } = proposal.intent;
     return this.ledger.read(user.stream, (stream): DryRun => {
-      const { id, status, tier, reasons } = this.presenter.payment(foresee(stream, proposal), user.userId);
+      const { id, status, tier, reasons } = this.presenter.payment(dryRun(stream, proposal), user.userId);
       const limits = limitsOf(stream, proposal.facts.policy.document, currency);
       const remaining = limits ? remainingOf(stream, limits, currency) : null;
       if (id !== proposal.intent.paymentId)

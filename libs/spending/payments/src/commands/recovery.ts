@@ -1,9 +1,9 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { LedgerCommand } from '#core/features';
 import { Ledger } from '#core/ledger';
-import { streamOf } from '../charge-order.js';
 import { isExternal } from '../domain/checkout.js';
 import { findPayment } from '../domain/history.js';
+import { streamOf } from '../domain/ids.js';
 import { type FoundCharge, type FoundRefund, recoverPayment, recoverRefund } from '../domain/recovery.js';
 import { Settler } from './settler.js';
 

@@ -5,7 +5,8 @@ import { type DomainEvent, type Idempotent, Ledger, type StreamView } from '#cor
 import { Refusal } from '#core/refusal';
 import { scopedKey, TaskContext } from '#context/tasks';
 import { LedgerCommand } from '#core/features';
-import { getPayment, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
+import { getPayment } from '../domain/history.js';
+import { PAYMENT_ID, REFUND_ID } from '../domain/ids.js';
 import {
   approveRefund,
   declineRefund,
@@ -16,9 +17,9 @@ import {
   stopRefund,
 } from '../domain/refunds.js';
 import { FactFinder } from '../fact-finder.js';
-import { fingerprintOf } from '../fingerprint.js';
 import { PaymentPresenter } from '../queries/payment-presenter.js';
 import type { RefundView } from '../queries/views.js';
+import { fingerprintOf } from './fingerprint.js';
 import { NewsRecorder } from './news-recorder.js';
 import { Settler } from './settler.js';
 

@@ -6,9 +6,9 @@ import { LedgerCommand } from '#core/features';
 import { type Idempotent, Ledger } from '#core/ledger';
 import type { Money } from '#core/money';
 import { toIso } from '#core/time';
-import { QUOTE_ID } from '../domain/history.js';
+import { QUOTE_ID } from '../domain/ids.js';
 import { findQuote, registerQuote } from '../domain/quotes.js';
-import { fingerprintOf } from '../fingerprint.js';
+import { fingerprintOf } from './fingerprint.js';
 
 const DEFAULT_VALID_SECONDS = 30 * 60;
 

@@ -1,8 +1,8 @@
 import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
 import { Deployment } from '#context/directory';
 import { Ledger, type Origin, type SpanFields, Spans, userStream } from '#core/ledger';
-import { type Outcome, type Provider, Providers, type Route, type Unknown } from '#spending/providers';
-import { orderOf } from '../charge-order.js';
+import { type ProviderOutcome, type Provider, Providers, type Route, type Unknown } from '#spending/providers';
+import { orderOf } from '../domain/charge-order.js';
 import { isExternal } from '../domain/checkout.js';
 import { recordCharge } from '../domain/execution.js';
 import { getPayment } from '../domain/history.js';
@@ -26,7 +26,7 @@ export class Settler implements BeforeApplicationShutdown {
     private readonly deployment: Deployment,
   ) {}
 
-  /** For a payment whose decision has just been synced. Never fails: recovery finishes whatever this leaves open. */
+  /** Charges a payment that has just been authorized. It never fails, since the settlement job finishes what it leaves. */
   charge(payment: Payment, origin: Origin): Promise<Payment> {
     if (payment.status !== 'processing' || isExternal(payment)) return Promise.resolve(payment);
     return this.withDeadline(payment.intent.paymentId, this.sendCharge(payment, origin), payment);
@@ -81,7 +81,7 @@ export class Settler implements BeforeApplicationShutdown {
     const answer = await this.ask('refund', refundId, charge.route, origin, (provider) =>
       stoppedAt === undefined ? provider.refund(order) : provider.cancelRefund(order, stoppedAt),
     );
-    const outcome: Outcome = answer.status === 'cancelled' ? REFUND_NOT_MADE : answer;
+    const outcome: ProviderOutcome = answer.status === 'cancelled' ? REFUND_NOT_MADE : answer;
     const command = { stream: userStream(charge.userKey), decider: recordRefund, input: { refundId, outcome }, origin };
     return this.ledger.transact(command, (stream) => getRefund(stream, refundId));
   }

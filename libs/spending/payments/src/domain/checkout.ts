@@ -111,7 +111,7 @@ export function checkoutDueAt({ authorization, redeemed, unknownSince }: Payment
   return unknownSince === undefined ? (redeemed?.reportBy ?? authorization?.redeemBy) : undefined;
 }
 
-/** Unredeemed, the money was certainly not taken. Redeemed, only the host knows, so it stays counted. */
+/** An unredeemed authorization is cancelled. For a redeemed one only the host knows the outcome, so it stays counted. */
 export const lapseAuthorization: Decider<{ paymentId: string }, ExecutionEvent> = {
   name: 'LapseAuthorization',
   prefetch: ({ paymentId }) => [paymentId],

@@ -10,7 +10,7 @@ import type { Intent, PaymentEvent } from './events.js';
 import { getPayment } from './history.js';
 import { isOfTask } from './in-task.js';
 import { alreadyCharged } from './lost-charges.js';
-import { standingPayment } from './orders.js';
+import { paymentHoldingOrder } from './order-numbers.js';
 import { isOfferOpen, type Payment, statusAt } from './payment.js';
 import { PAYMENT_POLICY } from './policy.js';
 import { orderTaken } from './propose.js';
@@ -49,8 +49,8 @@ export function faultOfConfirmation(stream: StreamView, payment: Payment, shown:
   const offered = isOfferOpen(payment, stream.now) && !stream.state(controlsSlice).merchants.has(intent.merchantId);
   if (!offered && statusAt(payment, stream.now) !== 'needs_confirmation') return notPending(payment, stream.now);
   // An earlier payment for the order, which had failed when this one was proposed, may have gone through after all.
-  const standing = standingPayment(stream, intent);
-  if (standing) return orderTaken(standing);
+  const existing = paymentHoldingOrder(stream, intent);
+  if (existing) return orderTaken(existing);
   if (shown.merchantId === intent.merchantId && sameMoney(shown, intent)) return undefined;
   return new Refusal(
     'conflict',
@@ -75,7 +75,7 @@ export const confirmPayment: Decider<Confirmation, PaymentEvent | ControlEvent> 
     const tier = tierOf(reasons) === 'strong' ? 'strong' : payment.tier;
     return (
       (tier === 'strong' ? lackOfFactor(stream, factor) : undefined) ??
-      confirmed(stream, payment.intent, tier, merged(payment, reasons), confirmation)
+      confirmed(stream, payment.intent, tier, mergedReasons(payment, reasons), confirmation)
     );
   },
 };
@@ -88,7 +88,7 @@ function addMerchantAndPay(
 ): (PaymentEvent | ControlEvent)[] | Refusal {
   const { paymentId, followerId, factor, facts } = confirmation;
   const intent = { ...rejected.intent, paymentId: followerId };
-  const reasons = merged(rejected, judge(stream, intent, facts, 'confirmation_adding_merchant'));
+  const reasons = mergedReasons(rejected, judge(stream, intent, facts, 'confirmation_adding_merchant'));
   return (
     lackOfFactor(stream, factor) ?? [
       { type: 'MerchantOfferClosed', paymentId, followedBy: followerId },
@@ -105,19 +105,20 @@ function addMerchantAndPay(
   );
 }
 
-/** What stops it now, then why the user was asked, then anything that has come up since. */
-function merged({ reasons: before }: Payment, now: readonly Reason[]): Reason[] {
+/** Lists the present rejections, then the reasons why the user was asked, then any that have come up since. */
+function mergedReasons({ reasons: before }: Payment, now: readonly Reason[]): Reason[] {
   const asked = before.filter((reason) => !isRejection(reason));
   const since = now.filter((reason) => !isRejection(reason) && !asked.some(({ code }) => code === reason.code));
   return [...now.filter(isRejection), ...asked, ...since];
 }
 
-function confirmed(
+/** The events by which a confirmed payment is authorized, or rejected if a rule now stops it. */
+export function confirmed(
   stream: StreamView,
   intent: Intent,
   tier: Tier,
   reasons: readonly Reason[],
-  { factor, facts }: Confirmation,
+  { factor, facts }: Pick<Confirmation, 'factor' | 'facts'>,
 ): PaymentEvent[] {
   const { paymentId } = intent;
   const outcome: PaymentEvent[] = reasons.some(isRejection)

@@ -2,15 +2,15 @@ import type { ErasureHook, Obstacle } from '#core/features';
 import type { StreamView } from '#core/ledger';
 import { type ControlEvent, controlsSlice } from './controls.js';
 import type { PaymentEvent } from './events.js';
-import { AFTERMATH_KEY, recall } from './history.js';
+import { REFUNDS_AND_DISPUTES_KEY, recall } from './history.js';
 import { endingOf, mandatesSlice } from './mandates.js';
 import { waitingIds } from './recent.js';
 import { spendingSlice } from './spending.js';
 
 /** The refunds and disputes that have begun and not ended. */
-function openAftermath(stream: StreamView): Obstacle[] {
+function openRefundsAndDisputes(stream: StreamView): Obstacle[] {
   const open = new Map<string, Obstacle>();
-  for (const { event } of recall(stream, AFTERMATH_KEY)) {
+  for (const { event } of recall(stream, REFUNDS_AND_DISPUTES_KEY)) {
     if (event.type === 'DisputeOpened') open.set(event.disputeId, { code: 'open_dispute', id: event.paymentId });
     else if (event.type === 'DisputeClosed') open.delete(event.disputeId);
     else if (event.type === 'RefundProposed' || event.type === 'RefundRequested')
@@ -24,7 +24,7 @@ export const paymentsErasure: ErasureHook = {
   erases: 'payments',
   obstacles: (stream) => [
     ...stream.state(spendingSlice).unsettled.map(({ paymentId: id }): Obstacle => ({ code: 'unsettled_payment', id })),
-    ...openAftermath(stream),
+    ...openRefundsAndDisputes(stream),
   ],
 
   // A freeze also stops tasks and ends grants. Without it, new payments could put the erasure off for ever.

@@ -2,10 +2,8 @@ import type { Language } from '#context/directory';
 import type { Factor } from '#context/identity';
 import type { Actor } from '#core/ledger';
 import type { Money } from '#core/money';
-import type { Route } from '#spending/providers';
+import type { DisputeNews, Route } from '#spending/providers';
 import type { SealedTurn } from '#context/tasks';
-import type { DisputeStatus } from './disputes.js';
-import type { Voucher } from './order-check.js';
 import type { EndingCode, Reason, Tier } from './reasons.js';
 import type { Window } from './windows.js';
 
@@ -84,10 +82,13 @@ export type PaymentRecovered = EventOf<
     }
 >;
 
+/** What shows that the agent's amount is the one that the user means. */
+export type AmountEvidence = 'words' | 'quote' | 'mandate';
+
 export type DecisionEvent =
   | About<'UtteranceRecorded', SealedTurn>
   | EventOf<'IntentRecorded', Intent & { fingerprint: string; language: Language; follows?: string; taskId?: string }>
-  | About<'AmountValidated', { by: Voucher }>
+  | About<'AmountValidated', { by: AmountEvidence }>
   | About<'AmountUnverified', { reason?: Reason }>
   /** With `offerUntil`, the user can add the merchant and pay, as a new payment that follows this one. */
   | About<'PaymentRejected', Verdict & { offerUntil?: number }>
@@ -149,7 +150,7 @@ export type DisputeEvent =
   /** In the currency of our balance at the provider. The fee moves the same way as the amount. */
   | AboutDispute<'DisputeFundsWithdrawn', { feeMinor: number }>
   | AboutDispute<'DisputeFundsReinstated', { feeMinor: number }>
-  | AboutDispute<'DisputeClosed', { result: Exclude<DisputeStatus, 'open'> }>;
+  | AboutDispute<'DisputeClosed', { result: NonNullable<DisputeNews['result']> }>;
 
 export type OutsideRefundEvent = About<
   'OutsideRefundRecorded' | 'OutsideRefundFailed',
@@ -180,11 +181,11 @@ export type OrderUsed = EventOf<
   {
     taskId: string;
     utteranceId: string;
-    /** Of the turn's words. */
+    /** A keyed digest of the turn's words. */
     digest: string;
     /** Keyed digests of what was asked for, by which the same order is known in a task that was opened again. */
     gists?: readonly string[];
-    /** Since 1970, in UTC. */
+    /** Days since 1970, in UTC. */
     day: number;
     /** The payment's id. */
     usedBy: string;
@@ -211,3 +212,13 @@ export interface LostCharge extends Money {
 export type LostChargeFound = EventOf<'LostChargeFound', LostCharge & { day?: Window; month?: Window }>;
 
 export type RefundReasonRead = EventOf<'RefundReasonRead', { refundId: string }>;
+
+export interface QuoteTerms extends Money {
+  readonly quoteId: string;
+  readonly fingerprint: string;
+  readonly merchantId: string;
+  /** JSON, bound to the quote's id. */
+  readonly sealedItems: string;
+}
+
+export type QuoteRegistered = EventOf<'QuoteRegistered', QuoteTerms & { expiresAt: number }>;

@@ -9,9 +9,9 @@ import { type Payment, wasPaid } from './payment.js';
 import type { EndingCode } from './reasons.js';
 import type { Facts } from './rules.js';
 
-/** After this the user has moved on, and may have paid another way. Recovery then only looks up or cancels. */
+/** A charge is not sent later than this, because the user may have paid another way. It is looked up or cancelled. */
 const FRESH_MS = 10 * MINUTE_MS;
-/** The same, once the provider has sent the user somewhere to finish. */
+/** The time allowed instead when the provider has sent the user to a page, such as 3-D Secure, to finish. */
 const FRESH_FOR_ACTION_MS = DAY_MS;
 
 /** Whether something that stops new payments also stops this one, which is authorized but perhaps not charged. */
@@ -33,7 +33,7 @@ export function causeToCancel(stream: StreamView, payment: Payment, facts: Facts
   return stream.now >= (payment.authorizedAt ?? 0) + freshMs ? 'not_charged_in_time' : undefined;
 }
 
-/** What a provider's word changes. Repeated and reordered words are harmless: success outranks all the others. */
+/** The events for a charge's outcome. Repeated and reordered outcomes are harmless, since success outranks the rest. */
 export function chargeEvents(payment: Payment, outcome: ChargeOutcome, cause?: EndingCode): ExecutionEvent[] {
   const { intent, authorization, status } = payment;
   const { paymentId, agentId, merchantId, amountMinor, currency, mandateId } = intent;

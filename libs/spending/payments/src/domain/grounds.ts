@@ -12,7 +12,7 @@ import { proposePayment } from './propose.js';
 import { findQuote } from './quotes.js';
 import type { Words } from './rules-1.js';
 import { type Facts, limitsOf, type Remaining, remainingOf } from './rules.js';
-import { type MandateStanding, mandateStanding } from './standing.js';
+import { type MandateSummary, mandateSummaryOf } from './spending-summary.js';
 
 export interface QuoteGrounds extends Money {
   readonly id: string;
@@ -22,7 +22,7 @@ export interface QuoteGrounds extends Money {
   readonly traceId?: string;
 }
 
-/** All that the rules had before them when they judged a payment. */
+/** The inputs from which the rules judged a payment. */
 export interface Grounds {
   readonly moment: 'proposal' | 'confirmation';
   readonly policyVersion: number;
@@ -37,7 +37,7 @@ export interface Grounds {
   /** Before this payment. */
   readonly remaining?: Remaining;
   readonly quote?: QuoteGrounds;
-  readonly mandate?: MandateStanding & { readonly answeredAt?: string; readonly traceId?: string };
+  readonly mandate?: MandateSummary & { readonly answeredAt?: string; readonly traceId?: string };
 }
 
 /** `stream` is as it was just before the scene. Undefined when the scene judged no payment. */
@@ -80,7 +80,7 @@ function common(stream: StreamView, { currency, quoteId, mandateId }: Intent, fa
       traceId: traceOf(quoteKey(quote.quoteId)),
     },
     mandate: mandate && {
-      ...mandateStanding(stream, mandate, facts),
+      ...mandateSummaryOf(stream, mandate, facts),
       answeredAt: mandate.answeredAt === undefined ? undefined : toIso(mandate.answeredAt),
       traceId: traceOf(mandate.mandateId),
     },

@@ -1,16 +1,17 @@
-import type { IdKind } from '#context/identity';
 import { recallCorrected, type RecordedEvent, type Slice, type StreamView, USER_STREAMS } from '#core/ledger';
 import { notFound } from '#core/refusal';
-import type { Intent, LostChargeFound, OrderUsed, PaymentEvent, RefundReasonRead, RetryEvent } from './events.js';
+import type {
+  Intent,
+  LostChargeFound,
+  OrderUsed,
+  PaymentEvent,
+  QuoteRegistered,
+  RefundReasonRead,
+  RetryEvent,
+} from './events.js';
 import { evolvePayment, type Payment, type PaymentDraft } from './payment.js';
-import type { QuoteRegistered } from './quotes.js';
 
-export const PAYMENT_ID: IdKind = { prefix: 'pay', subject: 'payment' };
-export const REFUND_ID: IdKind = { prefix: 'ref', subject: 'refund' };
-export const QUOTE_ID: IdKind = { prefix: 'quo', subject: 'quote' };
-export const MANDATE_ID: IdKind = { prefix: 'man', subject: 'mandate' };
-
-export type FiledEvent = PaymentEvent | RetryEvent | RefundReasonRead | QuoteRegistered | LostChargeFound | OrderUsed;
+export type HistoryEvent = PaymentEvent | RetryEvent | RefundReasonRead | QuoteRegistered | LostChargeFound | OrderUsed;
 
 /** The keys under which an order is known: its number at its merchant, and its quote. */
 export function orderKeys({ merchantId, reference, quoteId }: Intent): string[] {
@@ -19,19 +20,13 @@ export function orderKeys({ merchantId, reference, quoteId }: Intent): string[] 
   return keys;
 }
 
-/** One payment asks for its order's key five times in a row. */
-let lastOrder = { merchantId: '', reference: '', key: '' };
-
 /** Numbers that differ only in case, width, spaces or punctuation share a key, so one look-up finds them all. */
 export function orderKey(merchantId: string, reference: string): string {
-  if (reference !== lastOrder.reference || merchantId !== lastOrder.merchantId) {
-    const plain = reference
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/[\p{P}\p{Z}\p{C}]/gu, '');
-    lastOrder = { merchantId, reference, key: `order ${merchantId} ${plain}` };
-  }
-  return lastOrder.key;
+  const plain = reference
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\p{P}\p{Z}\p{C}]/gu, '');
+  return `order ${merchantId} ${plain}`;
 }
 
 export function quoteKey(quoteId: string): string {
@@ -46,11 +41,11 @@ export function lostKey(paymentId: string): string {
   return `lost ${paymentId}`;
 }
 
-/** Where each refund and dispute of the user begins and ends. */
-export const AFTERMATH_KEY = 'aftermath';
+/** The key of the events that open and close a user's refunds and disputes, by which an erasure finds the open ones. */
+export const REFUNDS_AND_DISPUTES_KEY = 'aftermath';
 
 /** Holds no state. Payments are recalled by key, so a user's state is no larger for having made many. */
-export const historySlice: Slice<null, FiledEvent> = {
+export const historySlice: Slice<null, HistoryEvent> = {
   name: 'payment-history',
   version: 3,
   streams: USER_STREAMS,
@@ -58,7 +53,7 @@ export const historySlice: Slice<null, FiledEvent> = {
   evolve: () => undefined,
   keysOf(event) {
     switch (event.type) {
-      // Only payments that got in are filed under their order, so a looping agent cannot make its history long.
+      // Rejected payments are not filed under their order, so a looping agent cannot make its history long.
       case 'ConfirmationRequested':
       case 'PaymentAuthorized':
         return [event.paymentId, ...orderKeys(event)];
@@ -66,13 +61,13 @@ export const historySlice: Slice<null, FiledEvent> = {
         return [event.paymentId, ...orderKeys(event), ...(event.requestLost ? [lostKey(event.paymentId)] : [])];
       case 'RefundProposed':
       case 'RefundRequested':
-        return [event.paymentId, event.refundId, AFTERMATH_KEY];
+        return [event.paymentId, event.refundId, REFUNDS_AND_DISPUTES_KEY];
       case 'RefundDeclined':
       case 'Refunded':
       case 'RefundFailed':
       case 'DisputeOpened':
       case 'DisputeClosed':
-        return [event.paymentId, AFTERMATH_KEY];
+        return [event.paymentId, REFUNDS_AND_DISPUTES_KEY];
       case 'IdempotencyKeyBound':
         return [event.keyId];
       case 'RefundRefused':
@@ -93,17 +88,17 @@ export const historySlice: Slice<null, FiledEvent> = {
 /** The fields that say how long a payment or a quote stays open. */
 const DEADLINES = ['expiresAt', 'offerUntil', 'redeemBy', 'reportBy'];
 
-export function recall(stream: StreamView, key: string): readonly RecordedEvent<FiledEvent>[] {
-  return recallCorrected(stream, key, DEADLINES) as readonly RecordedEvent<FiledEvent>[];
+export function recall(stream: StreamView, key: string): readonly RecordedEvent<HistoryEvent>[] {
+  return recallCorrected(stream, key, DEADLINES) as readonly RecordedEvent<HistoryEvent>[];
 }
 
-export function findEvent<Type extends FiledEvent['type']>(
+export function findEvent<Type extends HistoryEvent['type']>(
   stream: StreamView,
   key: string,
   type: Type,
-): (FiledEvent & { type: Type }) | undefined {
+): (HistoryEvent & { type: Type }) | undefined {
   return recall(stream, key).find(({ event }) => event.type === type)?.event as
-    (FiledEvent & { type: Type }) | undefined;
+    (HistoryEvent & { type: Type }) | undefined;
 }
 
 export function findPayment(stream: StreamView, paymentId: string): Payment | undefined {
@@ -119,7 +114,7 @@ export function getPayment(stream: StreamView, paymentId: string): Payment {
   return payment;
 }
 
-/** The payments that got in under an order key, oldest first. */
+/** The payments filed under an order key, oldest first. Those rejected at their proposal are not among them. */
 export function paymentsUnder(stream: StreamView, key: string): Payment[] {
   const recorded = recall(stream, key);
   if (recorded.length === 0) return [];

@@ -15,11 +15,11 @@ import { findEvent } from './history.js';
 import type { Payment } from './payment.js';
 
 /** The task that a payment is proposed in, and how much of it had been said when its words were read. */
-export interface Hearing extends TaskClaim {
+export interface TaskConversation extends TaskClaim {
   readonly turns: number;
   /** The turn that began the order. */
   readonly utteranceId?: string;
-  /** Of that turn. */
+  /** A keyed digest of that turn's words. */
   readonly digest?: string;
   /** Keyed digests of what the order asks for, in words that a new task would repeat. */
   readonly gists?: readonly string[];
@@ -64,7 +64,7 @@ export function isOfTask(stream: StreamView, { intent, follows }: Payment, ref: 
 }
 
 /** The task that holds the conversation. Throws if the user has spoken since it was read. */
-export function unchangedRoot(stream: StreamView, task: Task, { turns }: Hearing): Task {
+export function unchangedRoot(stream: StreamView, task: Task, { turns }: TaskConversation): Task {
   const root = findTask(stream, rootIdOf(task));
   if (root?.turns === turns) return root;
   throw new Refusal('conflict', WORDS_CHANGED, 'The user is still speaking. Send the same request again.');

@@ -20,7 +20,7 @@ const PROPOSAL_OPEN_MS = DAY_MS;
 const LONGEST_MANDATE_MS = 3 * 366 * DAY_MS;
 const MAX_PROPOSED = 10;
 const MAX_ACTIVE = 100;
-/** Beyond this, the oldest that have ended are left to the audit trail. */
+/** Beyond this many mandates, the state drops the oldest that have ended. The log still has them. */
 const MAX_KEPT = 200;
 
 export const MANDATE_STATUSES = ['needs_confirmation', 'active', 'declined', 'revoked', 'expired', 'void'] as const;
@@ -72,7 +72,7 @@ export type Mandate = Immutable<MandateState>;
 
 interface Mandates {
   byId: Map<string, MandateState>;
-  /** By payment: what to give back should it fail. */
+  /** By payment: what goes back to its mandate if it fails. */
   unsettled: Map<string, { mandateId: string; amountMinor: number; endsAt: number }>;
 }
 
@@ -121,7 +121,7 @@ export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent | ClockC
         break;
       }
       case 'Executed':
-        // It was given back when the provider first said that it had failed.
+        // A late success uses the budget again, which was given back when the charge failed.
         if (!unsettled.delete(event.paymentId)) use(byId.get(event.mandateId ?? ''), 1, event.amountMinor);
         break;
       case 'ExecutionFailed':
@@ -133,7 +133,7 @@ export const mandatesSlice: Slice<Mandates, MandateEvent | PaymentEvent | ClockC
         break;
       }
       case 'ClockCorrected':
-        for (const mandate of byId.values()) goBack(mandate, at);
+        for (const mandate of byId.values()) correctClock(mandate, at);
         break;
       default:
     }
@@ -147,14 +147,14 @@ function use(mandate: MandateState | undefined, count: number, amountMinor: numb
   if (period) period.spentMinor += amountMinor;
 }
 
-function goBack(mandate: MandateState, at: number): void {
+function correctClock(mandate: MandateState, at: number): void {
   mandate.period = returnToWindow(mandate.period, mandate.otherPeriods, at, mandate.terms.period, opened);
   if (mandate.createdAt > at) mandate.answerBy = Math.min(mandate.answerBy, at);
-  // When it was really granted is unknown, so any restore voids it.
+  // The real time of the grant is now unknown, so any restore voids the mandate.
   if ((mandate.answeredAt ?? 0) > at) mandate.answeredAt = undefined;
 }
 
-/** With `facts`, one that was granted before a restore is void. */
+/** With `facts`, a mandate that was granted before a restore is void. */
 export function mandateStatusAt(
   { status, answerBy, answeredAt = 0, terms }: Mandate,
   now: number,
@@ -271,7 +271,7 @@ export const grantMandate: Decider<{ mandateId: string; factor: Factor | undefin
   },
 };
 
-/** Declines one that waits, and revokes one that was granted. */
+/** Declines a mandate that waits for the user, and revokes one that was granted. */
 export function endingOf(mandate: Mandate, now: number): MandateEvent[] {
   if (!isLive(mandate, now)) return [];
   return [{ type: mandate.status === 'active' ? 'MandateRevoked' : 'MandateDeclined', mandateId: mandate.mandateId }];
@@ -281,6 +281,6 @@ export const endMandate: Decider<{ mandateId: string }, MandateEvent> = {
   name: 'EndMandate',
   urgent: true,
   worksRegardless: () => true,
-  // Also one that seems to have expired, which it has not if the clock is ahead.
+  // A mandate that seems to have expired is ended too, because the clock may be ahead.
   decide: (stream, { mandateId }) => endingOf(getMandate(stream, mandateId), -Infinity),
 };

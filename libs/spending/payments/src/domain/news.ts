@@ -15,7 +15,7 @@ export interface NewsReport {
   readonly news: News;
 }
 
-/** Applies what a provider has said of its own accord. Hearing it again, or out of order, changes nothing. */
+/** Records a provider's news about a payment. News that is repeated, or comes out of order, changes nothing. */
 export const recordNews: Decider<NewsReport, PaymentEvent> = {
   name: 'RecordNews',
   urgent: true,
@@ -34,7 +34,7 @@ export const recordNews: Decider<NewsReport, PaymentEvent> = {
 
 function chargeNewsEvents(stream: StreamView, payment: Payment, news: ChargeNews): readonly PaymentEvent[] | Refusal {
   const { paymentId, providerRef, outcome } = news;
-  // Whoever is charging, or else recovery, sees an open charge through.
+  // An open charge is left to the request that is sending it, or to the settlement job.
   if (outcome.status === 'unknown') return [];
   if (outcome.status === 'succeeded') {
     if (!sameMoney(news, payment.intent)) return alertOnce(stream, news, 'charged_other_amount');
@@ -64,7 +64,7 @@ export function refundNewsEvents(payment: Payment, news: RefundNews): PaymentEve
 
   const known = payment.outsideRefunds?.find((refund) => refund.providerRef === providerRef);
   const about = { paymentId, providerRef, amountMinor, currency };
-  // Recorded even if it is the first that we hear, so that an overtaken word of success cannot follow it.
+  // A failure is recorded even for an unknown refund, so that delayed news of its success is then ignored.
   if (outcome.status === 'failed') return known?.failed ? [] : [{ type: 'OutsideRefundFailed', ...about }];
   if (known) return [];
   return [

@@ -1,6 +1,6 @@
 import type { Language } from '#context/directory';
-import type { Standing } from '#spending/orders';
-import type { Intent } from './events.js';
+import type { OrderStatus } from '#spending/orders';
+import type { AmountEvidence, Intent } from './events.js';
 import type { Reason } from './reasons.js';
 
 export interface Said {
@@ -18,7 +18,7 @@ export interface Order {
   readonly reader: number;
   readonly grammar: number;
   readonly language: Language;
-  readonly standing: Standing;
+  readonly standing: OrderStatus;
   /** The words name another merchant, or a payee who cannot be told. */
   readonly payee?: 'other' | 'unclear';
   readonly total?: Said;
@@ -26,7 +26,7 @@ export interface Order {
   readonly isShownTotal?: boolean;
   /** There is no total, yet there are prices, and not all of them are the payment's. */
   readonly unclear?: boolean;
-  /** On all the order's payments together. */
+  /** A limit on all of the order's payments together. */
   readonly ceiling?: Said & { readonly inclusive: boolean };
   /** How many things are ordered, when that is more than one. */
   readonly quantity?: number;
@@ -42,20 +42,18 @@ export interface Order {
   readonly veto?: 'not_ordered' | 'no_answer';
 }
 
-/** What earlier payments have taken of an order. */
-export interface Taken {
-  /** Of this purchase. */
+/** What earlier payments have used of an order. */
+export interface OrderUsage {
+  /** How many things of this purchase have been paid for. */
   readonly quantity: number;
-  /** At every merchant. */
+  /** The sum paid under the order, at all of its merchants. */
   readonly amountMinor: number;
 }
 
-export const NOTHING_TAKEN: Taken = { quantity: 0, amountMinor: 0 };
-
-export type Voucher = 'words' | 'quote' | 'mandate';
+export const NOTHING_TAKEN: OrderUsage = { quantity: 0, amountMinor: 0 };
 
 /** Either what vouches for the amount of a payment that was ordered, or why the user has to be asked. */
-export type OrderCheck = { readonly by: Voucher } | { readonly reason: Reason };
+export type OrderCheck = { readonly by: AmountEvidence } | { readonly reason: Reason };
 
 /**
  * How many of the ordered things the payment is for. It is for all of them, unless the host's quote shows that it is
@@ -70,10 +68,10 @@ export function quantityPaid({ amountMinor, quoteId }: Intent, order: Order): nu
   return isQuoted && Number.isInteger(share) && share < quantity ? share : undefined;
 }
 
-interface Case {
+interface RuleInput {
   readonly intent: Intent;
   readonly order: Order;
-  readonly taken: Taken;
+  readonly taken: OrderUsage;
 }
 
 const saidOf = ({ value, currency }: Said): Reason['said'] => ({ value, currency });
@@ -83,7 +81,7 @@ function exceeds(amountMinor: number, { ceiling }: Order): boolean {
 }
 
 /** Why the words do not order this payment. The first that applies is the one that the user is told. */
-const ORDER_RULES: readonly ((subject: Case) => Reason | false | undefined)[] = [
+const ORDER_RULES: readonly ((subject: RuleInput) => Reason | false | undefined)[] = [
   // Whatever has been said since, what the user most needs to know is that they have paid already.
   ({ order, taken }) =>
     order.standing !== 'ordered' &&
@@ -114,19 +112,19 @@ const ORDER_RULES: readonly ((subject: Case) => Reason | false | undefined)[] = 
 ];
 
 /** The rules reject a payment whose quote or mandate does not hold, so naming one is enough here. */
-function voucherOf({ quoteId, mandateId }: Intent, order?: Order): Voucher | undefined {
+function evidenceOf({ quoteId, mandateId }: Intent, order?: Order): AmountEvidence | undefined {
   if (quoteId !== undefined) return 'quote';
   if (order?.total) return 'words';
   return mandateId === undefined ? undefined : 'mandate';
 }
 
 /** A quote says what a thing costs, and a mandate what may be spent. Only the user's words say that it is wanted now. */
-export function checkOrder(intent: Intent, order: Order, taken: Taken): OrderCheck {
+export function checkOrder(intent: Intent, order: Order, taken: OrderUsage): OrderCheck {
   for (const rule of ORDER_RULES) {
     const reason = rule({ intent, order, taken });
     if (reason) return { reason };
   }
-  const by = voucherOf(intent, order);
+  const by = evidenceOf(intent, order);
   return by ? { by } : { reason: { code: 'amount_not_stated' } };
 }
 
@@ -136,8 +134,8 @@ export function checkOrder(intent: Intent, order: Order, taken: Taken): OrderChe
  * reference are the model's, and mark nothing.
  */
 export function checkRenewal(intent: Intent, by: 'host' | 'agent', isFirstOfPeriod: boolean): OrderCheck {
-  const voucher = voucherOf(intent);
-  if (!voucher) return { reason: { code: 'amount_not_stated' } };
+  const evidence = evidenceOf(intent);
+  if (!evidence) return { reason: { code: 'amount_not_stated' } };
   const isDue = intent.quoteId !== undefined || (by === 'host' && (intent.reference !== undefined || isFirstOfPeriod));
-  return intent.mandateId !== undefined && isDue ? { by: voucher } : { reason: { code: 'not_ordered' } };
+  return intent.mandateId !== undefined && isDue ? { by: evidence } : { reason: { code: 'not_ordered' } };
 }

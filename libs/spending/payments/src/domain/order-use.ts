@@ -3,7 +3,7 @@ import { findTask, rootIdOf, turnsOf } from '#context/tasks';
 import { DAY_MS, HOUR_MS } from '#core/time';
 import type { Intent, OrderUsed, PaymentEvent } from './events.js';
 import { getPayment, recall, wordsKey } from './history.js';
-import { type Order, quantityPaid, type Taken } from './order-check.js';
+import { type Order, quantityPaid, type OrderUsage } from './order-check.js';
 import { countsAsSpent } from './payment.js';
 import { unrecordedUsesSlice } from './unrecorded-uses.js';
 
@@ -21,7 +21,10 @@ export interface OrderingTurn {
 
 const dayOf = (time: number): number => Math.floor(time / DAY_MS);
 
-/** Uses are filed by day, so that a daily order has no long history. No task outlives a day, so the days around today cover any, even after a clock is put back. */
+/**
+ * Uses are filed by day, so that a daily order has no long history. No task outlives a day, so yesterday, today and
+ * tomorrow cover every use, even after a clock is put back.
+ */
 function usesOf(stream: StreamView, { digest, gists = [] }: OrderingTurn): { event: OrderUsed; at: number }[] {
   const today = dayOf(stream.now);
   const uses = [today - 1, today, today + 1]
@@ -53,7 +56,7 @@ function mayBeUsedUnderRules1(stream: StreamView, turn: OrderingTurn): boolean {
 }
 
 /** What payments have taken of the order, across retries, quotes, sub-tasks and a task that was opened again. */
-export function takenOf(stream: StreamView, turn: OrderingTurn, { purchaseAt }: Order): Taken {
+export function usageOfOrder(stream: StreamView, turn: OrderingTurn, { purchaseAt }: Order): OrderUsage {
   if (mayBeUsedUnderRules1(stream, turn)) return { quantity: Infinity, amountMinor: 0 };
   let [quantity, amountMinor] = [0, 0];
   for (const { event, at } of usesOf(stream, turn)) {

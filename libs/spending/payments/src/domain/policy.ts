@@ -15,7 +15,7 @@ export type Limits = Readonly<Record<(typeof LIMIT_NAMES)[number], number>>;
 export interface CurrencyPolicy extends Limits {
   /** Without it, the night alert starts at `strongFromMinor`. */
   readonly nightAlertFromMinor?: number;
-  /** Refunds of one payment that together pass this need two principals. Without it, `singleMinor` is the bar. */
+  /** Refunds of one payment that together pass this need two principals. It defaults to `singleMinor`. */
   readonly refundApprovalAboveMinor?: number;
 }
 
@@ -34,7 +34,7 @@ export interface PaymentPolicy {
   readonly external: { readonly redeemSeconds: number; readonly reportSeconds: number };
 }
 
-/** Every default is a multiple of the largest payment that goes through alone. */
+/** Every default is a multiple of the largest payment that needs no confirmation. */
 function scaledFrom(autoMaxMinor: number): CurrencyPolicy {
   return {
     autoMaxMinor,

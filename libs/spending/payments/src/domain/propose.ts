@@ -8,18 +8,18 @@ import { SECOND_MS } from '#core/time';
 import { authorize } from './authorize.js';
 import type { Intent, OrderUsed, PaymentEvent, RetryEvent } from './events.js';
 import { findEvent, getPayment, orderKeys, recall } from './history.js';
-import { type Hearing, isOfTask, proposingTask, unchangedRoot } from './in-task.js';
+import { type TaskConversation, isOfTask, proposingTask, unchangedRoot } from './in-task.js';
 import { alreadyCharged } from './lost-charges.js';
 import { isUnusedThisPeriod } from './mandates.js';
 import { checkOrder, checkRenewal, NOTHING_TAKEN, type Order, type OrderCheck } from './order-check.js';
-import { takenOf, useOf } from './order-use.js';
-import { standingPayment } from './orders.js';
+import { paymentHoldingOrder } from './order-numbers.js';
+import { usageOfOrder, useOf } from './order-use.js';
 import { evolvePayment, type Payment, type PaymentDraft } from './payment.js';
 import { PAYMENT_POLICY } from './policy.js';
 import { findQuote } from './quotes.js';
 import { isRejection, type Reason, tierOf } from './reasons.js';
 import { hasUnsettledLike, waitingIds, wasJustDeclined } from './recent.js';
-import { checkAmount, standingWords, type Words, wordsUsedBy } from './rules-1.js';
+import { checkAmount, wordsAfterUse, type Words, wordsUsedBy } from './rules-1.js';
 import { type Facts, judge } from './rules.js';
 import { currentWindow } from './spending.js';
 
@@ -37,8 +37,8 @@ export interface Proposal {
   /** Shortens the time that the user has to confirm. */
   readonly openSeconds?: number;
   readonly facts: Facts;
-  /** When the agent proposes with its task's token. The words are then the task's. */
-  readonly hearing?: Hearing;
+  /** Set when the agent proposes with its task's token. The words are then the task's. */
+  readonly hearing?: TaskConversation;
 }
 
 export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | OrderUsed | UtteranceUsed> = {
@@ -46,9 +46,9 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | Order
   restore: restoringFacts(PAYMENT_POLICY),
   prefetch: ({ intent }) => [intent.paymentId, ...orderKeys(intent)],
   decide(stream, proposal) {
-    const { intent, fingerprint, utterance, hearing } = proposal;
+    const { intent, fingerprint, utterance, hearing: conversation } = proposal;
     const { paymentId } = intent;
-    const task = hearing && proposingTask(stream, hearing, intent);
+    const task = conversation && proposingTask(stream, conversation, intent);
     const lost = alreadyCharged(stream, paymentId, proposal.facts);
     if (lost) return lost;
     if (recall(stream, paymentId).length > 0) {
@@ -57,21 +57,21 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | Order
       return first?.fingerprint === fingerprint ? [] : keyReused();
     }
 
-    const standing = standingPayment(stream, intent);
-    if (standing) {
-      if (hearing && !isOfTask(stream, standing, hearing)) return orderTaken();
-      if (!sameMoney(standing.intent, intent) || standing.intent.merchantId !== intent.merchantId)
-        return orderTaken(standing);
-      return [{ type: 'IdempotencyKeyBound', keyId: paymentId, fingerprint, boundTo: standing.intent.paymentId }];
+    const existing = paymentHoldingOrder(stream, intent);
+    if (existing) {
+      if (conversation && !isOfTask(stream, existing, conversation)) return orderTaken();
+      if (!sameMoney(existing.intent, intent) || existing.intent.merchantId !== intent.merchantId)
+        return orderTaken(existing);
+      return [{ type: 'IdempotencyKeyBound', keyId: paymentId, fingerprint, boundTo: existing.intent.paymentId }];
     }
 
-    const root = task && unchangedRoot(stream, task, hearing);
+    const root = task && unchangedRoot(stream, task, conversation);
     const { check, used } = (proposal.facts.rules === 1 ? checkUnderRules1 : checkWords)(stream, proposal, root);
     const reasons = judge(stream, intent, proposal.facts, 'proposal');
     if (task && evadesDecline(stream, intent, reasons)) reasons.push({ code: 'declined_before' });
     if (task && 'by' in check && repeatsUnsettled(stream, proposal, reasons))
       reasons.push({ code: 'possible_duplicate' });
-    const voucherFails = 'by' in check && reasons.some(({ code }) => code.startsWith(`${check.by}_`));
+    const evidenceFails = 'by' in check && reasons.some(({ code }) => code.startsWith(`${check.by}_`));
     const events: PaymentEvent[] = utterance ? [{ type: 'UtteranceRecorded', paymentId, ...utterance }] : [];
     events.push(
       {
@@ -81,7 +81,7 @@ export const proposePayment: Decider<Proposal, PaymentEvent | RetryEvent | Order
         language: profileOf(stream).language ?? (proposal.order ?? proposal.words)?.language ?? 'en',
         taskId: task?.taskId,
       },
-      'by' in check && !voucherFails
+      'by' in check && !evidenceFails
         ? { type: 'AmountValidated', paymentId, ...check }
         : { type: 'AmountUnverified', paymentId, reason: 'reason' in check ? check.reason : undefined },
       ...conclude(stream, proposal, 'reason' in check ? [check.reason, ...reasons] : reasons),
@@ -97,21 +97,28 @@ interface WordsCheck {
 }
 
 /** `root` is the task that holds the conversation. Without one, the orchestrator has sent the words with the payment. */
-function checkWords(stream: StreamView, { intent, order, hearing }: Proposal, root?: Task): WordsCheck {
+function checkWords(stream: StreamView, { intent, order, hearing: conversation }: Proposal, root?: Task): WordsCheck {
   if (!order)
     return { check: checkRenewal(intent, root ? 'agent' : 'host', isUnusedThisPeriod(stream, intent.mandateId)) };
-  const { utteranceId, digest, gists } = hearing ?? {};
+  const { utteranceId, digest, gists } = conversation ?? {};
   if (!root || utteranceId === undefined || digest === undefined)
     return { check: checkOrder(intent, order, NOTHING_TAKEN) };
   const turn = { taskId: root.taskId, utteranceId, digest, gists };
-  const check = checkOrder(intent, order, takenOf(stream, turn, order));
+  const check = checkOrder(intent, order, usageOfOrder(stream, turn, order));
   return { check, used: (outcome) => useOf(stream, intent, { turn, order, fitted: 'by' in check }, outcome) };
 }
 
-function checkUnderRules1(_: StreamView, { intent, words: read, hearing }: Proposal, root?: Task): WordsCheck {
-  if (!root || !hearing) return { check: checkAmount(intent, read) };
-  const words = standingWords(root, hearing, read);
-  return { check: checkAmount(intent, words), used: (outcome) => wordsUsedBy(intent, outcome, root, hearing, words) };
+function checkUnderRules1(
+  _: StreamView,
+  { intent, words: read, hearing: conversation }: Proposal,
+  root?: Task,
+): WordsCheck {
+  if (!root || !conversation) return { check: checkAmount(intent, read) };
+  const words = wordsAfterUse(root, conversation, read);
+  return {
+    check: checkAmount(intent, words),
+    used: (outcome) => wordsUsedBy(intent, outcome, root, conversation, words),
+  };
 }
 
 /** In a task the order number is the model's, so a new one does not make it another payment than the one just declined. */
@@ -132,7 +139,7 @@ export function paymentOfKey(stream: StreamView, keyId: string): Payment {
 }
 
 /** The payment that the proposal would lead to, by the very same decision, with nothing recorded. */
-export function foresee(stream: StreamView, proposal: Proposal): Payment {
+export function dryRun(stream: StreamView, proposal: Proposal): Payment {
   const events = proposePayment.decide(stream, proposal);
   if (events instanceof Refusal) throw events;
   let payment: PaymentDraft | undefined;
@@ -143,7 +150,7 @@ export function foresee(stream: StreamView, proposal: Proposal): Payment {
   return payment ?? paymentOfKey(stream, proposal.intent.paymentId);
 }
 
-/** Without the payment, for a caller who may not know of it. */
+/** Refuses a second payment for an order. `by` is left out for a caller who may not know of the first. */
 export function orderTaken(by?: Payment): Refusal {
   const paymentId = by?.intent.paymentId;
   const detail = by

@@ -1,20 +1,10 @@
 import type { Decider, StreamView } from '#core/ledger';
-import { type Money, sameMoney } from '#core/money';
+import { sameMoney } from '#core/money';
 import { keyReused } from '#core/refusal';
 import { SECOND_MS } from '#core/time';
-import type { EventOf, Intent } from './events.js';
+import type { Intent, QuoteRegistered, QuoteTerms } from './events.js';
 import { findEvent, paymentsUnder, quoteKey } from './history.js';
 import type { Reason } from './reasons.js';
-
-interface QuoteTerms extends Money {
-  readonly quoteId: string;
-  readonly fingerprint: string;
-  readonly merchantId: string;
-  /** JSON, bound to the quote's id. */
-  readonly sealedItems: string;
-}
-
-export type QuoteRegistered = EventOf<'QuoteRegistered', QuoteTerms & { expiresAt: number }>;
 
 export function findQuote(stream: StreamView, quoteId: string): QuoteRegistered | undefined {
   return findEvent(stream, quoteKey(quoteId), 'QuoteRegistered');

@@ -2,39 +2,39 @@ import { type ClockCorrected, type Immutable, type Slice, type StreamView, USER_
 import { sameMoney } from '#core/money';
 import { DAY_MS, MINUTE_MS } from '#core/time';
 import type { Intent, PaymentEvent } from './events.js';
-import { settle, type Unsettled } from './unsettled.js';
+import { takeUnsettled, type Unsettled } from './unsettled.js';
 
 const DUPLICATE_WINDOW_MS = 10 * MINUTE_MS;
-/** Whoever was told nothing of a recovered payment may come back to its order much later. */
+/** An agent may never have had the reply for a recovered payment, and so may retry its order much later. */
 const RECOVERED_WINDOW_MS = 30 * DAY_MS;
 
 /** The merchant or agent of a recovered payment, where the provider's record does not name them. */
 export const UNKNOWN_PARTY = 'unknown';
 
-interface Likeness {
+interface PaymentTraits {
   /** Merchant and currency. */
   readonly signature: string;
   readonly amountMinor: number;
-  /** Whether an order number or a quote tells it apart from its like. */
+  /** Whether an order number or a quote tells it apart from similar payments. */
   readonly identified: boolean;
 }
 
-/** The amounts that one kind of payment has had, and when each last did. Oldest first, in arrays, which take little room. */
-interface Sightings extends Omit<Likeness, 'amountMinor'> {
+/** The recent amounts at one merchant, and when each was last seen, oldest first. Parallel arrays take little memory. */
+interface RecentAmounts extends Omit<PaymentTraits, 'amountMinor'> {
   readonly amounts: number[];
   readonly times: number[];
 }
 
 interface Recent {
-  waiting: Map<string, Likeness & { askedAt: number; expiresAt: number }>;
-  unsettled: Unsettled<Likeness>;
-  paid: Sightings[];
-  declined: Sightings[];
+  waiting: Map<string, PaymentTraits & { askedAt: number; expiresAt: number }>;
+  unsettled: Unsettled<PaymentTraits>;
+  paid: RecentAmounts[];
+  declined: RecentAmounts[];
   /** Absent for nearly every user. */
   recovered?: (Pick<Intent, 'merchantId' | 'amountMinor' | 'currency'> & { hasOrderNumber: boolean; until: number })[];
 }
 
-function likenessOf({ merchantId, amountMinor, currency, reference, quoteId }: Intent): Likeness {
+function traitsOf({ merchantId, amountMinor, currency, reference, quoteId }: Intent): PaymentTraits {
   return {
     signature: `${merchantId} ${currency}`,
     amountMinor,
@@ -54,11 +54,11 @@ export const recentSlice: Slice<Recent, PaymentEvent | ClockCorrected> = {
     switch (event.type) {
       case 'ConfirmationRequested':
         for (const [paymentId, { expiresAt }] of waiting) if (expiresAt <= at) waiting.delete(paymentId);
-        waiting.set(event.paymentId, { ...likenessOf(event), askedAt: at, expiresAt: event.expiresAt });
+        waiting.set(event.paymentId, { ...traitsOf(event), askedAt: at, expiresAt: event.expiresAt });
         break;
       case 'PaymentDeclined': {
-        const likeness = waiting.get(event.paymentId);
-        if (likeness) sight(declined, likeness, at);
+        const traits = waiting.get(event.paymentId);
+        if (traits) remember(declined, traits, at);
         waiting.delete(event.paymentId);
         break;
       }
@@ -67,12 +67,12 @@ export const recentSlice: Slice<Recent, PaymentEvent | ClockCorrected> = {
         waiting.delete(event.paymentId);
         break;
       case 'PaymentAuthorized':
-        unsettled.push({ paymentId: event.paymentId, ...likenessOf(event) });
+        unsettled.push({ paymentId: event.paymentId, ...traitsOf(event) });
         break;
       case 'PaymentRecovered': {
         const { paymentId, merchantId, amountMinor, currency, reference, requestLost } = event;
         waiting.delete(paymentId);
-        unsettled.push({ paymentId, ...likenessOf(event) });
+        unsettled.push({ paymentId, ...traitsOf(event) });
         if (!requestLost) break;
         const terms = { merchantId, amountMinor, currency, hasOrderNumber: reference !== undefined };
         const others = recent.recovered?.filter(({ until }) => at < until) ?? [];
@@ -80,12 +80,12 @@ export const recentSlice: Slice<Recent, PaymentEvent | ClockCorrected> = {
         break;
       }
       case 'Executed':
-        // From now, not from its authorization: an agent that waited long, or was told that it failed, is about to try again.
-        sight(paid, settle(unsettled, event.paymentId) ?? likenessOf(event), at);
+        // The duplicate window starts now rather than at authorization, since an agent that waited long is likely to retry.
+        remember(paid, takeUnsettled(unsettled, event.paymentId) ?? traitsOf(event), at);
         break;
       case 'ExecutionFailed':
       case 'PaymentCancelled':
-        settle(unsettled, event.paymentId);
+        takeUnsettled(unsettled, event.paymentId);
         waiting.delete(event.paymentId);
         break;
       case 'ClockCorrected':
@@ -99,7 +99,7 @@ export const recentSlice: Slice<Recent, PaymentEvent | ClockCorrected> = {
   },
 };
 
-function sight(kinds: Sightings[], { signature, amountMinor, identified }: Likeness, at: number): void {
+function remember(kinds: RecentAmounts[], { signature, amountMinor, identified }: PaymentTraits, at: number): void {
   let own = kinds.find((kind) => kind.signature === signature && kind.identified === identified);
   if (!own) kinds.push((own = { signature, identified, amounts: [], times: [] }));
   const earlier = own.amounts.indexOf(amountMinor);
@@ -113,23 +113,23 @@ function sight(kinds: Sightings[], { signature, amountMinor, identified }: Liken
   }
 }
 
-function hasRecentLike(kinds: Immutable<Sightings[]>, likeness: Likeness, now: number): boolean {
+function hasRecentLike(kinds: Immutable<RecentAmounts[]>, traits: PaymentTraits, now: number): boolean {
   return kinds.some(
     (kind) =>
-      mayBeSame(kind, likeness) &&
-      now < (kind.times[kind.amounts.indexOf(likeness.amountMinor)] ?? -Infinity) + DUPLICATE_WINDOW_MS,
+      mayBeSame(kind, traits) &&
+      now < (kind.times[kind.amounts.indexOf(traits.amountMinor)] ?? -Infinity) + DUPLICATE_WINDOW_MS,
   );
 }
 
 /** Two payments are told apart only when each names its own order. */
-function mayBeSame(one: Omit<Likeness, 'amountMinor'>, other: Likeness): boolean {
+function mayBeSame(one: Omit<PaymentTraits, 'amountMinor'>, other: PaymentTraits): boolean {
   return !(one.identified && other.identified) && one.signature === other.signature;
 }
 
-/** An agent that hears no often just tries again. */
+/** Whether the user has just declined a similar payment, which an agent often simply proposes again. */
 export function wasJustDeclined(stream: StreamView, intent: Intent): boolean {
   const { declined } = stream.state(recentSlice);
-  return declined.length > 0 && hasRecentLike(declined, likenessOf(intent), stream.now);
+  return declined.length > 0 && hasRecentLike(declined, traitsOf(intent), stream.now);
 }
 
 export function waitingIds(stream: StreamView): string[] {
@@ -150,14 +150,15 @@ function mayRepeatRecovered(stream: StreamView, intent: Intent): boolean {
 }
 
 /**
- * One that waits, or whose outcome is unknown, counts however old it is: those are the ones that an agent is most
- * likely to try again.
+ * Whether a similar payment was just made. One that waits, or whose outcome is unknown, counts however old it is,
+ * because an agent is most likely to retry those.
  */
 export function mayBeDuplicate(stream: StreamView, intent: Intent): boolean {
   const { waiting, unsettled, paid } = stream.state(recentSlice);
-  const likeness = likenessOf(intent);
-  const isLike = (other: Likeness): boolean => other.amountMinor === likeness.amountMinor && mayBeSame(other, likeness);
-  if (hasRecentLike(paid, likeness, stream.now) || unsettled.some(isLike)) return true;
+  const traits = traitsOf(intent);
+  const isLike = (other: PaymentTraits): boolean =>
+    other.amountMinor === traits.amountMinor && mayBeSame(other, traits);
+  if (hasRecentLike(paid, traits, stream.now) || unsettled.some(isLike)) return true;
   for (const [paymentId, other] of waiting)
     if (paymentId !== intent.paymentId && stream.now < other.expiresAt && isLike(other)) return true;
   return mayRepeatRecovered(stream, intent);
@@ -165,7 +166,7 @@ export function mayBeDuplicate(stream: StreamView, intent: Intent): boolean {
 
 /** Whether a payment of this amount to this merchant is still with the provider, whatever order number or quote it has. */
 export function hasUnsettledLike(stream: StreamView, intent: Intent): boolean {
-  const { signature, amountMinor } = likenessOf(intent);
+  const { signature, amountMinor } = traitsOf(intent);
   return stream
     .state(recentSlice)
     .unsettled.some((other) => other.signature === signature && other.amountMinor === amountMinor);

@@ -1,4 +1,4 @@
-import { EXTERNAL_ROUTE, type Outcome } from '#spending/providers';
+import { EXTERNAL_ROUTE, type ProviderOutcome } from '#spending/providers';
 import { refusalOf } from '../../../../core/ledger/test/memory-stream.js';
 import { DECLINED, SUCCEEDED, TIMED_OUT, Wallet, yuan } from '../../test/wallet.js';
 import { lapseAuthorization, redeemAuthorization, reportCharge } from './checkout.js';
@@ -6,7 +6,7 @@ import { setFreeze } from './controls.js';
 import { approveRefund, declineRefund, getRefund, recordRefund, requestRefund } from './refunds.js';
 
 describe('refunds', () => {
-  function paid(amount: number, outcome?: Outcome) {
+  function paid(amount: number, outcome?: ProviderOutcome) {
     const wallet = Wallet.regular();
     const payment = wallet.spend(yuan(amount), {}, outcome);
     const { policy } = wallet.facts;
@@ -22,7 +22,7 @@ describe('refunds', () => {
     };
     const approve = (refundId: string, id: string) =>
       wallet.run(approveRefund, { refundId, by: { role: 'finance', id }, policy });
-    const hear = (refundId: string, heard: Outcome) => wallet.run(recordRefund, { refundId, outcome: heard });
+    const hear = (refundId: string, heard: ProviderOutcome) => wallet.run(recordRefund, { refundId, outcome: heard });
     return { wallet, payment, request, approve, hear };
   }
 

@@ -2,7 +2,7 @@ import { isErased } from '#context/directory';
 import type { Actor, Decider, StreamView } from '#core/ledger';
 import { formatMoney } from '#core/money';
 import { type PolicyVersion, restoringPolicy } from '#context/policy';
-import type { Failed, Outcome } from '#spending/providers';
+import type { Failed, ProviderOutcome } from '#spending/providers';
 import { keyReused, notFound, Refusal } from '#core/refusal';
 import type { TaskClaim } from '#context/tasks';
 import { isChargedBack, lostMinor, refundedOutsideMinor } from './disputes.js';
@@ -14,7 +14,7 @@ import type {
   RefundRefusalCode,
   RetryEvent,
 } from './events.js';
-import { type FiledEvent, findEvent, getPayment, recall } from './history.js';
+import { type HistoryEvent, findEvent, getPayment, recall } from './history.js';
 import { checkTask } from './in-task.js';
 import { type Payment, wasPaid } from './payment.js';
 import { PAYMENT_POLICY, type PaymentPolicy } from './policy.js';
@@ -75,11 +75,11 @@ function faultOfRefund(payment: Payment, amountMinor: number): RefundRefusalCode
   return amountMinor > refundableMinor(payment) ? 'refund_exceeds_payment' : undefined;
 }
 
-/** The bar is on all of a payment's refunds together, so that splitting one does not get under it. */
+/** The threshold applies to all of a payment's refunds together, so that splitting a refund does not avoid it. */
 export function approvalsNeeded(payment: Payment, amountMinor: number, { currencies }: PaymentPolicy): number {
   const limits = currencies[payment.intent.currency];
-  const bar = limits?.refundApprovalAboveMinor ?? limits?.singleMinor ?? 0;
-  return totalOf(payment.refunds, 'processing', 'refunded') + amountMinor > bar ? 2 : 1;
+  const thresholdMinor = limits?.refundApprovalAboveMinor ?? limits?.singleMinor ?? 0;
+  return totalOf(payment.refunds, 'processing', 'refunded') + amountMinor > thresholdMinor ? 2 : 1;
 }
 
 export interface RefundRequest {
@@ -93,7 +93,7 @@ export interface RefundRequest {
   readonly policy: PolicyVersion<PaymentPolicy>;
 }
 
-function hasTerms(first: FiledEvent, paymentId: string, amountMinor: number): boolean {
+function hasTerms(first: HistoryEvent, paymentId: string, amountMinor: number): boolean {
   if (first.type === 'RefundRefused') return first.refusedFor === paymentId && first.amountMinor === amountMinor;
   return 'requestedBy' in first && first.paymentId === paymentId && first.amountMinor === amountMinor;
 }
@@ -209,7 +209,7 @@ export const readRefundReason: Decider<{ refundId: string }, RefundReasonRead> =
 /** How a stopped refund fails once its provider has no trace of it. */
 export const REFUND_NOT_MADE: Failed = { status: 'failed', code: 'refund_not_made' };
 
-/** Ends the retries of a refund that its provider has not taken on. It counts until the provider has been asked. */
+/** Ends the retries of a refund that its provider has not accepted. It stays counted until the provider has been asked. */
 export const stopRefund: Decider<{ refundId: string; overdue?: boolean }, PaymentEvent> = {
   name: 'StopRefund',
   urgent: true,
@@ -232,10 +232,10 @@ function obstacleToStopping({ redeemed }: Payment, { status, providerRef }: Refu
 }
 
 /**
- * What a provider's word changes. A refund can fail after it has succeeded. The other way round takes a stopped refund
- * that turns up at its provider after all.
+ * The events for a refund's outcome. A refund can fail after it has succeeded. It can succeed after it has failed only if
+ * it was stopped, and then turns up at its provider after all.
  */
-export function refundEvents(refund: Refund, outcome: Outcome): PaymentEvent[] {
+export function refundEvents(refund: Refund, outcome: ProviderOutcome): PaymentEvent[] {
   const { status, paymentId, refundId } = refund;
   const about = aboutRefund(refund);
   const alert = (code: AlertCode): PaymentEvent => ({ type: 'AlertRaised', paymentId, refundId, code });
@@ -244,7 +244,7 @@ export function refundEvents(refund: Refund, outcome: Outcome): PaymentEvent[] {
   if (outcome.status === 'failed') {
     const { code, transferReversed, providerRef } = outcome;
     const failed: RefundEvent = { type: 'RefundFailed', ...about, code, transferReversed };
-    // That a stalled look found nothing says nothing against a refund that has been made since.
+    // A look-up that found nothing may have stalled, and the refund has been made since.
     if (isStopped && code === REFUND_NOT_MADE.code && refund.providerRef !== undefined) return [];
     if (status === 'refunded') return [failed, alert('late_refund_failure')];
     if (status !== 'processing' && !turnedUp) return [];
@@ -262,7 +262,7 @@ export function refundEvents(refund: Refund, outcome: Outcome): PaymentEvent[] {
   return isNews ? [{ type: 'RefundUnknown', ...about, code: outcome.code, providerRef: outcome.providerRef }] : [];
 }
 
-export const recordRefund: Decider<{ refundId: string; outcome: Outcome }, PaymentEvent> = {
+export const recordRefund: Decider<{ refundId: string; outcome: ProviderOutcome }, PaymentEvent> = {
   name: 'RecordRefund',
   urgent: true,
   prefetch: ({ refundId }) => [refundId],

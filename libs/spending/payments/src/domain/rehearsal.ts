@@ -1,8 +1,7 @@
 import type { DomainEvent } from '#core/ledger';
 import type { Comparison, Scene, Stage } from '#context/policy';
 import { Refusal } from '#core/refusal';
-import { authorize } from './authorize.js';
-import { type Confirmation, confirmPayment } from './confirm.js';
+import { type Confirmation, confirmed, confirmPayment } from './confirm.js';
 import type { Intent, PaymentEvent, RetryEvent } from './events.js';
 import { chargeEvents } from './execution.js';
 import { findPayment, getPayment } from './history.js';
@@ -12,7 +11,7 @@ import { isRejection, type Tier } from './reasons.js';
 import { approvalsNeeded, type RefundRequest, requestRefund } from './refunds.js';
 import { type Facts, judge } from './rules.js';
 
-interface Outcome {
+interface DecisionSummary {
   readonly name: Tier | 'authorized' | 'rejected' | 'existing_payment' | 'refused';
   readonly reasons: readonly { readonly code: string }[];
 }
@@ -20,7 +19,7 @@ interface Outcome {
 const UNANSWERED = { PaymentDeclined: 'declined', ConfirmationExpired: 'expired', PaymentCancelled: 'cancelled' };
 const NOTHING: readonly Comparison[] = [];
 
-function outcomeOf(decided: readonly DomainEvent[] | Refusal): Outcome {
+function summaryOf(decided: readonly DomainEvent[] | Refusal): DecisionSummary {
   if (decided instanceof Refusal) return { name: 'refused', reasons: [decided] };
   for (const event of decided as readonly (PaymentEvent | RetryEvent)[]) {
     if (event.type === 'PaymentRejected') return { name: 'rejected', reasons: event.reasons };
@@ -31,8 +30,8 @@ function outcomeOf(decided: readonly DomainEvent[] | Refusal): Outcome {
   return { name: 'existing_payment', reasons: [] };
 }
 
-const asks = ({ name }: Outcome): boolean => name === 'confirm' || name === 'strong';
-const pays = ({ name }: Outcome): boolean => name === 'auto' || name === 'authorized';
+const asks = ({ name }: DecisionSummary): boolean => name === 'confirm' || name === 'strong';
+const pays = ({ name }: DecisionSummary): boolean => name === 'auto' || name === 'authorized';
 const has = (events: readonly DomainEvent[], wanted: string): boolean => events.some(({ type }) => type === wanted);
 
 function compare(
@@ -40,7 +39,7 @@ function compare(
   intent: Intent,
   was: string,
   would: string,
-  why: Outcome['reasons'] = [],
+  why: DecisionSummary['reasons'] = [],
 ): Comparison {
   const { paymentId: id, agentId, merchantId, amountMinor, currency } = intent;
   const reasons = why.map(({ code }) => code);
@@ -53,7 +52,7 @@ function compare(
  * charge that is newly sent succeeds.
  */
 export class PaymentRehearsal {
-  /** They really waited for the user, and would have gone through alone. History has yet to say how they ended. */
+  /** Payments that really waited for the user but need no confirmation under the draft, until history shows their end. */
   private readonly unasked = new Set<string>();
   private hasDiverged = false;
 
@@ -71,7 +70,7 @@ export class PaymentRehearsal {
   private propose(proposal: Proposal, recorded: readonly DomainEvent[]): Comparison[] {
     const { intent, facts } = proposal;
     const decided = proposePayment.decide(this.stage, proposal);
-    const [was, would] = [outcomeOf(recorded), outcomeOf(decided)];
+    const [was, would] = [summaryOf(recorded), summaryOf(decided)];
     const events = decided instanceof Refusal ? [] : decided;
     this.stage.append(events);
     const comparison = compare('proposal', intent, was.name, would.name, would.reasons);
@@ -81,7 +80,7 @@ export class PaymentRehearsal {
     if (asks(was)) {
       if (pays(would)) this.unasked.add(intent.paymentId);
     } else if (asks(would) || pays(would)) {
-      if (asks(would)) this.stage.append(this.yes(intent.paymentId, facts));
+      if (asks(would)) this.stage.append(this.assumeConfirmed(intent.paymentId, facts));
       if (!pays(was)) this.charge(intent.paymentId);
     }
     return [comparison];
@@ -94,7 +93,7 @@ export class PaymentRehearsal {
     // The user would never have been asked, and the proposal's comparison has said so.
     if (!payment || (payment.status === 'rejected' && !isOffer)) return NOTHING;
     const intent = isOffer ? { ...payment.intent, paymentId: followerId } : payment.intent;
-    const was = outcomeOf(recorded);
+    const was = summaryOf(recorded);
     if (this.unasked.delete(paymentId)) {
       if (!pays(was)) this.charge(paymentId);
       return [compare('confirmation', intent, was.name, 'authorized')];
@@ -103,13 +102,13 @@ export class PaymentRehearsal {
     const status = statusAt(payment, this.stage.now);
     let decided: readonly DomainEvent[] | Refusal = confirmPayment.decide(this.stage, confirmation);
     // The draft asks for a factor that the user had no cause to give.
-    if (decided instanceof Refusal && status === 'needs_confirmation') decided = this.yes(paymentId, facts);
+    if (decided instanceof Refusal && status === 'needs_confirmation') decided = this.assumeConfirmed(paymentId, facts);
     if (decided instanceof Refusal) {
       this.hasDiverged = true;
       this.stage.append(recorded.filter(({ type }) => type === 'MerchantChosen'));
       return [compare('confirmation', intent, was.name, status, status === 'rejected' ? payment.reasons : [])];
     }
-    const would = outcomeOf(decided);
+    const would = summaryOf(decided);
     this.stage.append(decided);
     this.hasDiverged ||= was.name !== would.name;
     if (pays(would) && !pays(was)) this.charge(intent.paymentId);
@@ -128,7 +127,7 @@ export class PaymentRehearsal {
     return [compare('refund', { ...payment.intent, paymentId: refundId, amountMinor }, named(was), named(would))];
   }
 
-  /** What no policy decides stays as it happened, unless it befell a payment that would not have got that far. */
+  /** What no policy decides stays as it happened, unless its payment would not have got that far under the draft. */
   private follow(recorded: readonly DomainEvent[]): readonly Comparison[] {
     if (!this.hasDiverged) {
       this.stage.append(recorded);
@@ -154,14 +153,10 @@ export class PaymentRehearsal {
     return comparisons;
   }
 
-  private yes(paymentId: string, facts: Facts): PaymentEvent[] {
+  private assumeConfirmed(paymentId: string, facts: Facts): PaymentEvent[] {
     const { intent, tier, reasons } = getPayment(this.stage, paymentId);
     const rejections = judge(this.stage, intent, facts, 'confirmation').filter(isRejection);
-    const outcome: PaymentEvent[] =
-      rejections.length > 0
-        ? [{ type: 'PaymentRejected', paymentId, tier, reasons: rejections }]
-        : authorize(this.stage, intent, { tier, reasons }, facts);
-    return [{ type: 'PaymentConfirmed', paymentId }, ...outcome];
+    return confirmed(this.stage, intent, tier, rejections.length > 0 ? rejections : reasons, { facts });
   }
 
   private charge(paymentId: string): void {

@@ -3,11 +3,11 @@
 import type { Language } from '#context/directory';
 import { rootIdOf, type Task, type UtteranceUsed } from '#context/tasks';
 import type { Intent, PaymentEvent } from './events.js';
-import type { Hearing } from './in-task.js';
+import type { TaskConversation } from './in-task.js';
 import type { OrderCheck, Said } from './order-check.js';
 import type { Reason } from './reasons.js';
 
-/** What the grammar found in the user's words: the second channel, which the model has no part in. */
+/** What the amount grammar found in the user's words. The model has no part in the reading. */
 export interface Words {
   readonly grammar: number;
   readonly language: Language;
@@ -53,8 +53,8 @@ export function checkAmount(intent: Intent, words: Words | undefined): OrderChec
 }
 
 /** The words with what earlier payments of the task have used of them. */
-export function standingWords(root: Task, hearing: Hearing, words?: Words): Words | undefined {
-  const isUsed = hearing.utteranceId !== undefined && hearing.utteranceId === root.usedUtteranceId;
+export function wordsAfterUse(root: Task, conversation: TaskConversation, words?: Words): Words | undefined {
+  const isUsed = conversation.utteranceId !== undefined && conversation.utteranceId === root.usedUtteranceId;
   if (!words || !isUsed) return words;
   return words.total ? { ...words, used: true } : { ...words, takenMinor: root.usedMinor };
 }
@@ -67,7 +67,7 @@ export function wordsUsedBy(
   { paymentId, amountMinor }: Intent,
   outcome: readonly PaymentEvent[],
   task: Task,
-  { utteranceId }: Hearing,
+  { utteranceId }: TaskConversation,
   words?: Words,
 ): UtteranceUsed[] {
   const isFinal = outcome.some((event) => event.type === 'PaymentRejected' && event.offerUntil === undefined);

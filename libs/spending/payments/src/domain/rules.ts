@@ -5,7 +5,7 @@ import type { Route } from '#spending/providers';
 import { controlsSlice, type MerchantChoice } from './controls.js';
 import type { Intent } from './events.js';
 import { faultsOfMandate, mandatesAreSpent } from './mandates.js';
-import { mayBeRetypedOrder, orderWasDeclined } from './orders.js';
+import { mayBeRetypedOrder, orderWasDeclined } from './order-numbers.js';
 import { type Limits, lowestOf, type PaymentPolicy } from './policy.js';
 import { faultOfQuote } from './quotes.js';
 import type { Reason } from './reasons.js';
@@ -38,7 +38,7 @@ export interface Facts extends OperatingFacts {
 /** A payment is judged when it is proposed, and again when the user confirms it. */
 export type Moment = 'proposal' | 'confirmation' | 'confirmation_adding_merchant';
 
-interface Case extends Facts {
+interface RuleInput extends Facts {
   readonly stream: StreamView;
   readonly intent: Intent;
   readonly moment: Moment;
@@ -47,7 +47,7 @@ interface Case extends Facts {
   readonly choice: MerchantChoice | undefined;
 }
 
-type Rule = (subject: Case) => Reason | false | undefined;
+type Rule = (subject: RuleInput) => Reason | false | undefined;
 
 export function limitsOf(stream: StreamView, { currencies }: PaymentPolicy, currency: string): Limits | undefined {
   const platform = currencies[currency];
@@ -88,7 +88,7 @@ const CANNOT_CHARGE: Partial<Record<string, Reason['code']>> = {
   amount_too_large: 'amount_above_provider_maximum',
 };
 
-/** Said at once, so that nobody confirms a payment that is bound to fail. */
+/** Checked at the proposal, so that nobody confirms a payment that is bound to fail. */
 const canBeCharged: Rule = (subject) => {
   const funding = fundingOf(subject.stream, subject);
   if (!funding) return { code: 'no_payment_method' };
@@ -112,7 +112,7 @@ function withinVelocity(code: Reason['code'], unit: 'minute' | 'day', limit: key
   };
 }
 
-/** These hold whatever the user has confirmed or granted. */
+/** These rules hold whatever the user has confirmed or granted. */
 const HARD_RULES: readonly Rule[] = [
   ({ profile }) => !profile.paymentsEnabled && { code: 'payments_disabled' },
   ({ profile, intent }) => !profile.currencies.includes(intent.currency) && { code: 'currency_disabled' },
@@ -181,7 +181,7 @@ export function judge(stream: StreamView, intent: Intent, facts: Facts, moment: 
   const listed = stream.state(controlsSlice).merchants.get(intent.merchantId);
   const choice = listed ?? (moment === 'confirmation_adding_merchant' ? 'allowed' : undefined);
   const limits = limitsOf(stream, policy.document, intent.currency);
-  const subject: Case = {
+  const subject: RuleInput = {
     rules,
     policy,
     merchant,

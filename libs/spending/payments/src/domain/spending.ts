@@ -3,14 +3,14 @@ import { type ClockCorrected, type Immutable, type Slice, type StreamView, USER_
 import type { Money } from '#core/money';
 import { MINUTE_MS } from '#core/time';
 import type { LostChargeFound, PaymentAuthorized, PaymentEvent, PaymentRecovered } from './events.js';
-import { settle, type Unsettled } from './unsettled.js';
+import { takeUnsettled, type Unsettled } from './unsettled.js';
 import { enterWindow, returnToWindow, useEnding, usesAt, type Window, windowAt, type WindowUse } from './windows.js';
 
 /** By currency. Every cached user holds six of these, and a Map takes four times the room. */
 export type Amounts = Partial<Record<string, number>>;
 
 export interface Usage extends WindowUse {
-  /** Payments let in, whether at once or to wait for the user. */
+  /** Proposals that were authorized at once, or put to the user. */
   admitted: number;
   authorized: number;
   spentMinor: Amounts;
@@ -29,7 +29,7 @@ interface Spending {
   day: Usage;
   month: Usage;
   others: { day: Usage[]; month: Usage[] };
-  /** What to give back should it fail. */
+  /** What each open payment gives back to the limits if it fails. */
   unsettled: Unsettled<Hold>;
   paidMerchants: Set<string>;
   lastConfirmedAt?: number;
@@ -75,13 +75,13 @@ export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound | Clo
         countRecovered(spending, event, at);
         break;
       case 'ClockCorrected':
-        goBack(spending, at);
+        correctClock(spending, at);
         break;
       case 'Executed':
         spending.paidMerchants.add(event.merchantId);
-        if (!settle(spending.unsettled, event.paymentId)) {
-          // It was given back when the provider first said that it had failed, and with it went the record of
-          // whether the user was asked. So it also uses up the automatic allowance.
+        if (!takeUnsettled(spending.unsettled, event.paymentId)) {
+          // This is a late success. The hold was released when the charge failed, and with it went the record of
+          // whether the user was asked. So the payment also uses up the automatic allowance.
           const automatic = event.mandateId === undefined;
           const { day, month } = spending;
           spend(spending, { ...event, automatic, dayEndsAt: day.endsAt, monthEndsAt: month.endsAt }, 1);
@@ -89,7 +89,7 @@ export const spendingSlice: Slice<Spending, PaymentEvent | LostChargeFound | Clo
         break;
       case 'ExecutionFailed':
       case 'PaymentCancelled': {
-        const hold = settle(spending.unsettled, event.paymentId);
+        const hold = takeUnsettled(spending.unsettled, event.paymentId);
         if (hold) spend(spending, hold, -1);
         break;
       }
@@ -102,11 +102,11 @@ function open(spending: Spending, unit: 'day' | 'month', window: Window): void {
   spending[unit] = enterWindow(spending[unit], spending.others[unit], window, opened);
 }
 
-function goBack(spending: Spending, at: number): void {
+function correctClock(spending: Spending, at: number): void {
   spending.minute.endsAt = Math.min(spending.minute.endsAt, at + MINUTE_MS);
   for (const unit of ['day', 'month'] as const)
     spending[unit] = returnToWindow(spending[unit], spending.others[unit], at, unit, opened);
-  // It would pass for a confirmation after any restore until then.
+  // A confirmation dated in the future would pass for one that was given after a later restore.
   if ((spending.lastConfirmedAt ?? 0) > at) spending.lastConfirmedAt = undefined;
 }
 
@@ -139,7 +139,7 @@ function authorize(
   spend(spending, hold, 1);
 }
 
-/** Nothing says whether the user was asked, so it also uses up the automatic allowance. */
+/** Nothing says whether the user confirmed a lost charge, so it also uses up the automatic allowance. */
 function countLost(
   spending: Spending,
   { amountMinor, currency, day, month }: Pick<LostChargeFound, keyof Money | 'day' | 'month'>,

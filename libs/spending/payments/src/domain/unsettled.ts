@@ -1,11 +1,11 @@
 /**
- * Something about each of a user's payments that have no outcome yet. It is an array because a long-lived Map leaves a
- * table in the old generation each time it empties, and these empty with every payment.
+ * What a slice keeps about each payment that has no outcome yet. It is an array because the list empties with every
+ * payment, and each time a long-lived Map empties, V8 leaves its hash table as garbage in the old generation.
  */
-export type Unsettled<Entry> = (Entry & { readonly paymentId: string })[];
+export type Unsettled<Details> = (Details & { readonly paymentId: string })[];
 
-/** Takes the payment's entry out. Undefined if it had none. */
-export function settle<Entry>(unsettled: Unsettled<Entry>, paymentId: string): Entry | undefined {
+/** Removes a payment from the list, and returns what was kept about it. */
+export function takeUnsettled<Details>(unsettled: Unsettled<Details>, paymentId: string): Details | undefined {
   const index = unsettled.findIndex((entry) => entry.paymentId === paymentId);
   return index < 0 ? undefined : unsettled.splice(index, 1)[0];
 }

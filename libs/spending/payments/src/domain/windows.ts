@@ -26,7 +26,7 @@ export function windowAt(now: number, last: Window | undefined, timeZone: string
   return { date, endsAt, timeZone };
 }
 
-/** A clock that ran ahead for a while opens a window or two. The one that was really open must outlast them. */
+/** A clock that runs ahead opens false windows. Enough earlier ones are kept that the real one survives its correction. */
 const MAX_OTHER_WINDOWS = 4;
 
 /** What has been used of one window. Beside the open one, the last few others are kept in case the clock goes back. */
@@ -37,7 +37,7 @@ export interface WindowUse {
   alsoIn?: number;
 }
 
-/** Returns the use of the window to hold as open. One that has been open before gets no fresh allowance. */
+/** Opens a window and returns its use. A window that has been open before keeps its use, and gets no fresh allowance. */
 export function enterWindow<Use extends WindowUse>(
   open: Use,
   others: Use[],

@@ -4,7 +4,8 @@ import { type AgentCaller, ownerOf } from '#context/identity';
 import { Ledger, type StreamView } from '#core/ledger';
 import { notFound, orThrow } from '#core/refusal';
 import { switchedOff, TaskContext, type TaskRef } from '#context/tasks';
-import { getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
+import { getPayment } from '../domain/history.js';
+import { MANDATE_ID, PAYMENT_ID, REFUND_ID } from '../domain/ids.js';
 import { isOfTask, payingTask } from '../domain/in-task.js';
 import { getMandate } from '../domain/mandates.js';
 import { getRefund } from '../domain/refunds.js';
@@ -31,7 +32,7 @@ export class AgentPaymentQueries {
     });
   }
 
-  /** One that this agent asked for. */
+  /** Only a refund that this agent asked for. */
   async refund(refundId: string, caller: AgentCaller): Promise<RefundView> {
     return this.read(ownerOf(refundId, REFUND_ID, caller), caller, (stream) => {
       const { refund, payment } = getRefund(stream, refundId);
@@ -41,7 +42,7 @@ export class AgentPaymentQueries {
     });
   }
 
-  /** One that is for this agent. */
+  /** Only a mandate that names this agent. */
   async mandate(mandateId: string, caller: AgentCaller): Promise<MandateView> {
     return this.read(ownerOf(mandateId, MANDATE_ID, caller), caller, (stream) => {
       const mandate = getMandate(stream, mandateId);

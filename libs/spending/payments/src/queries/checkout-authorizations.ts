@@ -5,7 +5,8 @@ import { Ledger } from '#core/ledger';
 import { SECOND_MS, toIso } from '#core/time';
 import { faultOfAuthorization } from '../domain/checkout.js';
 import type { Shown } from '../domain/confirm.js';
-import { getPayment, PAYMENT_ID } from '../domain/history.js';
+import { getPayment } from '../domain/history.js';
+import { PAYMENT_ID } from '../domain/ids.js';
 
 export const AUTHORIZATION_TOKEN_TYPE = 'payment-authorization+jwt';
 

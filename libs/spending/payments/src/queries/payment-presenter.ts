@@ -5,9 +5,10 @@ import type { StreamView } from '#core/ledger';
 import { Clock, toIso } from '#core/time';
 import { SubjectKey } from '#core/vault';
 import { refundedOutsideMinor } from '../domain/disputes.js';
-import { budgetOf, type Mandate, mandateStatusAt } from '../domain/mandates.js';
+import { budgetOf, type Mandate } from '../domain/mandates.js';
 import { isOfferOpen, type Payment, statusAt } from '../domain/payment.js';
 import { type Refund, totalOf } from '../domain/refund.js';
+import { mandateSummaryOf } from '../domain/spending-summary.js';
 import { messageOf } from './reason-messages.js';
 import type { MandateView, PaymentView, RefundView } from './views.js';
 
@@ -91,20 +92,14 @@ export class PaymentPresenter {
 
   mandate(stream: StreamView, mandate: Mandate, key?: SubjectKey): MandateView {
     const { mandateId, terms, sealedDescription } = mandate;
-    const status = mandateStatusAt(mandate, stream.now, this.operations.lastKnown);
-    const { window, leftMinor } = budgetOf(stream, mandate);
+    const summary = mandateSummaryOf(stream, mandate, this.operations.lastKnown);
     return {
-      id: mandateId,
-      status,
-      ...terms,
+      ...summary,
       agentName: this.directory.agents.lastKnown.get(terms.agentId)?.name ?? terms.agentId,
       merchantNames: terms.merchantIds.map((id) => this.directory.merchants.lastKnown.get(id)?.name ?? id),
-      expiresAt: toIso(terms.expiresAt),
       description: sealedDescription === undefined ? undefined : key?.open(sealedDescription, mandateId),
-      usedCount: mandate.count,
-      budgetLeftMinor: leftMinor,
-      periodEndsAt: toIso(window.endsAt),
-      approvalUrl: status === 'needs_confirmation' ? this.links.approval(mandateId) : undefined,
+      periodEndsAt: toIso(budgetOf(stream, mandate).window.endsAt),
+      approvalUrl: summary.status === 'needs_confirmation' ? this.links.approval(mandateId) : undefined,
       createdAt: toIso(mandate.createdAt),
     };
   }

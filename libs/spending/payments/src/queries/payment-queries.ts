@@ -5,7 +5,8 @@ import { Ledger, type RecordedEvent, type StreamView } from '#core/ledger';
 import { shownBinding } from '#context/tasks';
 import { toIso } from '#core/time';
 import { controlsSlice, type MerchantChoice } from '../domain/controls.js';
-import { findEvent, getPayment, MANDATE_ID, PAYMENT_ID, REFUND_ID } from '../domain/history.js';
+import { findEvent, getPayment } from '../domain/history.js';
+import { MANDATE_ID, PAYMENT_ID, REFUND_ID } from '../domain/ids.js';
 import { getMandate, mandatesSlice } from '../domain/mandates.js';
 import { openActionUrl, type Payment } from '../domain/payment.js';
 import type { Limits } from '../domain/policy.js';
@@ -40,7 +41,7 @@ export interface OwnMerchant {
   readonly choice: MerchantChoice;
 }
 
-/** Questions about one user, answered from the head of their stream, so never behind and never unavailable for a rebuild. */
+/** Answers about one user from the head of their stream, so they never lag and do not wait for a read model's rebuild. */
 @Injectable()
 export class PaymentQueries {
   constructor(

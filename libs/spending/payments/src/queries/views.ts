@@ -2,10 +2,10 @@ import type { Actor } from '#core/ledger';
 import type { Money } from '#core/money';
 import type { DisputeStatus } from '../domain/disputes.js';
 import type { Intent } from '../domain/events.js';
-import type { MandateStatus, MandateTerms } from '../domain/mandates.js';
 import type { PaymentStatus } from '../domain/payment.js';
 import type { Tier } from '../domain/reasons.js';
 import type { RefundStatus } from '../domain/refund.js';
+import type { MandateSummary } from '../domain/spending-summary.js';
 
 export interface ReasonView {
   readonly code: string;
@@ -66,17 +66,12 @@ export interface RefundView extends Money {
   readonly createdAt: string;
 }
 
-export interface MandateView extends Omit<MandateTerms, 'expiresAt'> {
-  readonly id: string;
-  readonly status: MandateStatus;
+export interface MandateView extends MandateSummary {
   readonly agentName: string;
   /** In the order of `merchantIds`. */
   readonly merchantNames: string[];
   readonly description?: string;
-  readonly usedCount: number;
-  readonly budgetLeftMinor: number;
   readonly periodEndsAt: string;
   readonly approvalUrl?: string;
-  readonly expiresAt: string;
   readonly createdAt: string;
 }

@@ -12,7 +12,7 @@ import {
 import { DAY_MS, SECOND_MS } from '#core/time';
 import { checkoutDueAt, isExternal } from '../domain/checkout.js';
 import type { PaymentEvent } from '../domain/events.js';
-import type { FiledEvent } from '../domain/history.js';
+import type { HistoryEvent } from '../domain/history.js';
 import { countsAsSpent, evolvePayment, type Payment, type PaymentDraft } from '../domain/payment.js';
 import { LONGEST_WAIT_SECONDS } from '../domain/policy.js';
 import { nextTransfer, openTransfer } from '../domain/transfers.js';
@@ -47,7 +47,7 @@ interface Tracked {
 }
 
 /** Payments, their refunds, daily and monthly spending, and the work that is open: one fold feeds all four. */
-export const paymentsProjection: Projection<FiledEvent> = {
+export const paymentsProjection: Projection<HistoryEvent> = {
   name: 'payments',
   version: '1',
   tables: ['payments', 'refunds', 'spending', 'open_work'],
@@ -91,13 +91,13 @@ export const paymentsProjection: Projection<FiledEvent> = {
   },
 };
 
-function isOfPayment(event: FiledEvent): event is PaymentEvent {
+function isOfPayment(event: HistoryEvent): event is PaymentEvent {
   return 'paymentId' in event;
 }
 
 async function loadEarlier(
   db: Database,
-  commits: readonly RecordedCommit<FiledEvent>[],
+  commits: readonly RecordedCommit<HistoryEvent>[],
 ): Promise<Map<string, Tracked>> {
   const startsHere = new Map<string, boolean>();
   for (const { events } of commits) {

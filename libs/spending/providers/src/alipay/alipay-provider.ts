@@ -1,9 +1,17 @@
 import type { AlipaySdk } from 'alipay-sdk';
 import type { Money } from '#core/money';
 import type { Refusal } from '#core/refusal';
-import { checkOrder, checkShapes, type Eligibility, type References } from '../eligibility.js';
+import { checkChargeOrder, checkShapes, type Eligibility, type References } from '../eligibility.js';
 import { checkNewsSize, type News, type NewsSource } from '../news.js';
-import type { Cancelled, ChargeOrder, ChargeOutcome, Failed, Outcome, Provider, RefundOrder } from '../provider.js';
+import type {
+  Cancelled,
+  ChargeOrder,
+  ChargeOutcome,
+  Failed,
+  ProviderOutcome,
+  Provider,
+  RefundOrder,
+} from '../provider.js';
 import type { Activity, BillRequest, BillResult, ProviderRecord, RecordQuery, Records } from '../records.js';
 import { orUnavailable, orUnknown } from '../remote.js';
 import { activity } from './activity.js';
@@ -48,19 +56,19 @@ export class AlipayProvider implements Provider, NewsSource, Records, Eligibilit
   }
 
   async charge(order: ChargeOrder): Promise<ChargeOutcome> {
-    return checkOrder(this, order) ?? orUnknown(pay(await this.#alipay(), order, this.#options));
+    return checkChargeOrder(this, order) ?? orUnknown(pay(await this.#alipay(), order, this.#options));
   }
 
-  async cancel(order: ChargeOrder): Promise<Outcome | Cancelled> {
-    if (order.providerRef === undefined && checkOrder(this, order)) return { status: 'cancelled' };
+  async cancel(order: ChargeOrder): Promise<ProviderOutcome | Cancelled> {
+    if (order.providerRef === undefined && checkChargeOrder(this, order)) return { status: 'cancelled' };
     return orUnknown(cancel(await this.#alipay(), order));
   }
 
-  async refund(order: RefundOrder): Promise<Outcome> {
+  async refund(order: RefundOrder): Promise<ProviderOutcome> {
     return orUnknown(refund(await this.#alipay(), order));
   }
 
-  async cancelRefund(order: RefundOrder, stoppedAt: number): Promise<Outcome | Cancelled> {
+  async cancelRefund(order: RefundOrder, stoppedAt: number): Promise<ProviderOutcome | Cancelled> {
     return orUnknown(cancelRefund(await this.#alipay(), order, stoppedAt));
   }
 

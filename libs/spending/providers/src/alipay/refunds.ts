@@ -1,7 +1,7 @@
 import type { AlipaySdk } from 'alipay-sdk';
 import { z } from 'zod';
 import { toDecimal } from '#core/money';
-import type { Cancelled, Outcome, RefundOrder, Succeeded } from '../provider.js';
+import type { Cancelled, ProviderOutcome, RefundOrder, Succeeded } from '../provider.js';
 import type { ProviderRecord } from '../records.js';
 import { checkNotStalled, NoAnswer } from '../remote.js';
 import { ABSENCE_FINAL_AFTER_MS, BusinessError, businessError, call, query, read, yuan } from './api.js';
@@ -35,7 +35,7 @@ async function earlierRefund(sdk: AlipaySdk, order: RefundOrder): Promise<Succee
 }
 
 /** Alipay pays each request number of a trade once, so sending it again is safe however late. */
-export async function refund(sdk: AlipaySdk, order: RefundOrder): Promise<Outcome> {
+export async function refund(sdk: AlipaySdk, order: RefundOrder): Promise<ProviderOutcome> {
   const { refundId, amountMinor, charge, checkedAt = Date.now() } = order;
   const body = {
     out_trade_no: charge.paymentId,
@@ -57,7 +57,7 @@ export async function cancelRefund(
   sdk: AlipaySdk,
   order: RefundOrder,
   stoppedAt: number,
-): Promise<Outcome | Cancelled> {
+): Promise<ProviderOutcome | Cancelled> {
   // Read before the query, which may itself stall.
   const absenceIsFinal = Date.now() > stoppedAt + ABSENCE_FINAL_AFTER_MS;
   const earlier = await earlierRefund(sdk, order);

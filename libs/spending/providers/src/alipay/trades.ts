@@ -1,7 +1,7 @@
 import type { AlipaySdk } from 'alipay-sdk';
 import { z } from 'zod';
 import { sameMoney, toDecimal } from '#core/money';
-import type { Cancelled, ChargeOrder, Outcome } from '../provider.js';
+import type { Cancelled, ChargeOrder, ProviderOutcome } from '../provider.js';
 import type { ProviderRecord } from '../records.js';
 import { NoAnswer, SEND_WINDOW_MS } from '../remote.js';
 import { ABSENCE_FINAL_AFTER_MS, BusinessError, businessError, call, query, yuan } from './api.js';
@@ -16,7 +16,7 @@ const trade = z.object({
   send_pay_date: z.string().nullish(),
 });
 
-function tradeOutcome(found: z.infer<typeof trade>): Outcome | Cancelled {
+function tradeOutcome(found: z.infer<typeof trade>): ProviderOutcome | Cancelled {
   const { trade_no: providerRef, trade_status: status } = found;
   if (status === 'WAIT_BUYER_PAY') return { status: 'unknown', code: 'processing', providerRef };
   // A trade also closes when it is refunded in full. Only the date of payment tells the two apart.
@@ -32,28 +32,32 @@ export async function findTrade(sdk: AlipaySdk, paymentId: string): Promise<Prov
   return { kind: 'charge', providerRef: found.trade_no, paymentId, ...money, outcome: tradeOutcome(found) };
 }
 
-async function standing(sdk: AlipaySdk, order: ChargeOrder): Promise<Outcome | Cancelled | undefined> {
+async function standing(sdk: AlipaySdk, order: ChargeOrder): Promise<ProviderOutcome | Cancelled | undefined> {
   const record = await findTrade(sdk, order.paymentId);
   if (record && !sameMoney(record, order)) throw new NoAnswer('order_mismatch');
   return record?.outcome;
 }
 
 /** Uses `close`, never Alipay's `cancel`: that would refund a trade which another instance has just seen paid. */
-async function closeIfOpen(sdk: AlipaySdk, order: ChargeOrder): Promise<Outcome | Cancelled | undefined> {
+async function closeIfOpen(sdk: AlipaySdk, order: ChargeOrder): Promise<ProviderOutcome | Cancelled | undefined> {
   const outcome = await standing(sdk, order);
   if (outcome?.status !== 'unknown') return outcome;
   const closed = await call(sdk, 'trade/close', { body: { out_trade_no: order.paymentId } }).catch(businessError);
   return closed instanceof BusinessError ? ((await standing(sdk, order)) ?? outcome) : { status: 'cancelled' };
 }
 
-export async function cancel(sdk: AlipaySdk, order: ChargeOrder): Promise<Outcome | Cancelled> {
+export async function cancel(sdk: AlipaySdk, order: ChargeOrder): Promise<ProviderOutcome | Cancelled> {
   // Read before the query, which may itself stall.
   const absenceIsFinal = order.providerRef === undefined && Date.now() > order.authorizedAt + ABSENCE_FINAL_AFTER_MS;
   const outcome = await closeIfOpen(sdk, order);
   return outcome ?? (absenceIsFinal ? { status: 'cancelled' } : { status: 'unknown', code: 'not_found' });
 }
 
-export async function pay(sdk: AlipaySdk, order: ChargeOrder, options: AlipayOptions): Promise<Outcome | Cancelled> {
+export async function pay(
+  sdk: AlipaySdk,
+  order: ChargeOrder,
+  options: AlipayOptions,
+): Promise<ProviderOutcome | Cancelled> {
   const body = {
     out_trade_no: order.paymentId,
     total_amount: toDecimal(order),

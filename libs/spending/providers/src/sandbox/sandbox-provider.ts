@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { Refusal } from '#core/refusal';
 import { type Clock, pause } from '#core/time';
 import type { Eligibility, References } from '../eligibility.js';
-import type { Cancelled, ChargeOrder, Outcome, Provider, RefundOrder, Route } from '../provider.js';
+import type { Cancelled, ChargeOrder, ProviderOutcome, Provider, RefundOrder, Route } from '../provider.js';
 import type {
   Activity,
   BillRequest,
@@ -62,7 +62,7 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     return undefined;
   }
 
-  charge(order: ChargeOrder): Promise<Outcome | Cancelled> {
+  charge(order: ChargeOrder): Promise<ProviderOutcome | Cancelled> {
     const { paymentId, route } = order;
     if (route.method === 'authenticate') return this.authenticate(order);
     if (route.method === 'charge_never_answers')
@@ -72,11 +72,11 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     );
   }
 
-  cancel(order: ChargeOrder): Promise<Outcome | Cancelled> {
+  cancel(order: ChargeOrder): Promise<ProviderOutcome | Cancelled> {
     return this.enter(order, 'cancelled');
   }
 
-  refund(order: RefundOrder): Promise<Outcome> {
+  refund(order: RefundOrder): Promise<ProviderOutcome> {
     const { refundId, charge } = order;
     return this.overNetwork(refundId, charge.route, async () => {
       const status = await this.books.enterRefund(order, charge.route.method !== 'decline_refunds', this.clock.now());
@@ -84,7 +84,7 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     });
   }
 
-  async cancelRefund(order: RefundOrder): Promise<Outcome | Cancelled> {
+  async cancelRefund(order: RefundOrder): Promise<ProviderOutcome | Cancelled> {
     const status = await this.books.enterRefund(order, false, this.clock.now());
     return status === 'succeeded' ? { status, providerRef: order.refundId } : { status: 'cancelled' };
   }
@@ -105,7 +105,7 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     return this.records.downloadBill(request);
   }
 
-  private async authenticate(order: ChargeOrder): Promise<Outcome | Cancelled> {
+  private async authenticate(order: ChargeOrder): Promise<ProviderOutcome | Cancelled> {
     const ended = await this.records.lookUp(order);
     if (ended) return ended.outcome;
     const token = await this.books.challenge(this.entryOf(order, 'succeeded'));
@@ -128,7 +128,7 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     };
   }
 
-  private async enter(order: ChargeOrder, wanted: ChargeStatus): Promise<Outcome | Cancelled> {
+  private async enter(order: ChargeOrder, wanted: ChargeStatus): Promise<ProviderOutcome | Cancelled> {
     const status = await this.books.enter(this.entryOf(order, wanted));
     if (status === 'succeeded') return { status, providerRef: order.paymentId };
     return status === 'cancelled' ? { status } : { status: 'failed', code: 'card_declined' };
@@ -139,7 +139,7 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     id: string,
     { method }: Route,
     call: () => Promise<Result>,
-  ): Promise<Result | Outcome> {
+  ): Promise<Result | ProviderOutcome> {
     if (method === 'delay') await pause(DELAY_MS);
     if (!method.startsWith('timeout_') || this.timedOut.has(id)) return call();
     this.timedOut.set(id, true);

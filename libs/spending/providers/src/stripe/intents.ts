@@ -1,5 +1,13 @@
 import type Stripe from 'stripe';
-import type { Cancelled, ChargeOrder, ChargeOutcome, Failed, Outcome, Prepared, Purchase } from '../provider.js';
+import type {
+  Cancelled,
+  ChargeOrder,
+  ChargeOutcome,
+  Failed,
+  ProviderOutcome,
+  Prepared,
+  Purchase,
+} from '../provider.js';
 import { NoAnswer } from '../remote.js';
 import { answer, marked, ourIds, PAGE_SIZE, purchaseOf, scan, ServerFault, TurnedDown, turnedDown } from './api.js';
 import { toUnits } from './units.js';
@@ -26,7 +34,7 @@ function declineCode(code: string | null | undefined, reason: string | null | un
 }
 
 /** A declined intent can be confirmed again, so only a cancelled one has failed for good. */
-export function intentOutcome(intent: Intent): Outcome | Cancelled {
+export function intentOutcome(intent: Intent): ProviderOutcome | Cancelled {
   const { id: providerRef, status, latest_charge: charge } = intent;
   if (status === 'succeeded') return { status: 'succeeded', providerRef };
   if (status === 'canceled') {
@@ -103,7 +111,7 @@ async function close(stripe: Stripe, id: string, reason?: 'abandoned'): Promise<
   return closed instanceof TurnedDown ? readIntent(stripe, id) : closed;
 }
 
-async function fail(stripe: Stripe, id: string, code: string): Promise<Outcome | Cancelled> {
+async function fail(stripe: Stripe, id: string, code: string): Promise<ProviderOutcome | Cancelled> {
   const closed = await close(stripe, id);
   return closed.status === 'canceled' && closed.cancellation_reason !== 'abandoned'
     ? { status: 'failed', code }
@@ -165,11 +173,11 @@ async function possibleIntents(stripe: Stripe, order: ChargeOrder): Promise<stri
 const WEIGHT = { succeeded: 0, unknown: 1, failed: 2, cancelled: 3 } as const;
 
 /** Of several objects made for one order, the one that moved money speaks for it, and then one that still may. */
-export function weightiest<T>(items: readonly T[], outcomeOf: (item: T) => Outcome | Cancelled): T | undefined {
+export function weightiest<T>(items: readonly T[], outcomeOf: (item: T) => ProviderOutcome | Cancelled): T | undefined {
   return items.toSorted((a, b) => WEIGHT[outcomeOf(a).status] - WEIGHT[outcomeOf(b).status])[0];
 }
 
-async function abandon(stripe: Stripe, id: string): Promise<Outcome | Cancelled> {
+async function abandon(stripe: Stripe, id: string): Promise<ProviderOutcome | Cancelled> {
   const intent = await readIntent(stripe, id);
   // A bank debit is processing for days, and Stripe would cancel it. It was charged in time, and runs its course.
   if (!intent.status.startsWith('requires_')) return intentOutcome(intent);
@@ -178,8 +186,8 @@ async function abandon(stripe: Stripe, id: string): Promise<Outcome | Cancelled>
   return intentOutcome(await close(stripe, id, 'abandoned'));
 }
 
-export async function cancel(stripe: Stripe, order: ChargeOrder): Promise<Outcome | Cancelled> {
-  const outcomes: (Outcome | Cancelled)[] = [];
+export async function cancel(stripe: Stripe, order: ChargeOrder): Promise<ProviderOutcome | Cancelled> {
+  const outcomes: (ProviderOutcome | Cancelled)[] = [];
   for (const id of order.providerRef === undefined ? await possibleIntents(stripe, order) : [order.providerRef]) {
     outcomes.push(await abandon(stripe, id));
   }

@@ -1,6 +1,6 @@
 import type Stripe from 'stripe';
 import { DAY_MS } from '#core/time';
-import type { Cancelled, Outcome, RefundOrder } from '../provider.js';
+import type { Cancelled, ProviderOutcome, RefundOrder } from '../provider.js';
 import { NoAnswer } from '../remote.js';
 import { answer, createOnce, marked, ourIds, PAGE_SIZE, scan, TurnedDown } from './api.js';
 import { intentOf, weightiest } from './intents.js';
@@ -9,7 +9,7 @@ import { checkUnits, toUnits } from './units.js';
 /** Stripe may still carry out a request that it answered with a 500. It gets as long as it remembers the key. */
 const ABSENCE_FINAL_AFTER_MS = DAY_MS;
 
-export function refundOutcome(made: Stripe.Refund): Outcome {
+export function refundOutcome(made: Stripe.Refund): ProviderOutcome {
   const { id: providerRef, status, failure_reason: reason } = made;
   if (status === 'succeeded') return { status, providerRef };
   if (status === 'failed' || status === 'canceled') {
@@ -31,7 +31,7 @@ export async function refundOf(stripe: Stripe, order: RefundOrder): Promise<Stri
   return weightiest(await scan(list, (refund) => ourIds(refund).refundId === order.refundId), refundOutcome);
 }
 
-export async function refund(stripe: Stripe, order: RefundOrder): Promise<Outcome> {
+export async function refund(stripe: Stripe, order: RefundOrder): Promise<ProviderOutcome> {
   const { refundId, charge, checkedAt } = order;
   const money = { amountMinor: order.amountMinor, currency: charge.currency };
   const unfit = checkUnits(money);
@@ -58,7 +58,7 @@ export async function cancelRefund(
   stripe: Stripe,
   order: RefundOrder,
   stoppedAt: number,
-): Promise<Outcome | Cancelled> {
+): Promise<ProviderOutcome | Cancelled> {
   // Read before the look, which may itself stall.
   const absenceIsFinal = Date.now() > stoppedAt + ABSENCE_FINAL_AFTER_MS;
   const made = await refundOf(stripe, order);

@@ -1,14 +1,14 @@
 import type Stripe from 'stripe';
 import type { Money } from '#core/money';
 import type { Refusal } from '#core/refusal';
-import { checkOrder, checkShapes, type Eligibility, type References } from '../eligibility.js';
+import { checkChargeOrder, checkShapes, type Eligibility, type References } from '../eligibility.js';
 import { checkNewsSize, type DisputeNews, type News, type NewsHeaders, type NewsSource } from '../news.js';
 import type {
   Cancelled,
   ChargeOrder,
   ChargeOutcome,
   Failed,
-  Outcome,
+  ProviderOutcome,
   Provider,
   RefundOrder,
   TransferOrder,
@@ -57,20 +57,20 @@ export class StripeProvider implements Provider, NewsSource, Records, Eligibilit
 
   async charge(order: ChargeOrder): Promise<ChargeOutcome> {
     const { providerRef: id } = order;
-    if (id === undefined) return checkOrder(this, order) ?? orUnknown(prepare(await this.#stripe(), order));
+    if (id === undefined) return checkChargeOrder(this, order) ?? orUnknown(prepare(await this.#stripe(), order));
     return orUnknown(confirm(await this.#stripe(), order, { id, returnUrl: this.#options.returnUrl }));
   }
 
-  async cancel(order: ChargeOrder): Promise<Outcome | Cancelled> {
-    if (order.providerRef === undefined && checkOrder(this, order)) return { status: 'cancelled' };
+  async cancel(order: ChargeOrder): Promise<ProviderOutcome | Cancelled> {
+    if (order.providerRef === undefined && checkChargeOrder(this, order)) return { status: 'cancelled' };
     return orUnknown(cancel(await this.#stripe(), order));
   }
 
-  async refund(order: RefundOrder): Promise<Outcome> {
+  async refund(order: RefundOrder): Promise<ProviderOutcome> {
     return orUnknown(refund(await this.#stripe(), order));
   }
 
-  async cancelRefund(order: RefundOrder, stoppedAt: number): Promise<Outcome | Cancelled> {
+  async cancelRefund(order: RefundOrder, stoppedAt: number): Promise<ProviderOutcome | Cancelled> {
     return orUnknown(cancelRefund(await this.#stripe(), order, stoppedAt));
   }
 

@@ -17,12 +17,12 @@ import { spendingSlice, usageNow } from './spending.js';
 export interface Spent {
   readonly currency: string;
   readonly dayMinor: number;
-  /** The part of the day's that went through alone. */
+  /** The part of the day's spending that needed no confirmation. */
   readonly autoDayMinor: number;
   readonly monthMinor: number;
 }
 
-export interface MandateStanding extends Omit<MandateTerms, 'expiresAt'> {
+export interface MandateSummary extends Omit<MandateTerms, 'expiresAt'> {
   readonly id: string;
   readonly status: MandateStatus;
   readonly usedCount: number;
@@ -31,7 +31,7 @@ export interface MandateStanding extends Omit<MandateTerms, 'expiresAt'> {
 }
 
 /** What the rules know of a user. It has nothing sealed, and nothing that a provider would take as authority. */
-export interface PaymentStanding {
+export interface SpendingSummary {
   readonly frozen: boolean;
   /** `default` is the deployment's, and `none` means that the user's method was detached. */
   readonly provider: string;
@@ -40,10 +40,10 @@ export interface PaymentStanding {
   readonly spent: readonly Spent[];
   readonly waitingPaymentIds: readonly string[];
   readonly unsettledPaymentIds: readonly string[];
-  readonly mandates: readonly MandateStanding[];
+  readonly mandates: readonly MandateSummary[];
 }
 
-export function mandateStanding(stream: StreamView, mandate: Mandate, operating: OperatingFacts): MandateStanding {
+export function mandateSummaryOf(stream: StreamView, mandate: Mandate, operating: OperatingFacts): MandateSummary {
   return {
     id: mandate.mandateId,
     status: mandateStatusAt(mandate, stream.now, operating),
@@ -54,7 +54,7 @@ export function mandateStanding(stream: StreamView, mandate: Mandate, operating:
   };
 }
 
-export function paymentStanding(stream: StreamView, operating: OperatingFacts): PaymentStanding {
+export function spendingSummaryOf(stream: StreamView, operating: OperatingFacts): SpendingSummary {
   const { frozen, route, limits, merchants } = stream.state(controlsSlice);
   const [day, month] = [usageNow(stream, 'day'), usageNow(stream, 'month')];
   return {
@@ -70,6 +70,6 @@ export function paymentStanding(stream: StreamView, operating: OperatingFacts): 
     })),
     waitingPaymentIds: waitingIds(stream),
     unsettledPaymentIds: stream.state(spendingSlice).unsettled.map(({ paymentId }) => paymentId),
-    mandates: [...stream.state(mandatesSlice).byId.values()].map((each) => mandateStanding(stream, each, operating)),
+    mandates: [...stream.state(mandatesSlice).byId.values()].map((each) => mandateSummaryOf(stream, each, operating)),
   };
 }

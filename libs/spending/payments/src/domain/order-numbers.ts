@@ -19,21 +19,21 @@ function ofSameOrder(stream: StreamView, intent: Intent): Payment[] {
   return lookalikes(stream, intent).filter((other) => orderNumber(other.intent) === orderNumber(intent));
 }
 
-function isStanding(payment: Payment, now: number): boolean {
+function holdsOrder(payment: Payment, now: number): boolean {
   return countsAsSpent(payment) || statusAt(payment, now) === 'needs_confirmation';
 }
 
-/** A live or paid payment for the same order number or quote. */
-export function standingPayment(stream: StreamView, intent: Intent): Payment | undefined {
+/** A waiting, processing or paid payment for the same order number or quote. */
+export function paymentHoldingOrder(stream: StreamView, intent: Intent): Payment | undefined {
   const quoted = intent.quoteId === undefined ? [] : paymentsUnder(stream, quoteKey(intent.quoteId));
   return [...ofSameOrder(stream, intent), ...quoted].find(
-    (other) => other.intent.paymentId !== intent.paymentId && isStanding(other, stream.now),
+    (other) => other.intent.paymentId !== intent.paymentId && holdsOrder(other, stream.now),
   );
 }
 
 /** "#a-100" is most likely "A100" retyped, but a merchant may tell the two apart, so only the user can say. */
 export function mayBeRetypedOrder(stream: StreamView, intent: Intent): boolean {
-  return lookalikes(stream, intent).some((other) => sameMoney(other.intent, intent) && isStanding(other, stream.now));
+  return lookalikes(stream, intent).some((other) => sameMoney(other.intent, intent) && holdsOrder(other, stream.now));
 }
 
 export function orderWasDeclined(stream: StreamView, intent: Intent): boolean {

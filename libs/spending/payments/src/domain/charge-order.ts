@@ -1,18 +1,8 @@
-import { userKeyOfId, userStream } from '#core/ledger';
-import { notFound } from '#core/refusal';
 import type { ChargeOrder } from '#spending/providers';
-import type { Payment } from './domain/payment.js';
+import { ownerKeyOf } from './ids.js';
+import type { Payment } from './payment.js';
 
-export function streamOf(id: string): string {
-  return userStream(ownerKeyOf(id));
-}
-
-function ownerKeyOf(id: string): string {
-  const userKey = userKeyOfId(id);
-  if (userKey === undefined) throw notFound('payment');
-  return userKey;
-}
-
+/** What a provider is told of an authorized payment. */
 export function orderOf({ intent, authorization, authorizedAt, providerRef }: Payment): ChargeOrder {
   const { paymentId, merchantId, agentId, reference, quoteId, amountMinor, currency } = intent;
   if (!authorization || authorizedAt === undefined) throw new Error(`${paymentId} has not been authorized`);

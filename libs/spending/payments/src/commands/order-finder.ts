@@ -10,8 +10,8 @@ import {
   type Turn,
 } from '#spending/orders';
 import { LocalModel } from '#access/screening';
-import type { Intent } from './domain/events.js';
-import type { Order, Said } from './domain/order-check.js';
+import type { Intent } from '../domain/events.js';
+import type { Order, Said } from '../domain/order-check.js';
 
 /** Beside the turn that names what is bought, the user is shown this many of their latest. */
 const MAX_LATER_TURNS_SHOWN = 4;
