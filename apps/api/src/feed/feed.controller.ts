@@ -1,18 +1,6 @@
-import {
-  type CallHandler,
-  Controller,
-  type ExecutionContext,
-  Get,
-  Injectable,
-  type NestInterceptor,
-  Query,
-  Req,
-  UseInterceptors,
-} from '@nestjs/common';
-import { ModuleRef } from '@nestjs/core';
+import { Controller, Get, Query, Req, UseInterceptors } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { concatMap, type Observable } from 'rxjs';
 import { commitViewOf } from '#oversight/trail';
 import type { Page } from '#core/database';
 import { Users } from '#context/directory';
@@ -30,23 +18,12 @@ import {
   type NoticeRole,
   type NoticeView,
 } from '#oversight/webhooks';
-import { AccessGuard, By } from '../http/access.js';
+import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { type FeedItem, FeedItems, FeedQuery, Notice, OwnNoticesQuery } from './feed.dto.js';
+import { RecheckAccess } from './recheck-access.js';
 
 type Reader = (cursor: string | undefined) => Promise<FeedItems>;
-
-/** A credential that was withdrawn while its request waited must not get what has happened since. */
-@Injectable()
-class AdmitAgain implements NestInterceptor {
-  constructor(private readonly services: ModuleRef) {}
-
-  intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
-    return next
-      .handle()
-      .pipe(concatMap(async (page: unknown) => (await this.services.get(AccessGuard).canActivate(context)) && page));
-  }
-}
 
 @ApiTags('Feed')
 @Controller('v1')
@@ -59,7 +36,7 @@ export class FeedController {
   ) {}
 
   @Get('feed')
-  @UseInterceptors(AdmitAgain)
+  @UseInterceptors(RecheckAccess)
   @Operation({
     summary: 'Follow what happens, oldest first',
     description: 'Auditors get every commit. Each other role gets the notices that concern it.',

@@ -22,7 +22,7 @@ export class FeedQuery extends OwnNoticesQuery {
   waitSeconds?: number;
 }
 
-class Entry {
+class FeedFields {
   @Always('string', 'The same in the feed and in every webhook. Use it to drop repeats.') id!: string;
   @Always('string', 'Pass it as `cursor` to get what came after this.') cursor!: string;
   @Always('time') at!: string;
@@ -43,11 +43,11 @@ class Entry {
 }
 
 /** Also the `data` of a webhook. */
-export class Notice extends Entry implements NoticeView {
+export class Notice extends FeedFields implements NoticeView {
   @Always(NOTICE_KINDS) kind!: NoticeKind;
 }
 
-export class FeedItem extends Entry {
+export class FeedItem extends FeedFields {
   @Always([...NOTICE_KINDS, 'commit'], 'Auditors get commits, and all others notices.') kind!: NoticeKind | 'commit';
   @Sometimes(Commit) commit?: CommitView;
 }

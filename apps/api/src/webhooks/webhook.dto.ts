@@ -7,8 +7,8 @@ import {
   type EndpointRequest,
   NOTICE_KINDS,
   type NoticeKind,
-  type Outcome,
-  OUTCOMES,
+  type AttemptOutcome,
+  ATTEMPT_OUTCOMES,
   type WebhookView,
 } from '#oversight/webhooks';
 import { integer, line, oneOf, Optional, Required } from '#core/validation';
@@ -65,7 +65,7 @@ export class WebhookDelivery implements DeliveryView {
   @Always('string') subjectId!: string;
   @Always(DELIVERY_STATUSES) status!: DeliveryStatus;
   @Always('integer') attempts!: number;
-  @Sometimes(OUTCOMES, 'Of the last attempt.') outcome?: Outcome;
+  @Sometimes(ATTEMPT_OUTCOMES, 'Of the last attempt.') outcome?: AttemptOutcome;
   @Sometimes('integer') responseStatus?: number;
   @Sometimes('string', 'Such as ECONNREFUSED.') errorCode?: string;
   @Sometimes('time') attemptedAt?: string;
@@ -74,7 +74,7 @@ export class WebhookDelivery implements DeliveryView {
 }
 
 export class WebhookPing {
-  @Always(OUTCOMES) outcome!: Outcome;
+  @Always(ATTEMPT_OUTCOMES) outcome!: AttemptOutcome;
   @Sometimes('integer') responseStatus?: number;
   @Sometimes('string', 'Such as ECONNREFUSED.') errorCode?: string;
 }

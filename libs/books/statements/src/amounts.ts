@@ -90,7 +90,7 @@ export function stepOf(digits: number): bigint {
   return STEPS[digits] ?? 1n;
 }
 
-/** To the nearest step; a half goes away from zero. */
+/** Rounds to the nearest step; a half goes away from zero. */
 export function roundTo(scaled: bigint, step: bigint): bigint {
   return ((scaled + (scaled < 0n ? -step : step) / 2n) / step) * step;
 }

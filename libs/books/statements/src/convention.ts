@@ -22,7 +22,7 @@ export class Convention<T> {
     return value;
   }
 
-  /** For a value that can be read either way. */
+  /** The convention, for a value that can be read either way. Throws while it is unknown. */
   needed(ambiguity: string): T {
     if (this.value === undefined) throw new BadValue('ambiguous', ambiguity);
     this.reliedOn = true;

@@ -34,7 +34,7 @@ export function clean(cell: string): string {
 interface Column {
   readonly name: string;
   readonly index: number;
-  /** The current row's, once `readAmounts` has run. */
+  /** The current row's amount, once `readAmounts` has run. */
   amount?: Amount;
   sum: bigint;
 }
@@ -53,13 +53,14 @@ export class Cursor<C extends string = string> {
     readonly header: Header,
     readonly options: ReadingOptions,
     readonly warn: Warn,
+    timeZone: string,
   ) {
     for (const [key, index] of header.indexes) {
       this.columns.set(key, { name: header.names[index] ?? key, index, sum: 0n });
     }
     this.amountColumns = header.layout.amounts.flatMap((key) => this.columns.get(key) ?? []);
     this.amounts = new AmountNotation(options.decimalMark);
-    this.times = new TimeNotation(header.layout.timeZone(header, options, warn), options.dateOrder, warn);
+    this.times = new TimeNotation(timeZone, options.dateOrder, warn);
   }
 
   moveTo({ line, cells }: CsvRecord): void {
@@ -108,7 +109,7 @@ export class Cursor<C extends string = string> {
       const reason = `is not an id: one has at most ${STATEMENT_LIMITS.idLength} characters, all printable.`;
       throw this.refuse(column, 'id_invalid', reason);
     }
-    // On the raw cell, since a spreadsheet that rounded the number has also dropped its backtick or tab.
+    // The raw cell is tested, since a spreadsheet that rounded the number has also dropped its backtick or tab.
     const perhapsRounded = text.endsWith('000') && PERHAPS_ROUNDED.test(this.raw(column));
     if (
       TURNED_INTO_NUMBER.test(text) ||
@@ -193,12 +194,12 @@ export class Cursor<C extends string = string> {
     for (const column of this.amountColumns) if (column.amount) column.sum += column.amount.scaled;
   }
 
-  /** Of the rows so far. */
+  /** The column's sum over the rows so far. */
   sum(column: C): bigint {
     return this.columns.get(column)?.sum ?? 0n;
   }
 
-  /** Holds the current row's amounts to be the sums of the rows above. False when it has no amounts. */
+  /** Checks that the current row's amounts are the sums of the rows above. False when it has no amounts. */
   checkAsTotals(): boolean {
     this.readAmounts();
     const wrong = this.amountColumns.find(({ amount, sum }) => amount && amount.scaled !== sum);

@@ -1,12 +1,22 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { Refusal } from '#core/refusal';
-import type { Layout } from './formats/layout.js';
 import { STATEMENT_LIMITS } from './limits.js';
 import { csvOptions, type Dialect, LINE_END } from './records.js';
 import { quoted, refuseFile, refuseLine, type Warn } from './refusals.js';
 import { headOf, type Source } from './source.js';
 
-export interface Header extends Dialect {
+/** What a format says of its columns, by which its header is recognised. */
+export interface Columns<C extends string = string> {
+  /** For messages: "a Stripe report". */
+  readonly title: string;
+  /** Each column's names in a header, the preferred one first. */
+  readonly columns: Readonly<Record<C, readonly string[]>>;
+  readonly required: readonly NoInfer<C>[];
+  readonly amounts: readonly NoInfer<C>[];
+  readonly times: readonly NoInfer<C>[];
+}
+
+export interface Header<Layout extends Columns = Columns> extends Dialect {
   readonly layout: Layout;
   readonly names: readonly string[];
   /** Where each of the layout's columns is, if the file has it. */
@@ -36,7 +46,7 @@ function cellsOf(line: string, delimiter: string): string[] {
   }
 }
 
-function indexesOf(layout: Layout, keys: readonly string[]): Map<string, number> {
+function indexesOf(layout: Columns, keys: readonly string[]): Map<string, number> {
   const found = Object.entries(layout.columns).map(([column, names]) => {
     const index = names.map((name) => keys.indexOf(keyOf(name))).find((at) => at >= 0);
     return [column, index ?? -1] as const;
@@ -45,7 +55,11 @@ function indexesOf(layout: Layout, keys: readonly string[]): Map<string, number>
 }
 
 /** Every way of taking one of the first lines for a header. */
-function* candidates(head: Buffer, encodings: readonly string[], layouts: readonly Layout[]): Generator<Header> {
+function* candidates<L extends Columns>(
+  head: Buffer,
+  encodings: readonly string[],
+  layouts: readonly L[],
+): Generator<Header<L>> {
   for (const encoding of encodings) {
     const lines = new TextDecoder(encoding).decode(head).split(LINE_END, STATEMENT_LIMITS.headerLine);
     for (const [index, line] of lines.entries()) {
@@ -63,7 +77,7 @@ function missingFrom({ layout, indexes }: Header): string[] {
   return layout.required.filter((column) => !indexes.has(column));
 }
 
-function checked(header: Header): Header {
+function checked<L extends Columns>(header: Header<L>): Header<L> {
   const { names, indexes, layout, preamble, delimiter } = header;
   const keys = names.map(keyOf);
   const repeated = [...indexes.values()].find((index) => keys.lastIndexOf(keys[index] ?? '') !== index);
@@ -81,7 +95,11 @@ function checked(header: Header): Header {
 }
 
 /** The header decides the encoding: a byte-order mark's, else UTF-8 if it reads as that, else GBK. */
-function findHeader(head: Buffer, layouts: readonly Layout[], encoding: string | undefined): Header | Refusal {
+function findHeader<L extends Columns>(
+  head: Buffer,
+  layouts: readonly L[],
+  encoding: string | undefined,
+): Header<L> | Refusal {
   if (head.length === 0) return refuseFile('empty', 'The file is empty.');
   const stated = BYTE_ORDER_MARKS[head.toString('hex', 0, 2)] ?? encoding;
   let nearest: Header | undefined;
@@ -103,13 +121,13 @@ function findHeader(head: Buffer, layouts: readonly Layout[], encoding: string |
 }
 
 /** The one statement among the files of an archive, or in a plain file. */
-export async function findStatement(
+export async function findStatement<L extends Columns>(
   sources: readonly Source[],
-  layouts: readonly Layout[],
+  layouts: readonly L[],
   encoding: string | undefined,
   warn: Warn,
-): Promise<{ source: Source; header: Header }> {
-  const found: { source: Source; header: Header }[] = [];
+): Promise<{ source: Source; header: Header<L> }> {
+  const found: { source: Source; header: Header<L> }[] = [];
   let refusal: Refusal | undefined;
   for (const source of sources) {
     const header = findHeader(await headOf(source, STATEMENT_LIMITS.headBytes), layouts, encoding);

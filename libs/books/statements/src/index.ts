@@ -1,14 +1,13 @@
 export { STATEMENT_LIMITS } from './limits.js';
 export { parseMappingText, readColumnMapping } from './mapping.js';
 export { parseReadingOptions } from './options.js';
-export { readStatement } from './read-statement.js';
+export { readStatement, type StatementOptions } from './read-statement.js';
 export { refuseFile } from './refusals.js';
 export { namelessFile, withScratchFile } from './scratch-files.js';
 export type {
   Period,
   RowKind,
   StatementFormat,
-  StatementOptions,
   StatementPart,
   StatementProgress,
   StatementRow,

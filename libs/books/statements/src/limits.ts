@@ -1,5 +1,5 @@
 export const STATEMENT_LIMITS = {
-  /** Of the file, and again of what a ZIP or gzip file unpacks to. */
+  /** The limit of the file, and also of what a ZIP or gzip file unpacks to. */
   fileBytes: 1024 ** 3,
   zipEntries: 32,
   lines: 5_000_000,

@@ -24,7 +24,7 @@ export const readingOptionsSchema = z.object({
   encoding: z.string().refine(isEncoding, 'must be an encoding, such as utf-8, gbk or windows-1252').optional(),
 });
 
-/** What a person can say about a file that leaves it open. */
+/** What a person can state about a file whose notation is ambiguous. */
 export type ReadingOptions = z.infer<typeof readingOptionsSchema>;
 
 export function parseOrRefuse<T>(schema: z.ZodType<T>, input: unknown, subject: 'mapping' | 'options'): T {

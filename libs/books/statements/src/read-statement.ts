@@ -6,14 +6,20 @@ import { stripe } from './formats/stripe.js';
 import { wechatPay } from './formats/wechatpay.js';
 import { findStatement, type Header } from './header.js';
 import { STATEMENT_LIMITS } from './limits.js';
+import type { ColumnMapping } from './mapping.js';
 import { parseReadingOptions, type ReadingOptions } from './options.js';
 import { readRecords } from './records.js';
 import { Warnings } from './refusals.js';
 import { openFile, type Source } from './source.js';
-import type { StatementOptions, StatementPart, StatementRow } from './statement.js';
+import type { StatementPart, StatementRow } from './statement.js';
 import { Table } from './table.js';
 
 const PROVIDER_LAYOUTS: readonly Layout[] = [stripe, alipayTrade, alipaySigncustomer, wechatPay];
+
+export interface StatementOptions extends ReadingOptions {
+  /** Reads the file as a plain CSV with these columns. The other options override the mapping's own. */
+  readonly mapping?: ColumnMapping;
+}
 
 /**
  * Yields a file's rows in batches, then its summary. A Refusal can come at any point before the summary, because a
@@ -43,13 +49,13 @@ function optionsOf({ mapping, ...given }: StatementOptions): ReadingOptions {
   });
 }
 
-async function* batchesOf(table: Table, source: Source, header: Header): AsyncGenerator<StatementPart> {
+async function* batchesOf(table: Table, source: Source, header: Header<Layout>): AsyncGenerator<StatementPart> {
   const rows: StatementRow[] = [];
   const batch = (bytesRead: number): StatementPart => ({
     type: 'rows',
     format: header.layout.format,
     rows: rows.splice(0),
-    progress: { rowCount: table.tally.rowCount, bytesRead, bytesTotal: source.size },
+    progress: { rowCount: table.rowTotals.rowCount, bytesRead, bytesTotal: source.size },
   });
   let lookedAhead = false;
   for await (const { records, position } of readRecords(source, header)) {
@@ -70,7 +76,7 @@ async function* batchesOf(table: Table, source: Source, header: Header): AsyncGe
 }
 
 /** 01/02/2025 is settled by a 13/02/2025 anywhere in the file, so this reads on until such a value turns up. */
-async function lookAhead(table: Table, source: Source, header: Header): Promise<void> {
+async function lookAhead(table: Table, source: Source, header: Header<Layout>): Promise<void> {
   for await (const { records } of readRecords(source, header)) {
     if (records.some((record) => table.learnFrom(record))) break;
   }

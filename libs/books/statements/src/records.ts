@@ -126,7 +126,7 @@ export function splitSimply(line: string, delimiter: string): string[] | undefin
 
 interface Lines {
   readonly lines: readonly string[];
-  /** The number of the first of them. */
+  /** The first line's number. */
   readonly first: number;
   readonly position: number;
 }

@@ -24,7 +24,7 @@ export function tooLarge(message: string, line?: number): Refusal {
   return new Refusal('too_large', 'statement_too_large', place + message, { line });
 }
 
-/** What is wrong with a value, in words that follow the value. Whoever knows its line makes a Refusal of it. */
+/** What is wrong with a value, in words that follow the value. The cursor adds the line and makes it a Refusal. */
 export class BadValue extends Error {
   constructor(
     readonly code: string,

@@ -1,6 +1,4 @@
 import type { Money } from '#core/money';
-import type { ColumnMapping } from './mapping.js';
-import type { ReadingOptions } from './options.js';
 
 export type StatementFormat = 'stripe' | 'alipay_trade' | 'alipay_signcustomer' | 'wechatpay' | 'csv';
 
@@ -118,8 +116,3 @@ export type StatementPart =
       readonly progress: StatementProgress;
     }
   | { readonly type: 'summary'; readonly summary: StatementSummary };
-
-export interface StatementOptions extends ReadingOptions {
-  /** Reads the file as a plain CSV with these columns. The other options override the mapping's own. */
-  readonly mapping?: ColumnMapping;
-}

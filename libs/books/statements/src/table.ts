@@ -1,22 +1,22 @@
 import { clean, Cursor } from './cursor.js';
-import type { Movement, RowReader } from './formats/layout.js';
+import type { Layout, ParsedRow, RowReader } from './formats/layout.js';
 import type { Header } from './header.js';
 import { Identities } from './identity.js';
 import type { ReadingOptions } from './options.js';
 import type { CsvRecord } from './records.js';
 import { BadValue, refuseLine, type Warnings } from './refusals.js';
 import type { StatementRow, StatementSummary } from './statement.js';
-import { Tally } from './tally.js';
+import { RowTotals } from './row-totals.js';
 
-// Besides empty cells, the rules and the "$" of a units row that people add.
-const SAYS_NOTHING = /^[\s\p{P}\p{S}]*$/u;
+// Matches an empty cell, and also the ruled lines and the "$" of a units row that people add.
+const BLANK = /^[\s\p{P}\p{S}]*$/u;
 const TOTALS_LABEL = /^(grand total|totals?|sum|summe|gesamt|合计|总计)[:：]?$/i;
 
-const saysNothing = (cell: string): boolean => SAYS_NOTHING.test(cell);
+const isBlank = (cell: string): boolean => BLANK.test(cell);
 
 /** Turns the records below a header into rows. It holds what all formats share; the layout knows the rest. */
 export class Table {
-  readonly tally = new Tally();
+  readonly rowTotals = new RowTotals();
   private readonly cursor: Cursor;
   private readonly reader: RowReader;
   private readonly identities = new Identities();
@@ -26,21 +26,21 @@ export class Table {
   private totalsChecked = false;
 
   constructor(
-    private readonly header: Header,
+    private readonly header: Header<Layout>,
     options: ReadingOptions,
     private readonly warnings: Warnings,
   ) {
-    this.cursor = new Cursor(header, options, warnings.add);
+    this.cursor = new Cursor(header, options, warnings.add, header.layout.timeZone(header, options, warnings.add));
     this.reader = header.layout.open(this.cursor);
     this.namedWidth = header.names.findLastIndex((name) => name !== '') + 1;
   }
 
-  /** Undefined for a record that is no movement. A record refused as ambiguous leaves no trace, and may be retried. */
+  /** Undefined for a record that is not a movement. A record refused as ambiguous leaves no trace, and may be retried. */
   read(record: CsvRecord): StatementRow | undefined {
     const { cursor, reader } = this;
-    if (record.cells.every(saysNothing)) return undefined;
+    if (record.cells.every(isBlank)) return undefined;
     this.moveTo(record);
-    if (reader.takesAside?.()) return undefined;
+    if (reader.consumeNonRow?.()) return undefined;
     if (this.totalsLine !== undefined) {
       throw refuseLine(record.line, 'row_misplaced', `this row is below the totals on line ${this.totalsLine}.`);
     }
@@ -53,7 +53,7 @@ export class Table {
     cursor.readAmounts();
     const row = this.toRow(reader.read());
     cursor.addToSums();
-    this.tally.add(row);
+    this.rowTotals.add(row);
     return row;
   }
 
@@ -83,21 +83,23 @@ export class Table {
   }
 
   finish(): StatementSummary {
-    const checkedByFormat = this.reader.finish?.(this.tally.rowCount) ?? false;
+    const checkedByFormat = this.reader.finish?.(this.rowTotals.rowCount) ?? false;
     return {
       format: this.header.layout.format,
       timeZone: this.cursor.times.zone,
       period: this.cursor.times.period,
       paidOut: this.reader.paidOut?.(),
       ownTotalsChecked: checkedByFormat || this.totalsChecked,
-      ...this.tally.result(),
+      ...this.rowTotals.result(),
       warnings: this.warnings.list(),
     };
   }
 
   private moveTo(record: CsvRecord): void {
     const overlong = record.cells.length > this.header.names.length;
-    this.cursor.moveTo(overlong && this.reader.mend ? { ...record, cells: this.reader.mend(record.cells) } : record);
+    this.cursor.moveTo(
+      overlong && this.reader.rejoinCells ? { ...record, cells: this.reader.rejoinCells(record.cells) } : record,
+    );
   }
 
   private isTotalsRow(): boolean {
@@ -110,8 +112,7 @@ export class Table {
   private checkWidth(): void {
     const { cells, line } = this.cursor;
     const named = this.header.names.length;
-    const fitsHeader =
-      cells.length >= this.namedWidth && (cells.length <= named || cells.slice(named).every(saysNothing));
+    const fitsHeader = cells.length >= this.namedWidth && (cells.length <= named || cells.slice(named).every(isBlank));
     this.firstRow ??= { line, width: cells.length };
     if (fitsHeader && cells.length === this.firstRow.width) return;
     const other = fitsHeader ? `line ${this.firstRow.line} has ${this.firstRow.width}` : `the header has ${named}`;
@@ -119,13 +120,13 @@ export class Table {
     throw refuseLine(line, 'row_malformed', reason);
   }
 
-  private toRow(movement: Movement): StatementRow {
-    const { kind, currency, grossMinor, feeMinor, deductionMinor = 0 } = movement;
+  private toRow(parsed: ParsedRow): StatementRow {
+    const { kind, currency, grossMinor, feeMinor, deductionMinor = 0 } = parsed;
     return {
-      identity: this.identities.next(`${movement.key}\n${grossMinor}\n${currency.code}`),
+      identity: this.identities.next(`${parsed.key}\n${grossMinor}\n${currency.code}`),
       line: this.cursor.line,
       kind,
-      category: movement.category,
+      category: parsed.category,
       amountMinor: Math.abs(grossMinor),
       currency: currency.code,
       unknownCurrency: currency.known ? undefined : true,
@@ -134,18 +135,18 @@ export class Table {
       feeMinor: feeMinor + 0,
       deductionMinor: deductionMinor + 0,
       netMinor: grossMinor - feeMinor - deductionMinor + 0,
-      customerFacing: movement.customerFacing,
-      occurredAt: movement.occurredAt,
-      transactionRef: movement.transactionRef,
-      paymentRef: movement.paymentRef,
-      chargeRef: movement.chargeRef,
-      refundRef: movement.refundRef,
-      sourceRef: movement.sourceRef,
-      payoutRef: movement.payoutRef,
-      orderId: movement.orderId,
-      refundId: movement.refundId,
-      providerStatus: movement.providerStatus,
-      description: movement.description,
+      customerFacing: parsed.customerFacing,
+      occurredAt: parsed.occurredAt,
+      transactionRef: parsed.transactionRef,
+      paymentRef: parsed.paymentRef,
+      chargeRef: parsed.chargeRef,
+      refundRef: parsed.refundRef,
+      sourceRef: parsed.sourceRef,
+      payoutRef: parsed.payoutRef,
+      orderId: parsed.orderId,
+      refundId: parsed.refundId,
+      providerStatus: parsed.providerStatus,
+      description: parsed.description,
     };
   }
 }

@@ -1,9 +1,18 @@
-export { Deliveries, type DeliveryView, type WebhookView } from './delivery/deliveries.js';
-export { type EndpointRequest, Endpoints, type WithSecret } from './delivery/endpoints.js';
-export { DELIVERY_STATUSES, type DeliveryStatus, type Outcome, OUTCOMES } from './domain/attempts.js';
-export { DISABLED_BY, type DisabledBy, type Endpoint } from './domain/endpoints.js';
+export { PingWebhook, RedeliverBacklog, RedeliverNotice } from './commands/deliveries.js';
+export {
+  ChangeWebhook,
+  CreateWebhook,
+  type EndpointRequest,
+  RemoveWebhook,
+  RotateWebhookSecret,
+  SetWebhookEnabled,
+} from './commands/endpoints.js';
+export { ATTEMPT_OUTCOMES, type AttemptOutcome, DELIVERY_STATUSES, type DeliveryStatus } from './domain/attempts.js';
+export { DISABLED_BY, type DisabledBy } from './domain/endpoints.js';
 export { kindsFor, NOTICE_KINDS, NOTICE_ROLES, type NoticeKind, type NoticeRole } from './domain/notices.js';
-export { Feed, type FeedCommit, type FeedPage } from './feed/feed.js';
-export { LongPolls, MAX_WAIT_SECONDS } from './feed/long-polls.js';
-export type { NoticeView } from './feed/notice-views.js';
+export { Endpoints } from './queries/endpoints.js';
+export { Feed, type FeedCommit, type FeedPage } from './queries/feed.js';
+export { LongPolls, MAX_WAIT_SECONDS } from './queries/long-polls.js';
+export type { NoticeView } from './queries/notice-views.js';
+export type { DeliveryView, WebhookView } from './queries/views.js';
 export { WebhooksModule } from './webhooks.module.js';

@@ -3,11 +3,18 @@ import { IdentityModule } from '#context/identity';
 import { Feature } from '#core/features';
 import { fromSettings } from '#core/settings';
 import { overStore } from '#core/stores';
-import { Courier } from './delivery/courier.js';
-import { Deliveries } from './delivery/deliveries.js';
-import { DeliveryJob } from './delivery/delivery-job.js';
+import { PingWebhookHandler, RedeliverBacklogHandler, RedeliverNoticeHandler } from './commands/deliveries.js';
+import { EndpointWriter } from './commands/endpoint-writer.js';
+import {
+  ChangeWebhookHandler,
+  CreateWebhookHandler,
+  DisableGoneWebhookHandler,
+  RemoveWebhookHandler,
+  RotateWebhookSecretHandler,
+  SetWebhookEnabledHandler,
+} from './commands/endpoints.js';
+import { WebhookSender } from './delivery/sender.js';
 import { Destinations, webhooksEnvironment } from './delivery/destinations.js';
-import { Endpoints } from './delivery/endpoints.js';
 import { Outbox, outboxMigrations } from './delivery/outbox.js';
 import {
   changeWebhook,
@@ -18,10 +25,12 @@ import {
   removeWebhook,
   rotateWebhookSecret,
 } from './domain/endpoints.js';
-import { feedProjection } from './feed/feed-index.js';
-import { Feed } from './feed/feed.js';
-import { LongPolls } from './feed/long-polls.js';
-import { NoticeViews } from './feed/notice-views.js';
+import { DeliveryJob } from './jobs.js';
+import { Endpoints } from './queries/endpoints.js';
+import { Feed } from './queries/feed.js';
+import { LongPolls } from './queries/long-polls.js';
+import { NoticeViews } from './queries/notice-views.js';
+import { feedProjection } from './read-models/feed-projection.js';
 
 @Feature({
   imports: [DirectoryModule, IdentityModule],
@@ -30,6 +39,17 @@ import { NoticeViews } from './feed/notice-views.js';
   projections: [feedProjection],
   jobs: [DeliveryJob],
   durableTables: [{ store: 'vault', name: 'webhooks', migrations: outboxMigrations }],
+  handlers: [
+    CreateWebhookHandler,
+    ChangeWebhookHandler,
+    RotateWebhookSecretHandler,
+    SetWebhookEnabledHandler,
+    DisableGoneWebhookHandler,
+    RemoveWebhookHandler,
+    RedeliverNoticeHandler,
+    RedeliverBacklogHandler,
+    PingWebhookHandler,
+  ],
   providers: [
     overStore(Outbox, 'vault'),
     fromSettings(Destinations, webhooksEnvironment),
@@ -37,9 +57,9 @@ import { NoticeViews } from './feed/notice-views.js';
     NoticeViews,
     LongPolls,
     Endpoints,
-    Deliveries,
-    Courier,
+    EndpointWriter,
+    WebhookSender,
   ],
-  exports: [Deliveries, Endpoints, Feed, LongPolls],
+  exports: [Endpoints, Feed, LongPolls],
 })
 export class WebhooksModule {}

@@ -1,7 +1,7 @@
 import { Refusal } from '#core/refusal';
 import { Clock } from '#core/time';
 import { Receiver } from '../../../../test/support/receiver.js';
-import { Courier } from '../src/delivery/courier.js';
+import { WebhookSender } from '../src/delivery/sender.js';
 import { Destinations, webhooksEnvironment } from '../src/delivery/destinations.js';
 import { retryAt } from '../src/domain/attempts.js';
 
@@ -46,10 +46,10 @@ describe('connecting to a server of our own', () => {
   afterEach(() => receiver.close());
 
   async function send(networks: string | undefined, origin: string) {
-    const courier = new Courier(within(networks), new Clock());
+    const sender = new WebhookSender(within(networks), new Clock());
     const address = { url: `${origin}:${receiver.port}/`, secrets: ['whsec_c2VjcmV0'] };
-    const attempt = await courier.send(address, { type: 'ping', timestamp: '', data: { id: 'one' } });
-    courier.onModuleDestroy();
+    const attempt = await sender.send(address, { type: 'ping', timestamp: '', data: { id: 'one' } });
+    sender.onModuleDestroy();
     return [attempt.outcome, receiver.connections];
   }
 
@@ -69,9 +69,9 @@ describe('connecting to a server of our own', () => {
     const closed = new Promise((resolve) => {
       receiver.answer = (response) => response.on('close', resolve).write(Buffer.alloc(2 ** 20));
     });
-    const courier = new Courier(within('127.0.0.1/32'), new Clock());
+    const sender = new WebhookSender(within('127.0.0.1/32'), new Clock());
     const message = { type: 'ping', timestamp: '', data: { id: 'one' } };
-    expect((await courier.send({ url: receiver.url, secrets: ['whsec_c2VjcmV0'] }, message)).outcome).toBe('delivered');
+    expect((await sender.send({ url: receiver.url, secrets: ['whsec_c2VjcmV0'] }, message)).outcome).toBe('delivered');
     await closed;
   });
 });

@@ -5,23 +5,23 @@ import { ProjectionRunner, ReadModels } from '#core/ledger';
 import { Clock } from '#core/time';
 import { scratchFolder } from '../../../../test/support/scratch.js';
 import { NOTICE_KINDS } from '../src/domain/notices.js';
-import { feedProjection } from '../src/feed/feed-index.js';
-import { Feed } from '../src/feed/feed.js';
-import { NoticeViews } from '../src/feed/notice-views.js';
+import { Feed } from '../src/queries/feed.js';
+import { NoticeViews } from '../src/queries/notice-views.js';
+import { feedProjection } from '../src/read-models/feed-projection.js';
 
-type Entry = [stream: string, at: number, ...events: { type: string; breakId?: string }[]];
+type TestCommit = [stream: string, at: number, ...events: { type: string; breakId?: string }[]];
 
 const folder = scratchFolder();
 const opened: { close(): Promise<void> }[] = [];
 afterAll(() => Promise.all(opened.map((store) => store.close())).then(folder.remove));
 
-const cleared = (at: number, ...ids: string[]): Entry => [
+const cleared = (at: number, ...ids: string[]): TestCommit => [
   'finance-breaks-0',
   at,
   ...ids.map((breakId) => ({ type: 'BreakCleared', breakId })),
 ];
 
-async function feedOver(...entries: Entry[]) {
+async function feedOver(...entries: TestCommit[]) {
   const log = await openEventLog(`sqlite:${join(folder.path, `${opened.length}-log.db`)}`);
   const db = openSqlite(join(folder.path, `${opened.length}-models.db`), 'rebuildable');
   opened.push(log, db);
@@ -57,14 +57,16 @@ it('refuses while its index is rebuilt, and then has the same ids and cursors', 
   const { feed, models, runner, read } = await feedOver(cleared(1, 'a'), cleared(2, 'b'));
   const before = await read();
   await models.reset(feedProjection);
-  await expect(feed.sightings({}, { kinds: NOTICE_KINDS })).rejects.toMatchObject({ code: 'read_model_rebuilding' });
+  await expect(feed.loggedNotices({}, { kinds: NOTICE_KINDS })).rejects.toMatchObject({
+    code: 'read_model_rebuilding',
+  });
   await runner.step();
   expect(await read()).toEqual(before);
 });
 
 describe('a cursor from before a restore', () => {
   const kept = cleared(1, 'kept');
-  const restore: Entry = ['org-operations', 10, { type: 'ServiceRestored' }];
+  const restore: TestCommit = ['org-operations', 10, { type: 'ServiceRestored' }];
   let cursor: string;
   beforeAll(async () => {
     const { read } = await feedOver(kept, cleared(2, 'lost'), cleared(3, 'lost'), cleared(4, 'lost'));

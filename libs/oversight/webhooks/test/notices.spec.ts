@@ -1,6 +1,6 @@
-import { factsOf, kindOf, kindsFor, type Noticed } from '../src/domain/notices.js';
+import { factsOf, kindOf, kindsFor, type NoticeEvent } from '../src/domain/notices.js';
 
-const event = (type: string, fields: object = {}) => ({ type, ...fields }) as Noticed;
+const event = (type: string, fields: object = {}) => ({ type, ...fields }) as NoticeEvent;
 
 it('tells finance alone of a break, with its difference and without its sealed note', () => {
   const difference = { amountMinor: -300, currency: 'CNY' };

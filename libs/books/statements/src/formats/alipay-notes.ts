@@ -56,7 +56,7 @@ export class AlipayNotes<Label extends string> {
       total.discount = (total.discount ?? 0n) + BigInt(discountMinor) * stepOf(CNY.digits);
   }
 
-  takesAside(): boolean {
+  consumeNonRow(): boolean {
     const { cells, line } = this.cursor;
     const isFilled = (cell: string): boolean => cell.trim() !== '';
     if (!cells.find(isFilled)?.trim().startsWith('#') || cells.filter(isFilled).length > MAX_NOTE_CELLS) return false;

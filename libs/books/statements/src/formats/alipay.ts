@@ -2,15 +2,19 @@ import { CNY, type Cursor } from '../cursor.js';
 import { quoted } from '../refusals.js';
 import type { RowKind } from '../statement.js';
 import { AlipayNotes } from './alipay-notes.js';
-import { checkDirection, chinaTime, type Layout, type Movement, type RowReader } from './layout.js';
+import { checkDirection, chinaTime, type Layout, type ParsedRow, type RowReader } from './layout.js';
 
 function withNotes<C extends string, Label extends string>(
   labels: readonly Label[],
-  read: (cursor: Cursor<C>, notes: AlipayNotes<Label>) => Movement,
+  read: (cursor: Cursor<C>, notes: AlipayNotes<Label>) => ParsedRow,
 ): (cursor: Cursor<C>) => RowReader {
   return (cursor) => {
     const notes = new AlipayNotes(cursor, labels);
-    return { takesAside: () => notes.takesAside(), read: () => read(cursor, notes), finish: () => notes.finish() };
+    return {
+      consumeNonRow: () => notes.consumeNonRow(),
+      read: () => read(cursor, notes),
+      finish: () => notes.finish(),
+    };
   };
 }
 
@@ -46,7 +50,7 @@ function checkReceived(cursor: Cursor<TradeColumn>, shortfallMinor: number): voi
   throw cursor.refuse('amount', 'totals_differ', 'is not what the merchant received (商家实收) plus its discounts.');
 }
 
-function readTrade(cursor: Cursor<TradeColumn>, notes: AlipayNotes<'交易合计' | '退款合计'>): Movement {
+function readTrade(cursor: Cursor<TradeColumn>, notes: AlipayNotes<'交易合计' | '退款合计'>): ParsedRow {
   const category = cursor.word('category');
   if (category !== '交易' && category !== '退款')
     throw cursor.refuse('category', 'kind_unknown', 'is not 交易 or 退款.');
@@ -60,7 +64,7 @@ function readTrade(cursor: Cursor<TradeColumn>, notes: AlipayNotes<'交易合计
   const cost = (minor: number): number => (kind === 'payment' ? 1 : -1) * Math.abs(minor);
   const paymentRef = cursor.id('trade') ?? cursor.missing('trade');
   const refundId = kind === 'refund' ? cursor.id('refundId') : undefined;
-  const movement: Movement = {
+  const movement: ParsedRow = {
     key: `alipay_trade\n${kind}\n${paymentRef}\n${refundId ?? ''}`,
     kind,
     category,
@@ -110,7 +114,7 @@ const ACCOUNT_KINDS: readonly (readonly [category: RegExp, incoming: RowKind, ou
   [/^(转账|分账|交易分账)$/, 'transfer', 'transfer'],
 ];
 
-function readAccount(cursor: Cursor<AccountColumn>, notes: AlipayNotes<'收入合计' | '支出合计'>): Movement {
+function readAccount(cursor: Cursor<AccountColumn>, notes: AlipayNotes<'收入合计' | '支出合计'>): ParsedRow {
   const income = cursor.minor('income', CNY);
   const outgo = cursor.minor('outgo', CNY);
   if (income === undefined && outgo === undefined) cursor.missing('income');
@@ -122,7 +126,7 @@ function readAccount(cursor: Cursor<AccountColumn>, notes: AlipayNotes<'收入�
   if (kind === 'other')
     cursor.warn('category_other', `Some rows of 业务类型 ${quoted(category)} have the kind "other".`);
   const transactionRef = cursor.id('id') ?? cursor.missing('id');
-  const movement: Movement = {
+  const movement: ParsedRow = {
     key: `alipay_signcustomer\n${transactionRef}`,
     kind,
     category,

@@ -1,13 +1,13 @@
 import { showScaled } from '../amounts.js';
 import type { Currency, Cursor } from '../cursor.js';
-import type { Header } from '../header.js';
+import type { Columns, Header } from '../header.js';
 import type { ReadingOptions } from '../options.js';
 import { refuseLine, type Warn } from '../refusals.js';
 import type { RowKind, StatementFormat, StatementRow, StatementSummary } from '../statement.js';
 
 type Derived = 'identity' | 'line' | 'amountMinor' | 'currency' | 'unknownCurrency' | 'deductionMinor' | 'netMinor';
 
-export interface Movement extends Omit<StatementRow, Derived> {
+export interface ParsedRow extends Omit<StatementRow, Derived> {
   /** What tells this row from others, beside its amount. It holds nothing that a spreadsheet rewrites. */
   readonly key: string;
   readonly currency: Currency;
@@ -17,24 +17,17 @@ export interface Movement extends Omit<StatementRow, Derived> {
 /** Reads one file, always at its cursor. */
 export interface RowReader {
   /** Rejoins a row that has more cells than the header. */
-  mend?(cells: readonly string[]): string[];
-  /** True for a line of the format's own that is no movement, such as its totals. */
-  takesAside?(): boolean;
-  read(): Movement;
+  rejoinCells?(cells: readonly string[]): string[];
+  /** Takes in a line that is not a movement, such as the format's totals. False for any other line. */
+  consumeNonRow?(): boolean;
+  read(): ParsedRow;
   /** Checks the format's own totals. False when the file has none. */
   finish?(rowCount: number): boolean;
   paidOut?(): StatementSummary['paidOut'];
 }
 
-export interface Layout<C extends string = string> {
+export interface Layout<C extends string = string> extends Columns<C> {
   readonly format: StatementFormat;
-  /** For messages: "a Stripe report". */
-  readonly title: string;
-  /** Each column's names in a header, the preferred one first. */
-  readonly columns: Readonly<Record<C, readonly string[]>>;
-  readonly required: readonly NoInfer<C>[];
-  readonly amounts: readonly NoInfer<C>[];
-  readonly times: readonly NoInfer<C>[];
   timeZone(header: Header, options: ReadingOptions, warn: Warn): string;
   open(cursor: Cursor<NoInfer<C>>): RowReader;
 }

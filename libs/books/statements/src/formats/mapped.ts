@@ -3,7 +3,7 @@ import type { Currency, Cursor } from '../cursor.js';
 import { keyOf } from '../header.js';
 import type { ColumnMapping } from '../mapping.js';
 import { ROW_KINDS, type RowKind } from '../statement.js';
-import { checkDirection, checkNet, type Layout, type Movement, type RowReader } from './layout.js';
+import { checkDirection, checkNet, type Layout, type ParsedRow, type RowReader } from './layout.js';
 
 type Column = keyof ColumnMapping['columns'];
 
@@ -24,7 +24,7 @@ class MappedReader implements RowReader {
     this.currency = code === undefined ? undefined : { code, digits: minorDigits(code), known: true };
   }
 
-  read(): Movement {
+  read(): ParsedRow {
     const { cursor, mapping } = this;
     const currency = this.currency ?? cursor.currency('currency');
     const written = mapping.unit === 'minor' ? { ...currency, digits: 0 } : currency;
@@ -71,7 +71,7 @@ class MappedReader implements RowReader {
 }
 
 /** Without an id of its own, a row is known by all it says. Spreadsheets drop seconds, so those play no part. */
-function keyFor(row: Partial<Movement> & Pick<Movement, 'occurredAt'>): string {
+function keyFor(row: Partial<ParsedRow> & Pick<ParsedRow, 'occurredAt'>): string {
   if (row.transactionRef !== undefined) return `csv\n${row.transactionRef}`;
   const minute = Math.floor(row.occurredAt / MINUTE_MS);
   const words = row.description?.replace(/\s+/g, ' ');

@@ -2,7 +2,7 @@ import type { Money } from '#core/money';
 import type { Cursor } from '../cursor.js';
 import { quoted } from '../refusals.js';
 import type { RowKind } from '../statement.js';
-import { checkDirection, checkNet, type Layout, type Movement, type RowReader } from './layout.js';
+import { checkDirection, checkNet, type Layout, type ParsedRow, type RowReader } from './layout.js';
 
 const COLUMNS = {
   id: ['balance_transaction_id'],
@@ -55,7 +55,7 @@ function customerFacing(cursor: Cursor<Column>): Money | undefined {
   return { amountMinor: Math.abs(cursor.requiredMinor('customerAmount', currency)), currency: currency.code };
 }
 
-function read(cursor: Cursor<Column>): Movement {
+function read(cursor: Cursor<Column>): ParsedRow {
   const transactionRef = cursor.id('id') ?? cursor.missing('id');
   const category = cursor.word('category').replaceAll(' ', '_');
   const kind = kindOf(cursor, category);

@@ -7,7 +7,7 @@ import {
   checkSum,
   chinaTime,
   type Layout,
-  type Movement,
+  type ParsedRow,
   type RowReader,
   totalsMissing,
 } from './layout.js';
@@ -63,7 +63,7 @@ class WechatPayReader implements RowReader {
   constructor(private readonly cursor: Cursor<Column>) {}
 
   /** Every value starts with a backtick, so a cell without one is the rest of a text that had a comma in it. */
-  mend(cells: readonly string[]): string[] {
+  rejoinCells(cells: readonly string[]): string[] {
     if (!cells[0]?.startsWith('`')) return [...cells];
     const mended: string[] = [];
     for (const cell of cells) {
@@ -73,7 +73,7 @@ class WechatPayReader implements RowReader {
     return mended;
   }
 
-  takesAside(): boolean {
+  consumeNonRow(): boolean {
     const { cells, line } = this.cursor;
     if (this.totals)
       throw refuseLine(line, 'row_misplaced', `this row is below the totals on line ${this.totals.line}.`);
@@ -83,7 +83,7 @@ class WechatPayReader implements RowReader {
     return this.totalNames !== undefined;
   }
 
-  read(): Movement {
+  read(): ParsedRow {
     const { cursor } = this;
     const state = cursor.word('state');
     const kind = KINDS.get(state);

@@ -1,21 +1,21 @@
 import { type CreateTableBuilder, type Kysely, type RawBuilder, sql, type SqlBool } from 'kysely';
 import { type Database, given, type Migrations, type Page, paged, type PageRequest } from '#core/database';
 import { MAX_SKEW_MS } from '#core/ledger';
-import type { DeliveryStatus, Outcome } from '../domain/attempts.js';
+import type { DeliveryStatus, AttemptOutcome } from '../domain/attempts.js';
 import type { NoticeKind } from '../domain/notices.js';
 
 const DELETE_ROWS = 1_000;
 
-export interface Progress {
+export interface EndpointProgress {
   webhook_id: string;
-  /** In the feed. Null until the first look, when it is the endpoint's creation. */
+  /** How far the feed has been read. Null stands for the endpoint's creation. */
   cursor: string | null;
   /** How many deliveries there have been, which numbers the next. */
   count: number;
   resting_until: number;
 }
 
-/** It points into the log and holds no body. */
+/** A delivery points into the log and holds no body, so that erasure need not reach it. */
 export interface DeliveryRow {
   webhook_id: string;
   number: number;
@@ -31,20 +31,20 @@ export interface DeliveryRow {
   tries: number;
   created_at: number;
   attempted_at: number | null;
-  outcome: Outcome | null;
+  outcome: AttemptOutcome | null;
   response_status: number | null;
   error_code: string | null;
 }
 
 export type NewDelivery = Pick<DeliveryRow, 'notice_id' | 'cursor' | 'kind' | 'subject_id'>;
-export type Result = Pick<DeliveryRow, 'status' | 'due_at' | 'outcome' | 'response_status' | 'error_code'>;
+export type AttemptColumns = Pick<DeliveryRow, 'status' | 'due_at' | 'outcome' | 'response_status' | 'error_code'>;
 
 export interface DeliveryFilter extends PageRequest {
   readonly status?: DeliveryStatus;
 }
 
 interface Tables {
-  webhook_progress: Progress;
+  webhook_progress: EndpointProgress;
   webhook_deliveries: DeliveryRow;
 }
 
@@ -83,13 +83,13 @@ export class Outbox {
     await this.db.insertMany('webhook_progress', [{ webhook_id, cursor: null, count: 0, resting_until: 0 }]);
   }
 
-  /** The progress goes first, after which no worker can add a delivery. */
+  /** The progress row is deleted first, because no worker can add a delivery without it. */
   async drop(webhookId: string): Promise<void> {
     await this.tables.deleteFrom('webhook_progress').where('webhook_id', '=', webhookId).execute();
     for (let more = true; more;) more = await this.deleteSome(webhookId, sql<SqlBool>`true`);
   }
 
-  progress(webhookId: string): Promise<Progress | undefined> {
+  progress(webhookId: string): Promise<EndpointProgress | undefined> {
     return this.tables
       .selectFrom('webhook_progress')
       .selectAll()
@@ -98,7 +98,7 @@ export class Outbox {
   }
 
   /** Moves the cursor and adds the deliveries, or does neither when another worker was first. */
-  add(from: Progress, cursor: string, deliveries: readonly NewDelivery[], now: number): Promise<void> {
+  add(from: EndpointProgress, cursor: string, deliveries: readonly NewDelivery[], now: number): Promise<void> {
     const { webhook_id, count } = from;
     const unsent = { status: 'pending', due_at: now, attempts: 0, tries: 0, created_at: now };
     const rows = deliveries.map((delivery, index) => ({ webhook_id, number: count + index, ...delivery, ...unsent }));
@@ -113,7 +113,7 @@ export class Outbox {
     });
   }
 
-  /** Takes due deliveries by putting them off. If this worker dies, they come due again `until` then. */
+  /** Claims due deliveries by postponing them to `until`, when they come due again if this worker has died. */
   claim(webhookId: string, limit: number, now: number, until: number): Promise<DeliveryRow[]> {
     const wasDatedAhead = sql`due_at > ${now + MAX_SKEW_MS} and coalesce(attempted_at, created_at) > ${now + MAX_SKEW_MS}`;
     const isDue = sql<SqlBool>`webhook_id = ${webhookId} and status = 'pending'
@@ -129,7 +129,7 @@ export class Outbox {
   }
 
   /** A result counts only while its claim stands: the delivery may since have been claimed again, or redelivered. */
-  settle(results: readonly (readonly [DeliveryRow, Result])[]): Promise<void> {
+  settle(results: readonly (readonly [DeliveryRow, AttemptColumns])[]): Promise<void> {
     return this.db.transaction(async (db) => {
       for (const [{ webhook_id, number, due_at }, result] of results) {
         const update = db.tables<Tables>().updateTable('webhook_deliveries').set(result);
@@ -138,7 +138,7 @@ export class Outbox {
     });
   }
 
-  async rest(webhookId: string, resting_until: number): Promise<void> {
+  async pauseUntil(webhookId: string, resting_until: number): Promise<void> {
     await this.tables
       .updateTable('webhook_progress')
       .set({ resting_until })
@@ -146,14 +146,14 @@ export class Outbox {
       .execute();
   }
 
-  /** Makes them due now, with the whole schedule of retries before them. Returns how many there were. */
+  /** Makes the deliveries due now and restarts their schedule of retries. Returns how many there were. */
   async redeliver(which: Partial<DeliveryRow> & { webhook_id: string }, now: number): Promise<number> {
     const { numUpdatedRows } = await this.tables
       .updateTable('webhook_deliveries')
       .set({ status: 'pending', due_at: now, tries: 0 })
       .where((eb) => eb.and(which))
       .executeTakeFirstOrThrow();
-    await this.rest(which.webhook_id, 0);
+    await this.pauseUntil(which.webhook_id, 0);
     return Number(numUpdatedRows);
   }
 
@@ -187,7 +187,7 @@ export class Outbox {
     return Number(count);
   }
 
-  /** One short transaction. True when there may be more. */
+  /** Deletes a limited number of rows, to keep the transaction short. True when there may be more. */
   private async deleteSome(webhookId: string, condition: RawBuilder<SqlBool>): Promise<boolean> {
     const some = this.tables.selectFrom('webhook_deliveries').select('number').where('webhook_id', '=', webhookId);
     const { numDeletedRows } = await this.tables

@@ -3,7 +3,7 @@ import { HOUR_MS, MINUTE_MS, SECOND_MS } from '#core/time';
 export const DELIVERY_STATUSES = ['pending', 'delivered', 'failed'] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
-export const OUTCOMES = [
+export const ATTEMPT_OUTCOMES = [
   'delivered',
   'refused',
   'redirected',
@@ -12,17 +12,17 @@ export const OUTCOMES = [
   'address_not_allowed',
   'notice_lost',
 ] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type AttemptOutcome = (typeof ATTEMPT_OUTCOMES)[number];
 
 export interface Attempt {
-  readonly outcome: Outcome;
+  readonly outcome: AttemptOutcome;
   readonly responseStatus?: number;
   /** The system's code for a failed connection, such as ECONNREFUSED or CERT_HAS_EXPIRED. */
   readonly errorCode?: string;
   readonly retryAfterMs?: number;
 }
 
-/** Between one attempt and the next: a little over three days in all, so that an outage can last a weekend. */
+/** The pauses between attempts add up to a little over three days, to outlast a weekend's outage. */
 const PAUSES_MS = [
   ...[1, 5, 30].map((seconds) => seconds * SECOND_MS),
   ...[2, 10, 30].map((minutes) => minutes * MINUTE_MS),

@@ -3,10 +3,10 @@ import { notFound, Refusal } from '#core/refusal';
 import { SECOND_MS } from '#core/time';
 import type { NoticeKind } from './notices.js';
 
-/** As many as one worker serves at once, so that endpoints which hang can never take another's turn. */
+/** One worker serves this many endpoints at once, so an endpoint that hangs never holds up another. */
 const MAX_ENDPOINTS = 16;
 
-/** A URL's path and query often hold a token, so the log gets only its origin and the vault's name for the whole. */
+/** A URL's path and query often hold a token, so the log gets only its origin and the vault's name for it. */
 export interface Destination {
   readonly origin: string;
   readonly urlId: string;
@@ -23,7 +23,7 @@ export type DisabledBy = (typeof DISABLED_BY)[number];
 
 interface EndpointState extends EndpointTerms {
   readonly id: string;
-  /** Of the commit that created it. It is told only what follows. */
+  /** The revision of the commit that created the endpoint, which is sent only what follows. */
   readonly revision: number;
   readonly createdAt: number;
   readonly secretId: string;
@@ -64,7 +64,7 @@ export const endpointsSlice: Slice<Map<string, EndpointState>, EndpointEvent | C
   initial: () => new Map(),
   evolve(endpoints, event, at) {
     if (event.type === 'ClockCorrected') {
-      // An overlap keeps only what was left of it by the clock that ran ahead.
+      // The old secret keeps signing for as long as it had left by the clock that ran ahead.
       for (const [id, { previousSecret: previous, ...endpoint }] of endpoints)
         if (previous)
           endpoints.set(id, { ...endpoint, previousSecret: { ...previous, until: previous.until - event.from + at } });
@@ -84,12 +84,12 @@ export function signingSecrets({ secretId, previousSecret }: Endpoint, now: numb
   return previousSecret && now < previousSecret.until ? [secretId, previousSecret.secretId] : [secretId];
 }
 
-/** All that the vault holds for it. */
+/** The vault's names for the endpoint's URL and secrets. */
 export function secretsOf(endpoint: Endpoint | undefined): string[] {
   return endpoint ? [endpoint.destination.urlId, ...signingSecrets(endpoint, -Infinity)] : [];
 }
 
-interface Named {
+export interface OfWebhook {
   readonly webhookId: string;
 }
 
@@ -102,7 +102,7 @@ function ifKnown(
   return endpoint ? decide(endpoint) : notFound('webhook');
 }
 
-export const createWebhook: Decider<Named & { terms: EndpointTerms; secretId: string }, EndpointEvent> = {
+export const createWebhook: Decider<OfWebhook & { terms: EndpointTerms; secretId: string }, EndpointEvent> = {
   name: 'CreateWebhook',
   decide: (stream, input) =>
     stream.state(endpointsSlice).size < MAX_ENDPOINTS
@@ -110,7 +110,7 @@ export const createWebhook: Decider<Named & { terms: EndpointTerms; secretId: st
       : new Refusal('conflict', 'too_many_webhooks', `There can be at most ${MAX_ENDPOINTS} webhooks. Remove one.`),
 };
 
-export const changeWebhook: Decider<Named & { changes: Partial<EndpointTerms> }, EndpointEvent> = {
+export const changeWebhook: Decider<OfWebhook & { changes: Partial<EndpointTerms> }, EndpointEvent> = {
   name: 'ChangeWebhook',
   decide: (stream, { webhookId, changes }) =>
     ifKnown(stream, webhookId, () =>
@@ -118,7 +118,7 @@ export const changeWebhook: Decider<Named & { changes: Partial<EndpointTerms> },
     ),
 };
 
-export const rotateWebhookSecret: Decider<Named & { secretId: string; overlapSeconds: number }, EndpointEvent> = {
+export const rotateWebhookSecret: Decider<OfWebhook & { secretId: string; overlapSeconds: number }, EndpointEvent> = {
   name: 'RotateWebhookSecret',
   decide: (stream, { webhookId, secretId, overlapSeconds }) =>
     ifKnown(stream, webhookId, () => [
@@ -127,7 +127,7 @@ export const rotateWebhookSecret: Decider<Named & { secretId: string; overlapSec
 };
 
 /** `urlId` names the destination that said it is gone, which an admin may have replaced since. */
-export const disableWebhook: Decider<Named & { by: DisabledBy; urlId?: string }, EndpointEvent> = {
+export const disableWebhook: Decider<OfWebhook & { by: DisabledBy; urlId?: string }, EndpointEvent> = {
   name: 'DisableWebhook',
   urgent: true,
   decide: (stream, { webhookId, by, urlId }) =>
@@ -138,13 +138,13 @@ export const disableWebhook: Decider<Named & { by: DisabledBy; urlId?: string },
     ),
 };
 
-export const enableWebhook: Decider<Named, EndpointEvent> = {
+export const enableWebhook: Decider<OfWebhook, EndpointEvent> = {
   name: 'EnableWebhook',
   decide: (stream, { webhookId }) =>
     ifKnown(stream, webhookId, ({ disabledBy }) => (disabledBy ? [{ type: 'WebhookEnabled', webhookId }] : [])),
 };
 
-export const removeWebhook: Decider<Named, EndpointEvent> = {
+export const removeWebhook: Decider<OfWebhook, EndpointEvent> = {
   name: 'RemoveWebhook',
   urgent: true,
   decide: (stream, { webhookId }) => ifKnown(stream, webhookId, () => [{ type: 'WebhookRemoved', webhookId }]),

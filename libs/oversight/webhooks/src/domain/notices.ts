@@ -53,17 +53,17 @@ export function kindsFor(role: NoticeRole): NoticeKind[] {
   return NOTICE_KINDS.filter((kind) => AUDIENCES[kind].some((allowed) => allowed === role));
 }
 
-/** The user is wanted, and can answer at the subject's approval link. */
-export const KINDS_FOR_THE_USER_TO_ANSWER: readonly NoticeKind[] = [
+/** These notices wait for the user, who can answer at the subject's approval link. */
+export const KINDS_WITH_APPROVAL_LINK: readonly NoticeKind[] = [
   'confirmation_needed',
   'action_needed',
   'mandate_proposed',
   'consent_needed',
 ];
 
-export type Noticed = PaymentEvent | MandateEvent | ConsentEvent | FactorEvent | BreakEvent | ErasureEvent;
+export type NoticeEvent = PaymentEvent | MandateEvent | ConsentEvent | FactorEvent | BreakEvent | ErasureEvent;
 
-const KINDS: Partial<Record<Noticed['type'], NoticeKind>> = {
+const KINDS: Partial<Record<NoticeEvent['type'], NoticeKind>> = {
   ConfirmationRequested: 'confirmation_needed',
   Executed: 'payment_made',
   ExecutionFailed: 'payment_failed',
@@ -93,7 +93,7 @@ const KINDS: Partial<Record<Noticed['type'], NoticeKind>> = {
   BreakResolved: 'break_resolved',
 };
 
-export function kindOf(event: Noticed, commit: readonly Noticed[]): NoticeKind | undefined {
+export function kindOf(event: NoticeEvent, commit: readonly NoticeEvent[]): NoticeKind | undefined {
   switch (event.type) {
     case 'ConsentRequested':
       return event.approver === 'user' ? 'consent_needed' : 'review_needed';
@@ -123,7 +123,7 @@ export interface NoticeFacts {
 }
 
 /** Each field is picked by name, so nothing sealed, and nothing that an event gains later, can leave in a notice. */
-export function factsOf(event: Noticed): NoticeFacts {
+export function factsOf(event: NoticeEvent): NoticeFacts {
   switch (event.type) {
     case 'BreakRaised': {
       const { breakId, concerns, kind, sandbox, difference } = event;

@@ -1,31 +1,39 @@
 import { Injectable } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { Operations } from '#context/directory';
 import { EventLog } from '#core/event-log';
 import type { Job, JobResult } from '#core/jobs';
 import { MAX_SKEW_MS, systemOrigin } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import { Clock, DAY_MS } from '#core/time';
-import { type Attempt, retryAt } from '../domain/attempts.js';
-import { type Endpoint, endpointsSlice } from '../domain/endpoints.js';
-import { factsOf, type Noticed } from '../domain/notices.js';
-import { findMarked, fromCursor, toCursor, WHOLE_COMMIT } from '../feed/cursors.js';
-import { Feed } from '../feed/feed.js';
-import { cursorOf, noticeIdOf, NoticeViews, type Sighting } from '../feed/notice-views.js';
-import { type Address, ANSWER_WITHIN_MS, Courier } from './courier.js';
-import { Endpoints } from './endpoints.js';
-import { type DeliveryRow, type NewDelivery, Outbox, type Progress, type Result } from './outbox.js';
+import { DisableGoneWebhook } from './commands/endpoints.js';
+import {
+  type AttemptColumns,
+  type DeliveryRow,
+  type EndpointProgress,
+  type NewDelivery,
+  Outbox,
+} from './delivery/outbox.js';
+import { ANSWER_WITHIN_MS, type SigningTarget, WebhookSender } from './delivery/sender.js';
+import { type Attempt, retryAt } from './domain/attempts.js';
+import { type Endpoint, endpointsSlice } from './domain/endpoints.js';
+import { factsOf, type NoticeEvent } from './domain/notices.js';
+import { commitOf, fromCursor, toCursor, WHOLE_COMMIT } from './queries/cursors.js';
+import { Endpoints } from './queries/endpoints.js';
+import { Feed } from './queries/feed.js';
+import { cursorOf, type LoggedNotice, noticeIdOf, NoticeViews } from './queries/notice-views.js';
 
 /** How many requests an endpoint gets at once. */
 const BATCH = 32;
 const CLAIM_MS = 3 * ANSWER_WITHIN_MS;
 /** No round starts later than this into a run, so that a shutdown need not wait long. */
 const RUN_MS = 2_000;
-/** After a whole batch has failed. It bounds what a dead endpoint costs, since its backlog stays in the log. */
-const REST_MS = 30_000;
+/** The pause after a whole batch has failed. It bounds what a dead endpoint costs, whose backlog stays in the log. */
+const PAUSE_MS = 30_000;
 const KEEP_ENDED_MS = 30 * DAY_MS;
 const GONE = 410;
 
-/** Follows the feed for each endpoint, with a cursor and a turn of its own. With no endpoint it touches no store. */
+/** Sends each endpoint its notices. Each has its own cursor and run, so a slow one holds up no other. */
 @Injectable()
 export class DeliveryJob implements Job {
   readonly name = 'webhooks';
@@ -33,29 +41,30 @@ export class DeliveryJob implements Job {
   readonly callsProvider = false;
 
   constructor(
+    private readonly commands: CommandBus,
     private readonly endpoints: Endpoints,
     private readonly operations: Operations,
     private readonly feed: Feed,
     private readonly log: EventLog,
     private readonly views: NoticeViews,
     private readonly outbox: Outbox,
-    private readonly courier: Courier,
+    private readonly sender: WebhookSender,
     private readonly clock: Clock,
   ) {}
 
   async *due(): AsyncIterable<string> {
-    yield* await Promise.resolve(this.served().map(({ id }) => id));
+    yield* await Promise.resolve(this.activeEndpoints().map(({ id }) => id));
   }
 
   async run(webhookId: string): Promise<JobResult> {
     const until = performance.now() + RUN_MS;
     for (let more = true; more && performance.now() < until;) {
-      const endpoint = this.served().find(({ id }) => id === webhookId);
+      const endpoint = this.activeEndpoints().find(({ id }) => id === webhookId);
       const progress = endpoint && (await this.outbox.progress(webhookId));
       if (!progress) break;
-      const restMs = progress.resting_until - this.clock.now();
-      // A longer rest was set by a clock that ran ahead.
-      if (restMs > 0 && restMs <= REST_MS + MAX_SKEW_MS) break;
+      const pauseMs = progress.resting_until - this.clock.now();
+      // A longer pause was set by a clock that ran ahead.
+      if (pauseMs > 0 && pauseMs <= PAUSE_MS + MAX_SKEW_MS) break;
       await this.collect(endpoint, progress);
       more = await this.deliver(endpoint);
       await this.outbox.forgetEnded(webhookId, this.clock.now() - KEEP_ENDED_MS);
@@ -63,15 +72,15 @@ export class DeliveryJob implements Job {
     return 'done';
   }
 
-  /** None after an unchecked restore, which may have brought back an endpoint or a secret that was withdrawn. */
-  private served(): Endpoint[] {
+  /** There are none after an unchecked restore, which may have brought back a withdrawn endpoint or secret. */
+  private activeEndpoints(): Endpoint[] {
     return this.operations.lastKnown.unchecked ? [] : this.endpoints.enabled();
   }
 
-  private async collect({ kinds, revision, createdAt }: Endpoint, progress: Progress): Promise<void> {
+  private async collect({ kinds, revision, createdAt }: Endpoint, progress: EndpointProgress): Promise<void> {
     const created = { stream: endpointsSlice.streams, revision, at: createdAt, ordinal: WHOLE_COMMIT };
     const cursor = progress.cursor ?? toCursor(created);
-    const page = await this.feed.sightings({ cursor, limit: BATCH }, { kinds }).catch((error: unknown) => {
+    const page = await this.feed.loggedNotices({ cursor, limit: BATCH }, { kinds }).catch((error: unknown) => {
       // The cursor waits for the rebuild, and retries go on meanwhile.
       if (error instanceof Refusal && error.code === 'read_model_rebuilding') return undefined;
       throw error;
@@ -87,34 +96,34 @@ export class DeliveryJob implements Job {
     if (claimed.length === 0) return false;
     const endpoint = await this.endpoints.find(id);
     if (!endpoint || endpoint.disabledBy) return false;
-    const address = await this.endpoints.addressOf(endpoint);
-    const tried = await Promise.all(claimed.map(async (row) => ({ row, attempt: await this.attempt(address, row) })));
-    await this.outbox.settle(tried.map(({ row, attempt }) => [row, resultOf(row, attempt, this.clock.now())]));
+    const target = await this.endpoints.targetOf(endpoint);
+    const tried = await Promise.all(claimed.map(async (row) => ({ row, attempt: await this.attempt(target, row) })));
+    await this.outbox.settle(tried.map(({ row, attempt }) => [row, columnsOf(row, attempt, this.clock.now())]));
 
     if (tried.some(({ attempt }) => attempt.responseStatus === GONE))
-      await this.endpoints.disableAsGone(endpoint, systemOrigin(this.name));
+      await this.commands.execute(new DisableGoneWebhook(endpoint, systemOrigin(this.name)));
     const isDown = tried.length === BATCH && tried.every(({ attempt }) => attempt.outcome !== 'delivered');
-    if (isDown) await this.outbox.rest(id, this.clock.now() + REST_MS);
+    if (isDown) await this.outbox.pauseUntil(id, this.clock.now() + PAUSE_MS);
     return tried.length === BATCH;
   }
 
-  private async attempt(address: Address, { cursor, kind }: DeliveryRow): Promise<Attempt> {
-    const mark = fromCursor(cursor);
-    const commit = await findMarked(this.log, mark);
+  private async attempt(target: SigningTarget, { cursor, kind }: DeliveryRow): Promise<Attempt> {
+    const ref = fromCursor(cursor);
+    const commit = await commitOf(this.log, ref);
     if (!commit) return { outcome: 'notice_lost' };
-    const data = await this.views.one({ commit, ordinal: mark.ordinal, kind });
-    return this.courier.send(address, { type: kind, timestamp: data.at, data });
+    const data = await this.views.one({ commit, ordinal: ref.ordinal, kind });
+    return this.sender.send(target, { type: kind, timestamp: data.at, data });
   }
 }
 
-function deliveryOf(sighting: Sighting): NewDelivery {
-  const { commit, ordinal, kind } = sighting;
-  const cursor = cursorOf(sighting);
-  const { subjectId } = factsOf(commit.events[ordinal] as Noticed);
+function deliveryOf(logged: LoggedNotice): NewDelivery {
+  const { commit, ordinal, kind } = logged;
+  const cursor = cursorOf(logged);
+  const { subjectId } = factsOf(commit.events[ordinal] as NoticeEvent);
   return { notice_id: noticeIdOf(cursor), cursor, kind, subject_id: subjectId };
 }
 
-function resultOf({ tries }: DeliveryRow, attempt: Attempt, now: number): Result {
+function columnsOf({ tries }: DeliveryRow, attempt: Attempt, now: number): AttemptColumns {
   const { outcome, responseStatus = null, errorCode = null } = attempt;
   const dueAt = retryAt(attempt, tries, now, Math.random());
   const status = outcome === 'delivered' ? outcome : dueAt === undefined ? 'failed' : 'pending';

@@ -3,10 +3,10 @@ import { DEFAULT_PAGE_SIZE, type PageRequest } from '#core/database';
 import { EventLog, type StoredCommit } from '#core/event-log';
 import { parseCommit, ReadModels, type RecordedCommit } from '#core/ledger';
 import { type Refusal, unavailable } from '#core/refusal';
-import { kindOf, type Noticed } from '../domain/notices.js';
-import { commitAt, fromCursor, locate, markOf, type Standing, toCursor, WHOLE_COMMIT } from './cursors.js';
-import { feedProjection, type FeedRow, type NoticeFilter, rowsAfter } from './feed-index.js';
-import { cursorOf, type NoticeView, NoticeViews, type Sighting } from './notice-views.js';
+import { kindOf, type NoticeEvent } from '../domain/notices.js';
+import { feedProjection, type FeedRow, type NoticeFilter, rowsAfter } from '../read-models/feed-projection.js';
+import { commitAt, fromCursor, locate, eventRefOf, type FeedPosition, toCursor, WHOLE_COMMIT } from './cursors.js';
+import { cursorOf, type NoticeView, NoticeViews, type LoggedNotice } from './notice-views.js';
 
 export interface FeedPage<Item> {
   readonly items: Item[];
@@ -36,31 +36,33 @@ export class Feed {
   /** A cursor after everything that was acknowledged before the call. */
   async now(): Promise<string> {
     await this.models.fresh(feedProjection);
-    return toCursor(markOf(await this.indexedUpTo()));
+    return toCursor(eventRefOf(await this.indexedUpTo()));
   }
 
   async commits({ cursor, limit = DEFAULT_PAGE_SIZE }: PageRequest): Promise<FeedPage<FeedCommit>> {
-    const from = await this.standingAt(cursor);
+    const from = await this.positionAt(cursor);
     const unseen = from && from.ordinal < 0 ? [from.commit.stored] : [];
     const found = [...unseen, ...(await this.log.readAll(from?.commit.stored.position ?? 0, limit + 1))];
-    const items = found.slice(0, limit).map((stored) => ({ cursor: toCursor(markOf(parseCommit(stored))), stored }));
+    const items = found
+      .slice(0, limit)
+      .map((stored) => ({ cursor: toCursor(eventRefOf(parseCommit(stored))), stored }));
     // A deployment starts with a commit, so a first page is never empty.
     return { items, nextCursor: items.at(-1)?.cursor ?? cursor ?? '', hasMore: found.length > limit };
   }
 
-  /** Unless it has more, it holds everything that was acknowledged before the call. */
+  /** A page without `hasMore` reaches everything that was acknowledged before the call. */
   async notices(request: PageRequest, filter: NoticeFilter): Promise<FeedPage<NoticeView>> {
     await this.models.fresh(feedProjection);
-    const page = await this.sightings(request, filter);
+    const page = await this.loggedNotices(request, filter);
     return { ...page, items: await this.views.all(page.items) };
   }
 
-  /** As far as the index has come. It never passes over a notice. */
-  async sightings(
+  /** Reads only as far as the index has come, so that the next cursor never passes over a notice. */
+  async loggedNotices(
     { cursor, limit = DEFAULT_PAGE_SIZE }: PageRequest,
     filter: NoticeFilter,
-  ): Promise<FeedPage<Sighting>> {
-    const from = await this.standingAt(cursor);
+  ): Promise<FeedPage<LoggedNotice>> {
+    const from = await this.positionAt(cursor);
     const after = { position: from?.commit.stored.position ?? 0, ordinal: from?.ordinal ?? WHOLE_COMMIT };
     const indexed = await this.indexedUpTo();
     const rows = await rowsAfter(this.models.db, after, filter, limit + 1);
@@ -70,11 +72,11 @@ export class Feed {
     const [last, hasMore] = [items.at(-1), rows.length > limit];
     const reached = last?.commit.stored.position ?? after.position;
     const passedOthers = !hasMore && indexed.stored.position > reached;
-    const nextCursor = (passedOthers ? undefined : last ? cursorOf(last) : cursor) ?? toCursor(markOf(indexed));
+    const nextCursor = (passedOthers ? undefined : last ? cursorOf(last) : cursor) ?? toCursor(eventRefOf(indexed));
     return { items, nextCursor, hasMore };
   }
 
-  private async standingAt(cursor: string | undefined): Promise<Standing | undefined> {
+  private async positionAt(cursor: string | undefined): Promise<FeedPosition | undefined> {
     return cursor === undefined ? undefined : locate(this.log, fromCursor(cursor));
   }
 
@@ -93,15 +95,15 @@ export class Feed {
     return commit;
   }
 
-  private read(rows: readonly FeedRow[]): Promise<Sighting[]> {
+  private read(rows: readonly FeedRow[]): Promise<LoggedNotice[]> {
     const commits = new Map<number, Promise<RecordedCommit | undefined>>();
     return Promise.all(
       rows.map(async ({ position, ordinal, stream, revision, kind }) => {
         if (!commits.has(position)) commits.set(position, commitAt(this.log, stream, revision));
         const commit = await commits.get(position);
-        const events = (commit?.events ?? []) as readonly Noticed[];
+        const events = (commit?.events ?? []) as readonly NoticeEvent[];
         const event = events[ordinal];
-        // A role must never be shown another's notice on the word of a mere index.
+        // The kind is checked against the log, so that a wrong index cannot show one role another's notice.
         if (!commit || !event || kindOf(event, events) !== kind) throw rebuilding();
         return { commit, ordinal, kind };
       }),

@@ -6,11 +6,11 @@ import { pause, SECOND_MS } from '#core/time';
 import type { FeedPage } from './feed.js';
 
 export const MAX_WAIT_SECONDS = 50;
-/** For each credential on each instance, so that one caller cannot use up the others' share. */
+/** The limit is for each credential on each instance, so that one caller cannot crowd out others. */
 const MAX_WAITING = 200;
 const LOOK_EVERY_MS = 100;
 
-export interface Patience {
+export interface PollOptions {
   readonly callerId: string;
   readonly waitSeconds: number;
   /** False once the caller has gone, or the instance is shutting down. */
@@ -32,14 +32,14 @@ export class LongPolls {
   async follow<Item>(
     cursor: string | undefined,
     read: (cursor: string | undefined) => Promise<FeedPage<Item>>,
-    patience: Patience,
+    options: PollOptions,
   ): Promise<FeedPage<Item>> {
-    const until = performance.now() + patience.waitSeconds * SECOND_MS;
-    const mayWait = (): boolean => performance.now() < until && patience.isWanted();
+    const until = performance.now() + options.waitSeconds * SECOND_MS;
+    const mayWait = (): boolean => performance.now() < until && options.isWanted();
     let seen = await this.end.forceFetch('position');
     let page = await read(cursor);
     if (page.items.length > 0 || !mayWait()) return page;
-    this.count(patience.callerId, 1);
+    this.count(options.callerId, 1);
     try {
       while (page.items.length === 0 && mayWait()) {
         await pause(LOOK_EVERY_MS);
@@ -49,7 +49,7 @@ export class LongPolls {
       }
       return page;
     } finally {
-      this.count(patience.callerId, -1);
+      this.count(options.callerId, -1);
     }
   }
 

@@ -3,31 +3,31 @@ import { type EventLog, streamPages } from '#core/event-log';
 import { parseCommit, type RecordedCommit } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 
-/** The ordinal of a mark that comes after every event of its commit. */
+/** The ordinal that stands for the place after every event of its commit. */
 export const WHOLE_COMMIT = 999_999;
 
 /**
  * One event of the log. It names no position, because a copy to another store changes positions and a restore uses
  * them again. `at` tells the commit from one that took its revision after a restore.
  */
-export interface Mark {
+export interface EventRef {
   readonly stream: string;
-  /** Of the commit's first event. */
+  /** The revision of the commit's first event. */
   readonly revision: number;
   readonly at: number;
   /** The event's place in its commit. */
   readonly ordinal: number;
 }
 
-export function markOf({ stored, context }: RecordedCommit, ordinal = WHOLE_COMMIT): Mark {
+export function eventRefOf({ stored, context }: RecordedCommit, ordinal = WHOLE_COMMIT): EventRef {
   return { stream: stored.stream, revision: stored.revision, at: context.at, ordinal };
 }
 
-export function toCursor({ stream, revision, at, ordinal }: Mark): string {
+export function toCursor({ stream, revision, at, ordinal }: EventRef): string {
   return Buffer.from(`${stream} ${revision} ${at} ${ordinal}`).toString('base64url');
 }
 
-export function fromCursor(cursor: string): Mark {
+export function fromCursor(cursor: string): EventRef {
   const text = Buffer.from(cursor, 'base64url').toString();
   const [, stream, revision, at, ordinal] = /^([!-~]{1,200}) (\d{1,9}) (\d{1,15}) (\d{1,6})$/.exec(text) ?? [];
   if (stream === undefined)
@@ -41,25 +41,25 @@ export async function commitAt(log: EventLog, stream: string, revision: number):
 }
 
 /** Undefined when a restore has taken the commit out of the log. */
-export async function findMarked(log: EventLog, { stream, revision, at }: Mark): Promise<RecordedCommit | undefined> {
+export async function commitOf(log: EventLog, { stream, revision, at }: EventRef): Promise<RecordedCommit | undefined> {
   const commit = await commitAt(log, stream, revision);
   return commit?.context.at === at ? commit : undefined;
 }
 
-/** Where a follower stands: it has seen this commit's events up to `ordinal`, and none of them at -1. */
-export interface Standing {
+/** A reader of the feed has seen this commit's events up to `ordinal`, and none of them at -1. */
+export interface FeedPosition {
   readonly commit: RecordedCommit;
   readonly ordinal: number;
 }
 
-/** One who had read into the part of the log that a restore lost has seen all that it kept, and goes on from there. */
-export async function locate(log: EventLog, mark: Mark): Promise<Standing> {
-  const commit = await findMarked(log, mark);
-  if (commit) return { commit, ordinal: mark.ordinal };
+/** A cursor into commits that a restore lost goes on from the restore, since its reader has seen all before that. */
+export async function locate(log: EventLog, ref: EventRef): Promise<FeedPosition> {
+  const commit = await commitOf(log, ref);
+  if (commit) return { commit, ordinal: ref.ordinal };
   for await (const page of streamPages(log, operationsSlice.streams, 0)) {
     const restore = page
       .map(parseCommit)
-      .find(({ context, events }) => context.at >= mark.at && events.some(({ type }) => type === 'ServiceRestored'));
+      .find(({ context, events }) => context.at >= ref.at && events.some(({ type }) => type === 'ServiceRestored'));
     if (restore) return { commit: restore, ordinal: -1 };
   }
   throw new Refusal(

@@ -18,20 +18,20 @@ import type { PaymentEvent } from '#spending/payments';
 import { toIso } from '#core/time';
 import {
   factsOf,
-  KINDS_FOR_THE_USER_TO_ANSWER,
-  type Noticed,
+  KINDS_WITH_APPROVAL_LINK,
+  type NoticeEvent,
   type NoticeFacts,
   type NoticeKind,
 } from '../domain/notices.js';
-import { markOf, toCursor } from './cursors.js';
+import { eventRefOf, toCursor } from './cursors.js';
 
 /** Look-ups share a queue with the user's own commands, and must not fill it. */
 const LOOKUPS_AT_ONCE = 32;
-/** With the user's words. One fewer without, and so two commits are read. */
+/** A proposal's commit has this many events, or one fewer without the user's words, so two commits are read. */
 const EVENTS_OF_A_PROPOSAL = 4;
 
 /** A notice, as the log holds it. */
-export interface Sighting {
+export interface LoggedNotice {
   readonly commit: RecordedCommit;
   readonly ordinal: number;
   readonly kind: NoticeKind;
@@ -55,11 +55,11 @@ export function noticeIdOf(cursor: string): string {
   return `ntc_${hash('sha256', cursor).slice(0, ID_PART_LENGTH)}`;
 }
 
-export function cursorOf({ commit, ordinal }: Sighting): string {
-  return toCursor(markOf(commit, ordinal));
+export function cursorOf({ commit, ordinal }: LoggedNotice): string {
+  return toCursor(eventRefOf(commit, ordinal));
 }
 
-/** Words a notice when it is read or sent, so that no copy of a user's id outlives their erasure. */
+/** Builds a notice when it is read or sent, so that no copy of a user's id outlives their erasure. */
 @Injectable()
 export class NoticeViews {
   constructor(
@@ -69,21 +69,21 @@ export class NoticeViews {
     private readonly links: Links,
   ) {}
 
-  all(sightings: readonly Sighting[]): Promise<NoticeView[]> {
-    return pLimit(LOOKUPS_AT_ONCE).map(sightings, (sighting) => this.one(sighting));
+  all(loggedNotices: readonly LoggedNotice[]): Promise<NoticeView[]> {
+    return pLimit(LOOKUPS_AT_ONCE).map(loggedNotices, (logged) => this.one(logged));
   }
 
-  async one(sighting: Sighting): Promise<NoticeView> {
-    const { commit, ordinal, kind } = sighting;
+  async one(logged: LoggedNotice): Promise<NoticeView> {
+    const { commit, ordinal, kind } = logged;
     const { stream } = commit.stored;
-    const facts = factsOf(commit.events[ordinal] as Noticed);
-    const cursor = cursorOf(sighting);
+    const facts = factsOf(commit.events[ordinal] as NoticeEvent);
+    const cursor = cursorOf(logged);
     const { at, traceId } = commit.context;
     const notice = { id: noticeIdOf(cursor), cursor, kind, at: toIso(at), userId: null, ...facts, traceId };
     if (!stream.startsWith(USER_STREAMS)) return notice;
     if (kind === 'user_erased') return { ...notice, subjectId: userKeyOfStream(stream) };
     const [named] = await this.users.named([{ userKey: userKeyOfStream(stream) }]);
-    const approvalUrl = KINDS_FOR_THE_USER_TO_ANSWER.includes(kind) ? this.links.approval(facts.subjectId) : undefined;
+    const approvalUrl = KINDS_WITH_APPROVAL_LINK.includes(kind) ? this.links.approval(facts.subjectId) : undefined;
     return { ...notice, ...named, ...(await this.aboutPayment(commit, facts)), approvalUrl };
   }
 

@@ -4,7 +4,7 @@ import type { RowKind, StatementRow, StatementSummary, StatementTotal } from './
 type Total = { -readonly [K in keyof StatementTotal]: StatementTotal[K] };
 
 /** What the rows so far add up to. */
-export class Tally {
+export class RowTotals {
   rowCount = 0;
   private firstAt: number | undefined;
   private lastAt: number | undefined;

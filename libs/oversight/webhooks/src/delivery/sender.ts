@@ -7,15 +7,15 @@ import { Clock, SECOND_MS } from '#core/time';
 import type { Attempt } from '../domain/attempts.js';
 import { Destinations } from './destinations.js';
 
-/** For the whole exchange, however slowly the bytes come. */
+/** The time limit of the whole exchange, however slowly the bytes come. */
 export const ANSWER_WITHIN_MS = 10_000;
-/** Below the five seconds after which many servers close an idle connection. */
+/** Idle connections are dropped before the five seconds after which many servers close them. */
 const IDLE_MS = 4_000;
 /** The answer's body is read only so that the connection can be used again. */
 const MAX_ANSWER_BYTES = 64 * 1024;
 const NOT_ALLOWED = 'ADDRESS_NOT_ALLOWED';
 
-export interface Address {
+export interface SigningTarget {
   readonly url: string;
   readonly secrets: readonly string[];
 }
@@ -29,7 +29,7 @@ export interface Message {
 
 /** Signs one message and posts it, once. It follows no redirect and uses no proxy. */
 @Injectable()
-export class Courier implements OnModuleDestroy {
+export class WebhookSender implements OnModuleDestroy {
   private readonly plain = new http.Agent({ keepAlive: true, timeout: IDLE_MS });
   private readonly secure = new https.Agent({ keepAlive: true, timeout: IDLE_MS });
   private readonly resolving = new Map<string, Promise<{ address: string; family: number }[]>>();
@@ -39,9 +39,9 @@ export class Courier implements OnModuleDestroy {
     private readonly clock: Clock,
   ) {}
 
-  async send({ url, secrets }: Address, message: Message): Promise<Attempt> {
+  async send({ url, secrets }: SigningTarget, message: Message): Promise<Attempt> {
     const target = new URL(url);
-    // An address that is written out is connected to without a look-up, and the setting may have changed since.
+    // An IP address in the URL gets no look-up, and the allowed networks may have changed since it was checked.
     if (this.destinations.refusalOf(target)) return { outcome: 'address_not_allowed' };
     const { Webhook } = await import('standardwebhooks');
     const [id, body, now] = [message.data.id, JSON.stringify(message), new Date(this.clock.now())];
@@ -101,7 +101,7 @@ export class Courier implements OnModuleDestroy {
     };
   }
 
-  /** Look-ups run on a few shared threads. One at a time for each name, a batch for a dead name cannot take them all. */
+  /** Requests for one name share a look-up, so that a dead name cannot occupy all the threads that do look-ups. */
   private resolve(hostname: string): Promise<{ address: string; family: number }[]> {
     const resolving =
       this.resolving.get(hostname) ?? lookup(hostname, { all: true }).finally(() => this.resolving.delete(hostname));

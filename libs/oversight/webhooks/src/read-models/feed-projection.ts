@@ -1,7 +1,7 @@
 import { sql, type SqlBool } from 'kysely';
 import type { Database } from '#core/database';
 import { matching, type Projection, slotOf } from '#core/ledger';
-import { kindOf, type Noticed, type NoticeKind } from '../domain/notices.js';
+import { kindOf, type NoticeEvent, type NoticeKind } from '../domain/notices.js';
 
 export interface FeedRow {
   position: number;
@@ -16,8 +16,8 @@ export interface FeedRow {
 const COMMON_KIND: NoticeKind = 'payment_made';
 const IS_UNCOMMON = sql<SqlBool>`kind <> ${sql.lit(COMMON_KIND)}`;
 
-/** Says only where the notices are. What they say is read from the log. */
-export const feedProjection: Projection<Noticed> = {
+/** An index of where the notices are in the log. Their content is read from the log itself. */
+export const feedProjection: Projection<NoticeEvent> = {
   name: 'feed',
   version: '1',
   tables: ['feed'],
@@ -58,7 +58,7 @@ export const feedProjection: Projection<Noticed> = {
 };
 
 export interface NoticeFilter {
-  /** At least one. */
+  /** Never empty. */
   readonly kinds: readonly NoticeKind[];
   readonly stream?: string;
 }
