@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Logger } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
-import { CheckpointStore, BundleExporter, LogCheck, Notary, Proofs } from '#oversight/notary';
+import { BundleExporter, CheckpointStore, LogCheck, Notary, Proofs, VerifyLogNow } from '#oversight/notary';
 import { RecordRestore } from '#context/directory';
 import { type AppendResult, type Commit, EventLog, hashOf, type StoredCommit } from '#core/event-log';
 import { ProjectionRunner, ReadModels, systemOrigin } from '#core/ledger';
@@ -153,7 +153,7 @@ export function describeNotary(open: () => Promise<Omit<Stores, 'log'>>) {
     log.rows = alter(sound);
     if (isRebuilt) await rebuild();
 
-    await get(LogCheck).checkNow();
+    await get(CommandBus).execute(new VerifyLogNow({}, systemOrigin('test')));
     await get(LogCheck).run();
     const { verification } = await instances[1]!.get(Health).report();
     expect(verification).toMatchObject({ status: 'diverged', fault: expect.stringMatching(fault) });

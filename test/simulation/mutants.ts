@@ -107,7 +107,7 @@ const keyKept: Mutant = {
 const erasuresNotReapplied: Mutant = {
   scenario: 'restore',
   inInstance(app) {
-    app.get(Shredder)['eraseAgain'] = () => Promise.resolve({ known: 0, reapplied: 0 });
+    app.get(Shredder).eraseAgain = () => Promise.resolve({ known: 0, reapplied: 0 });
   },
 };
 

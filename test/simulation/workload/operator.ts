@@ -1,6 +1,6 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
-import { ErasureList, Shredder } from '#oversight/erasure';
+import { ErasureList, ReapplyErasures } from '#oversight/erasure';
 import { RecordRestore } from '#context/directory';
 import { type Origin, systemOrigin } from '#core/ledger';
 import { LogWitness, Resumption } from '#oversight/operations';
@@ -24,7 +24,7 @@ export class Operator {
     await this.command('pause', async (app, origin) => {
       const restoredAt = await app.get(LogWitness).latestDate();
       await app.get(CommandBus).execute(new RecordRestore({ backupAt: backup.at, restoredAt }, origin));
-      await app.get(Shredder).reapply([app.get(ErasureList).file], origin);
+      await app.get(CommandBus).execute(new ReapplyErasures({ lists: [app.get(ErasureList).file] }, origin));
     });
     await Promise.all(world.instances.map((instance) => world.replace(instance).start()));
   }

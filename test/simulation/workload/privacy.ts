@@ -1,5 +1,6 @@
+import { CommandBus } from '@nestjs/cqrs';
 import { ApproveConsent, DeclineConsent, ReadData, type ReadResult, RevokeGrant } from '#access/consent';
-import { Erasures, LegalHolds } from '#oversight/erasure';
+import { Erasures, PlaceLegalHold, ReleaseLegalHold, RequestErasure } from '#oversight/erasure';
 import { OpenTask } from '#context/tasks';
 import { HOUR_MS } from '#core/time';
 import { type Client, type Person, PRIVATE } from './client.js';
@@ -70,15 +71,15 @@ export class Privacy {
     const hold =
       client.random.chance(0.3) &&
       (await client.send('hold', { userKey }, ({ app, as }) =>
-        app.get(LegalHolds).place(userId, PRIVATE, as('admin')),
+        app.get(CommandBus).execute(new PlaceLegalHold({ userId, reason: PRIVATE }, as('admin'))),
       ));
     let erasure = await client.send('erase', { userKey }, ({ app, as }) =>
-      app.get(Erasures).request(userKey, {}, as('app')),
+      app.get(CommandBus).execute(new RequestErasure({ userKey }, as('app'))),
     );
     if (hold) {
       await client.world.timeline.sleep(client.random.between(0, 2_500));
       await client.send('release hold', { id: hold.id }, ({ app, as }) =>
-        app.get(LegalHolds).release(hold.id, as('admin')),
+        app.get(CommandBus).execute(new ReleaseLegalHold({ holdId: hold.id }, as('admin'))),
       );
     }
     for (let looks = 0; looks < 5 && erasure?.status !== 'erased'; looks++) {

@@ -1,9 +1,12 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
+import type { Caller } from '#context/identity';
 import { mapPage, type Page, pagedById } from '#core/database';
 import { toIso } from '#core/time';
 import { line, Optional } from '#core/validation';
-import { Jobs } from '#oversight/operations';
+import { Jobs, RetryFailedJobs } from '#oversight/operations';
+import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
 import { Always } from '../http/replies.js';
@@ -28,7 +31,10 @@ class RetriedJobs {
 @ApiTags('Administration')
 @Controller('v1/jobs')
 export class JobsController {
-  constructor(private readonly jobs: Jobs) {}
+  constructor(
+    private readonly jobs: Jobs,
+    private readonly commands: CommandBus,
+  ) {}
 
   @Get('failed')
   @Operation({ summary: 'List the jobs that have used up their attempts', roles: ['admin'], pageOf: FailedJob })
@@ -39,7 +45,7 @@ export class JobsController {
 
   @Post('retry')
   @Operation({ summary: 'Try failed jobs again now', roles: ['admin'], returns: RetriedJobs })
-  async retryFailedJobs(@Body() choice: JobChoice): Promise<RetriedJobs> {
-    return { retried: await this.jobs.retry(choice) };
+  async retryFailedJobs(@Body() choice: JobChoice, @By() caller: Caller): Promise<RetriedJobs> {
+    return { retried: await this.commands.execute(new RetryFailedJobs(choice, caller)) };
   }
 }

@@ -1,4 +1,5 @@
 import { Body, Controller, Delete, Get, Put } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiProperty, ApiTags } from '@nestjs/swagger';
 import type { Caller } from '#context/identity';
 import type { ClockHealth } from '#core/ledger';
@@ -10,6 +11,7 @@ import {
   type ProjectionHealth,
   type RateLimit,
   type ReadinessCondition,
+  SetRateLimit,
   type StoreHealth,
   type UnknownOutcomes,
 } from '#oversight/operations';
@@ -81,6 +83,7 @@ export class OperationsController {
   constructor(
     private readonly health: Health,
     private readonly admission: Admission,
+    private readonly commands: CommandBus,
   ) {}
 
   @Get('health')
@@ -99,12 +102,12 @@ export class OperationsController {
   @Put('keys/:id/rate-limit')
   @Operation({ summary: 'Give an API key a rate limit of its own', roles: ['admin'], returns: KeyRateLimit })
   setRateLimit(@Path() id: string, @Body() { perSecond }: NewRateLimit, @By() caller: Caller): Promise<RateLimit> {
-    return this.admission.setLimit(id, perSecond, caller);
+    return this.commands.execute(new SetRateLimit({ keyId: id, perSecond }, caller));
   }
 
   @Delete('keys/:id/rate-limit')
   @Operation({ summary: 'Return an API key to the default rate limit', roles: ['admin'], returns: KeyRateLimit })
   removeRateLimit(@Path() id: string, @By() caller: Caller): Promise<RateLimit> {
-    return this.admission.setLimit(id, undefined, caller);
+    return this.commands.execute(new SetRateLimit({ keyId: id }, caller));
   }
 }

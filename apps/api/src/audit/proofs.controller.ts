@@ -1,4 +1,5 @@
 import { Controller, Get, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import {
   CheckpointStore,
@@ -10,6 +11,7 @@ import {
   Proofs,
   Receipts,
   type VerificationStatus,
+  VerifyLogNow,
   viewOfCheckpoint,
 } from '#oversight/notary';
 import { GRANT_ID, REQUEST_ID } from '#access/consent';
@@ -47,6 +49,7 @@ export class ProofsController {
     private readonly check: LogCheck,
     private readonly proofs: Proofs,
     private readonly receipts: Receipts,
+    private readonly commands: CommandBus,
   ) {}
 
   @Get('audit/key')
@@ -100,8 +103,8 @@ export class ProofsController {
     roles: ['auditor', 'admin'],
     returns: LogVerification,
   })
-  verifyNow(): Promise<VerificationStatus> {
-    return this.check.checkNow();
+  verifyNow(@By() caller: Caller): Promise<VerificationStatus> {
+    return this.commands.execute(new VerifyLogNow({}, caller));
   }
 
   @Get('payments/:id/receipt')

@@ -1,6 +1,10 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiPropertyOptional, ApiTags } from '@nestjs/swagger';
 import {
+  AnswerUnsealing,
+  ReadUnsealedTrace,
+  RequestUnsealing,
   type SealedItem,
   UNSEALING_STATUSES,
   type UnsealingRequest,
@@ -73,7 +77,10 @@ class UnsealedItem implements SealedItem {
 @ApiTags('Audit')
 @Controller('v1/audit/unsealings')
 export class UnsealingsController {
-  constructor(private readonly unsealings: Unsealings) {}
+  constructor(
+    private readonly unsealings: Unsealings,
+    private readonly commands: CommandBus,
+  ) {}
 
   @Post()
   @Operation({
@@ -83,7 +90,7 @@ export class UnsealingsController {
     returns: Unsealing,
   })
   requestUnsealing(@Body() request: NewUnsealing, @By() caller: Caller): Promise<UnsealingView> {
-    return this.unsealings.request(request, caller);
+    return this.commands.execute(new RequestUnsealing(request, caller));
   }
 
   @Get()
@@ -101,7 +108,7 @@ export class UnsealingsController {
   @Post(':id/approve')
   @Operation({ summary: "Approve another principal's request to unseal", roles: APPROVERS, returns: Unsealing })
   approveUnsealing(@Path() unsealingId: string, @By() caller: Caller): Promise<UnsealingView> {
-    return this.unsealings.approve(unsealingId, caller);
+    return this.commands.execute(new AnswerUnsealing({ unsealingId, answer: 'approve' }, caller));
   }
 
   @Post(':id/end')
@@ -112,7 +119,7 @@ export class UnsealingsController {
     returns: Unsealing,
   })
   endUnsealing(@Path() unsealingId: string, @By() caller: Caller): Promise<UnsealingView> {
-    return this.unsealings.end(unsealingId, caller);
+    return this.commands.execute(new AnswerUnsealing({ unsealingId, answer: 'end' }, caller));
   }
 
   @Post(':id/read')
@@ -128,6 +135,6 @@ export class UnsealingsController {
     @Query() query: PageQuery,
     @By() caller: Caller,
   ): Promise<Page<SealedItem>> {
-    return this.unsealings.read(unsealingId, query, caller);
+    return this.commands.execute(new ReadUnsealedTrace({ unsealingId, page: query }, caller));
   }
 }

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Header, Post, Query } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
-import { Unsealings } from '#oversight/unsealing';
+import { SealedReads } from '#oversight/unsealing';
 import {
   ACCESS_OUTCOMES,
   Accesses,
@@ -106,7 +106,7 @@ export class AccessesController {
     private readonly commands: CommandBus,
     private readonly users: Users,
     private readonly links: Links,
-    private readonly unsealings: Unsealings,
+    private readonly sealedReads: SealedReads,
   ) {}
 
   @Get('me/accesses')
@@ -160,7 +160,7 @@ export class AccessesController {
     @Body() { reason }: Justification,
     @By() caller: Caller,
   ): Promise<object> {
-    const warrant = this.unsealings.warrant(accessId, caller);
+    const warrant = this.sealedReads.warrant(accessId, caller);
     return this.commands.execute(new ReadAccessContext({ accessId, reason, warrant }, caller));
   }
 
@@ -176,7 +176,7 @@ export class AccessesController {
     @Body() { reason }: Justification,
     @By() caller: Caller,
   ): Promise<object> {
-    const warrant = this.unsealings.warrant(`access policy ${version}`, caller);
+    const warrant = this.sealedReads.warrant(`access policy ${version}`, caller);
     return this.commands.execute(new ReadPolicyContext({ version: Number(version), reason, warrant }, caller));
   }
 }

@@ -1,4 +1,5 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import {
@@ -7,9 +8,11 @@ import {
   type ErasureReason,
   Erasures,
   type ErasureStatus,
+  type ErasureSubject,
   type ErasureView,
-  type OwnRequest,
-  UserExport,
+  ExportUserData,
+  RequestErasure,
+  WithdrawErasure,
 } from '#oversight/erasure';
 import type { Page } from '#core/database';
 import { Users } from '#context/directory';
@@ -54,7 +57,7 @@ const EXPORT_TYPE = 'application/json';
 export class ErasureController {
   constructor(
     private readonly erasures: Erasures,
-    private readonly exports: UserExport,
+    private readonly commands: CommandBus,
     private readonly users: Users,
     private readonly factors: Factors,
   ) {}
@@ -68,13 +71,13 @@ export class ErasureController {
   @Post('me/erasure')
   @Operation({ summary: 'Erase me', description: `${ERASING} ${NEEDS_FACTOR}`, roles: ['user'], returns: Erasure })
   async requestOwnErasure(@Body() body: WithFactor, @By() caller: UserCaller): Promise<Erasure> {
-    return this.erasures.request(caller.principal.userKey, await this.own('erase', body, caller), caller);
+    return this.commands.execute(new RequestErasure(await this.own('erase', body, caller), caller));
   }
 
   @Post('me/erasure/withdraw')
   @Operation({ summary: 'Withdraw my deferred erasure', description: NEEDS_FACTOR, roles: ['user'], returns: Erasure })
   async withdrawOwnErasure(@Body() body: WithFactor, @By() caller: UserCaller): Promise<Erasure> {
-    return this.erasures.withdraw(caller.principal.userKey, await this.own('withdraw_erasure', body, caller), caller);
+    return this.commands.execute(new WithdrawErasure(await this.own('withdraw_erasure', body, caller), caller));
   }
 
   @Post('me/export')
@@ -85,7 +88,7 @@ export class ErasureController {
     text: [EXPORT_TYPE],
   })
   async exportOwnData(@Body() body: WithFactor, @By() caller: UserCaller, @Res() reply: FastifyReply): Promise<void> {
-    await this.download(caller.principal.userKey, await this.own('export', body, caller), caller, reply);
+    await this.download(new ExportUserData(await this.own('export', body, caller), caller), reply);
   }
 
   @Get('users/:id/erasure')
@@ -97,19 +100,19 @@ export class ErasureController {
   @Post('users/:id/erasure')
   @Operation({ summary: 'Erase a user', description: ERASING, roles: ['app'], returns: Erasure })
   async requestErasure(@Path() id: string, @By() caller: Caller): Promise<Erasure> {
-    return this.erasures.request(await this.users.lastKeyOf(id), {}, caller);
+    return this.commands.execute(new RequestErasure({ userKey: await this.users.lastKeyOf(id) }, caller));
   }
 
   @Post('users/:id/erasure/withdraw')
   @Operation({ summary: "Withdraw a user's deferred erasure", roles: ['app'], returns: Erasure })
   async withdrawErasure(@Path() id: string, @By() caller: Caller): Promise<Erasure> {
-    return this.erasures.withdraw(await this.users.lastKeyOf(id), {}, caller);
+    return this.commands.execute(new WithdrawErasure({ userKey: await this.users.lastKeyOf(id) }, caller));
   }
 
   @Post('users/:id/export')
   @Operation({ summary: 'Download everything that is held about a user', roles: ['app'], text: [EXPORT_TYPE] })
   async exportUserData(@Path() id: string, @By() caller: Caller, @Res() reply: FastifyReply): Promise<void> {
-    await this.download((await this.users.byId(id)).userKey, {}, caller, reply);
+    await this.download(new ExportUserData({ userKey: (await this.users.byId(id)).userKey }, caller), reply);
   }
 
   @Get('erasures')
@@ -118,12 +121,15 @@ export class ErasureController {
     return this.erasures.list(query);
   }
 
-  private async own(action: Subject['action'], { factor }: WithFactor, caller: UserCaller): Promise<OwnRequest> {
-    return { own: { factor: await this.factors.verify(factor, caller, { action }) } };
+  private async own(action: Subject['action'], { factor }: WithFactor, caller: UserCaller): Promise<ErasureSubject> {
+    return {
+      userKey: caller.principal.userKey,
+      own: { factor: await this.factors.verify(factor, caller, { action }) },
+    };
   }
 
-  private async download(userKey: string, request: OwnRequest, caller: Caller, reply: FastifyReply): Promise<void> {
-    const content = await this.exports.open(userKey, request, caller);
+  private async download(command: ExportUserData, reply: FastifyReply): Promise<void> {
+    const content = await this.commands.execute(command);
     const headers = { 'content-disposition': 'attachment; filename="my-data.json"', 'cache-control': 'no-store' };
     await reply.type(`${EXPORT_TYPE}; charset=utf-8`).headers(headers).send(content);
   }

@@ -1,6 +1,15 @@
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
-import { HOLD_STATUSES, type HoldFilter, type HoldStatus, type HoldView, LegalHolds } from '#oversight/erasure';
+import {
+  HOLD_STATUSES,
+  type HoldFilter,
+  type HoldStatus,
+  type HoldView,
+  LegalHolds,
+  PlaceLegalHold,
+  ReleaseLegalHold,
+} from '#oversight/erasure';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
 import { id, line, oneOf, Optional, Required } from '#core/validation';
@@ -33,12 +42,15 @@ class LegalHoldQuery extends TimedPageQuery implements HoldFilter {
 @ApiTags('Erasure')
 @Controller('v1/legal-holds')
 export class LegalHoldsController {
-  constructor(private readonly holds: LegalHolds) {}
+  constructor(
+    private readonly holds: LegalHolds,
+    private readonly commands: CommandBus,
+  ) {}
 
   @Post()
   @Operation({ summary: 'Keep a user from being erased', roles: ['admin'], creates: true, returns: LegalHold })
   placeLegalHold(@Body() { userId, reason }: NewLegalHold, @By() caller: Caller): Promise<LegalHold> {
-    return this.holds.place(userId, reason, caller);
+    return this.commands.execute(new PlaceLegalHold({ userId, reason }, caller));
   }
 
   @Get()
@@ -54,6 +66,6 @@ export class LegalHoldsController {
     roles: ['admin'],
   })
   releaseLegalHold(@Path() holdId: string, @By() caller: Caller): Promise<void> {
-    return this.holds.release(holdId, caller);
+    return this.commands.execute(new ReleaseLegalHold({ holdId }, caller));
   }
 }

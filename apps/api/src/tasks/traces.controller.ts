@@ -3,7 +3,7 @@ import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { type TraceEvent, Traces } from '#oversight/trail';
-import { Unsealings } from '#oversight/unsealing';
+import { SealedReads } from '#oversight/unsealing';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
 import {
@@ -61,7 +61,7 @@ export class TracesController {
   constructor(
     private readonly commands: CommandBus,
     private readonly traces: Traces,
-    private readonly unsealings: Unsealings,
+    private readonly sealedReads: SealedReads,
   ) {}
 
   @Post('tasks/:id/steps')
@@ -104,7 +104,7 @@ export class TracesController {
     returns: TraceStep,
   })
   readTraceStep(@Path() stepId: string, @Body() { reason }: StepReading, @By() caller: Caller): Promise<StepView> {
-    const warrant = this.unsealings.warrant(stepId, caller);
+    const warrant = this.sealedReads.warrant(stepId, caller);
     return this.commands.execute(new ReadTraceStep({ stepId, reason, warrant }, caller));
   }
 }

@@ -1,13 +1,10 @@
+import { CommandBus } from '@nestjs/cqrs';
 import { toIso } from '#core/time';
-import { Jobs } from '#oversight/operations';
-import { type DeploymentFlags, inDeployment, print } from '../deployment.js';
-
-async function withJobs<Result>(flags: DeploymentFlags, work: (jobs: Jobs) => Promise<Result>): Promise<Result> {
-  return inDeployment(flags, (services) => work(services.get(Jobs)));
-}
+import { Jobs, RetryFailedJobs } from '#oversight/operations';
+import { type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
 
 export async function listFailed(flags: DeploymentFlags & { json?: boolean }): Promise<void> {
-  const failed = await withJobs(flags, (jobs) => jobs.failed());
+  const failed = await inDeployment(flags, (services) => services.get(Jobs).failed());
   const items = failed.map((failure) => ({ ...failure, failedAt: toIso(failure.failedAt) }));
   if (flags.json) print(JSON.stringify({ items }));
   else if (items.length === 0) print('No job has failed.');
@@ -15,5 +12,6 @@ export async function listFailed(flags: DeploymentFlags & { json?: boolean }): P
 }
 
 export async function retry(job: string | undefined, id: string | undefined, flags: DeploymentFlags): Promise<void> {
-  print(`Jobs queued again: ${await withJobs(flags, (all) => all.retry({ job, id }))}.`);
+  const command = new RetryFailedJobs({ job, id }, await operator());
+  print(`Jobs queued again: ${await inDeployment(flags, (services) => services.get(CommandBus).execute(command))}.`);
 }

@@ -14,7 +14,7 @@ import {
 import { Refusal } from '#core/refusal';
 import { Settings } from '#core/settings';
 import { type ErasureListChoice, erasureListsToApply } from '#oversight/backups';
-import { Shredder } from '#oversight/erasure';
+import { ReapplyErasures } from '#oversight/erasure';
 import { type DeploymentFlags, inDeployment, operator, print, printable } from '../deployment.js';
 import { describeReapplied } from '../erasure-report.js';
 
@@ -42,7 +42,7 @@ export async function pause(flags: DeploymentFlags & ErasureListChoice & { resto
     print('Paused, with sessions and standing permissions void.');
     // Only now: a missing list must not leave a restored log free to pay again.
     const lists = erasureListsToApply(services.get(Settings), flags);
-    const reapplied = await services.get(Shredder).reapply(lists, origin);
+    const reapplied = await services.get(CommandBus).execute(new ReapplyErasures({ lists }, origin));
     print(describeReapplied(reapplied, lists), 'Next, run `countersign compare`.');
   });
 }

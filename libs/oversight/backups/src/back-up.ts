@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { erasureListFile, Shredder } from '#oversight/erasure';
+import { erasedUsers, ErasureList, erasureListFile } from '#oversight/erasure';
 import { Refusal } from '#core/refusal';
 import { Settings } from '#core/settings';
 import {
@@ -13,7 +13,7 @@ import {
   requireArchiveStore,
   writeKeyFile,
 } from '#core/stores';
-import { masterKeyId } from '#core/vault';
+import { masterKeyId, Vault } from '#core/vault';
 import { INCLUDED_KEY, type Manifest, writeBackup } from './backup-folder.js';
 import { embeddedFiles, isWithin, needsErasureCopy, requireEmbedded, type WithServices } from './data-folder.js';
 import { keepErasureCopy } from './erasure-lists.js';
@@ -52,7 +52,7 @@ export async function backUp(
   claimEmptyFolder(options.out);
   const [files, archive] = [embeddedFiles(settings), requireArchiveStore(settings)];
   const erasureCopy = await withServices(settings, async (services) => {
-    await services.get(Shredder).completeList();
+    await services.get(ErasureList).complete(erasedUsers(services.get(Vault)));
     return needsErasureCopy(settings) ? keepErasureCopy(services, options.out) : undefined;
   });
   const erasures = { erasureList: erasureListFile(settings), erasureCopy };

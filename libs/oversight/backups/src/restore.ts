@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandBus } from '@nestjs/cqrs';
-import { ErasureList, erasureListFile, type Reapplied, Shredder } from '#oversight/erasure';
+import { ErasureList, erasureListFile, type Reapplied, ReapplyErasures } from '#oversight/erasure';
 import { RecordRestore } from '#context/directory';
 import { Ledger, type Origin } from '#core/ledger';
 import { Refusal } from '#core/refusal';
@@ -98,7 +98,7 @@ export async function restore(
       // Reading a stream that is dated ahead corrects its clock.
       for (const stream of dates.streamsAheadOf(Date.now())) await services.get(Ledger).read(stream, () => undefined);
       await services.get(CommandBus).execute(new RecordRestore(dates.restoreAt(Date.now()), origin));
-      return services.get(Shredder).reapply(applied, origin);
+      return services.get(CommandBus).execute(new ReapplyErasures({ lists: applied }, origin));
     });
     const others = readdirSync(staging).filter((name) => name !== EMBEDDED_FILES.log);
     for (const name of [...others, EMBEDDED_FILES.log]) moveDurably(join(staging, name), join(DATA_DIR, name));

@@ -5,12 +5,18 @@ import { createInterface } from 'node:readline';
 import { Logger } from '@nestjs/common';
 import { Refusal } from '#core/refusal';
 import { toIso } from '#core/time';
+import { Vault } from '#core/vault';
 
 const LINE = /^([0-9a-f]{24})\s+([0-9a-f]{24})\s+(\S+)$/;
 
 export interface ErasedUser {
   readonly userKey: string;
   readonly at: number;
+}
+
+/** The users whose keys the vault has destroyed. */
+export async function* erasedUsers(vault: Vault): AsyncGenerator<ErasedUser> {
+  for await (const { subject, at } of vault.tombstones()) yield { userKey: subject, at };
 }
 
 /**
@@ -101,7 +107,7 @@ export class ErasureList {
     await folder.sync().finally(() => folder.close());
   }
 
-  /** Adds those that the file lacks. */
+  /** Makes the file if there is none, and adds the erasures that it lacks. */
   async complete(erased: AsyncIterable<ErasedUser>): Promise<void> {
     const listed = await this.current();
     const missing: ErasedUser[] = [];

@@ -2,6 +2,7 @@ import { ReconciliationModule } from '#books/reconciliation';
 import { Deployment, DirectoryModule } from '#context/directory';
 import { Feature, Features } from '#core/features';
 import { Settings } from '#core/settings';
+import { ProceedWithErasureHandler, RequestErasureHandler, WithdrawErasureHandler } from './commands/erasure.js';
 import {
   completeErasure,
   ErasureRules,
@@ -17,8 +18,10 @@ import { LegalHolds } from './queries/legal-holds.js';
 import { ErasureListKeeper } from './list-keeper.js';
 import { erasureListOf } from './list-location.js';
 import { erasuresProjection } from './read-models/erasures.js';
-import { Purgers, Shredder } from './commands/shredder.js';
-import { UserExport } from './commands/export.js';
+import { Shredder } from './commands/shredder.js';
+import { ExportUserDataHandler } from './commands/export.js';
+import { PlaceLegalHoldHandler, ReleaseLegalHoldHandler } from './commands/legal-holds.js';
+import { ReapplyErasuresHandler, ReapplyLostErasuresHandler } from './commands/reapply.js';
 
 @Feature({
   imports: [DirectoryModule, ReconciliationModule],
@@ -27,6 +30,16 @@ import { UserExport } from './commands/export.js';
   projections: [erasuresProjection],
   jobs: [ErasureJob],
   sealedFields: [{ event: 'LegalHoldPlaced', field: 'sealedReason', name: 'reason', binding: ({ holdId }) => holdId }],
+  handlers: [
+    RequestErasureHandler,
+    WithdrawErasureHandler,
+    ProceedWithErasureHandler,
+    ReapplyErasuresHandler,
+    ReapplyLostErasuresHandler,
+    ExportUserDataHandler,
+    PlaceLegalHoldHandler,
+    ReleaseLegalHoldHandler,
+  ],
   providers: [
     {
       provide: ErasureRules,
@@ -34,13 +47,11 @@ import { UserExport } from './commands/export.js';
       useFactory: (features: Features) => new ErasureRules(features.all('erasure')),
     },
     { provide: ErasureList, inject: [Settings, Deployment], useFactory: erasureListOf },
-    Purgers,
     Shredder,
     ErasureListKeeper,
     Erasures,
     LegalHolds,
-    UserExport,
   ],
-  exports: [ErasureListKeeper, ErasureRules, Erasures, LegalHolds, Shredder, UserExport],
+  exports: [ErasureListKeeper, ErasureRules, Erasures, LegalHolds],
 })
 export class ErasureModule {}

@@ -1,14 +1,16 @@
-export { UserExport } from './commands/export.js';
+export { type ErasureSubject, RequestErasure, WithdrawErasure } from './commands/erasure.js';
+export { ExportUserData } from './commands/export.js';
+export { PlaceLegalHold, ReleaseLegalHold } from './commands/legal-holds.js';
+export { ReapplyErasures, ReapplyLostErasures } from './commands/reapply.js';
 export { type Reapplied, Shredder } from './commands/shredder.js';
 export {
   ERASURE_STATUSES,
   type ErasureFacts,
   ErasureRules,
-  erasureStatus,
   type ErasureStatus,
-  type OwnRequest,
+  erasureStatus,
 } from './domain/erasure.js';
-export { type ErasedUser, ErasureList } from './erasure-list.js';
+export { type ErasedUser, erasedUsers, ErasureList } from './erasure-list.js';
 export { ErasureModule } from './erasure.module.js';
 export { ErasureListKeeper } from './list-keeper.js';
 export { erasureListFile } from './list-location.js';

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import type { Job, JobResult } from '#core/jobs';
 import { ReadModels, systemOrigin } from '#core/ledger';
 import { userKeysOf } from '#oversight/trail';
+import { ProceedWithErasure } from './commands/erasure.js';
 import { Erasures } from './queries/erasures.js';
 import type { ErasureTables } from './read-models/erasures.js';
 
@@ -16,12 +18,13 @@ export class ErasureJob implements Job {
 
   constructor(
     private readonly erasures: Erasures,
+    private readonly commands: CommandBus,
     private readonly models: ReadModels,
   ) {}
 
   async *due(): AsyncGenerator<string> {
     const erasures = this.models.db.tables<ErasureTables>().selectFrom('erasures').select('user_key');
-    // A hold can last for years, so those under one are not even looked at.
+    // A hold can last for years, so users under one are left out by the query.
     const unheld = erasures.where('user_key', 'not in', (eb) =>
       eb.selectFrom('legal_holds').select('legal_holds.user_key').where('released_at', 'is', null),
     );
@@ -32,7 +35,7 @@ export class ErasureJob implements Job {
   }
 
   async run(userKey: string): Promise<JobResult> {
-    const { status } = await this.erasures.proceed(userKey, systemOrigin(this.name));
+    const { status } = await this.commands.execute(new ProceedWithErasure({ userKey }, systemOrigin(this.name)));
     return status === 'erasing' ? 'later' : 'done';
   }
 }

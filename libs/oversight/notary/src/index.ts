@@ -1,5 +1,6 @@
 export { BundleExporter } from './bundle-exporter.js';
 export { CheckpointStore, type CheckpointView, viewOfCheckpoint } from './checkpoint-store.js';
+export { VerifyLogNow } from './commands/verification.js';
 export { LogCheck, VERIFICATION_STATUSES, type VerificationStatus } from './log-check.js';
 export { Notary } from './notary.js';
 export { NotaryModule } from './notary.module.js';

@@ -91,16 +91,6 @@ export class LogCheck implements Job {
     if ((await this.store.check()).fault !== null) await this.step('read');
   }
 
-  /** Takes a step at once, starting a pass if none is under way. */
-  async checkNow(): Promise<VerificationStatus> {
-    await this.step('wait', 0)
-      .then(() => this.notary.sign('wait'))
-      .catch((error: unknown) => {
-        if (!isDivergence(error)) throw error;
-      });
-    return this.status();
-  }
-
   /** Damage that an export has met stops signing at once, and the pass goes there next. */
   suspect({ message, details: { index } }: Fault, size: number): Promise<void> {
     const next_tile = typeof index === 'number' ? Math.floor(index / TILE_COMMITS) : 0;

@@ -4,6 +4,7 @@ import { fromSettings } from '#core/settings';
 import { overStore } from '#core/stores';
 import { checkpointMigrations, CheckpointStore } from './checkpoint-store.js';
 import { BundleExporter } from './bundle-exporter.js';
+import { VerifyLogNowHandler } from './commands/verification.js';
 import { checkpointEnvironment, CheckpointSchedule, LogCheck } from './log-check.js';
 import { Notary } from './notary.js';
 import { Proofs } from './queries/proofs.js';
@@ -15,6 +16,7 @@ import { treeProjection } from './read-models/merkle-tree.js';
   projections: [treeProjection],
   jobs: [LogCheck],
   durableTables: [{ store: 'vault', name: 'signed-checkpoints', migrations: checkpointMigrations }],
+  handlers: [VerifyLogNowHandler],
   providers: [
     overStore(CheckpointStore, 'vault'),
     fromSettings(CheckpointSchedule, checkpointEnvironment),

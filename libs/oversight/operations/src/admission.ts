@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Operations, servicePaused } from '#context/directory';
 import { ApiKeys, type Principal } from '#context/identity';
-import { Configuration, type Followed, type Origin } from '#core/ledger';
+import { Configuration, type Followed } from '#core/ledger';
 import { notFound, Refusal } from '#core/refusal';
 import { Clock } from '#core/time';
-import { type Bucket, rateLimitsSlice, setRateLimit, take } from './domain/rate-limits.js';
+import { type Bucket, rateLimitsSlice, take } from './domain/rate-limits.js';
 import { OperationsOptions } from './options.js';
 
 const MAX_BUCKETS = 20_000;
@@ -15,10 +15,10 @@ export interface RateLimit {
   readonly isDefault: boolean;
 }
 
-/** Whether a verified caller may be served right now. */
+/** Applies the rate limits, and suspends the API keys that a restore may have brought back. */
 @Injectable()
 export class Admission {
-  private readonly limits: Followed<Map<string, number>>;
+  readonly limits: Followed<Map<string, number>>;
   private readonly buckets = new LRUCache<string, Bucket>({
     max: MAX_BUCKETS,
     memoMethod: () => ({ tokens: Infinity, at: 0 }),
@@ -61,11 +61,5 @@ export class Admission {
     if (!this.keys.find(keyId)) throw notFound('key');
     const own = this.limits.current.get(keyId);
     return { perSecond: own ?? this.options.values.RATE_LIMIT_PER_KEY, isDefault: own === undefined };
-  }
-
-  async setLimit(keyId: string, perSecond: number | undefined, origin: Origin): Promise<RateLimit> {
-    if (!this.keys.find(keyId)) throw notFound('key');
-    await this.limits.change(setRateLimit, { keyId, perSecond }, origin);
-    return this.limitOf(keyId);
   }
 }

@@ -1,4 +1,6 @@
 export { Admission, type RateLimit } from './admission.js';
+export { RetryFailedJobs } from './commands/jobs.js';
+export { SetRateLimit } from './commands/rate-limits.js';
 export { Intake } from './intake.js';
 export { Jobs } from './jobs.js';
 export { OperationsModule } from './operations.module.js';

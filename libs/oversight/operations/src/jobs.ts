@@ -52,18 +52,6 @@ export class Jobs {
     return lists.flat();
   }
 
-  /** Tries failed jobs again now: all of them, those of one kind, or those for one id. Returns how many. */
-  async retry({ job, id }: { job?: string; id?: string }): Promise<number> {
-    const names = this.names(job);
-    const counts = await visitQueues(this.address(), (queues) =>
-      Promise.all(names.map((name) => queues.retry(name, id))),
-    );
-    const retried = counts.reduce((sum, count) => sum + count, 0);
-    if (id !== undefined && retried === 0)
-      throw new Refusal('not_found', 'failed_job_not_found', 'No failed job has that id.');
-    return retried;
-  }
-
   private async runner(): Promise<JobRunner> {
     if (this.settings.values.REDIS_URL === undefined) return new TimerRunner(this.clock);
     const { providerJobsPerSecond } = this;
@@ -71,14 +59,14 @@ export class Jobs {
     return openQueueRunner(this.address(), limits, this.clock);
   }
 
-  private names(only?: string): string[] {
+  names(only?: string): string[] {
     const names = this.all.map(({ name }) => name);
     if (only === undefined) return names;
     if (names.includes(only)) return [only];
     throw new Refusal('invalid', 'unknown_job', `There is no such job. There are: ${names.join(', ')}.`);
   }
 
-  private address(): QueueAddress {
+  address(): QueueAddress {
     const url = this.settings.values.REDIS_URL;
     if (url !== undefined) return { url, prefix: `countersign:${this.deployment.id}` };
     throw new Refusal(

@@ -8,6 +8,8 @@ import { NotaryModule } from '#oversight/notary';
 import { PaymentsModule } from '#spending/payments';
 import { ProvidersModule } from '#spending/providers';
 import { Admission } from './admission.js';
+import { RetryFailedJobsHandler } from './commands/jobs.js';
+import { SetRateLimitHandler } from './commands/rate-limits.js';
 import { rateLimitsSlice, setRateLimit } from './domain/rate-limits.js';
 import { Health } from './queries/health.js';
 import { Intake } from './intake.js';
@@ -22,6 +24,7 @@ import { Metrics } from './telemetry/metrics.js';
   imports: [DirectoryModule, ErasureModule, IdentityModule, NotaryModule, PaymentsModule, ProvidersModule],
   slices: [rateLimitsSlice],
   deciders: [setRateLimit],
+  handlers: [SetRateLimitHandler, RetryFailedJobsHandler],
   providers: [
     {
       provide: LastSeenStore,

@@ -1,26 +1,20 @@
-import { Injectable, Logger } from '@nestjs/common';
 import { z } from 'zod';
 import type { WriteOptions } from '#core/database';
 import {
   archiveOld,
   type ArchiveTotals,
   EventLog,
-  hasOldCommits,
   type IsOld,
   openPruner,
   type Segment,
   TieredLog,
 } from '#core/event-log';
-import type { Job, JobResult } from '#core/jobs';
-import { isDatedAhead, KeyIndex, parseCommit, type Slice } from '#core/ledger';
+import { isDatedAhead, parseCommit, type Slice } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import { postgresUrl, Settings } from '#core/settings';
 import { archiveStoreOf, logUrlOf, requireArchiveStore } from '#core/stores';
-import { Clock, DAY_MS, MINUTE_MS, SECOND_MS, toIso } from '#core/time';
+import { DAY_MS, toIso } from '#core/time';
 import { openFallbackWriter } from './fallback-states.js';
-
-/** Short enough for a shutdown to wait for, and it leaves most of each minute to requests. */
-const JOB_TURN_MS = 10 * SECOND_MS;
 
 export const archivingEnvironment = z.object({
   ARCHIVE_AFTER_DAYS: z
@@ -82,50 +76,11 @@ export async function archiveStatus(settings: Settings, log: TieredLog): Promise
   };
 }
 
-/** Embedded only. In a cluster no instance has the right to prune, and `countersign archive run` is scheduled apart. */
-@Injectable()
-export class ArchiveJob implements Job {
-  readonly name = 'archive';
-  readonly everyMs = MINUTE_MS;
-  readonly callsProvider = false;
-  private readonly logger = new Logger(ArchiveJob.name);
-
-  constructor(
-    private readonly settings: Settings,
-    private readonly log: EventLog,
-    private readonly index: KeyIndex,
-    private readonly clock: Clock,
-  ) {
-    settings.parse(archivingEnvironment);
-  }
-
-  async *due(now: number): AsyncIterable<string> {
-    if (this.settings.values.EVENT_LOG_URL !== undefined || !(this.log instanceof TieredLog)) return;
-    if (await hasOldCommits(this.log, isOldAt(this.settings, startOfDay(now)))) yield 'log';
-  }
-
-  async run(): Promise<JobResult> {
-    const deadline = performance.now() + JOB_TURN_MS;
-    const now = startOfDay(this.clock.now());
-    const segments = archive(this.settings, tiered(this.log), this.index.slices, now, { offThread: true });
-    for await (const { name } of segments) {
-      this.logger.log(`Archived ${name}`);
-      if (performance.now() > deadline) break;
-    }
-    return 'done';
-  }
-}
-
-function isOldAt(settings: Settings, now: number): IsOld {
+export function isOldAt(settings: Settings, now: number): IsOld {
   const cutoff = now - settings.parse(archivingEnvironment).ARCHIVE_AFTER_DAYS * DAY_MS;
   return (commit) => {
     const { at } = parseCommit(commit).context;
     // One commit from a clock that ran ahead must not hold up all that follow it.
     return at < cutoff || isDatedAhead(at, now + DAY_MS);
   };
-}
-
-/** So that a quiet log gets a segment a day, and not one a minute. */
-function startOfDay(now: number): number {
-  return now - (now % DAY_MS);
 }

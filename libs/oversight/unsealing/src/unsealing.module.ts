@@ -1,6 +1,8 @@
 import { DirectoryModule } from '#context/directory';
 import { Feature } from '#core/features';
 import { TrailModule } from '#oversight/trail';
+import { AnswerUnsealingHandler, RequestUnsealingHandler } from './commands/approvals.js';
+import { ReadUnsealedTraceHandler, SealedReads } from './commands/reading.js';
 import {
   approveUnsealing,
   endUnsealing,
@@ -14,7 +16,8 @@ import { Unsealings } from './queries/unsealings.js';
   imports: [DirectoryModule, TrailModule],
   slices: [unsealingsSlice],
   deciders: [approveUnsealing, endUnsealing, readSealedContent, requestUnsealing],
-  providers: [Unsealings],
-  exports: [Unsealings],
+  handlers: [RequestUnsealingHandler, AnswerUnsealingHandler, ReadUnsealedTraceHandler],
+  providers: [SealedReads, Unsealings],
+  exports: [SealedReads, Unsealings],
 })
 export class UnsealingModule {}

@@ -1,20 +1,23 @@
-import { Injectable } from '@nestjs/common';
 import { Readable } from 'node:stream';
+import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { profileSlice, type User, Users } from '#context/directory';
 import { EventLog, type StoredCommit, streamPages } from '#core/event-log';
 import { Breaks } from '#books/reconciliation';
-import { type EventFields, Features } from '#core/features';
-import { type DomainEvent, Ledger, type Origin, parseCommit } from '#core/ledger';
+import { type EventFields, Features, LedgerCommand } from '#core/features';
+import { type DomainEvent, Ledger, parseCommit } from '#core/ledger';
 import { toIso } from '#core/time';
 import { type SubjectKey, Vault } from '#core/vault';
-import { type OwnRequest, recordExport } from '../domain/erasure.js';
+import { recordExport } from '../domain/erasure.js';
+import type { ErasureSubject } from './erasure.js';
 
 /** Telling a user of a hold before they ask to be erased could defeat it. */
 const WITHHELD_EVENTS = ['LegalHoldPlaced', 'LegalHoldReleased'];
 
-/** Everything that is held about one user, as one JSON document. */
-@Injectable()
-export class UserExport {
+/** Records the export, and returns everything that is held about one user as one JSON document. */
+export class ExportUserData extends LedgerCommand<ErasureSubject, Readable> {}
+
+@CommandHandler(ExportUserData)
+export class ExportUserDataHandler implements ICommandHandler<ExportUserData> {
   constructor(
     private readonly users: Users,
     private readonly vault: Vault,
@@ -25,7 +28,7 @@ export class UserExport {
   ) {}
 
   /** It holds one page of the log at a time. A document that a failure cut short is not valid JSON. */
-  async open(userKey: string, request: OwnRequest, origin: Origin): Promise<Readable> {
+  async execute({ input: { userKey, ...request }, caller: origin }: ExportUserData): Promise<Readable> {
     const user = await this.users.byKey(userKey);
     const breakIds = await this.breaks.idsOfUser(userKey);
     const { head, untilRevision } = await this.ledger.transact(

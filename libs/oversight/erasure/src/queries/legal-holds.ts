@@ -1,15 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { randomUUID } from 'node:crypto';
 import { given, type Page, pagedByTime, type PageRequest, type TimeRange } from '#core/database';
-import { Deployment, Users } from '#context/directory';
-import { type Actor, Ledger, type Origin, ReadModels, userKeyOfId, userStream } from '#core/ledger';
-import { notFound } from '#core/refusal';
+import { Users } from '#context/directory';
+import { type Actor, ReadModels } from '#core/ledger';
 import { toIso } from '#core/time';
 import { Vault } from '#core/vault';
-import { placeHold, releaseHold } from '../domain/erasure.js';
 import { erasuresProjection, type ErasureTables, type HoldRow } from '../read-models/erasures.js';
-
-const HOLD_PREFIX = 'hld';
 
 export const HOLD_STATUSES = ['active', 'released'] as const;
 export type HoldStatus = (typeof HOLD_STATUSES)[number];
@@ -30,31 +25,13 @@ export interface HoldFilter extends PageRequest, TimeRange {
   readonly status?: HoldStatus;
 }
 
-/** A hold is in its user's stream, so it and an erasure can never pass each other. */
 @Injectable()
 export class LegalHolds {
   constructor(
     private readonly users: Users,
-    private readonly deployment: Deployment,
     private readonly vault: Vault,
     private readonly models: ReadModels,
-    private readonly ledger: Ledger,
   ) {}
-
-  async place(userId: string, reason: string, origin: Origin): Promise<HoldView> {
-    const { userKey, stream, key } = await this.users.byId(userId);
-    const id = this.deployment.idFor(HOLD_PREFIX, userKey, randomUUID());
-    const input = { holdId: id, sealedReason: key.seal(reason, id) };
-    const at = await this.ledger.transact({ stream, decider: placeHold, input, origin }, ({ now }) => now);
-    return { id, status: 'active', userId, reason, placedBy: origin.actor[0], placedAt: toIso(at) };
-  }
-
-  /** An erasure that waited only for this hold follows by itself. */
-  async release(holdId: string, origin: Origin): Promise<void> {
-    const userKey = userKeyOfId(holdId, HOLD_PREFIX);
-    if (userKey === undefined) throw notFound('legal_hold');
-    await this.ledger.transact({ stream: userStream(userKey), decider: releaseHold, input: { holdId }, origin });
-  }
 
   /** Newest first. The reason is sealed, so an auditor has it only by unsealing the trace that placed the hold. */
   async list(filter: HoldFilter, withReasons: boolean): Promise<Page<HoldView>> {

@@ -1,6 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
-import { ErasureListKeeper, Shredder } from '#oversight/erasure';
+import { ErasureListKeeper, ReapplyLostErasures } from '#oversight/erasure';
 import { CheckpointStore } from '#oversight/notary';
 import { Batcher } from '#core/database';
 import { COMMITS_LOST, Operations, RecordLoss } from '#context/directory';
@@ -56,7 +56,6 @@ export class LossWatch {
     private readonly lastSeen: LastSeenStore,
     private readonly operations: Operations,
     private readonly commands: CommandBus,
-    private readonly shredder: Shredder,
     private readonly listKeeper: ErasureListKeeper,
     private readonly clock: Clock,
   ) {
@@ -176,7 +175,7 @@ export class LossWatch {
   private async repair(from: number): Promise<void> {
     this.operations.holdFor(COMMITS_LOST);
     await this.vault.reload();
-    await this.shredder.reapplySince(from - CLOCK_MARGIN_MS, systemOrigin('loss-watch'));
+    await this.commands.execute(new ReapplyLostErasures({ since: from - CLOCK_MARGIN_MS }, systemOrigin('loss-watch')));
     this.listKeeper.startOver();
     this.repairFrom = undefined;
   }

@@ -11,7 +11,7 @@ const MAX_KEPT = 1_000;
 export const UNSEALING_STATUSES = ['pending', 'approved', 'declined', 'revoked', 'expired'] as const;
 export type UnsealingStatus = (typeof UNSEALING_STATUSES)[number];
 
-export interface Asking {
+export interface UnsealingTerms {
   readonly unsealingId: string;
   /** Named apart from `traceId`, which every view of an event has for the request that caused it. */
   readonly ofTraceId: string;
@@ -24,12 +24,12 @@ export interface Asking {
   readonly by: Actor;
 }
 
-export interface Answering extends OperatingFacts {
+export interface UnsealingAnswer extends OperatingFacts {
   readonly unsealingId: string;
   readonly by: Actor;
 }
 
-export interface Reading extends OperatingFacts {
+export interface SealedRead extends OperatingFacts {
   readonly ofTraceId: string;
   /** Any of the reader's that serves, by default. */
   readonly unsealingId?: string;
@@ -41,12 +41,12 @@ export interface Reading extends OperatingFacts {
 type About<Type extends string, Fields = unknown> = Readonly<{ type: Type; unsealingId: string; by: Actor } & Fields>;
 
 type UnsealingEvent =
-  | About<'UnsealingRequested', Asking & { expiresAt: number }>
+  | About<'UnsealingRequested', UnsealingTerms & { expiresAt: number }>
   | About<'UnsealingApproved', { expiresAt: number }>
   | About<'UnsealingDeclined' | 'UnsealingRevoked'>
-  | About<'SealedContentRead', Pick<Reading, 'ofTraceId' | 'subject'>>;
+  | About<'SealedContentRead', Pick<SealedRead, 'ofTraceId' | 'subject'>>;
 
-interface UnsealingState extends Asking {
+interface UnsealingState extends UnsealingTerms {
   readonly askedAt: number;
   status: Exclude<UnsealingStatus, 'expired'>;
   expiresAt: number;
@@ -64,13 +64,13 @@ export const unsealingsSlice: Slice<Map<string, UnsealingState>, UnsealingEvent 
   initial: () => new Map(),
   evolve(unsealings, event, at) {
     if (event.type === 'ClockCorrected') {
-      // Its time may have been set by the wrong clock, and asking again costs little.
+      // Its time may have been set by the wrong clock, and terms again costs little.
       for (const each of unsealings.values()) Object.assign(each, { expiresAt: Math.min(each.expiresAt, at) });
       return;
     }
     if (event.type === 'UnsealingRequested') {
-      const { type, ...asking } = event;
-      unsealings.set(event.unsealingId, { ...asking, askedAt: at, status: 'pending', reads: 0 });
+      const { type, ...terms } = event;
+      unsealings.set(event.unsealingId, { ...terms, askedAt: at, status: 'pending', reads: 0 });
       for (const [id, each] of unsealings) if (unsealings.size > MAX_KEPT && !isLive(each, at)) unsealings.delete(id);
       return;
     }
@@ -107,17 +107,17 @@ export function getUnsealing(stream: StreamView, unsealingId: string): Unsealing
   return unsealing;
 }
 
-export const requestUnsealing: Decider<Asking, UnsealingEvent> = {
+export const requestUnsealing: Decider<UnsealingTerms, UnsealingEvent> = {
   name: 'RequestUnsealing',
-  decide(stream, asking) {
+  decide(stream, terms) {
     const live = [...stream.state(unsealingsSlice).values()].filter((each) => isLive(each, stream.now));
     if (live.length >= MAX_LIVE)
       return new Refusal('conflict', 'too_many_unsealings', `${MAX_LIVE} requests are open already. End some first.`);
-    return [{ type: 'UnsealingRequested', ...asking, expiresAt: stream.now + ANSWER_WITHIN_MS }];
+    return [{ type: 'UnsealingRequested', ...terms, expiresAt: stream.now + ANSWER_WITHIN_MS }];
   },
 };
 
-export const approveUnsealing: Decider<Answering, UnsealingEvent> = {
+export const approveUnsealing: Decider<UnsealingAnswer, UnsealingEvent> = {
   name: 'ApproveUnsealing',
   decide(stream, { unsealingId, by, voidBefore }) {
     const unsealing = getUnsealing(stream, unsealingId);
@@ -141,7 +141,7 @@ export const approveUnsealing: Decider<Answering, UnsealingEvent> = {
 };
 
 /** Declines one that waits, and revokes one that was approved. */
-export const endUnsealing: Decider<Answering, UnsealingEvent> = {
+export const endUnsealing: Decider<UnsealingAnswer, UnsealingEvent> = {
   name: 'EndUnsealing',
   urgent: true,
   worksRegardless: () => true,
@@ -154,7 +154,7 @@ export const endUnsealing: Decider<Answering, UnsealingEvent> = {
 };
 
 /** The one rule: an auditor sees sealed content only while another principal's approval of its trace lasts. */
-export const readSealedContent: Decider<Reading, UnsealingEvent> = {
+export const readSealedContent: Decider<SealedRead, UnsealingEvent> = {
   name: 'ReadSealedContent',
   decide(stream, { ofTraceId, unsealingId, subject, by, voidBefore }) {
     const serving = [...stream.state(unsealingsSlice).values()].find(
