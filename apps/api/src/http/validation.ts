@@ -13,15 +13,15 @@ export class ValidatingPipe implements PipeTransform {
 }
 
 /** A path parameter. */
-export function Path(name = 'id', kind: FieldType = id): ParameterDecorator {
+export function Path(name = 'id', type: FieldType = id): ParameterDecorator {
   const checked = Param(name, {
     transform(value: unknown): unknown {
-      const fault = faultIn(kind, value);
+      const fault = faultIn(type, value);
       if (fault !== undefined) throw invalid(`The path's ${name}${fault}`);
       return value;
     },
   });
-  const described = ApiParam({ name, schema: kind.schema as object });
+  const described = ApiParam({ name, schema: type.schema as object });
   return (target, method = '', index) => {
     checked(target, method, index);
     described(target, method, Object.getOwnPropertyDescriptor(target, method) ?? {});

@@ -22,7 +22,7 @@ export {
   runView,
   type RunView,
   STATEMENT_STATUSES,
-  statementView,
   type StatementView,
+  statementView,
 } from './queries/views.js';
 export { ReconciliationModule } from './reconciliation.module.js';

@@ -1,3 +1,5 @@
+export { listOf, mapOf, nested, refined, Uses } from './composites.js';
+export { faultIn } from './faults.js';
 export {
   amountMinor,
   anyList,
@@ -5,7 +7,6 @@ export {
   currency,
   date,
   documentId,
-  type FieldType,
   flag,
   freeText,
   id,
@@ -14,16 +15,15 @@ export {
   isObject,
   limitMinor,
   line,
-  listOf,
   matching,
   node,
   nodeOrRoot,
   numberIn,
   oneOf,
   reason,
-  refined,
   satisfying,
   slug,
   timeZone,
 } from './field-types.js';
-export { faultIn, invalid, mapOf, nested, Optional, parse, parseQuery, Required, Uses } from './fields.js';
+export { type FieldType, Optional, Required } from './fields.js';
+export { invalid, parse, parseQuery } from './parse.js';
