@@ -1,8 +1,8 @@
-import type { Client } from './client.js';
 import { ApiError, ConversationError, InvalidRequestError } from './errors.js';
 import type { Schemas } from './generated/types.js';
+import type { Client, Conversation, TaskTerms, TurnOptions } from './interfaces.js';
 import { randomKey } from './request.js';
-import { isPassing } from './retry.js';
+import { isTransient } from './retry.js';
 
 const DEFAULT_TOKEN_SECONDS = 600;
 const MAX_SHOWN_LENGTH = 8_000;
@@ -12,20 +12,11 @@ const MAX_REMEMBERED_TURNS = 1_000;
 /** A task is not found when the log was restored to a time before it. */
 const TASK_IS_OVER = ['task_ended', 'task_expired', 'task_not_found'];
 
-export type TaskTerms = Omit<Schemas['NewTask'], 'utterance' | 'shown'>;
-
-export interface TurnOptions {
-  /** The assistant's message that the user was answering, as they saw it. */
-  readonly shown?: string;
-  /** Unique among all of this user's messages. A message is recorded once, however often it is given. */
-  readonly messageId?: string;
-}
-
 interface Turn {
   readonly key: string;
   readonly body: Schemas['NewUtterance'];
   hasFailed?: boolean;
-  /** It found no live task when it was said. */
+  /** Set when no task was live at the time of the turn. */
   opensTask?: boolean;
 }
 
@@ -43,15 +34,13 @@ async function unlessOver<Result>(call: Promise<Result>): Promise<Result | undef
   }
 }
 
-/** One user's conversation with one agent, held in one task after another. `Client.conversation` makes it. */
-export class Conversation {
-  /** The client for the model's calls. It refuses while a turn is unrecorded, and never opens a task. */
+export class TaskConversation implements Conversation {
   readonly agent: Client;
   readonly #orchestrator: Client;
   readonly #terms: TaskTerms & { tokenSeconds: number };
   /** Oldest first. A turn that failed stays here, so that no later one overtakes it. */
   #unrecorded: Turn[] = [];
-  /** Words by key. The service recognises a repeated turn only within the task that holds it. */
+  /** The recorded words by key, kept because the service recognises a repeated turn only within the task that holds it. */
   readonly #recorded = new Map<string, string>();
   #queue: Promise<unknown> = Promise.resolve();
   #taskId: string | undefined;
@@ -67,12 +56,10 @@ export class Conversation {
     this.agent = orchestrator.with({ token: { forCall: () => this.#tokensOfOneTask() } });
   }
 
-  /** The newest task, live or not. Store it after each turn, to resume from. */
   get taskId(): string | undefined {
     return this.#taskId;
   }
 
-  /** Records the user's own words, in a new task if none is live. If it fails, call it again with the same turn. */
   record(utterance: string, { shown, messageId }: TurnOptions = {}): Promise<void> {
     const body = { utterance, shown: shown && shown.length > MAX_SHOWN_LENGTH ? TOO_LONG : shown || undefined };
     const last = this.#unrecorded.at(-1);
@@ -82,12 +69,10 @@ export class Conversation {
     return this.#inOrder(() => this.#recordUpTo(turn));
   }
 
-  /** A token with at least half of its life left, unless renewal is failing. Ask for it before each request. */
   token(): Promise<string> {
     return this.#tokensOfOneTask()();
   }
 
-  /** Ends the task. A later turn opens another. */
   end(): Promise<void> {
     return this.#inOrder(() => {
       this.#unrecorded = this.#unrecorded.filter(({ hasFailed }) => !hasFailed);
@@ -123,7 +108,7 @@ export class Conversation {
       return undefined;
     } catch (error) {
       const isUnrecordable = error instanceof InvalidRequestError || error instanceof TypeError;
-      const wasDeniedATask = turn.opensTask && error instanceof ApiError && !isPassing(error);
+      const wasDeniedATask = turn.opensTask && error instanceof ApiError && !isTransient(error);
       if (!isUnrecordable && !wasDeniedATask) throw error;
       // The turn may have taken an order back, so nothing that the task holds may be acted on.
       await this.#endTask();
@@ -172,7 +157,7 @@ export class Conversation {
     [this.#held, this.#mustEnd] = [undefined, false];
   }
 
-  /** Resumed from the wrong id, one user's words would spend another's money. */
+  /** Checks a resumed task's user, since with the wrong task id one user's words would spend another's money. */
   async #checkOwner(): Promise<void> {
     const id = this.#taskId;
     if (id !== undefined && !this.#isOwnerChecked) {

@@ -43,7 +43,7 @@ export class WebhookVerificationError extends CountersignError {
 export class ApiError extends CountersignError {
   override name = 'ApiError';
   readonly status: number;
-  /** Stable, for programs. */
+  /** A stable code for programs to match on. */
   readonly code: string;
 
   constructor(

@@ -1,13 +1,4 @@
-export {
-  type Client,
-  createClient,
-  type ItemOf,
-  type ListId,
-  type OperationId,
-  type ReplyOf,
-  type RequestOf,
-} from './client.js';
-export type { Conversation, TaskTerms, TurnOptions } from './conversation.js';
+export { createClient } from './client.js';
 export {
   ApiError,
   AuthenticationError,
@@ -27,6 +18,17 @@ export {
 } from './errors.js';
 export type { FollowOptions } from './feed.js';
 export type { Operations, Schemas } from './generated/types.js';
+export type {
+  Client,
+  Conversation,
+  ItemOf,
+  ListId,
+  OperationId,
+  ReplyOf,
+  RequestOf,
+  TaskTerms,
+  TurnOptions,
+} from './interfaces.js';
 export type { CallOptions } from './request.js';
 export type { ClientOptions, Reply } from './transport.js';
 export type { WaitOptions } from './waiting.js';

@@ -2,14 +2,14 @@ export interface Route {
   readonly method: string;
   readonly path: string;
   readonly key?: 'required' | 'optional';
-  /** Of a body that is not JSON. */
+  /** The media type of a body that is not JSON. */
   readonly mediaType?: string;
 }
 
 export interface CallOptions {
   readonly headers?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
-  /** For each attempt, until the reply's last byte. */
+  /** The time allowed for each attempt, up to the reply's last byte. */
   readonly timeoutMs?: number;
   readonly maxRetries?: number;
 }
@@ -36,7 +36,7 @@ export function targetOf(route: Route, { path = {}, query = {} }: Call): string 
   return pairs.length > 0 ? `${target}?${new URLSearchParams(pairs).toString()}` : target;
 }
 
-/** Browsers keep randomUUID from pages served over plain HTTP. */
+/** Avoids `randomUUID`, which browsers withhold from pages served over plain HTTP. */
 export function randomKey(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join('-');
 }

@@ -4,14 +4,14 @@ import { ApiError, ConnectionError, ConversationError } from './errors.js';
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 8_000;
-/** Told to wait any longer, the client hands the choice to its caller. */
+/** When the service asks for a longer wait than this, the client throws instead of retrying. */
 const MAX_RETRY_AFTER_MS = 30_000;
 const PASSING_STATUSES = new Set([408, 429, 500, 502, 503, 504]);
-/** With this the service turns a request away before any handler has seen it. */
-const TURNED_AWAY = 'rate_limited';
+/** The service refuses with this code before any handler has seen the request. */
+const RATE_LIMITED = 'rate_limited';
 
 /** Whether the same request could succeed later. */
-export function isPassing(error: unknown): error is ApiError | ConnectionError {
+export function isTransient(error: unknown): error is ApiError | ConnectionError {
   return error instanceof ConnectionError || (error instanceof ApiError && PASSING_STATUSES.has(error.status));
 }
 
@@ -24,7 +24,7 @@ export function backoffMs(error: ApiError | ConnectionError, failures: number): 
 /** A request is repeatable if it only reads, or carries an idempotency key. */
 export function mayRetry(error: ApiError | ConnectionError, isRepeatable: boolean): boolean {
   if (!(error instanceof ApiError)) return isRepeatable;
-  return (error.retryAfterMs ?? 0) <= MAX_RETRY_AFTER_MS && (isRepeatable || error.code === TURNED_AWAY);
+  return (error.retryAfterMs ?? 0) <= MAX_RETRY_AFTER_MS && (isRepeatable || error.code === RATE_LIMITED);
 }
 
 /** Whether the request may have taken effect. */
@@ -32,8 +32,8 @@ export function isInDoubt(error: ApiError | ConnectionError): boolean {
   return error instanceof ConnectionError || error.status >= 500;
 }
 
-/** These answer before the idempotency key is looked up, so they say nothing of an earlier attempt. */
-export function isShutOut(error: unknown): error is ApiError | ConversationError {
+/** These refusals come before the idempotency key is looked up, so they say nothing about an earlier attempt. */
+export function isRefusedUpFront(error: unknown): error is ApiError | ConversationError {
   return error instanceof ConversationError || (error instanceof ApiError && [401, 403, 429].includes(error.status));
 }
 

@@ -1,9 +1,9 @@
 import { ConnectionError, CountersignError, errorOf, type Received } from './errors.js';
 import { bodyOf, type Call, keyOf, type Route, targetOf } from './request.js';
-import { backoffMs, isInDoubt, isPassing, isShutOut, MAX_TIMER_MS, mayRetry, pause } from './retry.js';
+import { backoffMs, isInDoubt, isTransient, isRefusedUpFront, MAX_TIMER_MS, mayRetry, pause } from './retry.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-/** Their pauses add up to between 8 and 16 seconds, which outlasts a restart. */
+/** The pauses between this many retries add up to between 8 and 16 seconds, which outlasts a restart. */
 const DEFAULT_MAX_RETRIES = 6;
 
 type Given<Value> = Value | (() => Value | Promise<Value>);
@@ -70,7 +70,7 @@ async function attempt(options: ClientOptions, target: string, init: RequestInit
   const { signal, timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS } = call;
   const { fetch: send = fetch, credentials, baseUrl } = options;
   signal?.throwIfAborted();
-  // By hand, since AbortSignal.any and AbortSignal.timeout hold memory long after the call has ended.
+  // The signals are joined by hand, since AbortSignal.any and AbortSignal.timeout hold memory long after the call.
   const controller = new AbortController();
   const abort = (): void => controller.abort();
   const timer = setTimeout(abort, Math.min(timeoutMs, MAX_TIMER_MS));
@@ -98,7 +98,7 @@ async function attempt(options: ClientOptions, target: string, init: RequestInit
   }
 }
 
-/** Raised as it is, the refusal would pass for a payment that was not made. */
+/** Wraps a refusal that follows an attempt in doubt, which would otherwise pass for a payment that was not made. */
 function stillInDoubt(cause: CountersignError): ConnectionError {
   const message = `An earlier attempt may have taken effect, and the retry was refused: ${cause.message}`;
   return Object.assign(new ConnectionError(message, { cause }), { idempotencyKey: cause.idempotencyKey });
@@ -116,8 +116,8 @@ export async function exchange(options: ClientOptions, route: Route, call: Call)
       return await attempt(options, target, init, call);
     } catch (error) {
       if (error instanceof CountersignError) error.idempotencyKey = key;
-      if (failures > maxRetries || !isPassing(error) || !mayRetry(error, route.method === 'GET' || key !== undefined))
-        throw inDoubt && isShutOut(error) ? stillInDoubt(error) : error;
+      if (failures > maxRetries || !isTransient(error) || !mayRetry(error, route.method === 'GET' || key !== undefined))
+        throw inDoubt && isRefusedUpFront(error) ? stillInDoubt(error) : error;
       inDoubt ||= key !== undefined && isInDoubt(error);
       await pause(backoffMs(error, failures), call.signal);
     }

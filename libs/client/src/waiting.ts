@@ -1,6 +1,6 @@
 import { WaitTimeoutError } from './errors.js';
 import type { CallOptions } from './request.js';
-import { backoffMs, isPassing, pause } from './retry.js';
+import { backoffMs, isTransient, pause } from './retry.js';
 
 const DEFAULT_WAIT_MS = 300_000;
 const FIRST_POLL_MS = 100;
@@ -8,7 +8,7 @@ const MAX_POLL_MS = 2_000;
 const MAX_LOOK_MS = 30_000;
 
 export interface WaitOptions {
-  /** For the whole wait. Five minutes by default. */
+  /** The time allowed for the whole wait. Five minutes by default. */
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
 }
@@ -25,12 +25,12 @@ export async function waitWhile<Subject extends { status: string }>(
   for (let failures = 0, intervalMs = FIRST_POLL_MS; ; intervalMs = Math.min(intervalMs * 1.5, MAX_POLL_MS)) {
     let [delayMs, cause] = [intervalMs, undefined as Error | undefined];
     try {
-      // Even a wait of no time gets one fair look.
+      // Even a wait of no time gets one poll that is long enough to be answered.
       last = await look({ signal, maxRetries: 0, timeoutMs: Math.min(Math.max(leftMs(), MAX_POLL_MS), MAX_LOOK_MS) });
       if (!undecided.includes(last.status)) return last;
       failures = 0;
     } catch (error) {
-      if (!isPassing(error)) throw error;
+      if (!isTransient(error)) throw error;
       [delayMs, cause] = [backoffMs(error, ++failures), error];
     }
     const left = leftMs();

@@ -1,6 +1,6 @@
 import type { Client, OperationId, Reply, ReplyOf, RequestOf } from '#client';
 
-/** The REST API, under a task's token. A client is too dear to make for each request, so tasks may share one. */
+/** The REST API, called with a task's token. A client is costly to make for each request, so tasks may share one. */
 export class Api {
   constructor(
     private readonly client: Client,

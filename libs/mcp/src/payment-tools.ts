@@ -2,9 +2,9 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { Reply } from '#client';
 import { isCurrency, MAX_AMOUNT_MINOR, minorDigits, toMinor } from '#core/money';
-import { next, type Next, type Outcome, wrongArgument } from './outcome.js';
-import { decimalIn, followed, mandateOutcome, paymentOutcome, refundOutcome } from './standings.js';
-import { ASKS, LOOKS, tool, type Tool } from './tool.js';
+import { next, type NextStep, type ToolReply, wrongArgument } from './replies.js';
+import { decimalIn, latestPayment, mandateReply, paymentReply, refundReply } from './statuses.js';
+import { PROPOSES, READ_ONLY, tool, type Tool } from './tool.js';
 
 const DECIMAL = 'must be a decimal string in major units, such as "19.90", without a symbol or separators';
 
@@ -42,8 +42,8 @@ function keyOf(...meaning: unknown[]): string {
 }
 
 /** A second purchase looks just like a retry. Told only "it is paid", a model would report one that was never made. */
-function asRepeat({ action, instruction }: Next): Next {
-  // What has ended unpaid says so already, and how to try again.
+function asRepeat({ action, instruction }: NextStep): NextStep {
+  // The instruction for an unpaid payment already says so, and how to try again.
   if (action === 'stop') return next(action, instruction);
   return next(
     action,
@@ -51,11 +51,11 @@ function asRepeat({ action, instruction }: Next): Next {
   );
 }
 
-function outcomeOf<Data>({ data, replayed }: Reply<Data>, describe: (data: Data) => Outcome): Outcome {
-  const outcome = describe(data);
-  if (!replayed) return outcome;
-  const { result } = outcome;
-  return { ...outcome, repeated: { ...result, repeated: true, next: asRepeat(result.next) } };
+function replyOf<Data>({ data, replayed }: Reply<Data>, describe: (data: Data) => ToolReply): ToolReply {
+  const reply = describe(data);
+  if (!replayed) return reply;
+  const { result } = reply;
+  return { ...reply, repeated: { ...result, repeated: true, next: asRepeat(result.next) } };
 }
 
 const pay = tool({
@@ -83,7 +83,7 @@ const pay = tool({
       mandateId,
     };
     const reply = await api.send('proposePayment', { body, idempotencyKey: keyOf(body, number) });
-    return outcomeOf({ ...reply, data: await followed(api, reply.data) }, paymentOutcome);
+    return replyOf({ ...reply, data: await latestPayment(api, reply.data) }, paymentReply);
   },
 });
 
@@ -97,10 +97,10 @@ const cancelPayment = tool({
   title: 'Withdraw a payment',
   description:
     'Withdraws a payment that still waits for the user, as when they have changed their mind or you made a mistake.',
-  annotations: ASKS,
+  annotations: PROPOSES,
   input: z.strictObject({ paymentId }),
   async run(input, { api }) {
-    const { result } = paymentOutcome(await api.call('cancelPayment', { path: { id: input.paymentId } }));
+    const { result } = paymentReply(await api.call('cancelPayment', { path: { id: input.paymentId } }));
     return { result: result.status === 'cancelled' ? { ...result, next: WITHDRAWN } : result };
   },
 });
@@ -109,7 +109,7 @@ const getLimits = tool({
   name: 'get_limits',
   title: 'See what is left to spend',
   description: "Gives the user's limits in each currency, and what is left of them today and this month.",
-  annotations: LOOKS,
+  annotations: READ_ONLY,
   input: z.strictObject({}),
   async run(_, { api }) {
     const { paymentsEnabled, frozen, dayEndsAt, monthEndsAt, currencies } = await api.call('getTaskLimits', {});
@@ -138,7 +138,7 @@ const proposeMandate = tool({
   title: 'Propose a standing permission',
   description:
     'Asks the user for a standing permission to pay some merchants within a budget, as for a subscription. It allows nothing until they grant it.',
-  annotations: ASKS,
+  annotations: PROPOSES,
   input: z.strictObject({
     merchantIds: z.array(id).min(1).max(20),
     currency,
@@ -163,7 +163,7 @@ const proposeMandate = tool({
       maxCount,
     };
     const request = { body: { ...terms, ...wording }, idempotencyKey: keyOf(terms, number) };
-    return outcomeOf(await api.send('proposeMandate', request), mandateOutcome);
+    return replyOf(await api.send('proposeMandate', request), mandateReply);
   },
 });
 
@@ -171,12 +171,12 @@ const requestRefund = tool({
   name: 'request_refund',
   title: 'Ask for a refund',
   description: "Asks staff to refund all or part of one of the user's payments. No money moves until they approve.",
-  annotations: ASKS,
+  annotations: PROPOSES,
   input: z.strictObject({ paymentId, amount, currency, reason: z.string().min(1).max(2_000), attempt }),
   async run({ paymentId: paid, amount: text, currency: code, reason, attempt: number }, { api }) {
     const money = { amountMinor: minorOf('amount', text, code), currency: code };
     const request = { path: { id: paid }, body: { ...money, reason }, idempotencyKey: keyOf(paid, money, number) };
-    return outcomeOf(await api.send('requestRefund', request), refundOutcome);
+    return replyOf(await api.send('requestRefund', request), refundReply);
   },
 });
 

@@ -10,7 +10,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { DATA_TOOLS } from './data-tools.js';
-import { ACTIONS, failureOf, next, type Outcome } from './outcome.js';
+import { ACTIONS, failureOf, next, type ToolReply } from './replies.js';
 import { PAYMENT_TOOLS } from './payment-tools.js';
 import { STATUS_TOOLS } from './status-tools.js';
 import { schemaOf, type Session, type Tool } from './tool.js';
@@ -62,7 +62,7 @@ export function createServer(session: Session, called?: unknown): McpServer {
   return server;
 }
 
-/** A 2025 client says so once, when it connects, which a stateless HTTP server cannot remember. It gets the link. */
+/** A 2025 client states its capabilities only on connecting, which a stateless HTTP server forgets, so it gets the link. */
 function opensPages({ server }: McpServer, { mcpReq }: ServerContext): boolean {
   const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- the only source on a 2025 connection
@@ -93,7 +93,7 @@ async function call(
   return resultOf((waited.result.status === 'approved' ? await tool.run(input, session) : waited).result);
 }
 
-function resultOf(result: Outcome['result']): CallToolResult {
+function resultOf(result: ToolReply['result']): CallToolResult {
   const content = [{ type: 'text', text: JSON.stringify(result) } as const];
   return { content, structuredContent: result, isError: result.status === 'error' };
 }

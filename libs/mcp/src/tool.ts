@@ -1,10 +1,10 @@
 import type { StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Api } from './api.js';
-import { type Outcome, wrongArgument } from './outcome.js';
+import { type ToolReply, wrongArgument } from './replies.js';
 
 export interface Session {
-  /** A tool can do nothing that the token's holder could not do there. */
+  /** Tools act only through the REST API, so they can do nothing that the token's holder could not. */
   readonly api: Api;
   /** False once the caller has gone, or the service is shutting down. */
   readonly mayWait: () => boolean;
@@ -16,16 +16,16 @@ interface Definition<Input> {
   readonly description: string;
   readonly annotations: ToolAnnotations;
   readonly input: z.ZodType<Input>;
-  /** It is run again after an elicitation, so running it twice must be the same as once. */
-  run(input: Input, session: Session): Promise<Outcome>;
+  /** A tool is run again after an elicitation, so running it twice must be the same as running it once. */
+  run(input: Input, session: Session): Promise<ToolReply>;
 }
 
 export interface Tool extends Omit<Definition<unknown>, 'input'> {
   readonly inputSchema: StandardSchemaWithJSON;
 }
 
-export const LOOKS: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
-export const ASKS: ToolAnnotations = { destructiveHint: false, idempotentHint: true, openWorldHint: false };
+export const READ_ONLY: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
+export const PROPOSES: ToolAnnotations = { destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
 /** Many models write null or "" for what they leave out. */
 function withoutBlanks(value: unknown): unknown {

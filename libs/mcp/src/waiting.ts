@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { failureOf, next, type Outcome } from './outcome.js';
-import { standingOf } from './standings.js';
+import { failureOf, next, type ToolReply } from './replies.js';
+import { fetchStatus } from './statuses.js';
 import type { Session } from './tool.js';
 
 /** Clients give up on a call after a minute. */
@@ -14,9 +14,9 @@ const STILL_OPEN = next(
 );
 
 /** A failure keeps the id, which after an elicitation the model has not seen yet. An outage leaves the wait open. */
-async function look(api: Session['api'], id: string): Promise<Outcome> {
+async function poll(api: Session['api'], id: string): Promise<ToolReply> {
   try {
-    return await standingOf(api, id);
+    return await fetchStatus(api, id);
   } catch (error) {
     const failure = failureOf(error);
     if (!failure) throw error;
@@ -24,11 +24,11 @@ async function look(api: Session['api'], id: string): Promise<Outcome> {
   }
 }
 
-/** It only looks, and keeps nothing, so the next call may go to any instance. */
-export async function waitFor({ api, mayWait }: Session, id: string, seconds: number): Promise<Outcome> {
+/** Polls for the answer. It keeps no state, so the next call may go to any instance. */
+export async function waitFor({ api, mayWait }: Session, id: string, seconds: number): Promise<ToolReply> {
   const until = performance.now() + seconds * 1_000;
   for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, MAX_PAUSE_MS)) {
-    const { result, isOpen } = await look(api, id);
+    const { result, isOpen } = await poll(api, id);
     if (!isOpen) return { result };
     await sleep(Math.max(0, Math.min(pauseMs, until - performance.now())));
     if (performance.now() >= until || !mayWait())

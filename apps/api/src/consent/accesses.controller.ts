@@ -3,13 +3,9 @@ import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import { SealedReads } from '#oversight/unsealing';
 import {
-  ACCESS_OUTCOMES,
   Accesses,
-  type AccessOutcome,
   type AccessView,
-  CHANNELS,
   Consents,
-  OPERATIONS,
   ReadAccessContext,
   ReadPolicyContext,
   type Resource,
@@ -18,82 +14,22 @@ import {
   toConsent,
 } from '#access/consent';
 import { mapPage, type Page } from '#core/database';
-import { MODEL_LOCATIONS, Users } from '#context/directory';
+import { Users } from '#context/directory';
 import { type Caller, Links, type UserCaller } from '#context/identity';
-import { id, matching, node, oneOf, Optional, reason, Required } from '#core/validation';
+import { matching } from '#core/validation';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
-import { PageQuery, TimedPageQuery } from '../http/paging.js';
-import { Always, Nullable, Sometimes } from '../http/replies.js';
+import { PageQuery } from '../http/paging.js';
 import { Path } from '../http/validation.js';
-
-class OwnAccessesQuery extends TimedPageQuery {
-  @Optional(node, 'A field, or a node above the fields.') field?: string;
-  @Optional(id) agentId?: string;
-  @Optional(oneOf(ACCESS_OUTCOMES)) outcome?: AccessOutcome;
-}
-
-class AccessesQuery extends OwnAccessesQuery {
-  @Optional(id, 'The data subject.') userId?: string;
-  @Optional(id, 'An opaque record id or, with `userId`, your own id of a filtered document.') record?: string;
-}
-
-class DataAccess {
-  @Always('string') id!: string;
-  @Always('string', 'Shared by the fields that were asked for together.') accessId!: string;
-  @Always('time') at!: string;
-  @Always(ACCESS_OUTCOMES) outcome!: string;
-  @Nullable('string') userId!: string | null;
-  @Always('string') agentId!: string;
-  @Always('string') agentName!: string;
-  @Always(MODEL_LOCATIONS) model!: string;
-  @Sometimes('string') vendor!: string;
-  @Always('string') purpose!: string;
-  @Always('string') purposeTitle!: string;
-  @Sometimes('string', "The agent's own words. Only for the user.") reason!: string;
-  @Always('string') field!: string;
-  @Always('string') fieldTitle!: string;
-  @Always(OPERATIONS) operation!: string;
-  @Always('object') form!: object;
-  @Always({ list: 'string' }, 'Opaque ids.') records!: string[];
-  @Sometimes('string') from!: string;
-  @Sometimes('string') to!: string;
-  @Sometimes('integer') level!: number;
-  @Sometimes('string', 'Absent when the policy alone approved.') grantId!: string;
-  @Sometimes('boolean') override!: boolean;
-  @Sometimes('string', 'Why it was denied.') code!: string;
-  @Sometimes('object', 'The rule that denied it.') rule!: object;
-  @Always(CHANNELS) via!: string;
-  @Always(['metadata', 'full'], 'With `full`, a sealed context was kept.') depth!: string;
-  @Always('string') taskId!: string;
-  @Always('string') traceId!: string;
-}
-
-class Justification {
-  @Required(reason, 'Why you need to see it.') reason!: string;
-}
-
-class AccessContext {
-  @Always('object', 'As it was sent.') request!: object;
-  @Sometimes('string', "The user's last words in the task.") utterance!: string;
-  @Always({ list: 'object' }, 'The agent, roles and mounts of the task and of each above it.') askers!: object[];
-  @Always('integer') policyVersion!: number;
-  @Always({ list: 'object' }) decisions!: object[];
-}
-
-class PolicyContext {
-  @Sometimes('string', "The author's.") reason!: string;
-  @Sometimes('object', 'The sections that a PUT sent.') replace!: object;
-  @Sometimes('object', 'The nodes and purposes that a PATCH sent.') put!: object;
-  @Sometimes('object') remove!: object;
-}
-
-class FhirBundle {
-  @Always(['Bundle']) resourceType!: string;
-  @Always(['searchset']) type!: string;
-  @Always({ list: 'object' }, 'Follow `next` for the rest.') link!: object[];
-  @Sometimes({ list: 'object' }) entry!: object[];
-}
+import {
+  AccessContext,
+  AccessesQuery,
+  DataAccess,
+  FhirBundle,
+  Justification,
+  OwnAccessesQuery,
+  PolicyContext,
+} from './accesses.dto.js';
 
 const FHIR_JSON = 'application/fhir+json';
 

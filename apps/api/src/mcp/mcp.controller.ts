@@ -5,14 +5,14 @@ import { type Client, createClient } from '#client';
 import { Links } from '#context/identity';
 import { Refusal } from '#core/refusal';
 import { Operation } from '../http/operation.js';
-import { fetchWithin, WITHIN } from './fetch-within.js';
+import { inProcessFetch, IN_PROCESS_URL } from './in-process-fetch.js';
 
-/** It speaks JSON-RPC and describes itself, so it is no part of the OpenAPI document. */
+/** MCP speaks JSON-RPC and describes itself, so this route is left out of the OpenAPI document. */
 @ApiExcludeController()
 @Controller('mcp')
 export class McpController {
   private tools: Promise<typeof import('#mcp')> | undefined;
-  /** It holds no credential. Each call brings its own. */
+  /** The shared client holds no credential. Each call brings its own. */
   private client: Client | undefined;
 
   constructor(private readonly links: Links) {}
@@ -23,11 +23,11 @@ export class McpController {
     const { method, headers, body, server } = request;
     if (headers.origin !== undefined && headers.origin !== new URL(this.links.base).origin)
       throw new Refusal('forbidden', 'origin_forbidden', 'A page of another origin may not call this.');
-    this.client ??= createClient({ baseUrl: WITHIN, fetch: fetchWithin(server), maxRetries: 0 });
+    this.client ??= createClient({ baseUrl: IN_PROCESS_URL, fetch: inProcessFetch(server), maxRetries: 0 });
     const mayWait = (): boolean => !request.socket.destroyed && server.server.listening;
     const { answerHttp, Api } = await (this.tools ??= import('#mcp'));
     const api = new Api(this.client, { authorization: headers.authorization ?? '' });
-    const sent = new Request(`${WITHIN}/mcp`, { method, headers: headers as Record<string, string> });
+    const sent = new Request(`${IN_PROCESS_URL}/mcp`, { method, headers: headers as Record<string, string> });
     const answer = await answerHttp(sent, body, { api, mayWait });
     // No tool says anything before its result, so there is nothing to stream.
     const text = await answer.text();

@@ -3,49 +3,12 @@ import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
-import {
-  type ItemView,
-  type Label,
-  LabelItem,
-  LABELS,
-  Labels,
-  LAYERS,
-  ReviewLabel,
-  WAITING_REASONS,
-} from '#access/screening';
-import { documentId, freeText, id, oneOf, Required } from '#core/validation';
+import { type ItemView, LabelItem, Labels, ReviewLabel } from '#access/screening';
 import { By } from '../http/access.js';
-import { MAX_BULK_BODY_BYTES, MAX_TEXT_CHARACTERS } from '../http/bodies.js';
+import { MAX_BULK_BODY_BYTES } from '../http/bodies.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
-import { Always, Sometimes } from '../http/replies.js';
-
-class ItemName {
-  @Required(documentId, 'The id that the document has in `POST /v1/access/filter`.') id!: string;
-}
-
-class ItemText extends ItemName {
-  @Required(freeText(MAX_TEXT_CHARACTERS)) text!: string;
-}
-
-class ItemReview extends ItemName {
-  @Required(oneOf(LABELS)) label!: Label;
-  @Required(id, "The item's `digest`, as the reviewer saw it.") digest!: string;
-}
-
-class LabelledItem {
-  @Always('string') id!: string;
-  @Always(LABELS, 'The one in force: `restricted` while the item waits.') label!: string;
-  @Always('string', 'The node of the permission tree that guards it.') node!: string;
-  @Always(LAYERS) decidedBy!: string;
-  @Always({ list: LAYERS }, 'Those that ran.') layers!: string[];
-  @Sometimes(WAITING_REASONS, 'Why it waits for a reviewer.') waiting?: string;
-  @Sometimes(LABELS) suggested?: string;
-  @Always({ list: 'object' }, 'Each with its `type`, `level` and `count`.') findings!: object[];
-  @Sometimes('object', "The model's `name`, and its `meanings` or `failure`.") model?: object;
-  @Always('string', 'Changes with the content.') digest!: string;
-  @Always('time') labelledAt!: string;
-}
+import { ItemName, ItemReview, ItemText, LabelledItem } from './labels.dto.js';
 
 @ApiTags('Screening')
 @Controller('v1/labels')

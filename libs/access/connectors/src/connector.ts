@@ -35,7 +35,7 @@ export interface SourceQuery extends InstantRange {
   readonly subject: string;
   /** Only fields that the connector serves. */
   readonly fields: readonly string[];
-  /** The person's, for dates that the source gives without one. */
+  /** The person's time zone, for dates that the source gives without one. */
   readonly timeZone: string;
   readonly now: number;
   readonly signal: AbortSignal;
@@ -52,11 +52,11 @@ export interface Connector {
   readonly knowsUserIds: boolean;
   /** The organisation's data is never given as a user's, nor the other way round. */
   serves(field: string, holder: DataHolder): boolean;
-  /** What the field never holds. The same for every person, or it would tell who has such records. */
+  /** What the field always leaves out. The text is the same for everyone, or it would tell who has such records. */
   caveatOf?(field: string): string | undefined;
-  /** What a link's id has to be, if this one is not that. */
+  /** Describes a valid id of a person in this source, or is undefined when `subject` is one. */
   faultOfSubject?(subject: string): string | undefined;
-  /** By field, in any order. It throws rather than return part of a field's records. */
+  /** Returns the records by field, in any order. It throws rather than return part of a field's records. */
   fetch(query: SourceQuery): Promise<ReadonlyMap<string, readonly DataRecord[]>>;
   close?(): Promise<void>;
 }

@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { DAY_MS, toIso } from '#core/time';
 import type { InstantRange } from './connector.js';
 
-/** More than any two time zones differ by. */
+/** The margin is more than any two time zones differ by. */
 const MARGIN_MS = 2 * DAY_MS;
 const LAST_DATE = Date.UTC(9999, 11, 31);
 

@@ -7,7 +7,7 @@ import type { LocalTime } from './domain/minimise.js';
 
 const MAX_CACHED_DAYS = 10_000;
 
-// Time-zone arithmetic costs more than the rest of a read.
+// The bounds of days are cached, because time-zone arithmetic costs more than the rest of a read.
 const days = new LRUCache<string, CalendarPeriod>({
   max: MAX_CACHED_DAYS,
   memoMethod(key) {

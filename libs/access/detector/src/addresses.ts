@@ -28,7 +28,7 @@ export const scanEmails: Scanner = (text, claim) => {
   }
 };
 
-/** Only after a word for mail: "engineer @ example.com" names an employer. */
+/** An address with spaces counts only after a word for mail, since "engineer @ example.com" names an employer. */
 export const scanSpacedEmails: Scanner = matching(
   'EMAIL',
   /(?:mail|邮箱|邮件)(?:[ :=是为]|地址|address|is\b){0,8}([\w.+-]{1,64} ?@ ?(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})/gi,

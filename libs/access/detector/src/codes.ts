@@ -38,7 +38,7 @@ export function isCreditCode(code: string): boolean {
   return (sum + CREDIT_CODE_ALPHABET.indexOf(code.charAt(17))) % 31 === 0;
 }
 
-/** One of digits alone is left to the numbers, where a resident id comes first. */
+/** A credit code of digits alone is left to the number scanner, which tries it as a resident id first. */
 export const scanCreditCodes: Scanner = matching(
   'USCC',
   /(?<![A-Z\d])(?:[1-8] ?[1-59]|9 ?[1-3]|[ANY] ?[1-39])(?:[ -]?\d){6}(?![\d -]{20})(?=[\d -]*[A-Z])(?:[ -]?[A-Z\d]){10}(?![A-Z\d])/gi,

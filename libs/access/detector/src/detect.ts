@@ -11,10 +11,10 @@ import { type Claim, lineAround, type Scanner } from './scan.js';
 import { SECRET_SCANNERS } from './secrets.js';
 import { scanTables } from './tables.js';
 
-/** Raise it when the same text would now give other findings. Stored labels are then made again by the next scan. */
+/** Raise this version when the same text would give other findings. The next scan then makes stored labels again. */
 export const DETECTOR_VERSION = 3;
 
-/** In order of precedence: the digits in a key, an address or an IBAN are not also a phone number. */
+/** The scanners, in order of precedence: the digits in a key, an address or an IBAN are not also a phone number. */
 const SCANNERS: readonly Scanner[] = [
   ...SECRET_SCANNERS,
   scanEmails,

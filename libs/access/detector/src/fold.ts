@@ -9,7 +9,7 @@ const TABLE_SIZE = 0x2_0000;
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Mn}\p{Me}]/u;
 const DIGIT = /\p{Nd}/u;
 
-/** Filled as characters are met. Zero is "not yet known". */
+/** Each character's folded form, filled in when it is first met. Zero means that it is not yet known. */
 const folded = new Uint32Array(TABLE_SIZE);
 
 /** Every script's digits are coded in a row, from zero to nine. */
@@ -33,7 +33,7 @@ function foldPoint(point: number): number {
   return point >> 12 === 0xe0 ? DROPPED : point;
 }
 
-/** Text with full-width and styled characters made plain and invisible ones dropped, and the way back. */
+/** Text with full-width and styled characters made plain and invisible ones dropped, and its offsets in the original. */
 export class Folded {
   readonly text: string;
   /** Where each unit of `text` came from. Absent when nothing moved. */

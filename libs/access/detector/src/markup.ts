@@ -13,7 +13,7 @@ export function nextMarkup(text: string, from = 0): number {
   return ANYWHERE.exec(text)?.index ?? -1;
 }
 
-/** Where the next of those starts that may well be no markup: `5%13…`, `a**b`, or a path's `\token`. */
+/** Where the next doubtful markup starts, which may well be plain text: `5%13…`, `a**b`, or a path's `\token`. */
 export function nextDoubtfulMarkup(text: string, from: number): number {
   DOUBTFUL.lastIndex = from;
   return DOUBTFUL.exec(text)?.index ?? -1;
@@ -26,7 +26,7 @@ export function markupAt(text: string, at: number): string | undefined {
   return HERE.exec(text)?.[0];
 }
 
-/** The code unit that it stands for. */
+/** The code unit that a piece of markup stands for. */
 export function unitOf(markup: string): number {
   const named = NAMED[markup.toLowerCase()];
   if (named) return named.charCodeAt(0);

@@ -11,7 +11,7 @@ export const KEY_NAMES = [
   'secret|token|credentials?|sess(?:ion)?_?id|ak/sk|密钥|秘钥|私钥|令牌|授权码',
 ].join('|');
 
-/** These say which one it is. Others, as in `password_hash` and `token_url`, name something else. */
+/** Suffixes that still name a secret. Others, as in `password_hash` and `token_url`, name something else. */
 const QUALIFIER = String.raw`[_-]?(?:base|value|data|prod(?:uction)?|staging|test|dev|live|old|new|confirm(?:ation)?)|_?\d(?=\W? ?[:=])`;
 const NAME = new RegExp(`(?:(${PASSWORD_NAMES})|${KEY_NAMES})(?:${QUALIFIER})?(?![a-z](?<=[a-z]{2}))`, 'gi');
 export const VALUE_CHARACTER = String.raw`[!#-&*-+\--:=?-Z^_a-z~]`;
@@ -22,11 +22,11 @@ const ASSIGNED = new RegExp(
   'y',
 );
 
-/** From a name to its value. */
+/** The most characters between a name and its value. */
 const MAX_DISTANCE = 48;
 const LINE_END = / *(?:[\r\n]|$)/y;
 
-/** `password=…` and its kin. */
+/** Finds a secret that is assigned to a name, as in `password=…`. */
 export const scanAssignedSecrets: Scanner = (text, claim) => {
   NAME.lastIndex = 0;
   for (let name = NAME.exec(text); name; name = NAME.exec(text)) {
@@ -50,7 +50,7 @@ const MIXED_WORD = new RegExp(
   String.raw`(?<![\w!#-&*-+\-./?@^~])(?=[^\d\s]{0,32}\d)(?=[^a-z\s]{0,32}[a-z])[\w!#-&*-+\-./?@^~]{8,${MAX_VALUE_LENGTH}}={0,2}`,
   'gi',
 );
-/** Marks alone, or the rest of a clause that ends by introducing something. */
+/** Text that introduces a value: punctuation alone, or the rest of a clause that ends by introducing something. */
 const INTRODUCES =
   /^(?:[ \t"'`(,]+| -+>? |["']?\s*value[:=] ?["']?|: ?\w+ = ["']|(?:[ '][^\n.;=,"|]*|[^ -~\n。][^\n。;=]*)?(?:\b(?:is|to|was|be|now)|'s|[是为成]了?|:)\s{0,4}["'`“「]?)$/i;
 /** Few words but passwords mix these marks with letters and digits, so they need no introduction. */

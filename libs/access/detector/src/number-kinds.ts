@@ -5,7 +5,7 @@ import { isCreditCode } from './codes.js';
 import { announcedBy, isAlphanumericAt } from './scan.js';
 
 /** Consecutive groups of digits that might be one number. */
-export interface Candidate {
+interface Candidate {
   readonly text: string;
   readonly start: number;
   readonly end: number;
@@ -64,7 +64,7 @@ for (const country of getCountries()) {
 
 const MIN_INTERNATIONAL_DIGITS = 8;
 
-/** By length alone: a number from a range that was opened last month is as private as any. */
+/** Checks only the length, because a number from a newly opened range is as private as any. */
 export function isInternational(digits: string): boolean {
   return (
     digits.length >= MIN_INTERNATIONAL_DIGITS &&
@@ -94,12 +94,12 @@ function isPhone({ text, start, end, digits, shape, isFirst, isWhole, isTidy }: 
 
 export const SSN_NAMES = String.raw`(?<![a-z])ssn|\bss#|social[ _]security|社会安全|社保`;
 const isCalledSsn = announcedBy(SSN_NAMES);
-/** The last was printed on a sample card, and withdrawn. */
+/** Social security numbers that are never issued. The last was printed on a sample card, and withdrawn. */
 const NEVER_ISSUED = /^(?:000|666|9|\d{3}00|\d{5}0000|(\d)\1{8}|078051120)/;
 
 export const isIssuedSsn = (digits: string): boolean => !NEVER_ISSUED.test(digits);
 
-/** A dash ties it to more of a code, as in a part's number. */
+/** Whether a dash ties the number to a longer code, as in a part's number. */
 const isInLongerCode = (text: string, start: number, end: number): boolean =>
   (text[start - 1] === '-' && isAlphanumericAt(text, start - 2)) ||
   (text[end] === '-' && isAlphanumericAt(text, end + 1));

@@ -135,7 +135,7 @@ function claimIn(chain: Chain, claim: Claim): void {
   }
 }
 
-/** These marks also divide lists, so only a Chinese mobile's own grouping counts, and only outside a longer row. */
+/** Finds a mobile number split by marks that also divide lists, so only its usual grouping counts, outside a longer row. */
 export const scanBrokenMobiles: Scanner = matching(
   'PHONE',
   /1(?<![A-Za-z\d]1|\d[/,、·.\r\n]{1,2}1)[3-9]\d(?:[/,、·]|\r?\n)\d{4}(?:[/,、·]|\r?\n)\d{4}(?![/,、·.\r\n]{0,2}\d)/g,

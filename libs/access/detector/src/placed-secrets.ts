@@ -31,7 +31,7 @@ export const PLACED_SECRET_SCANNERS: readonly Scanner[] = [
     String.raw`[A-Za-z\d+/]{20,}={0,2}(?![\w-]|\.\w)`,
     looksRandom,
   ),
-  // The second of a user's name and password.
+  // The password in a pair of a user's name and password.
   secretAfter(
     String.raw`(?:login|auth\w{0,10}|credentials?|connect(?:ion)?)(?: ?= ?)?\((?:[^,\n]{1,120}, ?)?["'][^"'\n]{1,64}["'], ?["']|(?:(?:log|sign) ?in(?: with| as|:)|credentials(?: are|:)|账号:?) ?[\w.@-]{1,64} ?/ ?`,
     `${VALUE_CHARACTER}{6,}`,

@@ -11,7 +11,7 @@ export const isReference = (value: string): boolean =>
   !UNMISTAKABLE.test(value.replaceAll('-', '')) &&
   !/^(?:(?:1-)?\d{3}-\d{3}-\d{4}|0\d{2,3}-\d{7,8})$/.test(value);
 
-/** No comma or full stop: in "thanks for your order, …" the number is something else. */
+/** What joins a reference's name to its number. A comma does not: after "thanks for your order," it is something else. */
 const JOINT = String.raw`(?:[ _-]?(?:number|num|no\.?|id|code|tag))?(?: is)?[ :=#"'|>(编号码是为]{0,6}`;
 
 /** Sets aside an order's or a part's number, so that it is not taken for whatever has the same shape. */
@@ -21,7 +21,7 @@ export const scanReferences: Scanner = matching(
   isReference,
 );
 
-/** Bytes that happen to have no letters would pass for a French phone number. */
+/** Sets hex dumps aside, because bytes that happen to have no letters would pass for a French phone number. */
 export const scanHexDumps: Scanner = matching('REFERENCE', /\b(?:[\da-f]{2} ){9,32}[\da-f]{2}\b/gi, (row) =>
   /[a-f]/i.test(row),
 );

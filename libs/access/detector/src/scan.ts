@@ -18,7 +18,7 @@ export function announcedBy(words: string): (text: string, start: number) => boo
   };
 }
 
-/** Without its line feed. */
+/** The line that holds the offset, without its line feed. */
 export function lineAround(text: string, at: number): Range {
   const end = text.indexOf('\n', at);
   return { start: at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1, end: end < 0 ? text.length : end };
@@ -36,7 +36,7 @@ export function isLetterAt(text: string, at: number): boolean {
 
 export const isAlphanumericAt = (text: string, at: number): boolean => isDigitAt(text, at) || isLetterAt(text, at);
 
-/** Far above any real value. An open count such as `{20,}` overflows the engine's stack on a word of megabytes. */
+/** A bound far above any real value. An open count such as `{20,}` overflows the engine's stack on a word of megabytes. */
 export const MAX_VALUE_LENGTH = 65_536;
 
 /** Claims each match that passes. Where the pattern has a group, that is the value, and it has to end the match. */

@@ -49,7 +49,7 @@ const PEM = new RegExp(
 export const SECRET_SCANNERS: readonly Scanner[] = [
   matching('SECRET', PEM),
   matching('SECRET', /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*/g),
-  // The lookahead spares short words the long list.
+  // The lookahead skips short words, so that the long list of prefixes is not tried on each.
   matching(
     'SECRET',
     new RegExp(`(?<![A-Za-z\\d])(?=[\\w./:+=-]{12})(?:${ISSUED.map(({ source }) => source).join('|')})`, 'g'),

@@ -11,7 +11,7 @@ interface Column {
   readonly holds: (cell: string) => boolean;
 }
 
-/** The name ends the heading: `password_changed` and `Token count` hold something else. */
+/** The name has to end the heading, because `password_changed` and `Token count` hold something else. */
 const HEADING_END = String.raw`(?:[ _-]?(?:number|num|no\.?|id|#|[号號编][码碼号]?))?(?: ?\([^()\n]{0,16}\))?`;
 const isWord = (cell: string): boolean => !/[ \u0080-\uffff]/.test(cell);
 

@@ -8,16 +8,16 @@ import { Vault } from '#core/vault';
 import { TaskFingerprints } from './fingerprints/task-fingerprints.js';
 
 const SWEEP_EVERY_MS = 10_000;
-/** Until it expires, a task that was live is looked at again only this often. */
+/** A task that was found live is checked again only this often, or when it expires. */
 const LOOK_AGAIN_MS = MINUTE_MS;
 
-/** For tasks that expire, that a restore ends, or whose ending was followed by a crash or a late read. */
+/** Drops the fingerprints of tasks that expired or that a restore ended, and those that a crash or a late read left. */
 @Injectable()
 export class ForgetTasksJob implements Job {
   readonly name = 'forget-tasks';
   readonly everyMs = SWEEP_EVERY_MS;
   readonly callsProvider = false;
-  /** By task: when it is next looked at. Without it, each sweep would load the stream of every live task. */
+  /** When each task is next checked. Without this, each sweep would load the stream of every live task. */
   private leftUntil = new Map<string, number>();
 
   constructor(

@@ -11,7 +11,7 @@ type LinkEvent =
   | ({ readonly type: 'SourceLinked'; readonly connector: string } & Link)
   | { readonly type: 'SourceUnlinked'; readonly connector: string };
 
-/** By connector. */
+/** The user's links, by connector. */
 export const linksSlice: Slice<Map<string, Link>, LinkEvent> = {
   name: 'source-links',
   version: 1,
@@ -28,7 +28,7 @@ export const linksSlice: Slice<Map<string, Link>, LinkEvent> = {
   },
 };
 
-/** Without a link, it removes the one there is. */
+/** Sets the user's link to a source. An input without a link removes it. */
 export const linkSource: Decider<{ connector: string; link?: Link }, LinkEvent> = {
   name: 'LinkSource',
   decide(stream, { connector, link }) {

@@ -9,7 +9,7 @@ import { hasCode, LOINC, type Resource } from './resources.js';
 const PAGE_SIZE = 200;
 const PATIENT_ID = /^(?!\.+$)[A-Za-z0-9.-]{1,64}$/;
 
-/** FHIR R4 over HTTP. It trusts the server with no filter: what comes back is checked against what was asked. */
+/** Reads FHIR R4 over HTTP. A server may ignore a filter, so what comes back is checked against what was asked. */
 export class FhirConnector implements Connector {
   readonly name = 'fhir';
   readonly sample = false;

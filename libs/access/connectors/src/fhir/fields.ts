@@ -129,7 +129,7 @@ function medication(statuses: readonly string[]): FieldMapping {
   return ordinary(mapping, mayBeGuardedDrug);
 }
 
-/** The one in use now that the source ranks first, or else calls official. */
+/** Picks the current name, number or address that the source ranks first, or else the one that it calls official. */
 function preferred<Item extends Detail>(items: readonly Item[] | undefined, now: number): Item | undefined {
   const isCurrent = ({ use, period }: Item): boolean =>
     use !== 'old' && use !== 'maiden' && !(Date.parse(period?.end ?? '') < now);

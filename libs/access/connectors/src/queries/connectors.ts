@@ -18,9 +18,9 @@ import { sourceFailed, tooMuchData } from '../failures.js';
 const MAX_READS_IN_FLIGHT = 200;
 
 /** A user, or without `userId` the organisation. */
-export type DataSubject = Omit<User, 'userId'> & { readonly userId?: string };
+type DataSubject = Omit<User, 'userId'> & { readonly userId?: string };
 
-export type MissingReason = 'no_source' | 'not_linked' | 'no_records';
+type MissingReason = 'no_source' | 'not_linked' | 'no_records';
 
 export interface FieldData {
   /** Oldest first. Empty exactly when `missing` says why. */
@@ -30,7 +30,7 @@ export interface FieldData {
   readonly source?: string;
   /** True when the data is made up. Pass it on to whoever gets the data. */
   readonly sample: boolean;
-  /** What the source leaves out of this field for everyone. Pass it on too. */
+  /** What the source leaves out of this field for everyone. Pass it on with the data. */
   readonly caveat?: string;
 }
 
@@ -59,7 +59,7 @@ export class Connectors {
     private readonly clock: Clock,
   ) {}
 
-  /** Has exactly the fields asked for. Refuses when a source fails, since part of the data would give a wrong answer. */
+  /** Returns exactly the fields asked for. Refuses when a source fails, since partial data would give a wrong answer. */
   async fetch(
     subject: DataSubject,
     fields: readonly string[],

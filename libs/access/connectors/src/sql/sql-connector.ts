@@ -71,7 +71,7 @@ export class SqlConnector implements Connector {
 
   private select(field: SqlField, query: SourceQuery): RawBuilder<Row> {
     const { table, userColumn, value, idColumn, timeColumn } = field;
-    // Named with its table, since SQLite would otherwise take a misspelt column for a string.
+    // A column is named with its table, since SQLite would otherwise take a misspelt column for a string.
     const ref = (name: string): RawBuilder<unknown> => sql.id('source', name);
     // As JSON, PostgreSQL gives numbers as numbers and times in ISO 8601, whatever their column's type.
     const plain = (name: string): RawBuilder<unknown> => (this.isSqlite ? ref(name) : sql`to_jsonb(${ref(name)})`);

@@ -35,14 +35,14 @@ import { ConsentViews, languageOf, type PendingRequest } from '../queries/consen
 
 const MAX_ATTEMPTS = 3;
 
-export interface AccessRequest {
+interface AccessRequest {
   readonly via: Channel;
   readonly reason?: string;
   readonly asksOnly?: true;
   /** The request as it was sent, for the sealed context. */
   readonly sent: object;
   subject(time: LocalTime): AccessTarget;
-  /** Gets what has been permitted so far. It must hand nothing on: only the outcome says what may be released. */
+  /** Fetches what is permitted so far. It must pass nothing on: only the decision says what may be released. */
   fetch?(
     permitted: readonly Permitted[],
     sourceContext: SourceContext,
@@ -71,7 +71,7 @@ function newId(prefix: string, { userKey }: Owner): string {
   return streamId(prefix, userKey, randomUUID().replaceAll('-', ''));
 }
 
-/** Every access passes here: authorize, fetch, decide again and append. Only what was appended may be released. */
+/** Decides every access: it checks, fetches, decides again and appends. Only what was appended may be released. */
 @Injectable()
 export class AccessAuthorizer {
   constructor(
@@ -106,7 +106,7 @@ export class AccessAuthorizer {
     const input: AccessInput = {
       via,
       asks,
-      // Again, since the agent may have been switched off or the policy changed during the fetch.
+      // The claim and the facts are read again, since the agent or the policy may have changed during the fetch.
       claim: task.claim(),
       facts: this.policies.facts(task.party),
       subject,

@@ -4,9 +4,9 @@ import { Refusal } from '#core/refusal';
 import { Labels } from '#access/screening';
 import { TaskContext } from '#context/tasks';
 import { LedgerCommand } from '#core/features';
-import type { RefusalCode, Want } from '../domain/events.js';
+import { rawWant, type RefusalCode, type Want } from '../domain/events.js';
 import { fieldsOf, MAX_FIELDS_PER_ACCESS } from '../domain/fields.js';
-import { type DateRange, RAW } from '../domain/forms.js';
+import type { DateRange } from '../domain/forms.js';
 import type { LabelledDocument } from '../domain/plan.js';
 import type { Operation } from '../domain/policy.js';
 import { REFUSAL_MESSAGES } from '../domain/refusal-messages.js';
@@ -17,13 +17,13 @@ import { actingTask } from '../queries/acting-task.js';
 import { type PendingConsent, pendingConsentOf } from '../queries/consent-views.js';
 import { AccessAuthorizer } from './authorizer.js';
 
-/** Each goes into the access event, which has to fit in an append. */
+/** Each label goes into the access event, which has to fit in an append. */
 const MAX_LABELS = 1_000;
 
-export interface InTask {
-  /** For a caller without a task token. */
+interface InTask {
+  /** Names the task, for a caller without a task token. */
   readonly taskId?: string;
-  /** With it, a missing consent is asked for. */
+  /** With a reason, a missing consent is asked for rather than refused. */
   readonly reason?: string;
 }
 
@@ -32,7 +32,7 @@ export interface Check {
   readonly operation?: Operation;
 }
 
-/** The dates are the only ones that the grant covers. */
+/** `from` and `to` limit the answer to the dates that the grant covers. */
 export interface CheckResult extends Required<Check>, DateRange {
   readonly allowed: boolean;
   readonly code?: RefusalCode;
@@ -46,7 +46,7 @@ export interface CheckResults extends PendingConsent {
 
 export interface DocumentToFilter {
   readonly id: string;
-  /** Beside the label that it has from screening, which the caller cannot take away. */
+  /** These add to the document's label from screening, which the caller cannot take away. */
   readonly labels?: readonly string[];
   /** The host's id of the user whom it is about. */
   readonly subject?: string;
@@ -69,7 +69,7 @@ export class CheckAccessHandler implements ICommandHandler<CheckAccess> {
   ) {}
 
   async execute({ input: request, caller }: CheckAccess): Promise<CheckResults> {
-    const asked = request.checks.map(({ node, operation = 'read' }): Want => ({ field: node, operation, form: RAW }));
+    const asked = request.checks.map(({ node, operation }) => rawWant(node, operation));
     const wants = [...new Map(asked.map((want) => [wantKey(want), want])).values()];
     const task = await actingTask(this.tasks, caller, request.taskId);
     const { released, denied, requests } = await this.authorizer.authorize(task, {

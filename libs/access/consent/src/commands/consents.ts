@@ -21,9 +21,8 @@ import {
   readRequestReason,
   revokeGrant,
 } from '../domain/answers.js';
-import { GRANT_ID, type Want } from '../domain/events.js';
+import { GRANT_ID, rawWant } from '../domain/events.js';
 import { fieldsOf } from '../domain/fields.js';
-import { RAW } from '../domain/forms.js';
 import type { Operation } from '../domain/policy.js';
 import { type Withheld, withheldOf } from '../domain/refusal-messages.js';
 import { AccessPolicies } from '../queries/access-policies.js';
@@ -64,10 +63,10 @@ export class RequestConsentHandler implements ICommandHandler<RequestConsent> {
   ) {}
 
   async execute({ input: request, caller }: RequestConsent): Promise<ConsentRequestResult> {
-    const { operation = 'read', reason, days } = request;
+    const { operation, reason, days } = request;
     const task = await actingTask(this.tasks, caller);
     const fields = fieldsOf(request.fields, this.policies.treeFor(task.party));
-    const wants = fields.map((field): Want => ({ field, operation, form: RAW }));
+    const wants = fields.map((field) => rawWant(field, operation));
     const { denied, waiting, requests } = await this.authorizer.authorize(task, {
       via: 'check',
       asksOnly: true,
@@ -110,7 +109,7 @@ export class ApproveConsentHandler implements ICommandHandler<ApproveConsent> {
       (stream) => this.consents.get(stream, ref).request.recipient,
     );
     const approval = { ...ref, choice, facts: this.policies.facts({ userKey: owner.userKey, agentId }) };
-    // Looked at first, so that an approval that cannot succeed costs the user no attempt and no code.
+    // The grant is drafted before the factor is checked, so that a doomed approval costs the user no attempt or code.
     const isNew = await this.ledger.read(owner.stream, (stream) => orThrow(draftGrant(stream, approval)) !== undefined);
     const subject = { action: 'approve_consent', id: requestId, ...choice } as const;
     const factor =

@@ -19,7 +19,7 @@ import {
 } from '../domain/policy-change.js';
 import type { AccessPolicy } from '../domain/policy.js';
 
-/** Of a larger change only the reason is sealed. Its commit holds the change anyway, and has to fit in an append. */
+/** A larger change has only its reason sealed, because its commit holds the change anyway and must fit in an append. */
 const MAX_SEALED_CHANGE_BYTES = 72 * 1024;
 
 export class ChangeAccessPolicy extends LedgerCommand<

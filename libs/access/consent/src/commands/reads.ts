@@ -19,7 +19,7 @@ import { actingTask } from '../queries/acting-task.js';
 import { type PendingConsent, pendingConsentOf } from '../queries/consent-views.js';
 import { AccessAuthorizer, type AccessDecision } from './authorizer.js';
 
-/** Each one's id goes into the access event, which has to fit in an append. */
+/** Each record's id goes into the access event, which has to fit in an append. */
 const MAX_RECORDS_PER_READ = 5_000;
 
 export const READ_STATUSES = ['ok', 'needs_consent', 'rejected'] as const;
@@ -34,7 +34,7 @@ export interface ReadRequest extends DateRange {
   readonly generalise?: boolean;
 }
 
-export interface ReleasedField extends DateRange {
+interface ReleasedField extends DateRange {
   readonly field: string;
   readonly form: Form['kind'];
   readonly grantId?: string;
@@ -84,13 +84,13 @@ export class ReadDataHandler implements ICommandHandler<ReadData> {
     return result;
   }
 
-  /** The one place where values leave. It takes the fields from the committed event, not from what was fetched. */
+  /** The one place where values are released. The fields come from the committed event, not from what was fetched. */
   private release(decision: AccessDecision, held: ReadonlyMap<string, FieldData>): ReadResult {
     const { accessId, time, tree, denied, waiting } = decision;
     const data: Record<string, Disclosed> = {};
     const released = decision.released.map(({ field, form, grantId, range }): ReleasedField => {
       const { records = [], source, sample = false, missing, caveat } = held.get(field) ?? {};
-      // A source that does not know the user has not said that they did nothing.
+      // A source that does not know the user gives no aggregate, since zero would claim that the user did nothing.
       const isKnown = missing === undefined || missing === 'no_records' || form.kind === 'raw';
       const disclosure = isKnown ? minimise(records, form, tree.node(field)?.spec ?? {}, time) : { value: null };
       data[field] = disclosure.value;
@@ -151,7 +151,7 @@ export class ReadDataHandler implements ICommandHandler<ReadData> {
   }
 }
 
-/** Only raw values: a band or a yes is what the user agreed could be said. */
+/** Only raw values are fingerprinted, because a band or a yes is what the user agreed could be said. */
 function givenIn({ released }: AccessDecision, held: ReadonlyMap<string, FieldData>): RestrictedValues[] {
   return released
     .filter(({ form }) => form.kind === 'raw')

@@ -1,7 +1,7 @@
 import type { Decider, StreamView } from '#core/ledger';
 import { restoringFacts } from '#context/policy';
 import { notFound, Refusal } from '#core/refusal';
-import type { TaskClaim } from '#context/tasks';
+import { rootIdOf, type TaskClaim } from '#context/tasks';
 import { ACCESS_POLICY } from './default-policy.js';
 import {
   type Access,
@@ -16,7 +16,6 @@ import {
 import { isAccessExpired } from './expiry.js';
 import type { DateRange } from './forms.js';
 import { plan, type PlannedVerdict, type AccessTarget } from './plan.js';
-import { rootTaskOf } from './state.js';
 import { type ConsentFacts, refused, TaskPermissions, type Unconsented } from './task-permissions.js';
 
 const MAX_REQUESTS_PER_TASK = 10;
@@ -30,7 +29,7 @@ export class Fetched {
     readonly records: readonly string[],
   ) {}
 
-  /** The ids are most of a long read's commit, and its event already has all that were released. */
+  /** The record ids are left out of the stored input: they are most of a long read, and the event holds those released. */
   toJSON(): Pick<Fetched, 'range'> {
     return { range: this.range };
   }
@@ -46,9 +45,9 @@ export interface AccessAttempt {
 }
 
 export interface AccessInput extends AccessAttempt, Pick<Access, 'accessId' | 'sealedReason' | 'sealedContext'> {
-  /** What is permitted is not being used yet, so it is no access. */
+  /** Set when consent is only asked for. Permitted fields are then not recorded as accessed, and use no grant. */
   readonly asksOnly?: true;
-  /** Those to use, should a request be raised. */
+  /** The ids for any consent requests that the decision raises. */
   readonly requestIds?: Readonly<Record<Approver, string>>;
   /** For a read: what the connectors returned, by field. */
   readonly fetched?: Readonly<Record<string, Fetched>>;
@@ -74,7 +73,7 @@ export function assess(stream: StreamView, { subject, claim, facts, asks }: Acce
 }
 
 function hasRoomToAsk({ openRequests, task }: TaskPermissions): boolean {
-  const own = openRequests.filter((request) => rootTaskOf(request) === rootTaskOf(task));
+  const own = openRequests.filter((request) => rootIdOf(request) === rootIdOf(task));
   return own.length < MAX_REQUESTS_PER_TASK && openRequests.length < MAX_OPEN_REQUESTS;
 }
 
@@ -103,7 +102,7 @@ function withRecords(fetched: Readonly<Record<string, Fetched>>, events: readonl
   );
 }
 
-/** The decision that counts. It is made after the fetch, so a revocation that lands in between stops the release. */
+/** The final decision on an access. It is made after the fetch, so a revocation that lands in between stops the release. */
 export const decideAccess: Decider<AccessInput, ConsentEvent> = {
   name: 'DecideAccess',
   restore: (recorded: AccessInput & { facts: { policy: number } }, past) => ({

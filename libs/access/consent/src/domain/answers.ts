@@ -31,7 +31,7 @@ export type RequestStatus = (typeof REQUEST_STATUSES)[number];
 export const GRANT_STATUSES = ['active', 'revoked', 'ended'] as const;
 export type GrantStatus = (typeof GRANT_STATUSES)[number];
 
-/** A request, and all that came of it. */
+/** A consent request with its answer, and the grant if it was approved. */
 export interface Consent {
   readonly request: ConsentRequested;
   readonly raisedAt: number;
@@ -81,7 +81,7 @@ export interface GrantChoice extends DateRange {
   readonly until?: number;
 }
 
-export interface Approval extends RequestRef {
+interface Approval extends RequestRef {
   readonly choice: GrantChoice;
   readonly facts: ConsentFacts;
   readonly factor?: Factor;
@@ -133,7 +133,7 @@ function extentOf({ items, range, uses, expiresAt }: ConsentGranted): string {
   return JSON.stringify([items.map(({ field }) => field), range.from, range.to, uses, expiresAt]);
 }
 
-/** By the tree of then or of now, whichever demands more. */
+/** Whether the item needs a factor, by the tree at the time of the request or by today's, whichever is stricter. */
 export function isStrong(item: Terms, tree: PermissionTree): boolean {
   const traits = tree.node(item.field)?.traits;
   return item.strong || (traits !== undefined && termsOf(item, traits).strong);

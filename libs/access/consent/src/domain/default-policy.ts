@@ -53,7 +53,7 @@ const nodes: AccessPolicy['nodes'] = {
   'profile.contact.email': node('email address', '电子邮箱', { generalise: 'masked_email' }),
   'profile.contact.address': node('address', '地址', { generalise: 'city' }),
 
-  // One for each of screening's labels.
+  // There is a node for each of screening's labels.
   documents: node('documents', '文档', { level: 4, owner: 'organisation', rules: readableBy(KNOWLEDGE_ROLES) }),
   'documents.public': node('public documents', '公开文档', { level: 0 }),
   'documents.internal': node('internal documents', '内部文档', { level: 1 }),

@@ -1,6 +1,6 @@
 import type { ModelLocation } from '#context/directory';
 import type { Factor, IdKind } from '#context/identity';
-import type { DateRange, Form } from './forms.js';
+import { type DateRange, type Form, RAW } from './forms.js';
 import type { Operation } from './policy.js';
 import type { RuleRef, TreeRefusal } from './tree.js';
 
@@ -32,7 +32,9 @@ export interface Want {
   readonly form: Form;
 }
 
-/** A want, with what the tree demands of a consent to it. */
+export const rawWant = (field: string, operation: Operation = 'read'): Want => ({ field, operation, form: RAW });
+
+/** A requested field, with what the permission tree demands of a consent to it. */
 export interface Terms extends Want {
   readonly level: number;
   readonly strong: boolean;
@@ -48,7 +50,7 @@ export interface Requester {
 
 export interface ConsentRequest extends Requester {
   readonly requestId: string;
-  /** The tasks above `taskId`. It ends with any of them. */
+  /** The tasks above `taskId`. The request ends when any of them does. */
   readonly ancestors: readonly string[];
   readonly approver: Approver;
   readonly items: readonly Terms[];
@@ -61,7 +63,7 @@ export interface Grant extends ConsentRequest {
   /** The request's range. `range` is what the approver left of it. */
   readonly asked: DateRange;
   readonly uses?: number;
-  /** It serves the agent's other tasks of the same purpose too, until it expires. */
+  /** A standing grant also serves the agent's other tasks of the same purpose, until it expires. */
   readonly standing: boolean;
   readonly factor?: Factor;
 }

@@ -7,7 +7,7 @@ export function isAccessExpired(stream: StreamView, at: number): boolean {
   return at < (stream.state(consentSlice).expiredBefore ?? 0);
 }
 
-/** It is an event, so that no rebuild or change of setting brings the records back, and no legal hold is passed. */
+/** Expiry is an event, so that no rebuild or change of setting brings the records back, and legal holds are checked. */
 export const expireAccessRecords: Decider<{ before: number }, ConsentEvent> = {
   name: 'ExpireAccessRecords',
   decide: (stream, { before }) =>

@@ -22,7 +22,7 @@ export type Form =
 export const FORM_KINDS = ['raw', 'generalised', 'aggregate', 'answer'] as const;
 export const RAW: Form = { kind: 'raw' };
 
-/** Equal for equal forms. */
+/** Gives equal forms the same key. */
 export function formKey(form: Form): string {
   if (form.kind === 'answer') return `${form.statistic} ${form.comparison} ${form.threshold}`;
   return form.kind === 'aggregate' ? form.statistic : form.kind;

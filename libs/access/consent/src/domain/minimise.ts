@@ -20,7 +20,7 @@ export interface RawRecord extends Omit<DataRecord, 'at'> {
 
 export type Disclosed = readonly RawRecord[] | (Band & { readonly unit?: string }) | boolean | string | null;
 
-export interface Disclosure {
+interface Disclosure {
   readonly value: Disclosed;
   /** Why there is no value. */
   readonly missing?: 'no_records' | 'unusable_records' | 'too_close_to_tell';
@@ -95,7 +95,7 @@ const COMBINE: Record<Statistic, (values: readonly number[]) => number> = {
   latest: (values) => values.at(-1) ?? NaN,
 };
 
-/** Never wrong: a threshold inside the band gets no answer rather than a guess. */
+/** A threshold inside the band gets no answer, because a guess could be wrong. */
 function answer({ from, to }: Band, { comparison, threshold }: Question): Disclosure {
   if (from < threshold && threshold < to) return { value: null, missing: 'too_close_to_tell' };
   return { value: from >= threshold === (comparison === '>=') };
@@ -104,7 +104,7 @@ function answer({ from, to }: Band, { comparison, threshold }: Question): Disclo
 const textOf = (value: DataValue | undefined): string => (typeof value === 'string' ? value : '');
 
 const GENERALISERS: Record<Generalisation, (value: DataValue, time: LocalTime) => string | undefined> = {
-  /** By the year alone. A band that changed on the birthday would give the date to an agent that asks daily. */
+  /** Uses the year alone. A band that changed on the birthday would give the date to an agent that asks daily. */
   age_band(value, { now, timeZone }) {
     const born = /^\d{4}(?=$|-)/.exec(textOf(value))?.[0];
     const age = parseInt(periodAt(now, timeZone, 'year').date) - Number(born);

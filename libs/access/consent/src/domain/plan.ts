@@ -1,5 +1,5 @@
-import type { Want } from './events.js';
-import { type DateRange, isOpen, RAW } from './forms.js';
+import { rawWant, type Want } from './events.js';
+import { type DateRange, isOpen } from './forms.js';
 import { ROOT } from './policy.js';
 import { refused, type TaskPermissions, type Verdict } from './task-permissions.js';
 
@@ -18,8 +18,6 @@ export type AccessTarget = { readonly range: DateRange } & (
 
 export type PlannedVerdict = Verdict & { readonly records?: readonly string[] };
 
-const reading = (field: string): Want => ({ field, operation: 'read', form: RAW });
-
 export function plan(permissions: TaskPermissions, subject: AccessTarget): PlannedVerdict[] {
   if ('documents' in subject) return planDocuments(permissions, subject.documents);
   return subject.wants.map((want) => permissions.verdict(want, subject.range));
@@ -31,7 +29,7 @@ function planDocuments(permissions: TaskPermissions, documents: readonly Labelle
   const byLabel = new Map([...labels].map((label) => [label, verdictOnLabel(permissions, label)]));
   const deciding = (document: LabelledDocument): Verdict[] => {
     const own = document.labels.flatMap((label) => byLabel.get(label) ?? []);
-    if (own.length === 0) return [refused(reading(ROOT), 'unlabelled')];
+    if (own.length === 0) return [refused(rawWant(ROOT), 'unlabelled')];
     if (document.subject === 'other') return own.map((want) => refused(want, 'other_subject'));
     const unowned = own.filter(
       ({ field }) => document.subject === 'none' && permissions.tree.node(field)?.traits.owner === 'user',
@@ -56,8 +54,8 @@ function planDocuments(permissions: TaskPermissions, documents: readonly Labelle
   return [...grouped.values()];
 }
 
-/** A document has no date that a grant's range could be held against. */
+/** A grant that is limited to some dates covers no document, because a document has no date to check. */
 function verdictOnLabel(permissions: TaskPermissions, label: string): Verdict {
-  const verdict = permissions.verdict(reading(label), {});
+  const verdict = permissions.verdict(rawWant(label), {});
   return verdict.outcome === 'permitted' && !isOpen(verdict.range) ? refused(verdict, 'dates_limited') : verdict;
 }

@@ -38,7 +38,7 @@ export type PolicyEvent =
 
 const changeKey = (version: number): string => `access policy ${version}`;
 
-/** It holds nothing. It only files each change under its version. */
+/** This slice has no state. It only indexes each change under its version, so that the change can be recalled. */
 export const policyChangesSlice: Slice<object, PolicyEvent> = {
   name: 'access-policy-changes',
   version: 1,
@@ -88,7 +88,7 @@ export const changeAccessPolicy: Decider<PolicyChange & { sealedContext: string 
   },
 };
 
-/** A step in the trial of a tree. Like any other change, it names the overrides that it brings. */
+/** A step in the trial of a candidate tree. Like any other change, it records the overrides that it adds. */
 export const moveAccessPolicy: Decider<Move & { sealedContext: string }> = {
   name: 'MoveAccessPolicy',
   decide(stream, move) {

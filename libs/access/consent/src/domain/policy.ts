@@ -34,7 +34,7 @@ export interface Measure {
   readonly resolution: number;
 }
 
-/** What a node takes from its parent unless it says otherwise. Cutting inheritance does not affect these. */
+/** What a node takes from its parent unless it says otherwise, even with `inherit: false`. */
 export interface Traits {
   readonly level: number;
   readonly owner: DataOwner;
@@ -55,7 +55,7 @@ export interface NodeSpec extends Partial<Traits> {
 
 export interface Purpose {
   readonly title?: Title;
-  /** The agent needs one of these. */
+  /** The agent needs one of these roles. */
   readonly roles: readonly string[];
   /** All that the purpose can ever need. A node stands for everything under it. */
   readonly fields: readonly string[];

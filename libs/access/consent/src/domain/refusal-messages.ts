@@ -1,7 +1,7 @@
 import type { RefusalCode, Want } from './events.js';
 import { MAX_QUESTIONS_PER_FIELD } from './task-permissions.js';
 
-/** For the agent, and for whoever builds it. */
+/** Explains each refusal to the agent and to its developer. */
 export const REFUSAL_MESSAGES: Record<RefusalCode, string> = {
   unknown_node: 'The permission tree has no such node.',
   unknown_purpose: "The task's purpose is not one that the access policy lists.",

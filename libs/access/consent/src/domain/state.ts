@@ -1,3 +1,4 @@
+import { rootIdOf } from '#context/tasks';
 import { type ClockCorrected, type Slice, USER_STREAMS } from '#core/ledger';
 import { DAY_MS, SECOND_MS } from '#core/time';
 import type { ConsentEvent, ConsentRequest, DataAccessed, Grant, Terms, Want } from './events.js';
@@ -23,27 +24,23 @@ interface TurnedDown {
   readonly expiresAt: number;
 }
 
-/** Only what is still in force. Anything older is recalled by its request's id. */
-export interface ConsentState {
+/** The state holds only what is still in force. Anything older is recalled by its request's id. */
+interface ConsentState {
   requests: Map<string, OpenRequest>;
   grants: Map<string, HeldGrant>;
   turnedDown: TurnedDown[];
-  /** The different questions lately answered, whichever task or agent asked. */
+  /** The distinct questions answered within `QUESTION_WINDOW_MS`, whichever task or agent asked. */
   questions: { field: string; key: string; askedAt: number }[];
   /** Access records from before this time have expired. */
   expiredBefore?: number;
 }
 
-/** What payments and tasks write to the same stream. */
+/** Events that other libs write to the same stream. */
 type OtherLibsEvent =
   ClockCorrected | { readonly type: 'UserFrozen' } | { readonly type: 'TaskEnded'; readonly taskId: string };
 
 export function wantKey({ field, operation, form }: Want): string {
   return `${field} ${operation} ${formKey(form)}`;
-}
-
-export function rootTaskOf({ taskId, ancestors }: Pick<ConsentRequest, 'taskId' | 'ancestors'>): string {
-  return ancestors.at(-1) ?? taskId;
 }
 
 type Usage = Pick<HeldGrant, 'expiresAt' | 'uses' | 'timesUsed' | 'firstUsedAt'> & { readonly used: readonly string[] };
@@ -125,7 +122,7 @@ function close(state: ConsentState, requestId: string, granted: readonly Want[])
   if (!request) return;
   state.requests.delete(requestId);
   const items = request.items.filter((item) => !granted.some((other) => wantKey(other) === wantKey(item)));
-  if (items.length > 0) state.turnedDown.push({ rootTaskId: rootTaskOf(request), items, expiresAt: request.expiresAt });
+  if (items.length > 0) state.turnedDown.push({ rootTaskId: rootIdOf(request), items, expiresAt: request.expiresAt });
 }
 
 function use(state: ConsentState, { items }: DataAccessed, at: number): void {
@@ -168,7 +165,7 @@ function forgetLapsed(state: ConsentState, at: number): void {
   for (const { requestId, expiresAt } of requests.values()) if (expiresAt <= at) requests.delete(requestId);
   for (const grant of grants.values())
     if (grant.items.every((item) => isSpent(grant, item, at))) grants.delete(grant.grantId);
-  // A new list in a long-lived state is one more thing for the collector to move, so an empty one is kept.
+  // Empty lists are not replaced, because each new list in a long-lived state is more work for the garbage collector.
   if (state.turnedDown.length > 0)
     state.turnedDown = state.turnedDown.filter(({ expiresAt }) => expiresAt > at).slice(-MAX_REMEMBERED_REFUSALS);
   if (state.questions.length > 0)

@@ -7,6 +7,7 @@ import {
   isInScope,
   isWithin,
   ORGANISATION_KEY,
+  rootIdOf,
   type Task,
   type TaskClaim,
   unendedTask,
@@ -25,10 +26,10 @@ import type {
 } from './events.js';
 import { contains, type DateRange, formKey, intersection, offers } from './forms.js';
 import { type AccessPolicy, HIGHEST_LEVEL, type Traits } from './policy.js';
-import { consentSlice, type HeldGrant, isSpent, type OpenRequest, QUESTION_WINDOW_MS, rootTaskOf } from './state.js';
+import { consentSlice, type HeldGrant, isSpent, type OpenRequest, QUESTION_WINDOW_MS } from './state.js';
 import { type Asker, type Ruling, PermissionTree, treeOf } from './tree.js';
 
-/** Raise it when the same facts would now be decided otherwise. */
+/** Raise this version when the same facts would be decided differently. */
 export const CONSENT_RULES_VERSION = 1;
 
 export const MAX_QUESTIONS_PER_FIELD = 4;
@@ -39,7 +40,7 @@ export interface ConsentFacts extends OperatingFacts {
   readonly policy: PolicyVersion<AccessPolicy>;
 }
 
-export type Override = Extract<Ruling, { code: 'allowed_by_override' }>;
+type Override = Extract<Ruling, { code: 'allowed_by_override' }>;
 
 export interface Permitted extends Omit<Released, 'records'> {
   readonly outcome: 'permitted';
@@ -52,7 +53,7 @@ export interface Unconsented extends Terms {
   readonly approver: Approver;
 }
 
-export type Refused = Denied & { readonly outcome: 'refused' };
+type Refused = Denied & { readonly outcome: 'refused' };
 export type Verdict = Permitted | Unconsented | Refused;
 
 export function termsOf({ field, operation, form }: Want, { level, reversible, maxUseSeconds }: Traits): Terms {
@@ -69,7 +70,7 @@ export function refused({ field, operation, form }: Want, code: RefusalCode, rul
 export class TaskPermissions {
   readonly tree: PermissionTree;
   readonly requester: Requester;
-  /** The task, then each above it. All have to be allowed, so that a sub-task can only narrow. */
+  /** The task, then each task above it. All have to be allowed, so that a sub-task can only narrow access. */
   readonly askers: readonly Asker[];
   private readonly stopped: RefusalCode | undefined;
 
@@ -166,7 +167,7 @@ export class TaskPermissions {
     return consent.approver === approver && consent.purpose === purpose && reaches(consent.recipient, recipient);
   }
 
-  /** The newest that serves. The tree's demands are those of now, since it may have been tightened since. */
+  /** Finds the newest grant that covers the terms. Today's limits apply too, since the tree may have been tightened. */
   private grantFor(
     terms: Terms,
     approver: Approver,
@@ -194,7 +195,7 @@ export class TaskPermissions {
       item.field === field && item.operation === operation && (form.kind === 'raw' || item.form.kind !== 'raw');
     return this.stream
       .state(consentSlice)
-      .turnedDown.some(({ rootTaskId, items }) => rootTaskId === rootTaskOf(this.task) && items.some(isRefused));
+      .turnedDown.some(({ rootTaskId, items }) => rootTaskId === rootIdOf(this.task) && items.some(isRefused));
   }
 
   private questionsOn(field: string): string[] {

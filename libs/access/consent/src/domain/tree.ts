@@ -33,7 +33,7 @@ export type Ruling =
   | { readonly allowed: true; readonly code: 'allowed_by_override'; readonly rule: RuleRef; readonly beats: RuleRef }
   | { readonly allowed: true; readonly code: 'allowed_by_mount'; readonly mount: string };
 
-export interface TreeNode {
+interface TreeNode {
   readonly path: string;
   readonly spec: NodeSpec;
   readonly traits: Traits;
@@ -44,7 +44,7 @@ export interface TreeNode {
 export interface Step extends Traits {
   readonly node: string;
   readonly inherit: boolean;
-  /** Those that match the question, whether or not they decided it. */
+  /** The node's rules that match the access, whether or not they decided it. */
   readonly rules: readonly (Rule & { readonly index: number })[];
 }
 
@@ -128,7 +128,7 @@ function traitsOf({ level, owner, reversible, maxUseSeconds }: NodeSpec, above: 
   };
 }
 
-/** The nearest deny settles it: only an override that was met on the way up to it can beat it. */
+/** Walks up to the root. The nearest deny decides, unless an override was met on the way up to it. */
 function walk(start: TreeNode, asker: Asker, operation: Operation): Ruling {
   let allowed: Ruling | undefined;
   let override: RuleRef | undefined;

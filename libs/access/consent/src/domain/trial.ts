@@ -41,7 +41,7 @@ function warningsOf(draft: AccessPolicy, inForce: AccessPolicy): string[] {
   return [...loosened, ...leftOut('node', 'nodes'), ...leftOut('purpose', 'purposes')];
 }
 
-/** What it would release uses up grants and the allowance of questions, so later accesses see that. */
+/** What the draft would release is appended, so that later accesses see the grants and questions that it used up. */
 function rehearseAccess(stage: Stage, input: AccessInput, recorded: readonly DomainEvent[]): Comparison[] {
   const assessment = assess(stage, input);
   if (assessment instanceof Refusal) throw assessment;
@@ -62,7 +62,7 @@ function rehearseAccess(stage: Stage, input: AccessInput, recorded: readonly Dom
   });
 }
 
-/** The gate prepares an input for the verdicts that it foresees. Those of a draft may need more than was recorded. */
+/** An input is prepared for the verdicts foreseen at the time. A draft's verdicts may need more than was recorded. */
 function preparedFor(verdicts: readonly Verdict[], input: AccessInput): AccessInput {
   const {
     accessId,
@@ -82,7 +82,7 @@ function outcomeOf(verdict: Verdict): string {
   return verdict.outcome === 'permitted' ? 'released' : 'denied';
 }
 
-/** By want. A document passes or fails whole, so where documents were filtered, their outcomes are by record. */
+/** The recorded outcomes by `wantKey`, or by record where documents were filtered, since each passes or fails whole. */
 function recordedOutcomes(events: readonly ConsentEvent[], byRecord: boolean): Map<string, string> {
   const outcomes = new Map<string, string>();
   const note = (item: Want & { readonly records?: readonly string[] }, outcome: string): void => {

@@ -29,12 +29,12 @@ export class AccessPolicies {
     return treeOf(this.policies.current(ACCESS_POLICY, party));
   }
 
-  /** For showing a request or a grant, which has to work with stale configuration so that it can be revoked. */
+  /** The policy for showing a request or a grant, which must work with stale configuration so that it can be revoked. */
   lastKnown(party?: Party): PolicyVersion<AccessPolicy> {
     return this.policies.lastKnown(ACCESS_POLICY, party);
   }
 
-  /** For a decision that can release data. Refuses while the service is paused or its configuration is stale. */
+  /** The facts for a decision that can release data. Refuses while the service is paused or its configuration is stale. */
   facts(party: Party): ConsentFacts {
     const policy = this.policies.current(ACCESS_POLICY, party);
     return { rules: CONSENT_RULES_VERSION, policy, voidBefore: this.operations.admit().voidBefore };

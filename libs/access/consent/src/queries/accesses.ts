@@ -20,7 +20,7 @@ import {
 } from '../read-models/consent-projection.js';
 import { AccessPolicies } from './access-policies.js';
 
-export interface AccessFilter extends PageRequest, TimeRange {
+interface AccessFilter extends PageRequest, TimeRange {
   readonly userKey?: string;
   readonly agentId?: string;
   /** A field, or a node above the fields. */
@@ -31,7 +31,7 @@ export interface AccessFilter extends PageRequest, TimeRange {
 }
 
 export interface AccessView extends Omit<AccessDetail, 'recipient' | 'range' | 'sealedReason'>, Recipient, DateRange {
-  /** Of this field's entry. `accessId` is shared by the fields that were asked for together. */
+  /** The id of this field's row. `accessId` is shared by the fields that were asked for together. */
   readonly id: string;
   readonly at: string;
   readonly userId: string | null;
@@ -50,7 +50,7 @@ export function documentRecordId({ key }: Pick<Owner, 'key'>, id: string): strin
   return `doc_${key.digest(`document ${id}`).slice(0, ID_PART_LENGTH)}`;
 }
 
-/** Who read what, and who was refused. */
+/** Lists who read what, and who was refused. */
 @Injectable()
 export class Accesses {
   constructor(

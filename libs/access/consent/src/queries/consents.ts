@@ -46,7 +46,7 @@ export class Consents {
     });
   }
 
-  /** The caller's own, or for staff the reviewers' queue. */
+  /** A user gets their own requests, and staff get the reviewers' queue. */
   requests(query: PageRequest & { readonly status?: RequestStatus }, caller: Caller): Promise<Page<RequestView>> {
     const { status } = query;
     const filter = { ...query, answer: status && ANSWERS[status], unexpired: status === 'pending' };
@@ -69,7 +69,7 @@ export class Consents {
     );
   }
 
-  /** The read model only finds them. What each is now comes from its stream, so a page may be short. */
+  /** The read model only finds the requests. Their statuses come from their streams, so a page may come out short. */
   private async list<View>(
     filter: PageRequest & { readonly answer?: ConsentTables['consents']['answer']; readonly unexpired: boolean },
     caller: Caller,

@@ -4,7 +4,7 @@ import { type DateRange, isOpen } from '../domain/forms.js';
 import type { AccessView } from './accesses.js';
 import type { GrantView } from './consent-views.js';
 
-// FHIR R4. It allows no empty list and no empty string, so those are left out.
+// Exports in FHIR R4, which allows no empty list and no empty string, so those are left out.
 
 const HL7 = 'http://terminology.hl7.org/CodeSystem';
 const OURS = 'urn:countersign';
@@ -22,7 +22,7 @@ const reference = (kind: string, value: string, display?: string): object => ({
   display,
 });
 
-/** An id there may not hold an underscore. */
+/** A FHIR id may not hold an underscore. */
 const fhirId = (id: string): string => id.replaceAll('_', '-');
 
 function periodOf(range: DateRange): object | undefined {
@@ -102,7 +102,7 @@ export function toAuditEvent(access: AccessView): Resource {
   };
 }
 
-/** One page. `url` is the list's own address, without a query. */
+/** Makes a bundle of one page. `url` is the list's own address, without a query. */
 export function toBundle({ items, nextCursor }: Page<Resource>, url: string, limit: number | undefined): Resource {
   const next = `${url}?${limit === undefined ? '' : `limit=${limit}&`}cursor=${nextCursor ?? ''}`;
   const entries = items.map((resource) => ({

@@ -4,8 +4,8 @@ import { Ledger } from '#core/ledger';
 import { orThrow } from '#core/refusal';
 import { type Layer, LocalModel } from '#access/screening';
 import { TaskContext, turnsOf } from '#context/tasks';
+import { rawWant } from '../domain/events.js';
 import { MAX_FIELDS_PER_ACCESS } from '../domain/fields.js';
-import { RAW } from '../domain/forms.js';
 import { ROOT } from '../domain/policy.js';
 import { TaskPermissions } from '../domain/task-permissions.js';
 import { AccessPolicies } from './access-policies.js';
@@ -44,8 +44,8 @@ export class TaskFields {
     return this.ledger.read(task.owner.stream, (stream) => {
       const permissions = orThrow(TaskPermissions.of(stream, claim, facts));
       return [...permissions.tree.fieldsUnder(ROOT)].flatMap((field): ReachableField[] => {
-        const verdict = permissions.verdict({ field, operation: 'read', form: RAW }, {});
-        // One who declined the raw values may still be asked for less.
+        const verdict = permissions.verdict(rawWant(field), {});
+        // A user who declined the raw values may still be asked for a lesser form.
         if (verdict.outcome === 'refused' && verdict.code !== 'consent_declined') return [];
         const { title, measure, generalise } = permissions.tree.node(field)?.spec ?? {};
         const offered = { question: measure, aggregate: measure, generalise };
@@ -66,7 +66,7 @@ export class TaskFields {
       const permissions = orThrow(TaskPermissions.of(stream, claim, facts));
       const nodes = facts.policy.document.purposes[permissions.task.purpose]?.fields ?? [];
       const fields = [...new Set(nodes.flatMap((node) => [...permissions.tree.fieldsUnder(node)]))]
-        .filter((field) => permissions.verdict({ field, operation: 'read', form: RAW }, {}).outcome !== 'refused')
+        .filter((field) => permissions.verdict(rawWant(field), {}).outcome !== 'refused')
         .slice(0, MAX_CANDIDATES);
       const titlesOf = (field: string): string[] =>
         Object.values(permissions.tree.node(field)?.spec.title ?? { en: field });

@@ -2,7 +2,7 @@ import type { Database, Migrations } from '#core/database';
 import { matching, type Projection, type RecordedCommit, slotOf, userKeyOfStream } from '#core/ledger';
 import type { AccessDenied, Approver, ConsentEvent, DataAccessed } from '../domain/events.js';
 
-/** Room for each row of a commit to have a place of its own in the order. */
+/** A row's position is its commit's times this, plus its index, so that every row has a unique place in the order. */
 const MAX_ROWS_PER_COMMIT = 1_024;
 
 export const ACCESS_OUTCOMES = ['released', 'denied'] as const;
@@ -11,7 +11,7 @@ export type AccessOutcome = (typeof ACCESS_OUTCOMES)[number];
 interface ConsentRow {
   position: number;
   at: number;
-  /** The request's. */
+  /** The id of the consent request. */
   id: string;
   user_key: string;
   approver: Approver;

@@ -18,7 +18,7 @@ import { LocalModel } from '../model/local-model.js';
 import { itemStream, type ItemView, Labels, shortDigest } from '../queries/labels.js';
 import { applyRules } from '../rules.js';
 
-/** About 150 passages. The rest of a longer text is unseen by the model, so a person decides. */
+/** This is about 150 passages. The model does not see the rest of a longer text, so a person decides. */
 const MAX_CHARACTERS_FOR_MODEL = 65_536;
 
 type Labelling = ItemView & { readonly unchanged: boolean };

@@ -1,6 +1,6 @@
 import { PATTERN_TYPES, type Range } from '#access/detector';
 
-export const ENTITY_TYPES = ['PERSON', 'ADDRESS'] as const;
+const ENTITY_TYPES = ['PERSON', 'ADDRESS'] as const;
 export type EntityType = (typeof ENTITY_TYPES)[number];
 
 /** `TERM` is from one of the organisation's lists, and `TASK_VALUE` is something that the task was given. */

@@ -8,22 +8,22 @@ import type { Layer, ModelReport } from './verdict.js';
 /** Each item has a stream of its own, so that labelling a large folder contends with nothing. */
 export const ITEM_STREAMS = 'item-';
 
-/** Backed by a checksum, an issuer's prefix or a fixed form. */
+/** These types are backed by a checksum, an issuer's prefix or a fixed form, so a finding is rarely false. */
 const STRONG_TYPES: readonly FindingType[] = ['SECRET', 'CN_ID', 'CARD', 'IBAN', 'SSN'];
 
 export const WAITING_REASONS = ['model_unsure', 'model_failed', 'model_timed_out', 'unreadable', 'too_long'] as const;
-export type WaitingReason = (typeof WAITING_REASONS)[number];
+type WaitingReason = (typeof WAITING_REASONS)[number];
 
-/** What the first two layers saw. */
+/** What the rules and the model found in an item. */
 export interface Evidence {
   readonly findings: readonly FindingCount[];
   readonly model?: ModelReport;
-  /** Why they did not see all of it. */
+  /** Why part of the item was not examined. */
   readonly gap?: 'unreadable' | 'too_long';
 }
 
 export interface Assessment {
-  /** The one in force. It is `restricted` while the item waits. */
+  /** The label in force. It is `restricted` while the item waits for a reviewer. */
   readonly label: Label;
   readonly decidedBy: Exclude<Layer, 'task_values'>;
   readonly layers: readonly Layer[];
@@ -34,15 +34,15 @@ export interface Assessment {
 interface ItemIdentity {
   /** The caller's name for the item, sealed, since a file's name can be personal. */
   readonly sealedName: string;
-  /** Of the content, under the organisation's key. */
+  /** A digest of the content, under the organisation's key. */
   readonly digest: string;
-  /** Of the rules, settings and model that it was labelled with. */
+  /** A digest of the rules, settings and model that the item was labelled with. */
   readonly method: string;
 }
 
-export type ItemLabelled = { readonly type: 'ItemLabelled' } & ItemIdentity & Evidence & Assessment;
+type ItemLabelled = { readonly type: 'ItemLabelled' } & ItemIdentity & Evidence & Assessment;
 
-export interface LabelReviewed {
+interface LabelReviewed {
   readonly type: 'LabelReviewed';
   readonly label: Label;
   readonly digest: string;
@@ -70,7 +70,7 @@ export const itemSlice: Slice<{ item?: Item }, LabelEvent | ForeignEvent> = {
 
 export const itemOf = (stream: StreamView): Item | undefined => stream.state(itemSlice).item;
 
-/** From level 3, as with a passport or a list of secret terms, the rules' other labels would open the item too widely. */
+/** A strong finding makes its item `restricted`. From level 3, as for a passport, any other label would be too open. */
 export const isStrong = ({ type, level }: FindingKind): boolean =>
   STRONG_TYPES.includes(type) || level >= TOP_LEVEL - 1;
 

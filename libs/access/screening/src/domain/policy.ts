@@ -4,7 +4,7 @@ import type { EntityType, FindingType } from './findings.js';
 
 export const TOP_LEVEL = 4;
 
-/** From the mildest. */
+/** The actions, from the mildest to the strictest. */
 export const ACTIONS = ['allow', 'redact', 'block'] as const;
 export type Action = (typeof ACTIONS)[number];
 
@@ -12,7 +12,7 @@ export type Action = (typeof ACTIONS)[number];
 export const CATEGORIES = ['public', 'personal', 'financial', 'contract', 'medical'] as const;
 export type Category = (typeof CATEGORIES)[number];
 
-/** From the least sensitive. */
+/** The labels, from the least sensitive to the most. */
 export const LABELS = [
   'public',
   'internal',
@@ -30,13 +30,13 @@ export interface Audience {
   readonly redactFrom?: number;
   /** The lowest level that blocks the whole text. Without it, none does. */
   readonly blockFrom?: number;
-  /** For these types, whatever their level. */
+  /** Fixed actions for these types of finding, whatever their level. */
   readonly types?: Readonly<Partial<Record<FindingType, Action>>>;
   /** Blocks a text that the model puts in one of these with at least the low threshold's confidence. */
   readonly blockCategories?: readonly Category[];
 }
 
-export type TermLists = Readonly<Record<string, { readonly level: number; readonly terms: readonly string[] }>>;
+type TermLists = Readonly<Record<string, { readonly level: number; readonly terms: readonly string[] }>>;
 
 export interface Thresholds {
   readonly lowPercent: number;
@@ -44,7 +44,7 @@ export interface Thresholds {
 }
 
 export interface ScreeningPolicy {
-  /** On the permission tree's scale, from 0 to 4. */
+  /** The level of each type of finding, on the permission tree's scale from 0 to 4. */
   readonly levels: Readonly<Record<PatternType | EntityType, number>>;
   readonly termLists: TermLists;
   readonly audiences: Readonly<Record<string, Audience>>;

@@ -16,8 +16,6 @@ import {
 export const LAYERS = ['rules', 'task_values', 'model', 'person'] as const;
 export type Layer = (typeof LAYERS)[number];
 
-export const MODEL_JOBS = ['entities', 'meaning'] as const;
-
 export interface Meaning {
   readonly category: Category;
   /** Null where the model gives no probabilities. That counts as unsure, whatever the thresholds. */
@@ -27,17 +25,17 @@ export interface Meaning {
 /** What the model said, or why it said nothing. */
 export interface ModelReport {
   readonly name: string;
-  /** What it was asked. */
-  readonly jobs: readonly (typeof MODEL_JOBS)[number][];
+  /** What the model was asked to do. */
+  readonly jobs: readonly ('entities' | 'meaning')[];
   /** The best confidence of each category that some part of the text was put in. */
   readonly meanings?: readonly Meaning[];
   readonly failure?: 'model_failed' | 'model_timed_out';
 }
 
-export interface ScreeningInput extends TaskRef {
+interface ScreeningInput extends TaskRef {
   readonly screeningId: string;
   readonly audience: string;
-  /** Of the text, under its owner's key. Whoever has the text and the key can show that it was this one. */
+  /** A digest of the text under its owner's key, with which a holder of both can show what was screened. */
   readonly digest: string;
   readonly findings: readonly FindingCount[];
   readonly model?: ModelReport;
@@ -51,7 +49,7 @@ export interface OutputScreened extends Pick<
 > {
   readonly type: 'OutputScreened';
   readonly verdict: Action;
-  /** Those that ran to the end. */
+  /** The layers that ran to the end. */
   readonly layers: readonly Layer[];
   readonly findings: readonly (FindingCount & { readonly action: Action })[];
   /** Why the text is blocked. */
@@ -65,7 +63,7 @@ export const BLOCK_MESSAGES = {
   model_failed: 'The local model failed, so the text could not be checked.',
   model_timed_out: 'The local model did not answer in time, so the text could not be checked.',
 } as const;
-export type BlockReason = keyof typeof BLOCK_MESSAGES;
+type BlockReason = keyof typeof BLOCK_MESSAGES;
 
 export function audienceOf({ audiences }: ScreeningPolicy, name: string): Audience | Refusal {
   const audience = Object.hasOwn(audiences, name) ? audiences[name] : undefined;

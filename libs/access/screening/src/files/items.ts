@@ -8,20 +8,20 @@ import { columnsOfDatabase, columnsOfText, MAX_ITEM_BYTES } from './columns.js';
 const DATABASES = ['.db', '.sqlite', '.sqlite3'];
 const TABLES = ['.csv', '.tsv'];
 
-export interface SourceFile {
+interface SourceFile {
   readonly path: string;
   /** Its path below the folder, with forward slashes. */
   readonly name: string;
 }
 
-export interface SourceItem {
+interface SourceItem {
   readonly id: string;
   readonly content: Content;
   /** What a person can do about content that was not read. */
   readonly note?: string;
 }
 
-/** In a fixed order. Links are not followed, since they may lead out of the folder or round in a circle. */
+/** Lists the files in a fixed order. Links are not followed, since they may lead out of the folder or into a loop. */
 export async function filesUnder(root: string): Promise<SourceFile[]> {
   const found = await stat(root).catch((error: unknown) => {
     throw new Refusal('invalid', 'path_unreadable', `Cannot read ${root}.`, {}, { cause: error });
@@ -69,7 +69,7 @@ export async function itemsOf({ path, name }: SourceFile, encoding: string): Pro
       ),
     ];
   }
-  // These decode, yet hide their words from the rules.
+  // PDF, RTF and binary files can decode as text, yet hide their words from the rules.
   if (text.includes('\0') || /^(?:%PDF-|\{\\rtf)/.test(text)) return [unread('unreadable', 'It is not plain text.')];
   if (!TABLES.includes(extension)) return [{ id: name, content: { text } }];
   try {

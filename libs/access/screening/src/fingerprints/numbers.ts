@@ -1,7 +1,7 @@
 import { numbersIn } from '#core/amounts';
 import type { Range } from '#access/detector';
 
-export interface WrittenNumber extends Range {
+interface WrittenNumber extends Range {
   /** A decimal without separators, leading zeros or trailing zeros. */
   readonly value: string;
 }

@@ -38,7 +38,7 @@ const MONTH_FORMATS = ['MMMM', 'MMM'].flatMap((month) =>
 );
 
 /** What gives a value away if it turns up in a text. Phrases are squeezed. */
-export interface Pieces {
+interface Pieces {
   readonly phrases: Set<string>;
   readonly numbers: Set<string>;
 }
@@ -97,7 +97,7 @@ function addText(text: string, { phrases, numbers }: Pieces): void {
   }
   const isFigure = !/\p{L}/u.test(text);
   let covered = 0;
-  // Only the widest reading of each: 1,250,000 says nothing about 250.
+  // Only the widest reading of each number counts: 1,250,000 says nothing about 250.
   for (const { value, start, end } of [...numbersWrittenIn(squeezed.folded.text)].sort(
     (a, b) => a.start - b.start || b.end - a.end,
   )) {

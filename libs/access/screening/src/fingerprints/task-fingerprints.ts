@@ -9,18 +9,18 @@ import { type SubjectKey, Vault } from '#core/vault';
 import type { Finding } from '../domain/findings.js';
 import { Fingerprinter, newFingerprintKey, type Prints, type RestrictedValues } from './fingerprinter.js';
 
-/** About 100,000 fingerprints. */
+/** This holds about 100,000 fingerprints. */
 const MAX_CHARACTERS_PER_TASK = 4_000_000;
 const MAX_RECENT_TASKS = 20_000;
-/** Also how long a task's key can stay in the memory of an instance that did not see the task end. */
+/** How long a task stays cached, and so how long its key can stay on an instance that did not see the task end. */
 const RECENT_MS = MINUTE_MS;
-/** What one call gave the task. With the key in it, a task's first read takes one write. */
+/** The fingerprints of one call. Each batch holds the key, so that a task's first read takes a single write. */
 interface Batch {
   readonly key: string;
   readonly prints: readonly Prints[];
 }
 
-/** Other instances may have added more. None takes anything away while the task lives. */
+/** The batches that this instance knows of. Others may have added more, but none is removed while the task lives. */
 interface KnownBatches {
   readonly fingerprinter: Fingerprinter;
   readonly batchNames: Set<string>;
@@ -45,14 +45,14 @@ export class TaskFingerprints implements Purger {
     endHooks.add((taskId) => this.forget(taskId));
   }
 
-  /** Call it before the values are handed over, and hand over nothing if it fails. */
+  /** Call this before the values are handed over, and hand over nothing if it fails. */
   async remember({ key }: Owner, rootTaskId: string, given: readonly RestrictedValues[]): Promise<void> {
     const restricted = given.filter(({ level, values }) => level > 0 && values.length > 0);
     if (restricted.length === 0) return;
     const { expiring } = this.vault;
     const remembered = this.recent.get(rootTaskId);
     const { fingerprinter, batchNames } = remembered ?? (await this.load(rootTaskId, key));
-    // Named by its content, so that reading the same again adds nothing.
+    // A batch is named by its content, so that reading the same values again adds nothing.
     const name = fingerprinter.print('batch', contentOf(restricted));
     if (batchNames.has(name)) return;
     const batch: Batch = { key: fingerprinter.key, prints: restricted.map((each) => fingerprinter.printsOf(each)) };

@@ -4,7 +4,7 @@ import type { EntityType } from '../domain/findings.js';
 /** Something that a text may be about. */
 export interface Topic {
   readonly name: string;
-  /** Its name in words first, then examples, in any language. */
+  /** The topic's name in words, and then examples, in any language. */
   readonly descriptions: readonly string[];
 }
 

@@ -12,7 +12,7 @@ const PASSAGE_LENGTH = 480;
 /** A name that one passage cuts in two is whole in the next. */
 const PASSAGE_OVERLAP = 40;
 
-export interface ModelAnswer {
+interface ModelAnswer {
   readonly report: ModelReport;
   readonly entities: readonly Span<EntityType>[];
 }
@@ -30,7 +30,7 @@ function* passagesOf(text: string): Generator<{ passage: string; offset: number 
 
 const hasTimedOut = (error: unknown): boolean => error instanceof DOMException && error.name === 'TimeoutError';
 
-/** The deployment's model, if it has one. It gives opinions; deciders say what follows from them. */
+/** The deployment's local model, if it has one. Its answers are only evidence, and deciders say what follows from them. */
 export class LocalModel {
   private readonly logger = new Logger(LocalModel.name);
 
@@ -38,7 +38,7 @@ export class LocalModel {
   constructor(
     private readonly backend: Backend | undefined,
     private readonly timeoutMs: number,
-    /** Whether it is asked about each order that would be paid. */
+    /** Whether the model is asked about each order that would be paid. */
     readonly vetoesOrders: boolean = false,
   ) {}
 
@@ -81,7 +81,7 @@ export class LocalModel {
     return { report: { name, jobs, meanings: jobs.includes('meaning') ? meanings : undefined }, entities };
   }
 
-  /** Some of the topics, and never anything else. Undefined when no model can say. */
+  /** Has the model pick among the topics, and drops any other name. Undefined when no model can say. */
   async select(request: string, topics: readonly Topic[]): Promise<string[] | undefined> {
     const select = this.backend?.select;
     if (!select) return undefined;

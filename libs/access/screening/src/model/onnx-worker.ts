@@ -78,7 +78,7 @@ reply({ answer: 'ready' });
 parentPort?.on('message', (question: Question) => {
   answer(question).then(
     (result) => reply({ answer: result }),
-    // Only its name: a message could quote the text.
+    // Only the error's name is sent, because its message could quote the text.
     (error: unknown) => reply({ failed: error instanceof Error ? error.name : 'Error' }),
   );
 });

@@ -33,7 +33,7 @@ const ENTITY_EXAMPLES = [
   { role: 'assistant', content: JSON.stringify(answer) },
 ]);
 
-export interface ServerOptions {
+interface ServerOptions {
   /** Up to and including `/v1`. */
   readonly url: string;
   readonly model: string;
@@ -58,7 +58,7 @@ function percentOf(answer: string, tokens: Tokens): number | null {
   return Math.round(100 * Math.exp(sum));
 }
 
-/** Every place where the passage has it. What the model made up is nowhere. */
+/** Every place where the passage has the value. A value that the model made up is found nowhere. */
 function placesOf(type: EntityType, value: string, passage: string): Span<EntityType>[] {
   const escaped = value.trim().replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
   if (value.trim().length < 2) return [];

@@ -32,7 +32,7 @@ export function spansOf(text: string, tokens: readonly TaggedToken[]): Span<Enti
     if (piece === '' || start < 0 || (!type && start - at > MAX_SKIPPED)) continue;
     let end = (at = start + piece.length);
     if (!type) continue;
-    // Half a name is still a name.
+    // The span is widened to whole words, so that no part of a name is left showing.
     while (isLatin(text.charAt(start)) && isLatin(text.charAt(start - 1))) start--;
     while (isLatin(text.charAt(end - 1)) && isLatin(text.charAt(end))) end++;
     const last = spans.at(-1);

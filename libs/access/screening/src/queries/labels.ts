@@ -78,6 +78,6 @@ export class Labels {
 
 export const shortDigest = (key: SubjectKey, text: string): string => key.digest(text).slice(0, ID_PART_LENGTH);
 
-/** Some file systems store an accent apart from its letter. */
+/** The id is normalised, because some file systems store an accent apart from its letter. */
 export const itemStream = (id: string, key: SubjectKey): string =>
   ITEM_STREAMS + shortDigest(key, `item ${id.normalize()}`);

@@ -158,7 +158,7 @@ export function taskStatus(stream: StreamView, task: Task, operating: OperatingF
   return stream.now < task.expiresAt ? 'live' : 'expired';
 }
 
-export function rootIdOf({ taskId, ancestors }: Task): string {
+export function rootIdOf({ taskId, ancestors }: Pick<Task, 'taskId' | 'ancestors'>): string {
   return ancestors.at(-1) ?? taskId;
 }
 

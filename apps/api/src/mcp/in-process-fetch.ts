@@ -2,14 +2,14 @@ import type { FastifyInstance } from 'fastify';
 import type { Received } from '#client';
 
 /** Stands for this very server in a URL. Nothing connects to it. */
-export const WITHIN = 'http://countersign.invalid';
+export const IN_PROCESS_URL = 'http://countersign.invalid';
 
 /** Calls the API without a socket, through all of its guards, checks and limits. */
-export function fetchWithin(server: FastifyInstance): (url: string, init: RequestInit) => Promise<Received> {
+export function inProcessFetch(server: FastifyInstance): (url: string, init: RequestInit) => Promise<Received> {
   return async (url, { method, headers, body }) => {
     const reply = await server.inject({
       method: method as 'GET' | 'POST',
-      url: url.slice(WITHIN.length),
+      url: url.slice(IN_PROCESS_URL.length),
       headers: Object.fromEntries(headers as Headers),
       payload: body as string | undefined,
     });

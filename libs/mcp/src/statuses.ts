@@ -1,7 +1,7 @@
 import type { Schemas } from '#client';
 import { formatMoney, toDecimal } from '#core/money';
 import type { Api } from './api.js';
-import { askUser, next, type Next, type Outcome } from './outcome.js';
+import { askUser, next, type NextStep, type ToolReply } from './replies.js';
 
 type Payment = Schemas['Payment'];
 type Mandate = Schemas['Mandate'];
@@ -14,7 +14,7 @@ export function decimalIn(currency: string): (amountMinor: number) => string {
 const ONLY_IF_ASKED = 'Only if the user then asks for it again, call with the next `attempt`.';
 const UNPAID = `Nothing was paid. Tell the user. ${ONLY_IF_ASKED}`;
 
-const AFTER_PAYMENT: Readonly<Record<Payment['status'], Next>> = {
+const AFTER_PAYMENT: Readonly<Record<Payment['status'], NextStep>> = {
   executed: next('done', 'It is paid. Tell the user the amount and the merchant. Do not pay it again.'),
   refunded: next('done', 'It was paid, and has been refunded in full.'),
   needs_confirmation: askUser('confirm this payment, which is not yet paid'),
@@ -42,7 +42,7 @@ const MISMATCHED = next(
   `This is not the amount that the user said. If that is your slip, as with fen for yuan, call cancel_payment and pay the right amount. Otherwise: ${AFTER_PAYMENT.needs_confirmation.instruction}`,
 );
 
-function afterPayment({ status, approvalUrl, reasons }: Payment): Next {
+function afterPayment({ status, approvalUrl, reasons }: Payment): NextStep {
   if (approvalUrl === undefined) return AFTER_PAYMENT[status];
   if (status === 'processing') return askUser('finish this payment with their bank');
   if (status === 'rejected') return UNLISTED;
@@ -51,7 +51,7 @@ function afterPayment({ status, approvalUrl, reasons }: Payment): Next {
     : AFTER_PAYMENT[status];
 }
 
-export function paymentOutcome(payment: Payment): Outcome {
+export function paymentReply(payment: Payment): ToolReply {
   const { id, status, currency, merchantId, merchantName, reference, reasons, approvalUrl, expiresAt, sandbox } =
     payment;
   const decimal = decimalIn(currency);
@@ -72,7 +72,7 @@ export function paymentOutcome(payment: Payment): Outcome {
 
 const NO_MANDATE = next('stop', 'This mandate cannot be used. Pay without it, and the user is asked where needed.');
 
-export function mandateOutcome(mandate: Mandate): Outcome {
+export function mandateReply(mandate: Mandate): ToolReply {
   const { id, status, currency, merchantIds, period, maxCount, usedCount, expiresAt, approvalUrl: url } = mandate;
   const decimal = decimalIn(currency);
   const amounts = {
@@ -93,7 +93,7 @@ export function mandateOutcome(mandate: Mandate): Outcome {
 
 const NOT_REFUNDED = next('stop', 'The money was not refunded. Tell the user, and do not ask again.');
 
-const AFTER_REFUND: Readonly<Record<Refund['status'], Next>> = {
+const AFTER_REFUND: Readonly<Record<Refund['status'], NextStep>> = {
   needs_approval: next(
     'done',
     'Staff will review it, which can take days. Tell the user that the refund is requested and not yet made. Do not ask again.',
@@ -104,7 +104,7 @@ const AFTER_REFUND: Readonly<Record<Refund['status'], Next>> = {
   declined: NOT_REFUNDED,
 };
 
-export function refundOutcome({ id, status, paymentId, amountMinor, currency, sandbox }: Refund): Outcome {
+export function refundReply({ id, status, paymentId, amountMinor, currency, sandbox }: Refund): ToolReply {
   const amount = toDecimal({ amountMinor, currency });
   return {
     result: { id, status, paymentId, amount, currency, sandbox, next: AFTER_REFUND[status] },
@@ -112,12 +112,12 @@ export function refundOutcome({ id, status, paymentId, amountMinor, currency, sa
   };
 }
 
-type Asked = Pick<Schemas['ConsentRequest'], 'id' | 'approver' | 'statement' | 'approvalUrl'>;
+type PendingRequest = Pick<Schemas['ConsentRequest'], 'id' | 'approver' | 'statement' | 'approvalUrl'>;
 
-/** The part of an outcome that a waiting request for consent decides. */
-export function awaitingConsent({ id, approver, statement, approvalUrl }: Asked): {
-  readonly about: { readonly id: string; readonly approvalUrl?: string; readonly next: Next };
-  readonly page: Outcome['page'];
+/** The part of a tool's reply that a pending consent request decides. */
+export function awaitingConsent({ id, approver, statement, approvalUrl }: PendingRequest): {
+  readonly about: { readonly id: string; readonly approvalUrl?: string; readonly next: NextStep };
+  readonly page: ToolReply['page'];
 } {
   if (approver === 'user')
     return {
@@ -128,7 +128,7 @@ export function awaitingConsent({ id, approver, statement, approvalUrl }: Asked)
   return { about: { id, next: then }, page: undefined };
 }
 
-function consentOutcome(request: Schemas['ConsentRequest']): Outcome {
+function consentReply(request: Schemas['ConsentRequest']): ToolReply {
   const { id, status, fields } = request;
   if (status === 'pending') {
     const { about, page } = awaitingConsent(request);
@@ -144,15 +144,15 @@ function consentOutcome(request: Schemas['ConsentRequest']): Outcome {
 export const ID_PATTERN = /^(pay|man|ref|req)_\w{1,60}$/;
 
 /** How a payment, a mandate, a refund or a request for consent stands now. */
-export async function standingOf(api: Api, id: string): Promise<Outcome> {
+export async function fetchStatus(api: Api, id: string): Promise<ToolReply> {
   const path = { id };
-  if (id.startsWith('man_')) return mandateOutcome(await api.call('getMandate', { path }));
-  if (id.startsWith('ref_')) return refundOutcome(await api.call('getRefund', { path }));
-  if (id.startsWith('req_')) return consentOutcome(await api.call('getConsentRequest', { path }));
-  return paymentOutcome(await followed(api, await api.call('getPayment', { path })));
+  if (id.startsWith('man_')) return mandateReply(await api.call('getMandate', { path }));
+  if (id.startsWith('ref_')) return refundReply(await api.call('getRefund', { path }));
+  if (id.startsWith('req_')) return consentReply(await api.call('getConsentRequest', { path }));
+  return paymentReply(await latestPayment(api, await api.call('getPayment', { path })));
 }
 
 /** When the user adds a rejected payment's merchant, a new payment takes its place. */
-export async function followed(api: Api, payment: Payment): Promise<Payment> {
+export async function latestPayment(api: Api, payment: Payment): Promise<Payment> {
   return payment.followedBy === undefined ? payment : api.call('getPayment', { path: { id: payment.followedBy } });
 }

@@ -4,33 +4,33 @@ import { formatMoney } from '#core/money';
 export const ACTIONS = ['done', 'ask_user', 'wait', 'continue', 'retry', 'correct', 'stop'] as const;
 
 /** What the model should do now: `action` for code around it, and `instruction` for itself. */
-export interface Next {
+export interface NextStep {
   readonly action: (typeof ACTIONS)[number];
   readonly instruction: string;
 }
 
 /** A page on which the user has to answer. */
-export interface Page {
+interface ApprovalPage {
   readonly id: string;
   readonly url: string;
-  /** For the user. It holds nothing that the model wrote. */
+  /** The message for the user. It holds nothing that the model wrote. */
   readonly message: string;
 }
 
-export interface Outcome {
-  readonly result: { readonly status: string; readonly next: Next; readonly [field: string]: unknown };
+export interface ToolReply {
+  readonly result: { readonly status: string; readonly next: NextStep; readonly [field: string]: unknown };
   /** Somebody else has yet to answer: the user, staff or the provider. */
   readonly isOpen?: boolean;
-  readonly page?: Page;
+  readonly page?: ApprovalPage;
   /** An earlier call did the work. This is the result for a model that made both calls itself. */
-  readonly repeated?: Outcome['result'];
+  readonly repeated?: ToolReply['result'];
 }
 
-export function next(action: Next['action'], instruction: string): Next {
+export function next(action: NextStep['action'], instruction: string): NextStep {
   return { action, instruction };
 }
 
-export function askUser(what: string): Next {
+export function askUser(what: string): NextStep {
   return next(
     'ask_user',
     `Only the user can ${what}, on the page at approvalUrl. Give them the link, and do not open it yourself or ask for a PIN or code. A yes in the chat does not count. Then call wait_for_answer with the id.`,
@@ -43,12 +43,12 @@ const RETRY = next(
 );
 
 /** The service looks at the token first, so its refusal says nothing of what an earlier call did. */
-const SHUT_OUT = next(
+const TOKEN_ENDED = next(
   'stop',
   'Your task or its token has ended, and you cannot renew it. What you proposed earlier still stands, and may have been paid. Tell the user that you cannot follow it, not that it failed.',
 );
 
-const BY_CODE: Readonly<Record<string, Next | undefined>> = {
+const BY_CODE: Readonly<Record<string, NextStep | undefined>> = {
   idempotency_key_reused: next(
     'stop',
     'You have already asked for this in other words, and that request stands. Do not ask again.',
@@ -62,11 +62,11 @@ const BY_CODE: Readonly<Record<string, Next | undefined>> = {
   service_paused: next('stop', 'Tell the user that the service is paused. The same call can be made again later.'),
 };
 
-function afterRefusal({ code, status }: ApiError): Next {
+function afterRefusal({ code, status }: ApiError): NextStep {
   const known = BY_CODE[code];
   if (known) return known;
   if (status === 429 || status >= 500) return RETRY;
-  if (status === 401) return SHUT_OUT;
+  if (status === 401) return TOKEN_ENDED;
   if (status === 403) return next('stop', 'You may not do this. Do not look for another way. Tell the user.');
   if (status === 409) return next('stop', 'It cannot be done as things stand. Tell the user why.');
   return next(
@@ -75,8 +75,8 @@ function afterRefusal({ code, status }: ApiError): Next {
   );
 }
 
-/** Undefined for a bug, as opposed to an answer or the lack of one. */
-export function failureOf(error: unknown, currency?: string): Outcome['result'] | undefined {
+/** Turns a refusal or a lost connection into a result for the model. Undefined for any other error, which is a bug. */
+export function failureOf(error: unknown, currency?: string): ToolReply['result'] | undefined {
   if (error instanceof ConnectionError)
     return { status: 'error', code: 'unreachable', message: error.message, next: RETRY };
   if (!(error instanceof ApiError)) return undefined;
