@@ -18,7 +18,7 @@ function describeApi(app: INestApplication): OpenAPIObject {
 }
 
 @Module({})
-class RoutesAlone {}
+class PreviewModule {}
 
 function dependenciesOf(controller: Type): Type[] {
   const declared = (Reflect.getMetadata(PARAMTYPES_METADATA, controller) ?? []) as Type[];
@@ -26,10 +26,10 @@ function dependenciesOf(controller: Type): Type[] {
   return [...declared, ...injected.map(({ param }) => param)];
 }
 
-/** The same document with no ledger behind it, for generating clients. A preview constructs nothing. */
+/** Builds the document without stores, for generating clients. Nest's preview mode constructs no provider. */
 export async function describeControllers(controllers: Type[]): Promise<OpenAPIObject> {
   const providers = controllers.flatMap(dependenciesOf).map((provide) => ({ provide, useValue: {} }));
-  const root = { module: RoutesAlone, controllers, providers };
+  const root = { module: PreviewModule, controllers, providers };
   return describeApi(await NestFactory.create(root, new FastifyAdapter(), { preview: true, logger: ['error'] }));
 }
 

@@ -53,7 +53,7 @@ export function servePages(app: INestApplication): void {
     }
   }
   fastify.get('/', (_, reply) => reply.redirect('/console'));
-  // An asset's name holds the hash of its content.
+  // An asset's name holds the hash of its content, so browsers may cache it for good.
   void fastify.register(fastifyStatic, {
     root: join(PAGES, 'assets'),
     prefix: '/assets/',

@@ -5,7 +5,7 @@ import { isObject } from '#core/validation';
 import { requestOf } from './access.js';
 import { OPERATION, type OperationSpec } from './operation.js';
 
-/** Follows the access guard, so that only a verified credential can use up its own rate, or a place in the queue. */
+/** Applies rate limits and fair queueing. It follows the access guard, so that nobody can use up another's rate. */
 @Injectable()
 export class AdmissionGuard implements CanActivate {
   constructor(
@@ -19,12 +19,12 @@ export class AdmissionGuard implements CanActivate {
     const refusal = this.admission.refusalFor(caller.principal);
     if ((Reflect.getMetadata(OPERATION, context.getHandler()) as OperationSpec).stops) return true;
     if (refusal) throw refusal;
-    return this.intake.turnOf(partyOf(caller.principal, body));
+    return this.intake.turnOf(queueKeyOf(caller.principal, body));
   }
 }
 
-/** One key serves every user, so its requests queue by the user that they are for. This grants nothing. */
-function partyOf(principal: Principal, body: unknown): string {
+/** An orchestrator's key serves all users, so its requests queue by the body's `userId`. That id grants no access. */
+function queueKeyOf(principal: Principal, body: unknown): string {
   if (principal.role === 'agent') return principal.userKey;
   const userId = principal.role === 'orchestrator' && isObject(body) ? body.userId : undefined;
   return typeof userId === 'string' ? userId : principal.id;

@@ -8,14 +8,14 @@ declare module 'fastify' {
   }
 }
 
-/** For every route whose `@Operation` names no other limit. */
+/** The limit of every route whose `@Operation` names no other limit. */
 export const MAX_BODY_BYTES = 64 * 1024;
 /** Room for the largest policy, also when it is indented and every character is escaped. */
 export const MAX_POLICY_BODY_BYTES = 2 * 2 ** 20;
 export const MAX_TEXT_CHARACTERS = 65_536;
-/** For content that is examined and not stored: room for the longest text, also when every character is escaped. */
+/** The limit for content that is examined and not stored. The longest text fits, even with every character escaped. */
 export const MAX_BULK_BODY_BYTES = 512 * 1024;
-/** For long content that a commit holds twice, sealed, and that then still has to fit in an append. */
+/** The limit for long content that is stored. A commit holds it twice, sealed, and still has to fit in one append. */
 export const MAX_RECORDED_BODY_BYTES = 256 * 1024;
 
 export function applyBodyLimits(fastify: FastifyInstance): void {
@@ -31,7 +31,7 @@ export function applyBodyLimits(fastify: FastifyInstance): void {
 export function sendDespiteUnreadBody(reply: FastifyReply, text: string): void {
   const { raw, headers } = reply.request;
   const hasBody = headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0;
-  // A call from within the process has no socket, and does not say whether it is complete.
+  // A call from within the process has no socket, and its request has no `complete` flag.
   if (!hasBody || (raw as Partial<IncomingMessage>).complete !== false || raw.destroyed) {
     void reply.send(text);
     return;

@@ -11,7 +11,7 @@ export const SESSION_HEADER = 'countersign-session';
 export type SessionKind = 'user' | 'staff';
 type CookieKind = SessionKind | 'oidc';
 
-/** Sessions in a browser. Scripts cannot read these cookies, and other sites cannot use them. */
+/** Keeps a browser's sessions in cookies. Scripts cannot read these cookies, and other sites cannot use them. */
 @Injectable()
 export class Cookies {
   constructor(
@@ -65,7 +65,7 @@ export class Cookies {
     return this.links.base.startsWith('https:');
   }
 
-  /** A browser lets no other host plant a cookie with this prefix. */
+  /** A browser lets no other host set a cookie whose name starts with `__Host-`. */
   private nameOf(kind: CookieKind): string {
     return `${this.isSecure ? '__Host-' : ''}countersign_${kind}`;
   }

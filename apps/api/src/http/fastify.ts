@@ -3,10 +3,10 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#core/refusal';
 import { acceptStatementFiles } from '../finance/statements-upload.js';
 import { applyBodyLimits, MAX_BODY_BYTES } from './bodies.js';
+import { bodyEncodingFault, escapesFault } from './encoding.js';
 import { sendProblem } from './problems.js';
 import { endSlowClients } from './slow-clients.js';
-import { bodyEncodingFault, escapesFault } from './text.js';
-import { refuseUnreadable } from './unreadable.js';
+import { refuseUnreadable } from './socket-problems.js';
 
 const REQUEST_TIMEOUT_MS = 10 * 60_000;
 /** Room for the longest id with every character escaped. */

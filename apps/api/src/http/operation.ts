@@ -18,20 +18,20 @@ export interface OperationSpec {
   readonly summary: string;
   readonly description?: string;
   readonly roles: readonly Role[] | 'anyone';
-  /** It can only stop things, so it is served even when configuration is stale or the caller is over its rate. */
+  /** The route only stops things, as a freeze does, so it is served despite stale configuration or a rate limit. */
   readonly stops?: boolean;
-  /** For a body that may be larger than most. */
+  /** Replaces the default limit, `MAX_BODY_BYTES`. */
   readonly maxBodyBytes?: number;
   /** Without this, `pageOf` or `text`, the reply is an empty 204. */
   readonly returns?: Type;
   readonly pageOf?: Type;
   /** The media types of a reply that is written as a file, with no class to describe it. */
   readonly text?: readonly string[];
-  /** Of a reply that is JSON under a name of its own. */
+  /** The media type of a JSON reply, if it is not `application/json`. */
   readonly jsonType?: string;
-  /** 201 rather than 200. */
+  /** The status is 201 rather than 200. */
   readonly creates?: boolean;
-  /** 201 the first time, and 200 for a repeat. */
+  /** The status is 201 the first time, and 200 for a repeat. */
   readonly idempotencyKey?: 'required' | 'optional';
 }
 
@@ -39,7 +39,7 @@ function schemaOfFile(mediaType: string): object {
   return /[/+]json$/.test(mediaType) ? { type: 'object', additionalProperties: true } : { type: 'string' };
 }
 
-/** Who may call a route, and what it returns. A route without this is closed to everyone. */
+/** Who may call a route, and what it returns. A route without this decorator is closed to everyone. */
 export function Operation(spec: OperationSpec): MethodDecorator {
   const { summary, roles, returns, pageOf, creates, idempotencyKey, maxBodyBytes } = spec;
   const model = returns ?? pageOf;

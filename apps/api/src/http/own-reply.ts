@@ -1,7 +1,7 @@
 import { Res } from '@nestjs/common';
 
 /**
- * The reply, for a busy route's handler to send by itself. Whenever Nest sends one, it files the request in a WeakMap
- * under a key that the entry refers to. That keeps the whole request alive until the next full garbage collection.
+ * Lets a busy route's handler send the reply itself. When Nest sends a reply, it puts the request in a WeakMap entry
+ * that refers to its own key, which keeps the whole request in memory until the next full garbage collection.
  */
 export const OwnReply = (): ParameterDecorator => Res();

@@ -52,7 +52,7 @@ function faultOf(error: unknown, { request }: FastifyReply): Fault {
   return { status, code, detail };
 }
 
-/** A path that other methods can reach is no unknown route. */
+/** Turns a 404 into a 405 when the path exists for other methods. */
 function orWrongMethod(fault: Fault, reply: FastifyReply): Fault {
   const { is404, server, url, method: used } = reply.request;
   if (!is404) return fault;
@@ -74,7 +74,7 @@ export function problemText({ status, ...fault }: Fault): string {
 
 /** The one place where an error becomes a reply. */
 export function sendProblem(reply: FastifyReply, thrown: unknown): void {
-  // A client that hangs up in the middle of its body gives the same code as a store that does.
+  // A client that hangs up in the middle of its body causes the same error code as a lost connection to a store.
   const isDown = !(thrown instanceof Refusal) && thrown !== reply.request.raw.errored && isOutage(thrown);
   const error = isDown
     ? unavailable('storage_unavailable', 'A store cannot be reached. Send the same request again.', thrown)

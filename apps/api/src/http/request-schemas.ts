@@ -25,7 +25,7 @@ function orNull({ $ref, ...schema }: Schema): Schema {
   });
 }
 
-/** What validation does with every body: none reads as `{}`, null as left out, and unknown fields are refused. */
+/** Documents how every body is read: a missing one as `{}`, null as left out, and unknown fields are refused. */
 export function describeValidation(document: OpenAPIObject): OpenAPIObject {
   const schemas = (document.components?.schemas ?? {}) as Record<string, Schema | undefined>;
   const operations = Object.values(document.paths).flatMap((methods) => Object.values(methods) as Operation[]);

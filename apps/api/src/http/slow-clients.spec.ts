@@ -4,13 +4,13 @@ import { text } from 'node:stream/consumers';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { pause } from '#core/time';
 import { sendProblem } from './problems.js';
-import { type ClientWaits, endSlowClients } from './slow-clients.js';
+import { type ClientTimeouts, endSlowClients } from './slow-clients.js';
 
-const NEVER: ClientWaits = { silenceMs: 1e9, refusedMs: 1e9, closingSilenceMs: 1e9, closingMs: 1e9 };
+const NEVER: ClientTimeouts = { silenceMs: 1e9, refusedMs: 1e9, closingSilenceMs: 1e9, closingMs: 1e9 };
 let fastify: FastifyInstance;
 let release: () => void;
 
-async function serve(waits: Partial<ClientWaits>) {
+async function serve(waits: Partial<ClientTimeouts>) {
   const released = new Promise<void>((resolve) => (release = resolve));
   fastify = Fastify({ bodyLimit: 10_000, return503OnClosing: false });
   endSlowClients(fastify, { ...NEVER, ...waits });

@@ -2,20 +2,20 @@ import type { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import type { Fault } from './problems.js';
-import { endWithProblem } from './unreadable.js';
+import { endWithProblem } from './socket-problems.js';
 
-export interface ClientWaits {
-  /** For the next byte of a body. */
+export interface ClientTimeouts {
+  /** How long to wait for the next byte of a body. */
   readonly silenceMs: number;
-  /** For the rest of a body that has been refused. */
+  /** How long to wait for the rest of a body that has been refused. */
   readonly refusedMs: number;
-  /** For the next byte of any request, once the server is closing. */
+  /** How long to wait for the next byte of any request, once the server is closing. */
   readonly closingSilenceMs: number;
-  /** For the rest of any request, from when the server began to close. */
+  /** How long to wait for the rest of any request, from when the server began to close. */
   readonly closingMs: number;
 }
 
-const WAITS: ClientWaits = { silenceMs: 20_000, refusedMs: 30_000, closingSilenceMs: 1_000, closingMs: 10_000 };
+const TIMEOUTS: ClientTimeouts = { silenceMs: 20_000, refusedMs: 30_000, closingSilenceMs: 1_000, closingMs: 10_000 };
 const SWEEP_MS = 500;
 const CLOSING_SWEEP_MS = 50;
 
@@ -27,15 +27,15 @@ const CLOSING: Fault = {
 };
 
 interface Connection {
-  /** To its latest request. */
+  /** The response to the connection's latest request. */
   response?: ServerResponse;
   bytesRead: number;
-  heardAt: number;
+  lastActiveAt: number;
   refusedAt?: number;
 }
 
 /** Ends the connections of clients that stop sending, so that none holds a file, memory or a shutdown for long. */
-export function endSlowClients(fastify: FastifyInstance, waits: ClientWaits = WAITS): void {
+export function endSlowClients(fastify: FastifyInstance, timeouts: ClientTimeouts = TIMEOUTS): void {
   const { server } = fastify;
   const connections = new Map<Socket, Connection>();
   let closingAt: number | undefined;
@@ -46,14 +46,14 @@ export function endSlowClients(fastify: FastifyInstance, waits: ClientWaits = WA
     const isBeingServed = !isArriving && response?.writableFinished === false;
     // Bytes that wait to be read mean that the server is the slow one.
     if (socket.bytesRead !== connection.bytesRead || isBeingServed || (isArriving && response.req.readableLength > 0))
-      Object.assign(connection, { bytesRead: socket.bytesRead, heardAt: now });
-    const silentMs = now - connection.heardAt;
+      Object.assign(connection, { bytesRead: socket.bytesRead, lastActiveAt: now });
+    const silentMs = now - connection.lastActiveAt;
     if (isBeingServed) return undefined;
     if (closingAt !== undefined)
-      return silentMs > waits.closingSilenceMs || now - closingAt > waits.closingMs ? CLOSING : undefined;
+      return silentMs > timeouts.closingSilenceMs || now - closingAt > timeouts.closingMs ? CLOSING : undefined;
     if (!isArriving) return undefined;
-    if (response.headersSent && now - (connection.refusedAt ??= now) > waits.refusedMs) return STALLED;
-    return silentMs > waits.silenceMs ? STALLED : undefined;
+    if (response.headersSent && now - (connection.refusedAt ??= now) > timeouts.refusedMs) return STALLED;
+    return silentMs > timeouts.silenceMs ? STALLED : undefined;
   }
 
   function sweep(): void {
@@ -69,7 +69,7 @@ export function endSlowClients(fastify: FastifyInstance, waits: ClientWaits = WA
 
   let timer = setInterval(sweep, SWEEP_MS).unref();
   server.on('connection', (socket) => {
-    connections.set(socket, { bytesRead: 0, heardAt: performance.now() });
+    connections.set(socket, { bytesRead: 0, lastActiveAt: performance.now() });
     socket.once('close', () => connections.delete(socket));
   });
   server.on('request', ({ socket }, response) => {

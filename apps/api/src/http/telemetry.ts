@@ -23,7 +23,7 @@ export function serveMetrics(app: NestFastifyApplication): void {
   });
 }
 
-/** A span opens once the caller is verified, since only then is the trace id known that the log will record. */
+/** A span opens once the caller is verified, because the trace id that the log records is known only then. */
 export function tracingGuards(app: NestFastifyApplication): CanActivate[] {
   const tracing = app.get(Spans);
   if (!(tracing instanceof Tracing)) return [];

@@ -12,7 +12,7 @@ export class ValidatingPipe implements PipeTransform {
   }
 }
 
-/** A path parameter. */
+/** A path parameter, checked and documented as a field of this type is. */
 export function Path(name = 'id', type: FieldType = id): ParameterDecorator {
   const checked = Param(name, {
     transform(value: unknown): unknown {

@@ -1,7 +1,7 @@
 import { UnsupportedMediaTypeException } from '@nestjs/common';
 import type { FastifyInstance } from 'fastify';
-import { bodyEncodingFault, escapesFault } from '../http/text.js';
 import { parse } from 'node:querystring';
+import { bodyEncodingFault, escapesFault } from '../http/encoding.js';
 
 export const FORM_TYPE = 'application/x-www-form-urlencoded';
 

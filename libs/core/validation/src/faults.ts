@@ -14,7 +14,7 @@ const OPTIONS: ValidatorOptions = {
   stopAtFirstError: true,
 };
 
-/** The `context` of a constraint on a whole list or map. It names the member at fault, which class-validator does not. */
+/** The `context` of a constraint on a list or map. It names the member at fault, which class-validator does not. */
 export interface MemberSearch {
   firstFault(members: unknown): string | undefined;
 }

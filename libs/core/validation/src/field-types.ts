@@ -102,7 +102,7 @@ function isShallow(value: unknown, depth: number): boolean {
   return depth > 0 && Object.values(value).every((member) => isShallow(member, depth - 1));
 }
 
-/** A list whose items may have any form. Its depth is bounded, so that code which walks it cannot overflow the stack. */
+/** A list whose items may have any form. Its depth is bounded, so that walking it cannot overflow the stack. */
 export function anyList(maxItems: number, maxDepth: number): FieldType {
   return bundle(
     { type: 'array', items: {}, maxItems },

@@ -14,7 +14,7 @@ export function bodyEncodingFault(body: Buffer, contentType = ''): Refusal | und
   return isReadable ? undefined : notUtf8('The body');
 }
 
-/** For a query string or a form. Their parsers leave or replace an escape that they cannot read. */
+/** Checks the percent escapes of a query string or a form, whose parsers let one that is not UTF-8 through garbled. */
 export function escapesFault(text: string, part: string): Refusal | undefined {
   const runs = text.match(/(?:%[0-9a-f]{2})+/gi) ?? [];
   return runs.every((run) => isUtf8(Buffer.from(run.replaceAll('%', ''), 'hex'))) ? undefined : notUtf8(part);

@@ -12,7 +12,7 @@ const FAULTS: Record<string, Fault | undefined> = {
 };
 const MALFORMED: Fault = { status: 400, code: 'malformed_request', detail: 'The request is not valid HTTP.' };
 
-/** For what Node's parser gives up on. There is no reply object yet, so this writes to the socket. */
+/** Answers a request that Node's HTTP parser rejects. There is no reply object yet, so this writes to the socket. */
 export function refuseUnreadable(error: NodeJS.ErrnoException, socket: Duplex): void {
   if (error.code === 'ECONNRESET') socket.destroy();
   else endWithProblem(socket, FAULTS[error.code ?? ''] ?? MALFORMED);
