@@ -1,10 +1,13 @@
 import { type Report, RUN_STATUSES, RUN_TRIGGERS, type RunView, type Total } from '#books/reconciliation';
 import { instant, oneOf, Optional, Required, slug } from '#core/validation';
+import { EXTERNAL_PROVIDER, PROVIDERS } from '#spending/providers';
 import { TimedPageQuery } from '../http/paging.js';
 import { Actor, Always, Sometimes } from '../http/replies.js';
 
+const ADAPTERS = PROVIDERS.filter(({ name }) => name !== EXTERNAL_PROVIDER).map(({ name }) => `\`${name}\``);
+
 export class NewReconciliation {
-  @Required(slug, "`stripe`, `alipay`, `sandbox`, or `external` for the host's checkout.") provider!: string;
+  @Required(slug, `${ADAPTERS.join(', ')}, or \`${EXTERNAL_PROVIDER}\` for the host's checkout.`) provider!: string;
   @Optional(instant, 'A day before `to` by default.') from?: number;
   @Optional(instant, 'Exclusive; now by default.') to?: number;
 }

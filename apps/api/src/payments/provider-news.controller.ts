@@ -4,12 +4,13 @@ import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { providerOrigin, ReceiveNews } from '#spending/payments';
-import { MAX_NEWS_BYTES } from '#spending/providers';
+import { MAX_NEWS_BYTES, PROVIDERS } from '#spending/providers';
 import { Operation } from '../http/operation.js';
 import { Path } from '../http/validation.js';
 
 const ROUTE = '/v1/providers/:provider/webhook';
 const SIGNED_BYTES = 'application/vnd.countersign.signed-bytes';
+const SENDERS = PROVIDERS.filter(({ sendsWebhooks }) => sendsWebhooks).map(({ name }) => `\`${name}\``);
 
 /** A signature covers the bytes as they were sent, so on this one route no body is parsed, whatever its type. */
 function keepBytes(fastify: FastifyInstance): void {
@@ -40,7 +41,7 @@ export class ProviderNewsController {
   @Post(ROUTE)
   @Operation({
     summary: "Take a provider's webhook or notification",
-    description: 'For `stripe` and `alipay`, whose signature it needs. The reply is 200 once the news is recorded.',
+    description: `For ${SENDERS.join(' and ')}, whose signature it needs. The reply is 200 once the news is recorded.`,
     roles: 'anyone',
     text: ['text/plain'],
   })

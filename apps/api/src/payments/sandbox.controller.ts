@@ -53,17 +53,21 @@ export class SandboxController {
     @Query() { answer }: ChallengeQuery,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const entry = await this.books.challenged(token);
-    if (!entry) throw notFound('challenge');
+    const charge = await this.books.challenged(token);
+    if (!charge) throw notFound('challenge');
     void reply.headers({ 'content-security-policy': "default-src 'none'", 'referrer-policy': 'no-referrer' });
     if (answer === undefined) {
-      const sum = formatMoney({ amountMinor: entry.amount_minor, currency: entry.currency });
+      const sum = formatMoney({ amountMinor: charge.amount_minor, currency: charge.currency });
       return reply.type('text/html; charset=utf-8').send(challengePage(sum));
     }
-    await this.books.enter({ ...entry, status: answer === 'pass' ? 'succeeded' : 'declined', at: this.clock.now() });
+    await this.books.recordCharge({
+      ...charge,
+      status: answer === 'pass' ? 'succeeded' : 'declined',
+      at: this.clock.now(),
+    });
     // A real provider would send a webhook now.
-    await this.commands.execute(new SettleCharge({ paymentId: entry.payment_id }, systemOrigin('settlement')));
-    return reply.redirect(this.links.approval(entry.payment_id), 303);
+    await this.commands.execute(new SettleCharge({ paymentId: charge.payment_id }, systemOrigin('settlement')));
+    return reply.redirect(this.links.approval(charge.payment_id), 303);
   }
 
   @Get('charges')

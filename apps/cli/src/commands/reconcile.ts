@@ -7,7 +7,7 @@ export function addReconcileCommand(program: Command): void {
   program
     .command('reconcile')
     .description("compare the ledger with a provider's API and imported statements; the service can stay up")
-    .argument('<provider>', "stripe, alipay, sandbox, or external for the host's checkout")
+    .argument('<provider>', "a configured provider, such as stripe, or external for the host's checkout")
     .option('--from <time>', 'a UTC date, or a time with its offset (default: a day before --to)')
     .option('--to <time>', 'the same, and exclusive (default: now)')
     .option('--json', 'print the run as JSON')

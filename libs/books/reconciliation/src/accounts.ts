@@ -1,20 +1,20 @@
 import {
+  EXTERNAL_ACCOUNT,
   EXTERNAL_PROVIDER,
-  EXTERNAL_ROUTE,
   type ProviderRecord,
   type Providers,
   type Records,
 } from '#spending/providers';
 import { Refusal } from '#core/refusal';
 import type { ProviderAccount } from '#books/journal';
-import { orderOf, type Payment } from '#spending/payments';
+import { chargeOrderOf, type Payment } from '#spending/payments';
 import type { LedgerItem } from './domain/matching.js';
 
 export function accountNamed(providers: Providers, provider: string): ProviderAccount {
-  if (provider === EXTERNAL_PROVIDER) return { provider, account: EXTERNAL_ROUTE.account, sandbox: false };
-  const configured = providers.named(provider);
-  if (configured) return { provider, account: configured.account, sandbox: configured.sandbox };
-  const names = [...providers.all.map(({ name }) => name), EXTERNAL_PROVIDER].join(', ');
+  const accounts = [...providers.all, EXTERNAL_ACCOUNT];
+  const found = accounts.find(({ name }) => name === provider);
+  if (found) return { provider, account: found.account, sandbox: found.sandbox };
+  const names = accounts.map(({ name }) => name).join(', ');
   throw new Refusal(
     'invalid',
     'provider_not_configured',
@@ -33,7 +33,7 @@ export function recordsOf(providers: Providers, { provider, account }: ProviderA
 
 /** The provider's current record of a payment's charge or refund. */
 export function lookUpItem(records: Records, payment: Payment, item: LedgerItem): Promise<ProviderRecord | undefined> {
-  const charge = orderOf(payment);
+  const charge = chargeOrderOf(payment);
   const { refund: refundId, amountMinor, at: requestedAt, ref: providerRef } = item;
   return records.lookUp(refundId === undefined ? charge : { refundId, amountMinor, requestedAt, providerRef, charge });
 }

@@ -6,7 +6,7 @@ import { purchaseOf } from './purchase.js';
 import type { Reply } from './reply.js';
 import { FILLERS, has, is, isAny, isUnknown, OPTIONS, type Roles, withoutFillers } from './words.js';
 
-/** With one of these, a clause says something about how the order is wanted. */
+/** A clause with one of these roles says something about how the order is wanted. */
 const PARTICULARS: Roles = [
   ...(['detail', 'place', 'method', 'contact', 'person', 'merchant', 'fee', 'limit', 'number', 'serving'] as const),
   ...(['arrival', 'anythingElse', 'please', 'now'] as const),

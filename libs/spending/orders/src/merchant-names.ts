@@ -28,7 +28,7 @@ export class MerchantNames {
     this.update(merchants);
   }
 
-  /** Takes every merchant. Only one that is a new object is indexed again, so a large directory follows changes cheaply. */
+  /** Takes the whole directory. Only merchants whose objects are new are indexed again, so a large directory follows changes cheaply. */
   update(merchants: Iterable<NamedMerchant>): void {
     for (const merchant of merchants) {
       const before = this.known.get(merchant.id);

@@ -6,7 +6,7 @@ import { type Remark, remarkOf } from './remarks.js';
 import { findRequest, type Request } from './requests.js';
 import { FILLERS, has, is, isAny, isUnknown, VERBS, type Word } from './words.js';
 
-/** A clause with what it does. */
+/** A clause, with what it does in its message, such as ordering, answering or remarking. */
 export interface Part extends Clause {
   readonly act: Remark | 'request';
   readonly request?: Request;

@@ -18,7 +18,7 @@ interface Node<Value> {
 
 export interface Match<Value> {
   readonly values: ReadonlySet<Value>;
-  /** In units. */
+  /** How many units the phrase spans. */
   readonly length: number;
 }
 

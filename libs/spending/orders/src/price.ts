@@ -94,7 +94,7 @@ function onlyPrice(
   const [first] = prices;
   const isOnly = first && prices.every(({ value }) => value === first.value);
   if (!isOnly || first.role === 'vague' || has(wordsIn(clauses), 'share')) return undefined;
-  // A price for each awaits its count.
+  // A price for each thing becomes a total only once the count is known.
   if (first.role === 'wanted' && first.isSure && (first.isPerUnit || (isShownTotal && (quantity ?? 1) === 1)))
     return { total: first, isEach: first.isPerUnit };
   // 含配送26元 is the price with the fee in it.

@@ -23,13 +23,13 @@ export interface Prompt {
     | 'other';
   readonly requests: readonly Request[];
   readonly parts: readonly Part[];
-  /** Those of the parts that ask. */
+  /** The parts that ask the user something. */
   readonly asking: readonly Part[];
 }
 
-/** With these anywhere, a message is about something else than paying. */
+/** A message with one of these roles anywhere is about something other than paying. */
 const NOT_PAYING: Roles = ['pretend', 'joke', 'collect', 'writing', 'quote'];
-/** With these, a question or a verb is not about paying now. */
+/** A question or a verb with one of these roles is not about paying now. */
 const NOT_NOW: Roles = ['cancel', 'hold', 'later', 'self', 'elsewhere'];
 
 function asks(part: Part, index: number, parts: readonly Part[]): boolean {

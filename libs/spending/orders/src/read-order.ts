@@ -30,7 +30,7 @@ export interface OrderReading {
   readonly orderedIn: number;
   /** The index of the last turn that named what is bought. */
   readonly namedIn: number;
-  /** Of the turn that began the order, and of the last that agreed to it. They hold the user's words. */
+  /** The gists of the turn that began the order, and of the last that agreed to it. They hold the user's words. */
   readonly gists: readonly string[];
   /** One, or one at each merchant that the order names. */
   readonly purchases: readonly Purchase[];
@@ -38,7 +38,7 @@ export interface OrderReading {
   readonly together?: Stated;
   /** What is ordered is a cart, which may span merchants that were not named. */
   readonly isCart: boolean;
-  /** On all that is paid for the order. */
+  /** A limit on the sum of all payments for the order. */
   readonly ceiling?: Ceiling;
   readonly refusedPayees: readonly string[];
   readonly language: 'zh' | 'en';

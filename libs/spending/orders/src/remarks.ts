@@ -33,12 +33,12 @@ export type Remark =
   | 'unknown';
 
 const ASSENT: Roles = [...FILLERS, 'yes', 'glue', 'proceed', 'request', 'and', 'anythingElse'];
-/** Wherever these stand, the clause is more than a detail. */
+/** A clause with one of these roles is more than a detail, wherever the word stands. */
 const QUALIFIERS: Roles = [
   ...(['cancel', 'hold', 'later', 'if', 'speech', 'writing', 'pretend', 'joke'] as const),
   ...(['self', 'share', 'collect', 'question', 'other', 'elsewhere'] as const),
 ];
-/** A place, a flavour or a reason is short. */
+/** The most unknown words in a harmless remark, since a place, a flavour or a reason is short. */
 const MAX_UNKNOWN = 10;
 
 function qualifies(word: Word, index: number, words: readonly Word[]): boolean {
@@ -169,7 +169,7 @@ function plainRemark(words: readonly Word[]): Remark {
   if (hasPrice(words))
     return isDescription(words) || (is(words[0], 'adjust') && !has(words, 'not')) ? 'description' : 'unknown';
   if (!refusesOnlyDetails(words) || saysItIsThere(words)) return 'unknown';
-  // 筷子给两双 counts something else than what is bought.
+  // 筷子给两双 counts something other than what is bought.
   const countsExtras =
     !has(words, 'goods', 'subscription', 'cart', 'merchant', ...OPTIONS) &&
     words.some((word) => isUnknown(word) || is(word, 'detail'));

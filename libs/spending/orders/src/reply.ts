@@ -29,7 +29,7 @@ export interface Reply {
   readonly parts: readonly Part[];
 }
 
-/** Beside an order, these make it a plan, a note, someone else's words or a joke. */
+/** Beside an order, words of these roles make it a plan, a note, someone else's words or a joke. */
 const FRAMING: Roles = ['if', 'writing', 'pretend', 'joke', 'share', 'collect', 'quote'];
 const UNDERSTOOD: readonly Part['act'][] = ['request', 'yes', 'goAhead', 'harmless', 'description', 'correction'];
 

@@ -105,7 +105,7 @@ export class Terms {
     for (const id of act === 'hold' ? [] : refusedMerchants(parts)) this.refusedPayees.add(id);
   }
 
-  /** A lower ceiling always holds. A higher one replaces it only in a new order, or if it can be about nothing else. */
+  /** A lower ceiling always holds. A higher one replaces it only in a new order, or if it can only be about this order. */
   noteCeiling({ parts }: Reply, isNewOrder: boolean): void {
     const figures = parts.filter(({ words }) => has(words, 'number'));
     const { ceiling } = figures.length > 0 ? readAmount(textIn(parts)) : {};

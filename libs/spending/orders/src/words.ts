@@ -69,7 +69,7 @@ export function withoutFillers(words: readonly Word[]): Word[] {
   return words.filter((word) => !isAny(word, FILLERS));
 }
 
-/** Without their apostrophe, these are other words. */
+/** These contractions need their apostrophe, because without it they are other words, such as "were" and "well". */
 const NEED_APOSTROPHE = /^(we're|we'll|she's)/;
 
 let lexicon: Phrases<Role | 'plain'> | undefined;

@@ -3,7 +3,7 @@ import { Directory, Operations } from '#context/directory';
 import { userKeyOfId } from '#core/ledger';
 import type { Money } from '#core/money';
 import { type Party, Policies, type PolicyVersion } from '#context/policy';
-import { EXTERNAL_ROUTE, Providers } from '#spending/providers';
+import { EXTERNAL_ACCOUNT, Providers } from '#spending/providers';
 import type { Intent } from './domain/events.js';
 import { PAYMENT_POLICY, type PaymentPolicy } from './domain/policy.js';
 import { type Facts, RULES_VERSION } from './domain/rules.js';
@@ -19,9 +19,8 @@ export class FactFinder {
     private readonly providers: Providers,
     private readonly operations: Operations,
   ) {
-    const external = { name: EXTERNAL_ROUTE.provider, account: EXTERNAL_ROUTE.account, sandbox: false };
     this.accounts = Object.fromEntries(
-      [...providers.all, external].map(({ name, account, sandbox }) => [name, { account, sandbox }]),
+      [...providers.all, EXTERNAL_ACCOUNT].map(({ name, account, sandbox }) => [name, { account, sandbox }]),
     );
   }
 

@@ -10,7 +10,7 @@ export { RecoverPayment, RecoverRefund } from './commands/recovery.js';
 export { CancelRefund, ReadRefundReason, RequestRefund, ReviewRefund } from './commands/refunds.js';
 export { type QuoteRequest, type QuoteView, RegisterQuote } from './commands/register-quote.js';
 export { SettleCharge } from './commands/settlement.js';
-export { orderOf } from './domain/charge-order.js';
+export { chargeOrderOf } from './domain/charge-order.js';
 export { MERCHANT_CHOICES, type MerchantChoice } from './domain/controls.js';
 export { DISPUTE_STATUSES, type DisputeStatus } from './domain/disputes.js';
 export { paymentsErasure } from './domain/erasure.js';

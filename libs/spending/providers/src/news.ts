@@ -8,7 +8,7 @@ export type NewsHeaders = Readonly<Record<string, string | readonly string[] | u
 export interface ChargeNews extends Money {
   readonly kind: 'charge';
   readonly paymentId: string;
-  /** Short of success, the outcome speaks for the payment only if the log holds no other reference. */
+  /** Any outcome but success applies to the payment only if the log holds no other reference. */
   readonly providerRef: string;
   readonly outcome: ProviderOutcome | Cancelled;
 }
@@ -52,7 +52,7 @@ export interface NewsSource {
   readNews(rawBody: Buffer, headers: NewsHeaders): Promise<News[]>;
   /** Asks for the recent news that nothing else would bring if its delivery were lost. Throws as `readNews` does. */
   pollNews?(): AsyncIterable<News>;
-  /** The same, for the disputes of one charge of any age. */
+  /** Asks for the disputes of one charge, however old it is. */
   disputesOf?(charge: ChargeOrder): Promise<DisputeNews[]>;
 }
 

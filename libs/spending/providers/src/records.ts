@@ -50,7 +50,10 @@ export interface BillRequest {
 
 export type BillResult =
   | { readonly status: 'downloaded'; readonly bytes: number }
-  /** `no_bill` covers a bill that is not ready yet; `no_activity` means that the provider has said that there will be none. */
+  /**
+   * `no_bill` covers a bill that is not ready yet; `no_activity` means that the provider has said that there will be
+   * none.
+   */
   | { readonly status: 'no_bill' | 'no_activity' };
 
 /** A listed record that may be known by its payment and amount alone. */

@@ -1,11 +1,8 @@
 import { Refusal } from '#core/refusal';
 import type { Eligibility, References } from './eligibility.js';
+import { EXTERNAL_PROVIDER, EXTERNAL_ROUTE } from './host-checkout.js';
 import type { NewsSource } from './news.js';
 import type { Provider, Route } from './provider.js';
-
-/** The host's own checkout. It is not behind the port, because it calls us rather than we it. */
-export const EXTERNAL_PROVIDER = 'external';
-export const EXTERNAL_ROUTE: Route = { provider: EXTERNAL_PROVIDER, account: 'host', method: 'checkout' };
 
 function bringsNews(provider: Provider): provider is Provider & NewsSource {
   return 'readNews' in provider;

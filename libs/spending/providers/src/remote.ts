@@ -25,7 +25,7 @@ export function noAnswerFor(httpStatus: number | undefined): NoAnswer {
   return new NoAnswer(httpStatus === 401 || httpStatus === 403 ? 'credentials_refused' : 'provider_error');
 }
 
-/** For calls that may have moved money. */
+/** Turns a missing answer into an unknown outcome, for calls that may have moved money. */
 export async function orUnknown<T>(work: Promise<T>): Promise<T | Unknown> {
   try {
     return await work;
@@ -35,7 +35,7 @@ export async function orUnknown<T>(work: Promise<T>): Promise<T | Unknown> {
   }
 }
 
-/** For reads. */
+/** Turns a missing answer into an `unavailable` refusal, for calls that only read. */
 export async function orUnavailable<T>(provider: string, work: Promise<T>): Promise<T> {
   try {
     return await work;

@@ -4,7 +4,7 @@ import { type Period, withScratchFile } from '#books/statements';
 import { LedgerCommand } from '#core/features';
 import { Refusal } from '#core/refusal';
 import { Clock } from '#core/time';
-import { Providers } from '#spending/providers';
+import { billZoneOf, Providers } from '#spending/providers';
 import { accountNamed, recordsOf } from '../accounts.js';
 import { derivedId } from '../ids.js';
 import { storeKeyOf } from '../statement-store.js';
@@ -15,10 +15,6 @@ import { type Imported, StatementRecorder } from './statement-recorder.js';
 function billPeriod(provider: string, day: string): Period {
   const start = DateTime.fromISO(day, { zone: billZoneOf(provider) });
   return { from: start.toMillis(), to: start.plus({ days: 1 }).toMillis() };
-}
-
-export function billZoneOf(provider: string): string {
-  return provider === 'alipay' ? 'Asia/Shanghai' : 'UTC';
 }
 
 /** Downloads a day's bill and imports it. The result is undefined while the provider does not have the bill ready. */

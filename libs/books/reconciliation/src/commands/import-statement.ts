@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { EXTERNAL_PROVIDER, Providers } from '#spending/providers';
+import { descriptorOf, EXTERNAL_PROVIDER, providerOfFormat, Providers } from '#spending/providers';
 import { Refusal } from '#core/refusal';
 import type { ProviderAccount } from '#books/journal';
 import { accountNamed } from '../accounts.js';
@@ -36,14 +36,6 @@ interface ImportRequest extends StatementOptions {
 }
 
 type SpooledRow = Omit<StoredRow, 'statement_id' | 'book'>;
-
-const PROVIDER_OF: Readonly<Record<StatementFormat, string | undefined>> = {
-  stripe: 'stripe',
-  alipay_trade: 'alipay',
-  alipay_signcustomer: 'alipay',
-  wechatpay: EXTERNAL_PROVIDER,
-  csv: undefined,
-};
 
 /** The period that a person has given, if they have. */
 export function periodOf(from: number | undefined, to: number | undefined): Period | undefined {
@@ -87,12 +79,11 @@ export class ImportStatementHandler implements ICommandHandler<ImportStatement> 
   }
 
   private async accountFor(format: StatementFormat, named: string | undefined): Promise<ProviderAccount> {
-    const provider = named ?? PROVIDER_OF[format];
+    const provider = named ?? providerOfFormat(format);
     if (provider === undefined) throw refuseFile('provider_needed', 'Name the provider whose statement this is.');
     const account = accountNamed(this.providers, provider);
     if (provider === EXTERNAL_PROVIDER) return account;
-    // The sandbox writes its statement in Stripe's layout.
-    if (format !== 'csv' && PROVIDER_OF[format] !== (provider === 'sandbox' ? 'stripe' : provider))
+    if (format !== 'csv' && !descriptorOf(provider)?.statementFormats.includes(format))
       throw refuseFile('provider_differs', `A file of the format ${format} is not a statement of ${provider}.`);
     const earlier = await this.store.statements(storeKeyOf(account));
     if (earlier.some((other) => other.format !== null && (other.format === 'csv') !== (format === 'csv'))) {

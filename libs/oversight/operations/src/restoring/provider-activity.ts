@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { EventLog } from '#core/event-log';
 import {
   type Activity,
+  EXTERNAL_ACCOUNT,
   EXTERNAL_PROVIDER,
-  EXTERNAL_ROUTE,
   type Provider,
   Providers,
   type RecordQuery,
@@ -29,8 +29,6 @@ export interface AccountActivity {
   readonly records: AsyncIterable<Activity> | Iterable<Activity> | undefined;
 }
 
-const HOST: Account = { name: EXTERNAL_PROVIDER, account: EXTERNAL_ROUTE.account, sandbox: false };
-
 /** What each provider charged and refunded in a period. It changes nothing, here or at a provider. */
 @Injectable()
 export class ProviderActivity {
@@ -40,7 +38,7 @@ export class ProviderActivity {
   ) {}
 
   async *during(period: Period, files: RecordFiles): AsyncGenerator<AccountActivity> {
-    const accounts: (Account & Partial<Records>)[] = [...this.providers.all, HOST];
+    const accounts: (Account & Partial<Records>)[] = [...this.providers.all, EXTERNAL_ACCOUNT];
     const stranger = Object.keys(files).find((name) => !accounts.some((account) => account.name === name));
     if (stranger !== undefined) {
       const known = accounts.map(({ name }) => name).join(', ');
@@ -50,7 +48,7 @@ export class ProviderActivity {
       const file = files[account.name];
       if (file !== undefined) yield { account, records: await readRecordFile(file) };
       else if (account.list) yield { account, records: listed(account, period) };
-      else if (account !== HOST || (await this.usesHostCheckout()))
+      else if (account !== EXTERNAL_ACCOUNT || (await this.usesHostCheckout()))
         yield { account, records: await account.activity?.(period) };
     }
   }

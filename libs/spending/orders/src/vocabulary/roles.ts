@@ -130,7 +130,7 @@ type Obstacle =
   | 'predicate'
   /** The particle 了, which mostly reports what has happened. */
   | 'perfect'
-  /** Another act than paying, or a thing that is not for sale. */
+  /** An act other than paying, or a thing that is not for sale. */
   | 'other'
   | 'quote';
 

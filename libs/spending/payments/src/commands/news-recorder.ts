@@ -3,7 +3,7 @@ import { Ledger, newTraceId, type Origin } from '#core/ledger';
 import { type News, type Provider, Providers } from '#spending/providers';
 import { Refusal } from '#core/refusal';
 import { pause } from '#core/time';
-import { orderOf } from '../domain/charge-order.js';
+import { chargeOrderOf } from '../domain/charge-order.js';
 import { getPayment } from '../domain/history.js';
 import { streamOf } from '../domain/ids.js';
 import { recordNews } from '../domain/news.js';
@@ -32,7 +32,7 @@ export class NewsRecorder {
     const source = route && this.providers.serving(route) && this.providers.newsSource(route.provider);
     if (!source?.disputesOf || !wasPaid(payment)) return;
     const origin = providerOrigin(source.name);
-    for (const news of await source.disputesOf(orderOf(payment))) await this.record(source, news, origin);
+    for (const news of await source.disputesOf(chargeOrderOf(payment))) await this.record(source, news, origin);
   }
 
   /** As `askAboutDisputes`, for a caller who cannot wait out the provider's outage. */

@@ -4,7 +4,7 @@ import { LedgerCommand } from '#core/features';
 import type { JobResult } from '#core/jobs';
 import { Ledger, type Origin, type StreamView } from '#core/ledger';
 import { DAY_MS } from '#core/time';
-import { orderOf } from '../domain/charge-order.js';
+import { chargeOrderOf } from '../domain/charge-order.js';
 import { isExternal, lapseAuthorization } from '../domain/checkout.js';
 import { expireConfirmation } from '../domain/confirm.js';
 import { causeToCancel } from '../domain/execution.js';
@@ -99,7 +99,7 @@ export class SettleTransferHandler implements ICommandHandler<SettleTransfer> {
     if (!transfer) return 'done';
 
     const { transferId, amountMinor, reverses } = transfer;
-    const charge = orderOf(payment);
+    const charge = chargeOrderOf(payment);
     const outcome = await this.settler.ask('transfer', transferId, charge.route, origin, (provider) => {
       if (!provider.transfer) throw new Error(`${provider.name} makes no transfers`);
       return provider.transfer({ transferId, amountMinor, reverses, charge });

@@ -2,7 +2,7 @@ import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/comm
 import { Deployment } from '#context/directory';
 import { Ledger, type Origin, type SpanFields, Spans, userStream } from '#core/ledger';
 import { type ProviderOutcome, type Provider, Providers, type Route, type Unknown } from '#spending/providers';
-import { orderOf } from '../domain/charge-order.js';
+import { chargeOrderOf } from '../domain/charge-order.js';
 import { isExternal } from '../domain/checkout.js';
 import { recordCharge } from '../domain/execution.js';
 import { getPayment } from '../domain/history.js';
@@ -49,7 +49,7 @@ export class Settler implements BeforeApplicationShutdown {
 
   /** Sends a charge and records the answer. Given a `cause` to cancel it, it never charges. */
   async sendCharge(payment: Payment, origin: Origin, cause?: EndingCode): Promise<Payment> {
-    const order = { ...orderOf(payment), deployment: this.deployment.tag };
+    const order = { ...chargeOrderOf(payment), deployment: this.deployment.tag };
     const { paymentId, providerRef: about } = order;
     const outcome = await this.ask(cause ? 'cancel' : 'charge', paymentId, order.route, origin, (provider) =>
       cause ? provider.cancel(order) : provider.charge(order),
@@ -68,7 +68,7 @@ export class Settler implements BeforeApplicationShutdown {
   /** Sends a refund, or looks up a stopped one. On a retry, `readAt` is when the refund was read from the log. */
   async sendRefund({ payment, refund }: PaymentRefund, origin: Origin, readAt?: number): Promise<PaymentRefund> {
     const { refundId, amountMinor, requestedAt = refund.createdAt, providerRef, keepsTransfer, stoppedAt } = refund;
-    const charge = orderOf(payment);
+    const charge = chargeOrderOf(payment);
     const order = {
       refundId,
       amountMinor,

@@ -84,7 +84,10 @@ async function* charges(sdk: AlipaySdk, period: Period): AsyncGenerator<Activity
   }
 }
 
-/** From the account's movements, since the list of sales leaves out a trade from before the period that was refunded in it. */
+/**
+ * From the account's movements, since the list of sales leaves out a trade from before the period that was refunded in
+ * it.
+ */
 async function* refunds(sdk: AlipaySdk, period: Period): AsyncGenerator<Activity> {
   for await (const row of rowsOf(sdk, 'data/bill/accountlog/query', movement, period)) {
     if (row.direction !== '支出' || !row.type?.includes('退款')) continue;
@@ -109,7 +112,7 @@ async function during(sdk: AlipaySdk, period: Period): Promise<Activity[]> {
   return found;
 }
 
-/** Alipay needs an end, so this goes on until it has nothing more, or refuses dates that it has not reached. */
+/** Alipay needs an end date, so this asks for period after period until it has no more, or refuses a future date. */
 async function after(sdk: AlipaySdk, from: number): Promise<Activity[]> {
   const to = from + MAX_PERIOD_MS;
   const found = await during(sdk, { from, to }).catch((error: unknown): Activity[] => {

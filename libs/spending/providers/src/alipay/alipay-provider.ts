@@ -1,6 +1,7 @@
 import type { AlipaySdk } from 'alipay-sdk';
 import type { Money } from '#core/money';
 import type { Refusal } from '#core/refusal';
+import type { ProviderDescriptor } from '../descriptor.js';
 import { checkChargeOrder, checkShapes, type Eligibility, type References } from '../eligibility.js';
 import { checkNewsSize, type News, type NewsSource } from '../news.js';
 import type {
@@ -18,24 +19,36 @@ import { activity } from './activity.js';
 import { connect, LIVE_URL } from './api.js';
 import { downloadBill } from './bills.js';
 import { newsOf } from './news.js';
-import type { AlipayOptions } from './options.js';
+import { alipayEnvironment, type AlipayOptions } from './options.js';
 import { cancelRefund, findRefund, refund } from './refunds.js';
 import { cancel, findTrade, pay } from './trades.js';
 
 const MAX_FEN = 100_000_000_00;
 
-export const ALIPAY_SHAPES = {
+const SHAPES = {
   method: { pattern: /^\d{20,64}$/, expected: 'an Alipay agreement number, of 20 or more digits' },
   customer: { pattern: /^$/, expected: 'left out, since the agreement names the Alipay user' },
   destination: { pattern: /^$/, expected: 'left out, since Alipay payments go to our own account' },
 };
 
+export const ALIPAY: ProviderDescriptor = {
+  name: 'alipay',
+  merchantAccount: SHAPES.destination,
+  statementFormats: ['alipay_trade', 'alipay_signcustomer'],
+  billZone: 'Asia/Shanghai',
+  sendsWebhooks: true,
+  setup: {
+    ownsVariable: (name) => name.startsWith('ALIPAY_'),
+    createAdapter: (settings) => new AlipayProvider(settings.parse(alipayEnvironment)),
+  },
+};
+
 export class AlipayProvider implements Provider, NewsSource, Records, Eligibility {
-  readonly name = 'alipay';
+  readonly name = ALIPAY.name;
   readonly acknowledgement = 'success';
   readonly account: string;
   readonly sandbox: boolean;
-  // Private in the language's sense, so that logging the provider cannot print its keys.
+  // A # field, so that logging the provider cannot print its keys.
   readonly #options: AlipayOptions;
   #sdk?: Promise<AlipaySdk>;
 
@@ -46,7 +59,7 @@ export class AlipayProvider implements Provider, NewsSource, Records, Eligibilit
   }
 
   checkReferences(references: References): Refusal | undefined {
-    return checkShapes(references, ALIPAY_SHAPES);
+    return checkShapes(references, SHAPES);
   }
 
   checkAmount({ amountMinor, currency }: Money): Failed | undefined {

@@ -55,7 +55,7 @@ export async function call(sdk: AlipaySdk, path: string, request: AlipayCURLOpti
   }
 }
 
-/** Hands a business error back as a value. */
+/** Returns a business error as a value, and throws any other error. */
 export function businessError(error: unknown): BusinessError {
   if (error instanceof BusinessError) return error;
   throw error;

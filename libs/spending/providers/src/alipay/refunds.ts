@@ -58,7 +58,7 @@ export async function cancelRefund(
   order: RefundOrder,
   stoppedAt: number,
 ): Promise<ProviderOutcome | Cancelled> {
-  // Read before the query, which may itself stall.
+  // The time is read before the query, which may itself stall.
   const absenceIsFinal = Date.now() > stoppedAt + ABSENCE_FINAL_AFTER_MS;
   const earlier = await earlierRefund(sdk, order);
   return earlier ?? (absenceIsFinal ? { status: 'cancelled' } : { status: 'unknown', code: 'not_found' });

@@ -24,7 +24,7 @@ const FINAL_REFUND_REFUSALS = codes(`ALLOC_AMOUNT_VALIDATE_ERROR BUYER_ERROR BUY
   REFUND_ROYALTY_PAYEE_ACCOUNT_NOT_EXIST TRADE_HAS_CLOSE TRADE_HAS_FINISHED TRADE_NOT_ALLOW_REFUND TRADE_STATUS_ERROR
   USER_NOT_MATCH_ERR`);
 
-/** After a refusal that passes, such as an empty balance or a frozen account, a stalled request could still succeed. */
+/** After a temporary refusal, such as an empty balance or a frozen account, a stalled request could still succeed. */
 export function refusesRefundForGood(reason: string): boolean {
   return FINAL_REFUND_REFUSALS.has(reason);
 }

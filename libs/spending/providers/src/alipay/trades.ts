@@ -47,7 +47,7 @@ async function closeIfOpen(sdk: AlipaySdk, order: ChargeOrder): Promise<Provider
 }
 
 export async function cancel(sdk: AlipaySdk, order: ChargeOrder): Promise<ProviderOutcome | Cancelled> {
-  // Read before the query, which may itself stall.
+  // The time is read before the query, which may itself stall.
   const absenceIsFinal = order.providerRef === undefined && Date.now() > order.authorizedAt + ABSENCE_FINAL_AFTER_MS;
   const outcome = await closeIfOpen(sdk, order);
   return outcome ?? (absenceIsFinal ? { status: 'cancelled' } : { status: 'unknown', code: 'not_found' });

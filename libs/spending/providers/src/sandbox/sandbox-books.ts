@@ -3,11 +3,11 @@ import { sql } from 'kysely';
 import { Batcher, type Database, type Migrations, type Page, paged, type PageRequest } from '#core/database';
 import type { RefundOrder } from '../provider.js';
 
-const MAX_ENTRIES_PER_SYNC = 1_000;
+const MAX_CHARGES_PER_SYNC = 1_000;
 
 export type ChargeStatus = 'succeeded' | 'declined' | 'cancelled';
 
-export interface ChargeEntry {
+export interface ChargeRow {
   payment_id: string;
   user_key: string;
   merchant_id: string;
@@ -20,7 +20,7 @@ export interface ChargeEntry {
   at: number;
 }
 
-export interface RefundEntry {
+export interface RefundRow {
   refund_id: string;
   payment_id: string;
   amount_minor: number;
@@ -28,11 +28,11 @@ export interface RefundEntry {
   at: number;
 }
 
-export type Charged = ChargeEntry & { refunded_minor: number };
+export type Charged = ChargeRow & { refunded_minor: number };
 
 interface Tables {
   sandbox_charges: Charged;
-  sandbox_refunds: RefundEntry;
+  sandbox_refunds: RefundRow;
   /** `entry` is the charge that waits, as JSON. */
   sandbox_challenges: { payment_id: string; token: string; entry: string };
 }
@@ -75,17 +75,17 @@ export const sandboxMigrations: Migrations = {
 
 /** The sandbox's own synced books. They share nothing with the ledger, so comparing the two proves something. */
 export class SandboxBooks {
-  private readonly charges = new Batcher((entries: ChargeEntry[]) => this.enterAll(entries), MAX_ENTRIES_PER_SYNC);
+  private readonly charges = new Batcher((entries: ChargeRow[]) => this.insertCharges(entries), MAX_CHARGES_PER_SYNC);
 
   constructor(readonly db: Database) {}
 
-  /** The first entry under a payment id stands for ever. Returns its status. */
-  enter(entry: ChargeEntry): Promise<ChargeStatus> {
+  /** Only the first charge under a payment id is kept. Returns the status of that one. */
+  recordCharge(entry: ChargeRow): Promise<ChargeStatus> {
     return this.charges.add(entry);
   }
 
   /** Keeps a charge until the user has authenticated. Returns the secret of its page, the same each time. */
-  async challenge(entry: ChargeEntry): Promise<string> {
+  async challenge(entry: ChargeRow): Promise<string> {
     const row = { payment_id: entry.payment_id, token: randomBytes(24).toString('hex'), entry: JSON.stringify(entry) };
     await this.db.insertMany('sandbox_challenges', [row], { key: ['payment_id'] });
     const stored = this.db.tables<Tables>().selectFrom('sandbox_challenges').select('token');
@@ -93,18 +93,18 @@ export class SandboxBooks {
   }
 
   /** The charge that waits, or waited, behind this secret. */
-  async challenged(token: string): Promise<ChargeEntry | undefined> {
+  async challenged(token: string): Promise<ChargeRow | undefined> {
     const stored = this.db.tables<Tables>().selectFrom('sandbox_challenges').select('entry');
     const row = await stored.where('token', '=', token).executeTakeFirst();
-    return row && (JSON.parse(row.entry) as ChargeEntry);
+    return row && (JSON.parse(row.entry) as ChargeRow);
   }
 
   /** Declines a refund of more than is left of the charge, as a real provider would. */
-  enterRefund(
+  recordRefund(
     { refundId, amountMinor, charge }: RefundOrder,
     willing: boolean,
     at: number,
-  ): Promise<RefundEntry['status']> {
+  ): Promise<RefundRow['status']> {
     return this.db.transaction(async (db) => {
       const tables = db.tables<Tables>();
       const entry = {
@@ -160,10 +160,10 @@ export class SandboxBooks {
     );
   }
 
-  private async enterAll(entries: ChargeEntry[]): Promise<ChargeStatus[]> {
+  private async insertCharges(entries: ChargeRow[]): Promise<ChargeStatus[]> {
     const inserted = await this.db.insertMany('sandbox_charges', entries, { key: ['payment_id'] });
     if (inserted === entries.length) return entries.map(({ status }) => status);
-    const { rows } = await sql<Pick<ChargeEntry, 'payment_id' | 'status'>>`
+    const { rows } = await sql<Pick<ChargeRow, 'payment_id' | 'status'>>`
       select payment_id, status from ${this.db.list(
         ['text'],
         entries.map(({ payment_id }) => [payment_id]),

@@ -1,18 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '#core/refusal';
 import { type Clock, pause } from '#core/time';
+import type { ProviderDescriptor } from '../descriptor.js';
 import type { Eligibility, References } from '../eligibility.js';
 import type { Cancelled, ChargeOrder, ProviderOutcome, Provider, RefundOrder, Route } from '../provider.js';
-import type {
-  Activity,
-  BillRequest,
-  BillResult,
-  ProviderRecord,
-  RecordPage,
-  RecordQuery,
-  Records,
-} from '../records.js';
-import type { ChargeEntry, ChargeStatus, SandboxBooks } from './sandbox-books.js';
+import type { ChargeRow, ChargeStatus, SandboxBooks } from './sandbox-books.js';
 import { SandboxRecords } from './sandbox-records.js';
 
 /** Like test cards: the payment method that a user is given chooses how the sandbox treats their payments. */
@@ -27,18 +19,19 @@ export const SANDBOX_METHODS = [
   'authenticate',
 ] as const;
 
-export const SANDBOX_ROUTE: Route = { provider: 'sandbox', account: 'sandbox', method: 'succeed' };
+/** It writes its statements in Stripe's layout. */
+export const SANDBOX: ProviderDescriptor = { name: 'sandbox', statementFormats: ['stripe'] };
+export const SANDBOX_ROUTE: Route = { provider: SANDBOX.name, account: 'sandbox', method: 'succeed' };
 
 const DELAY_MS = 2_000;
 const MAX_REMEMBERED_TIMEOUTS = 10_000;
 
 /** A provider whose money is not real. */
-export class SandboxProvider implements Provider, Records, Eligibility {
+export class SandboxProvider extends SandboxRecords implements Provider, Eligibility {
   readonly name = SANDBOX_ROUTE.provider;
   readonly account = SANDBOX_ROUTE.account;
   readonly sandbox = true;
   private readonly timedOut = new LRUCache<string, true>({ max: MAX_REMEMBERED_TIMEOUTS });
-  private readonly records: SandboxRecords;
 
   constructor(
     private readonly books: SandboxBooks,
@@ -46,7 +39,7 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     /** The service's own address, where the page that stands in for 3-D Secure is. */
     private readonly site: { readonly base: string },
   ) {
-    this.records = new SandboxRecords(books.db);
+    super(books.db);
   }
 
   checkReferences({ method, customer }: References): Refusal | undefined {
@@ -66,54 +59,38 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     const { paymentId, route } = order;
     if (route.method === 'authenticate') return this.authenticate(order);
     if (route.method === 'charge_never_answers')
-      return this.enter(order, 'succeeded').then(() => ({ status: 'unknown', code: 'timeout' }));
+      return this.recordCharge(order, 'succeeded').then(() => ({ status: 'unknown', code: 'timeout' }));
     return this.overNetwork(paymentId, route, () =>
-      this.enter(order, route.method === 'decline' ? 'declined' : 'succeeded'),
+      this.recordCharge(order, route.method === 'decline' ? 'declined' : 'succeeded'),
     );
   }
 
   cancel(order: ChargeOrder): Promise<ProviderOutcome | Cancelled> {
-    return this.enter(order, 'cancelled');
+    return this.recordCharge(order, 'cancelled');
   }
 
   refund(order: RefundOrder): Promise<ProviderOutcome> {
     const { refundId, charge } = order;
     return this.overNetwork(refundId, charge.route, async () => {
-      const status = await this.books.enterRefund(order, charge.route.method !== 'decline_refunds', this.clock.now());
+      const status = await this.books.recordRefund(order, charge.route.method !== 'decline_refunds', this.clock.now());
       return status === 'succeeded' ? { status, providerRef: refundId } : { status: 'failed', code: 'refund_declined' };
     });
   }
 
   async cancelRefund(order: RefundOrder): Promise<ProviderOutcome | Cancelled> {
-    const status = await this.books.enterRefund(order, false, this.clock.now());
+    const status = await this.books.recordRefund(order, false, this.clock.now());
     return status === 'succeeded' ? { status, providerRef: order.refundId } : { status: 'cancelled' };
   }
 
-  lookUp(order: ChargeOrder | RefundOrder): Promise<ProviderRecord | undefined> {
-    return this.records.lookUp(order);
-  }
-
-  list(query: RecordQuery): Promise<RecordPage> {
-    return this.records.list(query);
-  }
-
-  activity(period: Pick<RecordQuery, 'from' | 'to'>): Promise<Activity[]> {
-    return this.records.activity(period);
-  }
-
-  downloadBill(request: BillRequest): Promise<BillResult> {
-    return this.records.downloadBill(request);
-  }
-
   private async authenticate(order: ChargeOrder): Promise<ProviderOutcome | Cancelled> {
-    const ended = await this.records.lookUp(order);
+    const ended = await this.lookUp(order);
     if (ended) return ended.outcome;
-    const token = await this.books.challenge(this.entryOf(order, 'succeeded'));
+    const token = await this.books.challenge(this.rowOf(order, 'succeeded'));
     const actionUrl = `${this.site.base}/v1/sandbox/challenges/${token}`;
     return { status: 'unknown', code: 'authentication_required', actionUrl };
   }
 
-  private entryOf(order: ChargeOrder, status: ChargeStatus): ChargeEntry {
+  private rowOf(order: ChargeOrder, status: ChargeStatus): ChargeRow {
     return {
       payment_id: order.paymentId,
       user_key: order.userKey,
@@ -128,8 +105,8 @@ export class SandboxProvider implements Provider, Records, Eligibility {
     };
   }
 
-  private async enter(order: ChargeOrder, wanted: ChargeStatus): Promise<ProviderOutcome | Cancelled> {
-    const status = await this.books.enter(this.entryOf(order, wanted));
+  private async recordCharge(order: ChargeOrder, wanted: ChargeStatus): Promise<ProviderOutcome | Cancelled> {
+    const status = await this.books.recordCharge(this.rowOf(order, wanted));
     if (status === 'succeeded') return { status, providerRef: order.paymentId };
     return status === 'cancelled' ? { status } : { status: 'failed', code: 'card_declined' };
   }

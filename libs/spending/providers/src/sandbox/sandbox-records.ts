@@ -6,15 +6,15 @@ import { toDecimal } from '#core/money';
 import { DAY_MS, toIso } from '#core/time';
 import type { ChargeOrder, RefundOrder } from '../provider.js';
 import type { Activity, BillRequest, BillResult, ListedRecord, RecordPage, RecordQuery, Records } from '../records.js';
-import type { ChargeEntry, ChargeStatus } from './sandbox-books.js';
+import type { ChargeRow, ChargeStatus } from './sandbox-books.js';
 
-const PAGE_ENTRIES = 1_000;
+const PAGE_ROWS = 1_000;
 
 const BILL_HEADER =
   'balance_transaction_id,created_utc,currency,gross,fee,net,reporting_category,source_id,payment_intent_id,' +
   'payment_metadata[paymentId],refund_metadata[refundId]\n';
 
-interface Entry extends Partial<Pick<ChargeEntry, 'merchant_id' | 'agent_id' | 'reference' | 'quote_id'>> {
+interface RecordRow extends Partial<Pick<ChargeRow, 'merchant_id' | 'agent_id' | 'reference' | 'quote_id'>> {
   id: string;
   payment_id: string;
   amount_minor: number;
@@ -23,7 +23,7 @@ interface Entry extends Partial<Pick<ChargeEntry, 'merchant_id' | 'agent_id' | '
   at: number;
 }
 
-const ENTRIES = {
+const RECORD_ROWS = {
   charge: sql`(select payment_id as id, sandbox_charges.* from sandbox_charges) as entries`,
   refund: sql`(
     select refund_id as id, refund.payment_id, refund.amount_minor, currency, refund.status, refund.at
@@ -33,7 +33,7 @@ const ENTRIES = {
 
 function recordOf(
   kind: RecordQuery['kind'],
-  { id, payment_id, amount_minor, currency, status, at, merchant_id, agent_id, reference, quote_id }: Entry,
+  { id, payment_id, amount_minor, currency, status, at, merchant_id, agent_id, reference, quote_id }: RecordRow,
 ): ListedRecord {
   const outcomes = {
     succeeded: { status: 'succeeded', providerRef: id },
@@ -73,18 +73,20 @@ export class SandboxRecords implements Records {
   async lookUp(order: ChargeOrder | RefundOrder): Promise<ListedRecord | undefined> {
     const [kind, id] =
       'refundId' in order ? (['refund', order.refundId] as const) : (['charge', order.paymentId] as const);
-    const { rows } = await sql<Entry>`select * from ${ENTRIES[kind]} where id = ${id}`.execute(this.db.tables());
+    const { rows } = await sql<RecordRow>`select * from ${RECORD_ROWS[kind]} where id = ${id}`.execute(
+      this.db.tables(),
+    );
     return rows[0] && recordOf(kind, rows[0]);
   }
 
   /** Pages through all of the books by id, since an index by time would slow every charge. */
   async list({ kind, from, to, cursor = '' }: RecordQuery): Promise<RecordPage> {
-    const { rows } = await sql<Entry>`
-      select * from ${ENTRIES[kind]} where id > ${cursor} order by id limit ${PAGE_ENTRIES}`.execute(this.db.tables());
+    const { rows } = await sql<RecordRow>`
+      select * from ${RECORD_ROWS[kind]} where id > ${cursor} order by id limit ${PAGE_ROWS}`.execute(this.db.tables());
     const wanted = rows.filter(
       ({ at, status }) => from <= at && at < to && (kind === 'refund' || status === 'succeeded'),
     );
-    return { items: wanted.map((entry) => recordOf(kind, entry)), nextCursor: rows[PAGE_ENTRIES - 1]?.id };
+    return { items: wanted.map((entry) => recordOf(kind, entry)), nextCursor: rows[PAGE_ROWS - 1]?.id };
   }
 
   /** The charges that wait for the user to authenticate. Their links can still take the money. */
@@ -95,7 +97,7 @@ export class SandboxRecords implements Records {
       this.db.tables(),
     );
     return rows
-      .map(({ entry }) => JSON.parse(entry) as ChargeEntry)
+      .map(({ entry }) => JSON.parse(entry) as ChargeRow)
       .filter(({ at }) => from <= at && at < to)
       .map((entry) => ({
         ...recordOf('charge', { ...entry, id: entry.payment_id }),

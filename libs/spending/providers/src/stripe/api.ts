@@ -44,7 +44,7 @@ export async function answer<T>(call: Promise<T>): Promise<T> {
   }
 }
 
-/** Hands a refusal back as a value. */
+/** Returns Stripe's refusal of a request as a value, and throws any other error. */
 export function turnedDown(error: unknown): TurnedDown {
   if (error instanceof TurnedDown) return error;
   throw error;
@@ -70,7 +70,7 @@ interface Once<T> {
   readonly checkedAt?: number;
 }
 
-/** The look finds an attempt whose key has expired, and the key, kept for 24 hours, covers any made since the look. */
+/** Makes an object at most once. A look-up finds attempts whose key has expired, and the key covers any later one. */
 export async function createOnce<T>({ find, create, checkedAt = Date.now() }: Once<T>): Promise<T | TurnedDown> {
   const earlier = await find();
   if (earlier) return earlier;

@@ -135,7 +135,7 @@ export async function confirm(
     const call = stripe.paymentIntents.confirm(id, { ...params, return_url: returnUrl }, options);
     const reply = await answer(call).catch(turnedDown);
     refusal = reply instanceof TurnedDown ? reply.code : undefined;
-    // Short of success, the reply may be the replay of a state that has passed.
+    // Stripe replays the first reply to a key, so any reply but success may be out of date.
     intent = reply instanceof TurnedDown || reply.status !== 'succeeded' ? await readIntent(stripe, id) : reply;
   };
 

@@ -6,7 +6,10 @@ import { answer, createOnce, marked, ourIds, PAGE_SIZE, scan, TurnedDown } from 
 import { intentOf, weightiest } from './intents.js';
 import { checkUnits, toUnits } from './units.js';
 
-/** Stripe may still carry out a request that it answered with a 500. It gets as long as it remembers the key. */
+/**
+ * Stripe may still carry out a request that it answered with a 500. So a missing refund is final only once its key has
+ * expired.
+ */
 const ABSENCE_FINAL_AFTER_MS = DAY_MS;
 
 export function refundOutcome(made: Stripe.Refund): ProviderOutcome {
@@ -59,7 +62,7 @@ export async function cancelRefund(
   order: RefundOrder,
   stoppedAt: number,
 ): Promise<ProviderOutcome | Cancelled> {
-  // Read before the look, which may itself stall.
+  // The time is read before the look-up, which may itself stall.
   const absenceIsFinal = Date.now() > stoppedAt + ABSENCE_FINAL_AFTER_MS;
   const made = await refundOf(stripe, order);
   if (made) return refundOutcome(made);

@@ -1,6 +1,7 @@
 import type Stripe from 'stripe';
 import type { Money } from '#core/money';
 import type { Refusal } from '#core/refusal';
+import type { ProviderDescriptor } from '../descriptor.js';
 import { checkChargeOrder, checkShapes, type Eligibility, type References } from '../eligibility.js';
 import { checkNewsSize, type DisputeNews, type News, type NewsHeaders, type NewsSource } from '../news.js';
 import type {
@@ -19,24 +20,36 @@ import { orUnavailable, orUnknown } from '../remote.js';
 import { connect } from './api.js';
 import { cancel, confirm, prepare } from './intents.js';
 import { disputesOf, newsOf, pollNews, verify } from './news.js';
-import type { StripeOptions } from './options.js';
+import { stripeEnvironment, type StripeOptions } from './options.js';
 import { awaitingUser, list, lookUp } from './records.js';
 import { cancelRefund, refund } from './refunds.js';
 import { transfer } from './transfers.js';
 import { checkChargeAmount } from './units.js';
 
-export const STRIPE_SHAPES = {
+const SHAPES = {
   method: { pattern: /^(pm|card)_\w{1,250}$/, expected: 'the id of a saved Stripe payment method (pm_…)' },
   customer: { pattern: /^cus_\w{1,250}$/, expected: 'the id of the Stripe customer who saved it (cus_…)' },
   destination: { pattern: /^(acct_\w{1,250})?$/, expected: 'the id of a connected Stripe account (acct_…)' },
 };
 
+export const STRIPE: ProviderDescriptor = {
+  name: 'stripe',
+  merchantAccount: SHAPES.destination,
+  statementFormats: ['stripe'],
+  sendsWebhooks: true,
+  setup: {
+    // STRIPE_MOCK_BIN only tells the tests where to find stripe-mock.
+    ownsVariable: (name) => name.startsWith('STRIPE_') && name !== 'STRIPE_MOCK_BIN',
+    createAdapter: (settings) => new StripeProvider(settings.parse(stripeEnvironment)),
+  },
+};
+
 export class StripeProvider implements Provider, NewsSource, Records, Eligibility {
-  readonly name = 'stripe';
+  readonly name = STRIPE.name;
   readonly acknowledgement = '';
   readonly account: string;
   readonly sandbox: boolean;
-  // Private in the language's sense, so that logging the provider cannot print its keys.
+  // A # field, so that logging the provider cannot print its keys.
   readonly #options: StripeOptions;
   #sdk?: Promise<Stripe>;
 
@@ -48,7 +61,7 @@ export class StripeProvider implements Provider, NewsSource, Records, Eligibilit
   }
 
   checkReferences(references: References): Refusal | undefined {
-    return checkShapes(references, STRIPE_SHAPES);
+    return checkShapes(references, SHAPES);
   }
 
   checkAmount(money: Money): Failed | undefined {

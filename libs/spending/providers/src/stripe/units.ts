@@ -3,7 +3,10 @@ import type { Failed } from '../provider.js';
 
 const WHOLE_UNITS = new Set('BIF CLP DJF GNF JPY KMF KRW MGA PYG RWF VND VUV XAF XOF XPF'.split(' '));
 const THOUSANDTHS = new Set(['BHD', 'JOD', 'KWD', 'OMR', 'TND']);
-/** What cards allow. Stripe itself refuses what is too much for one payment method, and that payment fails cleanly. */
+/**
+ * The most digits that a card payment may have. Stripe itself refuses what is too much for one payment method, and that
+ * payment fails cleanly.
+ */
 const CARD_DIGITS = 12;
 const MAX_DIGITS: Readonly<Record<string, number>> = { COP: 10, INR: 9 };
 const MIN_UNITS: Readonly<Record<string, number>> = { USD: 50, EUR: 50, GBP: 30, JPY: 50, HKD: 400 };
@@ -25,7 +28,7 @@ export function fromUnits({ amount, currency: code }: { amount: number; currency
   return { amountMinor: isCurrency(currency) ? Math.round(rescale(amount, currency, -1)) : amount, currency };
 }
 
-/** Applies to refunds too. An amount is never rounded to fit. */
+/** Why a charge's or refund's amount cannot be sent in Stripe's units, if so. It is never rounded to fit. */
 export function checkUnits(money: Money): Failed | undefined {
   const { currency } = money;
   // Stripe documents UGX both in whole units and in hundredths, and a wrong guess charges a hundredfold.
