@@ -1,79 +1,18 @@
 import { Body, Controller, Get, Post, Put, Query } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
-import { type Page, pagedById } from '#core/database';
-import {
-  type Agent as AgentState,
-  type AgentDetails,
-  Directory,
-  type Merchant as MerchantState,
-  type MerchantDetails,
-  MODEL_LOCATIONS,
-  type ModelLocation,
-  SaveAgent,
-  SaveMerchant,
-  SwitchAgent,
-} from '#context/directory';
+import { Directory, SaveAgent, SaveMerchant, SwitchAgent } from '#context/directory';
 import type { Caller } from '#context/identity';
+import { type Page, pagedById } from '#core/database';
 import { checkMerchantAccounts } from '#spending/providers';
-import { flag, id, line, listOf, mapOf, oneOf, Optional, Required, slug } from '#core/validation';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
-import { PageQuery } from '../http/paging.js';
-import { Always, Sometimes } from '../http/replies.js';
 import { Path } from '../http/validation.js';
+import { Agent, AgentChanges, DirectoryQuery, Merchant, MerchantChanges } from './directory.dto.js';
 
-class MerchantChanges implements Omit<MerchantDetails, 'id'> {
-  @Required(line(200)) name!: string;
-  @Optional(listOf(line(200), 50), 'The other names that people use for it. Words that name it can pay nobody else.')
-  aliases?: string[];
-  @Required(slug, 'Such as digital, medical or financial. The payment rules name the blocked and the sensitive ones.')
-  category!: string;
-  @Required(flag, "On the platform's list, so that users need not add it themselves.") trusted!: boolean;
-  @Optional(flag, 'What it sells cannot be returned.') irreversible?: boolean;
-  @Optional(flag, 'Nobody may pay it.') blocked?: boolean;
-  @Optional(mapOf(slug, id), 'Its own account at each provider that passes its money on.') accounts?: Record<
-    string,
-    string
-  >;
-}
-
-class Merchant implements MerchantState {
-  @Always('string') id!: string;
-  @Always('integer') version!: number;
-  @Always('string') name!: string;
-  @Sometimes({ list: 'string' }) aliases?: readonly string[];
-  @Always('string') category!: string;
-  @Always('boolean') trusted!: boolean;
-  @Always('boolean') irreversible!: boolean;
-  @Always('boolean') blocked!: boolean;
-  @Sometimes('object') accounts?: Record<string, string>;
-}
-
-class AgentChanges implements Omit<AgentDetails, 'id'> {
-  @Required(line(200)) name!: string;
-  @Required(listOf(slug, 50)) roles!: string[];
-  @Optional(oneOf(MODEL_LOCATIONS), 'Where its model runs. `cloud` whenever it is left out.') model?: ModelLocation;
-  @Optional(line(200), 'Who runs the model. A consent to give raw values to a cloud model names them.') vendor?: string;
-}
-
-class Agent implements AgentState {
-  @Always('string') id!: string;
-  @Always('integer') version!: number;
-  @Always('string') name!: string;
-  @Always({ list: 'string' }) roles!: readonly string[];
-  @Always(MODEL_LOCATIONS) model!: ModelLocation;
-  @Sometimes('string') vendor?: string;
-  @Always('boolean', 'False while its kill switch is thrown.') enabled!: boolean;
-}
-
-class DirectoryQuery extends PageQuery {
-  @Optional(line(200), 'A part of the id or the name, in any letter case.') search?: string;
-}
-
-function matching<Entry extends Merchant | Agent>(query: DirectoryQuery, all: Iterable<Entry>): Promise<Page<Entry>> {
+function search<Item extends Merchant | Agent>(query: DirectoryQuery, all: Iterable<Item>): Promise<Page<Item>> {
   const part = query.search?.toLowerCase() ?? '';
-  const matches = ({ id, name }: Entry): boolean => `${id}\n${name}`.toLowerCase().includes(part);
+  const matches = ({ id, name }: Item): boolean => `${id}\n${name}`.toLowerCase().includes(part);
   return pagedById(query, [...all].filter(matches));
 }
 
@@ -100,7 +39,7 @@ export class DirectoryController {
   @Get('merchants')
   @Operation({ summary: 'List merchants', roles: ['admin', 'app', 'orchestrator', 'finance'], pageOf: Merchant })
   listMerchants(@Query() query: DirectoryQuery): Promise<Page<Merchant>> {
-    return matching(query, this.directory.merchants.current.values());
+    return search(query, this.directory.merchants.current.values());
   }
 
   @Get('merchants/:id')
@@ -118,7 +57,7 @@ export class DirectoryController {
   @Get('agents')
   @Operation({ summary: 'List agents', roles: ['admin'], pageOf: Agent })
   listAgents(@Query() query: DirectoryQuery): Promise<Page<Agent>> {
-    return matching(query, this.directory.agents.current.values());
+    return search(query, this.directory.agents.current.values());
   }
 
   @Post('agents/:id/disable')

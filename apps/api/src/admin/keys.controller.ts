@@ -1,36 +1,15 @@
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
+import { ApiKeys, type Caller, type IssuedKey, IssueKey, RevokeKey } from '#context/identity';
 import { mapPage, type Page, pagedById } from '#core/database';
-import { ApiKeys, type Caller, type IssuedKey, IssueKey, KEY_ROLES, type KeyRole, RevokeKey } from '#context/identity';
 import { Refusal } from '#core/refusal';
 import { toIso } from '#core/time';
-import { line, oneOf, Required } from '#core/validation';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
-import { Always, Sometimes } from '../http/replies.js';
 import { Path } from '../http/validation.js';
-
-class NewApiKey {
-  @Required(oneOf(KEY_ROLES), 'Any but `app`.') role!: KeyRole;
-  @Required(line(200), 'Who or what holds it.') name!: string;
-}
-
-class KeyDescription {
-  @Always('string') id!: string;
-  @Always(KEY_ROLES) role!: KeyRole;
-  @Always('string') name!: string;
-}
-
-class IssuedApiKey extends KeyDescription implements IssuedKey {
-  @Always('string', 'Shown only this once.') key!: string;
-}
-
-class ApiKey extends KeyDescription {
-  @Always('time') createdAt!: string;
-  @Sometimes('time') revokedAt?: string;
-}
+import { ApiKey, IssuedApiKey, NewApiKey } from './keys.dto.js';
 
 @ApiTags('Administration')
 @Controller('v1/keys')

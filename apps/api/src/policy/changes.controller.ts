@@ -181,11 +181,11 @@ export class PolicyChangesController {
   }
 
   private async run(plan: BacktestPlan, { userId, ...scope }: BacktestQuery, reply: FastifyReply): Promise<Backtest> {
-    const gone = new AbortController();
-    if (reply.raw.destroyed) gone.abort();
-    reply.raw.once('close', () => gone.abort());
+    const disconnected = new AbortController();
+    if (reply.raw.destroyed) disconnected.abort();
+    reply.raw.once('close', () => disconnected.abort());
     const stream = userId === undefined ? undefined : (await this.users.byId(userId)).stream;
-    const report = await this.backtests.run(scoped(plan, { ...scope, stream }), gone.signal);
+    const report = await this.backtests.run(scoped(plan, { ...scope, stream }), disconnected.signal);
     return { ...report, users: await this.users.named(report.users) };
   }
 }

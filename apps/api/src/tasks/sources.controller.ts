@@ -5,22 +5,11 @@ import { Connectors, LinkSource, type SourceView } from '#access/connectors';
 import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import type { Caller } from '#context/identity';
-import { line, Required, slug } from '#core/validation';
+import { slug } from '#core/validation';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
-import { Always } from '../http/replies.js';
 import { Path } from '../http/validation.js';
-
-class SourceLink {
-  @Required(line(200), "What the source calls the user: a Patient's id, or the key of their rows. Stored sealed.")
-  sourceId!: string;
-}
-
-class UserSource implements SourceView {
-  @Always('string') name!: string;
-  @Always('boolean', 'True when its data is made up.') sample!: boolean;
-  @Always('boolean', 'Whether it knows who the user is.') linked!: boolean;
-}
+import { SourceLink, UserSource } from './source.dto.js';
 
 @ApiTags('Data sources')
 @Controller('v1/users/:id/sources')

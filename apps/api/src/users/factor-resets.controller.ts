@@ -13,14 +13,8 @@ import {
 import { toIso } from '#core/time';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
-import { Nullable } from '../http/replies.js';
 import { Path } from '../http/validation.js';
-import { WithFactor } from './factor.dto.js';
-
-class FactorReset {
-  @Nullable('time', 'When a new factor can be enrolled. Null unless a reset is cooling off.')
-  effectiveAt!: string | null;
-}
+import { FactorReset, WithFactor } from './factor.dto.js';
 
 function viewOf(reset: Reset | undefined): FactorReset {
   return { effectiveAt: reset ? toIso(reset.effectiveAt) : null };

@@ -1,46 +1,23 @@
 import { Body, Controller, Get, Post } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
-import type { Page } from '#core/database';
 import {
   EnrolFactor,
   EnrolledFactors,
   type Factor,
-  FACTOR_TYPES,
-  type FactorType,
-  type NewFactor,
   type Passkey,
   RemoveFactor,
   type TotpSetup,
   TotpSetups,
   type UserCaller,
 } from '#context/identity';
+import type { Page } from '#core/database';
 import { toIso } from '#core/time';
-import { invalid, line, Optional } from '#core/validation';
+import { invalid } from '#core/validation';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
-import { Always, Sometimes } from '../http/replies.js';
 import { Path } from '../http/validation.js';
-import { FactorProof, missingAnswer, proof, WithFactor } from './factor.dto.js';
-
-class FactorEnrolment extends FactorProof implements NewFactor {
-  @Optional(line(500), 'With the type `totp`: the `setup` that you were given.') setup?: string;
-  @Optional(proof, 'An enrolled factor. Only a first enrolment, from a fresh session, does without.')
-  factor?: FactorProof;
-}
-
-class EnrolledFactor {
-  @Always('string') id!: string;
-  @Always(FACTOR_TYPES) type!: FactorType;
-  @Sometimes('time', 'Of a passkey, in a list.') enrolledAt?: string;
-  @Sometimes('time', 'Of a passkey, in a list.') usedAt?: string;
-}
-
-class AuthenticatorSetup implements TotpSetup {
-  @Always('string', 'In base32.') secret!: string;
-  @Always('string', 'For a QR code.') uri!: string;
-  @Always('string', 'Hand it back with a first code, within 15 minutes.') setup!: string;
-}
+import { AuthenticatorSetup, EnrolledFactor, FactorEnrolment, missingAnswer, WithFactor } from './factor.dto.js';
 
 function viewOf({ factorId: id, type, enrolledAt, usedAt }: Factor & Partial<Passkey>): EnrolledFactor {
   if (enrolledAt === undefined || usedAt === undefined) return { id, type };

@@ -2,7 +2,6 @@ import { Body, Controller, Delete, Get, Logger, Post, Query, Req, Res } from '@n
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiExcludeEndpoint, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type Page, pagedById } from '#core/database';
 import {
   anonymous,
   ApiKeys,
@@ -14,40 +13,21 @@ import {
   STAFF_ROLES,
   type StaffIdentity,
   type StaffMember,
-  type StaffRole,
   StaffSessions,
 } from '#context/identity';
-import { Admission } from '#oversight/operations';
+import { type Page, pagedById } from '#core/database';
 import { Refusal } from '#core/refusal';
 import { toIso } from '#core/time';
-import { line, matching, Optional, Required } from '#core/validation';
+import { Admission } from '#oversight/operations';
 import { By, traceIdOf } from '../http/access.js';
 import { Cookies } from '../http/cookies.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
-import { Always, Sometimes } from '../http/replies.js';
 import { Path } from '../http/validation.js';
+import { OpenIdStart, StaffCredential, StaffProfile } from './sign-in.dto.js';
 
 const CONSOLE_PATH = '/console';
 const SEE_OTHER = 303;
-
-class StaffCredential {
-  @Required(line(200), 'An admin, finance, auditor or reviewer key.') key!: string;
-}
-
-class OpenIdStart {
-  @Optional(matching(/^\/console(\/[\w%@:-][\w%@:.-]*){0,8}\/?(\?[\w%&=+:.,-]{0,500})?$/, 'a path in the console'))
-  returnTo?: string;
-}
-
-class StaffProfile {
-  @Always('string', 'As the log names them.') id!: string;
-  @Always('string') name!: string;
-  @Always(STAFF_ROLES, 'The first of `roles`.') role!: StaffRole;
-  @Always({ list: STAFF_ROLES }, 'A key has one. An identity provider may give several.') roles!: readonly StaffRole[];
-  @Always(['key', 'oidc']) method!: StaffIdentity['method'];
-  @Sometimes('time', 'Absent for a bearer key, which is no session.') expiresAt?: string;
-}
 
 function profileOf({ memberId, name, roles, method }: StaffIdentity, expiresAt?: number): StaffProfile {
   const expiry = expiresAt === undefined ? undefined : toIso(expiresAt);
@@ -161,11 +141,11 @@ export class StaffSignInController {
     });
   }
 
-  /** A person is looking, so a refusal goes to the console's sign-in page rather than into a JSON reply. */
+  /** These routes are opened by a browser, so a refusal redirects to the console's sign-in page instead of returning JSON. */
   private async navigate(reply: FastifyReply, destination: () => Promise<string>): Promise<void> {
     const url = await destination().catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
-      // Only the message: the library's errors carry the provider's reply, tokens included.
+      // Log only the message, because the library's errors carry the provider's reply, tokens included.
       if (error.cause instanceof Error) this.logger.warn(`${error.message} ${error.cause.message}`);
       return `${this.links.base}${CONSOLE_PATH}?signInError=${error.code}`;
     });

@@ -7,36 +7,17 @@ import {
   CloseSessions,
   Links,
   OpenId,
-  type PasskeyAnswer,
   SignInOptions,
   SignInWithPasskey,
   type UserCaller,
   UseSessionLink,
 } from '#context/identity';
 import { toIso } from '#core/time';
-import { invalid, line, Optional } from '#core/validation';
+import { invalid } from '#core/validation';
 import { By, traceIdOf } from '../http/access.js';
 import { Cookies } from '../http/cookies.js';
 import { Operation } from '../http/operation.js';
-import { Always, Sometimes } from '../http/replies.js';
-import { passkeyAnswer } from './factor.dto.js';
-
-class UserCredential {
-  @Optional(line(200), "What follows `#session=` in a session's `url`. It works once.") code?: string;
-  @Optional(passkeyAnswer, 'Or else the answer to a sign-in challenge.') credential?: PasskeyAnswer;
-}
-
-class BrowserSession {
-  @Always('time') expiresAt!: string;
-}
-
-class SignInMethods {
-  @Sometimes('string', "The host's sign-in page for users. Add `returnTo`, the path to come back to.")
-  loginUrl?: string;
-  @Always('string', 'Passkeys work only on pages of this origin.') passkeyOrigin!: string;
-  @Sometimes('string', 'Where staff begin to sign in through OpenID Connect. It takes a `returnTo` too.')
-  oidcUrl?: string;
-}
+import { BrowserSession, SignInMethods, UserCredential } from './sign-in.dto.js';
 
 @ApiTags('Sign-in')
 @Controller('v1')

@@ -8,7 +8,7 @@ export const DEPLOYMENT_SUBJECT = 'deployment';
 const MAX_CACHED_USER_KEYS = 50_000;
 const TAG_LENGTH = 8;
 
-/** Derives the names that must come out the same on every instance, for ever. */
+/** Derives ids and pseudonyms from the deployment's key, so that every instance always gets the same ones. */
 export class Deployment {
   private readonly userKeys = new LRUCache<string, string>({
     max: MAX_CACHED_USER_KEYS,
@@ -26,18 +26,18 @@ export class Deployment {
     vault.whenDestroyed(() => this.userKeys.clear());
   }
 
-  /** Tells this deployment from others that share a server with it. */
+  /** Distinguishes this deployment from others on the same database server. */
   get id(): string {
     return this.key.digest('deployment id').slice(0, ID_PART_LENGTH);
   }
 
-  /** The pseudonym in the log of whoever has that id once it has been erased so many times. `Users` knows how many. */
+  /** A user's pseudonym in the log. An id gets a new one after each erasure, and `Users` counts those. */
   userKey(userId: string, erasures = 0): string {
     if (erasures === 0) return this.userKeys.memo(userId);
     return this.key.digest(`user-${erasures} ${userId}`).slice(0, ID_PART_LENGTH);
   }
 
-  /** The id of what a request creates. It depends on no clock, so a retry names the same thing. */
+  /** The id of what a request creates. It depends on no clock, so a retry gets the same id. */
   idFor(kind: string, userKey: string, idempotencyKey: string): string {
     return streamId(kind, userKey, this.key.digest(`${kind} ${userKey} ${idempotencyKey}`));
   }

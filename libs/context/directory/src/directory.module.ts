@@ -1,8 +1,7 @@
 import { Feature } from '#core/features';
 import { clockCorrectionsSlice, correctClock, Ledger } from '#core/ledger';
 import { Vault } from '#core/vault';
-import { SaveAgentHandler, SwitchAgentHandler } from './commands/agents.js';
-import { SaveMerchantHandler } from './commands/merchants.js';
+import { SaveAgentHandler, SaveMerchantHandler, SwitchAgentHandler } from './commands/directory.js';
 import { openDeployment } from './commands/open-deployment.js';
 import { EndPauseHandler, PauseServiceHandler, RecordLossHandler, RecordRestoreHandler } from './commands/pausing.js';
 import { SaveUserHandler } from './commands/users.js';

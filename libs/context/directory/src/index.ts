@@ -1,5 +1,4 @@
-export { SaveAgent, SwitchAgent } from './commands/agents.js';
-export { SaveMerchant } from './commands/merchants.js';
+export { SaveAgent, SaveMerchant, SwitchAgent } from './commands/directory.js';
 export { EndPause, PauseService, RecordLoss, RecordRestore } from './commands/pausing.js';
 export { SaveUser } from './commands/users.js';
 export { Deployment, DEPLOYMENT_SUBJECT } from './deployment.js';

@@ -21,16 +21,16 @@ export class Challenges {
     private readonly clock: Clock,
   ) {}
 
-  /** `holder` is the only session in which the answer counts. */
-  issue(subject: Subject, holder: string): Promise<string> {
+  /** The answer will count only in the session `sessionId`. */
+  issue(subject: Subject, sessionId: string): Promise<string> {
     const challenge = { nonce: randomBytes(16).toString('base64url'), expiresAt: this.clock.now() + CHALLENGE_MS };
-    return this.textFor(subject, holder, challenge);
+    return this.textFor(subject, sessionId, challenge);
   }
 
-  async open(text: string, subject: Subject, holder: string): Promise<Challenge> {
+  async open(text: string, subject: Subject, sessionId: string): Promise<Challenge> {
     const [, expiry, nonce = ''] = text.split('.');
     const challenge = { nonce, expiresAt: Number(expiry) };
-    const expected = await this.textFor(subject, holder, challenge);
+    const expected = await this.textFor(subject, sessionId, challenge);
     if (!timingSafeEqual(hash('sha256', text, 'buffer'), hash('sha256', expected, 'buffer'))) {
       const message = 'The passkey signed for something else, or in another session.';
       throw new Refusal('forbidden', 'passkey_challenge_mismatch', message);
@@ -39,9 +39,9 @@ export class Challenges {
     return challenge;
   }
 
-  private async textFor(subject: Subject, holder: string, { nonce, expiresAt }: Challenge): Promise<string> {
+  private async textFor(subject: Subject, sessionId: string, { nonce, expiresAt }: Challenge): Promise<string> {
     const body = `${hash('sha256', textOf(subject))}.${expiresAt}.${nonce}`;
     const key = await this.vault.get(DEPLOYMENT_SUBJECT);
-    return `${body}.${key.digest(`challenge ${holder} ${body}`).slice(0, 32)}`;
+    return `${body}.${key.digest(`challenge ${sessionId} ${body}`).slice(0, 32)}`;
   }
 }

@@ -1,4 +1,7 @@
-/** Where people are sent. A link to an approval carries no authority, so an agent may be given it. */
+/**
+ * Builds the links to the pages that people open. A link to an approval carries no authority, so an agent may be given
+ * it.
+ */
 export class Links {
   constructor(
     /** The service's own address. Without a configured one, the API sets this once it knows its port. */
@@ -19,7 +22,7 @@ export class Links {
     return `${this.pages ?? this.base}${path}#session=${this.pages === undefined ? code : token}`;
   }
 
-  /** Of the pages that users see, and so of their passkeys. */
+  /** The origin of the pages that users see. Passkeys are bound to it. */
   get pagesOrigin(): URL {
     return new URL(new URL(this.pages ?? this.base).origin);
   }

@@ -64,7 +64,7 @@ export class OpenId {
     return { url: url.href, sealedFlow, expiresAt: flow.expiresAt };
   }
 
-  /** `query` is the callback's. */
+  /** `query` is the query string that the provider sent the browser back with. */
   async finish(query: string, sealedFlow: string): Promise<{ identity: StaffIdentity; returnTo: string }> {
     const opened = (await this.vault.get(DEPLOYMENT_SUBJECT)).tryOpen(sealedFlow, FLOW_BINDING);
     const flow = opened === undefined ? undefined : (JSON.parse(opened) as Flow);
@@ -106,7 +106,7 @@ export class OpenId {
     return { memberId, name, roles: [first, ...others], method: 'oidc' };
   }
 
-  /** Discovered at the first sign-in, so that a provider that is down cannot stop the service from starting. */
+  /** Discovery waits for the first sign-in, so that a provider that is down cannot stop the service from starting. */
   private async provider(): Promise<Configuration> {
     const { OIDC_ISSUER, OIDC_CLIENT_ID = '', OIDC_CLIENT_SECRET } = this.options.values;
     if (OIDC_ISSUER === undefined) throw new Refusal('not_found', 'oidc_not_configured', 'OIDC_ISSUER is not set.');
@@ -133,7 +133,7 @@ function claimAt(claims: Claims, path: string): unknown {
   );
 }
 
-/** People often choose their own name, and it is shown beside what they did. */
+/** People often choose their own name, and it appears in the audit trail, so control characters are removed. */
 function asLine(claim: unknown): string {
   if (typeof claim !== 'string') return '';
   return claim

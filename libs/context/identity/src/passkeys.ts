@@ -28,7 +28,7 @@ const NO_SESSION = '';
 /** ES256 and RS256, one of which every authenticator has. */
 const ALGORITHMS = [-7, -257];
 const TRANSPORTS: readonly AuthenticatorTransportFuture[] = ['ble', 'hybrid', 'internal', 'nfc', 'smart-card', 'usb'];
-/** In base64url. The log keeps these parts, and real ones are a few hundred bytes. */
+/** The log keeps parts of a response, so their length in base64url is limited. Real ones are a few hundred bytes. */
 const MAX_PART_LENGTH = 2_000;
 
 /** A `PublicKeyCredential` as JSON, from either ceremony. Nothing in it has been checked. */
@@ -64,7 +64,7 @@ export class Passkeys {
       userID: new Uint8Array(Buffer.from(userKey, 'hex')),
       challenge: await this.challenges.issue(CREATE, principal.id),
       timeout: CHALLENGE_MS,
-      excludeCredentials: (await this.of(userKey)).map(descriptorOf),
+      excludeCredentials: (await this.enrolled(userKey)).map(descriptorOf),
       authenticatorSelection: { residentKey: 'preferred', userVerification: 'required' },
       supportedAlgorithmIDs: ALGORITHMS,
     });
@@ -78,7 +78,7 @@ export class Passkeys {
     return refusingFaults(async () => {
       const response = answer as unknown as RegistrationResponseJSON;
       const attestation = decodeAttestationObject(bytesOf(response.response.attestationObject));
-      // We ask for none. Checking a certificate would fetch the revocation list from an address that its sender chose.
+      // We ask for no attestation. Checking a certificate would fetch a revocation list from an address its sender chose.
       if (!['none', 'packed'].includes(attestation.get('fmt')) || attestation.get('attStmt').get('x5c'))
         throw new Error('Attestation certificates are not accepted');
       const { registrationInfo } = await verifyRegistrationResponse({
@@ -91,8 +91,8 @@ export class Passkeys {
       if (!registrationInfo) throw new Error('The signature is wrong');
       const { id, publicKey, counter, transports } = registrationInfo.credential;
       return {
-        credentialId: keepable(id),
-        publicKey: keepable(Buffer.from(publicKey).toString('base64url')),
+        credentialId: withinLimit(id),
+        publicKey: withinLimit(Buffer.from(publicKey).toString('base64url')),
         counter,
         transports: transports && TRANSPORTS.filter((transport) => transports.includes(transport)),
       };
@@ -100,13 +100,13 @@ export class Passkeys {
   }
 
   async challenge(subject: Subject, { principal }: UserCaller): Promise<PublicKeyCredentialRequestOptionsJSON> {
-    const passkeys = await this.of(principal.userKey);
+    const passkeys = await this.enrolled(principal.userKey);
     if (passkeys.length === 0)
       throw new Refusal('forbidden', 'factor_not_enrolled', 'The user has no passkey enrolled.');
     return this.requestOptions(subject, principal.id, passkeys);
   }
 
-  /** It names no credential, so it tells nobody who has one. */
+  /** A sign-in challenge lists no credentials, so it does not reveal who has a passkey. */
   signInChallenge(): Promise<PublicKeyCredentialRequestOptionsJSON> {
     return this.requestOptions(SIGN_IN, NO_SESSION, []);
   }
@@ -123,20 +123,25 @@ export class Passkeys {
   }
 
   /** Checks a passkey's signature. The caller still has to record its use, so that it counts only once. */
-  async check(answer: PasskeyAnswer | undefined, userKey: string, subject: Subject, holder: string): Promise<Signed> {
-    const passkey = (await this.of(userKey)).find(({ credentialId }) => credentialId === answer?.id);
+  async check(
+    answer: PasskeyAnswer | undefined,
+    userKey: string,
+    subject: Subject,
+    sessionId: string,
+  ): Promise<Signed> {
+    const passkey = (await this.enrolled(userKey)).find(({ credentialId }) => credentialId === answer?.id);
     if (!passkey) throw unknownPasskey();
     const { verifyAuthenticationResponse } = await webAuthn();
     return refusingFaults(async () => {
       const response = answer as unknown as AuthenticationResponseJSON;
       const assertion = {
         subject: textOf(subject),
-        clientDataJSON: keepable(response.response.clientDataJSON),
-        authenticatorData: keepable(response.response.authenticatorData),
-        signature: keepable(response.response.signature),
+        clientDataJSON: withinLimit(response.response.clientDataJSON),
+        authenticatorData: withinLimit(response.response.authenticatorData),
+        signature: withinLimit(response.response.signature),
       };
       const { challenge: encoded } = JSON.parse(decoded(assertion.clientDataJSON)) as { challenge: string };
-      const challenge = await this.challenges.open(decoded(encoded), subject, holder);
+      const challenge = await this.challenges.open(decoded(encoded), subject, sessionId);
       const { verified, authenticationInfo } = await verifyAuthenticationResponse({
         response,
         expectedChallenge: encoded,
@@ -150,19 +155,19 @@ export class Passkeys {
 
   private async requestOptions(
     subject: Subject,
-    holder: string,
+    sessionId: string,
     passkeys: readonly Passkey[],
   ): Promise<PublicKeyCredentialRequestOptionsJSON> {
     return (await webAuthn()).generateAuthenticationOptions({
       rpID: this.links.pagesOrigin.hostname,
-      challenge: await this.challenges.issue(subject, holder),
+      challenge: await this.challenges.issue(subject, sessionId),
       timeout: CHALLENGE_MS,
       userVerification: 'required',
       allowCredentials: passkeys.map(descriptorOf),
     });
   }
 
-  private of(userKey: string): Promise<Passkey[]> {
+  private enrolled(userKey: string): Promise<Passkey[]> {
     return this.ledger.read(userStream(userKey), passkeysOf, { urgent: true });
   }
 
@@ -188,7 +193,7 @@ function decoded(base64url: string): string {
   return new TextDecoder().decode(bytesOf(base64url));
 }
 
-function keepable(part: unknown): string {
+function withinLimit(part: unknown): string {
   if (typeof part === 'string' && part.length <= MAX_PART_LENGTH) return part;
   throw new Error(`A part of the response is missing, or longer than ${MAX_PART_LENGTH} characters`);
 }

@@ -41,7 +41,7 @@ export const signInEnvironment = z
     error: 'and OIDC_ISSUER must be set together',
   });
 
-/** Also the token by which they are injected. */
+/** The sign-in settings. This is a class so that Nest can inject it. */
 export class SignInOptions {
   constructor(readonly values: Readonly<z.output<typeof signInEnvironment>>) {}
 }

@@ -12,7 +12,7 @@ const SETUP_MS = 15 * MINUTE_MS;
 export interface TotpSetup {
   readonly secret: string;
   readonly uri: string;
-  /** Hand it back with a first code to enrol. Until then nothing is stored. */
+  /** The client sends this back with a first code to enrol. Until then nothing is stored. */
   readonly setup: string;
 }
 

@@ -7,14 +7,14 @@ import { Vault } from '#core/vault';
 import type { AgentFacts, TaskClaim, TaskRef } from './domain/live-task.js';
 import { findTask, isWithin, ORGANISATION_KEY, type Task, TASK_ID } from './domain/task.js';
 
-/** Whom a task is for. The organisation has no `userId`. */
+/** The user or the organisation that a task belongs to. The organisation has no `userId`. */
 export type Owner = Omit<User, 'userId'> & { readonly userId?: string };
 
 export interface NamedTask {
   readonly owner: Owner;
-  /** As it was a moment ago. Whether it is live is for the decider to say. */
+  /** The task as it was read a moment ago. Only a decider can say whether it is still live. */
   readonly task: Task;
-  /** The caller's, in the task's trace. */
+  /** The caller's actor chain, with the task's trace id. */
   readonly origin: Origin;
 }
 
@@ -22,7 +22,9 @@ export function digestOf({ key }: Owner, text: string): string {
   return key.digest(text).slice(0, ID_PART_LENGTH);
 }
 
-/** An agent's idempotency keys are its task's own. No key holds a newline, so no other caller can claim or guess one. */
+/**
+ * An agent's idempotency keys are its task's own. No key holds a newline, so no other caller can claim or guess one.
+ */
 export function scopedKey({ principal }: Caller, idempotencyKey: string): string {
   return principal.role === 'agent' ? `\n${principal.taskId} ${idempotencyKey}` : idempotencyKey;
 }
@@ -38,18 +40,20 @@ export class TaskContext {
     private readonly ledger: Ledger,
   ) {}
 
-  /** For `liveTask`, from an agent's verified token. Refuses while paused, or when the configuration is stale. */
+  /**
+   * The input of `liveTask`, from an agent's verified token. Refuses while paused or when the configuration is stale.
+   */
   claim({ taskId, actor, expiresAt }: TaskAgent): TaskClaim {
     const { voidBefore } = this.operations.admit();
     return { taskId, voidBefore, agents: this.agentsOf(actor), tokenExpiresAt: expiresAt };
   }
 
-  /** For `liveTask`, where a key holder names the task. */
+  /** Like `claim`, for a caller who holds an API key and names the task. */
   claimOn({ taskId, actor }: { readonly taskId: string; readonly actor: readonly Actor[] }): TaskClaim {
     return { taskId, voidBefore: this.operations.admit().voidBefore, agents: this.agentsOf(actor) };
   }
 
-  /** For a command that key holders may send too. They act in no task. */
+  /** Like `claim`, but undefined for a caller who is not an agent, and so acts in no task. */
   claimOf({ principal }: Caller): TaskClaim | undefined {
     return principal.role === 'agent' ? this.claim(principal) : undefined;
   }
@@ -59,7 +63,7 @@ export class TaskContext {
     return [this.agent(own), ...above.map((id) => this.agent(id))];
   }
 
-  /** For `unendedTask`. It works while paused or stale, so it is only for what stops things or reports a status. */
+  /** The input of `unendedTask`. It works while paused or stale, so use it only to stop things or report a status. */
   ref({ taskId, expiresAt }: { readonly taskId: string; readonly expiresAt?: number }): TaskRef {
     return { taskId, tokenExpiresAt: expiresAt, voidBefore: this.operations.lastKnown.voidBefore };
   }

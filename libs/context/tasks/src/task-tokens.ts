@@ -71,7 +71,7 @@ export class TaskTokens {
       iat: Math.floor(now),
       exp,
       jti: randomUUID(),
-      // The last of the chain is the subject.
+      // The last actor in the chain is the token's `sub`, so `act` leaves it out.
       act: nest(task.actor.slice(0, -1)),
       scope: task.fields?.join(' '),
       task_id: task.taskId,
@@ -79,7 +79,7 @@ export class TaskTokens {
       purpose: task.purpose,
     } satisfies TaskTokenClaims;
     const token = await this.signer.sign(TOKEN_TYPE, claims);
-    // Checking a signature costs more than a read, and this process has just made it.
+    // Cache the token as verified, because checking its signature would cost more than the request that uses it.
     this.accept(token, claims);
     return { token, expiresAt: exp * SECOND_MS };
   }

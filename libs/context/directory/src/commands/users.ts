@@ -19,7 +19,7 @@ export class SaveUserHandler implements ICommandHandler<SaveUser> {
 
   async execute(command: SaveUser): Promise<Profile> {
     const { userId, changes } = command.input;
-    const { current: userKey } = await this.users.lineage(userId);
+    const { current: userKey } = await this.users.pseudonymsOf(userId);
     try {
       await this.vault.ensure(userKey, userId);
       const stream = userStream(userKey);

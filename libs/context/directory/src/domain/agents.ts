@@ -6,7 +6,7 @@ export type ModelLocation = (typeof MODEL_LOCATIONS)[number];
 
 export interface Agent {
   readonly id: string;
-  /** Counts its changes, so that a decision can say which one it saw. */
+  /** Rises with each change, so that a decision can record which version of the agent it saw. */
   readonly version: number;
   readonly name: string;
   readonly roles: readonly string[];

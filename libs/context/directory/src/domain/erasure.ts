@@ -7,7 +7,7 @@ export type ErasureEvent =
   | { readonly type: 'LegalHoldPlaced'; readonly holdId: string; readonly sealedReason: string }
   | { readonly type: 'LegalHoldReleased'; readonly holdId: string };
 
-/** Empty for nearly every user. */
+/** How far a user's erasure has got. It is empty for nearly every user. */
 export interface ErasureState {
   requestedAt?: number;
   erasedAt?: number;

@@ -2,7 +2,7 @@ import type { Decider, ForeignEvent, Slice } from '#core/ledger';
 
 export interface Merchant {
   readonly id: string;
-  /** Counts its changes, so that a decision can say which one it saw. */
+  /** Rises with each change, so that a decision can record which version of the merchant it saw. */
   readonly version: number;
   readonly name: string;
   /** The other names that people use for it. */
@@ -14,7 +14,7 @@ export interface Merchant {
   readonly irreversible: boolean;
   /** Nobody may pay it, whatever their own list says. */
   readonly blocked: boolean;
-  /** Its own account at each provider that passes its money on. */
+  /** The merchant's own account at each provider that forwards payments to it. */
   readonly accounts?: Readonly<Record<string, string>>;
 }
 
@@ -36,7 +36,7 @@ export const merchantsSlice: Slice<Map<string, Merchant>, MerchantSaved | Foreig
   },
 };
 
-/** What is left out keeps its value, so that a routine sync of names cannot lift a block. */
+/** An omitted field keeps its value, so that a routine sync of names cannot lift a block. */
 export const saveMerchant: Decider<MerchantDetails, MerchantSaved> = {
   name: 'SaveMerchant',
   decide(stream, { id, name, category, trusted, irreversible, blocked, accounts, aliases }) {

@@ -5,7 +5,7 @@ export interface Restore {
   /** What happened between this and `restoredAt` is missing from the log. */
   readonly backupAt: number;
   readonly restoredAt: number;
-  /** No operator announced it: an instance found that the log or the vault had gone back, as after a failover. */
+  /** Set when no operator announced the restore, but an instance found commits or keys missing, as after a failover. */
   readonly detected?: true;
 }
 
@@ -13,7 +13,7 @@ export interface OperatingState {
   pausedAt?: number;
   /** A restore that no operator has yet compared with the providers. */
   unchecked?: Restore;
-  /** The last restore. What was granted up to then may have been revoked in the part of the log that was lost. */
+  /** The time of the last restore. Earlier grants are void, since their revocation may be among the lost commits. */
   voidBefore?: number;
 }
 
@@ -79,13 +79,13 @@ export const recordRestore: Decider<Restore, OperationsEvent> = {
 };
 
 export interface Loss extends Pick<Restore, 'backupAt'> {
-  /** When an instance saw what is now gone. */
+  /** When an instance last saw a commit that is now missing. */
   readonly seenAt: number;
-  /** Nothing that is left in the log is dated later. */
+  /** The latest date of anything that remains in the log. */
   readonly latestDate: number;
 }
 
-/** Every instance that notices reports it. A restore that was recorded after it saw the lost commit covers its report. */
+/** Every instance that notices a loss reports it, so a report is ignored if a restore was recorded after `seenAt`. */
 export const recordLoss: Decider<Loss, OperationsEvent> = {
   name: 'RecordLoss',
   urgent: true,

@@ -45,7 +45,7 @@ export function isErased(stream: StreamView): boolean {
   return erasureOf(stream).erasedAt !== undefined;
 }
 
-/** What is left out keeps its value. A new user can pay nothing until the host says otherwise. */
+/** An omitted field keeps its value. A new user can pay nothing until the host says otherwise. */
 export const saveUser: Decider<Partial<Profile>, UserSaved> = {
   name: 'SaveUser',
   decide(stream, changes) {

@@ -22,12 +22,12 @@ export class Operations {
     this.followed = configuration.follow(operationsSlice);
   }
 
-  /** For what must work while paused or stale, such as signing in to freeze. Pass it to `isVoid`. */
+  /** Never refuses, because signing in and freezing must work while the service is paused or this state is stale. */
   get lastKnown(): Readonly<OperatingState> {
     return this.followed.lastKnown;
   }
 
-  /** Why the ledger cannot be trusted, if it cannot. Anyone may read it. */
+  /** Why the ledger cannot be trusted, if it cannot. The text is shown to unauthenticated callers. */
   get fault(): string | undefined {
     return this.lastKnown.unchecked?.detected ? COMMITS_LOST : this.ownFault;
   }
@@ -37,14 +37,14 @@ export class Operations {
     this.ownFault = fault;
   }
 
-  /** For a job to ask before an outside call. Not knowing counts as paused. */
+  /** A job checks this before an outside call. Stale state counts as paused. */
   get isPaused(): boolean {
     return !this.followed.isCurrent || this.lastKnown.pausedAt !== undefined || this.ownFault !== undefined;
   }
 
   /**
-   * For the input of each decision that moves money or releases data. It refuses while paused, and nothing is
-   * recorded: after a restore, the request may be the retry of one that succeeded in the lost part of the log.
+   * Returns the facts for a decision that moves money or releases data, or refuses while paused. The refusal is not
+   * recorded, because after a restore the request may be a retry of one that succeeded in the lost part of the log.
    */
   admit(): OperatingFacts {
     const { pausedAt, voidBefore } = this.followed.current;

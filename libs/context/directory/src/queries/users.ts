@@ -14,7 +14,7 @@ export interface User {
   readonly key: SubjectKey;
 }
 
-/** A user as their payment records know them. Once they are erased, they have neither an id nor a key. */
+/** The owner of payment records, which outlast an erasure. An erased user has neither an id nor a key. */
 export interface RecordHolder extends Pick<User, 'userKey' | 'stream'> {
   readonly userId: string | null;
   readonly key?: SubjectKey;
@@ -35,7 +35,7 @@ export class Users {
   async byId(userId: string): Promise<User> {
     const userKey = this.deployment.userKey(userId);
     const key = await this.vault.find(userKey);
-    if (!key) return this.byKey((await this.lineage(userId)).current);
+    if (!key) return this.byKey((await this.pseudonymsOf(userId)).current);
     return { userId: key.label, userKey, stream: userStream(userKey), key };
   }
 
@@ -46,20 +46,20 @@ export class Users {
     return { userId: key.label, userKey, stream: userStream(userKey), key };
   }
 
-  /** As `byKey`, for what outlasts an erasure, or a restore that lost the user: amounts, and refunding them. */
+  /** Like `byKey`, but also finds a user who was erased or lost in a restore, whose payments can still be refunded. */
   async holderOf(userKey: string, subject: string): Promise<RecordHolder> {
     if (await this.vault.find(userKey)) return this.byKey(userKey, subject);
     return { userId: null, userKey, stream: userStream(userKey) };
   }
 
-  /** For a filter, where a user who does not exist, or has been erased, simply matches nothing. */
+  /** The pseudonym to filter a search by. An unknown or erased user is not an error, and matches nothing. */
   async keyOf(userId: string | undefined): Promise<string | undefined> {
-    return userId === undefined ? undefined : (await this.lineage(userId)).current;
+    return userId === undefined ? undefined : (await this.pseudonymsOf(userId)).current;
   }
 
   /** The pseudonym of whoever has the id, or had it last. */
   async lastKeyOf(userId: string): Promise<string> {
-    const { current, erased } = await this.lineage(userId);
+    const { current, erased } = await this.pseudonymsOf(userId);
     const userKey = (await this.vault.find(current)) ? current : erased;
     if (userKey === undefined) throw notFound('user');
     return userKey;
@@ -75,7 +75,7 @@ export class Users {
   }
 
   /** The id's first pseudonym that has not been erased, and the one before it. */
-  async lineage(userId: string): Promise<{ current: string; erased?: string }> {
+  async pseudonymsOf(userId: string): Promise<{ current: string; erased?: string }> {
     for (let erasures = 0, erased: string | undefined; ; erasures++) {
       const current = this.deployment.userKey(userId, erasures);
       if (!(await this.vault.isDestroyed(current))) return { current, erased };

@@ -34,11 +34,11 @@ export class EnrolFactorHandler implements ICommandHandler<EnrolFactor> {
     const verified = await this.factors.verify(proof, caller, { action: 'enrol_factor', type: wanted.type });
     const input = { factor, ...parts, sessionOpenedAt: openedAt, verified };
     const stream = userStream(userKey);
-    const before = await this.ledger.read(stream, heldIds);
-    // The secret first: a factor that the log knows and the vault does not would lock its user out.
+    const before = await this.ledger.read(stream, storedFactorIds);
+    // Store the secret first: a factor that the log knows and the vault does not would lock its user out.
     if (secret !== undefined) await this.vault.addSecret(userKey, factor.factorId, secret);
     const after = await this.ledger
-      .transact({ stream, decider: enrolFactor, input, origin: caller }, heldIds)
+      .transact({ stream, decider: enrolFactor, input, origin: caller }, storedFactorIds)
       .catch(async (error: unknown) => {
         if (error instanceof Refusal && error.kind === 'forbidden')
           await this.vault.deleteSecret(userKey, factor.factorId);
@@ -78,7 +78,7 @@ export class RemoveFactorHandler implements ICommandHandler<RemoveFactor> {
   }
 }
 
-/** Those that a reset has ended included, since their secrets are still in the vault. */
-function heldIds(stream: StreamView): string[] {
+/** Includes the factors that a reset has ended, since their secrets are still in the vault. */
+function storedFactorIds(stream: StreamView): string[] {
   return [...stream.state(factorsSlice).enrolled.values()].map(({ factorId }) => factorId);
 }

@@ -21,7 +21,7 @@ import { type PasskeyAnswer, Passkeys } from '../passkeys.js';
 
 const MAX_WAITING_CHECKS = 100;
 
-/** What the user typed, or their device signed. It goes no further than this class. */
+/** What the user typed, or their device signed. A PIN or code never reaches a decider or the log. */
 export interface Proof {
   readonly type: FactorType;
   readonly pin?: string;

@@ -10,7 +10,7 @@ import {
 } from './factors.js';
 import { type SessionEvent, sessionsClosed } from './sessions.js';
 
-/** The lost device may be in other hands, so its factor and its session stop working now and not tomorrow. */
+/** The lost device may be in other hands, so its factor and its session stop working before the cooling-off ends. */
 export const requestReset: Decider<{ resetId: string }, FactorEvent | SessionEvent> = {
   name: 'RequestFactorReset',
   urgent: true,
@@ -31,7 +31,7 @@ function cancelled(stream: StreamView, fault?: Refusal): FactorEvent[] | Refusal
   return fault ?? [{ type: 'FactorResetCancelled', resetId: reset.resetId }];
 }
 
-/** The user shows that the factor was never lost. */
+/** The user cancels a reset by presenting a factor, which shows that it was never lost. */
 export const cancelReset: Decider<{ verified?: Factor }, FactorEvent> = {
   name: 'CancelFactorReset',
   urgent: true,

@@ -11,14 +11,14 @@ const FIRST_LOCKOUT_MS = 15 * MINUTE_MS;
 const LONGEST_LOCKOUT_MS = DAY_MS;
 const MAX_PASSKEYS = 10;
 const TOTP_STEP_MS = 30 * SECOND_MS;
-/** Time for the real user to see the notice, should someone else have talked the host into a reset. */
+/** A reset waits this long, so that the real user can see the notice if someone else talked the host into it. */
 export const COOLING_OFF_MS = DAY_MS;
 
-/** Also the verdict that a command records: this factor was presented, and was right. */
+/** An enrolled factor. In a decider's input, as `verified`, it means that the user presented it correctly. */
 export interface Factor {
   readonly factorId: string;
   readonly type: FactorType;
-  /** In a passkey's verdict. */
+  /** Present when a passkey was verified. */
   readonly assertion?: Assertion;
 }
 
@@ -77,14 +77,14 @@ export type FactorEvent =
   | { readonly type: 'FactorVerified'; readonly factor: Factor; readonly step?: number };
 
 interface Factors {
-  /** By `slotOf`. */
+  /** Keyed by `slotOf`. */
   enrolled: Map<string, Factor>;
-  /** Since the last right answer. */
+  /** The number of attempts since the last right answer. */
   attempts: number;
   lockedUntil: number;
   /** The time step of the last TOTP code accepted. */
   lastStep: number;
-  /** By factor id. This and the next are absent until needed, as most users' state is held in memory. */
+  /** Keyed by factor id. This map and `answered` are created only when needed, to save memory for each user. */
   passkeys?: Map<string, Passkey>;
   /** When each answered challenge expires, by its nonce. */
   answered?: Map<string, number>;
@@ -135,7 +135,7 @@ export const factorsSlice: Slice<Factors, FactorEvent | ClockCorrected> = {
         state.lockedUntil = event.lockedUntil ?? state.lockedUntil;
         break;
       case 'ClockCorrected':
-        goBack(state, at);
+        shortenWaits(state, at);
         break;
       case 'FactorVerified':
         Object.assign(state, { attempts: 0, lockedUntil: 0, lastStep: event.step ?? state.lastStep });
@@ -143,8 +143,8 @@ export const factorsSlice: Slice<Factors, FactorEvent | ClockCorrected> = {
   },
 };
 
-/** Each wait starts again at most. None is cut short. */
-function goBack(state: Factors, at: number): void {
+/** After the clock is set back, each wait is capped at its full length from the corrected time. */
+function shortenWaits(state: Factors, at: number): void {
   state.lockedUntil = Math.min(state.lockedUntil, at + lockoutMs(state.attempts));
   state.lastStep = Math.min(state.lastStep, Math.floor(at / TOTP_STEP_MS));
   state.reset &&= { ...state.reset, effectiveAt: Math.min(state.reset.effectiveAt, at + COOLING_OFF_MS) };
@@ -167,7 +167,7 @@ export function passkeysOf(stream: StreamView): Passkey[] {
   });
 }
 
-/** The one that is cooling off. */
+/** The reset that is still cooling off, if there is one. */
 export function pendingReset(stream: StreamView): Reset | undefined {
   const { reset } = stream.state(factorsSlice);
   return reset && stream.now < reset.effectiveAt ? reset : undefined;
@@ -181,7 +181,7 @@ export function suspension(stream: StreamView): Refusal | undefined {
   return new Refusal('forbidden', 'factor_reset_pending', message, { effectiveAt });
 }
 
-/** Why the verdict does not authorise a strong step, if it does not. */
+/** Refuses a step that needs a factor, unless `verified` is enrolled and no reset is pending. */
 export function lackOfFactor(stream: StreamView, verified: Factor | undefined): Refusal | undefined {
   return suspension(stream) ?? notEnrolled(stream, verified);
 }
@@ -207,7 +207,7 @@ export function attemptsLeft(stream: StreamView): number {
   );
 }
 
-/** Comes before the check, so that neither racing guesses nor a crash can win a free one. */
+/** An attempt is recorded before the answer is checked, so that neither a race nor a crash gives a free guess. */
 export const attemptFactor: Decider<{ type: FactorType }, FactorEvent> = {
   name: 'AttemptFactor',
   decide(stream, { type }) {
@@ -262,7 +262,7 @@ function staleness(stream: StreamView, sessionOpenedAt: number): Refusal | undef
   return new Refusal('forbidden', 'fresh_session_required', 'Sign in again to enrol a first factor.');
 }
 
-/** Before a setup begins, so that the user's device is not left with a passkey or a secret that we then refuse. */
+/** Runs before a setup begins, so that the user's device is not left with a passkey or secret that we then refuse. */
 export function checkCanEnrol(stream: StreamView, sessionOpenedAt: number): void {
   const fault = enrolledFactors(stream).length > 0 ? suspension(stream) : staleness(stream, sessionOpenedAt);
   if (fault) throw fault;

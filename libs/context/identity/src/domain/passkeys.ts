@@ -12,7 +12,7 @@ import {
 } from './factors.js';
 import { type NewSession, type SessionEvent, sessionOpened } from './sessions.js';
 
-/** Of one user, within the life of a challenge. */
+/** How many unexpired challenges one user may have answered. The state remembers each, to refuse a replay. */
 const MAX_ANSWERED = 200;
 
 export function challengeExpired(): Refusal {
@@ -20,7 +20,7 @@ export function challengeExpired(): Refusal {
 }
 
 function faultOfUse(stream: StreamView, use: PasskeyUse): Refusal | undefined {
-  // By the stream's own clock, which is also the one that forgets nonces.
+  // Expiry goes by the stream's clock, because that clock also decides when a used nonce is forgotten.
   if (use.challenge.expiresAt <= stream.now) return challengeExpired();
   const answered = [...(stream.state(factorsSlice).answered ?? [])].filter(([, expiresAt]) => stream.now < expiresAt);
   if (answered.some(([nonce]) => nonce === use.challenge.nonce))
@@ -38,7 +38,7 @@ export const usePasskey: Decider<PasskeyUse, FactorEvent> = {
 
 export interface PasskeySignIn {
   readonly use: PasskeyUse;
-  /** Only to be kept. */
+  /** The decider does not read this. It is in the input so that the log keeps the evidence. */
   readonly assertion: Assertion;
   readonly session: NewSession;
   readonly facts: OperatingFacts;
@@ -51,7 +51,7 @@ export const signInWithPasskey: Decider<PasskeySignIn, FactorEvent | SessionEven
   decide(stream, { use, session, facts }) {
     const fault = suspension(stream) ?? faultOfUse(stream, use);
     if (fault) return fault;
-    // Its removal may be in the part of the log that a restore lost, so it must first be used behind the host's login.
+    // A restore may have lost the passkey's removal, so the passkey must first be used behind the host's login.
     if (passkeysOf(stream).some(({ factorId, usedAt }) => factorId === use.factorId && isVoid(usedAt, facts)))
       return new Refusal('forbidden', 'passkey_void', 'The service was restored. Sign in through your app this time.');
     return [{ type: 'PasskeyUsed', ...use }, sessionOpened(stream, session)];

@@ -4,16 +4,16 @@ import { notFound, Refusal } from '#core/refusal';
 import { HOUR_MS } from '#core/time';
 
 const SESSION_MS = HOUR_MS;
-/** Opening one more ends the oldest. */
+/** Opening a session beyond this number ends the oldest. */
 const MAX_SESSIONS = 20;
 
 export interface Session {
   readonly sessionId: string;
   readonly openedAt: number;
   readonly expiresAt: number;
-  /** Of the code in its link, until that has been used. */
+  /** The digest of the code in the sign-in link, until the link has been used. */
   readonly codeDigest?: string;
-  /** Of the token that the browser got for the code. */
+  /** The digest of the token that the browser got for that code. */
   readonly cookieDigest?: string;
 }
 
@@ -28,7 +28,7 @@ export type SessionEvent =
   | { readonly type: 'SessionLinkUsed'; readonly sessionId: string; readonly cookieDigest: string }
   | { readonly type: 'SessionClosed'; readonly sessionId: string };
 
-/** By the digest of their tokens. */
+/** A user's sessions, keyed by the digest of their tokens. */
 export const sessionsSlice: Slice<Map<string, Session>, SessionEvent | ClockCorrected> = {
   name: 'sessions',
   version: 1,
@@ -101,7 +101,7 @@ export function sessionOpened(stream: StreamView, session: NewSession): SessionE
   return { type: 'SessionOpened', ...session, expiresAt: stream.now + SESSION_MS };
 }
 
-/** Without an id, all of the user's sessions. */
+/** Without an id, closes all of the user's sessions. */
 export const closeSessions: Decider<{ sessionId?: string }, SessionEvent> = {
   name: 'CloseSessions',
   urgent: true,

@@ -6,7 +6,7 @@ export const STAFF_ROLES = ['admin', 'finance', 'auditor', 'reviewer'] as const;
 export type StaffRole = (typeof STAFF_ROLES)[number];
 
 const SESSION_MS = 8 * HOUR_MS;
-/** Opening one more ends that member's oldest, so nobody can crowd out another's. */
+/** A further sign-in ends that member's own oldest session, so nobody can crowd out another member. */
 const MAX_SESSIONS_PER_MEMBER = 20;
 
 export interface StaffIdentity {
@@ -30,7 +30,7 @@ type StaffSessionEvent =
   | ({ readonly type: 'StaffSignedIn'; readonly expiresAt: number } & NewStaffSession)
   | { readonly type: 'StaffSignedOut'; readonly digest: string };
 
-/** By the digest of their tokens. */
+/** Staff sessions, keyed by the digest of their tokens. */
 export const staffSessionsSlice: Slice<Map<string, StaffSession>, StaffSessionEvent | ClockCorrected> = {
   name: 'staff-sessions',
   version: 1,

@@ -20,7 +20,7 @@ export interface Subject {
   readonly [term: string]: unknown;
 }
 
-/** The same text whatever the order of keys or of a list, since every list in a subject is a set. */
+/** The canonical JSON that is signed. Keys and lists are sorted, since every list in a subject is a set. */
 export function textOf(subject: Subject): string {
   return JSON.stringify(subject, (_, value: unknown) => {
     if (Array.isArray(value)) return [...new Set<unknown>(value)].sort();

@@ -23,7 +23,7 @@ export class ApiKeys {
     return key !== undefined && key.revokedAt === undefined;
   }
 
-  /** Also with stale configuration. */
+  /** Works with stale configuration too, so it must not be used to authenticate. */
   find(id: string): ApiKey | undefined {
     return this.followed.lastKnown.byId.get(id);
   }

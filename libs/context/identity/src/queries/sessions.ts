@@ -15,7 +15,10 @@ export class Sessions {
     private readonly operations: Operations,
   ) {}
 
-  /** Until a restore has been checked, a session that it voided can still do what only `stops` things, such as freezing. */
+  /**
+   * Until a restore has been checked, a session that it voided still works on routes that only stop things (`stops`),
+   * such as freezing.
+   */
   async authenticate(token: string, stops = false): Promise<SignedInUser | undefined> {
     const userKey = SESSION_TOKEN.exec(token)?.[1];
     if (userKey === undefined) return undefined;

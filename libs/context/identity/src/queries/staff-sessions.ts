@@ -9,7 +9,7 @@ import { ApiKeys } from './api-keys.js';
 
 const STREAM = staffSessionsSlice.streams;
 
-/** Each is checked against the head of its stream, so any instance knows at once of a sign-in or a sign-out. */
+/** Staff sessions are read from the head of their stream, so every instance sees a sign-in or sign-out at once. */
 @Injectable()
 export class StaffSessions {
   constructor(
@@ -26,7 +26,7 @@ export class StaffSessions {
     return { memberId: key.id, name: key.name, roles: [key.role], method: 'key' };
   }
 
-  /** `evenIfStale` is as for keys. */
+  /** `evenIfStale` has the same meaning as in `ApiKeys.authenticate`. */
   async authenticate(token: string, evenIfStale: boolean): Promise<StaffSession | undefined> {
     const digest = tokenDigest(token);
     const live = (stream: StreamView): StaffSession | undefined => {

@@ -10,7 +10,7 @@ function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Whether two plain values say the same. The order of keys is no difference, and nor is one set to undefined. */
+/** Deep equality of plain values, which ignores the order of keys and any key that is set to undefined. */
 export function isSame(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a))
@@ -21,7 +21,7 @@ export function isSame(a: unknown, b: unknown): boolean {
   return true;
 }
 
-/** A list counts as one value. */
+/** The values that differ between two documents. A list is compared as one value. */
 export function diff(before: unknown, after: unknown, path: readonly string[] = []): Change[] {
   if (!isRecord(before) || !isRecord(after)) return isSame(before, after) ? [] : [{ path, before, after }];
   const own = (record: typeof before, key: string): unknown => (Object.hasOwn(record, key) ? record[key] : undefined);

@@ -4,7 +4,7 @@ import { isSame } from './diff.js';
 import type { Rollout } from './rollout.js';
 import { faultOfPrecondition, policySlice, type PolicyStanding, type VersionEvent, withdrawal } from './versions.js';
 
-/** Each names what it acts on, so sending it twice does it once. */
+/** Each action names the version or document that it applies to, so a repeat changes nothing. */
 export type Step =
   /** Without a document, only the candidate's rollout changes. Without a rollout, it runs in shadow. */
   | { readonly action: 'stage'; readonly document?: object; readonly rollout?: Rollout }

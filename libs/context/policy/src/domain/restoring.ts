@@ -1,13 +1,13 @@
 import type { Past } from '#core/ledger';
 import type { PolicyKind } from './versions.js';
 
-// Each makes a decider's `restore`. A commit has only the number of the version that it was decided under.
+// A commit stores only the number of its policy version. These build the `restore` that gives replay the document.
 
 interface Numbered {
   readonly policy: number;
 }
 
-/** For an input that has a `policy`. */
+/** Restores `input.policy`. */
 export function restoringPolicy({ name }: PolicyKind<object>): (recorded: Numbered, past: Past) => object {
   return (recorded, past) => ({
     ...recorded,
@@ -15,7 +15,7 @@ export function restoringPolicy({ name }: PolicyKind<object>): (recorded: Number
   });
 }
 
-/** For an input whose `facts` have one. */
+/** Restores `input.facts.policy`. */
 export function restoringFacts(kind: PolicyKind<object>): (recorded: { facts: Numbered }, past: Past) => object {
   const restore = restoringPolicy(kind);
   return (recorded, past) => ({ ...recorded, facts: restore(recorded.facts, past) });

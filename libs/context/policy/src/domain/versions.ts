@@ -16,7 +16,9 @@ export class PolicyVersion<Document> {
     readonly document: Document,
   ) {}
 
-  /** The result of `compile`, which runs once for this version, so that no decision pays for compiling a large policy. */
+  /**
+   * The result of `compile`, which runs once for this version, so that no decision pays for compiling a large policy.
+   */
   compiled<Form>(compile: (document: Document) => Form): Form {
     if (!this.#compiled.has(compile)) this.#compiled.set(compile, compile(this.document));
     return this.#compiled.get(compile) as Form;
@@ -31,9 +33,9 @@ export class PolicyVersion<Document> {
 type About<Type extends string, Fields = unknown> = Readonly<{ type: Type; kind: string; version: number } & Fields>;
 
 export type VersionEvent =
-  /** It is now in force for everyone. `restores` names the version that a rollback went back to. */
+  /** The version is now in force for everyone. `restores` names the version that a rollback went back to. */
   | About<'PolicyPublished', { document: object; restores?: number }>
-  /** It is now the candidate, in shadow. */
+  /** The version is now the candidate, in shadow. */
   | About<'PolicyStaged', { document: object }>
   /** Without a rollout, the candidate is back in shadow. */
   | About<'PolicyRolloutSet', { rollout?: Rollout }>
@@ -49,7 +51,7 @@ interface Candidate {
 interface Standing {
   version: number;
   document: object;
-  /** The highest number given out. A withdrawn candidate keeps its own, since commits may name it. */
+  /** The highest version number so far. A withdrawn candidate's number is not reused, since commits may name it. */
   latest: number;
   candidate?: Candidate;
 }
@@ -86,7 +88,7 @@ const MAX_POLICY_BYTES = 360_000;
 
 export interface Publication {
   readonly kind: string;
-  /** Each replaces the section of its name. Those left out stay as they are. */
+  /** Each section replaces the one of the same name. Omitted sections stay as they are. */
   readonly sections: object;
   /** The versions that the author was prepared to replace. */
   readonly ifVersion?: readonly number[];
@@ -106,7 +108,7 @@ export function withdrawal(kind: string, standing: PolicyStanding | undefined): 
   return standing?.candidate ? [{ type: 'PolicyWithdrawn', kind, version: standing.candidate.version }] : [];
 }
 
-/** It ends a trial: the candidate lacks the change, so those in its rollout would otherwise miss an urgent one. */
+/** Publishing withdraws any candidate, or the users in its rollout would miss a change that may be urgent. */
 export const publishPolicy: Decider<Publication, VersionEvent> = {
   name: 'PublishPolicy',
   decide(stream, publication) {

@@ -42,7 +42,7 @@ export class PolicyHistory {
     const history = new PolicyHistory();
     for await (const page of streamPages(log, policySlice.streams, 0)) {
       for (const { stored, context, events } of page.map(parseCommit))
-        for (const event of events) history.take(event as VersionEvent, context, stored.position);
+        for (const event of events) history.apply(event as VersionEvent, context, stored.position);
     }
     return history;
   }
@@ -65,12 +65,12 @@ export class PolicyHistory {
     return newest && ['shadow', 'rollout'].includes(lastTurn(newest).status) ? newest : undefined;
   }
 
-  private take(event: VersionEvent, { at, actor, traceId }: CommitContext, position: number): void {
+  private apply(event: VersionEvent, { at, actor, traceId }: CommitContext, position: number): void {
     const { kind, version } = event;
     const turn = (status: VersionStatus): Turn => ({ status, at, position, actor, traceId });
     const enter = (first: Turn, document: object, restores?: number): PastVersion => {
       const policy = new PolicyVersion(version, document);
-      const entry: PastVersion = {
+      const added: PastVersion = {
         version,
         document,
         policy,
@@ -80,7 +80,7 @@ export class PolicyHistory {
       };
       const versions = this.versions.get(kind) ?? [];
       this.versions.set(kind, versions);
-      return (versions[version - 1] = entry);
+      return (versions[version - 1] = added);
     };
     const known = this.find(kind, version);
     switch (event.type) {

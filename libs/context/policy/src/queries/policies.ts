@@ -19,7 +19,7 @@ export class Policies {
     return this.versionOf(this.followed.current, kind, party);
   }
 
-  /** For what must work with stale configuration. Never for a decision. */
+  /** Like `current`, but does not refuse when the configuration is stale, so no decision may use it. */
   lastKnown<Document extends object>(kind: PolicyKind<Document>, party?: Party): PolicyVersion<Document> {
     return this.versionOf(this.followed.lastKnown, kind, party);
   }

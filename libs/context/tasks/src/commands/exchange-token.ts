@@ -8,7 +8,7 @@ import { OpenSubTask } from './open-task.js';
 
 export const ACCESS_TOKEN_TYPE = 'urn:ietf:params:oauth:token-type:access_token';
 
-/** As in RFC 8693. */
+/** The reply of a token exchange, as in RFC 8693. */
 export interface Exchanged {
   readonly access_token: string;
   readonly issued_token_type: string;

@@ -32,7 +32,7 @@ export interface RootOpening extends Opening {
   readonly turn?: Turn;
 }
 
-/** What is left out is as in the parent. */
+/** What a sub-task asks for. An omitted field keeps the parent's value. */
 export interface Narrowing extends Partial<Scope> {
   readonly lifetimeSeconds?: number;
 }
@@ -160,7 +160,7 @@ export const endTask: Decider<{ taskId: string }, TaskEvent> = {
   decide(stream, { taskId }) {
     const task = findTask(stream, taskId);
     if (!task) return notFound('task');
-    // Also one that seems to have expired, which it has not if the clock is ahead.
+    // A task that looks expired is ended too, because it would be live again if the clock were ahead and set back.
     return taskStatus(stream, task, {}) === 'ended' ? [] : [{ type: 'TaskEnded', taskId }];
   },
 };

@@ -18,13 +18,16 @@ export interface TaskClaim extends TaskRef {
 }
 
 export interface LiveTask extends Task {
-  /** Its own agent, with only the roles that every agent above it has too. */
+  /** The task's agent, with only the roles that every agent above it has too. */
   readonly agent: AgentFacts;
-  /** Its own agent first. A rule that denies any of them denies the task. */
+  /** The task's agent, then those above it. A rule that denies any of them denies the task. */
   readonly agents: readonly AgentFacts[];
 }
 
-/** The task, unless it or its token has run out. Enough for what can only stop things, such as cancelling. */
+/**
+ * The task, unless it or its token has run out. This check is enough for commands that only stop things, such as
+ * cancelling.
+ */
 export function unendedTask(stream: StreamView, ref: TaskRef): Task | Refusal {
   const { taskId, tokenExpiresAt } = ref;
   const task = findTask(stream, taskId);

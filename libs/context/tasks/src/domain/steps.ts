@@ -1,7 +1,7 @@
 import { type Decider, type ForeignEvent, type Slice, type StreamView, USER_STREAMS } from '#core/ledger';
 import { keyReused, notFound } from '#core/refusal';
 
-/** In the order in which they usually happen. */
+/** The kinds of step, in the order in which they usually happen. */
 export const STEP_KINDS = ['query', 'retrieval', 'context', 'selection', 'output'] as const;
 export type StepKind = (typeof STEP_KINDS)[number];
 
@@ -26,7 +26,7 @@ interface StepRead {
   readonly sealedReason: string;
 }
 
-/** Holds no state. */
+/** This slice holds no state. It only files each step under a key, so that it can be recalled. */
 export const stepsSlice: Slice<null, StepRecorded | ForeignEvent> = {
   name: 'trace-steps',
   version: 1,
@@ -44,7 +44,7 @@ export function findStep(stream: StreamView, stepId: string): Step | undefined {
   return stream.recall(`step ${stepId}`)[0]?.event as StepRecorded | undefined;
 }
 
-/** A step grants nothing, so it is taken after its task has ended too: the output often comes last. */
+/** A step grants nothing, so it is accepted after its task has ended, which is often when the output comes. */
 export const recordStep: Decider<Step, StepRecorded> = {
   name: 'RecordTraceStep',
   decide(stream, step) {

@@ -11,7 +11,9 @@ import {
 
 export const TASK_ID: IdKind = { prefix: 'tsk', subject: 'task' };
 
-/** Stands where a user's key would, so that the organisation's tasks have a stream and a vault key of their own. */
+/**
+ * Takes the place of a user's pseudonym, so that the organisation's tasks have a stream and a vault key of their own.
+ */
 export const ORGANISATION_KEY = '0'.repeat(24);
 
 /** Older tasks are recalled by key, so a stream's state is no larger for having had many. */
@@ -30,7 +32,7 @@ export interface Scope {
 export interface TaskTerms extends Scope {
   readonly taskId: string;
   readonly agentId: string;
-  /** Its parent first, and the task that the orchestrator opened last. */
+  /** The ids of the tasks above it, from its parent up to the root task. */
   readonly ancestors: readonly string[];
   /** Its agent, those that delegated to it, the orchestrator, and the user or the organisation. */
   readonly actor: readonly Actor[];
@@ -42,7 +44,7 @@ export interface TaskTerms extends Scope {
   readonly fingerprint: string;
 }
 
-interface TaskDraft extends TaskTerms {
+interface TaskState extends TaskTerms {
   readonly openedAt: number;
   endedAt?: number;
   /** How many times the user has spoken. Words are kept with the root task, for all of its sub-tasks. */
@@ -53,7 +55,7 @@ interface TaskDraft extends TaskTerms {
   usedMinor?: number;
 }
 
-export type Task = Readonly<TaskDraft>;
+export type Task = Readonly<TaskState>;
 
 export interface SealedTurn {
   readonly utteranceId: string;
@@ -64,7 +66,7 @@ export interface SealedTurn {
 }
 
 export interface Turn extends SealedTurn {
-  /** Of the words and what they answer, under the user's key. */
+  /** A digest of the words and of the message that they answer, under the user's key. */
   readonly digest: string;
 }
 
@@ -87,14 +89,14 @@ export type TaskEvent =
   | TurnRecorded
   | UtteranceUsed;
 
-/** What payments write to the same stream. An utterance that came with a payment belongs to no task. */
-type Neighbour =
+/** Events that other libs write to the same stream. An utterance that came with a payment belongs to no task. */
+type OtherEvent =
   ClockCorrected | { readonly type: 'UserFrozen' | 'UserUnfrozen' } | { readonly type: 'UtteranceRecorded' };
 
 const taskKey = (taskId: string): string => `task ${taskId}`;
 
 /** Updates `task` in place. */
-function evolveTask(task: TaskDraft | undefined, event: TaskEvent, at: number): TaskDraft | undefined {
+function evolveTask(task: TaskState | undefined, event: TaskEvent, at: number): TaskState | undefined {
   if (event.type === 'TaskOpened') {
     const { taskId, agentId, ancestors, actor, audience, traceId, expiresAt, fingerprint } = event;
     const { purpose, fields, mounts, payments } = event;
@@ -111,13 +113,13 @@ function evolveTask(task: TaskDraft | undefined, event: TaskEvent, at: number): 
   return task;
 }
 
-function changesTask(event: TaskEvent | Neighbour): event is TaskEvent {
+function changesTask(event: TaskEvent | OtherEvent): event is TaskEvent {
   const { type } = event;
   if (type === 'UtteranceRecorded') return 'taskId' in event;
   return type === 'TaskOpened' || type === 'TaskEnded' || type === 'UtteranceUsed';
 }
 
-export const tasksSlice: Slice<{ frozen: boolean; newest: Map<string, TaskDraft> }, TaskEvent | Neighbour> = {
+export const tasksSlice: Slice<{ frozen: boolean; newest: Map<string, TaskState> }, TaskEvent | OtherEvent> = {
   name: 'tasks',
   version: 1,
   streams: USER_STREAMS,
@@ -141,7 +143,7 @@ export const tasksSlice: Slice<{ frozen: boolean; newest: Map<string, TaskDraft>
 export function findTask(stream: StreamView, taskId: string): Task | undefined {
   const held = stream.state(tasksSlice).newest.get(taskId);
   if (held) return { ...held };
-  let task: TaskDraft | undefined;
+  let task: TaskState | undefined;
   for (const { event, context } of recallCorrected(stream, taskKey(taskId), ['expiresAt']))
     task = evolveTask(task, event as TaskEvent, context.at);
   return task;
@@ -150,7 +152,9 @@ export function findTask(stream: StreamView, taskId: string): Task | undefined {
 export const TASK_STATUSES = ['live', 'ended', 'expired'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 
-/** A task ends with any of its ancestors, with its user's erasure, and with a restore, which may have lost its ending. */
+/**
+ * A task ends with any of its ancestors, with its user's erasure, and with a restore, which may have lost its ending.
+ */
 export function taskStatus(stream: StreamView, task: Task, operating: OperatingFacts): TaskStatus {
   const hasEnded = (taskId: string): boolean => findTask(stream, taskId)?.endedAt !== undefined;
   if (isErased(stream)) return 'ended';
@@ -179,7 +183,7 @@ export function isInScope({ fields }: Pick<Scope, 'fields'>, field: string): boo
   return fields === undefined || isUnder(field, fields);
 }
 
-/** The last of every actor chain. */
+/** The user or the organisation, as the last actor in a task's chain. */
 export function ownerActor(userKey: string): Actor {
   return { role: userKey === ORGANISATION_KEY ? 'organisation' : 'user', id: userKey };
 }

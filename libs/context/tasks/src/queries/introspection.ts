@@ -5,7 +5,7 @@ import { liveTask } from '../domain/live-task.js';
 import { TaskContext } from '../task-context.js';
 import { type TaskTokenClaims, TaskTokens } from '../task-tokens.js';
 
-/** As in RFC 7662: of a token that is not active, nothing else is said. */
+/** The reply of RFC 7662, which says nothing more about a token that is not active. */
 export interface Introspection extends Partial<TaskTokenClaims> {
   readonly active: boolean;
   readonly token_type?: 'Bearer';
@@ -22,7 +22,9 @@ export class TokenIntrospection {
     private readonly ledger: Ledger,
   ) {}
 
-  /** Asks the task's stream, so an ending shows at once. While it cannot tell, it refuses. */
+  /**
+   * Reads the task's stream, so an ended task shows at once. Refuses while paused or when the configuration is stale.
+   */
   async introspect(token: string): Promise<Introspection> {
     const verified = await this.tokens.verify(token);
     if (!verified) return { active: false };
