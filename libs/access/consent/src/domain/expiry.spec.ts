@@ -23,7 +23,7 @@ it('keeps the context of an expired access shut, and only that', () => {
   const open = (accessId: string) => readAccessContext.decide(stream, { accessId, sealedReason: '' });
 
   expect(open('old')).toMatchObject({ code: 'access_record_expired' });
-  expect(open('new')).toMatchObject([{ type: 'AccessContextRead' }]);
+  expect(open('new')).toEqual([{ type: 'AccessContextRead', accessId: 'new', sealedReason: '' }]);
 });
 
 it('only ever moves forward, and not under a legal hold', () => {

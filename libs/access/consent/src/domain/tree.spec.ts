@@ -1,7 +1,8 @@
 import fc from 'fast-check';
+import { PolicyVersion } from '#context/policy';
 import { ACCESS_POLICY } from './default-policy.js';
 import { type AccessPolicy, faultsOfPolicy, type NodeSpec, type Operation, OPERATIONS, type Rule } from './policy.js';
-import { type Asker, PermissionTree } from './tree.js';
+import { type Asker, PermissionTree, treeOf } from './tree.js';
 
 /** The rules as the manual states them, with no regard for speed and no code in common with the tree. */
 function reference({ nodes, purposes }: AccessPolicy, asker: Asker, path: string, operation: Operation) {
@@ -124,4 +125,10 @@ describe('the default policy', () => {
     expect(tree.check(coach, 'constructor', 'read').code).toBe('unknown_node');
     expect(tree.check({ ...coach, purpose: 'constructor' }, 'health', 'read').code).toBe('unknown_purpose');
   });
+});
+
+it('compiles a policy version once', () => {
+  const version = new PolicyVersion(1, ACCESS_POLICY.defaults);
+  expect(treeOf(version)).toBe(treeOf(version));
+  expect(treeOf(new PolicyVersion(2, { nodes: {}, purposes: {} })).node('health')).toBeUndefined();
 });
