@@ -4,7 +4,7 @@ import { Shredder } from '#oversight/erasure';
 import { consentSlice } from '#access/consent';
 import { type Commit, EMPTY_HEAD, hashOf, headAfter } from '#core/event-log';
 import { CheckedClock, type Decider, Ledger, type StreamView, userKeyOfStream } from '#core/ledger';
-import { LogWitness, LossWatch, Resumption } from '#oversight/operations';
+import { LogWitness, LossWatch, ResumeServiceHandler } from '#oversight/operations';
 import { type ProviderOutcome, Providers } from '#spending/providers';
 import { Vault } from '#core/vault';
 import { spendingSlice } from '../../libs/spending/payments/src/domain/spending.js';
@@ -115,7 +115,7 @@ const erasuresNotReapplied: Mutant = {
 const lostChargesDropped: Mutant = {
   scenario: 'restore',
   inInstance(app) {
-    app.get(Resumption)['recover'] = () => Promise.resolve();
+    app.get(ResumeServiceHandler)['recover'] = () => Promise.resolve();
   },
 };
 

@@ -3,15 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { Signer } from '#context/identity';
 import { Health } from '#oversight/operations';
 import { Operation } from './http/operation.js';
-import { Always } from './http/replies.js';
-
-class Probe {
-  @Always(['ok']) status!: 'ok';
-}
-
-class KeySet {
-  @Always({ list: 'object' }) keys!: object[];
-}
+import { KeySet, Probe } from './health.dto.js';
 
 @ApiTags('Service')
 @Controller()

@@ -3,7 +3,7 @@ import { CommandBus } from '@nestjs/cqrs';
 import { ErasureList, ReapplyErasures } from '#oversight/erasure';
 import { RecordRestore } from '#context/directory';
 import { type Origin, systemOrigin } from '#core/ledger';
-import { LogWitness, Resumption } from '#oversight/operations';
+import { LogWitness, RestoreComparison, ResumeService } from '#oversight/operations';
 import { Instance } from '../world/instance.js';
 import type { Backup } from '../world/world.js';
 import type { Client } from './client.js';
@@ -43,10 +43,10 @@ export class Operator {
 
   resume(): Promise<void> {
     return this.command('resume', async (app, origin) => {
-      const differences = (await app.get(Resumption).compare())?.differences;
+      const differences = (await app.get(RestoreComparison).compare())?.differences;
       for (const { kind, inLog, paymentId } of differences ?? [])
         this.client.world.note(`compare: ${kind} ${inLog}`, '', paymentId);
-      await app.get(Resumption).resume({ accept: differences?.length }, origin);
+      await app.get(CommandBus).execute(new ResumeService({ accept: differences?.length }, origin));
     });
   }
 

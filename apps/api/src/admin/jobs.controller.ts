@@ -4,29 +4,11 @@ import { ApiTags } from '@nestjs/swagger';
 import type { Caller } from '#context/identity';
 import { mapPage, type Page, pagedById } from '#core/database';
 import { toIso } from '#core/time';
-import { line, Optional } from '#core/validation';
 import { Jobs, RetryFailedJobs } from '#oversight/operations';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { PageQuery } from '../http/paging.js';
-import { Always } from '../http/replies.js';
-
-class FailedJob {
-  @Always('string', 'The kind, such as `settlement`.') job!: string;
-  @Always('string', 'What it works on, such as a payment.') id!: string;
-  @Always('integer') attempts!: number;
-  @Always('time') failedAt!: string;
-  @Always('string') reason!: string;
-}
-
-class JobChoice {
-  @Optional(line(100), 'Only this kind.') job?: string;
-  @Optional(line(500), 'Only this one.') id?: string;
-}
-
-class RetriedJobs {
-  @Always('integer') retried!: number;
-}
+import { FailedJob, JobChoice, RetriedJobs } from './jobs.dto.js';
 
 @ApiTags('Administration')
 @Controller('v1/jobs')

@@ -2,51 +2,15 @@ import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import {
-  ERASURE_STATUSES,
-  type ErasureFilter,
-  type ErasureReason,
-  Erasures,
-  type ErasureStatus,
-  type ErasureSubject,
-  type ErasureView,
-  ExportUserData,
-  RequestErasure,
-  WithdrawErasure,
-} from '#oversight/erasure';
+import { Erasures, type ErasureSubject, ExportUserData, RequestErasure, WithdrawErasure } from '#oversight/erasure';
 import type { Page } from '#core/database';
 import { Users } from '#context/directory';
 import { type Caller, Factors, type Subject, type UserCaller } from '#context/identity';
-import { OBSTACLE_CODES, type ObstacleCode } from '#core/features';
-import { oneOf, Optional } from '#core/validation';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
-import { TimedPageQuery } from '../http/paging.js';
-import { Always, Nullable, Sometimes } from '../http/replies.js';
 import { Path } from '../http/validation.js';
 import { WithFactor } from '../users/factor.dto.js';
-
-class ErasureObstacle implements ErasureReason {
-  @Always(OBSTACLE_CODES) code!: ObstacleCode;
-  @Always('string', "In the user's language.") message!: string;
-  @Sometimes('string', 'The payment or refund concerned.') id?: string;
-}
-
-class Erasure implements ErasureView {
-  @Always('string', "The user's name in the log.") pseudonym!: string;
-  @Always(ERASURE_STATUSES, '`deferred` and `erasing` go on to `erased` by themselves.') status!: ErasureStatus;
-  @Always({ list: ErasureObstacle }, 'What a deferred erasure waits for.') reasons!: readonly ErasureObstacle[];
-  @Sometimes('time') requestedAt?: string;
-  @Sometimes('time') erasedAt?: string;
-}
-
-class ListedErasure extends Erasure {
-  @Nullable('string', 'Null once the key is destroyed.') userId!: string | null;
-}
-
-class ErasureQuery extends TimedPageQuery implements ErasureFilter {
-  @Optional(oneOf(ERASURE_STATUSES.filter((status) => status !== 'none'))) status?: ErasureStatus;
-}
+import { Erasure, ErasureQuery, ListedErasure } from './erasure.dto.js';
 
 const ERASING = 'It freezes at once, and cannot be undone unless it is deferred. Amounts stay, under a pseudonym.';
 const NEEDS_FACTOR = 'A user who has a factor must send one.';

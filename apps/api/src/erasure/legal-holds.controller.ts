@@ -1,43 +1,13 @@
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
-import {
-  HOLD_STATUSES,
-  type HoldFilter,
-  type HoldStatus,
-  type HoldView,
-  LegalHolds,
-  PlaceLegalHold,
-  ReleaseLegalHold,
-} from '#oversight/erasure';
+import { LegalHolds, PlaceLegalHold, ReleaseLegalHold } from '#oversight/erasure';
 import type { Page } from '#core/database';
 import type { Caller } from '#context/identity';
-import { id, line, oneOf, Optional, Required } from '#core/validation';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
-import { TimedPageQuery } from '../http/paging.js';
-import { Actor, Always, Nullable, Sometimes } from '../http/replies.js';
 import { Path } from '../http/validation.js';
-
-class NewLegalHold {
-  @Required(id) userId!: string;
-  @Required(line(1_000), 'For staff. The user is never shown it.') reason!: string;
-}
-
-class LegalHold implements HoldView {
-  @Always('string') id!: string;
-  @Always(HOLD_STATUSES) status!: HoldStatus;
-  @Nullable('string', 'Null once the user has been erased.') userId!: string | null;
-  @Sometimes('string', 'Only for an admin, and until the user has been erased.') reason?: string;
-  @Sometimes(Actor) placedBy?: Actor;
-  @Always('time') placedAt!: string;
-  @Sometimes('time') releasedAt?: string;
-}
-
-class LegalHoldQuery extends TimedPageQuery implements HoldFilter {
-  @Optional(id) userId?: string;
-  @Optional(oneOf(HOLD_STATUSES)) status?: HoldStatus;
-}
+import { LegalHold, LegalHoldQuery, NewLegalHold } from './legal-holds.dto.js';
 
 @ApiTags('Erasure')
 @Controller('v1/legal-holds')

@@ -1,7 +1,7 @@
 import type { CommitView } from '#oversight/trail';
 import { type FeedPage, MAX_WAIT_SECONDS, NOTICE_KINDS, type NoticeKind, type NoticeView } from '#oversight/webhooks';
 import { type FieldType, id, integer, listOf, oneOf, Optional } from '#core/validation';
-import { Commit } from '../audit/trail.controller.js';
+import { Commit } from '../audit/trail.dto.js';
 import { PageQuery } from '../http/paging.js';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
 

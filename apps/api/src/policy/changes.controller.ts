@@ -1,4 +1,5 @@
 import { Body, Controller, Delete, Get, Post, Put, Query, Res } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiParam, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import {
@@ -8,7 +9,10 @@ import {
   parseDraft,
   type PolicyStatus,
   PolicyVersions,
+  RollBackPolicy,
   scoped,
+  StagePolicy,
+  TakePolicyStep,
   TRIED_KINDS,
   type TriedKind,
   type VersionDetail,
@@ -50,6 +54,7 @@ export class PolicyChangesController {
     private readonly policies: PolicyVersions,
     private readonly backtests: BacktestRunner,
     private readonly users: Users,
+    private readonly commands: CommandBus,
   ) {}
 
   @Get('status')
@@ -126,7 +131,7 @@ export class PolicyChangesController {
     @By() caller: Caller,
   ): Promise<PolicyStatus> {
     const sections = document && parseDraft(kind, document);
-    return this.policies.stage(kind, { sections, rollout, ifVersion }, caller);
+    return this.commands.execute(new StagePolicy({ kind, sections, rollout, ifVersion }, caller));
   }
 
   @Get('candidate/shadow')
@@ -146,7 +151,7 @@ export class PolicyChangesController {
   @Delete('candidate')
   @Operation({ summary: 'Withdraw the candidate', roles: ['admin'], returns: PolicyOverview })
   withdrawPolicy(@Kind() kind: TriedKind, @By() caller: Caller): Promise<PolicyStatus> {
-    return this.policies.withdraw(kind, caller);
+    return this.commands.execute(new TakePolicyStep({ kind, action: 'withdraw' }, caller));
   }
 
   @Post('promote')
@@ -161,7 +166,7 @@ export class PolicyChangesController {
     @Body() { version }: VersionChoice,
     @By() caller: Caller,
   ): Promise<PolicyStatus> {
-    return this.policies.promote(kind, version, caller);
+    return this.commands.execute(new TakePolicyStep({ kind, action: 'promote', version }, caller));
   }
 
   @Post('rollback')
@@ -177,7 +182,7 @@ export class PolicyChangesController {
     @IfMatch(IN_FORCE) ifVersion: number[] | undefined,
     @By() caller: Caller,
   ): Promise<PolicyStatus> {
-    return this.policies.rollBack(kind, version, { ifVersion }, caller);
+    return this.commands.execute(new RollBackPolicy({ kind, version, ifVersion }, caller));
   }
 
   private async run(plan: BacktestPlan, { userId, ...scope }: BacktestQuery, reply: FastifyReply): Promise<Backtest> {

@@ -11,7 +11,7 @@ import {
   ReapplyErasures,
   RequestErasure,
 } from '#oversight/erasure';
-import { type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
+import { type DeploymentFlags, inDeployment, operator, print, send } from '../deployment.js';
 import { describeReapplied } from '../erasure-report.js';
 
 export async function request(userId: string, flags: DeploymentFlags): Promise<void> {
@@ -53,6 +53,5 @@ export function list(flags: DeploymentFlags): Promise<void> {
 }
 
 export async function apply(file: string, flags: DeploymentFlags): Promise<void> {
-  const command = new ReapplyErasures({ lists: [file] }, await operator());
-  print(describeReapplied(await inDeployment(flags, (services) => services.get(CommandBus).execute(command)), [file]));
+  print(describeReapplied(await send(flags, new ReapplyErasures({ lists: [file] }, await operator())), [file]));
 }

@@ -1,7 +1,6 @@
-import { CommandBus } from '@nestjs/cqrs';
 import { toIso } from '#core/time';
 import { Jobs, RetryFailedJobs } from '#oversight/operations';
-import { type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
+import { type DeploymentFlags, inDeployment, operator, print, send } from '../deployment.js';
 
 export async function listFailed(flags: DeploymentFlags & { json?: boolean }): Promise<void> {
   const failed = await inDeployment(flags, (services) => services.get(Jobs).failed());
@@ -12,6 +11,5 @@ export async function listFailed(flags: DeploymentFlags & { json?: boolean }): P
 }
 
 export async function retry(job: string | undefined, id: string | undefined, flags: DeploymentFlags): Promise<void> {
-  const command = new RetryFailedJobs({ job, id }, await operator());
-  print(`Jobs queued again: ${await inDeployment(flags, (services) => services.get(CommandBus).execute(command))}.`);
+  print(`Jobs queued again: ${await send(flags, new RetryFailedJobs({ job, id }, await operator()))}.`);
 }

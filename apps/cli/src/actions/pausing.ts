@@ -8,14 +8,15 @@ import {
   type Difference,
   LogWitness,
   type RecordFiles,
+  RestoreComparison,
   type ResumeOptions,
-  Resumption,
+  ResumeService,
 } from '#oversight/operations';
 import { Refusal } from '#core/refusal';
 import { Settings } from '#core/settings';
 import { type ErasureListChoice, erasureListsToApply } from '#oversight/backups';
 import { ReapplyErasures } from '#oversight/erasure';
-import { type DeploymentFlags, inDeployment, operator, print, printable } from '../deployment.js';
+import { type DeploymentFlags, inDeployment, operator, print, printable, send } from '../deployment.js';
 import { describeReapplied } from '../erasure-report.js';
 
 function pastMoment(text: string): number {
@@ -50,7 +51,7 @@ export async function pause(flags: DeploymentFlags & ErasureListChoice & { resto
 export async function compare(flags: DeploymentFlags & { json?: boolean; records?: RecordFiles }): Promise<void> {
   const [comparison, keys] = await inDeployment(flags, async (services) => {
     const active = [...services.get(ApiKeys).list()].filter(({ revokedAt }) => revokedAt === undefined);
-    return [await services.get(Resumption).compare(flags.records), active] as const;
+    return [await services.get(RestoreComparison).compare(flags.records), active] as const;
   });
   if (!comparison) throw new Refusal('conflict', 'not_restored', 'No restore or failover is waiting to be checked.');
   print(...(flags.json ? [JSON.stringify({ ...comparison, keys })] : describe(comparison, keys, flags.records)));
@@ -97,8 +98,7 @@ function describe(comparison: Comparison, keys: readonly ApiKey[], records: Reco
 export async function resume(
   flags: DeploymentFlags & Omit<ResumeOptions, 'accept'> & { accept?: string },
 ): Promise<void> {
-  const origin = await operator();
   const accept = /^\d+$/.test(flags.accept ?? '') ? Number(flags.accept) : undefined;
-  await inDeployment(flags, (services) => services.get(Resumption).resume({ ...flags, accept }, origin));
+  await send(flags, new ResumeService({ ...flags, accept }, await operator()));
   print('Running. Every instance follows within a second.');
 }

@@ -1,18 +1,23 @@
 import { stringify } from 'yaml';
 import type { INestApplicationContext } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { Users } from '#context/directory';
 import { EventLog } from '#core/event-log';
 import { KeyIndex } from '#core/ledger';
 import {
+  ApplyPolicyDraft,
   backtest,
   type BacktestPlan,
   type PolicyStatus,
   PolicyVersions,
+  RollBackPolicy,
   scoped,
+  StagePolicy,
+  TakePolicyStep,
   type TriedKind,
 } from '#oversight/backtest';
 import { Refusal } from '#core/refusal';
-import { type DeploymentFlags, inDeployment, operator, print } from '../deployment.js';
+import { type DeploymentFlags, inDeployment, operator, print, send } from '../deployment.js';
 import { readPolicyFile } from '../policy-file.js';
 import { backtestLines, reviewLines, statusLines, versionLine } from '../policy-reports.js';
 import { type RangeFlags, rangeOf } from '../time-range.js';
@@ -45,11 +50,6 @@ async function withPolicies<Result>(
   work: (policies: PolicyVersions, services: INestApplicationContext) => Promise<Result>,
 ): Promise<Result> {
   return inDeployment(flags, (services) => work(services.get(PolicyVersions), services));
-}
-
-async function move(flags: Flags, work: (policies: PolicyVersions) => Promise<PolicyStatus>): Promise<void> {
-  const status = await withPolicies(flags, work);
-  print(...(flags.json ? [JSON.stringify(status)] : statusLines(status)));
 }
 
 export async function show(kind: TriedKind, version: number | undefined, flags: Flags): Promise<void> {
@@ -95,15 +95,13 @@ async function report(flags: BacktestFlags, plan: (policies: PolicyVersions) => 
 export async function apply(path: string, flags: ApplyFlags): Promise<void> {
   const [{ kind, sections }, origin] = await Promise.all([readPolicyFile(path), operator()]);
   const rollout = rolloutOf(flags);
-  const { review, status } = await withPolicies(flags, async (policies) => {
-    const seen = await policies.review(kind, sections);
-    // What is printed is then exactly what was changed.
-    const ifVersion = [flags.ifVersion ?? seen.baseVersion];
+  const { review, status } = await withPolicies(flags, async (policies, services) => {
+    const review = await policies.review(kind, sections);
+    // Insisting on the reviewed version makes the printed changes exactly those that were applied.
+    const draft = { kind, sections, ifVersion: [flags.ifVersion ?? review.baseVersion] };
     const isTrial = flags.shadow === true || rollout !== undefined;
-    const applied = isTrial
-      ? policies.stage(kind, { sections, rollout, ifVersion }, origin)
-      : policies.apply(kind, sections, { ifVersion }, origin);
-    return { review: seen, status: await applied };
+    const command = isTrial ? new StagePolicy({ ...draft, rollout }, origin) : new ApplyPolicyDraft(draft, origin);
+    return { review, status: await services.get(CommandBus).execute(command) };
   });
   print(
     ...(flags.json
@@ -112,24 +110,30 @@ export async function apply(path: string, flags: ApplyFlags): Promise<void> {
   );
 }
 
-export function rollOut(kind: TriedKind, flags: RolloutFlags): Promise<void> {
-  return move(flags, async (policies) => policies.stage(kind, { rollout: rolloutOf(flags) }, await operator()));
+function printStatus(status: PolicyStatus, { json }: Flags): void {
+  print(...(json ? [JSON.stringify(status)] : statusLines(status)));
 }
 
-export function promote(kind: TriedKind, version: number, flags: Flags): Promise<void> {
-  return move(flags, async (policies) => policies.promote(kind, version, await operator()));
+export async function rollOut(kind: TriedKind, flags: RolloutFlags): Promise<void> {
+  printStatus(await send(flags, new StagePolicy({ kind, rollout: rolloutOf(flags) }, await operator())), flags);
 }
 
-export function withdraw(kind: TriedKind, flags: Flags): Promise<void> {
-  return move(flags, async (policies) => policies.withdraw(kind, await operator()));
+export async function promote(kind: TriedKind, version: number, flags: Flags): Promise<void> {
+  printStatus(await send(flags, new TakePolicyStep({ kind, action: 'promote', version }, await operator())), flags);
 }
 
-export function rollBack(kind: TriedKind, version: number | undefined, flags: Flags): Promise<void> {
-  return move(flags, async (policies) => {
+export async function withdraw(kind: TriedKind, flags: Flags): Promise<void> {
+  printStatus(await send(flags, new TakePolicyStep({ kind, action: 'withdraw' }, await operator())), flags);
+}
+
+export async function rollBack(kind: TriedKind, chosen: number | undefined, flags: Flags): Promise<void> {
+  const status = await withPolicies(flags, async (policies, services) => {
     const { rollbackVersion, inForce } = await policies.status(kind);
-    const target = version ?? rollbackVersion;
-    if (target === null)
+    const version = chosen ?? rollbackVersion;
+    if (version === null)
       throw new Refusal('conflict', 'no_earlier_version', 'There is no earlier version to go back to.');
-    return policies.rollBack(kind, target, { ifVersion: [inForce.version] }, await operator());
+    const input = { kind, version, ifVersion: [inForce.version] };
+    return services.get(CommandBus).execute(new RollBackPolicy(input, await operator()));
   });
+  printStatus(status, flags);
 }

@@ -1,6 +1,6 @@
 export { MovePolicy, PublishDefaultPolicy, PublishPolicy } from './commands/policies.js';
 export { type Change, diff, isSame } from './domain/diff.js';
-export { invalidPolicy, type Move, movePolicy, noCandidate, noPolicy, type Step } from './domain/moves.js';
+export { invalidPolicy, type Move, movePolicy, noCandidate, noPolicy } from './domain/moves.js';
 export type { Comparison, Scene, Stage, Trial } from './domain/rehearsal.js';
 export { restoringFacts, restoringPolicy } from './domain/restoring.js';
 export { isInRollout, type Party, type Rollout } from './domain/rollout.js';

@@ -2,6 +2,7 @@ export { BacktestProgram, BacktestRunner, type BacktestThreadData } from './back
 export { backtest, type BacktestPlan, type BacktestReport, type BacktestScope, scoped } from './backtest.js';
 export { BacktestModule } from './backtest.module.js';
 export type { AffectedUser, ChangedDecision, Shift } from './change-summary.js';
+export { ApplyPolicyDraft, RollBackPolicy, StagePolicy, TakePolicyStep } from './commands/policy-changes.js';
 export { parseDraft } from './drafts.js';
 export {
   type DraftReview,

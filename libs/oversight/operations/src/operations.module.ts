@@ -10,6 +10,7 @@ import { ProvidersModule } from '#spending/providers';
 import { Admission } from './admission.js';
 import { RetryFailedJobsHandler } from './commands/jobs.js';
 import { SetRateLimitHandler } from './commands/rate-limits.js';
+import { ResumeServiceHandler } from './commands/resume.js';
 import { rateLimitsSlice, setRateLimit } from './domain/rate-limits.js';
 import { Health } from './queries/health.js';
 import { Intake } from './intake.js';
@@ -17,14 +18,14 @@ import { Jobs } from './jobs.js';
 import { LastSeenFile, LastSeenStore } from './restoring/last-seen.js';
 import { LossWatch } from './restoring/loss-watch.js';
 import { ProviderActivity } from './restoring/provider-activity.js';
-import { Resumption } from './restoring/resumption.js';
+import { RestoreComparison } from './queries/restore-comparison.js';
 import { Metrics } from './telemetry/metrics.js';
 
 @Feature({
   imports: [DirectoryModule, ErasureModule, IdentityModule, NotaryModule, PaymentsModule, ProvidersModule],
   slices: [rateLimitsSlice],
   deciders: [setRateLimit],
-  handlers: [SetRateLimitHandler, RetryFailedJobsHandler],
+  handlers: [ResumeServiceHandler, SetRateLimitHandler, RetryFailedJobsHandler],
   providers: [
     {
       provide: LastSeenStore,
@@ -39,7 +40,7 @@ import { Metrics } from './telemetry/metrics.js';
     LossWatch,
     Metrics,
     ProviderActivity,
-    Resumption,
+    RestoreComparison,
   ],
   exports: [Admission, Health, Intake, Jobs],
 })

@@ -1,27 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { CommandBus } from '@nestjs/cqrs';
-import { ChangeAccessPolicy, MoveAccessPolicy } from '#access/consent';
 import { type Page, paged, type PageRequest } from '#core/database';
-import { Directory } from '#context/directory';
 import { EventLog } from '#core/event-log';
-import type { Actor, Origin } from '#core/ledger';
+import type { Actor } from '#core/ledger';
 import {
   type Change,
   diff,
   invalidPolicy,
   lastTurn,
-  MovePolicy,
   noCandidate,
   noPolicy,
   type PastVersion,
   PolicyHistory,
-  PublishPolicy,
   type Rollout,
-  type Step,
   type Turn,
   type VersionStatus,
 } from '#context/policy';
-import { notFound, Refusal } from '#core/refusal';
+import { notFound } from '#core/refusal';
 import { toIso } from '#core/time';
 import type { BacktestPlan } from '../backtest.js';
 import { TRIALS, type TriedKind } from '../trials.js';
@@ -64,25 +58,10 @@ export interface DraftReview {
   readonly changes: readonly Change[];
 }
 
-export interface Precondition {
-  readonly ifVersion?: readonly number[];
-}
-
-export interface Staging extends Precondition {
-  /** Each replaces its namesake in the version in force. Without them, the candidate stays as it is. */
-  readonly sections?: object;
-  /** Without one, the candidate runs in shadow. */
-  readonly rollout?: Partial<Rollout>;
-}
-
-/** The way of a policy change: check a draft, try it, put it in force, take it back. It answers from the log itself. */
+/** Shows a policy's versions, reviews drafts and plans backtests. It reads the log itself, so it never lags. */
 @Injectable()
 export class PolicyVersions {
-  constructor(
-    private readonly log: EventLog,
-    private readonly directory: Directory,
-    private readonly commands: CommandBus,
-  ) {}
+  constructor(private readonly log: EventLog) {}
 
   async status(kind: TriedKind): Promise<PolicyStatus> {
     const { history, inForce } = await this.read(kind);
@@ -124,7 +103,7 @@ export class PolicyVersions {
   }
 
   async planOfDraft(kind: TriedKind, sections: object): Promise<BacktestPlan> {
-    return { kind, document: checked(kind, (await this.read(kind)).inForce, sections) };
+    return { kind, document: validDraft(kind, (await this.read(kind)).inForce, sections) };
   }
 
   async planOfVersion(kind: TriedKind, version: number): Promise<BacktestPlan> {
@@ -141,59 +120,7 @@ export class PolicyVersions {
     return { kind, document: candidate.document, afterPosition: candidate.turns[0].position };
   }
 
-  /** Puts a draft in force for everyone at once. */
-  async apply(kind: TriedKind, sections: object, { ifVersion }: Precondition, origin: Origin): Promise<PolicyStatus> {
-    if (kind === 'access')
-      await this.commands.execute(new ChangeAccessPolicy({ replace: sections, ifVersion }, origin));
-    else await this.commands.execute(new PublishPolicy({ kind: TRIALS[kind].kind, sections, ifVersion }, origin));
-    return this.status(kind);
-  }
-
-  async stage(
-    kind: TriedKind,
-    { sections, rollout: chosen, ifVersion }: Staging,
-    origin: Origin,
-  ): Promise<PolicyStatus> {
-    const rollout = chosen && this.rolloutOf(chosen);
-    const { inForce } = await this.read(kind);
-    const document = sections && checked(kind, inForce, sections);
-    // The draft takes the sections that it lacks from this version, so it may not land on a later one.
-    const expected = ifVersion?.filter((version) => version === inForce.version) ?? [inForce.version];
-    return this.move(kind, { action: 'stage', document, rollout }, { ifVersion: expected }, origin);
-  }
-
-  withdraw(kind: TriedKind, origin: Origin): Promise<PolicyStatus> {
-    return this.move(kind, { action: 'withdraw' }, {}, origin);
-  }
-
-  promote(kind: TriedKind, version: number, origin: Origin): Promise<PolicyStatus> {
-    return this.move(kind, { action: 'promote', version }, {}, origin);
-  }
-
-  /** Everyone is then under that version's rules, so it also ends a trial. */
-  async rollBack(kind: TriedKind, version: number, precondition: Precondition, origin: Origin): Promise<PolicyStatus> {
-    const { document, turns } = getVersion((await this.read(kind)).history, kind, version);
-    if (!turns.some(({ status }) => status === 'in_force'))
-      throw new Refusal('conflict', 'never_in_force', `Version ${version} was never in force, so it is no way back.`);
-    return this.move(kind, { action: 'roll_back', version, document }, precondition, origin);
-  }
-
-  /** A misspelt agent would make a trial that never runs, and looks as if it had passed. */
-  private rolloutOf({ agents = [], percent = 0 }: Partial<Rollout>): Rollout {
-    const unknown = agents.find((agentId) => !this.directory.agents.current.has(agentId));
-    if (unknown !== undefined) throw new Refusal('unprocessable', 'agent_unknown', `There is no agent ${unknown}.`);
-    if (agents.length === 0 && percent === 0)
-      throw new Refusal('invalid', 'empty_rollout', 'The rollout covers nobody. For shadow, leave it out.');
-    return { agents: [...new Set(agents)], percent };
-  }
-
-  private async move(kind: TriedKind, step: Step, { ifVersion }: Precondition, origin: Origin): Promise<PolicyStatus> {
-    const move = { kind, ...step, ifVersion };
-    await this.commands.execute(kind === 'access' ? new MoveAccessPolicy(move, origin) : new MovePolicy(move, origin));
-    return this.status(kind);
-  }
-
-  private async read(kind: TriedKind): Promise<{ history: PolicyHistory; inForce: PastVersion }> {
+  async read(kind: TriedKind): Promise<{ history: PolicyHistory; inForce: PastVersion }> {
     const history = await PolicyHistory.read(this.log);
     const inForce = history.inForce(kind);
     if (!inForce) throw noPolicy(kind);
@@ -201,13 +128,14 @@ export class PolicyVersions {
   }
 }
 
-function getVersion(history: PolicyHistory, kind: TriedKind, version: number): PastVersion {
+export function getVersion(history: PolicyHistory, kind: TriedKind, version: number): PastVersion {
   const found = history.find(kind, version);
   if (!found) throw notFound('policy_version');
   return found;
 }
 
-function checked(kind: TriedKind, inForce: PastVersion, sections: object): object {
+/** The version in force with these sections replaced. It refuses a draft that could not be published. */
+export function validDraft(kind: TriedKind, inForce: PastVersion, sections: object): object {
   const draft = { ...inForce.document, ...sections };
   const faults = TRIALS[kind].faultsOf(draft);
   if (faults.length > 0) throw invalidPolicy(faults);

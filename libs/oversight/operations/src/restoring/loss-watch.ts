@@ -91,11 +91,6 @@ export class LossWatch {
     return this.checks.add(undefined);
   }
 
-  /** An operator's word that the database is as it should be. */
-  async vouch(): Promise<void> {
-    await this.vault.timeline.accept();
-  }
-
   private recall(): void {
     this.hasStarted = true;
     const earlier = this.lastSeen.read();
@@ -135,7 +130,7 @@ export class LossWatch {
     if (!this.canVouch) return PROMOTED_UNWATCHED;
     if (Math.abs(this.clock.now() - this.timelineNotedAt) >= NOTE_TIMELINE_EVERY_MS) {
       this.timelineNotedAt = this.clock.now();
-      await this.vouch();
+      await this.vault.timeline.accept();
     }
     return undefined;
   }
