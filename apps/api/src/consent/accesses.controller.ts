@@ -96,8 +96,8 @@ export class AccessesController {
     @Body() { reason }: Justification,
     @By() caller: Caller,
   ): Promise<object> {
-    const warrant = this.sealedReads.warrant(accessId, caller);
-    return this.commands.execute(new ReadAccessContext({ accessId, reason, warrant }, caller));
+    const checkUnsealed = this.sealedReads.checkFor(accessId, caller);
+    return this.commands.execute(new ReadAccessContext({ accessId, reason, checkUnsealed }, caller));
   }
 
   @Post('audit/access-policy/:version/context')
@@ -112,7 +112,7 @@ export class AccessesController {
     @Body() { reason }: Justification,
     @By() caller: Caller,
   ): Promise<object> {
-    const warrant = this.sealedReads.warrant(`access policy ${version}`, caller);
-    return this.commands.execute(new ReadPolicyContext({ version: Number(version), reason, warrant }, caller));
+    const checkUnsealed = this.sealedReads.checkFor(`access policy ${version}`, caller);
+    return this.commands.execute(new ReadPolicyContext({ version: Number(version), reason, checkUnsealed }, caller));
   }
 }

@@ -7,7 +7,7 @@ import {
   type Shift,
   TRIED_KINDS,
   type TriedKind,
-  type TurnView,
+  type StatusChangeView,
   type VersionDetail,
   type VersionView,
 } from '#oversight/backtest';
@@ -88,7 +88,7 @@ class PolicyRollout implements Rollout {
   @Always('integer') percent!: number;
 }
 
-class PolicyTurn implements TurnView {
+class PolicyTurn implements StatusChangeView {
   @Always(VERSION_STATUSES) status!: VersionStatus;
   @Sometimes(PolicyRollout) rollout?: PolicyRollout;
   @Always('time') at!: string;

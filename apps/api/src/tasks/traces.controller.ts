@@ -64,7 +64,7 @@ export class TracesController {
     returns: TraceStep,
   })
   readTraceStep(@Path() stepId: string, @Body() { reason }: StepReading, @By() caller: Caller): Promise<StepView> {
-    const warrant = this.sealedReads.warrant(stepId, caller);
-    return this.commands.execute(new ReadTraceStep({ stepId, reason, warrant }, caller));
+    const checkUnsealed = this.sealedReads.checkFor(stepId, caller);
+    return this.commands.execute(new ReadTraceStep({ stepId, reason, checkUnsealed }, caller));
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Operations } from '#context/directory';
+import { ServiceState } from '#context/directory';
 import type { Job, JobResult } from '#core/jobs';
 import { Ledger, userKeyOfId, userStream } from '#core/ledger';
 import { findTask, TASK_ID, taskStatus } from '#context/tasks';
@@ -24,7 +24,7 @@ export class ForgetTasksJob implements Job {
     private readonly fingerprints: TaskFingerprints,
     private readonly vault: Vault,
     private readonly ledger: Ledger,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly clock: Clock,
   ) {}
 
@@ -50,7 +50,7 @@ export class ForgetTasksJob implements Job {
     if (userKey === undefined) return Infinity;
     return this.ledger.read(userStream(userKey), (stream) => {
       const task = findTask(stream, taskId);
-      return task && taskStatus(stream, task, this.operations.lastKnown) === 'live' ? task.expiresAt : undefined;
+      return task && taskStatus(stream, task, this.serviceState.lastKnown) === 'live' ? task.expiresAt : undefined;
     });
   }
 }

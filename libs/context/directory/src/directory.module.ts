@@ -9,14 +9,14 @@ import { Deployment } from './deployment.js';
 import { agentsSlice, saveAgent, switchAgent } from './domain/agents.js';
 import { createDeployment, deploymentSlice } from './domain/deployment.js';
 import { merchantsSlice, saveMerchant } from './domain/merchants.js';
-import { operationsSlice, pauseService, recordLoss, recordRestore, resumeService } from './domain/operations.js';
+import { serviceStateSlice, pauseService, recordLoss, recordRestore, resumeService } from './domain/service-state.js';
 import { profileSlice, saveUser } from './domain/profile.js';
 import { Directory } from './queries/directory.js';
-import { Operations } from './queries/operations.js';
+import { ServiceState } from './queries/service-state.js';
 import { Users } from './queries/users.js';
 
 @Feature({
-  slices: [clockCorrectionsSlice, deploymentSlice, merchantsSlice, agentsSlice, profileSlice, operationsSlice],
+  slices: [clockCorrectionsSlice, deploymentSlice, merchantsSlice, agentsSlice, profileSlice, serviceStateSlice],
   deciders: [
     correctClock,
     saveAgent,
@@ -43,8 +43,8 @@ import { Users } from './queries/users.js';
     { provide: Deployment, inject: [Vault, Ledger], useFactory: openDeployment },
     Directory,
     Users,
-    Operations,
+    ServiceState,
   ],
-  exports: [Deployment, Directory, Operations, Users],
+  exports: [Deployment, Directory, ServiceState, Users],
 })
 export class DirectoryModule {}

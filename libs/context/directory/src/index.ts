@@ -7,7 +7,6 @@ export { type Agent, type AgentDetails, MODEL_LOCATIONS, type ModelLocation } fr
 export { deploymentSlice } from './domain/deployment.js';
 export type { ErasureEvent } from './domain/erasure.js';
 export type { Merchant, MerchantDetails } from './domain/merchants.js';
-export { type Acceptance, isVoid, type OperatingFacts, operationsSlice, type Restore } from './domain/operations.js';
 export {
   erasureOf,
   isErased,
@@ -18,6 +17,13 @@ export {
   profileSlice,
   saveUser,
 } from './domain/profile.js';
+export {
+  isVoid,
+  type Restore,
+  type RestoreAcceptance,
+  type RestoreFacts,
+  serviceStateSlice,
+} from './domain/service-state.js';
 export { Directory } from './queries/directory.js';
-export { COMMITS_LOST, Operations, servicePaused } from './queries/operations.js';
+export { COMMITS_LOST, servicePaused, ServiceState } from './queries/service-state.js';
 export { type RecordHolder, type User, Users } from './queries/users.js';

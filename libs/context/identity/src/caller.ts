@@ -68,7 +68,7 @@ export function asActor(principal: Principal): Actor {
 }
 
 /** Resolves once the log says that the caller may, and did, open sealed content of the trace. Otherwise it refuses. */
-export type Warrant = (traceId: string) => Promise<void>;
+export type UnsealingCheck = (traceId: string) => Promise<void>;
 
 export interface IdKind {
   readonly prefix: string;

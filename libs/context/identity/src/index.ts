@@ -12,8 +12,8 @@ export {
   type Role,
   type StaffMember,
   type TaskAgent,
+  type UnsealingCheck,
   type UserCaller,
-  type Warrant,
 } from './caller.js';
 export { type IssuedKey, IssueFirstKeys, IssueKey, RevokeKey } from './commands/api-keys.js';
 export { CancelFactorReset, RequestFactorReset, WithdrawFactorReset } from './commands/factor-resets.js';

@@ -1,9 +1,9 @@
 export { MovePolicy, PublishDefaultPolicy, PublishPolicy } from './commands/policies.js';
 export { type Change, diff, isSame } from './domain/diff.js';
-export { invalidPolicy, type Move, movePolicy, noCandidate, noPolicy } from './domain/moves.js';
-export type { Comparison, Scene, Stage, Trial } from './domain/rehearsal.js';
+export { invalidPolicy, movePolicy, noCandidate, noPolicy, type PolicyMove } from './domain/moves.js';
+export type { BacktestStream, DecisionComparison, PastCommit, PolicyTester } from './domain/policy-tester.js';
 export { restoringFacts, restoringPolicy } from './domain/restoring.js';
-export { isInRollout, type Party, type Rollout } from './domain/rollout.js';
+export { isInRollout, type Rollout, type RolloutTarget } from './domain/rollout.js';
 export {
   type PolicyKind,
   policySlice,
@@ -14,10 +14,10 @@ export {
 } from './domain/versions.js';
 export { PolicyModule } from './policy.module.js';
 export {
-  lastTurn,
+  latestStatus,
   type PastVersion,
   PolicyHistory,
-  type Turn,
+  type StatusChange,
   VERSION_STATUSES,
   type VersionStatus,
 } from './queries/history.js';

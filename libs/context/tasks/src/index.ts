@@ -11,7 +11,7 @@ export { AppendUtterance, EndTask, RenewTaskToken } from './commands/tasks.js';
 export type { TaskWithToken } from './commands/token-issuer.js';
 export { ReadTraceStep, RecordTraceStep, type StepRequest, type StepView } from './commands/trace-steps.js';
 export { MAX_DEPTH, MAX_TURNS } from './domain/lifecycle.js';
-export { liveTask, switchedOff, type TaskClaim, type TaskRef, unendedTask, whatStops } from './domain/live-task.js';
+export { agentsBlocked, liveTask, switchedOff, type TaskClaim, type TaskRef, unendedTask } from './domain/live-task.js';
 export { STEP_KINDS, type StepKind } from './domain/steps.js';
 export {
   findTask,
@@ -32,7 +32,7 @@ export {
 } from './domain/task.js';
 export { type Introspection, TokenIntrospection } from './queries/introspection.js';
 export { Tasks, type TaskView } from './queries/tasks.js';
-export { type Owner, scopedKey, TaskContext } from './task-context.js';
+export { scopedKey, TaskContext, type TaskOwner } from './task-context.js';
 export { TaskEndHooks } from './task-end-hooks.js';
 export { type Act, DEFAULT_TOKEN_SECONDS, MAX_TOKEN_SECONDS, TaskTokens } from './task-tokens.js';
 export { TasksModule } from './tasks.module.js';

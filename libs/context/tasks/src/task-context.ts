@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Directory, Operations, type User, Users } from '#context/directory';
+import { Directory, ServiceState, type User, Users } from '#context/directory';
 import { type Caller, ownerOf, type TaskAgent } from '#context/identity';
 import { type Actor, ID_PART_LENGTH, Ledger, type Origin, userStream } from '#core/ledger';
 import { notFound } from '#core/refusal';
@@ -8,17 +8,17 @@ import type { AgentFacts, TaskClaim, TaskRef } from './domain/live-task.js';
 import { findTask, isWithin, ORGANISATION_KEY, type Task, TASK_ID } from './domain/task.js';
 
 /** The user or the organisation that a task belongs to. The organisation has no `userId`. */
-export type Owner = Omit<User, 'userId'> & { readonly userId?: string };
+export type TaskOwner = Omit<User, 'userId'> & { readonly userId?: string };
 
 export interface NamedTask {
-  readonly owner: Owner;
+  readonly owner: TaskOwner;
   /** The task as it was read a moment ago. Only a decider can say whether it is still live. */
   readonly task: Task;
   /** The caller's actor chain, with the task's trace id. */
   readonly origin: Origin;
 }
 
-export function digestOf({ key }: Owner, text: string): string {
+export function digestOf({ key }: TaskOwner, text: string): string {
   return key.digest(text).slice(0, ID_PART_LENGTH);
 }
 
@@ -34,7 +34,7 @@ export function scopedKey({ principal }: Caller, idempotencyKey: string): string
 export class TaskContext {
   constructor(
     private readonly directory: Directory,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly users: Users,
     private readonly vault: Vault,
     private readonly ledger: Ledger,
@@ -44,13 +44,13 @@ export class TaskContext {
    * The input of `liveTask`, from an agent's verified token. Refuses while paused or when the configuration is stale.
    */
   claim({ taskId, actor, expiresAt }: TaskAgent): TaskClaim {
-    const { voidBefore } = this.operations.admit();
+    const { voidBefore } = this.serviceState.admit();
     return { taskId, voidBefore, agents: this.agentsOf(actor), tokenExpiresAt: expiresAt };
   }
 
   /** Like `claim`, for a caller who holds an API key and names the task. */
   claimOn({ taskId, actor }: { readonly taskId: string; readonly actor: readonly Actor[] }): TaskClaim {
-    return { taskId, voidBefore: this.operations.admit().voidBefore, agents: this.agentsOf(actor) };
+    return { taskId, voidBefore: this.serviceState.admit().voidBefore, agents: this.agentsOf(actor) };
   }
 
   /** Like `claim`, but undefined for a caller who is not an agent, and so acts in no task. */
@@ -65,7 +65,7 @@ export class TaskContext {
 
   /** The input of `unendedTask`. It works while paused or stale, so use it only to stop things or report a status. */
   ref({ taskId, expiresAt }: { readonly taskId: string; readonly expiresAt?: number }): TaskRef {
-    return { taskId, tokenExpiresAt: expiresAt, voidBefore: this.operations.lastKnown.voidBefore };
+    return { taskId, tokenExpiresAt: expiresAt, voidBefore: this.serviceState.lastKnown.voidBefore };
   }
 
   agent(agentId: string): AgentFacts {
@@ -76,7 +76,7 @@ export class TaskContext {
   }
 
   /** `userKey` comes out of a token or an id. `subject` names what the caller was looking for. */
-  async owner(userKey: string, subject = 'task'): Promise<Owner> {
+  async owner(userKey: string, subject = 'task'): Promise<TaskOwner> {
     if (userKey !== ORGANISATION_KEY) return this.users.byKey(userKey, subject);
     return { userKey, stream: userStream(userKey), key: await this.vault.ensure(userKey) };
   }

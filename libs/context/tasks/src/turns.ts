@@ -1,7 +1,7 @@
 import { Deployment } from '#context/directory';
 import type { SubjectKey } from '#core/vault';
 import type { SealedTurn, Turn } from './domain/task.js';
-import { digestOf, type Owner } from './task-context.js';
+import { digestOf, type TaskOwner } from './task-context.js';
 
 /** One message of the user, in the clear. */
 export interface PlainTurn {
@@ -31,7 +31,7 @@ export function openTurn(key: SubjectKey, { utteranceId, sealed, sealedShown }: 
 }
 
 /** Seals a turn for a task. Its id derives from `name`, so that a retry gets the same id. */
-export function newTurn(deployment: Deployment, owner: Owner, name: string, said: PlainTurn): Turn {
+export function newTurn(deployment: Deployment, owner: TaskOwner, name: string, said: PlainTurn): Turn {
   const { utterance, shown } = said;
   // The digest covers `shown`, because a yes to another question is a new turn and not a retry.
   const digest = digestOf(owner, shown === undefined ? utterance : JSON.stringify([shown, utterance]));

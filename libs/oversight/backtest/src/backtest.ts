@@ -4,10 +4,10 @@ import { parseCommit, type Slice, USER_STREAMS } from '#core/ledger';
 import { PolicyHistory, PolicyVersion } from '#context/policy';
 import { Refusal } from '#core/refusal';
 import { PastStream } from '#oversight/replay';
-import { type PolicySource, sceneOf } from '#oversight/replay';
+import { type PolicySource, pastCommitOf } from '#oversight/replay';
 import { streamsIn } from '#oversight/replay';
 import { type Findings, ChangeSummary } from './change-summary.js';
-import { TRIALS, type TriedKind } from './trials.js';
+import { POLICY_TESTERS, type TriedKind } from './policy-testers.js';
 
 const DEFAULT_USERS_LISTED = 100;
 const CHANGES_LISTED = { perUser: 20, ofOneUser: 1_000 };
@@ -59,32 +59,32 @@ export async function backtest(log: EventLog, slices: readonly Slice[], plan: Ba
   );
   const counts = { events: 0, undecided: 0 };
 
-  const rehearse = (name: string): Promise<void> => {
-    const stage = new PastStream(name, slices);
-    const rehearsal = TRIALS[kind].rehearse(stage);
+  const backtestStream = (name: string): Promise<void> => {
+    const stream = new PastStream(name, slices);
+    const backtester = POLICY_TESTERS[kind].backtest(stream);
     const visit = (stored: StoredCommit): boolean => {
       const commit = parseCommit(stored);
       const { context, events } = commit;
       if (stored.position > position || context.at >= to) return false;
-      stage.enter(context);
+      stream.enter(context);
       if (stored.position <= afterPosition || context.at < from) {
-        stage.append(events);
+        stream.append(events);
         return true;
       }
       counts.events += events.length;
-      const revision = stage.nextRevision;
+      const revision = stream.nextRevision;
       try {
-        for (const comparison of rehearsal(sceneOf(commit, policy))) summary.add(name, context, comparison);
+        for (const comparison of backtester(pastCommitOf(commit, policy))) summary.add(name, context, comparison);
       } catch {
         counts.undecided++;
-        if (stage.nextRevision === revision) stage.append(events);
+        if (stream.nextRevision === revision) stream.append(events);
       }
       return true;
     };
-    return stage.walk(log, visit, () => undefined);
+    return stream.walk(log, visit, () => undefined);
   };
 
   for await (const name of only === undefined ? streamsIn(log, { afterPosition, untilPosition: position }) : [only])
-    if (name.startsWith(USER_STREAMS)) await rehearse(name);
+    if (name.startsWith(USER_STREAMS)) await backtestStream(name);
   return { kind, position, ...counts, ...summary.findings };
 }

@@ -1,15 +1,15 @@
 import { type CommitContext, userKeyOfStream } from '#core/ledger';
 import type { Money } from '#core/money';
-import type { Comparison } from '#context/policy';
+import type { DecisionComparison } from '#context/policy';
 import { toIso } from '#core/time';
 
-export interface ChangedDecision extends Comparison {
+export interface ChangedDecision extends DecisionComparison {
   readonly at: string;
   readonly traceId: string;
 }
 
 /** All the decisions of one sort that would change in one way. */
-export interface Shift extends Pick<Comparison, 'decision' | 'was' | 'would'> {
+export interface Shift extends Pick<DecisionComparison, 'decision' | 'was' | 'would'> {
   count: number;
   /** By currency. A float, should it ever pass the safe integers: it is only shown. */
   readonly totals: { amountMinor: number; readonly currency: Money['currency'] }[];
@@ -47,7 +47,7 @@ export class ChangeSummary {
     private readonly maxChangesPerUser: number,
   ) {}
 
-  add(stream: string, { at, traceId }: CommitContext, comparison: Comparison): void {
+  add(stream: string, { at, traceId }: CommitContext, comparison: DecisionComparison): void {
     const { decision, was, would, agentId, money } = comparison;
     this.decisions++;
     if (was === would) return;

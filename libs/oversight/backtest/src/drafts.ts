@@ -2,7 +2,7 @@ import type { Type } from '@nestjs/common';
 import { AccessRules } from '#access/consent';
 import { invalid, parse } from '#core/validation';
 import { PaymentRules } from '#spending/payments';
-import type { TriedKind } from './trials.js';
+import type { TriedKind } from './policy-testers.js';
 
 const SECTIONS: Readonly<Record<TriedKind, Type<object>>> = { payments: PaymentRules, access: AccessRules };
 

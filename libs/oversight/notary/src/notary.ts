@@ -3,8 +3,8 @@ import {
   COMMITS_LOST,
   Deployment,
   DEPLOYMENT_SUBJECT,
-  Operations,
-  operationsSlice,
+  ServiceState,
+  serviceStateSlice,
   type Restore,
 } from '#context/directory';
 import { EventLog, type StoredCommit, streamPages } from '#core/event-log';
@@ -43,7 +43,7 @@ export class Notary {
     private readonly store: CheckpointStore,
     private readonly vault: Vault,
     private readonly deployment: Deployment,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly clock: Clock,
   ) {}
 
@@ -82,7 +82,7 @@ export class Notary {
 
   /** Only an operator can accept a cut tail. Otherwise whoever cut it would get the rest signed. */
   get unacceptedLoss(): string | undefined {
-    return this.operations.lastKnown.unchecked?.detected && COMMITS_LOST;
+    return this.serviceState.lastKnown.unchecked?.detected && COMMITS_LOST;
   }
 
   /** Refuses, and records the fault, when the log does not extend the last checkpoint. */
@@ -91,7 +91,7 @@ export class Notary {
     // In this order, so that another instance's newer checkpoint is never taken for a cut tail.
     const latest = await this.store.latest();
     const tree = await LogTree.open(this.log, this.models, backlog);
-    const restoredAt = Math.max(latest?.restored_at ?? 0, this.operations.lastKnown.voidBefore ?? 0);
+    const restoredAt = Math.max(latest?.restored_at ?? 0, this.serviceState.lastKnown.voidBefore ?? 0);
     try {
       const lostSince = latest && latest.restored_at < restoredAt ? await this.backupAt(latest.restored_at) : Infinity;
       let extended = latest;
@@ -118,7 +118,7 @@ export class Notary {
   /** The time of the oldest backup that has been restored since then. */
   private async backupAt(since: number): Promise<number> {
     let oldest = Infinity;
-    for await (const page of streamPages(this.log, operationsSlice.streams, 0)) {
+    for await (const page of streamPages(this.log, serviceStateSlice.streams, 0)) {
       for (const event of page.flatMap((commit) => parseCommit(commit).events))
         if (isRestore(event) && event.restoredAt > since) oldest = Math.min(oldest, event.backupAt);
     }

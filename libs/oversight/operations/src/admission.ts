@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Operations, servicePaused } from '#context/directory';
+import { ServiceState, servicePaused } from '#context/directory';
 import { ApiKeys, type Principal } from '#context/identity';
 import { Configuration, type Followed } from '#core/ledger';
 import { notFound, Refusal } from '#core/refusal';
@@ -27,7 +27,7 @@ export class Admission {
   constructor(
     configuration: Configuration,
     private readonly keys: ApiKeys,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly options: OperationsOptions,
     private readonly clock: Clock,
   ) {
@@ -53,7 +53,7 @@ export class Admission {
 
   /** A key from a backup, until an operator has said that it was not revoked in the part of the log that was lost. */
   isSuspended({ id }: Principal): boolean {
-    const { unchecked } = this.operations.lastKnown;
+    const { unchecked } = this.serviceState.lastKnown;
     return unchecked !== undefined && (this.keys.find(id)?.createdAt ?? Infinity) <= unchecked.restoredAt;
   }
 

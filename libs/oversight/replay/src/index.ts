@@ -3,7 +3,7 @@ export { explainPayment } from './queries/explain-payment.js';
 export { type Judgement, JUDGEMENTS, type PaymentExplanation, type PaymentStep } from './queries/explanation.js';
 export { UserHistory } from './queries/user-history.js';
 export type { ConsentSummary, Moment, TaskSummary, UserState } from './queries/user-state.js';
-export { type PolicySource, sceneOf } from './recorded-input.js';
+export { pastCommitOf, type PolicySource } from './recorded-input.js';
 export { type Discrepancy, DISCREPANCY_KINDS } from './redecide.js';
 export { type Finding, replay, type ReplayReport } from './replay.js';
 export { ReplayModule } from './replay.module.js';

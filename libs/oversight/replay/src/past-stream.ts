@@ -1,10 +1,10 @@
 import { type EventLog, type StoredCommit, streamPages } from '#core/event-log';
 import type { CommitContext, DomainEvent, Immutable, RecordedEvent, Slice } from '#core/ledger';
-import type { Stage } from '#context/policy';
+import type { BacktestStream } from '#context/policy';
 import { FiledEvents } from './filed-events.js';
 
 /** A stream folded from its first event, with no snapshot, cache or index to trust. */
-export class PastStream implements Stage {
+export class PastStream implements BacktestStream {
   now = 0;
   nextRevision = 0;
   private context: CommitContext = { at: 0, command: '', actor: [], traceId: '', writer: '' };

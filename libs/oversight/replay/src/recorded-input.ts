@@ -1,5 +1,5 @@
 import { type Decider, inputOf, type Past, type RecordedCommit } from '#core/ledger';
-import type { Scene } from '#context/policy';
+import type { PastCommit } from '#context/policy';
 
 export type PolicySource = Past['policy'];
 
@@ -9,7 +9,7 @@ export function restoredInput<Input>(decider: Decider<Input>, commit: RecordedCo
   return (decider.restore ? decider.restore(recorded as never, { events: commit.events, policy }) : recorded) as Input;
 }
 
-export function sceneOf(commit: RecordedCommit, policy: PolicySource): Scene {
+export function pastCommitOf(commit: RecordedCommit, policy: PolicySource): PastCommit {
   return {
     events: commit.events,
     inputFor: (decider) =>

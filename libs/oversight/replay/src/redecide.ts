@@ -59,9 +59,9 @@ export function redecide(
 }
 
 /** A commit names its own version, because instances change over one by one. It may not name just any. */
-function couldDecide({ turns, base = 0 }: PastVersion, { stored, context }: RecordedCommit): boolean {
-  return turns.some(({ status, rollout, position }, index) => {
-    const endedAt = turns[index + 1]?.at ?? Infinity;
+function couldDecide({ statusChanges, base = 0 }: PastVersion, { stored, context }: RecordedCommit): boolean {
+  return statusChanges.some(({ status, rollout, position }, index) => {
+    const endedAt = statusChanges[index + 1]?.at ?? Infinity;
     if (position > stored.position || context.at > endedAt + POLICY_GRACE_MS) return false;
     if (!rollout) return status === 'in_force';
     return rollout.agents.length > 0 || isInRollout(rollout, base, { userKey: userKeyOfStream(stored.stream) });

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
-import { Operations } from '#context/directory';
+import { ServiceState } from '#context/directory';
 import { EventLog } from '#core/event-log';
 import type { Job, JobResult } from '#core/jobs';
 import { MAX_SKEW_MS, systemOrigin } from '#core/ledger';
@@ -43,7 +43,7 @@ export class DeliveryJob implements Job {
   constructor(
     private readonly commands: CommandBus,
     private readonly endpoints: Endpoints,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly feed: Feed,
     private readonly log: EventLog,
     private readonly views: NoticeViews,
@@ -74,7 +74,7 @@ export class DeliveryJob implements Job {
 
   /** There are none after an unchecked restore, which may have brought back a withdrawn endpoint or secret. */
   private activeEndpoints(): Endpoint[] {
-    return this.operations.lastKnown.unchecked ? [] : this.endpoints.enabled();
+    return this.serviceState.lastKnown.unchecked ? [] : this.endpoints.enabled();
   }
 
   private async collect({ kinds, revision, createdAt }: Endpoint, progress: EndpointProgress): Promise<void> {

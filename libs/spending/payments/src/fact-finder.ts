@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Directory, Operations } from '#context/directory';
+import { Directory, ServiceState } from '#context/directory';
 import { userKeyOfId } from '#core/ledger';
 import type { Money } from '#core/money';
-import { type Party, Policies, type PolicyVersion } from '#context/policy';
+import { type RolloutTarget, Policies, type PolicyVersion } from '#context/policy';
 import { EXTERNAL_ACCOUNT, Providers } from '#spending/providers';
 import type { Intent } from './domain/events.js';
 import { PAYMENT_POLICY, type PaymentPolicy } from './domain/policy.js';
@@ -17,20 +17,20 @@ export class FactFinder {
     private readonly directory: Directory,
     private readonly policies: Policies,
     private readonly providers: Providers,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
   ) {
     this.accounts = Object.fromEntries(
       [...providers.all, EXTERNAL_ACCOUNT].map(({ name, account, sandbox }) => [name, { account, sandbox }]),
     );
   }
 
-  policyFor(party: Party): PolicyVersion<PaymentPolicy> {
+  policyFor(party: RolloutTarget): PolicyVersion<PaymentPolicy> {
     return this.policies.current(PAYMENT_POLICY, party);
   }
 
   /** For a decision about a refund. The approval threshold is a control on staff, so gradual rollouts do not apply. */
   get policyUnlessPaused(): PolicyVersion<PaymentPolicy> {
-    this.operations.admit();
+    this.serviceState.admit();
     return this.policies.current(PAYMENT_POLICY);
   }
 
@@ -39,7 +39,7 @@ export class FactFinder {
     const agent = this.directory.agents.current.get(agentId);
     return {
       rules: RULES_VERSION,
-      voidBefore: this.operations.admit().voidBefore,
+      voidBefore: this.serviceState.admit().voidBefore,
       policy: this.policyFor({ userKey, agentId }),
       merchant: merchant && {
         version: merchant.version,

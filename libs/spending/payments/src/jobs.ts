@@ -1,6 +1,6 @@
 import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
-import { Operations } from '#context/directory';
+import { ServiceState } from '#context/directory';
 import type { Job, JobResult } from '#core/jobs';
 import { ReadModels, systemOrigin } from '#core/ledger';
 import { Providers } from '#spending/providers';
@@ -21,11 +21,11 @@ export class SettlementJob implements Job {
   constructor(
     private readonly models: ReadModels,
     private readonly commands: CommandBus,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
   ) {}
 
   async *due(now: number): AsyncIterable<string> {
-    if (!this.operations.isPaused) yield* dueWork(this.models, 'settlement', now);
+    if (!this.serviceState.isPaused) yield* dueWork(this.models, 'settlement', now);
   }
 
   run(id: string): Promise<JobResult> {
@@ -48,11 +48,11 @@ export class TransferJob implements Job {
   constructor(
     private readonly models: ReadModels,
     private readonly commands: CommandBus,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
   ) {}
 
   async *due(now: number): AsyncIterable<string> {
-    if (!this.operations.isPaused) yield* dueWork(this.models, 'transfers', now);
+    if (!this.serviceState.isPaused) yield* dueWork(this.models, 'transfers', now);
   }
 
   run(paymentId: string): Promise<JobResult> {

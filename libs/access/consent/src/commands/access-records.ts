@@ -1,5 +1,5 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { type Caller, ownerOf, type Warrant } from '#context/identity';
+import { type Caller, ownerOf, type UnsealingCheck } from '#context/identity';
 import { Ledger, userStream } from '#core/ledger';
 import { notFound, orThrow } from '#core/refusal';
 import { TaskContext } from '#context/tasks';
@@ -10,7 +10,7 @@ import { expireAccessRecords } from '../domain/expiry.js';
 
 /** Opens an access's sealed request and decision, after recording that the caller saw them and why. */
 export class ReadAccessContext extends LedgerCommand<
-  { accessId: string; reason: string; warrant: Warrant },
+  { accessId: string; reason: string; checkUnsealed: UnsealingCheck },
   object,
   Caller
 > {}
@@ -22,9 +22,9 @@ export class ReadAccessContextHandler implements ICommandHandler<ReadAccessConte
     private readonly ledger: Ledger,
   ) {}
 
-  async execute({ input: { accessId, reason, warrant }, caller }: ReadAccessContext): Promise<object> {
+  async execute({ input: { accessId, reason, checkUnsealed }, caller }: ReadAccessContext): Promise<object> {
     const { stream, key } = await this.tasks.owner(ownerOf(accessId, ACCESS_ID, caller), ACCESS_ID.subject);
-    await warrant(
+    await checkUnsealed(
       await this.ledger.read(stream, (view) => orThrow(traceOfAccess(view, accessId) ?? notFound('access_context'))),
     );
     const input = { accessId, sealedReason: key.seal(reason, `opened ${accessId}`) };

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { type SourceContext, sourceContextOf } from '#access/connectors';
 import { Ledger, streamId, type StreamView } from '#core/ledger';
 import { orThrow, Refusal } from '#core/refusal';
-import { type Owner, rootIdOf, turnsOf } from '#context/tasks';
+import { type TaskOwner, rootIdOf, turnsOf } from '#context/tasks';
 import {
   ACCESS_CHANGED,
   type AccessAttempt,
@@ -67,7 +67,7 @@ interface Preview extends Pick<AccessDecision, 'rootTaskId' | 'time' | 'tree'>, 
   readonly context?: string;
 }
 
-function newId(prefix: string, { userKey }: Owner): string {
+function newId(prefix: string, { userKey }: TaskOwner): string {
   return streamId(prefix, userKey, randomUUID().replaceAll('-', ''));
 }
 
@@ -137,7 +137,7 @@ function preview(
   stream: StreamView,
   attempt: Omit<AccessAttempt, 'subject'>,
   request: AccessRequest,
-  { key }: Owner,
+  { key }: TaskOwner,
 ): Preview {
   const { via, asks, claim, facts } = attempt;
   const sourceContext = sourceContextOf(stream);

@@ -1,8 +1,8 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { DEPLOYMENT_SUBJECT } from '#context/directory';
-import type { Warrant } from '#context/identity';
+import type { UnsealingCheck } from '#context/identity';
 import { Configuration, Ledger } from '#core/ledger';
-import { type Move, policySlice, PolicyVersion } from '#context/policy';
+import { type PolicyMove, policySlice, PolicyVersion } from '#context/policy';
 import { LedgerCommand } from '#core/features';
 import { notFound, orThrow } from '#core/refusal';
 import { Vault } from '#core/vault';
@@ -56,7 +56,7 @@ export class ChangeAccessPolicyHandler implements ICommandHandler<ChangeAccessPo
 }
 
 /** Stages, promotes, withdraws or rolls back a version of the permission tree. */
-export class MoveAccessPolicy extends LedgerCommand<Move> {}
+export class MoveAccessPolicy extends LedgerCommand<PolicyMove> {}
 
 @CommandHandler(MoveAccessPolicy)
 export class MoveAccessPolicyHandler implements ICommandHandler<MoveAccessPolicy> {
@@ -76,7 +76,10 @@ export class MoveAccessPolicyHandler implements ICommandHandler<MoveAccessPolicy
 }
 
 /** Opens the change that made a version, with its author's reason, after recording that the caller saw it. */
-export class ReadPolicyContext extends LedgerCommand<{ version: number; reason: string; warrant: Warrant }, object> {}
+export class ReadPolicyContext extends LedgerCommand<
+  { version: number; reason: string; checkUnsealed: UnsealingCheck },
+  object
+> {}
 
 @CommandHandler(ReadPolicyContext)
 export class ReadPolicyContextHandler implements ICommandHandler<ReadPolicyContext> {
@@ -85,8 +88,8 @@ export class ReadPolicyContextHandler implements ICommandHandler<ReadPolicyConte
     private readonly ledger: Ledger,
   ) {}
 
-  async execute({ input: { version, reason, warrant }, caller: origin }: ReadPolicyContext): Promise<object> {
-    await warrant(
+  async execute({ input: { version, reason, checkUnsealed }, caller: origin }: ReadPolicyContext): Promise<object> {
+    await checkUnsealed(
       await this.ledger.read(policySlice.streams, (stream) =>
         orThrow(traceOfChange(stream, version) ?? notFound('policy_change')),
       ),

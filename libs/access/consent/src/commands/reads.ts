@@ -3,7 +3,7 @@ import { Connectors, type FieldData, type SourceContext } from '#access/connecto
 import type { AgentCaller } from '#context/identity';
 import { Refusal } from '#core/refusal';
 import { type RestrictedValues, TaskFingerprints } from '#access/screening';
-import { ORGANISATION_KEY, type Owner, TaskContext } from '#context/tasks';
+import { ORGANISATION_KEY, type TaskOwner, TaskContext } from '#context/tasks';
 import { LedgerCommand } from '#core/features';
 import { instantsOf, lastDays } from '../dates.js';
 import { Fetched } from '../domain/access.js';
@@ -114,7 +114,7 @@ export class ReadDataHandler implements ICommandHandler<ReadData> {
 
   /** One fetch for each owner and range, since grants may differ in both. */
   private async fetch(
-    owner: Owner,
+    owner: TaskOwner,
     permitted: readonly Permitted[],
     sourceContext: SourceContext,
     tree: PermissionTree,

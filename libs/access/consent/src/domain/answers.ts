@@ -1,4 +1,4 @@
-import { isVoid, type OperatingFacts } from '#context/directory';
+import { isVoid, type RestoreFacts } from '#context/directory';
 import { type Factor, lackOfFactor } from '#context/identity';
 import type { Decider, StreamView } from '#core/ledger';
 import { restoringFacts } from '#context/policy';
@@ -53,7 +53,7 @@ export interface RequestRef {
 export function findConsent(
   stream: StreamView,
   { requestId, as }: RequestRef,
-  facts: OperatingFacts,
+  facts: RestoreFacts,
 ): Consent | undefined {
   const history = stream.recall(requestId).map(({ event, context: { at } }) => ({ event: event as ConsentEvent, at }));
   const [raised, answered, revoked] = history;

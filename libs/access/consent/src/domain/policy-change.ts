@@ -2,7 +2,7 @@ import type { Decider, DomainEvent, Slice, StreamView } from '#core/ledger';
 import {
   invalidPolicy,
   isSame,
-  type Move,
+  type PolicyMove,
   movePolicy,
   policySlice,
   publishPolicy,
@@ -89,7 +89,7 @@ export const changeAccessPolicy: Decider<PolicyChange & { sealedContext: string 
 };
 
 /** A step in the trial of a candidate tree. Like any other change, it records the overrides that it adds. */
-export const moveAccessPolicy: Decider<Move & { sealedContext: string }> = {
+export const moveAccessPolicy: Decider<PolicyMove & { sealedContext: string }> = {
   name: 'MoveAccessPolicy',
   decide(stream, move) {
     const draft = move.action === 'stage' ? (move.document as AccessPolicy | undefined) : undefined;

@@ -1,4 +1,4 @@
-import { isVoid, type OperatingFacts } from '#context/directory';
+import { isVoid, type RestoreFacts } from '#context/directory';
 import { type Immutable, type StreamView, userKeyOfId } from '#core/ledger';
 import type { PolicyVersion } from '#context/policy';
 import { Refusal } from '#core/refusal';
@@ -11,7 +11,7 @@ import {
   type Task,
   type TaskClaim,
   unendedTask,
-  whatStops,
+  agentsBlocked,
 } from '#context/tasks';
 import type {
   Approver,
@@ -35,7 +35,7 @@ export const CONSENT_RULES_VERSION = 1;
 export const MAX_QUESTIONS_PER_FIELD = 4;
 const STRONG_FROM_LEVEL = 2;
 
-export interface ConsentFacts extends OperatingFacts {
+export interface ConsentFacts extends RestoreFacts {
   readonly rules: number;
   readonly policy: PolicyVersion<AccessPolicy>;
 }
@@ -90,7 +90,7 @@ export class TaskPermissions {
       purpose,
       mounts: each?.mounts,
     }));
-    const stop = whatStops(stream, agents);
+    const stop = agentsBlocked(stream, agents);
     this.stopped = stop && (stop.code === 'user_frozen' ? 'user_frozen' : 'agent_disabled');
   }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Directory, Operations } from '#context/directory';
-import { type Party, Policies, PolicyVersion } from '#context/policy';
+import { Directory, ServiceState } from '#context/directory';
+import { type RolloutTarget, Policies, PolicyVersion } from '#context/policy';
 import { ACCESS_POLICY } from '../domain/default-policy.js';
 import type { AccessPolicy, Operation } from '../domain/policy.js';
 import { CONSENT_RULES_VERSION, type ConsentFacts } from '../domain/task-permissions.js';
@@ -16,7 +16,7 @@ export interface ExplainQuery extends Omit<Asker, 'roles'> {
 export class AccessPolicies {
   constructor(
     private readonly policies: Policies,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly directory: Directory,
   ) {}
 
@@ -25,19 +25,19 @@ export class AccessPolicies {
   }
 
   /** The tree that decides for the party, which is the candidate when its rollout covers them. */
-  treeFor(party: Party): PermissionTree {
+  treeFor(party: RolloutTarget): PermissionTree {
     return treeOf(this.policies.current(ACCESS_POLICY, party));
   }
 
   /** The policy for showing a request or a grant, which must work with stale configuration so that it can be revoked. */
-  lastKnown(party?: Party): PolicyVersion<AccessPolicy> {
+  lastKnown(party?: RolloutTarget): PolicyVersion<AccessPolicy> {
     return this.policies.lastKnown(ACCESS_POLICY, party);
   }
 
   /** The facts for a decision that can release data. Refuses while the service is paused or its configuration is stale. */
-  facts(party: Party): ConsentFacts {
+  facts(party: RolloutTarget): ConsentFacts {
     const policy = this.policies.current(ACCESS_POLICY, party);
-    return { rules: CONSENT_RULES_VERSION, policy, voidBefore: this.operations.admit().voidBefore };
+    return { rules: CONSENT_RULES_VERSION, policy, voidBefore: this.serviceState.admit().voidBefore };
   }
 
   explain({ node, operation = 'read', ...asker }: ExplainQuery): Explanation & { readonly policyVersion: number } {

@@ -4,7 +4,7 @@ import { type Page, pagedByTime, type PageRequest, type TimeRange } from '#core/
 import { Directory, type Language } from '#context/directory';
 import { ID_PART_LENGTH, matching, ReadModels } from '#core/ledger';
 import { Refusal } from '#core/refusal';
-import { ORGANISATION_KEY, type Owner, TaskContext } from '#context/tasks';
+import { ORGANISATION_KEY, type TaskOwner, TaskContext } from '#context/tasks';
 import { toIso } from '#core/time';
 import { Vault } from '#core/vault';
 import type { Recipient } from '../domain/events.js';
@@ -46,7 +46,7 @@ export interface AccessView extends Omit<AccessDetail, 'recipient' | 'range' | '
 
 const OPAQUE_RECORD = /^(rec|doc)_[0-9a-f]{24}$/;
 
-export function documentRecordId({ key }: Pick<Owner, 'key'>, id: string): string {
+export function documentRecordId({ key }: Pick<TaskOwner, 'key'>, id: string): string {
   return `doc_${key.digest(`document ${id}`).slice(0, ID_PART_LENGTH)}`;
 }
 

@@ -1,15 +1,15 @@
 import type { Caller } from '#context/identity';
-import type { Party } from '#context/policy';
-import { type Owner, type TaskClaim, TaskContext } from '#context/tasks';
+import type { RolloutTarget } from '#context/policy';
+import { type TaskOwner, type TaskClaim, TaskContext } from '#context/tasks';
 import type { Origin } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 
 /** The task that a caller acts in. */
 export interface ActingTask {
-  readonly owner: Owner;
+  readonly owner: TaskOwner;
   readonly origin: Origin;
   /** The task's user and its agent, which decide whether a policy's rollout covers the task. */
-  readonly party: Party;
+  readonly party: RolloutTarget;
   /** Reads the agents from the directory at each call, so that one switched off in the meantime is noticed. */
   claim(): TaskClaim;
 }

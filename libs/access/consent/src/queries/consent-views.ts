@@ -3,7 +3,7 @@ import { Directory, type Language, profileSlice } from '#context/directory';
 import { Links } from '#context/identity';
 import { PolicyVersion } from '#context/policy';
 import { type StreamView, userKeyOfId } from '#core/ledger';
-import type { Owner } from '#context/tasks';
+import type { TaskOwner } from '#context/tasks';
 import { toIso } from '#core/time';
 import { type Consent, type GrantStatus, isStrong, type RequestStatus } from '../domain/answers.js';
 import type { Approver, ConsentRequest, Recipient, Terms } from '../domain/events.js';
@@ -84,7 +84,13 @@ export class ConsentViews {
     return { id, approver, fields, statement, approvalUrl: this.links.approval(id) };
   }
 
-  request(stream: StreamView, consent: Consent, owner: Owner, withReason: boolean, language?: Language): RequestView {
+  request(
+    stream: StreamView,
+    consent: Consent,
+    owner: TaskOwner,
+    withReason: boolean,
+    language?: Language,
+  ): RequestView {
     const { request, raisedAt, status, given } = consent;
     const reason = reasonOf(consent, owner);
     return {
@@ -95,7 +101,7 @@ export class ConsentViews {
     };
   }
 
-  grant(stream: StreamView, consent: Consent, owner: Owner, language?: Language): GrantView | undefined {
+  grant(stream: StreamView, consent: Consent, owner: TaskOwner, language?: Language): GrantView | undefined {
     if (!consent.given) return undefined;
     const { grant, grantedAt, revokedAt, status } = consent.given;
     const { grantId, requestId, standing, uses } = grant;
@@ -116,7 +122,7 @@ export class ConsentViews {
   private common(
     terms: ConsentRequest,
     at: number,
-    { userId }: Owner,
+    { userId }: TaskOwner,
     language: Language,
   ): ConsentTermsView & PendingRequest {
     const { taskId, purpose, recipient, items, range, expiresAt } = terms;
@@ -141,6 +147,6 @@ export class ConsentViews {
   }
 }
 
-function reasonOf({ request: { sealedReason, accessId } }: Consent, { key }: Owner): string | undefined {
+function reasonOf({ request: { sealedReason, accessId } }: Consent, { key }: TaskOwner): string | undefined {
   return sealedReason === undefined ? undefined : key.open(sealedReason, accessId);
 }

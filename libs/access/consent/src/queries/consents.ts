@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { type Page, pagedByTime, type PageRequest } from '#core/database';
-import { Operations } from '#context/directory';
+import { ServiceState } from '#context/directory';
 import { type Caller, isAgent, ownerOf, pageLanguageOf } from '#context/identity';
 import { Ledger, ReadModels, type StreamView } from '#core/ledger';
 import { notFound, orThrow } from '#core/refusal';
-import { isWithin, type Owner, TaskContext, unendedTask } from '#context/tasks';
+import { isWithin, type TaskOwner, TaskContext, unendedTask } from '#context/tasks';
 import { Clock } from '#core/time';
 import { Vault } from '#core/vault';
 import { type Consent, findConsent, type GrantStatus, type RequestRef, type RequestStatus } from '../domain/answers.js';
@@ -24,7 +24,7 @@ export function approverOf({ principal }: Caller): Approver {
 export class Consents {
   constructor(
     private readonly tasks: TaskContext,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly views: ConsentViews,
     private readonly models: ReadModels,
     private readonly ledger: Ledger,
@@ -73,7 +73,7 @@ export class Consents {
   private async list<View>(
     filter: PageRequest & { readonly answer?: ConsentTables['consents']['answer']; readonly unexpired: boolean },
     caller: Caller,
-    view: (stream: StreamView, consent: Consent, owner: Owner) => View | undefined,
+    view: (stream: StreamView, consent: Consent, owner: TaskOwner) => View | undefined,
   ): Promise<Page<View>> {
     const { principal } = caller;
     let query = (await this.models.fresh(consentProjection))
@@ -97,11 +97,11 @@ export class Consents {
     return { items: (await Promise.all(views)).flat(), nextCursor };
   }
 
-  ownerOf(requestId: string, caller: Caller): Promise<Owner> {
+  ownerOf(requestId: string, caller: Caller): Promise<TaskOwner> {
     return this.tasks.owner(ownerOf(requestId, REQUEST_ID, caller), REQUEST_ID.subject);
   }
 
   get(stream: StreamView, ref: RequestRef): Consent {
-    return orThrow(findConsent(stream, ref, this.operations.lastKnown) ?? notFound(REQUEST_ID.subject));
+    return orThrow(findConsent(stream, ref, this.serviceState.lastKnown) ?? notFound(REQUEST_ID.subject));
   }
 }

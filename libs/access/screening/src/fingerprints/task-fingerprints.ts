@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { streamId } from '#core/ledger';
 import { Refusal } from '#core/refusal';
-import { type Owner, rootIdOf, type Task, TASK_ID, TaskEndHooks } from '#context/tasks';
+import { type TaskOwner, rootIdOf, type Task, TASK_ID, TaskEndHooks } from '#context/tasks';
 import type { Purger } from '#core/features';
 import { MINUTE_MS } from '#core/time';
 import { type SubjectKey, Vault } from '#core/vault';
@@ -46,7 +46,7 @@ export class TaskFingerprints implements Purger {
   }
 
   /** Call this before the values are handed over, and hand over nothing if it fails. */
-  async remember({ key }: Owner, rootTaskId: string, given: readonly RestrictedValues[]): Promise<void> {
+  async remember({ key }: TaskOwner, rootTaskId: string, given: readonly RestrictedValues[]): Promise<void> {
     const restricted = given.filter(({ level, values }) => level > 0 && values.length > 0);
     if (restricted.length === 0) return;
     const { expiring } = this.vault;
@@ -68,7 +68,7 @@ export class TaskFingerprints implements Purger {
     batchNames.add(name);
   }
 
-  async find({ key }: Owner, task: Task, text: string): Promise<Finding[]> {
+  async find({ key }: TaskOwner, task: Task, text: string): Promise<Finding[]> {
     // A task has one key, unless its first reads came to several instances at once.
     const byKey = new Map<string, Prints[]>();
     for (const stored of (await this.vault.expiring.read(rootIdOf(task), key)).values()) {

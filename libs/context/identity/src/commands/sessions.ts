@@ -1,5 +1,5 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Operations, Users } from '#context/directory';
+import { ServiceState, Users } from '#context/directory';
 import { LedgerCommand } from '#core/features';
 import { Ledger, type StreamView, userStream } from '#core/ledger';
 import { signInWithPasskey } from '../domain/passkeys.js';
@@ -38,7 +38,7 @@ export class UseSessionLink extends LedgerCommand<{ code: string }, OpenedSessio
 @CommandHandler(UseSessionLink)
 export class UseSessionLinkHandler implements ICommandHandler<UseSessionLink> {
   constructor(
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly ledger: Ledger,
   ) {}
 
@@ -46,7 +46,7 @@ export class UseSessionLinkHandler implements ICommandHandler<UseSessionLink> {
     const userKey = LINK_CODE.exec(code)?.[1];
     if (userKey === undefined) throw linkInvalid();
     const token = newToken(userKey);
-    const facts = { voidBefore: this.operations.lastKnown.voidBefore };
+    const facts = { voidBefore: this.serviceState.lastKnown.voidBefore };
     const input = { codeDigest: tokenDigest(code), cookieDigest: tokenDigest(token), facts };
     const origin = { actor: [{ role: 'user', id: userKey }], traceId };
     return this.ledger.transact({ stream: userStream(userKey), decider: useSessionLink, input, origin }, opened(token));
@@ -59,7 +59,7 @@ export class SignInWithPasskey extends LedgerCommand<PasskeyAnswer, OpenedSessio
 export class SignInWithPasskeyHandler implements ICommandHandler<SignInWithPasskey> {
   constructor(
     private readonly passkeys: Passkeys,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly ledger: Ledger,
   ) {}
 
@@ -67,7 +67,7 @@ export class SignInWithPasskeyHandler implements ICommandHandler<SignInWithPassk
     const { userKey, ...signed } = await this.passkeys.identify(answer);
     const [stream, token] = [userStream(userKey), newToken(userKey)];
     const session = { sessionId: newId('ses'), digest: tokenDigest(token) };
-    const input = { ...signed, session, facts: { voidBefore: this.operations.lastKnown.voidBefore } };
+    const input = { ...signed, session, facts: { voidBefore: this.serviceState.lastKnown.voidBefore } };
     const origin = { actor: [{ role: 'user', id: session.sessionId }], traceId };
     return this.ledger.transact({ stream, decider: signInWithPasskey, input, origin }, opened(token));
   }

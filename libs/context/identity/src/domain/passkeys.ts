@@ -1,4 +1,4 @@
-import { isVoid, type OperatingFacts } from '#context/directory';
+import { isVoid, type RestoreFacts } from '#context/directory';
 import type { Decider, StreamView } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import {
@@ -41,7 +41,7 @@ export interface PasskeySignIn {
   /** The decider does not read this. It is in the input so that the log keeps the evidence. */
   readonly assertion: Assertion;
   readonly session: NewSession;
-  readonly facts: OperatingFacts;
+  readonly facts: RestoreFacts;
 }
 
 export const signInWithPasskey: Decider<PasskeySignIn, FactorEvent | SessionEvent> = {

@@ -1,4 +1,4 @@
-import { isErased, isVoid, type OperatingFacts, profileSlice } from '#context/directory';
+import { isErased, isVoid, type RestoreFacts, profileSlice } from '#context/directory';
 import { type ClockCorrected, type Decider, type Slice, type StreamView, USER_STREAMS } from '#core/ledger';
 import { notFound, Refusal } from '#core/refusal';
 import { HOUR_MS } from '#core/time';
@@ -58,13 +58,13 @@ export const sessionsSlice: Slice<Map<string, Session>, SessionEvent | ClockCorr
 };
 
 /** The live session that a bearer token or a cookie with this digest belongs to. */
-export function findSession(stream: StreamView, digest: string, facts: OperatingFacts): Session | undefined {
+export function findSession(stream: StreamView, digest: string, facts: RestoreFacts): Session | undefined {
   const sessions = stream.state(sessionsSlice);
   const session = sessions.get(digest) ?? [...sessions.values()].find(({ cookieDigest }) => cookieDigest === digest);
   return session && isLive(session, stream.now, facts) ? session : undefined;
 }
 
-export function isLive(session: Pick<Session, 'openedAt' | 'expiresAt'>, now: number, facts: OperatingFacts): boolean {
+export function isLive(session: Pick<Session, 'openedAt' | 'expiresAt'>, now: number, facts: RestoreFacts): boolean {
   return now < session.expiresAt && !isVoid(session.openedAt, facts);
 }
 
@@ -72,19 +72,19 @@ export function linkInvalid(): Refusal {
   return new Refusal('unauthenticated', 'link_invalid', 'This sign-in link has been used, or has expired.');
 }
 
-export const useSessionLink: Decider<
-  { codeDigest: string; cookieDigest: string; facts: OperatingFacts },
-  SessionEvent
-> = {
-  name: 'UseSessionLink',
-  urgent: true,
-  worksRegardless: () => true,
-  decide(stream, { codeDigest, cookieDigest, facts }) {
-    const session = [...stream.state(sessionsSlice).values()].find((candidate) => candidate.codeDigest === codeDigest);
-    if (!session || !isLive(session, stream.now, facts)) return linkInvalid();
-    return [{ type: 'SessionLinkUsed', sessionId: session.sessionId, cookieDigest }];
-  },
-};
+export const useSessionLink: Decider<{ codeDigest: string; cookieDigest: string; facts: RestoreFacts }, SessionEvent> =
+  {
+    name: 'UseSessionLink',
+    urgent: true,
+    worksRegardless: () => true,
+    decide(stream, { codeDigest, cookieDigest, facts }) {
+      const session = [...stream.state(sessionsSlice).values()].find(
+        (candidate) => candidate.codeDigest === codeDigest,
+      );
+      if (!session || !isLive(session, stream.now, facts)) return linkInvalid();
+      return [{ type: 'SessionLinkUsed', sessionId: session.sessionId, cookieDigest }];
+    },
+  };
 
 export const openSession: Decider<NewSession, SessionEvent> = {
   name: 'OpenSession',

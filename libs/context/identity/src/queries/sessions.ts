@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Operations } from '#context/directory';
+import { ServiceState } from '#context/directory';
 import { Ledger, type StreamView, userStream } from '#core/ledger';
 import type { SignedInUser } from '../caller.js';
 import { findSession } from '../domain/sessions.js';
@@ -12,7 +12,7 @@ const SESSION_TOKEN = /^css_([0-9a-f]{24})_[0-9a-f]{64}$/;
 export class Sessions {
   constructor(
     private readonly ledger: Ledger,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
   ) {}
 
   /**
@@ -24,7 +24,7 @@ export class Sessions {
     if (userKey === undefined) return undefined;
     const digest = tokenDigest(token);
     const signedIn = (stream: StreamView): SignedInUser | undefined => {
-      const { lastKnown } = this.operations;
+      const { lastKnown } = this.serviceState;
       const session = findSession(stream, digest, stops && lastKnown.unchecked ? {} : lastKnown);
       return session && { role: 'user', id: session.sessionId, userKey, openedAt: session.openedAt };
     };

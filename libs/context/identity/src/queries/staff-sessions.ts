@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Operations } from '#context/directory';
+import { ServiceState } from '#context/directory';
 import { Ledger, type StreamView } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import { isLive } from '../domain/sessions.js';
@@ -15,7 +15,7 @@ export class StaffSessions {
   constructor(
     private readonly keys: ApiKeys,
     private readonly ledger: Ledger,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
   ) {}
 
   holderOf(apiKey: string): StaffIdentity {
@@ -31,7 +31,7 @@ export class StaffSessions {
     const digest = tokenDigest(token);
     const live = (stream: StreamView): StaffSession | undefined => {
       const session = stream.state(staffSessionsSlice).get(digest);
-      return session && isLive(session, stream.now, this.operations.lastKnown) ? session : undefined;
+      return session && isLive(session, stream.now, this.serviceState.lastKnown) ? session : undefined;
     };
     const session = await this.ledger.read(STREAM, live, { urgent: true });
     return session?.method === 'key' && !this.keys.isLive(session.memberId, evenIfStale) ? undefined : session;
@@ -41,7 +41,7 @@ export class StaffSessions {
   async signedIn(): Promise<StaffSession[]> {
     const live = (stream: StreamView): StaffSession[] =>
       [...stream.state(staffSessionsSlice).values()].filter((session) =>
-        isLive(session, stream.now, this.operations.lastKnown),
+        isLive(session, stream.now, this.serviceState.lastKnown),
       );
     const sessions = await this.ledger.read(STREAM, live, { urgent: true });
     const latest = new Map(sessions.map((session) => [session.memberId, session]));

@@ -1,6 +1,6 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { LedgerCommand } from '#core/features';
-import { type Move, movePolicy } from '../domain/moves.js';
+import { type PolicyMove, movePolicy } from '../domain/moves.js';
 import {
   type PolicyKind,
   policySlice,
@@ -42,7 +42,7 @@ export class PublishDefaultPolicyHandler implements ICommandHandler<PublishDefau
 }
 
 /** Stages, withdraws or promotes a candidate, or rolls back to an earlier version. */
-export class MovePolicy extends LedgerCommand<Move> {}
+export class MovePolicy extends LedgerCommand<PolicyMove> {}
 
 @CommandHandler(MovePolicy)
 export class MovePolicyHandler implements ICommandHandler<MovePolicy> {

@@ -1,18 +1,18 @@
-import type { Decider } from '#core/ledger';
+import type { Decider, Immutable } from '#core/ledger';
 import { Refusal, unavailable } from '#core/refusal';
 import { isSame } from './diff.js';
 import type { Rollout } from './rollout.js';
-import { faultOfPrecondition, policySlice, type PolicyStanding, type VersionEvent, withdrawal } from './versions.js';
+import { faultOfPrecondition, policySlice, type PolicyState, type VersionEvent, withdrawal } from './versions.js';
 
 /** Each action names the version or document that it applies to, so a repeat changes nothing. */
-export type Step =
+export type PolicyAction =
   /** Without a document, only the candidate's rollout changes. Without a rollout, it runs in shadow. */
   | { readonly action: 'stage'; readonly document?: object; readonly rollout?: Rollout }
   | { readonly action: 'withdraw' }
   | { readonly action: 'promote'; readonly version: number }
   | { readonly action: 'roll_back'; readonly version: number; readonly document: object };
 
-export type Move = Step & { readonly kind: string; readonly ifVersion?: readonly number[] };
+export type PolicyMove = PolicyAction & { readonly kind: string; readonly ifVersion?: readonly number[] };
 
 export const noCandidate = (): Refusal =>
   new Refusal('conflict', 'no_candidate', 'No candidate is on trial. Stage one with its document.');
@@ -26,26 +26,26 @@ export function invalidPolicy(faults: readonly string[]): Refusal {
   return new Refusal('unprocessable', 'policy_invalid', `${errors.join('; ')}.`, { errors });
 }
 
-export const movePolicy: Decider<Move, VersionEvent> = {
+export const movePolicy: Decider<PolicyMove, VersionEvent> = {
   name: 'MovePolicy',
   decide(stream, move) {
     const { kind } = move;
-    const standing = stream.state(policySlice).get(kind);
-    if (!standing) return noPolicy(kind);
+    const state = stream.state(policySlice).get(kind);
+    if (!state) return noPolicy(kind);
     const fault = faultOfPrecondition(stream, move);
     if (fault) return fault;
     switch (move.action) {
       case 'stage':
-        return stage(kind, standing, move);
+        return stage(kind, state, move);
       case 'withdraw':
-        return withdrawal(kind, standing);
+        return withdrawal(kind, state);
       case 'promote':
-        return promote(kind, standing, move.version);
+        return promote(kind, state, move.version);
       case 'roll_back': {
         const { document, version: restores } = move;
-        if (isSame(document, standing.document)) return withdrawal(kind, standing);
-        const version = standing.latest + 1;
-        return [...withdrawal(kind, standing), { type: 'PolicyPublished', kind, version, document, restores }];
+        if (isSame(document, state.document)) return withdrawal(kind, state);
+        const version = state.latest + 1;
+        return [...withdrawal(kind, state), { type: 'PolicyPublished', kind, version, document, restores }];
       }
     }
   },
@@ -53,25 +53,25 @@ export const movePolicy: Decider<Move, VersionEvent> = {
 
 function stage(
   kind: string,
-  standing: PolicyStanding,
-  { document, rollout }: Extract<Step, { action: 'stage' }>,
+  state: Immutable<PolicyState>,
+  { document, rollout }: Extract<PolicyAction, { action: 'stage' }>,
 ): VersionEvent[] | Refusal {
-  const { candidate } = standing;
+  const { candidate } = state;
   if (candidate && (!document || isSame(document, candidate.document))) {
     const { version } = candidate;
     return isSame(rollout, candidate.rollout) ? [] : [{ type: 'PolicyRolloutSet', kind, version, rollout }];
   }
   if (!document) return noCandidate();
-  if (isSame(document, standing.document))
+  if (isSame(document, state.document))
     return new Refusal('unprocessable', 'policy_unchanged', 'The draft is the same as the policy in force.');
-  const version = standing.latest + 1;
+  const version = state.latest + 1;
   const rollingOut: VersionEvent[] = rollout ? [{ type: 'PolicyRolloutSet', kind, version, rollout }] : [];
-  return [...withdrawal(kind, standing), { type: 'PolicyStaged', kind, version, document }, ...rollingOut];
+  return [...withdrawal(kind, state), { type: 'PolicyStaged', kind, version, document }, ...rollingOut];
 }
 
 function promote(
   kind: string,
-  { version: inForce, candidate }: PolicyStanding,
+  { version: inForce, candidate }: Immutable<PolicyState>,
   version: number,
 ): VersionEvent[] | Refusal {
   if (version === inForce) return [];

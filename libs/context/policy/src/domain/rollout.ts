@@ -5,7 +5,7 @@ export interface Rollout {
 }
 
 /** The user and the agent of a decision, which determine whether a rollout covers it. */
-export interface Party {
+export interface RolloutTarget {
   readonly userKey?: string;
   readonly agentId?: string;
 }
@@ -20,7 +20,7 @@ const OFFSET_PER_VERSION = 37;
 export function isInRollout(
   { agents, percent }: Rollout,
   versionInForce: number,
-  { userKey, agentId }: Party,
+  { userKey, agentId }: RolloutTarget,
 ): boolean {
   if (agentId !== undefined && agents.includes(agentId)) return true;
   if (userKey === undefined) return false;

@@ -48,7 +48,7 @@ interface Candidate {
   rollout?: Rollout;
 }
 
-interface Standing {
+export interface PolicyState {
   version: number;
   document: object;
   /** The highest version number so far. A withdrawn candidate's number is not reused, since commits may name it. */
@@ -56,8 +56,7 @@ interface Standing {
   candidate?: Candidate;
 }
 
-export type PolicyStanding = Immutable<Standing>;
-export type PoliciesInForce = Map<string, Standing>;
+export type PoliciesInForce = Map<string, PolicyState>;
 
 export const policySlice: Slice<PoliciesInForce, VersionEvent> = {
   name: 'policy',
@@ -65,20 +64,20 @@ export const policySlice: Slice<PoliciesInForce, VersionEvent> = {
   streams: 'org-policy',
   initial: () => new Map(),
   evolve(policies, event) {
-    const standing = policies.get(event.kind);
+    const state = policies.get(event.kind);
     const { version } = event;
     switch (event.type) {
       case 'PolicyPublished':
         policies.set(event.kind, { version, document: event.document, latest: version });
         break;
       case 'PolicyStaged':
-        if (standing) Object.assign(standing, { latest: version, candidate: { version, document: event.document } });
+        if (state) Object.assign(state, { latest: version, candidate: { version, document: event.document } });
         break;
       case 'PolicyRolloutSet':
-        if (standing?.candidate) standing.candidate.rollout = event.rollout;
+        if (state?.candidate) state.candidate.rollout = event.rollout;
         break;
       case 'PolicyWithdrawn':
-        if (standing) standing.candidate = undefined;
+        if (state) state.candidate = undefined;
     }
   },
 };
@@ -104,8 +103,8 @@ export function faultOfPrecondition(
   return new Refusal('outdated', 'policy_changed', message);
 }
 
-export function withdrawal(kind: string, standing: PolicyStanding | undefined): VersionEvent[] {
-  return standing?.candidate ? [{ type: 'PolicyWithdrawn', kind, version: standing.candidate.version }] : [];
+export function withdrawal(kind: string, state: Immutable<PolicyState> | undefined): VersionEvent[] {
+  return state?.candidate ? [{ type: 'PolicyWithdrawn', kind, version: state.candidate.version }] : [];
 }
 
 /** Publishing withdraws any candidate, or the users in its rollout would miss a change that may be urgent. */
@@ -115,13 +114,13 @@ export const publishPolicy: Decider<Publication, VersionEvent> = {
     const fault = faultOfPrecondition(stream, publication);
     if (fault) return fault;
     const { kind, sections } = publication;
-    const standing = stream.state(policySlice).get(kind);
-    const document = { ...standing?.document, ...sections };
-    if (JSON.stringify(document) === JSON.stringify(standing?.document)) return [];
+    const state = stream.state(policySlice).get(kind);
+    const document = { ...state?.document, ...sections };
+    if (JSON.stringify(document) === JSON.stringify(state?.document)) return [];
     if (new TextEncoder().encode(JSON.stringify(document)).length > MAX_POLICY_BYTES)
       return new Refusal('too_large', 'policy_too_large', `A policy may have ${MAX_POLICY_BYTES} bytes of JSON.`);
-    const version = (standing?.latest ?? 0) + 1;
-    return [...withdrawal(kind, standing), { type: 'PolicyPublished', kind, version, document }];
+    const version = (state?.latest ?? 0) + 1;
+    return [...withdrawal(kind, state), { type: 'PolicyPublished', kind, version, document }];
   },
 };
 

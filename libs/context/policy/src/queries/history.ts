@@ -7,7 +7,7 @@ export const VERSION_STATUSES = ['in_force', 'rollout', 'shadow', 'superseded', 
 export type VersionStatus = (typeof VERSION_STATUSES)[number];
 
 /** A version entering a status. */
-export interface Turn {
+export interface StatusChange {
   readonly status: VersionStatus;
   readonly rollout?: Rollout;
   readonly at: number;
@@ -26,11 +26,11 @@ export interface PastVersion {
   /** The version that it went back to, if it is a rollback. */
   readonly restores?: number;
   /** Oldest first. */
-  readonly turns: [Turn, ...Turn[]];
+  readonly statusChanges: [StatusChange, ...StatusChange[]];
 }
 
-export function lastTurn({ turns }: PastVersion): Turn {
-  return turns.at(-1) ?? turns[0];
+export function latestStatus({ statusChanges }: PastVersion): StatusChange {
+  return statusChanges.at(-1) ?? statusChanges[0];
 }
 
 /** Every version of every policy, and when each decided for whom, read from the log alone. */
@@ -62,13 +62,13 @@ export class PolicyHistory {
 
   candidate(kind: string): PastVersion | undefined {
     const newest = this.of(kind).at(-1);
-    return newest && ['shadow', 'rollout'].includes(lastTurn(newest).status) ? newest : undefined;
+    return newest && ['shadow', 'rollout'].includes(latestStatus(newest).status) ? newest : undefined;
   }
 
   private apply(event: VersionEvent, { at, actor, traceId }: CommitContext, position: number): void {
     const { kind, version } = event;
-    const turn = (status: VersionStatus): Turn => ({ status, at, position, actor, traceId });
-    const enter = (first: Turn, document: object, restores?: number): PastVersion => {
+    const change = (status: VersionStatus): StatusChange => ({ status, at, position, actor, traceId });
+    const enter = (first: StatusChange, document: object, restores?: number): PastVersion => {
       const policy = new PolicyVersion(version, document);
       const added: PastVersion = {
         version,
@@ -76,7 +76,7 @@ export class PolicyHistory {
         policy,
         base: this.inForce(kind)?.version,
         restores,
-        turns: [first],
+        statusChanges: [first],
       };
       const versions = this.versions.get(kind) ?? [];
       this.versions.set(kind, versions);
@@ -85,18 +85,18 @@ export class PolicyHistory {
     const known = this.find(kind, version);
     switch (event.type) {
       case 'PolicyPublished':
-        this.inForce(kind)?.turns.push(turn('superseded'));
-        known?.turns.push(turn('in_force'));
-        this.inForceByKind.set(kind, known ?? enter(turn('in_force'), event.document, event.restores));
+        this.inForce(kind)?.statusChanges.push(change('superseded'));
+        known?.statusChanges.push(change('in_force'));
+        this.inForceByKind.set(kind, known ?? enter(change('in_force'), event.document, event.restores));
         break;
       case 'PolicyStaged':
-        enter(turn('shadow'), event.document);
+        enter(change('shadow'), event.document);
         break;
       case 'PolicyRolloutSet':
-        known?.turns.push({ ...turn(event.rollout ? 'rollout' : 'shadow'), rollout: event.rollout });
+        known?.statusChanges.push({ ...change(event.rollout ? 'rollout' : 'shadow'), rollout: event.rollout });
         break;
       case 'PolicyWithdrawn':
-        known?.turns.push(turn('withdrawn'));
+        known?.statusChanges.push(change('withdrawn'));
     }
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Configuration, type Followed, type Immutable } from '#core/ledger';
 import { noPolicy } from '../domain/moves.js';
-import { isInRollout, type Party } from '../domain/rollout.js';
+import { isInRollout, type RolloutTarget } from '../domain/rollout.js';
 import { type PoliciesInForce, type PolicyKind, policySlice, PolicyVersion } from '../domain/versions.js';
 
 @Injectable()
@@ -14,26 +14,26 @@ export class Policies {
     this.followed = configuration.follow(policySlice);
   }
 
-  /** The version in force, or the candidate when its rollout covers the party. */
-  current<Document extends object>(kind: PolicyKind<Document>, party?: Party): PolicyVersion<Document> {
-    return this.versionOf(this.followed.current, kind, party);
+  /** The version in force, or the candidate when its rollout covers the target. */
+  current<Document extends object>(kind: PolicyKind<Document>, target?: RolloutTarget): PolicyVersion<Document> {
+    return this.versionOf(this.followed.current, kind, target);
   }
 
   /** Like `current`, but does not refuse when the configuration is stale, so no decision may use it. */
-  lastKnown<Document extends object>(kind: PolicyKind<Document>, party?: Party): PolicyVersion<Document> {
-    return this.versionOf(this.followed.lastKnown, kind, party);
+  lastKnown<Document extends object>(kind: PolicyKind<Document>, target?: RolloutTarget): PolicyVersion<Document> {
+    return this.versionOf(this.followed.lastKnown, kind, target);
   }
 
   versionOf<Document extends object>(
     policies: Immutable<PoliciesInForce>,
     { name }: PolicyKind<Document>,
-    party?: Party,
+    target?: RolloutTarget,
   ): PolicyVersion<Document> {
-    const standing = policies.get(name);
-    if (!standing) throw noPolicy(name);
-    const { candidate } = standing;
-    const isCovered = party && candidate?.rollout && isInRollout(candidate.rollout, standing.version, party);
-    const { version, document } = isCovered ? candidate : standing;
+    const state = policies.get(name);
+    if (!state) throw noPolicy(name);
+    const { candidate } = state;
+    const isCovered = target && candidate?.rollout && isInRollout(candidate.rollout, state.version, target);
+    const { version, document } = isCovered ? candidate : state;
     if (!this.versions.has(document)) this.versions.set(document, new PolicyVersion(version, document));
     return this.versions.get(document) as PolicyVersion<Document>;
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Deployment, Operations, Users } from '#context/directory';
+import { Deployment, ServiceState, Users } from '#context/directory';
 import type { Caller } from '#context/identity';
 import { Policies, type PolicyKind } from '#context/policy';
 import { LedgerCommand } from '#core/features';
@@ -44,7 +44,7 @@ export class OpenTaskHandler implements ICommandHandler<OpenTask> {
   constructor(
     private readonly context: TaskContext,
     private readonly issuer: TokenIssuer,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly users: Users,
     private readonly deployment: Deployment,
     private readonly policies: Policies,
@@ -58,7 +58,7 @@ export class OpenTaskHandler implements ICommandHandler<OpenTask> {
     const readsData = Object.hasOwn(purposes, purpose);
     const input = {
       taskId,
-      ...this.operations.admit(),
+      ...this.serviceState.admit(),
       fingerprint: digestOf(owner, JSON.stringify(request)),
       agent: this.context.agent(agentId),
       scope: { purpose, fields, mounts, payments: userId !== undefined && (request.payments ?? !readsData) },

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Command, type Idempotent, Ledger } from '#core/ledger';
 import { toIso } from '#core/time';
 import { getTask, Tasks, type TaskView } from '../queries/tasks.js';
-import type { Owner } from '../task-context.js';
+import type { TaskOwner } from '../task-context.js';
 import { TaskTokens } from '../task-tokens.js';
 
 export interface TaskWithToken extends TaskView {
@@ -20,7 +20,7 @@ export class TokenIssuer {
   ) {}
 
   async issueAfter<Input extends { readonly taskId: string }>(
-    owner: Owner,
+    owner: TaskOwner,
     command: Omit<Command<Input>, 'stream'>,
     tokenSeconds: number | undefined,
     notAfter: number = Infinity,

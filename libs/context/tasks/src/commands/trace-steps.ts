@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { Deployment } from '#context/directory';
-import { type Caller, type IdKind, ownerOf, type Warrant } from '#context/identity';
+import { type Caller, type IdKind, ownerOf, type UnsealingCheck } from '#context/identity';
 import { LedgerCommand } from '#core/features';
 import { type Idempotent, Ledger } from '#core/ledger';
 import { notFound, orThrow } from '#core/refusal';
@@ -56,7 +56,7 @@ export class RecordTraceStepHandler implements ICommandHandler<RecordTraceStep> 
 
 /** Opens a step's sealed text, once the reading and its reason are in the log. */
 export class ReadTraceStep extends LedgerCommand<
-  { stepId: string; reason: string; warrant: Warrant },
+  { stepId: string; reason: string; checkUnsealed: UnsealingCheck },
   StepView,
   Caller
 > {}
@@ -68,9 +68,9 @@ export class ReadTraceStepHandler implements ICommandHandler<ReadTraceStep> {
     private readonly ledger: Ledger,
   ) {}
 
-  async execute({ input: { stepId, reason, warrant }, caller }: ReadTraceStep): Promise<StepView> {
+  async execute({ input: { stepId, reason, checkUnsealed }, caller }: ReadTraceStep): Promise<StepView> {
     const { stream, key } = await this.context.owner(ownerOf(stepId, STEP_ID, caller), STEP_ID.subject);
-    await warrant(
+    await checkUnsealed(
       await this.ledger.read(stream, (view) => orThrow(traceOfStep(view, stepId) ?? notFound(STEP_ID.subject))),
     );
     const input = { stepId, sealedReason: key.seal(reason, stepId) };

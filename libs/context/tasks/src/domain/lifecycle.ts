@@ -1,7 +1,7 @@
 import type { Actor, Decider, StreamView } from '#core/ledger';
 import { keyReused, notFound, Refusal } from '#core/refusal';
 import { SECOND_MS } from '#core/time';
-import { type AgentFacts, liveTask, type TaskClaim, type TaskRef, unendedTask, whatStops } from './live-task.js';
+import { type AgentFacts, liveTask, type TaskClaim, type TaskRef, unendedTask, agentsBlocked } from './live-task.js';
 import {
   findTask,
   isInScope,
@@ -68,7 +68,7 @@ export const openTask: Decider<RootOpening, TaskEvent> = {
       fingerprint,
     };
     return (
-      whatStops(stream, [agent]) ??
+      agentsBlocked(stream, [agent]) ??
       repeated(stream, opening) ??
       (turn ? [opened, { type: 'UtteranceRecorded', taskId, ...turn }] : [opened])
     );
@@ -116,7 +116,7 @@ export const openSubTask: Decider<SubOpening, TaskEvent> = {
       expiresAt: Math.min(stream.now + (wanted.lifetimeSeconds ?? Infinity) * SECOND_MS, parent.expiresAt),
       fingerprint,
     };
-    return whatStops(stream, [agent]) ?? repeated(stream, opening) ?? [opened];
+    return agentsBlocked(stream, [agent]) ?? repeated(stream, opening) ?? [opened];
   },
 };
 

@@ -1,11 +1,11 @@
-import type { Agent, OperatingFacts } from '#context/directory';
+import type { Agent, RestoreFacts } from '#context/directory';
 import type { StreamView } from '#core/ledger';
 import { notFound, Refusal } from '#core/refusal';
 import { findTask, type Task, tasksSlice, taskStatus } from './task.js';
 
 export type AgentFacts = Omit<Agent, 'name'>;
 
-export interface TaskRef extends OperatingFacts {
+export interface TaskRef extends RestoreFacts {
   readonly taskId: string;
   /** Absent when the caller holds an API key and merely names the task. */
   readonly tokenExpiresAt?: number;
@@ -46,7 +46,7 @@ export function switchedOff(agents: readonly AgentFacts[]): Refusal | undefined 
 }
 
 /** Why no task of these agents may act on this stream just now. */
-export function whatStops(stream: StreamView, agents: readonly AgentFacts[]): Refusal | undefined {
+export function agentsBlocked(stream: StreamView, agents: readonly AgentFacts[]): Refusal | undefined {
   const { frozen } = stream.state(tasksSlice);
   return (
     switchedOff(agents) ??
@@ -60,5 +60,5 @@ export function liveTask(stream: StreamView, claim: TaskClaim): LiveTask | Refus
   if (task instanceof Refusal) return task;
   const { agents } = claim;
   const roles = agents[0].roles.filter((role) => agents.every((agent) => agent.roles.includes(role)));
-  return whatStops(stream, agents) ?? { ...task, agent: { ...agents[0], roles }, agents };
+  return agentsBlocked(stream, agents) ?? { ...task, agent: { ...agents[0], roles }, agents };
 }

@@ -1,4 +1,4 @@
-import { isErased, isVoid, type OperatingFacts } from '#context/directory';
+import { isErased, isVoid, type RestoreFacts } from '#context/directory';
 import type { IdKind } from '#context/identity';
 import {
   type Actor,
@@ -155,10 +155,10 @@ export type TaskStatus = (typeof TASK_STATUSES)[number];
 /**
  * A task ends with any of its ancestors, with its user's erasure, and with a restore, which may have lost its ending.
  */
-export function taskStatus(stream: StreamView, task: Task, operating: OperatingFacts): TaskStatus {
+export function taskStatus(stream: StreamView, task: Task, facts: RestoreFacts): TaskStatus {
   const hasEnded = (taskId: string): boolean => findTask(stream, taskId)?.endedAt !== undefined;
   if (isErased(stream)) return 'ended';
-  if (task.endedAt !== undefined || isVoid(task.openedAt, operating) || task.ancestors.some(hasEnded)) return 'ended';
+  if (task.endedAt !== undefined || isVoid(task.openedAt, facts) || task.ancestors.some(hasEnded)) return 'ended';
   return stream.now < task.expiresAt ? 'live' : 'expired';
 }
 

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Operations } from '#context/directory';
+import { ServiceState } from '#context/directory';
 import type { Caller } from '#context/identity';
 import { Ledger, type StreamView } from '#core/ledger';
 import { notFound, orThrow } from '#core/refusal';
 import { toIso } from '#core/time';
 import { unendedTask } from '../domain/live-task.js';
 import { findTask, type Scope, type Task, type TaskStatus, taskStatus } from '../domain/task.js';
-import { type Owner, TaskContext } from '../task-context.js';
+import { type TaskOwner, TaskContext } from '../task-context.js';
 
 export interface TaskView extends Scope, Pick<Task, 'agentId' | 'actor' | 'audience' | 'traceId'> {
   readonly id: string;
@@ -21,7 +21,7 @@ export interface TaskView extends Scope, Pick<Task, 'agentId' | 'actor' | 'audie
 export class Tasks {
   constructor(
     private readonly context: TaskContext,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly ledger: Ledger,
   ) {}
 
@@ -34,11 +34,11 @@ export class Tasks {
     });
   }
 
-  view(stream: StreamView, task: Task, { userId }: Owner): TaskView {
+  view(stream: StreamView, task: Task, { userId }: TaskOwner): TaskView {
     const { taskId, agentId, purpose, fields, mounts, payments, ancestors, actor, audience, traceId } = task;
     return {
       id: taskId,
-      status: taskStatus(stream, task, this.operations.lastKnown),
+      status: taskStatus(stream, task, this.serviceState.lastKnown),
       userId: userId ?? null,
       agentId,
       purpose,

@@ -1,11 +1,11 @@
 import { CommandBus, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { ChangeAccessPolicy, MoveAccessPolicy } from '#access/consent';
 import { Directory } from '#context/directory';
-import { type Move, MovePolicy, PublishPolicy, type Rollout } from '#context/policy';
+import { type PolicyMove, MovePolicy, PublishPolicy, type Rollout } from '#context/policy';
 import { LedgerCommand } from '#core/features';
 import { Refusal } from '#core/refusal';
 import { getVersion, type PolicyStatus, PolicyVersions, validDraft } from '../queries/policy-versions.js';
-import { TRIALS, type TriedKind } from '../trials.js';
+import { POLICY_TESTERS, type TriedKind } from '../policy-testers.js';
 
 interface PolicyChange {
   readonly kind: TriedKind;
@@ -33,13 +33,14 @@ export class ApplyPolicyDraftHandler implements ICommandHandler<ApplyPolicyDraft
   async execute({ input: { kind, sections, ifVersion }, caller }: ApplyPolicyDraft): Promise<PolicyStatus> {
     if (kind === 'access')
       await this.commands.execute(new ChangeAccessPolicy({ replace: sections, ifVersion }, caller));
-    else await this.commands.execute(new PublishPolicy({ kind: TRIALS[kind].kind, sections, ifVersion }, caller));
+    else
+      await this.commands.execute(new PublishPolicy({ kind: POLICY_TESTERS[kind].kind, sections, ifVersion }, caller));
     return this.versions.status(kind);
   }
 }
 
 /** Sends a step, such as promoting or withdrawing the candidate, to the feature that records that kind of policy. */
-export class TakePolicyStep extends LedgerCommand<PolicyChange & Move, PolicyStatus> {}
+export class TakePolicyStep extends LedgerCommand<PolicyChange & PolicyMove, PolicyStatus> {}
 
 @CommandHandler(TakePolicyStep)
 export class TakePolicyStepHandler implements ICommandHandler<TakePolicyStep> {
@@ -99,8 +100,8 @@ export class RollBackPolicyHandler implements ICommandHandler<RollBackPolicy> {
   ) {}
 
   async execute({ input: { kind, version, ifVersion }, caller }: RollBackPolicy): Promise<PolicyStatus> {
-    const { document, turns } = getVersion((await this.versions.read(kind)).history, kind, version);
-    if (!turns.some(({ status }) => status === 'in_force'))
+    const { document, statusChanges } = getVersion((await this.versions.read(kind)).history, kind, version);
+    if (!statusChanges.some(({ status }) => status === 'in_force'))
       throw new Refusal('conflict', 'never_in_force', `Version ${version} was never in force, so it is no way back.`);
     return this.commands.execute(
       new TakePolicyStep({ kind, action: 'roll_back', version, document, ifVersion }, caller),

@@ -6,21 +6,21 @@ import {
   type Change,
   diff,
   invalidPolicy,
-  lastTurn,
+  latestStatus,
   noCandidate,
   noPolicy,
   type PastVersion,
   PolicyHistory,
   type Rollout,
-  type Turn,
+  type StatusChange,
   type VersionStatus,
 } from '#context/policy';
 import { notFound } from '#core/refusal';
 import { toIso } from '#core/time';
 import type { BacktestPlan } from '../backtest.js';
-import { TRIALS, type TriedKind } from '../trials.js';
+import { POLICY_TESTERS, type TriedKind } from '../policy-testers.js';
 
-export interface TurnView extends Pick<Turn, 'status' | 'rollout' | 'traceId'> {
+export interface StatusChangeView extends Pick<StatusChange, 'status' | 'rollout' | 'traceId'> {
   readonly at: string;
   readonly actor: readonly Actor[];
 }
@@ -33,7 +33,7 @@ export interface VersionView {
   readonly restores?: number;
   readonly createdAt: string;
   /** Oldest first. */
-  readonly history: readonly TurnView[];
+  readonly history: readonly StatusChangeView[];
 }
 
 export interface VersionDetail extends VersionView {
@@ -69,7 +69,7 @@ export class PolicyVersions {
     // After a rollback, the version before is the one that was just taken back.
     let origin: PastVersion | undefined = inForce;
     while (origin?.restores !== undefined) origin = history.find(kind, origin.restores);
-    const rollbackVersion = candidate && lastTurn(candidate).rollout ? inForce.version : (origin?.base ?? null);
+    const rollbackVersion = candidate && latestStatus(candidate).rollout ? inForce.version : (origin?.base ?? null);
     return { kind, inForce: viewOf(inForce), candidate: candidate ? viewOf(candidate) : null, rollbackVersion };
   }
 
@@ -96,8 +96,8 @@ export class PolicyVersions {
   async review(kind: TriedKind, sections: object): Promise<DraftReview> {
     const { inForce } = await this.read(kind);
     const draft = { ...inForce.document, ...sections };
-    const errors = TRIALS[kind].faultsOf(draft);
-    const warnings = errors.length > 0 ? [] : TRIALS[kind].warningsOf(draft, inForce.document);
+    const errors = POLICY_TESTERS[kind].faultsOf(draft);
+    const warnings = errors.length > 0 ? [] : POLICY_TESTERS[kind].warningsOf(draft, inForce.document);
     const changes = diff(inForce.document, draft);
     return { baseVersion: inForce.version, valid: errors.length === 0, errors, warnings, changes };
   }
@@ -117,7 +117,7 @@ export class PolicyVersions {
   async planOfShadow(kind: TriedKind): Promise<BacktestPlan> {
     const candidate = (await this.read(kind)).history.candidate(kind);
     if (!candidate) throw noCandidate();
-    return { kind, document: candidate.document, afterPosition: candidate.turns[0].position };
+    return { kind, document: candidate.document, afterPosition: candidate.statusChanges[0].position };
   }
 
   async read(kind: TriedKind): Promise<{ history: PolicyHistory; inForce: PastVersion }> {
@@ -137,14 +137,14 @@ export function getVersion(history: PolicyHistory, kind: TriedKind, version: num
 /** The version in force with these sections replaced. It refuses a draft that could not be published. */
 export function validDraft(kind: TriedKind, inForce: PastVersion, sections: object): object {
   const draft = { ...inForce.document, ...sections };
-  const faults = TRIALS[kind].faultsOf(draft);
+  const faults = POLICY_TESTERS[kind].faultsOf(draft);
   if (faults.length > 0) throw invalidPolicy(faults);
   return draft;
 }
 
 function viewOf(past: PastVersion): VersionView {
-  const { version, base: baseVersion, restores, turns } = past;
-  const { status, rollout } = lastTurn(past);
-  const history = turns.map(({ position, at, ...turn }) => ({ ...turn, at: toIso(at) }));
-  return { version, status, rollout, baseVersion, restores, createdAt: toIso(turns[0].at), history };
+  const { version, base: baseVersion, restores, statusChanges } = past;
+  const { status, rollout } = latestStatus(past);
+  const history = statusChanges.map(({ position, at, ...change }) => ({ ...change, at: toIso(at) }));
+  return { version, status, rollout, baseVersion, restores, createdAt: toIso(statusChanges[0].at), history };
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { given, type Page, pagedByTime, type PageRequest, type TimeRange } from '#core/database';
-import { erasureOf, Operations, profileSlice, Users } from '#context/directory';
+import { erasureOf, ServiceState, profileSlice, Users } from '#context/directory';
 import type { Obstacle } from '#core/features';
 import { Ledger, ReadModels, type StreamView, userStream } from '#core/ledger';
 import { toIso } from '#core/time';
@@ -33,7 +33,7 @@ export interface ErasureFilter extends PageRequest, TimeRange {
 export class Erasures {
   constructor(
     private readonly users: Users,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly rules: ErasureRules,
     private readonly models: ReadModels,
     private readonly ledger: Ledger,
@@ -56,7 +56,7 @@ export class Erasures {
   }
 
   facts(): ErasureFacts {
-    return { restoreUnchecked: this.operations.lastKnown.unchecked !== undefined };
+    return { restoreUnchecked: this.serviceState.lastKnown.unchecked !== undefined };
   }
 
   view(pseudonym: string, stream: StreamView): ErasureView {

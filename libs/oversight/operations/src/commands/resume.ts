@@ -1,5 +1,5 @@
 import { CommandBus, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { type Acceptance, EndPause, Operations, type Restore } from '#context/directory';
+import { type RestoreAcceptance, EndPause, ServiceState, type Restore } from '#context/directory';
 import { LedgerCommand } from '#core/features';
 import type { Origin } from '#core/ledger';
 import { Refusal, unavailable } from '#core/refusal';
@@ -28,7 +28,7 @@ export class ResumeService extends LedgerCommand<ResumeOptions> {}
 @CommandHandler(ResumeService)
 export class ResumeServiceHandler implements ICommandHandler<ResumeService> {
   constructor(
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly comparison: RestoreComparison,
     private readonly watch: LossWatch,
     private readonly logCheck: LogCheck,
@@ -38,7 +38,7 @@ export class ResumeServiceHandler implements ICommandHandler<ResumeService> {
 
   async execute({ input, caller }: ResumeService): Promise<void> {
     await this.watch.check();
-    const restore = this.operations.lastKnown.unchecked;
+    const restore = this.serviceState.lastKnown.unchecked;
     const accepted = restore && (await this.accept(restore, input, caller));
     await this.commands.execute(new EndPause({ accepted }, caller));
     // Resuming is the operator's word that a promoted standby has every commit.
@@ -47,7 +47,7 @@ export class ResumeServiceHandler implements ICommandHandler<ResumeService> {
     await this.logCheck.clearRepairedFault();
   }
 
-  private async accept(restore: Restore, options: ResumeOptions, origin: Origin): Promise<Acceptance> {
+  private async accept(restore: Restore, options: ResumeOptions, origin: Origin): Promise<RestoreAcceptance> {
     const { accept, records = {}, withoutRecords = [] } = options;
     const { found, uncompared } = await this.comparison.search(restore, records);
     const unread = uncompared.find((name) => !withoutRecords.includes(name));
@@ -79,7 +79,7 @@ export class ResumeServiceHandler implements ICommandHandler<ResumeService> {
       account.name === EXTERNAL_PROVIDER
         ? EXTERNAL_ROUTE
         : { provider: account.name, account: account.account, method: UNKNOWN_METHOD, destination };
-    const chargedAt = Math.min(record.createdAt, this.operations.lastKnown.voidBefore ?? Infinity);
+    const chargedAt = Math.min(record.createdAt, this.serviceState.lastKnown.voidBefore ?? Infinity);
     const input = { ...moved, purchase, route, sandbox: account.sandbox, chargedAt };
     return this.commands.execute(new RecoverPayment(input, origin));
   }

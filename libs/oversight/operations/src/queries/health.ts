@@ -1,7 +1,7 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { LogCheck, type VerificationStatus } from '#oversight/notary';
-import { Operations } from '#context/directory';
+import { ServiceState } from '#context/directory';
 import { EventLog, isArchiveFault, TieredLog } from '#core/event-log';
 import {
   CheckedClock,
@@ -105,7 +105,7 @@ export class Health {
     private readonly vault: Vault,
     private readonly models: ReadModels,
     private readonly configuration: Configuration,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly payments: PaymentSearch,
     private readonly logCheck: LogCheck,
     private readonly options: OperationsOptions,
@@ -139,7 +139,7 @@ export class Health {
     // The archive's catalogue is in the log, so without the log nothing is known about it.
     const archive = stores.log && (archiveFault ?? 'The archive does not answer.');
     const problems = messagesOf(found);
-    const { pausedAt, unchecked } = this.operations.lastKnown;
+    const { pausedAt, unchecked } = this.serviceState.lastKnown;
     return {
       ready: problems.length === 0,
       problems: archive ? [...problems, archive] : problems,
@@ -166,7 +166,7 @@ export class Health {
       log_writable: !logWritable && `This instance cannot write to the event log. ${UNWRITABLE}`,
       vault_readable: !vault && 'This instance cannot read the vault, or lacks its master key.',
       vault_writable: !vaultWritable && `This instance cannot write to the vault. ${UNWRITABLE}`,
-      ledger_whole: this.operations.fault,
+      ledger_whole: this.serviceState.fault,
       read_models_readable: !readModels && 'This instance cannot read the read models.',
     };
   }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { Deployment, Operations, type Restore, Users } from '#context/directory';
+import { Deployment, ServiceState, type Restore, Users } from '#context/directory';
 import { Ledger, userKeyOfId } from '#core/ledger';
 import type { Money } from '#core/money';
 import { findPayment, PAYMENT_ID, streamOf } from '#spending/payments';
@@ -49,7 +49,7 @@ export interface LostRecord {
 @Injectable()
 export class RestoreComparison {
   constructor(
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly watch: LossWatch,
     private readonly activity: ProviderActivity,
     private readonly users: Users,
@@ -60,7 +60,7 @@ export class RestoreComparison {
   /** Undefined unless a restore is waiting to be checked. */
   async compare(records: RecordFiles = {}): Promise<Comparison | undefined> {
     await this.watch.check();
-    const restore = this.operations.lastKnown.unchecked;
+    const restore = this.serviceState.lastKnown.unchecked;
     if (!restore) return undefined;
     const { found, uncompared } = await this.search(restore, records);
     const differences = found.map(({ account, paymentId, record, inLog }) => {

@@ -3,7 +3,7 @@ import { CommandBus } from '@nestjs/cqrs';
 import { ErasureListKeeper, ReapplyLostErasures } from '#oversight/erasure';
 import { CheckpointStore } from '#oversight/notary';
 import { Batcher } from '#core/database';
-import { COMMITS_LOST, Operations, RecordLoss } from '#context/directory';
+import { COMMITS_LOST, ServiceState, RecordLoss } from '#context/directory';
 import { EventLog } from '#core/event-log';
 import { systemOrigin } from '#core/ledger';
 import { Clock, keepPolling, SECOND_MS, toIso } from '#core/time';
@@ -54,12 +54,12 @@ export class LossWatch {
     private readonly vault: Vault,
     private readonly checkpoints: CheckpointStore,
     private readonly lastSeen: LastSeenStore,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly commands: CommandBus,
     private readonly listKeeper: ErasureListKeeper,
     private readonly clock: Clock,
   ) {
-    witness.onLoss = () => operations.holdFor(COMMITS_LOST);
+    witness.onLoss = () => serviceState.pauseLocally(COMMITS_LOST);
   }
 
   async run(signal: AbortSignal): Promise<void> {
@@ -114,19 +114,19 @@ export class LossWatch {
     const found = await Promise.all([this.lostCommit(), this.lostKeys(), this.lostCheckpoint()]);
     const [missing] = found.filter((each) => each !== undefined).sort((a, b) => b.seenAt - a.seenAt);
     if (missing) await this.record(missing);
-    const { unchecked } = this.operations.lastKnown;
+    const { unchecked } = this.serviceState.lastKnown;
     if (unchecked?.detected && unchecked.restoredAt !== this.repairedFor)
       this.repairFrom = Math.min(unchecked.backupAt, this.repairFrom ?? Infinity);
     if (this.repairFrom !== undefined) await this.repair(this.repairFrom);
     this.repairedFor = unchecked?.restoredAt;
     const { fault } = await this.checkpoints.check();
     const doubt = await this.doubtAboutTimeline();
-    if (!this.witness.lost) this.operations.holdFor(fault === null ? doubt : LOG_DIVERGED);
+    if (!this.witness.lost) this.serviceState.pauseLocally(fault === null ? doubt : LOG_DIVERGED);
   }
 
   /** A new instance remembers nothing, so after a promotion it waits for one that does, or for an operator. */
   private async doubtAboutTimeline(): Promise<string | undefined> {
-    this.canVouch ||= this.operations.lastKnown.unchecked !== undefined || !(await this.vault.timeline.hasChanged());
+    this.canVouch ||= this.serviceState.lastKnown.unchecked !== undefined || !(await this.vault.timeline.hasChanged());
     if (!this.canVouch) return PROMOTED_UNWATCHED;
     if (Math.abs(this.clock.now() - this.timelineNotedAt) >= NOTE_TIMELINE_EVERY_MS) {
       this.timelineNotedAt = this.clock.now();
@@ -150,17 +150,17 @@ export class LossWatch {
   /** Where the vault outlives the log's tail, its checkpoints show the loss even to an instance that has seen nothing. */
   private async lostCheckpoint(): Promise<Missing | undefined> {
     const latest = await this.checkpoints.latest();
-    if (!latest || latest.restored_at < (this.operations.lastKnown.voidBefore ?? 0)) return undefined;
+    if (!latest || latest.restored_at < (this.serviceState.lastKnown.voidBefore ?? 0)) return undefined;
     const isCut = latest.size > (await this.log.lastPosition());
     return isCut ? { position: latest.size, seenAt: latest.signed_at } : undefined;
   }
 
   private async record(missing: Missing): Promise<void> {
-    this.operations.holdFor(COMMITS_LOST);
+    this.serviceState.pauseLocally(COMMITS_LOST);
     const backupAt = await this.witness.intactUntil(missing);
     const loss = { backupAt, seenAt: missing.seenAt, latestDate: await this.witness.latestDate() };
     await this.commands.execute(new RecordLoss(loss, systemOrigin('loss-watch')));
-    if (this.operations.lastKnown.unchecked?.detected)
+    if (this.serviceState.lastKnown.unchecked?.detected)
       this.logger.error(`${COMMITS_LOST} The log is whole up to ${toIso(backupAt)} at least.`);
     this.repairFrom = Math.min(backupAt, this.repairFrom ?? Infinity);
     this.witness.reset();
@@ -168,7 +168,7 @@ export class LossWatch {
   }
 
   private async repair(from: number): Promise<void> {
-    this.operations.holdFor(COMMITS_LOST);
+    this.serviceState.pauseLocally(COMMITS_LOST);
     await this.vault.reload();
     await this.commands.execute(new ReapplyLostErasures({ since: from - CLOCK_MARGIN_MS }, systemOrigin('loss-watch')));
     this.listKeeper.startOver();

@@ -24,7 +24,7 @@ import { notFound } from '#core/refusal';
 import { toIso } from '#core/time';
 import { PastStream } from '../past-stream.js';
 import { redecide, type ReplayRules } from '../redecide.js';
-import { sceneOf } from '../recorded-input.js';
+import { pastCommitOf } from '../recorded-input.js';
 import { summaryOf } from './explanation-text.js';
 import type { Judgement, PaymentExplanation, PaymentFacts, PaymentStep } from './explanation.js';
 
@@ -106,7 +106,7 @@ function live(
       if (!fault || fault.kind === 'differs')
         grounds = groundsOf(
           stream,
-          sceneOf(
+          pastCommitOf(
             commit,
             (kind, version) => rules.history.find(kind, version)?.policy ?? new PolicyVersion(version, {}),
           ),

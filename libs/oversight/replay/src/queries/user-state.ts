@@ -1,5 +1,5 @@
 import { type ConsentRequest, consentSlice, isSpent } from '#access/consent';
-import { isVoid, type OperatingFacts, operationsSlice, type Profile, profileSlice } from '#context/directory';
+import { isVoid, type RestoreFacts, serviceStateSlice, type Profile, profileSlice } from '#context/directory';
 import type { EventLog, StoredCommit } from '#core/event-log';
 import { enrolledFactors } from '#context/identity';
 import { parseCommit, type Slice, type StreamView } from '#core/ledger';
@@ -82,18 +82,18 @@ function takeUntil(stream: PastStream, stored: StoredCommit, at: number = Infini
   return true;
 }
 
-function operatingAt(log: EventLog, at: number): Promise<OperatingFacts> {
-  const stream = new PastStream(operationsSlice.streams, [operationsSlice]);
+function operatingAt(log: EventLog, at: number): Promise<RestoreFacts> {
+  const stream = new PastStream(serviceStateSlice.streams, [serviceStateSlice]);
   return stream.walk(
     log,
     (stored) => takeUntil(stream, stored, at),
-    () => stream.state(operationsSlice),
+    () => stream.state(serviceStateSlice),
   );
 }
 
 function standingOf(
   stream: StreamView,
-  operating: OperatingFacts,
+  operating: RestoreFacts,
 ): Omit<UserState, 'stream' | 'at' | 'revision' | 'hash'> {
   const { requests, grants } = stream.state(consentSlice);
   return {

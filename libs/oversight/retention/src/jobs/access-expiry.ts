@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import { type ConsentTables, ExpireAccessRecords } from '#access/consent';
-import { erasureOf, Operations } from '#context/directory';
+import { erasureOf, ServiceState } from '#context/directory';
 import type { Job, JobResult } from '#core/jobs';
 import { Ledger, ReadModels, systemOrigin, userStream } from '#core/ledger';
 import { Clock, HOUR_MS } from '#core/time';
@@ -18,7 +18,7 @@ export class AccessExpiry implements Job {
 
   constructor(
     private readonly periods: RetentionPeriods,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly models: ReadModels,
     private readonly commands: CommandBus,
     private readonly ledger: Ledger,
@@ -36,7 +36,7 @@ export class AccessExpiry implements Job {
   async run(userKey: string): Promise<JobResult> {
     const before = this.periods.accessesExpireBefore(this.clock.now());
     // A restore may have lost a legal hold, and no operator has looked yet.
-    if (before === undefined || this.operations.lastKnown.unchecked !== undefined) return 'done';
+    if (before === undefined || this.serviceState.lastKnown.unchecked !== undefined) return 'done';
     await this.commands.execute(new ExpireAccessRecords({ userKey, before }, systemOrigin(this.name)));
     return 'done';
   }

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type RawBuilder, sql } from 'kysely';
 import { consentProjection, expireAccessRecords } from '#access/consent';
-import { Operations } from '#context/directory';
+import { ServiceState } from '#context/directory';
 import { Ledger, ReadModels, USER_STREAMS, userKeyOfStream, userStream } from '#core/ledger';
 import { ORGANISATION_KEY } from '#context/tasks';
 import { ErasureRules, erasureStatus } from '#oversight/erasure';
@@ -26,7 +26,7 @@ function isDormant(stream: RawBuilder<string>, since: number): RawBuilder<boolea
 export class DormantUsers {
   constructor(
     private readonly rules: ErasureRules,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly models: ReadModels,
     private readonly ledger: Ledger,
   ) {}
@@ -61,7 +61,7 @@ export class DormantUsers {
   async dormancyOf(userKey: string, silentSince: number): Promise<Dormancy | undefined> {
     if (userKey === ORGANISATION_KEY) return undefined;
     const stream = userStream(userKey);
-    const facts = { restoreUnchecked: this.operations.lastKnown.unchecked !== undefined };
+    const facts = { restoreUnchecked: this.serviceState.lastKnown.unchecked !== undefined };
     const nextRevision = await this.ledger.read(stream, (view) =>
       erasureStatus(view) === 'none' && this.rules.obstacles(view, facts).length === 0 ? view.nextRevision : 0,
     );

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { DEPLOYMENT_SUBJECT, Operations } from '#context/directory';
+import { DEPLOYMENT_SUBJECT, ServiceState } from '#context/directory';
 import { asActor, type Caller } from '#context/identity';
 import { LedgerCommand } from '#core/features';
 import { Ledger } from '#core/ledger';
@@ -57,7 +57,7 @@ export class AnswerUnsealing extends LedgerCommand<
 export class AnswerUnsealingHandler implements ICommandHandler<AnswerUnsealing> {
   constructor(
     private readonly unsealings: Unsealings,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly vault: Vault,
     private readonly ledger: Ledger,
   ) {}
@@ -66,7 +66,7 @@ export class AnswerUnsealingHandler implements ICommandHandler<AnswerUnsealing> 
     const by = asActor(caller.principal);
     const decision =
       answer === 'approve'
-        ? { decider: approveUnsealing, input: { unsealingId, by, voidBefore: this.operations.lastKnown.voidBefore } }
+        ? { decider: approveUnsealing, input: { unsealingId, by, voidBefore: this.serviceState.lastKnown.voidBefore } }
         : { decider: endUnsealing, input: { unsealingId, by } };
     const key = await this.vault.get(DEPLOYMENT_SUBJECT);
     return this.ledger.transact({ stream: STREAM, ...decision, origin: caller }, (stream) =>

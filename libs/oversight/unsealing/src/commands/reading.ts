@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { DEPLOYMENT_SUBJECT, Operations } from '#context/directory';
-import { asActor, type Caller, type Warrant } from '#context/identity';
+import { DEPLOYMENT_SUBJECT, ServiceState } from '#context/directory';
+import { asActor, type Caller, type UnsealingCheck } from '#context/identity';
 import type { Page, PageRequest } from '#core/database';
 import { Features, LedgerCommand } from '#core/features';
 import { Ledger, USER_STREAMS, userKeyOfStream } from '#core/ledger';
@@ -16,17 +16,17 @@ const STREAM = unsealingsSlice.streams;
 @Injectable()
 export class SealedReads {
   constructor(
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly ledger: Ledger,
   ) {}
 
   /** For another feature's command that opens one sealed thing. */
-  warrant(subject: string, caller: Caller): Warrant {
+  checkFor(subject: string, caller: Caller): UnsealingCheck {
     return (ofTraceId) => this.record({ ofTraceId, subject }, caller);
   }
 
   record(reading: Omit<SealedRead, 'by'>, caller: Caller): Promise<void> {
-    const input = { ...reading, by: asActor(caller.principal), voidBefore: this.operations.lastKnown.voidBefore };
+    const input = { ...reading, by: asActor(caller.principal), voidBefore: this.serviceState.lastKnown.voidBefore };
     return this.ledger.transact({ stream: STREAM, decider: readSealedContent, input, origin: caller });
   }
 }

@@ -1,4 +1,4 @@
-import { isVoid, type OperatingFacts } from '#context/directory';
+import { isVoid, type RestoreFacts } from '#context/directory';
 import type { Actor, ClockCorrected, Decider, Immutable, Slice, StreamView } from '#core/ledger';
 import { notFound, Refusal } from '#core/refusal';
 import { DAY_MS, MINUTE_MS } from '#core/time';
@@ -24,12 +24,12 @@ export interface UnsealingTerms {
   readonly by: Actor;
 }
 
-export interface UnsealingAnswer extends OperatingFacts {
+export interface UnsealingAnswer extends RestoreFacts {
   readonly unsealingId: string;
   readonly by: Actor;
 }
 
-export interface SealedRead extends OperatingFacts {
+export interface SealedRead extends RestoreFacts {
   readonly ofTraceId: string;
   /** Any of the reader's that serves, by default. */
   readonly unsealingId?: string;
@@ -91,7 +91,7 @@ export const unsealingsSlice: Slice<Map<string, UnsealingState>, UnsealingEvent 
 export function unsealingStatus(
   { status, expiresAt, askedAt }: Unsealing,
   now: number,
-  facts: OperatingFacts = {},
+  facts: RestoreFacts = {},
 ): UnsealingStatus {
   const isOpen = status === 'pending' || status === 'approved';
   return isOpen && (now >= expiresAt || isVoid(askedAt, facts)) ? 'expired' : status;

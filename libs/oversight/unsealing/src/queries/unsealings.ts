@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type Page, paged, type PageRequest } from '#core/database';
-import { DEPLOYMENT_SUBJECT, Operations } from '#context/directory';
+import { DEPLOYMENT_SUBJECT, ServiceState } from '#context/directory';
 import { type Actor, Ledger, type StreamView } from '#core/ledger';
 import { toIso } from '#core/time';
 import { type SubjectKey, Vault } from '#core/vault';
@@ -37,7 +37,7 @@ export interface UnsealingView extends Required<UnsealingRequest> {
 @Injectable()
 export class Unsealings {
   constructor(
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly vault: Vault,
     private readonly ledger: Ledger,
   ) {}
@@ -71,7 +71,7 @@ export class Unsealings {
     const { unsealingId: id, extent, minutes, approvedBy, endedBy, reads } = unsealing;
     return {
       id,
-      status: unsealingStatus(unsealing, now, this.operations.lastKnown),
+      status: unsealingStatus(unsealing, now, this.serviceState.lastKnown),
       traceId: unsealing.ofTraceId,
       extent,
       minutes,

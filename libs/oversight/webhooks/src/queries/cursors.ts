@@ -1,4 +1,4 @@
-import { operationsSlice } from '#context/directory';
+import { serviceStateSlice } from '#context/directory';
 import { type EventLog, streamPages } from '#core/event-log';
 import { parseCommit, type RecordedCommit } from '#core/ledger';
 import { Refusal } from '#core/refusal';
@@ -56,7 +56,7 @@ export interface FeedPosition {
 export async function locate(log: EventLog, ref: EventRef): Promise<FeedPosition> {
   const commit = await commitOf(log, ref);
   if (commit) return { commit, ordinal: ref.ordinal };
-  for await (const page of streamPages(log, operationsSlice.streams, 0)) {
+  for await (const page of streamPages(log, serviceStateSlice.streams, 0)) {
     const restore = page
       .map(parseCommit)
       .find(({ context, events }) => context.at >= ref.at && events.some(({ type }) => type === 'ServiceRestored'));

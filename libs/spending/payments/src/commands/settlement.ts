@@ -1,5 +1,5 @@
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Operations } from '#context/directory';
+import { ServiceState } from '#context/directory';
 import { LedgerCommand } from '#core/features';
 import type { JobResult } from '#core/jobs';
 import { Ledger, type Origin, type StreamView } from '#core/ledger';
@@ -29,14 +29,14 @@ export class SettleCharge extends LedgerCommand<{ paymentId: string }, JobResult
 @CommandHandler(SettleCharge)
 export class SettleChargeHandler implements ICommandHandler<SettleCharge> {
   constructor(
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly facts: FactFinder,
     private readonly ledger: Ledger,
     private readonly settler: Settler,
   ) {}
 
   async execute({ input: { paymentId }, caller }: SettleCharge): Promise<JobResult> {
-    if (this.settler.isInFlight(paymentId) || this.operations.isPaused) return 'later';
+    if (this.settler.isInFlight(paymentId) || this.serviceState.isPaused) return 'later';
     const { payment, cause } = await this.ledger.read(streamOf(paymentId), (stream) => {
       const found = getPayment(stream, paymentId);
       return { payment: found, cause: causeToCancel(stream, found, this.facts.about(found.intent)) };
@@ -53,13 +53,13 @@ export class SettleRefund extends LedgerCommand<{ refundId: string }, JobResult>
 @CommandHandler(SettleRefund)
 export class SettleRefundHandler implements ICommandHandler<SettleRefund> {
   constructor(
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly ledger: Ledger,
     private readonly settler: Settler,
   ) {}
 
   async execute({ input: { refundId }, caller }: SettleRefund): Promise<JobResult> {
-    if (this.settler.isInFlight(refundId) || this.operations.isPaused) return 'later';
+    if (this.settler.isInFlight(refundId) || this.serviceState.isPaused) return 'later';
     const stream = streamOf(refundId);
     const [subject, now] = await this.ledger.read(stream, (view) => [getRefund(view, refundId), view.now] as const);
     if (subject.refund.status !== 'processing' || isExternal(subject.payment)) return 'done';
@@ -78,7 +78,7 @@ export class SettleTransfer extends LedgerCommand<{ paymentId: string }, JobResu
 @CommandHandler(SettleTransfer)
 export class SettleTransferHandler implements ICommandHandler<SettleTransfer> {
   constructor(
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
     private readonly ledger: Ledger,
     private readonly news: NewsRecorder,
     private readonly settler: Settler,
@@ -89,12 +89,12 @@ export class SettleTransferHandler implements ICommandHandler<SettleTransfer> {
     const current = (view: StreamView): Payment => getPayment(view, paymentId);
     let payment = await this.ledger.read(stream, current);
     const origin = inTraceOf(payment, caller);
-    if (nextTransfer(payment) && !this.operations.isPaused) {
+    if (nextTransfer(payment) && !this.serviceState.isPaused) {
       // A dispute is a common reason for a refund to fail, and its news may come second.
       await this.news.askAboutDisputes(payment);
       payment = await this.ledger.transact({ stream, decider: requestTransfer, input: { paymentId }, origin }, current);
     }
-    if (this.operations.isPaused) return 'later';
+    if (this.serviceState.isPaused) return 'later';
     const transfer = openTransfer(payment);
     if (!transfer) return 'done';
 

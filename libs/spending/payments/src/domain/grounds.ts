@@ -1,6 +1,6 @@
 import type { StreamView } from '#core/ledger';
 import type { Money } from '#core/money';
-import type { Scene } from '#context/policy';
+import type { PastCommit } from '#context/policy';
 import { toIso } from '#core/time';
 import { confirmPayment, type Shown } from './confirm.js';
 import type { Intent } from './events.js';
@@ -40,14 +40,14 @@ export interface Grounds {
   readonly mandate?: MandateSummary & { readonly answeredAt?: string; readonly traceId?: string };
 }
 
-/** `stream` is as it was just before the scene. Undefined when the scene judged no payment. */
-export function groundsOf(stream: StreamView, scene: Scene): Grounds | undefined {
-  const proposal = scene.inputFor(proposePayment);
+/** `stream` is as it was just before the commit. Undefined when the commit judged no payment. */
+export function groundsOf(stream: StreamView, commit: PastCommit): Grounds | undefined {
+  const proposal = commit.inputFor(proposePayment);
   if (proposal) {
     const { intent, facts, order, words } = proposal;
     return { moment: 'proposal', words: order ?? words, ...common(stream, intent, facts) };
   }
-  const confirmation = scene.inputFor(confirmPayment);
+  const confirmation = commit.inputFor(confirmPayment);
   const payment = confirmation && findPayment(stream, confirmation.paymentId);
   if (!confirmation || !payment) return undefined;
   const { shown, facts } = confirmation;

@@ -1,4 +1,4 @@
-import { type OperatingFacts, profileSlice } from '#context/directory';
+import { type RestoreFacts, profileSlice } from '#context/directory';
 import type { Decider, StreamView } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import { periodAt } from '#core/time';
@@ -23,7 +23,7 @@ export const recordLostCharge: Decider<LostCharge, LostChargeFound> = {
 };
 
 /** A provider forgets its idempotency keys in time, so the retry of a lost payment could be charged again. */
-export function alreadyCharged(stream: StreamView, paymentId: string, facts: OperatingFacts): Refusal | undefined {
+export function alreadyCharged(stream: StreamView, paymentId: string, facts: RestoreFacts): Refusal | undefined {
   if (facts.voidBefore === undefined || stream.recall(lostKey(paymentId)).length === 0) return undefined;
   return new Refusal(
     'conflict',

@@ -1,4 +1,4 @@
-import { isVoid, type OperatingFacts, profileOf } from '#context/directory';
+import { isVoid, type RestoreFacts, profileOf } from '#context/directory';
 import { type Factor, lackOfFactor } from '#context/identity';
 import {
   type ClockCorrected,
@@ -158,7 +158,7 @@ function correctClock(mandate: MandateState, at: number): void {
 export function mandateStatusAt(
   { status, answerBy, answeredAt = 0, terms }: Mandate,
   now: number,
-  facts: OperatingFacts = {},
+  facts: RestoreFacts = {},
 ): MandateStatus {
   const lapsed =
     (status === 'active' && terms.expiresAt <= now) || (status === 'needs_confirmation' && answerBy <= now);
@@ -194,12 +194,7 @@ export function isUnusedThisPeriod(stream: StreamView, mandateId: string | undef
 }
 
 /** Every way in which the payment falls outside its mandate. */
-export function faultsOfMandate(
-  stream: StreamView,
-  intent: Intent,
-  mandateId: string,
-  facts: OperatingFacts,
-): Reason[] {
+export function faultsOfMandate(stream: StreamView, intent: Intent, mandateId: string, facts: RestoreFacts): Reason[] {
   const mandate = stream.state(mandatesSlice).byId.get(mandateId);
   if (!mandate) return [{ code: 'mandate_not_granted' }];
   const status = mandateStatusAt(mandate, stream.now, facts);
@@ -218,7 +213,7 @@ export function faultsOfMandate(
 }
 
 /** Whether the user has granted this agent mandates for this merchant, and the payment fits none of them. */
-export function mandatesAreSpent(stream: StreamView, intent: Intent, facts: OperatingFacts): boolean {
+export function mandatesAreSpent(stream: StreamView, intent: Intent, facts: RestoreFacts): boolean {
   let isSpent = false;
   for (const mandate of stream.state(mandatesSlice).byId.values()) {
     if (mandateStatusAt(mandate, stream.now, facts) !== 'active') continue;

@@ -1,4 +1,4 @@
-import { type Agent, isVoid, type Merchant, type OperatingFacts, type Profile, profileOf } from '#context/directory';
+import { type Agent, isVoid, type Merchant, type RestoreFacts, type Profile, profileOf } from '#context/directory';
 import type { StreamView } from '#core/ledger';
 import type { PolicyVersion } from '#context/policy';
 import type { Route } from '#spending/providers';
@@ -25,7 +25,7 @@ export interface ProviderAccount {
 }
 
 /** All that a decision uses from outside the user's stream. It is recorded with the decision. */
-export interface Facts extends OperatingFacts {
+export interface Facts extends RestoreFacts {
   readonly rules: number;
   readonly policy: PolicyVersion<PaymentPolicy>;
   readonly merchant?: Omit<Merchant, 'id' | 'name' | 'aliases'>;

@@ -1,4 +1,4 @@
-import type { OperatingFacts } from '#context/directory';
+import type { RestoreFacts } from '#context/directory';
 import type { StreamView } from '#core/ledger';
 import { toIso } from '#core/time';
 import { controlsSlice, type MerchantChoice } from './controls.js';
@@ -43,7 +43,7 @@ export interface SpendingSummary {
   readonly mandates: readonly MandateSummary[];
 }
 
-export function mandateSummaryOf(stream: StreamView, mandate: Mandate, operating: OperatingFacts): MandateSummary {
+export function mandateSummaryOf(stream: StreamView, mandate: Mandate, operating: RestoreFacts): MandateSummary {
   return {
     id: mandate.mandateId,
     status: mandateStatusAt(mandate, stream.now, operating),
@@ -54,7 +54,7 @@ export function mandateSummaryOf(stream: StreamView, mandate: Mandate, operating
   };
 }
 
-export function spendingSummaryOf(stream: StreamView, operating: OperatingFacts): SpendingSummary {
+export function spendingSummaryOf(stream: StreamView, operating: RestoreFacts): SpendingSummary {
   const { frozen, route, limits, merchants } = stream.state(controlsSlice);
   const [day, month] = [usageNow(stream, 'day'), usageNow(stream, 'month')];
   return {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Directory, Operations } from '#context/directory';
+import { Directory, ServiceState } from '#context/directory';
 import { Links } from '#context/identity';
 import type { StreamView } from '#core/ledger';
 import { Clock, toIso } from '#core/time';
@@ -19,7 +19,7 @@ export class PaymentPresenter {
     private readonly directory: Directory,
     private readonly links: Links,
     private readonly clock: Clock,
-    private readonly operations: Operations,
+    private readonly serviceState: ServiceState,
   ) {}
 
   payment(payment: Payment, userId: string | null): PaymentView {
@@ -92,7 +92,7 @@ export class PaymentPresenter {
 
   mandate(stream: StreamView, mandate: Mandate, key?: SubjectKey): MandateView {
     const { mandateId, terms, sealedDescription } = mandate;
-    const summary = mandateSummaryOf(stream, mandate, this.operations.lastKnown);
+    const summary = mandateSummaryOf(stream, mandate, this.serviceState.lastKnown);
     return {
       ...summary,
       agentName: this.directory.agents.lastKnown.get(terms.agentId)?.name ?? terms.agentId,

@@ -1,6 +1,6 @@
-import type { Trial } from '#context/policy';
+import type { PolicyTester } from '#context/policy';
 import { type CurrencyPolicy, LIMIT_NAMES, PAYMENT_POLICY, type PaymentPolicy } from './policy.js';
-import { PaymentRehearsal } from './rehearsal.js';
+import { PaymentBacktest } from './backtest.js';
 
 /** Each limit, and one that stops a payment first when it is the lower of the two. */
 const NESTED_LIMITS = [
@@ -26,7 +26,7 @@ function warningsOfCurrency(code: string, limits: CurrencyPolicy, before: Curren
   ];
 }
 
-export const PAYMENT_TRIAL: Trial<PaymentPolicy> = {
+export const PAYMENT_POLICY_TESTER: PolicyTester<PaymentPolicy> = {
   kind: PAYMENT_POLICY,
   // Any well-formed limits can be enforced: where two disagree, the lower holds.
   faultsOf: () => [],
@@ -39,8 +39,8 @@ export const PAYMENT_TRIAL: Trial<PaymentPolicy> = {
     ),
     ...(Math.min(velocity.perMinute, velocity.perDay) === 0 ? ['A velocity of 0 rejects every payment'] : []),
   ],
-  rehearse(stage) {
-    const rehearsal = new PaymentRehearsal(stage);
-    return (scene) => rehearsal.play(scene);
+  backtest(stream) {
+    const backtester = new PaymentBacktest(stream);
+    return (commit) => backtester.redecide(commit);
   },
 };

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Configuration, type Followed } from '#core/ledger';
 import { Refusal } from '#core/refusal';
-import { type OperatingFacts, type OperatingState, operationsSlice } from '../domain/operations.js';
+import { type RestoreFacts, type PauseState, serviceStateSlice } from '../domain/service-state.js';
 
 const RETRY_PAUSED_SECONDS = 30;
 
@@ -14,16 +14,16 @@ export const COMMITS_LOST =
 
 /** Whether the service is paused, and what a restore has voided. */
 @Injectable()
-export class Operations {
-  readonly followed: Followed<OperatingState>;
+export class ServiceState {
+  readonly followed: Followed<PauseState>;
   private ownFault: string | undefined;
 
   constructor(configuration: Configuration) {
-    this.followed = configuration.follow(operationsSlice);
+    this.followed = configuration.follow(serviceStateSlice);
   }
 
   /** Never refuses, because signing in and freezing must work while the service is paused or this state is stale. */
-  get lastKnown(): Readonly<OperatingState> {
+  get lastKnown(): Readonly<PauseState> {
     return this.followed.lastKnown;
   }
 
@@ -33,7 +33,7 @@ export class Operations {
   }
 
   /** Pauses this instance alone, at once and without the log, until it is called with no fault. */
-  holdFor(fault: string | undefined): void {
+  pauseLocally(fault: string | undefined): void {
     this.ownFault = fault;
   }
 
@@ -46,7 +46,7 @@ export class Operations {
    * Returns the facts for a decision that moves money or releases data, or refuses while paused. The refusal is not
    * recorded, because after a restore the request may be a retry of one that succeeded in the lost part of the log.
    */
-  admit(): OperatingFacts {
+  admit(): RestoreFacts {
     const { pausedAt, voidBefore } = this.followed.current;
     const { fault } = this;
     if (fault !== undefined) throw servicePaused(`${fault} Nothing was recorded. Send the same request later.`);

@@ -1,5 +1,5 @@
 import type { DomainEvent } from '#core/ledger';
-import type { Comparison, Stage, Trial } from '#context/policy';
+import type { DecisionComparison, BacktestStream, PolicyTester } from '#context/policy';
 import { Refusal } from '#core/refusal';
 import { type AccessInput, assess, type Assessment, decideAccess, Fetched } from './access.js';
 import { ACCESS_POLICY } from './default-policy.js';
@@ -11,15 +11,15 @@ import { PermissionTree } from './tree.js';
 
 type Verdict = Assessment['verdicts'][number];
 
-export const ACCESS_TRIAL: Trial<AccessPolicy> = {
+export const ACCESS_POLICY_TESTER: PolicyTester<AccessPolicy> = {
   kind: ACCESS_POLICY,
   faultsOf: (draft) => faultsOfPolicy(draft).concat(faultOfSize(draft)?.message ?? []),
   warningsOf,
   // Consent is never assumed: what users granted, declined and revoked stays as it happened.
-  rehearse: (stage) => (scene) => {
-    const access = scene.inputFor(decideAccess);
-    if (access) return rehearseAccess(stage, access, scene.events);
-    stage.append(scene.events);
+  backtest: (stream) => (commit) => {
+    const access = commit.inputFor(decideAccess);
+    if (access) return backtestAccess(stream, access, commit.events);
+    stream.append(commit.events);
     return [];
   },
 };
@@ -42,13 +42,17 @@ function warningsOf(draft: AccessPolicy, inForce: AccessPolicy): string[] {
 }
 
 /** What the draft would release is appended, so that later accesses see the grants and questions that it used up. */
-function rehearseAccess(stage: Stage, input: AccessInput, recorded: readonly DomainEvent[]): Comparison[] {
-  const assessment = assess(stage, input);
+function backtestAccess(
+  stream: BacktestStream,
+  input: AccessInput,
+  recorded: readonly DomainEvent[],
+): DecisionComparison[] {
+  const assessment = assess(stream, input);
   if (assessment instanceof Refusal) throw assessment;
   const { verdicts, permissions } = assessment;
-  const decided = decideAccess.decide(stage, preparedFor(verdicts, input));
+  const decided = decideAccess.decide(stream, preparedFor(verdicts, input));
   if (decided instanceof Refusal) throw decided;
-  stage.append(decided);
+  stream.append(decided);
 
   const outcomes = recordedOutcomes(recorded as readonly ConsentEvent[], 'documents' in input.subject);
   const about = { decision: 'access', id: input.accessId, agentId: permissions.requester.recipient.agentId };

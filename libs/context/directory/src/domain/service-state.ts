@@ -9,7 +9,7 @@ export interface Restore {
   readonly detected?: true;
 }
 
-export interface OperatingState {
+export interface PauseState {
   pausedAt?: number;
   /** A restore that no operator has yet compared with the providers. */
   unchecked?: Restore;
@@ -18,23 +18,23 @@ export interface OperatingState {
 }
 
 /** What a decision records about the service's own state. A paused service makes no such decision. */
-export interface OperatingFacts {
+export interface RestoreFacts {
   readonly voidBefore?: number;
 }
 
 /** What an operator knew and accepted when they resumed a restored service. */
-export interface Acceptance {
+export interface RestoreAcceptance {
   readonly restoredAt: number;
   readonly differences: number;
   readonly uncompared: readonly string[];
 }
 
-type OperationsEvent =
+type ServiceStateEvent =
   | { readonly type: 'ServicePaused' }
   | ({ readonly type: 'ServiceRestored' } & Restore)
-  | { readonly type: 'ServiceResumed'; readonly accepted?: Acceptance };
+  | { readonly type: 'ServiceResumed'; readonly accepted?: RestoreAcceptance };
 
-export const operationsSlice: Slice<OperatingState, OperationsEvent> = {
+export const serviceStateSlice: Slice<PauseState, ServiceStateEvent> = {
   name: 'operations',
   version: 1,
   streams: 'org-operations',
@@ -62,18 +62,18 @@ export const operationsSlice: Slice<OperatingState, OperationsEvent> = {
 };
 
 /** Whether a session, a token or a standing permission from that time was voided by a restore. It stays void. */
-export function isVoid(grantedAt: number, { voidBefore }: OperatingFacts): boolean {
+export function isVoid(grantedAt: number, { voidBefore }: RestoreFacts): boolean {
   return voidBefore !== undefined && grantedAt <= voidBefore;
 }
 
-export const pauseService: Decider<object, OperationsEvent> = {
+export const pauseService: Decider<object, ServiceStateEvent> = {
   name: 'PauseService',
   urgent: true,
   worksRegardless: () => true,
-  decide: (stream) => (stream.state(operationsSlice).pausedAt === undefined ? [{ type: 'ServicePaused' }] : []),
+  decide: (stream) => (stream.state(serviceStateSlice).pausedAt === undefined ? [{ type: 'ServicePaused' }] : []),
 };
 
-export const recordRestore: Decider<Restore, OperationsEvent> = {
+export const recordRestore: Decider<Restore, ServiceStateEvent> = {
   name: 'RecordRestore',
   decide: (_, restore) => [{ type: 'ServiceRestored', ...restore }],
 };
@@ -86,19 +86,19 @@ export interface Loss extends Pick<Restore, 'backupAt'> {
 }
 
 /** Every instance that notices a loss reports it, so a report is ignored if a restore was recorded after `seenAt`. */
-export const recordLoss: Decider<Loss, OperationsEvent> = {
+export const recordLoss: Decider<Loss, ServiceStateEvent> = {
   name: 'RecordLoss',
   urgent: true,
   decide: (stream, { backupAt, seenAt, latestDate }) =>
-    isVoid(seenAt, stream.state(operationsSlice))
+    isVoid(seenAt, stream.state(serviceStateSlice))
       ? []
       : [{ type: 'ServiceRestored', backupAt, restoredAt: Math.max(stream.now, latestDate), detected: true }],
 };
 
-export const resumeService: Decider<{ accepted?: Acceptance }, OperationsEvent> = {
+export const resumeService: Decider<{ accepted?: RestoreAcceptance }, ServiceStateEvent> = {
   name: 'ResumeService',
   decide(stream, { accepted }) {
-    const { pausedAt, unchecked } = stream.state(operationsSlice);
+    const { pausedAt, unchecked } = stream.state(serviceStateSlice);
     if (pausedAt === undefined) return [];
     if (unchecked?.restoredAt !== accepted?.restoredAt) {
       return new Refusal(

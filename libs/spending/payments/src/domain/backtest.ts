@@ -1,5 +1,5 @@
 import type { DomainEvent } from '#core/ledger';
-import type { Comparison, Scene, Stage } from '#context/policy';
+import type { DecisionComparison, PastCommit, BacktestStream } from '#context/policy';
 import { Refusal } from '#core/refusal';
 import { type Confirmation, confirmed, confirmPayment } from './confirm.js';
 import type { Intent, PaymentEvent, RetryEvent } from './events.js';
@@ -17,7 +17,7 @@ interface DecisionSummary {
 }
 
 const UNANSWERED = { PaymentDeclined: 'declined', ConfirmationExpired: 'expired', PaymentCancelled: 'cancelled' };
-const NOTHING: readonly Comparison[] = [];
+const NOTHING: readonly DecisionComparison[] = [];
 
 function summaryOf(decided: readonly DomainEvent[] | Refusal): DecisionSummary {
   if (decided instanceof Refusal) return { name: 'refused', reasons: [decided] };
@@ -40,7 +40,7 @@ function compare(
   was: string,
   would: string,
   why: DecisionSummary['reasons'] = [],
-): Comparison {
+): DecisionComparison {
   const { paymentId: id, agentId, merchantId, amountMinor, currency } = intent;
   const reasons = why.map(({ code }) => code);
   return { decision, id, agentId, merchantId, money: { amountMinor, currency }, was, would, reasons };
@@ -51,28 +51,28 @@ function compare(
  * left. Where history cannot say what came next, the money is taken to move: a user who is newly asked says yes, and a
  * charge that is newly sent succeeds.
  */
-export class PaymentRehearsal {
+export class PaymentBacktest {
   /** Payments that really waited for the user but need no confirmation under the draft, until history shows their end. */
   private readonly unasked = new Set<string>();
   private hasDiverged = false;
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly stream: BacktestStream) {}
 
-  play(scene: Scene): readonly Comparison[] {
-    const proposal = scene.inputFor(proposePayment);
-    if (proposal) return this.propose(proposal, scene.events);
-    const confirmation = scene.inputFor(confirmPayment);
-    if (confirmation) return this.confirm(confirmation, scene.events);
-    const refund = scene.inputFor(requestRefund);
-    return [...(refund ? this.refund(refund, scene.events) : NOTHING), ...this.follow(scene.events)];
+  redecide(commit: PastCommit): readonly DecisionComparison[] {
+    const proposal = commit.inputFor(proposePayment);
+    if (proposal) return this.propose(proposal, commit.events);
+    const confirmation = commit.inputFor(confirmPayment);
+    if (confirmation) return this.confirm(confirmation, commit.events);
+    const refund = commit.inputFor(requestRefund);
+    return [...(refund ? this.refund(refund, commit.events) : NOTHING), ...this.follow(commit.events)];
   }
 
-  private propose(proposal: Proposal, recorded: readonly DomainEvent[]): Comparison[] {
+  private propose(proposal: Proposal, recorded: readonly DomainEvent[]): DecisionComparison[] {
     const { intent, facts } = proposal;
-    const decided = proposePayment.decide(this.stage, proposal);
+    const decided = proposePayment.decide(this.stream, proposal);
     const [was, would] = [summaryOf(recorded), summaryOf(decided)];
     const events = decided instanceof Refusal ? [] : decided;
-    this.stage.append(events);
+    this.stream.append(events);
     const comparison = compare('proposal', intent, was.name, would.name, would.reasons);
     if (was.name === would.name) return [comparison, ...nightAlert(intent, recorded, events)];
 
@@ -80,15 +80,15 @@ export class PaymentRehearsal {
     if (asks(was)) {
       if (pays(would)) this.unasked.add(intent.paymentId);
     } else if (asks(would) || pays(would)) {
-      if (asks(would)) this.stage.append(this.assumeConfirmed(intent.paymentId, facts));
+      if (asks(would)) this.stream.append(this.assumeConfirmed(intent.paymentId, facts));
       if (!pays(was)) this.charge(intent.paymentId);
     }
     return [comparison];
   }
 
-  private confirm(confirmation: Confirmation, recorded: readonly DomainEvent[]): readonly Comparison[] {
+  private confirm(confirmation: Confirmation, recorded: readonly DomainEvent[]): readonly DecisionComparison[] {
     const { paymentId, followerId, facts } = confirmation;
-    const payment = findPayment(this.stage, paymentId);
+    const payment = findPayment(this.stream, paymentId);
     const isOffer = has(recorded, 'MerchantOfferClosed');
     // The user would never have been asked, and the proposal's comparison has said so.
     if (!payment || (payment.status === 'rejected' && !isOffer)) return NOTHING;
@@ -99,17 +99,17 @@ export class PaymentRehearsal {
       return [compare('confirmation', intent, was.name, 'authorized')];
     }
 
-    const status = statusAt(payment, this.stage.now);
-    let decided: readonly DomainEvent[] | Refusal = confirmPayment.decide(this.stage, confirmation);
+    const status = statusAt(payment, this.stream.now);
+    let decided: readonly DomainEvent[] | Refusal = confirmPayment.decide(this.stream, confirmation);
     // The draft asks for a factor that the user had no cause to give.
     if (decided instanceof Refusal && status === 'needs_confirmation') decided = this.assumeConfirmed(paymentId, facts);
     if (decided instanceof Refusal) {
       this.hasDiverged = true;
-      this.stage.append(recorded.filter(({ type }) => type === 'MerchantChosen'));
+      this.stream.append(recorded.filter(({ type }) => type === 'MerchantChosen'));
       return [compare('confirmation', intent, was.name, status, status === 'rejected' ? payment.reasons : [])];
     }
     const would = summaryOf(decided);
-    this.stage.append(decided);
+    this.stream.append(decided);
     this.hasDiverged ||= was.name !== would.name;
     if (pays(would) && !pays(was)) this.charge(intent.paymentId);
     const comparison = compare('confirmation', intent, was.name, would.name, would.reasons);
@@ -117,9 +117,9 @@ export class PaymentRehearsal {
   }
 
   /** A refund gives nothing back to the limits, so it is only compared. It then goes on as it really did. */
-  private refund(request: RefundRequest, recorded: readonly DomainEvent[]): readonly Comparison[] {
+  private refund(request: RefundRequest, recorded: readonly DomainEvent[]): readonly DecisionComparison[] {
     const { paymentId, refundId, amountMinor, policy } = request;
-    const payment = findPayment(this.stage, paymentId);
+    const payment = findPayment(this.stream, paymentId);
     const was = has(recorded, 'RefundRequested') ? 1 : has(recorded, 'RefundApproved') ? 2 : undefined;
     if (!payment || !wasPaid(payment) || was === undefined) return NOTHING;
     const named = (count: number): string => (count === 1 ? 'one_approval' : 'two_approvals');
@@ -128,43 +128,47 @@ export class PaymentRehearsal {
   }
 
   /** What no policy decides stays as it happened, unless its payment would not have got that far under the draft. */
-  private follow(recorded: readonly DomainEvent[]): readonly Comparison[] {
+  private follow(recorded: readonly DomainEvent[]): readonly DecisionComparison[] {
     if (!this.hasDiverged) {
-      this.stage.append(recorded);
+      this.stream.append(recorded);
       return NOTHING;
     }
-    const comparisons: Comparison[] = [];
+    const comparisons: DecisionComparison[] = [];
     for (const event of recorded) {
       if (!('paymentId' in event)) {
-        this.stage.append([event]);
+        this.stream.append([event]);
         continue;
       }
       const { type, paymentId } = event as PaymentEvent;
-      const payment = findPayment(this.stage, paymentId);
+      const payment = findPayment(this.stream, paymentId);
       if (!payment) continue;
       const ending = (UNANSWERED as Partial<Record<string, string>>)[type];
       if (ending !== undefined && this.unasked.delete(paymentId)) {
         this.charge(paymentId);
         comparisons.push(compare('confirmation', payment.intent, ending, 'authorized'));
-      } else if (payment.authorization) this.stage.append([event]);
+      } else if (payment.authorization) this.stream.append([event]);
       else if (payment.status === 'rejected' ? type === 'MerchantOfferClosed' : ending !== undefined)
-        this.stage.append([event]);
+        this.stream.append([event]);
     }
     return comparisons;
   }
 
   private assumeConfirmed(paymentId: string, facts: Facts): PaymentEvent[] {
-    const { intent, tier, reasons } = getPayment(this.stage, paymentId);
-    const rejections = judge(this.stage, intent, facts, 'confirmation').filter(isRejection);
-    return confirmed(this.stage, intent, tier, rejections.length > 0 ? rejections : reasons, { facts });
+    const { intent, tier, reasons } = getPayment(this.stream, paymentId);
+    const rejections = judge(this.stream, intent, facts, 'confirmation').filter(isRejection);
+    return confirmed(this.stream, intent, tier, rejections.length > 0 ? rejections : reasons, { facts });
   }
 
   private charge(paymentId: string): void {
-    this.stage.append(chargeEvents(getPayment(this.stage, paymentId), { status: 'succeeded', providerRef: '' }));
+    this.stream.append(chargeEvents(getPayment(this.stream, paymentId), { status: 'succeeded', providerRef: '' }));
   }
 }
 
-function nightAlert(intent: Intent, recorded: readonly DomainEvent[], decided: readonly DomainEvent[]): Comparison[] {
+function nightAlert(
+  intent: Intent,
+  recorded: readonly DomainEvent[],
+  decided: readonly DomainEvent[],
+): DecisionComparison[] {
   const [was, would] = [has(recorded, 'AlertRaised'), has(decided, 'AlertRaised')];
   const named = (raised: boolean): string => (raised ? 'alert' : 'no_alert');
   return was || would ? [compare('night_alert', intent, named(was), named(would))] : [];
