@@ -45,10 +45,7 @@ export async function runSeed(seed: number, mutant?: Mutant): Promise<Run> {
   const check: Check = (holds, rule, detail = '') => {
     if (!holds) violations.push({ rule, detail });
   };
-  const ignore = (): void => undefined;
-  const error = (...parts: unknown[]): void =>
-    parts.filter((part) => part instanceof Error).forEach((part) => world.failed(part));
-  Logger.overrideLogger({ log: ignore, warn: ignore, error });
+  Logger.overrideLogger(world.logger);
   enter(world.timeline);
 
   const model = await world.timeline

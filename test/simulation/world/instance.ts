@@ -79,7 +79,8 @@ export class Instance {
     );
     const lastSeen = world.disks.lastSeenOf(this.name.charAt(0), link);
     const server = await ServerModule.over(stores, SETTINGS, { clock, masterKeys: MASTER_KEYS });
-    const builder = Test.createTestingModule({ imports: [server] });
+    // Without a logger, the builder would put its own in place of the one that watches for errors.
+    const builder = Test.createTestingModule({ imports: [server] }).setLogger(world.logger);
     builder.overrideProvider(Providers).useValue(providers).overrideProvider(LastSeenStore).useValue(lastSeen);
     const app = await (await builder.compile()).init();
     world.disks.mount(app.get(ErasureList), link);

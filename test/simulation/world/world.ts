@@ -1,4 +1,4 @@
-import type { INestApplicationContext } from '@nestjs/common';
+import type { INestApplicationContext, LoggerService } from '@nestjs/common';
 import { isOutage } from '#core/database';
 import { type AppendResult, type Commit, type EventLog, SqliteLog, type StoredCommit } from '#core/event-log';
 import { Refusal } from '#core/refusal';
@@ -50,6 +50,12 @@ export class World {
   readonly reached = new Set<string>();
   /** Errors that no injected fault explains. */
   readonly surprises: string[] = [];
+  /** Every error that the product logs is judged as if it had been thrown. */
+  readonly logger: LoggerService = {
+    log: () => undefined,
+    warn: () => undefined,
+    error: (...parts: unknown[]) => parts.filter((part) => part instanceof Error).forEach((part) => this.failed(part)),
+  };
   /** While true, nothing goes wrong. */
   calm = true;
   projectionsPausedUntil = 0;
