@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 
 // Jest on Node 20 cannot require ES modules, so these packages are compiled to CommonJS along with our code.
@@ -14,9 +15,15 @@ const ES_MODULES = [
   's3mini',
 ];
 
+const swc = JSON.parse(readFileSync('.swcrc', 'utf8'));
+
 const shared = {
-  testEnvironment: 'node',
-  transform: { '\\.m?[jt]s$': '@swc/jest' },
+  testEnvironment: '<rootDir>/test/support/environment.ts',
+  transform: {
+    // Each file of tests loads its modules anew, so a lib's index loads only the files whose exports are used.
+    '/src/index\\.ts$': ['@swc/jest', { ...swc, module: { lazy: { patterns: ['^\\.'] } } }],
+    '\\.m?[jt]s$': '@swc/jest',
+  },
   transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES.join('|')})/)`],
   moduleNameMapper: { '^#([a-z/-]+)$': '<rootDir>/libs/$1/src/index.ts', '^(\\.{1,2}/.*)\\.js$': '$1' },
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/test'],

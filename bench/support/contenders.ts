@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import pLimit from 'p-limit';
 import type { SpendingView } from '#spending/payments';
-import { spawnService } from '../../apps/cli/src/service-process.js';
+import { spawnService } from '../../test/support/processes.js';
 import { changePolicy, type Charge, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../../test/support/payer.js';
 import { eventually, Service, times } from '../../test/support/service.js';
 import { CONNECTIONS, type LoadResult, sendPayments } from './load.js';

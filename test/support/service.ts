@@ -1,13 +1,14 @@
-import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import type { Page } from '#core/database';
 import type { KeyRole } from '#context/identity';
 import { pause } from '#core/time';
-import { type ServiceProcess, spawnService } from '../../apps/cli/src/service-process.js';
+import { type Launch, type ServiceProcess, spawnNode, spawnService } from './processes.js';
 import { scratchFolder } from './scratch.js';
 
 export const CLI = resolve('bin/countersign.js');
+
+const STOP_WITHIN_MS = 1_000;
 
 export interface Problem {
   code: string;
@@ -31,21 +32,35 @@ function environmentWith(env: Record<string, string>) {
   return { PATH: process.env.PATH, LOG_LEVEL: 'warn', ...env };
 }
 
-/** Runs the built executable to its end. */
-export function countersign(
-  args: string[],
-  { env = {}, input = '' }: { env?: Record<string, string>; input?: string | Buffer } = {},
-) {
-  return new Promise<{ code: number; stdout: string; stderr: string }>((done) => {
-    const options = { env: environmentWith(env), maxBuffer: 256 * 2 ** 20 };
-    const child = execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) => {
-      done({ code: error ? Number(error.code ?? 1) : 0, stdout, stderr });
-    });
-    child.stdin?.on('error', () => undefined).end(input);
-  });
+/** Jest's environment provides it. Benchmarks have none, and so measure new processes. */
+const { runWarm } = globalThis as { runWarm?: Launch };
+
+/** Spread into `env` by a test that is about the process itself, such as how it starts or what memory it takes. */
+export const NEW_PROCESS = { NODE_OPTIONS: '' };
+
+/** Node reads its options, such as the one that shifts the clock, only as it starts. */
+function launcherFor(env: Record<string, string>): Launch {
+  return runWarm && !('NODE_OPTIONS' in env) ? runWarm : spawnNode;
 }
 
-/** The built service in a process of its own, reached over HTTP. */
+/** Runs the built executable to its end. */
+export async function countersign(
+  args: string[],
+  { env = {}, input }: { env?: Record<string, string>; input?: string | Buffer } = {},
+) {
+  const output = { stdout: '', stderr: '' };
+  const invocation = {
+    args: [CLI, ...args],
+    env: environmentWith(env),
+    onStdout: (text: string) => (output.stdout += text),
+    onStderr: (text: string) => (output.stderr += text),
+  };
+  // A process can read its standard input only once.
+  const { exited } = input === undefined ? launcherFor(env)(invocation) : spawnNode(invocation, input);
+  return { code: (await exited) ?? 1, ...output };
+}
+
+/** The built service, reached over HTTP. */
 export class Service {
   url = '';
   /** All that it has written to standard error. */
@@ -70,7 +85,8 @@ export class Service {
 
   async start(flags: string[] = [], command = 'serve') {
     const args = [CLI, command, '--data', this.data, '--port', '0', ...flags];
-    this.process = await spawnService(args, environmentWith(this.env), (text) => (this.log += text)).catch(
+    const onLog = (text: string) => (this.log += text);
+    this.process = await spawnService(args, environmentWith(this.env), onLog, launcherFor(this.env)).catch(
       (error: unknown) => {
         throw new Error(`${String(error)}\n${this.log}`);
       },
@@ -83,8 +99,11 @@ export class Service {
     return this.process?.stop(signal);
   }
 
+  /** A service that stops when it is asked leaves its process warm for the next. */
   async destroy() {
-    await this.stop('SIGKILL');
+    const deadline = setTimeout(() => void this.stop('SIGKILL'), STOP_WITHIN_MS);
+    await this.stop();
+    clearTimeout(deadline);
     this.removeData();
   }
 

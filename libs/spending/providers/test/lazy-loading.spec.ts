@@ -1,6 +1,6 @@
 import { AlipayProvider } from '../src/alipay/alipay-provider.js';
 import { StripeProvider } from '../src/stripe/stripe-provider.js';
-import '../src/index.js';
+import * as providers from '../src/index.js';
 
 jest.mock('stripe', () => {
   throw new Error('SDK loaded');
@@ -8,6 +8,9 @@ jest.mock('stripe', () => {
 jest.mock('alipay-sdk', () => {
   throw new Error('SDK loaded');
 });
+
+// Under Jest, an index loads a file only when one of its exports is read.
+Object.values(providers);
 
 const baseUrl = 'http://127.0.0.1:1';
 
