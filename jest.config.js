@@ -33,8 +33,14 @@ export default {
   testTimeout: 60_000,
   // The suites mostly wait for the services that they start, so one core need not be left free.
   maxWorkers: Math.min(availableParallelism(), 4),
+  testSequencer: './test/support/sequencer.js',
   projects: [
-    { ...shared, displayName: 'embedded', testRegex: '(?<!\\.(servers|corpora|models))\\.spec\\.ts$' },
+    {
+      ...shared,
+      displayName: 'embedded',
+      globals: { WARM_PROCESSES: true },
+      testRegex: '(?<!\\.(servers|corpora|models))\\.spec\\.ts$',
+    },
     // These need PostgreSQL, Redis or another program on the machine, and fail when it is missing.
     { ...shared, displayName: 'servers', testRegex: '\\.servers\\.spec\\.ts$' },
     // These score against public data in CORPORA_DIR, and fail when it is not set.

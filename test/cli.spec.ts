@@ -3,22 +3,24 @@ import { join } from 'node:path';
 import type { IssuedKey } from '#context/identity';
 import { newMasterKey } from '#core/vault';
 import { scratchFolder } from './support/scratch.js';
-import { countersign, eventually, Service } from './support/service.js';
+import { countersign, eventually, NEW_PROCESS, Service } from './support/service.js';
 
 const scratch = scratchFolder();
 let service: Service;
-beforeAll(async () => (service = await Service.create()));
+beforeAll(async () => (service = await Service.create({ env: NEW_PROCESS })));
 afterAll(async () => {
   await service.destroy();
   scratch.remove();
 });
 
 it('runs the demo to its end, which checks its own claims, and exits when not on a terminal', async () => {
-  const { code, stdout, stderr } = await countersign(['demo'], { env: { DATABASE_URL: 'not for the demo' } });
+  const { code, stdout, stderr } = await countersign(['demo'], {
+    env: { ...NEW_PROCESS, DATABASE_URL: 'not for the demo' },
+  });
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
   expect(stdout).toContain('You said CNY 19.90, but the agent wants to pay CNY 1,990.00.');
   expect(stdout).toMatch(
-    /paid, once.*charged once.*not paid.*charged nothing.*looping agent under a mandate.*charged once\n$/s,
+    /paid, once.*charged once.*not paid.*charged nothing.*looping agent under a mandate.*charged once\n\nTo keep .*--stay`\.\n$/s,
   );
 }, 120_000);
 

@@ -1,10 +1,6 @@
 import type { BreakView, RunView, StatementView } from '#books/reconciliation';
+import { shiftedBy } from '../support/movable-clock.js';
 import { eventually, type Service } from '../support/service.js';
-
-/** Makes a service's clock read this much later than the real one, from its next start. */
-export function shiftedBy(ms: number) {
-  return { NODE_OPTIONS: `--import=data:text/javascript,globalThis.realNow=Date.now;Date.now=()=>realNow()+${ms}` };
-}
 
 export async function restartShifted(service: Service, ms: number) {
   await service.stop();

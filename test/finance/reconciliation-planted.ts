@@ -4,9 +4,10 @@ import { type Database, openPostgres, openSqlite } from '#core/database';
 import type { BreakView } from '#books/reconciliation';
 import type { PaymentView } from '#spending/payments';
 import { HOUR_MS } from '#core/time';
+import { shiftedBy } from '../support/movable-clock.js';
 import { changePolicy, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { Service, times } from '../support/service.js';
-import { described, Desk, FEE_MINOR, type Line, reportOf, restartShifted, shiftedBy } from './reconciliation-desk.js';
+import { described, Desk, FEE_MINOR, type Line, reportOf, restartShifted } from './reconciliation-desk.js';
 
 // All on one day, so that no scheduled run or bill falls due.
 const DAY = Date.UTC(2026, 2, 10);

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { connectSqlite } from '#core/database';
 import type { PaymentView, SpendingView } from '#spending/payments';
 import { changePolicy, type Charge, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
-import { eventually, Service, times } from '../support/service.js';
+import { eventually, NEW_PROCESS, Service, times } from '../support/service.js';
 
 let service: Service;
 
-async function start(flags: string[]) {
-  service = await Service.create({ flags });
+async function start(flags: string[], env = {}) {
+  service = await Service.create({ env, flags });
   await stockDirectory(service);
   await changePolicy(service, NO_VELOCITY_LIMIT, { autoDailyMinor: 1e9 });
 }
@@ -64,7 +64,7 @@ describe.each([
 });
 
 describe('across restarts', () => {
-  beforeAll(() => start([]));
+  beforeAll(() => start([], NEW_PROCESS));
   afterAll(() => service.destroy());
 
   /** Keeps 32 payments in flight, and stops the service once `acknowledgements` have come back. */

@@ -1,8 +1,8 @@
 import type { PaymentView, RefundView } from '#spending/payments';
 import { DAY_MS, HOUR_MS } from '#core/time';
 import { StripeDouble } from '../../libs/spending/providers/test/stripe-double.js';
-import { shiftedBy } from '../finance/reconciliation-desk.js';
 import { totals } from '../support/books.js';
+import { shiftedBy } from '../support/movable-clock.js';
 import { stockDirectory } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';
 import { stripePayer } from './payers.js';

@@ -95,6 +95,9 @@ const revocationIgnored: Mutant = {
       if (event.type !== 'GrantRevoked') evolveConsent(state, event, at);
     };
   },
+  afterRun() {
+    consentSlice.evolve = evolveConsent;
+  },
 };
 
 const keyKept: Mutant = {

@@ -57,6 +57,7 @@ export async function runSeed(seed: number, mutant?: Mutant): Promise<Run> {
   await checkDecisions(world, model?.underLostPolicy ?? new Set(), check);
   const hashes = (await entriesOf(world)).map((entry) => entry.hash);
   await world.close();
+  mutant?.afterRun?.();
   const digest = hash('sha256', [...world.trace, ...hashes].join('\n'));
   return { seed, scenario: world.scenario, digest, violations, reached: [...world.reached], trace: world.trace };
 }

@@ -1,11 +1,5 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { createInterface } from 'node:readline';
+import { runProgram, SEEDS, TIMEOUT_MS } from './programs.js';
 import type { Run } from './run.js';
-
-// The simulation takes over its process's timers, so it runs in one of its own, from the build.
-const SIMULATE = 'dist/test/simulation/simulate.js';
-const SEEDS = 200;
-const TIMEOUT_MS = 600_000;
 
 /** Each must turn up in some seed, or the workload has stopped testing it. */
 const STATES = {
@@ -128,26 +122,21 @@ const STATES = {
 
 type Result = Omit<Run, 'trace'>;
 
-async function* simulate(...options: (string | number)[]): AsyncGenerator<Result> {
-  const child = spawn(process.execPath, [SIMULATE, '--json', ...options.map(String)], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  try {
-    for await (const line of createInterface(child.stdout)) yield JSON.parse(line) as Result;
-  } finally {
-    child.kill();
-  }
-}
-
-async function all(results: AsyncIterable<Result>) {
-  const list = [];
-  for await (const result of results) list.push(result);
-  return list;
+async function simulate(...options: (string | number)[]) {
+  const { stdout } = await runProgram('simulate', '--json', ...options);
+  return stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line) as Result);
 }
 
 describe(`${SEEDS} seeds`, () => {
   let runs: Result[];
-  beforeAll(async () => void (runs = await all(simulate('--count', SEEDS))), TIMEOUT_MS);
+  beforeAll(async () => {
+    // In one process, they would go on long after every other file of tests had ended.
+    const halves = [1, SEEDS / 2 + 1].map((from) => simulate('--from', from, '--count', SEEDS / 2));
+    runs = (await Promise.all(halves)).flat();
+  }, TIMEOUT_MS);
 
   it('break no rule (replay one with `npm run simulate -- --seed N`)', () => {
     const failed = runs.filter(({ violations }) => violations.length > 0);
@@ -161,48 +150,12 @@ describe(`${SEEDS} seeds`, () => {
   });
 
   it('run the same again, to the byte, whatever ran before them in the process', async () => {
-    expect(await all(simulate('--from', SEEDS - 7, '--count', 8))).toEqual(runs.slice(-8));
+    expect(await simulate('--from', SEEDS - 7, '--count', 8)).toEqual(runs.slice(-8));
   });
 
   it('run the same again where reconciliation has used scratch files', async () => {
     const run = runs.find(({ reached }) => reached.includes('ReconciliationFinished'))!;
 
-    expect(await all(simulate('--seed', run.seed))).toEqual([run]);
+    expect(await simulate('--seed', run.seed)).toEqual([run]);
   });
-});
-
-it.each([
-  ['no-revision-check', 'money moves at most once'],
-  ['timeout-is-failure', "the ledger equals the provider's books"],
-  ['limit-from-projection', 'nothing is authorized despite daily_limit_exceeded'],
-  ['no-gap-read', 'a decision can be made again'],
-  ['revocation-ignored', 'data is released only under a live grant'],
-  ['key-kept', "an erased user's key is gone"],
-  ['erasures-not-reapplied', 'an erased user stays erased'],
-  ['lost-charges-dropped', 'every charge and refund is in the ledger'],
-  ['loss-unnoticed', 'a ledger that has lost commits stops'],
-  ['clock-unchecked', 'no commit is dated ahead'],
-  ['no-clock-correction', 'a corrected clock brings a stream back'],
-])(
-  'catches the mutant %s by the rule that %s',
-  async (mutant, rule) => {
-    let caught = false;
-    for await (const { violations } of simulate('--mutant', mutant, '--count', SEEDS)) {
-      caught = violations.some((violation) => violation.rule === rule);
-      if (caught) break;
-    }
-
-    expect(caught).toBe(true);
-  },
-  TIMEOUT_MS,
-);
-
-it('replays a failing seed with its trace, the broken rule and a failing exit code', () => {
-  const options = ['--seed', '1', '--mutant', 'no-revision-check'];
-  const { status, stdout } = spawnSync(process.execPath, [SIMULATE, ...options], { encoding: 'utf8' });
-
-  expect(stdout).toMatch(/^ +\d+\.\d{3} \w+ +commit @\d+ user-\w{6}\/\d+ .*IntentRecorded .* pay_\w{6}$/m);
-  expect(stdout).toMatch(/Seed 1 broke these rules:\n {2}\w.*: @\d+/);
-  expect(stdout).toContain(`npm run simulate -- ${options.join(' ')}`);
-  expect(status).toBe(1);
 });

@@ -15,8 +15,8 @@ const END_OF_RUN = '\u001eend of run\u001e';
 const BUILT_INS = `Array, BigInt, Boolean, Buffer, Date, Error, Intl, JSON, Map, Math, Number, Object, Promise, Reflect,
   RegExp, Set, String, Symbol, Uint8Array, WeakMap, WeakSet`;
 
-/** The last to have finished is used first, since it has compiled the most. */
-const idle: ChildProcess[] = [];
+/** By NODE_OPTIONS, which Node reads only as it starts. The last to have finished is used first. */
+const pools = new Map<string | undefined, ChildProcess[]>();
 
 /** Jest loads this once for each worker, outside the sandbox in which each file of tests runs. */
 export default class Environment extends TestEnvironment {
@@ -24,7 +24,7 @@ export default class Environment extends TestEnvironment {
     await super.setup();
     // The sandbox finds each global through a proxy, which makes busy code several times slower. A binding is found at once.
     runInContext(`let { ${BUILT_INS} } = globalThis;`, this.context!);
-    this.global.runWarm = runWarm;
+    if (this.global.WARM_PROCESSES) this.global.runWarm = runWarm;
   }
 }
 
@@ -33,7 +33,10 @@ export default class Environment extends TestEnvironment {
  * real as those of a new process. If it is killed, or calls `process.exit`, the next run gets another.
  */
 function runWarm({ args, env, onStdout, onStderr }: Invocation): Run {
-  const child = idle.pop() ?? startProcess();
+  const { NODE_OPTIONS } = env;
+  const idle = pools.get(NODE_OPTIONS) ?? [];
+  pools.set(NODE_OPTIONS, idle);
+  const child = idle.pop() ?? startProcess(env, idle);
   let running = true;
   keepAlive(child, true);
   const exited = new Promise<number | null>((done) => {
@@ -60,8 +63,8 @@ function runWarm({ args, env, onStdout, onStderr }: Invocation): Run {
   return { pid: child.pid!, exited, stop };
 }
 
-function startProcess() {
-  const child = fork(PROGRAM, [MAIN, END_OF_RUN], { env: {}, execArgv: [], stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
+function startProcess(env: NodeJS.ProcessEnv, idle: ChildProcess[]) {
+  const child = fork(PROGRAM, [MAIN, END_OF_RUN], { env, execArgv: [], stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
   child.stdout!.setEncoding('utf8');
   child.stderr!.setEncoding('utf8');
   return child.once('exit', () => {

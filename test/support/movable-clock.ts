@@ -1,14 +1,22 @@
 import { renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { clockAt } from '../fixtures/fixture.js';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { scratchFolder } from './scratch.js';
 import { eventually, type Service } from './service.js';
+
+/** The environment of a process whose clock reads this much later than the real one. */
+export function shiftedBy(ms: number): Record<string, string> {
+  return {
+    NODE_OPTIONS: `--import=${pathToFileURL(resolve('dist/test/fixtures/shifted-clock.js')).href}`,
+    CLOCK_OFFSET_MS: String(ms),
+  };
+}
 
 /** The clock of the processes that are given `env`. The machine's own is never touched. */
 export class MovableClock {
   private readonly folder = scratchFolder();
   private readonly file = join(this.folder.path, 'offset');
-  readonly env = { ...clockAt(Date.now()), CLOCK_OFFSET_FILE: this.file };
+  readonly env = { ...shiftedBy(0), CLOCK_OFFSET_FILE: this.file };
 
   constructor() {
     this.set(0);

@@ -32,15 +32,14 @@ function environmentWith(env: Record<string, string>) {
   return { PATH: process.env.PATH, LOG_LEVEL: 'warn', ...env };
 }
 
-/** Jest's environment provides it. Benchmarks have none, and so measure new processes. */
+/** Jest's environment provides it. The benchmarks and the suites that need servers have none. */
 const { runWarm } = globalThis as { runWarm?: Launch };
 
-/** Spread into `env` by a test that is about the process itself, such as how it starts or what memory it takes. */
-export const NEW_PROCESS = { NODE_OPTIONS: '' };
+/** The `env` of a test that is about the executable itself, such as how it starts and exits. */
+export const NEW_PROCESS = { NEW_PROCESS: 'yes' };
 
-/** Node reads its options, such as the one that shifts the clock, only as it starts. */
 function launcherFor(env: Record<string, string>): Launch {
-  return runWarm && !('NODE_OPTIONS' in env) ? runWarm : spawnNode;
+  return runWarm && !env.NEW_PROCESS ? runWarm : spawnNode;
 }
 
 /** Runs the built executable to its end. */

@@ -18,7 +18,6 @@ globalThis.setTimeout = new Proxy(setTimeout, {
 let runs = 0;
 
 function start({ args, env }: Pick<Invocation, 'args' | 'env'>) {
-  for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
   Object.assign(process.env, env);
   process.argv = [process.execPath, ...args];
   // A run ends when a process of its own would: once nothing is left for it to do.
@@ -28,6 +27,7 @@ function start({ args, env }: Pick<Invocation, 'args' | 'env'>) {
 }
 
 function finish() {
+  for (const name of Object.keys(process.env)) Reflect.deleteProperty(process.env, name);
   for (const timer of longTimers.splice(0)) clearTimeout(timer);
   for (const event of ['SIGINT', 'SIGTERM', 'uncaughtException']) process.removeAllListeners(event);
   process.stdout.removeAllListeners('error').write(endOfRun);

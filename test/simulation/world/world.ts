@@ -30,6 +30,8 @@ export interface Mutant {
   readonly scenario?: Scenario;
   beforeAppend?(commits: readonly Commit[], log: EventLog): Promise<readonly Commit[]>;
   inInstance?(app: INestApplicationContext, world: World): void;
+  /** Takes the bug out of whatever outlives a run. */
+  afterRun?(): void;
 }
 
 /** All that one seed's instances share. */
