@@ -28,6 +28,7 @@ import { Payer } from './support/payer.js';
 import { canonical, dump } from './support/read-model-rows.js';
 import { Receiver } from './support/receiver.js';
 import { scratchFolder } from './support/scratch.js';
+import { undeclaredSealedFields } from './support/sealed-fields.js';
 import { eventually, Service } from './support/service.js';
 import { LOOPBACK_ALLOWED } from './webhooks/hooks.js';
 
@@ -129,6 +130,10 @@ describe.each(FORMATS)('a data folder of %s', (format) => {
     const file = join(service.data, 'erasures.list');
     const listed = await withServices(settings, (services) => services.get(ErasureList).read(file));
     expect([...listed.keys()]).toEqual([erased.pseudonym]);
+  });
+
+  it('has no sealed field that its module does not declare', async () => {
+    expect(await undeclaredSealedFields(service.data)).toEqual([]);
   });
 
   it('verifies, opens, reads as recorded and answers each retry with what it made before', async () => {

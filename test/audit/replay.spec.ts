@@ -7,6 +7,7 @@ import type { PaymentView } from '#spending/payments';
 import { beside } from '../operations/support.js';
 import { Errand, startService, STEPS, WEIGHT } from '../support/errand.js';
 import { Payer, stockDirectory } from '../support/payer.js';
+import { undeclaredSealedFields } from '../support/sealed-fields.js';
 import { countersign, eventually, type Service } from '../support/service.js';
 import { openTask } from '../support/tasks.js';
 import { accessPolicyCases } from './access-policy-cases.js';
@@ -92,6 +93,7 @@ describe('countersign audit replay', () => {
   it('bears out a broad workload from the log alone, and exits 1 for a commit that the rules never made', async () => {
     await workOn();
     const [honest, forged] = [await copyOfLog('honest'), await copyOfLog('forged')];
+    expect(await undeclaredSealedFields(honest)).toEqual([]);
     const log = new SqliteLog(join(forged, 'log.db'));
     const last = (await log.read('org-agents', 0, 100)).at(-1)!;
     const [context, event] = last.body.split('\n').map((line) => JSON.parse(line) as { type: string });

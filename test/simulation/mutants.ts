@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { Shredder } from '#oversight/erasure';
 import { consentSlice } from '#access/consent';
 import { type Commit, EMPTY_HEAD, hashOf, headAfter } from '#core/event-log';
-import { CheckedClock, type Decider, Ledger, type StreamView, userKeyOfStream } from '#core/ledger';
+import { CheckedClock, Ledger, type StreamView, userKeyOfStream } from '#core/ledger';
 import { LogWitness, LossWatch, ResumeServiceHandler } from '#oversight/operations';
 import { type ProviderOutcome, Providers } from '#spending/providers';
 import { Vault } from '#core/vault';
@@ -69,7 +69,7 @@ const limitFromProjection: Mutant = {
           };
         }) as StreamView['state'],
       });
-      const decider: Decider<typeof command.input> = {
+      const decider: typeof command.decider = {
         ...command.decider,
         decide: (stream, input) => command.decider.decide(misled(stream), input),
       };

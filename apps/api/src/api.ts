@@ -5,7 +5,7 @@ import { Links } from '#context/identity';
 import type { Settings } from '#core/settings';
 import type { Stores } from '#core/stores';
 import { Health, Intake } from '#oversight/operations';
-import { type Duties, runProcess, ServerModule, type StandIns } from '#server';
+import { type Duties, runProcess, ServerModule, type Overrides } from '#server';
 import { CONTROLLERS } from './controllers.js';
 import { AccessGuard } from './http/access.js';
 import { AdmissionGuard } from './http/admission.js';
@@ -23,9 +23,9 @@ class ApiModule {}
 export async function createApi(
   stores: Stores,
   settings: Settings,
-  standIns?: StandIns,
+  overrides?: Overrides,
 ): Promise<NestFastifyApplication> {
-  const root = { module: ApiModule, imports: [await ServerModule.over(stores, settings, standIns)] };
+  const root = { module: ApiModule, imports: [await ServerModule.over(stores, settings, overrides)] };
   const app = await NestFactory.create<NestFastifyApplication>(root, createAdapter(), {
     bodyParser: false,
     abortOnError: false,

@@ -13,7 +13,7 @@ export interface Duties {
   readonly jobs: boolean;
 }
 
-/** Follows the configuration and does the process's duties, until the signal is aborted. Rejects if one of them dies. */
+/** Follows the configuration, and runs the projections and jobs, until the signal is aborted. Rejects if one fails. */
 export async function runBackground(app: INestApplicationContext, duties: Duties, signal: AbortSignal): Promise<void> {
   await Promise.all([
     app.get(CheckedClock).run(signal),

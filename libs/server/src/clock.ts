@@ -5,7 +5,7 @@ import type { Settings } from '#core/settings';
 import type { Stores } from '#core/stores';
 import type { Clock } from '#core/time';
 
-/** The clock of every service. It has been compared with the database's before anything can be written. */
+/** Opens the clock that every service uses, and compares it with the database's before anything can be written. */
 export async function openClock({ log, vault }: Stores, { values }: Settings, own: Clock): Promise<CheckedClock> {
   if (values.CLOCK_CHECK === 'off') return new CheckedClock(own);
   const createdAt = await creationTime(log).catch((error: unknown) => {
@@ -18,7 +18,7 @@ export async function openClock({ log, vault }: Stores, { values }: Settings, ow
   return clock;
 }
 
-/** The deployment's stream has a later commit only if that time has been corrected. */
+/** The time of the deployment stream's last commit, which is its first unless a clock correction has followed. */
 async function creationTime(log: EventLog): Promise<number | undefined> {
   let at: number | undefined;
   for await (const page of streamPages(log, deploymentSlice.streams))

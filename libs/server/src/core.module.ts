@@ -20,8 +20,8 @@ import { openClock } from './clock.js';
 import { FEATURES } from './features.js';
 import { openReadModels } from './read-models.js';
 
-/** What a demo or a simulation replaces. */
-export interface StandIns {
+/** The parts that a demo or a simulation supplies in place of the real ones. */
+export interface Overrides {
   readonly clock?: Clock;
   readonly masterKeys?: MasterKeys;
 }
@@ -30,9 +30,9 @@ export interface StandIns {
 @Module({})
 export class CoreModule {
   /** The caller opens and closes the stores. */
-  static async over(stores: Stores, settings: Settings, standIns: StandIns = {}): Promise<DynamicModule> {
-    const { masterKeys = loadMasterKeys(settings) } = standIns;
-    const clock = await openClock(stores, settings, standIns.clock ?? new Clock());
+  static async over(stores: Stores, settings: Settings, overrides: Overrides = {}): Promise<DynamicModule> {
+    const { masterKeys = loadMasterKeys(settings) } = overrides;
+    const clock = await openClock(stores, settings, overrides.clock ?? new Clock());
     await migrateDurableStores(stores, FEATURES);
     const { index, models } = await openReadModels(stores);
     const options = new OperationsOptions(settings.parse(operationsEnvironment));

@@ -1,5 +1,5 @@
 export { type Duties, runBackground } from './background.js';
-export type { StandIns } from './core.module.js';
+export type { Overrides } from './core.module.js';
 export { FEATURES } from './features.js';
 export { migrate, withLog, withServices } from './one-off.js';
 export { runProcess } from './process.js';

@@ -12,7 +12,7 @@ import { requireArchiveSetting } from './process.js';
 import { openReadModels } from './read-models.js';
 import { createServices } from './server.module.js';
 
-/** For work that only reads the log. It starts no service and opens no vault, so it needs no key and writes nothing. */
+/** Opens the log for work that only reads it. It starts no service and opens no vault, so it needs no key and writes nothing. */
 export async function withLog<Result>(
   settings: Settings,
   work: (log: EventLog, features: Features) => Promise<Result>,
@@ -21,7 +21,7 @@ export async function withLog<Result>(
   return work(log, FEATURES).finally(() => log.close());
 }
 
-/** For a command that does one thing and exits. One that only `stops` things runs even without the archive's settings. */
+/** Starts the services for one CLI command. A command that only `stops` things runs even without the archive's settings. */
 export function withServices<Result>(
   settings: Settings,
   work: (services: INestApplicationContext) => Promise<Result>,

@@ -28,7 +28,7 @@ export interface Started {
   drain(): Promise<unknown>;
 }
 
-/** The life of a long-running process: start, work until SIGINT or SIGTERM, finish what is in progress, close. */
+/** Runs a long-lived process: start, work until SIGINT or SIGTERM, finish what is in progress, close. */
 export async function runProcess(
   settings: Settings,
   duties: Duties,
@@ -41,11 +41,11 @@ export async function runProcess(
     requireArchiveSetting(opened).then(() => start(opened)),
   );
   const stopping = new AbortController();
-  // Every job listens to it.
+  // Every job listens to this signal, which is more than Node's default limit.
   setMaxListeners(0, stopping.signal);
   try {
     const told = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
-    // Before any job runs. If it fails, the watch reports that and keeps trying.
+    // Look for lost commits before any job runs. If this fails, the watch reports it and keeps trying.
     await started.app
       .get(LossWatch)
       .check()

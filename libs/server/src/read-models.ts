@@ -5,7 +5,7 @@ import type { Settings } from '#core/settings';
 import type { Stores } from '#core/stores';
 import { FEATURES } from './features.js';
 
-/** Room for a page of commits, so that it is garbage before the collector has to move it. */
+/** The young generation fits a page of commits, so that a page is garbage before the collector has to move it. */
 const YOUNG_GENERATION_MB = 24;
 
 export async function openReadModels({ log, readModels }: Stores): Promise<{ index: KeyIndex; models: ReadModels }> {

@@ -5,7 +5,7 @@ import { PublishDefaultPolicy } from '#context/policy';
 import { Configuration, systemOrigin } from '#core/ledger';
 import { Settings } from '#core/settings';
 import { Stores } from '#core/stores';
-import { CoreModule, type StandIns } from './core.module.js';
+import { CoreModule, type Overrides } from './core.module.js';
 import { FEATURES } from './features.js';
 
 /** Every feature, without a transport. It starts no timers: `runBackground` does. */
@@ -16,8 +16,8 @@ export class ServerModule implements OnApplicationBootstrap {
     private readonly configuration: Configuration,
   ) {}
 
-  static async over(stores: Stores, settings: Settings, standIns?: StandIns): Promise<DynamicModule> {
-    return { module: ServerModule, imports: [await CoreModule.over(stores, settings, standIns)] };
+  static async over(stores: Stores, settings: Settings, overrides?: Overrides): Promise<DynamicModule> {
+    return { module: ServerModule, imports: [await CoreModule.over(stores, settings, overrides)] };
   }
 
   /** The command bus has no handlers before this stage. */
@@ -32,9 +32,9 @@ export class ServerModule implements OnApplicationBootstrap {
 export async function createServices(
   stores: Stores,
   settings: Settings,
-  standIns?: StandIns,
+  overrides?: Overrides,
 ): Promise<INestApplicationContext> {
-  return NestFactory.createApplicationContext(await ServerModule.over(stores, settings, standIns), {
+  return NestFactory.createApplicationContext(await ServerModule.over(stores, settings, overrides), {
     abortOnError: false,
   });
 }

@@ -18,7 +18,7 @@ async function withTieredLog<Result>(
 export async function run(flags: Flags): Promise<void> {
   const moved = { segments: 0, commits: 0 };
   await withTieredLog(flags, async (log, settings, stores) => {
-    // It brings their tables up to date, for a run that comes before the upgraded service has started.
+    // Opening the read models migrates their tables, for a run that comes before the upgraded service has started.
     const { index } = await openReadModels(stores);
     for await (const { name, firstPosition, lastPosition } of archive(settings, log, index.slices, Date.now())) {
       moved.segments++;

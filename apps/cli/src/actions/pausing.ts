@@ -41,7 +41,7 @@ export async function pause(flags: DeploymentFlags & ErasureListChoice & { resto
     const restoredAt = await services.get(LogWitness).latestDate();
     await commands.execute(new RecordRestore({ backupAt, restoredAt }, origin));
     print('Paused, with sessions and standing permissions void.');
-    // Only now: a missing list must not leave a restored log free to pay again.
+    // The lists are read after pausing, because a missing list must not leave a restored log free to pay again.
     const lists = erasureListsToApply(services.get(Settings), flags);
     const reapplied = await services.get(CommandBus).execute(new ReapplyErasures({ lists }, origin));
     print(describeReapplied(reapplied, lists), 'Next, run `countersign compare`.');

@@ -3,20 +3,27 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { PaymentView } from '#spending/payments';
 import { print } from '../deployment.js';
-import { healthQuestion } from './consent-scene.js';
-import { conversations } from './conversation-scenes.js';
-import { eventStream } from './event-stream.js';
+import { healthQuestion } from './scenarios/consent.js';
+import { conversations } from './scenarios/conversation.js';
+import { eventStream } from './scenarios/event-stream.js';
 import { keepBooks } from './month/books.js';
 import type { History } from './month/history.js';
 import { GUEST } from './month/incidents.js';
 import { liveMonth, startOfMonth } from './month/month.js';
-import { STAFF } from './month/town.js';
-import { automaticPayment, confirmedPayment, mandatedRenewal, misreadAmount, refund, setUp } from './payment-scenes.js';
-import { tamperedExport } from './proofs-scene.js';
-import { timeoutAfterCharging } from './reconciliation-scene.js';
-import { screenedReply } from './screening-scene.js';
+import { STAFF } from './month/sample-data.js';
+import {
+  automaticPayment,
+  confirmedPayment,
+  mandatedRenewal,
+  misreadAmount,
+  refund,
+  setUp,
+} from './scenarios/payment.js';
+import { tamperedExport } from './scenarios/proofs.js';
+import { timeoutAfterCharging } from './scenarios/reconciliation.js';
+import { screenedReply } from './scenarios/screening.js';
 import { type DemoService, withDemoService } from './service.js';
-import { AGENT, PIN, Stage, styled, USER } from './stage.js';
+import { AGENT, PIN, DemoClient, styled, USER } from './demo-client.js';
 
 export async function runDemo({ stay = process.stdout.isTTY }: { stay?: boolean }): Promise<void> {
   const data = await mkdtemp(join(tmpdir(), 'countersign-demo-'));
@@ -26,16 +33,16 @@ export async function runDemo({ stay = process.stdout.isTTY }: { stay?: boolean 
   const interrupted = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
   const now = Date.now();
   const perform = async (service: DemoService): Promise<void> => {
-    const stage = new Stage(service.url, service.keys);
+    const demo = new DemoClient(service.url, service.keys);
     print(`Countersign is running at ${service.url}, on SQLite, with the sandbox provider: no real money moves.`);
-    const { history, waiting } = await liveMonth(stage, service, now);
+    const { history, waiting } = await liveMonth(demo, service, now);
     const breaks = await keepBooks(history);
     print(
       `It has lived through a made-up month of ${history.payments.length} purchases, with ${breaks} breaks left open.`,
     );
-    await play(stage);
-    await tamperedExport(stage, service.services, data);
-    await conversations(stage);
+    await play(demo);
+    await tamperedExport(demo, service.services, data);
+    await conversations(demo);
     if (!stay) {
       print('', 'To keep the service up and get a link for each role, run `npm run demo -- --stay`.');
       return;
@@ -50,21 +57,21 @@ export async function runDemo({ stay = process.stdout.isTTY }: { stay?: boolean 
   }
 }
 
-async function play(stage: Stage): Promise<void> {
-  await setUp(stage);
-  const first = await confirmedPayment(stage);
-  await automaticPayment(stage);
-  await misreadAmount(stage);
-  await mandatedRenewal(stage);
-  await refund(stage, first);
-  await timeoutAfterCharging(stage);
-  await eventStream(stage);
-  await healthQuestion(stage);
-  await screenedReply(stage);
+async function play(demo: DemoClient): Promise<void> {
+  await setUp(demo);
+  const first = await confirmedPayment(demo);
+  await automaticPayment(demo);
+  await misreadAmount(demo);
+  await mandatedRenewal(demo);
+  await refund(demo, first);
+  await timeoutAfterCharging(demo);
+  await eventStream(demo);
+  await healthQuestion(demo);
+  await screenedReply(demo);
 }
 
 async function invite(history: History, waiting: PaymentView): Promise<void> {
-  const { url, keys, session } = history.stage;
+  const { url, keys, session } = history.demo;
   const guest = await history.signIn(GUEST);
   const body = JSON.stringify({
     userId: USER,

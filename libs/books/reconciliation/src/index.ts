@@ -22,7 +22,7 @@ export {
   type RunView,
   runView,
   STATEMENT_STATUSES,
-  statementView,
   type StatementView,
+  statementView,
 } from './queries/views.js';
 export { ReconciliationModule } from './reconciliation.module.js';

@@ -1,7 +1,7 @@
 import { type Commit, MAX_APPEND_BYTES, nextCommit } from '#core/event-log';
 import type { Refusal } from '#core/refusal';
 import { clockCorrected, correctClock } from './domain/clock-corrections.js';
-import type { Decider, Origin, StreamView } from './domain/decider.js';
+import type { DeciderMembers, Origin, StreamView } from './domain/decider.js';
 import type { DomainEvent } from './domain/slice.js';
 import type { KeyIndex } from './key-index.js';
 import { withInput } from './recorded-commit.js';
@@ -13,7 +13,7 @@ const MAX_DRAFT_CHARACTERS = MAX_APPEND_BYTES / 6;
 
 export interface Command<Input> {
   readonly stream: string;
-  readonly decider: Decider<Input>;
+  readonly decider: DeciderMembers<Input>;
   readonly input: Input;
   readonly origin: Origin;
 }

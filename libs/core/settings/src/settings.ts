@@ -49,7 +49,7 @@ const schema = z
       'and EVENT_LOG_URL must be set together: a shared log is useless without the shared vault that holds its keys',
   });
 
-/** Also the token by which the settings are injected. */
+/** The deployment's settings, read from the environment. The class is also their injection token. */
 export class Settings {
   readonly values: Readonly<z.output<typeof schema>>;
   /** For the parts that have variables of their own, such as providers. Empty values are left out. */

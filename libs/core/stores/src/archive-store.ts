@@ -5,7 +5,7 @@ import { FolderStore, S3Store, type SegmentStore } from '#core/event-log';
 import { Refusal } from '#core/refusal';
 import type { Environment, Settings } from '#core/settings';
 
-/** Within the data folder. */
+/** The default archive's folder, inside the data folder. */
 const DEFAULT_ARCHIVE_FOLDER = 'archive';
 
 const isBare = (text: string): boolean => {
@@ -39,7 +39,7 @@ const storeEnvironment = z
     },
   );
 
-/** A cluster has no default, since no folder of one machine could serve it. */
+/** The archive that the settings name. A cluster has no default, since no folder of one machine could serve it. */
 export function archiveStoreOf(settings: Settings): SegmentStore | undefined {
   const env = settings.parse(storeEnvironment);
   const { DATA_DIR, EVENT_LOG_URL } = settings.values;

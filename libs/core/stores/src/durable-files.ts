@@ -14,7 +14,7 @@ import {
 import { dirname } from 'node:path';
 import { Refusal } from '#core/refusal';
 
-/** A file's contents, or a folder's names. */
+/** Flushes a file's contents, or a folder's names, to the disk. */
 export function syncPath(path: string): void {
   const descriptor = openSync(path, 'r');
   try {
@@ -31,7 +31,7 @@ export function moveDurably(from: string, to: string): void {
 
 export type Overwriting = 'replace' | 'unless_present';
 
-/** Private, synced, and there whole or not at all. */
+/** Writes a private file atomically, and syncs it. */
 export function writeWhole(file: string, text: string, overwriting: Overwriting): void {
   const draft = `${file}.${randomUUID()}.part`;
   try {
@@ -44,7 +44,7 @@ export function writeWhole(file: string, text: string, overwriting: Overwriting)
   }
 }
 
-/** Creates the folder if need be. A newly formatted volume counts as empty. */
+/** Refuses a folder that is not empty, and creates one that is missing. A newly formatted volume counts as empty. */
 export function claimEmptyFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (readdirSync(folder).some((name) => name !== 'lost+found'))

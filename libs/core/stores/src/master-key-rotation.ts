@@ -7,7 +7,7 @@ import { moveDurably } from './durable-files.js';
 import { loadMasterKeys, masterKeyFile, nextKeyFile, writeKeyFile } from './master-keys.js';
 import { withStores } from './stores.js';
 
-/** Without the services, which would not start while a master key is missing. */
+/** Opens the vault without the services, which would not start while a master key is missing. */
 export function withVault<Result>(settings: Settings, work: (vault: Database) => Promise<Result>): Promise<Result> {
   return withStores(settings, async ({ vault }) => {
     await vault.migrate('vault', vaultMigrations);
@@ -20,7 +20,7 @@ export interface Rotation {
   readonly rewrapped: number;
 }
 
-/** To MASTER_KEY if that is set, and otherwise to a new key in the data folder. After a crash, run it again. */
+/** Rewraps the vault under MASTER_KEY, or else under a new key in the data folder. After a crash, run it again. */
 export async function rotateMasterKey(settings: Settings, vault: Database): Promise<Rotation> {
   const { MASTER_KEY, DATABASE_URL, DATA_DIR } = settings.values;
   if (MASTER_KEY !== undefined) return rewrapAll(vault, loadMasterKeys(settings));

@@ -9,7 +9,7 @@ export function writeKeyFile(file: string, keys: readonly string[], overwriting:
   writeWhole(file, keys.map((key) => `${key}\n`).join(''), overwriting);
 }
 
-/** Master keys, one to a line. Undefined when there is no such file. */
+/** Reads master keys, one to a line. Returns undefined when there is no such file. */
 export function readKeyFile(file: string): string[] | undefined {
   let keys: string[];
   try {
@@ -26,7 +26,7 @@ export function masterKeyFile({ values }: Settings): string {
   return join(values.DATA_DIR, 'master.key');
 }
 
-/** Exists for the time of a rotation. */
+/** The new master key's file, which exists only during a rotation. */
 export const nextKeyFile = (settings: Settings): string => `${masterKeyFile(settings)}.next`;
 
 /** Gives a new deployment a master key in its data folder, unless one comes from the environment. */
@@ -37,10 +37,10 @@ export function createMasterKey(settings: Settings): void {
   writeKeyFile(file, [newMasterKey()], 'unless_present');
 }
 
-/** In base64, the preferred one first. */
+/** The master keys that this process can read, in base64, with the preferred one first. */
 export function heldMasterKeys(settings: Settings): string[] {
   const { MASTER_KEY, MASTER_KEY_OTHER } = settings.values;
-  // In this order, so that a rotation that ends between the two reads cannot hide the new key.
+  // The next key is read first, so that a rotation that ends between the two reads cannot hide the new key.
   const own = MASTER_KEY ?? [nextKeyFile(settings), masterKeyFile(settings)].flatMap((file) => readKeyFile(file) ?? []);
   return [own, MASTER_KEY_OTHER ?? []].flat();
 }

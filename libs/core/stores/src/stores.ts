@@ -9,7 +9,7 @@ import type { Settings } from '#core/settings';
 import { vaultMigrations } from '#core/vault';
 import { archiveStoreOf } from './archive-store.js';
 
-/** Embedded, each is a file of its own. In a cluster the last three share DATABASE_URL. */
+/** In an embedded deployment each store is a file of its own. In a cluster the last three share DATABASE_URL. */
 export abstract class Stores {
   abstract readonly log: EventLog;
   abstract readonly readModels: Database;
@@ -29,7 +29,7 @@ export const EMBEDDED_FILES: Readonly<Record<keyof Stores, string>> = {
   sandbox: 'sandbox.db',
 };
 
-/** Left in a data folder by `log copy`. */
+/** The file that `log copy` leaves in a data folder, so that the folder is not served again. */
 export const MOVED_MARKER = 'MOVED';
 
 interface Opening extends WriteOptions {
@@ -58,7 +58,7 @@ export async function openLog(
     mkdirSync(DATA_DIR, { recursive: true, mode: 0o700 });
   }
   const log = await openEventLog(logUrlOf(settings), { offThread, archive });
-  // Only after opening: a move writes the marker and then checks that nobody has the log open.
+  // The marker is checked only after opening, because a move writes the marker and then checks that nobody has the log open.
   if (EVENT_LOG_URL === undefined && !evenIfMoved && existsSync(join(DATA_DIR, MOVED_MARKER))) {
     await log.close();
     throw new Refusal(

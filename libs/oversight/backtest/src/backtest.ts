@@ -35,14 +35,14 @@ export interface BacktestReport extends Findings {
   readonly undecided: number;
 }
 
-/** An empty range would report that nothing changes. */
+/** Narrows a plan. An empty range is refused, since it would report that nothing changes. */
 export function scoped(plan: BacktestPlan, scope: BacktestScope): BacktestPlan {
   const { from = 0, to = Infinity } = scope;
   if (from >= to) throw new Refusal('invalid', 'invalid_range', '`from` must be before `to`.');
   return { ...plan, ...scope };
 }
 
-/** Lives through history again under a draft, a user at a time. It reads the log and nothing else. */
+/** Makes past decisions again under a draft, one user at a time. It reads the log and nothing else. */
 export async function backtest(log: EventLog, slices: readonly Slice[], plan: BacktestPlan): Promise<BacktestReport> {
   const { kind, document, afterPosition = 0, from = 0, to = Infinity, stream: only } = plan;
   const position = await log.lastPosition();

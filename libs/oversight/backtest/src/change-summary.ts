@@ -11,7 +11,7 @@ export interface ChangedDecision extends DecisionComparison {
 /** All the decisions of one sort that would change in one way. */
 export interface Shift extends Pick<DecisionComparison, 'decision' | 'was' | 'would'> {
   count: number;
-  /** By currency. A float, should it ever pass the safe integers: it is only shown. */
+  /** The totals by currency. One may lose precision beyond the safe integers, which is harmless since it is only shown. */
   readonly totals: { amountMinor: number; readonly currency: Money['currency'] }[];
 }
 
@@ -19,7 +19,7 @@ export interface AffectedUser {
   readonly userKey: string;
   readonly stream: string;
   changed: number;
-  /** The first of them. */
+  /** The user's first changed decisions. */
   readonly changes: ChangedDecision[];
 }
 
@@ -29,11 +29,11 @@ export interface Findings {
   readonly shifts: readonly Shift[];
   readonly agents: readonly { readonly agentId: string; readonly changed: number }[];
   readonly usersAffected: number;
-  /** Those with the most changes. */
+  /** The users with the most changes. */
   readonly users: readonly AffectedUser[];
 }
 
-/** Adds comparisons up, in bounded memory. Those of one stream have to come together. */
+/** Adds up a backtest's comparisons in bounded memory. One stream's comparisons must arrive together. */
 export class ChangeSummary {
   private decisions = 0;
   private changed = 0;

@@ -25,7 +25,7 @@ export interface BackupOptions {
   readonly includeKey?: boolean;
 }
 
-/** Where the backup's master keys go. Nowhere if they come from the environment, and so outlive the data folder. */
+/** The file for a copy of the master keys. None is needed if they come from the environment, which outlives the data folder. */
 function keyCopyOf({ values }: Settings, { out, keyFile, includeKey }: BackupOptions): string | undefined {
   if (includeKey) return join(out, INCLUDED_KEY);
   if (keyFile !== undefined && [out, values.DATA_DIR].some((folder) => isWithin(folder, keyFile)))

@@ -6,7 +6,7 @@ import { CLOCK_MARGIN_MS } from '#oversight/operations';
 /** How long a clock is assumed to stay wrong at most. */
 const LONGEST_FAULT_MS = 30 * DAY_MS;
 
-/** What the dates in a backup say about its restore. The clock that told them may have been ahead. */
+/** Works out from a backup's dates which period a restore may have lost. The clock that wrote them may have been ahead. */
 export class BackupDates {
   private readonly heads = new Map<string, number>();
   private previous: number | undefined;
@@ -14,7 +14,7 @@ export class BackupDates {
 
   constructor(private readonly takenAt: number) {}
 
-  /** For each commit, in the log's order. */
+  /** Call this for each commit, in the log's order. */
   note(stream: string, at: number): void {
     this.heads.set(stream, at);
     this.beforeGaps = Math.min(this.beforeGaps, this.startOfGapTo(at));
@@ -26,7 +26,7 @@ export class BackupDates {
     return [...this.heads].filter(([, at]) => isDatedAhead(at, now)).map(([stream]) => stream);
   }
 
-  /** `streamsAheadOf` must have been corrected. */
+  /** Call this only after the clocks of `streamsAheadOf` have been corrected. */
   restoreAt(now: number): Restore {
     let restoredAt = now;
     for (const at of this.heads.values()) if (!isDatedAhead(at, now)) restoredAt = Math.max(restoredAt, at);
@@ -34,7 +34,7 @@ export class BackupDates {
     return { backupAt: Math.min(latest, this.beforeGaps, this.startOfGapTo(this.takenAt)), restoredAt };
   }
 
-  /** A jump ahead looks like a quiet spell, so the loss may have begun as early as the commit before either. */
+  /** A gap between dates may be a jump of the clock, so the loss may have begun as early as the commit before the gap. */
   private startOfGapTo(at: number): number {
     const { previous = at } = this;
     return at - previous > CLOCK_MARGIN_MS && at > this.takenAt - LONGEST_FAULT_MS ? previous : Infinity;

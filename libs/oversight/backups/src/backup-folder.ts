@@ -14,8 +14,8 @@ import { snapshot, wipeTable } from './sqlite-files.js';
 import { type Verified, verifyStores } from './verify-stores.js';
 
 /**
- * In the order of the snapshots. A key is synced before the log uses it, and a charge is made before the log says
- * so. Copying the log first therefore leaves it needing nothing that the other two lack.
+ * The stores, in the order in which they are copied. A key is synced before the log uses it, and a charge is
+ * made before the log says so. Copying the log first therefore leaves it needing nothing that the other two lack.
  */
 const STORES = ['log', 'vault', 'sandbox'] as const;
 export type StoreFiles = Readonly<Record<(typeof STORES)[number], string>>;
@@ -32,13 +32,13 @@ const manifestSchema = z.object({
   masterKeyIds: z.array(z.string()),
   /** Where the service was keeping its erasure list. */
   erasureList: z.string().optional(),
-  /** Where it keeps a copy of that list up to date, beside its backups. */
+  /** Where the service keeps a copy of that list up to date, beside its backups. */
   erasureCopy: z.string().optional(),
   sha256: z.record(z.enum(STORES), z.string()),
 });
 export type Manifest = z.output<typeof manifestSchema>;
 
-/** Not the names of a data folder, so that a backup cannot be served without the pause that a restore records. */
+/** The file names differ from a data folder's, so that a backup cannot be served without the pause that a restore records. */
 function filesIn(folder: string): StoreFiles {
   const file = (store: string): string => join(folder, `${store}.backup`);
   return { log: file('log'), vault: file('vault'), sandbox: file('sandbox') };
@@ -76,11 +76,11 @@ export async function writeBackup(
 ): Promise<Manifest> {
   const copies = filesIn(folder);
   const takenAt = toIso(Date.now());
-  // It fails if another backup got to the folder first, whose files are then not ours to remove.
+  // This snapshot fails if another backup got to the folder first, whose files are then not ours to remove.
   snapshot(live.log, copies.log);
   try {
     for (const store of STORES.slice(1)) snapshot(live[store], copies[store]);
-    // They must not outlive their tasks, and a restore ends every task.
+    // Expiring secrets must not outlive their tasks, and a restore ends every task.
     wipeTable(copies.vault, 'vault_expiring');
     await copyArchive(copies.log, archive, archiveIn(folder));
     const { commits, users, masterKeyIds } = await verifyFiles(copies, archiveIn(folder), masterKeys);
@@ -111,7 +111,7 @@ export function readManifest(folder: string): Manifest {
   }
 }
 
-/** It checks the copies rather than the originals, so that what was checked is what will be served. */
+/** Copies a backup's files out. It checks the copies and not the originals, so that what was checked is what will be served. */
 export async function unpackBackup(
   folder: string,
   { sha256 }: Manifest,

@@ -29,6 +29,6 @@ export function requireEmbedded({ values }: Settings): void {
 export const isWithin = (folder: string, path: string): boolean =>
   (resolve(path) + sep).startsWith(resolve(folder) + sep);
 
-/** A list in the data folder is lost with it. One that ERASURE_LIST has put elsewhere needs no copy. */
+/** An erasure list in the data folder would be lost with that folder. One that ERASURE_LIST has put elsewhere needs no copy. */
 export const needsErasureCopy = (settings: Settings): boolean =>
   isWithin(settings.values.DATA_DIR, erasureListFile(settings));

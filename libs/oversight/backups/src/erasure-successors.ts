@@ -21,7 +21,7 @@ export function noteSuccessor(list: string, successor: string): void {
   }
 }
 
-/** It refuses rather than apply the successor, which may be only a drill's. */
+/** Refuses if a later erasure list knows more than these. That list is not applied, since it may be only a drill's. */
 export async function requireNewest(reader: ErasureList, lists: readonly string[]): Promise<void> {
   const listed = new Set<string>();
   for (const list of lists) for (const userKey of (await reader.read(list)).keys()) listed.add(userKey);

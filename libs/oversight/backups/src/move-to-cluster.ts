@@ -65,7 +65,7 @@ export async function moveToCluster(
   }
 }
 
-/** A process opens the log and then looks for the marker. This does the reverse, so one of the two sees the other. */
+/** Marks the folder as moved, then checks that its log is closed. A starting process does the reverse, so one sees the other. */
 function retire(embedded: Settings, copied: number): void {
   const marker = join(embedded.values.DATA_DIR, MOVED_MARKER);
   const wasRetired = existsSync(marker);

@@ -32,7 +32,7 @@ export interface RestoreOptions extends ErasureListChoice {
 }
 
 export interface Restored extends Manifest, Reapplied {
-  /** The erasure lists that it went by. */
+  /** The erasure lists that the restore applied. */
   readonly applied: readonly string[];
 }
 
@@ -66,7 +66,7 @@ async function continueErasureCopy(
   return copy;
 }
 
-/** Into an empty data folder. The log is moved in last, already paused, so a crash leaves nothing that could serve. */
+/** Restores into an empty data folder. The log is moved in last, already paused, so a crash leaves nothing that could serve. */
 export async function restore(
   settings: Settings,
   options: RestoreOptions,

@@ -36,7 +36,7 @@ export function snapshot(from: string, to: string): void {
 
 function copyInto(from: string, to: string): void {
   using(openExisting(from), (db) => {
-    // Without it, building the copy leaves spare copies of some rows, which erasing them later would not reach.
+    // Without secure_delete, building the copy leaves spare copies of some rows, which erasing them later would not reach.
     db.pragma('secure_delete = ON');
     db.prepare('vacuum into ?').run(to);
   });
@@ -45,7 +45,7 @@ function copyInto(from: string, to: string): void {
   if (verdict !== 'ok') throw new Refusal('conflict', 'store_damaged', `${from} is damaged: ${String(verdict)}`);
 }
 
-/** Overwrites a table's rows in a snapshot. One from an older release may lack the table. */
+/** Overwrites a table's rows in a snapshot. A snapshot from an older release may lack the table. */
 export function wipeTable(file: string, table: string): void {
   using(openExisting(file), (db) => {
     db.pragma('secure_delete = ON');

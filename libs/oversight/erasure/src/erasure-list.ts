@@ -25,7 +25,7 @@ export async function* erasedUsers(vault: Vault): AsyncGenerator<ErasedUser> {
  */
 export class ErasureList {
   private readonly logger = new Logger(ErasureList.name);
-  /** The copies that are known to lack nothing but what is being added. */
+  /** The copies that are known to be up to date, and so need only each new line. */
   private readonly wholeCopies = new Set<string>();
 
   constructor(
@@ -39,7 +39,7 @@ export class ErasureList {
     return `${this.deploymentId} ${userKey} ${toIso(at)}\n`;
   }
 
-  /** Synced before it resolves. It makes the file even with nothing to add, since an empty list says something too. */
+  /** Appends and syncs. It makes the file even with nothing to add, since an empty list shows that nobody was erased. */
   async add(erased: readonly ErasedUser[]): Promise<void> {
     try {
       await mkdir(dirname(this.file), { recursive: true, mode: 0o700 });
@@ -119,7 +119,7 @@ export class ErasureList {
     return existsSync(file) ? this.read(file) : new Map();
   }
 
-  /** By pseudonym. One bad line refuses the whole list, because skipping it could bring a user back. */
+  /** Reads a list, by pseudonym. One bad line refuses the whole list, because skipping it could bring a user back. */
   async read(file: string): Promise<Map<string, ErasedUser>> {
     const listed = new Map<string, ErasedUser>();
     let number = 0;

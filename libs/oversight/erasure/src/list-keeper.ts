@@ -4,7 +4,7 @@ import { Vault } from '#core/vault';
 import { ErasureList, type ErasedUser } from './erasure-list.js';
 
 /**
- * Holds the erasure list against the vault. A list that knows more shows a restore that has brought users back. One that
+ * Compares the erasure list with the vault. A list that knows more shows that a restore has brought users back. A list that
  * this process alone writes is given every other process's erasures too, so that any copy that survives is whole.
  */
 @Injectable()
@@ -24,7 +24,7 @@ export class ErasureListKeeper {
     else await keepPolling(() => this.compare(), SECOND_MS, signal, report);
   }
 
-  /** For a vault that has gone back in time, and will use the same sequence numbers again. */
+  /** Reads the tombstones from the start again, since a vault that has gone back in time reuses its sequence numbers. */
   startOver(): void {
     this.followedTo = 0;
   }
@@ -41,7 +41,7 @@ export class ErasureListKeeper {
     }
     if (unlisted.length > 0 && !this.list.isShared) await this.list.add(unlisted);
     if (this.followedTo === followedTo) this.followedTo = last;
-    // It is not applied unasked: a drill on a copy of this deployment could have written the line.
+    // The list is not applied automatically, because a drill on a copy of this deployment could have written the line.
     if (listed.size > 0)
       this.logger.error(
         `Users on the erasure list who are not erased here: ${listed.size}. If the database was restored, run ` +

@@ -3,7 +3,7 @@ import { Deployment } from '#context/directory';
 import { Settings } from '#core/settings';
 import { ErasureList } from './erasure-list.js';
 
-/** Of an embedded deployment, or of a cluster that has the setting. */
+/** The erasure list of an embedded deployment, or of a cluster that sets ERASURE_LIST. */
 export function erasureListFile({ values }: Settings): string {
   return values.ERASURE_LIST ?? join(values.DATA_DIR, 'erasures.list');
 }

@@ -20,7 +20,7 @@ const PAGE_COMMITS = 1_000;
 export interface ExportRequest {
   /** An empty folder. */
   readonly folder: string;
-  /** Without it, the whole log. */
+  /** The one stream to export. The whole log by default. */
   readonly stream?: string;
   /** Checkpoints that the auditor holds. */
   readonly held?: readonly Checkpoint[];
@@ -58,7 +58,7 @@ export class BundleExporter {
     }
   }
 
-  /** With no service running, nothing else would notice that a fault has been repaired. */
+  /** Signs the whole log. It first clears a repaired fault, since with no service running nothing else would. */
   async signHead(): Promise<Signed> {
     await this.check.clearRepairedFault();
     return this.notary.sign('read');

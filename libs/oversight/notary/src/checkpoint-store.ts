@@ -16,7 +16,7 @@ export interface CheckpointRow extends Checkpoint {
 export interface CheckRow {
   checked_at: number | null;
   fault: string | null;
-  /** The pass under way goes on from this tile, until it has covered `pass_size` commits. */
+  /** The pass that is under way goes on from this tile, until it has covered `pass_size` commits. */
   next_tile: number;
   pass_size: number | null;
   passed_at: number | null;
@@ -79,7 +79,7 @@ export class CheckpointStore {
     this.tables = db.tables<Tables>();
   }
 
-  /** The newest that no restore has lost, or the newest such before another. */
+  /** The newest checkpoint that no restore has lost, optionally before a sequence number. */
   latest(before: number = Number.MAX_SAFE_INTEGER): Promise<CheckpointRow | undefined> {
     return this.tables
       .selectFrom('signed_checkpoints')
@@ -91,7 +91,7 @@ export class CheckpointStore {
       .executeTakeFirst();
   }
 
-  /** False if another instance took the sequence number first. Any between it and the one it extends are lost. */
+  /** Returns false if another instance took the sequence number first. It marks as lost those after the one that it extends. */
   add(row: CheckpointRow, extendedSequence: number): Promise<boolean> {
     return this.db.transaction(async (db) => {
       if ((await db.insertMany('signed_checkpoints', [row], { key: ['sequence'] })) === 0) return false;

@@ -17,7 +17,7 @@ export const checkpointEnvironment = z.object({
   CHECKPOINT_SECONDS: z.coerce.number().int().min(1).max(86_400).default(60),
 });
 
-/** Also the token by which it is injected. */
+/** How often checkpoints are signed. The class is also the injection token. */
 export class CheckpointSchedule {
   constructor(readonly values: Readonly<z.output<typeof checkpointEnvironment>>) {}
 }
@@ -86,12 +86,12 @@ export class LogCheck implements Job {
     };
   }
 
-  /** For a command, with perhaps no service running. It refuses if the fault that was last recorded is still there. */
+  /** Checks the last recorded fault again, and refuses if it is still there. It works with no service running. */
   async clearRepairedFault(): Promise<void> {
     if ((await this.store.check()).fault !== null) await this.step('read');
   }
 
-  /** Damage that an export has met stops signing at once, and the pass goes there next. */
+  /** Records damage that an export has found. Signing stops at once, and the next step of the check starts there. */
   suspect({ message, details: { index } }: Fault, size: number): Promise<void> {
     const next_tile = typeof index === 'number' ? Math.floor(index / TILE_COMMITS) : 0;
     return this.store.recordCheck({ fault: message, next_tile, pass_size: size });
@@ -124,7 +124,7 @@ export class LogCheck implements Job {
   }
 }
 
-/** In either direction, so that a clock which was once ahead does not stop the checks. */
+/** The distance counts in either direction, so that a clock which was once ahead does not stop the checks. */
 function isWithin(then: number | null, now: number, ms: number): boolean {
   return then !== null && Math.abs(now - then) < ms;
 }

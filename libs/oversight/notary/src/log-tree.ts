@@ -57,7 +57,7 @@ export class LogTree {
     private readonly lastStored: Tile,
   ) {}
 
-  /** It covers every commit acknowledged before the call. */
+  /** The tree covers every commit that was acknowledged before the call. */
   static async open(log: EventLog, models: ReadModels, backlog: Backlog): Promise<LogTree> {
     const end = await log.lastPosition();
     const db = models.db.tables<TreeTables>();
@@ -96,7 +96,7 @@ export class LogTree {
     return this.hashesOf(consistencyRanges(earlier, size));
   }
 
-  /** By a proof, as an auditor would check it, so that no stored node is taken on trust. */
+  /** Checks by a consistency proof, as an auditor would, so that no stored node is taken on trust. */
   async extends(earlier: TreeHead): Promise<boolean> {
     if (earlier.size > this.size) return false;
     return provesConsistency(earlier, await this.head(), await this.consistencyProof(earlier.size, this.size));

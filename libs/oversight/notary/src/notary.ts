@@ -22,7 +22,7 @@ const MAX_SIGNING_RACES = 20;
 export interface Examined {
   readonly tree: LogTree;
   readonly latest: CheckpointRow | undefined;
-  /** The latest too, unless a restore has just lost that one. */
+  /** The checkpoint that the tree extends. It is `latest`, unless a restore has just lost that one. */
   readonly extended: CheckpointRow | undefined;
   readonly restoredAt: number;
 }
@@ -47,7 +47,7 @@ export class Notary {
     private readonly clock: Clock,
   ) {}
 
-  /** It derives from the deployment's key, so every instance and every backup has the same one. */
+  /** The signing key derives from the deployment's key, so every instance and every backup has the same one. */
   async key(): Promise<SigningKey> {
     this.signingKey ??= new SigningKey(
       `countersign/${this.deployment.id}`,
@@ -88,7 +88,7 @@ export class Notary {
   /** Refuses, and records the fault, when the log does not extend the last checkpoint. */
   async examine(backlog: Backlog): Promise<Examined> {
     if (this.unacceptedLoss !== undefined) throw diverged(this.unacceptedLoss);
-    // In this order, so that another instance's newer checkpoint is never taken for a cut tail.
+    // The checkpoint is read before the tree, so that another instance's newer checkpoint is never taken for a cut tail.
     const latest = await this.store.latest();
     const tree = await LogTree.open(this.log, this.models, backlog);
     const restoredAt = Math.max(latest?.restored_at ?? 0, this.serviceState.lastKnown.voidBefore ?? 0);

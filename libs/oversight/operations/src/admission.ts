@@ -51,7 +51,7 @@ export class Admission {
     );
   }
 
-  /** A key from a backup, until an operator has said that it was not revoked in the part of the log that was lost. */
+  /** A key from before a restore is suspended until an operator has said that the lost commits did not revoke it. */
   isSuspended({ id }: Principal): boolean {
     const { unchecked } = this.serviceState.lastKnown;
     return unchecked !== undefined && (this.keys.find(id)?.createdAt ?? Infinity) <= unchecked.restoredAt;

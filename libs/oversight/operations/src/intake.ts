@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { overloaded, tooManyCommands } from '#core/ledger';
 
-/** Few enough that finished syncs and new arrivals are looked at every ten milliseconds or so. */
+/** A turn admits so few requests that finished syncs and new arrivals are looked at every ten milliseconds or so. */
 const TURN_REQUESTS = 64;
 /** How long arriving connections can hold up those who wait. A turn that only accepts one is over in microseconds. */
 const MAX_HOLD_MS = 100;
-/** Of a long queue, so that refusing newcomers never takes up most of the time. */
+/** A turn admits this share of a long queue, so that refusing newcomers never takes up most of the time. */
 const TURN_SHARE = 1 / 4;
-/** About a second's work. A longer queue would only make every answer late. */
+/** This many requests are about a second's work. A longer queue would only make every answer late. */
 export const MAX_WAITING = 2_000;
-/** Half the queue, so that a flood for one user leaves room for the others. */
+/** One party may fill half the queue, so that a flood for one user leaves room for the others. */
 export const MAX_WAITING_PER_PARTY = MAX_WAITING / 2;
 /**
  * A burst drains by itself. A crowd that is still there after this long is more work than the instance can do, and is then
@@ -17,10 +17,10 @@ export const MAX_WAITING_PER_PARTY = MAX_WAITING / 2;
  */
 export const MAX_CROWDED_MS = 2_000;
 export const MAX_STANDING_PARTIES = 500;
-/** Well below that limit, so that shedding does not itself look like the end of the overload. */
+/** A crowd starts well below that limit, so that shedding does not itself look like the end of the overload. */
 const CROWD_PARTIES = MAX_STANDING_PARTIES / 2;
 
-// Made once, because refusing has to cost less than serving.
+// These refusals are made once, because refusing has to cost less than serving.
 const OVERLOADED = overloaded();
 const FLOODED = tooManyCommands();
 

@@ -17,7 +17,7 @@ export const operationsEnvironment = z.object({
   OTEL_EXPORTER_OTLP_ENDPOINT: z.url({ protocol: /^https?$/ }).optional(),
 });
 
-/** Also the token by which they are injected. */
+/** The settings for rate limits, metrics and tracing. The class is also their injection token. */
 export class OperationsOptions {
   constructor(readonly values: Readonly<z.output<typeof operationsEnvironment>>) {}
 }

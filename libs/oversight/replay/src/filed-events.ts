@@ -2,11 +2,11 @@ import { crc32 } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import type { RecordedEvent } from '#core/ledger';
 
-/** About 25 MB of payments. Few streams have as many. */
+/** This is about 25 MB of payment events. Few streams have as many. */
 const MAX_EVENTS_IN_MEMORY = 40_000;
-/** Little at a time, so that the thread is never held for long and the newest events stay at hand. */
+/** Few events are spilled at a time, so that the thread is never held for long and the newest events stay at hand. */
 const SHARE_SPILLED = 1 / 20;
-/** 4 MB, which is wrong about 3% of new keys after a million. */
+/** The filter takes 4 MB. After a million keys, it gives false positives for about 3% of new ones. */
 const FILTER_BITS = 2 ** 25;
 const NO_EVENTS: readonly RecordedEvent[] = [];
 

@@ -50,7 +50,7 @@ export class PastStream implements BacktestStream {
     }
   }
 
-  /** Hands `visit` each commit in turn, until it returns false. It alone appends. Then `end` has the last look. */
+  /** Calls `visit` with each commit until it returns false, and then returns `end()`. `visit` has to append the events. */
   async walk<Result>(
     log: EventLog,
     visit: (stored: StoredCommit) => boolean,

@@ -18,7 +18,7 @@ export const DISCREPANCY_KINDS = [
   'broken_chain',
 ] as const;
 
-/** Why a commit is not borne out. */
+/** Why deciding a commit again does not give what was recorded. */
 export interface Discrepancy {
   readonly kind: (typeof DISCREPANCY_KINDS)[number];
   readonly detail: string;
@@ -58,7 +58,7 @@ export function redecide(
   }
 }
 
-/** A commit names its own version, because instances change over one by one. It may not name just any. */
+/** Whether a commit may name this policy version. Instances change over one by one, so a recent one may still apply. */
 function couldDecide({ statusChanges, base = 0 }: PastVersion, { stored, context }: RecordedCommit): boolean {
   return statusChanges.some(({ status, rollout, position }, index) => {
     const endedAt = statusChanges[index + 1]?.at ?? Infinity;

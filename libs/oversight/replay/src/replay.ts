@@ -41,7 +41,7 @@ export async function replay(
   { slices, deciders }: Pick<Features, 'slices' | 'deciders'>,
   options: ReplayOptions = {},
 ): Promise<ReplayReport> {
-  // In this order, so that the history has every version that a commit up to the position can name.
+  // The position is read first, so that the history has every version that a commit up to the position can name.
   const position = await log.lastPosition();
   const rules = { history: await PolicyHistory.read(log), deciders };
   const run = new Replay(log, slices, rules, position, options.maxFindings);

@@ -2,7 +2,7 @@ import type { EventLog } from '#core/event-log';
 
 const PAGE_COMMITS = 500;
 
-/** A range of the global order. */
+/** A range of positions in the log. */
 export interface PositionRange {
   /** Exclusive. */
   readonly afterPosition: number;

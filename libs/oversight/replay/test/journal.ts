@@ -28,7 +28,7 @@ function noting<Input>(decider: Decider<Input>, stream: string, entries: Entry[]
       entries.push({ stream, at: view.now, command: decider.name, input, events });
     return events;
   };
-  return { name: decider.name, decide };
+  return { ...decider, decide };
 }
 
 /** A wallet and the organisation's policy stream, whose commands can be written out as a log. */

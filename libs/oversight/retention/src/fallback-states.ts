@@ -17,7 +17,7 @@ export interface FallbackWriter {
   close(): Promise<void>;
 }
 
-/** A process that serves requests needs `offThread`: embedded, a write to the read models can wait a second for a projection. */
+/** A process that serves requests needs `offThread`, since a write to SQLite's read models can wait a second for a projection. */
 export function openFallbackWriter(
   settings: Settings,
   log: EventLog,

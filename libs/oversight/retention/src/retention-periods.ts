@@ -20,7 +20,7 @@ export const retentionEnvironment = z.object({
   KEEP_ACCESS_RECORDS_DAYS: period('days', 1),
 });
 
-/** Also the token by which they are injected. A period that is undefined never ends. */
+/** How long records are kept. A period that is undefined never ends. */
 export class RetentionPeriods {
   constructor(private readonly values: Readonly<z.output<typeof retentionEnvironment>>) {}
 
@@ -35,7 +35,7 @@ export class RetentionPeriods {
   }
 }
 
-/** However often expiry runs, it then records at most one event a day for a user. */
+/** Cutting at midnight means that expiry records at most one event a day for a user. */
 function startOfDay(now: number): DateTime {
   return DateTime.fromMillis(now, { zone: 'utc' }).startOf('day');
 }

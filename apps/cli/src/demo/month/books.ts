@@ -2,8 +2,8 @@ import type { StatementView } from '#books/reconciliation';
 import { toDecimal } from '#core/money';
 import type { PaymentView } from '#spending/payments';
 import { toIso } from '#core/time';
-import { finished } from '../reconciliation-scene.js';
-import { ensure } from '../stage.js';
+import { finished } from '../scenarios/reconciliation.js';
+import { ensure } from '../demo-client.js';
 import { DAYS, type History, morningOf } from './history.js';
 
 /** The service fetches the later days' bills by itself. */
@@ -33,23 +33,23 @@ function flawed(paid: readonly PaymentView[]): PaymentView[] {
 }
 
 /** Finance has reconciled the first half of the month, closed some days and paid a merchant. Returns the open breaks. */
-export async function keepBooks({ stage, payments, startedAt }: History): Promise<number> {
-  const { finance } = stage.keys;
+export async function keepBooks({ demo, payments, startedAt }: History): Promise<number> {
+  const { finance } = demo.keys;
   const [from, to] = [toIso(morningOf(DAYS + 1, startedAt)), toIso(morningOf(UPLOADED_UNTIL_DAYS_AGO, startedAt))];
   const paid = payments.filter(({ status, createdAt }) => status === 'executed' && createdAt < to);
   const file = new Blob([[HEADER, ...flawed(paid).map(rowOf)].join('\n')]);
   const query = new URLSearchParams({ provider: 'sandbox', from, to });
-  const statement = await stage.call<StatementView>(finance, `POST /v1/statements?${query.toString()}`, file);
-  const breaks = Object.values((await finished(stage, statement.reconciliationId)).breaks).reduce((a, b) => a + b, 0);
+  const statement = await demo.call<StatementView>(finance, `POST /v1/statements?${query.toString()}`, file);
+  const breaks = Object.values((await finished(demo, statement.reconciliationId)).breaks).reduce((a, b) => a + b, 0);
   ensure(breaks === 4, `reconciliation would find the statement's four faults, but it found ${breaks}`);
 
   for (const daysAgo of [DAYS, DAYS - 1, DAYS - 2])
-    await stage.call(finance, `POST /v1/journal/periods/${toIso(morningOf(daysAgo, startedAt)).slice(0, 10)}/close`);
+    await demo.call(finance, `POST /v1/journal/periods/${toIso(morningOf(daysAgo, startedAt)).slice(0, 10)}/close`);
   const amountMinor = paid.reduce(
     (sum, payment) => sum + (payment.merchantId === 'hotel' ? payment.amountMinor : 0),
     0,
   );
   const payout = { merchantId: 'hotel', amountMinor, currency: 'CNY', reference: 'TT-0417', paidAt: to };
-  await stage.call(finance, 'POST /v1/journal/merchant-payouts', { ...payout, book: 'sandbox' });
+  await demo.call(finance, 'POST /v1/journal/merchant-payouts', { ...payout, book: 'sandbox' });
   return breaks;
 }

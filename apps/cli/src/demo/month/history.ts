@@ -4,8 +4,8 @@ import { toDecimal } from '#core/money';
 import type { PaymentView } from '#spending/payments';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '#core/time';
 import type { DemoService } from '../service.js';
-import { PIN, type Stage } from '../stage.js';
-import { AGENTS, HABITS, type Shop, SHOPS, STAFF, USERS, type Ware } from './town.js';
+import { PIN, type DemoClient } from '../demo-client.js';
+import { AGENTS, HABITS, type Shop, SHOPS, STAFF, USERS, type Product } from './sample-data.js';
 
 export const DAYS = 30;
 const TIME_ZONE = 'Asia/Shanghai';
@@ -13,7 +13,7 @@ const TIME_ZONE = 'Asia/Shanghai';
 /** The start of the UTC day so many days before `now`. That is 08:00 in Shanghai. */
 export const morningOf = (daysAgo: number, now: number): number => (Math.floor(now / DAY_MS) - daysAgo) * DAY_MS;
 
-export const priced = ([, amountMinor, words]: Ware): string =>
+export const priced = ([, amountMinor, words]: Product): string =>
   `${words}，${Number(toDecimal({ amountMinor, currency: 'CNY' }))}元`;
 
 /** The past month, as it is being lived through the API. Every demo lives the same one. */
@@ -26,7 +26,7 @@ export class History {
   private orders = 0;
 
   constructor(
-    readonly stage: Stage,
+    readonly demo: DemoClient,
     readonly service: DemoService,
     readonly startedAt: number,
   ) {}
@@ -45,11 +45,11 @@ export class History {
   }
 
   async signIn(userId: string): Promise<{ token: string; url: string }> {
-    return this.stage.call(this.stage.keys.app, `POST /v1/users/${userId}/sessions`);
+    return this.demo.call(this.demo.keys.app, `POST /v1/users/${userId}/sessions`);
   }
 
   async enrolPin(userId: string): Promise<void> {
-    if (!this.hasPin.has(userId)) await this.stage.call((await this.signIn(userId)).token, 'POST /v1/me/factors', PIN);
+    if (!this.hasPin.has(userId)) await this.demo.call((await this.signIn(userId)).token, 'POST /v1/me/factors', PIN);
     this.hasPin.add(userId);
   }
 
@@ -57,9 +57,9 @@ export class History {
     return `${id.slice(0, 3).toUpperCase()}-${20_417 + 13 * this.orders++}`;
   }
 
-  propose(userId: string, shop: Shop, ware: Ware, changes: object = {}): Promise<PaymentView> {
-    const terms = { userId, agentId: shop.agentId, merchantId: shop.id, amountMinor: ware[1] };
-    return this.stage.propose({ ...terms, utterance: priced(ware), reference: this.nextOrder(shop), ...changes });
+  propose(userId: string, shop: Shop, product: Product, changes: object = {}): Promise<PaymentView> {
+    const terms = { userId, agentId: shop.agentId, merchantId: shop.id, amountMinor: product[1] };
+    return this.demo.propose({ ...terms, utterance: priced(product), reference: this.nextOrder(shop), ...changes });
   }
 
   async answer(userId: string, held: PaymentView, answer: 'confirm' | 'decline'): Promise<PaymentView> {
@@ -68,35 +68,35 @@ export class History {
     if (tier === 'strong' && answer === 'confirm') await this.enrolPin(userId);
     const shown = { amountMinor, currency, merchantId, factor: tier === 'strong' ? PIN : undefined };
     const { token } = await this.signIn(userId);
-    return this.stage.call(token, `POST /v1/payments/${id}/${answer}`, answer === 'confirm' ? shown : undefined);
+    return this.demo.call(token, `POST /v1/payments/${id}/${answer}`, answer === 'confirm' ? shown : undefined);
   }
 
-  async buy(userId: string, shop: Shop, ware: Ware = this.pick(shop.wares)): Promise<PaymentView> {
-    const proposed = await this.propose(userId, shop, ware);
+  async buy(userId: string, shop: Shop, product: Product = this.pick(shop.products)): Promise<PaymentView> {
+    const proposed = await this.propose(userId, shop, product);
     const payment =
       proposed.status === 'needs_confirmation' ? await this.answer(userId, proposed, 'confirm') : proposed;
     this.payments.push(payment);
     return payment;
   }
 
-  async openTown(): Promise<void> {
+  async setUpDirectory(): Promise<void> {
     // A key's name is what the log and the console show for whoever holds it.
     for (const [role, name] of STAFF) {
-      const issued = await this.stage.call<IssuedKey>(this.stage.keys.admin, 'POST /v1/keys', { role, name });
-      this.stage.keys[role] = issued.key;
+      const issued = await this.demo.call<IssuedKey>(this.demo.keys.admin, 'POST /v1/keys', { role, name });
+      this.demo.keys[role] = issued.key;
     }
-    const { admin, app, finance } = this.stage.keys;
-    await this.stage.call(finance, 'PUT /v1/journal/calendar', { timeZone: TIME_ZONE });
-    for (const [id, agent] of Object.entries(AGENTS)) await this.stage.call(admin, `PUT /v1/agents/${id}`, agent);
+    const { admin, app, finance } = this.demo.keys;
+    await this.demo.call(finance, 'PUT /v1/journal/calendar', { timeZone: TIME_ZONE });
+    for (const [id, agent] of Object.entries(AGENTS)) await this.demo.call(admin, `PUT /v1/agents/${id}`, agent);
     for (const { id, name, category } of Object.values(SHOPS))
-      await this.stage.call(admin, `PUT /v1/merchants/${id}`, { name, category, trusted: true });
-    await this.stage.call(admin, 'PUT /v1/merchants/spins', {
+      await this.demo.call(admin, `PUT /v1/merchants/${id}`, { name, category, trusted: true });
+    await this.demo.call(admin, 'PUT /v1/merchants/spins', {
       name: 'Lucky Spins',
       category: 'gambling',
       trusted: false,
     });
     const profile = { timeZone: TIME_ZONE, currencies: ['CNY'], paymentsEnabled: true };
-    await Promise.all(USERS.map((id) => this.stage.call(app, `PUT /v1/users/${id}`, profile)));
+    await Promise.all(USERS.map((id) => this.demo.call(app, `PUT /v1/users/${id}`, profile)));
   }
 
   /** Ordinary purchases until the early evening. Trade grows through the month, and is brisker at weekends. */

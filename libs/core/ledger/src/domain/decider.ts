@@ -45,8 +45,23 @@ export interface Past {
   policy(kind: string, version: number): { readonly version: number; readonly document: object };
 }
 
-/** Export it from a file in a `domain/` folder, where replay finds it by its name. */
-export interface Decider<Input, Event extends DomainEvent = DomainEvent> {
+/**
+ * Decides one command. Its feature's module lists it under `deciders`, so that replay finds it by its name. The log keeps
+ * only the JSON of its input, so the compiler demands a `restore` for an input that is more than that.
+ */
+export type Decider<Input, Event extends DomainEvent = DomainEvent> = DeciderMembers<Input, Event> &
+  ([Input] extends [AsJson<Input>] ? unknown : Required<Pick<DeciderMembers<Input, Event>, 'restore'>>);
+
+/** The type with `never` in place of what JSON loses: methods, and so dates, maps and most class instances. */
+type AsJson<T> = T extends string | number | boolean
+  ? T
+  : T extends bigint | ((...args: never[]) => unknown)
+    ? never
+    : T extends object
+      ? { [Key in keyof T]: AsJson<T[Key]> }
+      : T;
+
+export interface DeciderMembers<Input, Event extends DomainEvent = DomainEvent> {
   /** The command's name in the log. */
   readonly name: string;
   /**

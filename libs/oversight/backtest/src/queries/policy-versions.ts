@@ -38,7 +38,7 @@ export interface VersionView {
 
 export interface VersionDetail extends VersionView {
   readonly document: object;
-  /** From its base. */
+  /** What it changed in its base version. */
   readonly changes: readonly Change[];
 }
 

@@ -54,7 +54,7 @@ export class ExportUserDataHandler implements ICommandHandler<ExportUserData> {
     yield `${JSON.stringify(head).slice(0, -1)},"events":[`;
     let separator = '\n';
     for await (const page of streamPages(this.log, stream)) {
-      // Asked for again with each page, so that an erasure stops a download that is under way.
+      // The key is fetched again for each page, so that an erasure stops a download that is under way.
       const key = await this.vault.get(userKey);
       const commits = page.filter(({ revision }) => revision < untilRevision);
       const lines = commits.flatMap((commit) => linesOf(commit, key, this.features));

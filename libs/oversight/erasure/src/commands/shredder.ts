@@ -15,7 +15,7 @@ const REAPPLIED_AT_ONCE = 32;
 export interface Reapplied {
   /** The erasures that the lists and the vault know of. */
   readonly known: number;
-  /** Those of them that the log did not have. */
+  /** How many of those erasures the log did not have. */
   readonly reapplied: number;
 }
 

@@ -32,7 +32,7 @@ function lackOfProof(stream: StreamView, { own }: OwnRequest): Refusal | undefin
 
 const event = (type: 'ErasureRequested' | 'UserErased'): ErasureEvent => ({ type });
 
-/** The decisions that need every lib's word. */
+/** The erasure deciders that consult every feature's erasure hook. */
 export class ErasureRules {
   private readonly hooks: readonly ErasureHook[];
 
@@ -55,7 +55,7 @@ export class ErasureRules {
     decide: (stream, facts) => (erasureStatus(stream) === 'deferred' ? this.erasureIfFree(stream, facts) : []),
   };
 
-  /** For an erasure that a restore undid. What stood in its way in the backup had ended by the time it was made. */
+  /** Repeats an erasure that a restore undid. The backup's obstacles are ignored, since they had ended before that erasure. */
   readonly reapply: Decider<object> = {
     name: 'ReapplyErasure',
     decide: (stream) => {
@@ -111,7 +111,7 @@ const MAX_HOLDS = 100;
 
 export const placeHold: Decider<{ holdId: string; sealedReason: string }, ErasureEvent> = {
   name: 'PlaceLegalHold',
-  // It must not wait behind the erasure that it is meant to stop.
+  // A hold must not wait behind the erasure that it is meant to stop.
   urgent: true,
   decide(stream, hold) {
     if (isErased(stream)) return keyDestroyed();

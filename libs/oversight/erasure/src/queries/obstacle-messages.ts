@@ -1,7 +1,7 @@
 import type { Language } from '#context/directory';
 import type { ObstacleCode } from '#core/features';
 
-/** They are shown to the user, so a legal hold's own reason is never among them. */
+/** These messages are shown to the user, so a legal hold's own reason is never among them. */
 export const OBSTACLE_MESSAGES: Readonly<Record<ObstacleCode, Record<Language, string>>> = {
   legal_hold: {
     en: 'The law requires these records to be kept for now.',

@@ -5,7 +5,7 @@ import type { ErasureStatus } from '../domain/erasure.js';
 
 interface ErasureRow {
   user_key: string;
-  /** Of the request. */
+  /** The position of the request in the log. */
   position: number;
   at: number;
   status: ErasureStatus;

@@ -24,7 +24,7 @@ export class Receipts {
   async of(subject: string, backlog: Backlog, earlierSizes: readonly number[] = []): Promise<Receipt> {
     const signed = await this.notary.sign(backlog, (await this.commitsAbout(subject)).at(-1));
     const { tree, checkpoint } = signed;
-    // Asked again, because the statement says that the checkpoint covers no other commit about it.
+    // The commits are looked up again, because the statement says that the checkpoint covers no other commit about it.
     const commits = await tree.proven(await this.commitsAbout(subject), checkpoint);
     const hashes = commits.map(({ hash }) => hash);
     const statement = { ...(await basisOf(signed, earlierSizes)), subject, hashes };

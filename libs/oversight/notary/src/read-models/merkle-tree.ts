@@ -4,12 +4,12 @@ import { Frontier, leafHash } from '#core/proofs';
 /** No hash below a tile is stored: a proof makes those again from the tile's commits. */
 export const TILE_COMMITS = 128;
 
-/** A complete subtree of a tile or more. `width` counts its leaves, and `ordinal` its like to the left of it. */
+/** A complete subtree of a tile or more. `width` counts its leaves, and `ordinal` the subtrees of that width before it. */
 export interface NodeRow {
   width: number;
   ordinal: number;
   hash: string;
-  /** Of its last commit, to find tiles in this store. It is never hashed. */
+  /** The position of its last commit, to find tiles in this store. It is never hashed. */
   last_position: number;
 }
 

@@ -30,7 +30,7 @@ export const setRateLimit: Decider<{ keyId: string; perSecond?: number }, RateLi
   },
 };
 
-/** It holds one second's worth of requests. */
+/** A token bucket, which holds one second's worth of requests. */
 export interface Bucket {
   tokens: number;
   at: number;

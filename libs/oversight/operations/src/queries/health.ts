@@ -73,7 +73,7 @@ export interface HealthReport {
   readonly verification: VerificationStatus | null;
 }
 
-/** Null when it fails or hangs, which is just when a report is wanted most. */
+/** Gives null when the work fails or hangs, since that is when a health report is needed most. */
 function orNull<Result>(work: Promise<Result>): Promise<Result | null> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, ANSWER_WITHIN_MS, null);

@@ -74,7 +74,7 @@ export class RestoreComparison {
 
   /** Oldest first. */
   async search({ backupAt }: Restore, files: RecordFiles): Promise<{ found: LostRecord[]; uncompared: string[] }> {
-    // It has no end, because a provider may have dated a charge later than this machine's clock says it is.
+    // The period has no end, because a provider may have dated a charge later than this machine's clock says it is.
     const period = { from: backupAt - CLOCK_MARGIN_MS, to: Infinity };
     const [found, uncompared]: [LostRecord[][], string[]] = [[], []];
     for await (const { account, records } of this.activity.during(period, files)) {

@@ -13,13 +13,13 @@ const schema = z.object({
 /** How far the log and the vault had got. */
 export type LastSeen = z.output<typeof schema>;
 
-/** Outside the databases, so that a process which restarts during a failover still notices what it lost. */
+/** This is kept outside the databases, so that a process which restarts during a failover still notices what it lost. */
 export abstract class LastSeenStore {
   abstract read(): LastSeen | undefined;
   abstract write(seen: LastSeen): Promise<void>;
 }
 
-/** It is not synced: an older version, or none, only knows less. */
+/** The file is not synced, since an older or missing one only makes the process know less. */
 export class LastSeenFile extends LastSeenStore {
   constructor(private readonly file: string) {
     super();

@@ -20,7 +20,7 @@ export interface SeenCommit extends Pick<Commit, 'stream' | 'revision' | 'hash'>
 
 /** Remembers how far the log has been, so as to notice when it goes back. That costs an append one comparison. */
 export class LogWitness {
-  /** A commit that the log had, and at the last check did not. */
+  /** A commit that the log once had, and lacked at the last check. */
   lost: SeenCommit | undefined;
   onLoss: (() => void) | undefined;
   newest: SeenCommit | undefined;
@@ -44,7 +44,7 @@ export class LogWitness {
     return undefined;
   }
 
-  /** For what an earlier process saw, and for when the connection breaks. */
+  /** Makes the next check look for a commit: one that an earlier process saw, or the newest when a connection breaks. */
   expect(commit: SeenCommit | undefined = this.newest): void {
     if (commit) this.expected.add(commit);
     this.newest ??= commit;
@@ -118,7 +118,7 @@ export class LogWitness {
     if (this.newest === newest) this.newest = end;
   }
 
-  /** By hash alone, since moving a log to another store may renumber it. */
+  /** Compares by hash alone, since moving a log to another store may renumber it. */
   private async holds({ stream, revision, hash }: SeenCommit): Promise<boolean> {
     try {
       return (await this.log.read(stream, revision, 1))[0]?.hash === hash;

@@ -39,13 +39,13 @@ export class LossWatch {
   }, MAX_WAITING_FOR_CHECK);
   private hasStarted = false;
   /** Whether this process would have noticed a loss, or knows that somebody has accepted the database as it is. */
-  private canVouch = false;
+  private trustsDatabase = false;
   private timelineNotedAt = -Infinity;
   private vaultSeenAt = 0;
   private saved = '';
   /** From when this instance has yet to put back the keys and erasures that it knows of. */
   private repairFrom: number | undefined;
-  /** The recorded loss that it last did so for. */
+  /** The recorded loss that this instance last repaired. */
   private repairedFor: number | undefined;
 
   constructor(
@@ -95,7 +95,7 @@ export class LossWatch {
     this.hasStarted = true;
     const earlier = this.lastSeen.read();
     if (!earlier) return;
-    this.canVouch = true;
+    this.trustsDatabase = true;
     this.witness.expect(earlier.commit);
     this.vault.changes.seen = Math.max(this.vault.changes.seen, earlier.vaultChanges);
     this.vaultSeenAt = earlier.vaultSeenAt;
@@ -105,7 +105,7 @@ export class LossWatch {
     const [commit, vaultChanges] = [this.witness.newest, this.vault.changes.seen];
     const summary = `${commit?.hash ?? ''} ${vaultChanges}`;
     // Until its repairs are made, a restart has to find the loss again.
-    if (!commit || summary === this.saved || this.repairFrom !== undefined || !this.canVouch) return;
+    if (!commit || summary === this.saved || this.repairFrom !== undefined || !this.trustsDatabase) return;
     await this.lastSeen.write({ commit, vaultChanges, vaultSeenAt: this.vaultSeenAt });
     this.saved = summary;
   }
@@ -120,14 +120,15 @@ export class LossWatch {
     if (this.repairFrom !== undefined) await this.repair(this.repairFrom);
     this.repairedFor = unchecked?.restoredAt;
     const { fault } = await this.checkpoints.check();
-    const doubt = await this.doubtAboutTimeline();
+    const doubt = await this.promotionFault();
     if (!this.witness.lost) this.serviceState.pauseLocally(fault === null ? doubt : LOG_DIVERGED);
   }
 
   /** A new instance remembers nothing, so after a promotion it waits for one that does, or for an operator. */
-  private async doubtAboutTimeline(): Promise<string | undefined> {
-    this.canVouch ||= this.serviceState.lastKnown.unchecked !== undefined || !(await this.vault.timeline.hasChanged());
-    if (!this.canVouch) return PROMOTED_UNWATCHED;
+  private async promotionFault(): Promise<string | undefined> {
+    this.trustsDatabase ||=
+      this.serviceState.lastKnown.unchecked !== undefined || !(await this.vault.timeline.hasChanged());
+    if (!this.trustsDatabase) return PROMOTED_UNWATCHED;
     if (Math.abs(this.clock.now() - this.timelineNotedAt) >= NOTE_TIMELINE_EVERY_MS) {
       this.timelineNotedAt = this.clock.now();
       await this.vault.timeline.accept();

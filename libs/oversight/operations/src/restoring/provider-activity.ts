@@ -39,10 +39,10 @@ export class ProviderActivity {
 
   async *during(period: Period, files: RecordFiles): AsyncGenerator<AccountActivity> {
     const accounts: (Account & Partial<Records>)[] = [...this.providers.all, EXTERNAL_ACCOUNT];
-    const stranger = Object.keys(files).find((name) => !accounts.some((account) => account.name === name));
-    if (stranger !== undefined) {
+    const unknown = Object.keys(files).find((name) => !accounts.some((account) => account.name === name));
+    if (unknown !== undefined) {
       const known = accounts.map(({ name }) => name).join(', ');
-      throw new Refusal('invalid', 'provider_not_configured', `There is no provider ${stranger}. There are: ${known}.`);
+      throw new Refusal('invalid', 'provider_not_configured', `There is no provider ${unknown}. There are: ${known}.`);
     }
     for (const account of accounts) {
       const file = files[account.name];
@@ -53,7 +53,7 @@ export class ProviderActivity {
     }
   }
 
-  /** From the log itself, because the read models are empty after a restore. */
+  /** This searches the log itself, because the read models are empty after a restore. */
   private async usesHostCheckout(): Promise<boolean> {
     if (this.providers.defaultRoute?.provider === EXTERNAL_PROVIDER) return true;
     for (let position: number | undefined = 0; position !== undefined;) {
@@ -66,7 +66,7 @@ export class ProviderActivity {
 }
 
 async function* listed(provider: Partial<Records>, period: Period): AsyncGenerator<Activity> {
-  // First, so that a charge which ends between the two calls is in the later one.
+  // Open charges are read first, so that a charge which ends between the two calls is in the later one.
   yield* (await provider.activity?.(period)) ?? [];
   for (const kind of ['charge', 'refund'] as const) {
     let cursor: string | undefined;

@@ -4,7 +4,7 @@ import type { Answer, Command } from '#core/ledger';
 import { ObservedLedger } from '../telemetry/observed-ledger.js';
 import type { LogWitness } from './log-witness.js';
 
-/** Shows the witness each append, so that even the first decision on a log that has gone back is not acted on. */
+/** Reports each append to the `LogWitness`, so that even the first decision on a log that has gone back is not acted on. */
 export class WitnessedLedger extends ObservedLedger {
   constructor(
     private readonly witness: LogWitness,
@@ -13,7 +13,7 @@ export class WitnessedLedger extends ObservedLedger {
     super(...parts);
   }
 
-  /** What is urgent only stops or settles money, and stands whatever the log has lost. */
+  /** An urgent command only stops or settles money, so its result holds whatever the log has lost. */
   override transact<Input, Result = void>(command: Command<Input>, answer?: Answer<Result>): Promise<Result> {
     const deciding = super.transact(command, answer);
     return command.decider.urgent ? deciding : deciding.then(this.unlessLost);

@@ -6,7 +6,7 @@ import { type Redact, redactor } from './redaction.js';
 
 const MAX_CAUSES = 5;
 
-/** Only an error's own words and stack. Its other properties can hold a query's parameters or a request's headers. */
+/** Logs only an error's message and stack. Its other properties can hold a query's parameters or a request's headers. */
 function describe(error: Error, redact: Redact, depth = 0): object {
   const { name, message, stack, cause } = error;
   const code = 'code' in error ? String(error.code) : undefined;

@@ -18,13 +18,13 @@ type Sample = readonly [labels: Record<string, string>, value: number | boolean]
 /** What Prometheus scrapes. No label holds an id, an amount or anything that a caller chose. */
 @Injectable()
 export class Metrics {
-  private readonly lasting = new Registry();
+  private readonly persistent = new Registry();
   private readonly latency = new Histogram({
     name: 'countersign_http_request_duration_seconds',
     help: 'Time from the start of a request to the end of its reply.',
     labelNames: ['method', 'route', 'status'],
     buckets: LATENCY_BUCKETS_SECONDS,
-    registers: [this.lasting],
+    registers: [this.persistent],
   });
   private watchingProcess = false;
 
@@ -41,7 +41,7 @@ export class Metrics {
     this.latency.observe({ method, route, status }, seconds);
   }
 
-  /** For METRICS_TOKEN or an admin key. It answers while the stores are down. */
+  /** A scrape needs METRICS_TOKEN or an admin key. It is answered while the stores are down. */
   async scrape(authorization: string | undefined): Promise<string> {
     if (!this.mayScrape(/^bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? ''))
       throw new Refusal(
@@ -50,12 +50,12 @@ export class Metrics {
         'Metrics need METRICS_TOKEN or an admin key as the bearer.',
       );
     // Watching the event loop and the collector has a cost, which a process that is never scraped is spared.
-    if (!this.watchingProcess) collectDefaultMetrics({ register: this.lasting });
+    if (!this.watchingProcess) collectDefaultMetrics({ register: this.persistent });
     this.watchingProcess = true;
     const current = new Registry();
     addCounters(current, this.ledger);
     addGauges(current, await this.health.report());
-    return Registry.merge([current, this.lasting]).metrics();
+    return Registry.merge([current, this.persistent]).metrics();
   }
 
   private mayScrape(token: string): boolean {

@@ -18,7 +18,7 @@ const SECRET_SHAPES: readonly RegExp[] = [
 
 export type Redact = (text: string) => string;
 
-/** Our own messages name no secret. This is for the messages of drivers and providers, which may. */
+/** Hides secrets in log lines. Our own messages name none, but those of drivers and providers may. */
 export function redactor(environment: Environment): Redact {
   const secrets = Object.entries(environment).flatMap(([name, value = '']) =>
     SECRET_NAME.test(name) && value.trim().length >= MIN_SECRET_LENGTH ? [value.trim()] : [],

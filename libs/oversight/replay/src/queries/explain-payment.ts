@@ -45,9 +45,9 @@ export async function explainPayment(
   const position = await log.lastPosition();
   const rules = { history: await PolicyHistory.read(log), deciders };
   const timelineOf = (...ids: [string, ...string[]]): Promise<PaymentTimeline> =>
-    live(log, new PastStream(stream, slices), ids, rules, position);
+    readTimeline(log, new PastStream(stream, slices), ids, rules, position);
   const own = await timelineOf(paymentId);
-  // One that the user made by adding the merchant has its words and its first judgement in the one that was rejected.
+  // A payment that the user made by adding the merchant has its words and first judgement in the rejected payment.
   const follows = own.payment?.follows;
   const { payment, judgements, steps } = follows === undefined ? own : await timelineOf(paymentId, follows);
   if (!payment) throw notFound('payment');
@@ -70,7 +70,7 @@ export async function explainPayment(
   return { summary: summaryOf(facts, totalOf(payment.refunds, 'refunded')), ...facts };
 }
 
-function live(
+function readTimeline(
   log: EventLog,
   stream: PastStream,
   ids: readonly [string, ...string[]],

@@ -31,7 +31,7 @@ const STANDINGS: Readonly<Record<OrderStatus, string>> = {
 
 const chain = (actor: readonly Actor[]): string => actor.map(({ role, id }) => `${role} ${id}`).join(', for ');
 
-/** The facts in sentences, in the order in which it happened. */
+/** Tells a payment's facts in sentences, in the order in which they happened. */
 export function summaryOf(facts: PaymentFacts, refundedMinor: number): string[] {
   const { judgements, steps, status, ending, provider, providerRef } = facts;
   const differing = steps.filter(({ fault }) => fault);

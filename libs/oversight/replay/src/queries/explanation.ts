@@ -17,7 +17,7 @@ export interface Judgement extends Grounds {
   readonly factor?: string;
 }
 
-/** One commit in the payment's life. */
+/** One commit that concerns the payment. */
 export interface PaymentStep {
   readonly at: string;
   readonly command: string;
@@ -46,6 +46,6 @@ export interface PaymentFacts extends Intent {
 }
 
 export interface PaymentExplanation extends PaymentFacts {
-  /** The same, in sentences. */
+  /** The same facts, in sentences. */
   readonly summary: readonly string[];
 }

@@ -7,7 +7,7 @@ import { explainPayment } from './explain-payment.js';
 import type { PaymentExplanation } from './explanation.js';
 import { type Moment, type UserState, userStateAt } from './user-state.js';
 
-/** Questions about one user's past. */
+/** Answers an auditor's questions about one user's past, from the log alone. */
 @Injectable()
 export class UserHistory {
   constructor(

@@ -9,7 +9,7 @@ import { taskStatus, tasksSlice } from '#context/tasks';
 import { toIso } from '#core/time';
 import { PastStream } from '../past-stream.js';
 
-/** With neither, now. */
+/** A point in a stream's history. With neither field, it is now. */
 export interface Moment {
   /** Inclusive. */
   readonly at?: number;
@@ -38,9 +38,9 @@ export interface TaskSummary {
 export interface UserState extends SpendingSummary {
   readonly stream: string;
   readonly at: string;
-  /** Of the last event that counts. */
+  /** The revision of the last event that counts. */
   readonly revision: number;
-  /** Of its commit. */
+  /** The hash of that event's commit. */
   readonly hash: string;
   readonly profile: Profile | null;
   readonly factors: readonly { readonly id: string; readonly type: string }[];
@@ -70,7 +70,7 @@ export async function userStateAt(
       throw new Refusal('not_found', 'revision_not_found', `The stream ends at revision ${stream.nextRevision - 1}.`);
     if (revision === undefined) stream.now = at ?? Math.max(now, stream.now);
     const position = { stream: name, at: toIso(stream.now), revision: stream.nextRevision - 1, hash };
-    return { ...position, ...standingOf(stream, await operatingAt(log, stream.now)) };
+    return { ...position, ...stateOf(stream, await operatingAt(log, stream.now)) };
   });
 }
 
@@ -91,7 +91,7 @@ function operatingAt(log: EventLog, at: number): Promise<RestoreFacts> {
   );
 }
 
-function standingOf(
+function stateOf(
   stream: StreamView,
   operating: RestoreFacts,
 ): Omit<UserState, 'stream' | 'at' | 'revision' | 'hash'> {

@@ -6,10 +6,10 @@ import { Settings } from '#core/settings';
 import { Clock, DAY_MS, MINUTE_MS, SECOND_MS } from '#core/time';
 import { archive, archivingEnvironment, isOldAt, tiered } from '../archiving.js';
 
-/** Short enough for a shutdown to wait for, and it leaves most of each minute to requests. */
+/** One run is short enough for a shutdown to wait for, and leaves most of each minute to requests. */
 const JOB_TURN_MS = 10 * SECOND_MS;
 
-/** Embedded only. In a cluster no instance has the right to prune, and `countersign archive run` is scheduled apart. */
+/** Archives an embedded log. In a cluster no instance may prune, and `countersign archive run` is scheduled apart. */
 @Injectable()
 export class ArchiveJob implements Job {
   readonly name = 'archive';
@@ -43,7 +43,7 @@ export class ArchiveJob implements Job {
   }
 }
 
-/** So that a quiet log gets a segment a day, and not one a minute. */
+/** Cutting at midnight means that a quiet log gets a segment a day, and not one a minute. */
 function startOfDay(now: number): number {
   return now - (now % DAY_MS);
 }

@@ -22,7 +22,7 @@ export interface TraceEvent {
   readonly traceId: string;
 }
 
-interface Located extends RecordedEvent {
+interface LocatedEvent extends RecordedEvent {
   readonly stream: string;
 }
 
@@ -61,13 +61,13 @@ export class Traces {
         context,
       }));
     });
-    const chain = [...own, ...(await this.sequels(own, traceId))].sort(
+    const chain = [...own, ...(await this.followUps(own, traceId))].sort(
       (a, b) => a.context.at - b.context.at || a.stream.localeCompare(b.stream) || a.revision - b.revision,
     );
     return { items: chain.map(viewOf), nextCursor };
   }
 
-  /** Of the commits that carry its id. */
+  /** Counts the commits that carry the trace's id, and their streams. */
   async extent(traceId: string): Promise<{ commits: number; streams: number }> {
     return (await this.models.fresh(trailProjection))
       .tables<{ trail: TrailRow }>()
@@ -77,10 +77,10 @@ export class Traces {
       .executeTakeFirstOrThrow();
   }
 
-  private async sequels(own: readonly Located[], traceId: string): Promise<Located[]> {
-    const found = new Map<string, Located>();
+  private async followUps(own: readonly LocatedEvent[], traceId: string): Promise<LocatedEvent[]> {
+    const found = new Map<string, LocatedEvent>();
     const asked = new Set<string>();
-    const pending = own.flatMap(leadsOf);
+    const pending = own.flatMap(followedKeysOf);
     for (const { stream, key } of pending) {
       if (asked.has(key)) continue;
       asked.add(key);
@@ -88,18 +88,18 @@ export class Traces {
         if (recorded.context.traceId === traceId) continue;
         const located = { ...recorded, stream };
         found.set(`${stream} ${recorded.revision}`, located);
-        pending.push(...leadsOf(located));
+        pending.push(...followedKeysOf(located));
       }
     }
     return [...found.values()];
   }
 }
 
-function leadsOf({ stream, event }: Located): { stream: string; key: string }[] {
+function followedKeysOf({ stream, event }: LocatedEvent): { stream: string; key: string }[] {
   const key = Object.entries(event).find(([name]) => name === FOLLOWED[event.type])?.[1] as unknown;
   return typeof key === 'string' ? [{ stream, key }] : [];
 }
 
-function viewOf({ event, stream, revision, context: { at, actor, traceId } }: Located): TraceEvent {
+function viewOf({ event, stream, revision, context: { at, actor, traceId } }: LocatedEvent): TraceEvent {
   return { ...event, stream, revision, at: toIso(at), actor, traceId };
 }

@@ -5,7 +5,7 @@ import { DAY_MS, MINUTE_MS } from '#core/time';
 
 const ANSWER_WITHIN_MS = DAY_MS;
 const MAX_LIVE = 200;
-/** Beyond this, the oldest that have ended are left to the audit trail. */
+/** Beyond this many requests, the oldest that have ended are left to the audit trail. */
 const MAX_KEPT = 1_000;
 
 export const UNSEALING_STATUSES = ['pending', 'approved', 'declined', 'revoked', 'expired'] as const;
@@ -19,7 +19,7 @@ export interface UnsealingTerms {
   readonly extent: { readonly commits: number; readonly streams: number };
   /** How long it lasts from its approval. */
   readonly minutes: number;
-  /** Bound to the id, under the deployment's key. */
+  /** Sealed under the deployment's key, and bound to the unsealing's id. */
   readonly sealedReason: string;
   readonly by: Actor;
 }
@@ -31,7 +31,7 @@ export interface UnsealingAnswer extends RestoreFacts {
 
 export interface SealedRead extends RestoreFacts {
   readonly ofTraceId: string;
-  /** Any of the reader's that serves, by default. */
+  /** By default, any of the reader's unsealings that covers the trace. */
   readonly unsealingId?: string;
   /** The id of the one thing that is opened, or `trace`. */
   readonly subject: string;
@@ -64,7 +64,7 @@ export const unsealingsSlice: Slice<Map<string, UnsealingState>, UnsealingEvent 
   initial: () => new Map(),
   evolve(unsealings, event, at) {
     if (event.type === 'ClockCorrected') {
-      // Its time may have been set by the wrong clock, and terms again costs little.
+      // Every unsealing expires, since the wrong clock may have set its expiry, and asking again costs little.
       for (const each of unsealings.values()) Object.assign(each, { expiresAt: Math.min(each.expiresAt, at) });
       return;
     }
@@ -87,7 +87,7 @@ export const unsealingsSlice: Slice<Map<string, UnsealingState>, UnsealingEvent 
   },
 };
 
-/** One from before a restore has expired, since its revocation may have been lost. */
+/** An unsealing from before a restore counts as expired, since its revocation may have been lost. */
 export function unsealingStatus(
   { status, expiresAt, askedAt }: Unsealing,
   now: number,
@@ -140,14 +140,14 @@ export const approveUnsealing: Decider<UnsealingAnswer, UnsealingEvent> = {
   },
 };
 
-/** Declines one that waits, and revokes one that was approved. */
+/** Declines a request that waits, and revokes one that was approved. */
 export const endUnsealing: Decider<UnsealingAnswer, UnsealingEvent> = {
   name: 'EndUnsealing',
   urgent: true,
   worksRegardless: () => true,
   decide(stream, { unsealingId, by }) {
     const unsealing = getUnsealing(stream, unsealingId);
-    // Also one that seems to have expired, which it has not if the clock is ahead.
+    // A request that seems to have expired is ended too, because the clock may be ahead.
     if (!isLive(unsealing, -Infinity)) return [];
     return [{ type: unsealing.status === 'pending' ? 'UnsealingDeclined' : 'UnsealingRevoked', unsealingId, by }];
   },

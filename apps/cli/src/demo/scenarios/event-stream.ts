@@ -2,8 +2,8 @@ import type { CommitView } from '#oversight/trail';
 import type { Page } from '#core/database';
 import type { DomainEvent } from '#core/ledger';
 import { formatMoney, type Money } from '#core/money';
-import { print } from '../deployment.js';
-import { type Stage, styled, USER } from './stage.js';
+import { print } from '../../deployment.js';
+import { type DemoClient, styled, USER } from '../demo-client.js';
 
 type Described = DomainEvent & Partial<Money & { reasons: { code: string }[]; sealed: string }>;
 
@@ -15,10 +15,10 @@ function describe({ type, amountMinor, currency, reasons, sealed }: Described): 
   return sealed === undefined ? type : `${type}(sealed)`;
 }
 
-export async function eventStream(stage: Stage): Promise<void> {
-  stage.scene("The user's event stream, as an auditor reads it. Each line is one commit, chained by its hash");
-  const { items } = await stage.call<Page<CommitView>>(
-    stage.keys.auditor,
+export async function eventStream(demo: DemoClient): Promise<void> {
+  demo.scenario("The user's event stream, as an auditor reads it. Each line is one commit, chained by its hash");
+  const { items } = await demo.call<Page<CommitView>>(
+    demo.keys.auditor,
     `GET /v1/audit/trail?userId=${USER}&limit=1000`,
   );
   for (const { revision, hash, actor, events } of items.reverse()) {

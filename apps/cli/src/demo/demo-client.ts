@@ -31,17 +31,17 @@ export interface Reply<Body> {
 }
 
 /** The demo's view of the running service: HTTP and nothing else. */
-export class Stage {
+export class DemoClient {
   /** The user's session, once the host has opened one. */
   session = '';
-  private sceneCount = 0;
+  private scenarioCount = 0;
 
   constructor(
     readonly url: string,
     readonly keys: Record<KeyRole, string>,
   ) {}
 
-  /** `route` is a method and a path. Refusals are returned, for scenes that are about them. */
+  /** `route` is a method and a path. Refusals are returned, for scenarios that are about them. */
   async attempt<Body>(token: string, route: string, body?: object, key: string = randomUUID()): Promise<Reply<Body>> {
     const [method, path = ''] = route.split(' ');
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'idempotency-key': key };
@@ -74,15 +74,15 @@ export class Stage {
     return this.call(this.session, `POST /v1/payments/${id}/confirm`, { amountMinor, currency, merchantId, factor });
   }
 
-  scene(title: string): void {
-    print('', styled('bold', `${++this.sceneCount}. ${title}`));
+  scenario(title: string): void {
+    print('', styled('bold', `${++this.scenarioCount}. ${title}`));
   }
 
   say(speaker: string, text: string): void {
     print(`   ${styled('dim', speaker.padEnd(12))}${text}`);
   }
 
-  /** Prints the ledger's answer, and stops the demo if it is not the one that the scene is about. */
+  /** Prints the ledger's answer, and stops the demo if it is not the one that the scenario is about. */
   show(
     { status, tier, reasons }: Pick<PaymentView, 'status' | 'tier' | 'reasons'>,
     expected: PaymentView['status'],

@@ -1,12 +1,12 @@
 /** Something that a merchant sells: its name, its price in fen, and how a user asks for it. */
-export type Ware = readonly [name: string, priceMinor: number, words: string];
+export type Product = readonly [name: string, priceMinor: number, words: string];
 
 export interface Shop {
   readonly id: string;
   readonly name: string;
   readonly category: string;
   readonly agentId: string;
-  readonly wares: readonly Ware[];
+  readonly products: readonly Product[];
 }
 
 export const USERS = Array.from({ length: 12 }, (_, index) => `u-${1001 + index}`);
@@ -25,12 +25,12 @@ export const AGENTS = {
   research: { name: 'Document search', roles: ['knowledge_assistant'], model: 'local' },
 };
 
-const shop = (id: string, name: string, category: string, agentId: string, ...wares: Ware[]): Shop => ({
+const shop = (id: string, name: string, category: string, agentId: string, ...products: Product[]): Shop => ({
   id,
   name,
   category,
   agentId,
-  wares,
+  products,
 });
 
 // prettier-ignore
