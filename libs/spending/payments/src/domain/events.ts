@@ -85,7 +85,7 @@ export type PaymentRecovered = EventOf<
 /** What shows that the agent's amount is the one that the user means. */
 export type AmountEvidence = 'words' | 'quote' | 'mandate';
 
-export type DecisionEvent =
+type DecisionEvent =
   | About<'UtteranceRecorded', SealedTurn>
   | EventOf<'IntentRecorded', Intent & { fingerprint: string; language: Language; follows?: string; taskId?: string }>
   | About<'AmountValidated', { by: AmountEvidence }>

@@ -79,7 +79,7 @@ export function chargeEvents(payment: Payment, outcome: ChargeOutcome, cause?: E
   }
 }
 
-export interface ChargeReport {
+interface ChargeReport {
   readonly paymentId: string;
   readonly outcome: ChargeOutcome;
   /** The provider's id for the charge that the outcome is about, if it had one. */

@@ -39,7 +39,7 @@ export interface MandateTerms {
   readonly expiresAt: number;
 }
 
-export interface MandateProposal {
+interface MandateProposal {
   readonly mandateId: string;
   readonly fingerprint: string;
   readonly terms: MandateTerms;

@@ -11,7 +11,7 @@ import { unrecordedUsesSlice } from './unrecorded-uses.js';
 const REOPENING_WINDOW_MS = 3 * HOUR_MS;
 
 /** The turn of a task that began an order. */
-export interface OrderingTurn {
+interface OrderingTurn {
   /** The task that the orchestrator opened, whose sub-tasks share its words. */
   readonly taskId: string;
   readonly utteranceId: string;

@@ -43,10 +43,10 @@ export interface SpendingSummary {
   readonly mandates: readonly MandateSummary[];
 }
 
-export function mandateSummaryOf(stream: StreamView, mandate: Mandate, operating: RestoreFacts): MandateSummary {
+export function mandateSummaryOf(stream: StreamView, mandate: Mandate, facts: RestoreFacts): MandateSummary {
   return {
     id: mandate.mandateId,
-    status: mandateStatusAt(mandate, stream.now, operating),
+    status: mandateStatusAt(mandate, stream.now, facts),
     ...mandate.terms,
     expiresAt: toIso(mandate.terms.expiresAt),
     usedCount: mandate.count,
@@ -54,7 +54,7 @@ export function mandateSummaryOf(stream: StreamView, mandate: Mandate, operating
   };
 }
 
-export function spendingSummaryOf(stream: StreamView, operating: RestoreFacts): SpendingSummary {
+export function spendingSummaryOf(stream: StreamView, facts: RestoreFacts): SpendingSummary {
   const { frozen, route, limits, merchants } = stream.state(controlsSlice);
   const [day, month] = [usageNow(stream, 'day'), usageNow(stream, 'month')];
   return {
@@ -70,6 +70,6 @@ export function spendingSummaryOf(stream: StreamView, operating: RestoreFacts): 
     })),
     waitingPaymentIds: waitingIds(stream),
     unsettledPaymentIds: stream.state(spendingSlice).unsettled.map(({ paymentId }) => paymentId),
-    mandates: [...stream.state(mandatesSlice).byId.values()].map((each) => mandateSummaryOf(stream, each, operating)),
+    mandates: [...stream.state(mandatesSlice).byId.values()].map((each) => mandateSummaryOf(stream, each, facts)),
   };
 }

@@ -12,7 +12,7 @@ import type { PaymentTables, SpendingRow } from '../read-models/tables.js';
 import { PaymentPresenter } from './payment-presenter.js';
 import type { PaymentView, RefundView } from './views.js';
 
-export interface PaymentFilter extends PageRequest, TimeRange {
+interface PaymentFilter extends PageRequest, TimeRange {
   readonly userKey?: string;
   readonly agentId?: string;
   readonly merchantId?: string;
@@ -21,13 +21,13 @@ export interface PaymentFilter extends PageRequest, TimeRange {
   readonly status?: PaymentStatus;
 }
 
-export interface RefundFilter extends PageRequest, TimeRange {
+interface RefundFilter extends PageRequest, TimeRange {
   readonly userKey?: string;
   readonly paymentId?: string;
   readonly status?: RefundStatus;
 }
 
-export interface SpendingFilter extends PageRequest {
+interface SpendingFilter extends PageRequest {
   readonly period: 'day' | 'month';
   readonly userKey?: string;
   readonly currency?: string;

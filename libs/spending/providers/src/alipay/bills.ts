@@ -7,7 +7,7 @@ import type { BillRequest, BillResult } from '../records.js';
 import { NoAnswer, noAnswerFor } from '../remote.js';
 import { BusinessError, businessError, call, read } from './api.js';
 
-export const MAX_BILL_BYTES = 256 * 1024 * 1024;
+const MAX_BILL_BYTES = 256 * 1024 * 1024;
 const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
 const MAX_REDIRECTS = 3;
 

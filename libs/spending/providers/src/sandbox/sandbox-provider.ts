@@ -8,7 +8,7 @@ import type { ChargeRow, ChargeStatus, SandboxBooks } from './sandbox-books.js';
 import { SandboxRecords } from './sandbox-records.js';
 
 /** Like test cards: the payment method that a user is given chooses how the sandbox treats their payments. */
-export const SANDBOX_METHODS = [
+const SANDBOX_METHODS = [
   'succeed',
   'decline',
   'delay',
