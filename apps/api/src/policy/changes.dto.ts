@@ -54,7 +54,7 @@ export class BacktestRequest extends BacktestQuery {
   @Optional(versionNumber, 'In place of `document`: any version, such as the candidate.') version?: number;
 }
 
-export class RolloutChoice implements Partial<Rollout> {
+class RolloutChoice implements Partial<Rollout> {
   @Optional(listOf(id, MAX_ROLLOUT_AGENTS), 'It decides for these agents, whoever the user.') agents?: string[];
   @Optional(integer(0, 100), 'And for this share of users, whichever the agent.') percent?: number;
 }

@@ -5,7 +5,7 @@ import { MAX_TASK_FIELDS, nodePath } from './task.dto.js';
 
 export const EXCHANGE_GRANT = 'urn:ietf:params:oauth:grant-type:token-exchange';
 const tokenType = oneOf([ACCESS_TOKEN_TYPE, 'urn:ietf:params:oauth:token-type:jwt']);
-export const token = freeText(16_000);
+const token = freeText(16_000);
 export const fieldList = listOf(nodePath, MAX_TASK_FIELDS);
 
 class OAuthRequest {

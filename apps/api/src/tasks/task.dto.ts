@@ -30,10 +30,7 @@ export const MAX_TASK_FIELDS = 40;
 
 export const nodePath: FieldType = matching(/^(?=.{1,128}$)[\w-]+(\.[\w-]+)*$/, 'a path such as health.vitals.steps');
 
-export const traceId: FieldType = matching(
-  /^(?!0{32})[0-9a-f]{32}$/,
-  'a W3C trace id: 32 lower-case hexadecimal digits',
-);
+const traceId: FieldType = matching(/^(?!0{32})[0-9a-f]{32}$/, 'a W3C trace id: 32 lower-case hexadecimal digits');
 
 const WORDS = "The user's own words, verbatim. Never the model's. Stored sealed.";
 

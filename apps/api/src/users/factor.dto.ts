@@ -30,7 +30,7 @@ export const passkeyAnswer: FieldType = satisfying(
   (value) => isObject(value) && typeof value.id === 'string' && isObject(value.response),
 );
 
-export class FactorProof implements Proof {
+class FactorProof implements Proof {
   @Required(oneOf(FACTOR_TYPES)) type!: FactorType;
   @Optional(matching(/^[0-9]{4,12}$/, 'text of 4 to 12 digits'), 'With the type `pin`.') pin?: string;
   @Optional(matching(/^[0-9]{6}$/, 'text of 6 digits'), 'With the type `totp`.') code?: string;

@@ -141,7 +141,7 @@ export class StaffSignInController {
     });
   }
 
-  /** These routes are opened by a browser, so a refusal redirects to the console's sign-in page instead of returning JSON. */
+  /** A browser opens these routes, so a refusal redirects to the console's sign-in page instead of returning JSON. */
   private async navigate(reply: FastifyReply, destination: () => Promise<string>): Promise<void> {
     const url = await destination().catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;

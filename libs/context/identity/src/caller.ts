@@ -4,7 +4,7 @@ import { notFound } from '#core/refusal';
 import type { KeyRole } from './domain/keys.js';
 import type { StaffRole, StaffSession } from './domain/staff-sessions.js';
 
-export interface KeyHolder {
+interface KeyHolder {
   readonly role: KeyRole;
   /** The API key's id. */
   readonly id: string;
@@ -75,7 +75,7 @@ export interface IdKind {
   readonly subject: string;
 }
 
-/** The key of the user whom an id belongs to. To a user or an agent, another's id looks like one that does not exist. */
+/** The pseudonym of the user who owns an id. A user or an agent is told that another user's id does not exist. */
 export function ownerOf(id: string, { prefix, subject }: IdKind, { principal }: Caller): string {
   const userKey = userKeyOfId(id, prefix);
   if (userKey === undefined || ('userKey' in principal && principal.userKey !== userKey)) throw notFound(subject);

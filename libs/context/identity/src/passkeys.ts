@@ -78,7 +78,7 @@ export class Passkeys {
     return refusingFaults(async () => {
       const response = answer as unknown as RegistrationResponseJSON;
       const attestation = decodeAttestationObject(bytesOf(response.response.attestationObject));
-      // We ask for no attestation. Checking a certificate would fetch a revocation list from an address its sender chose.
+      // We ask for no attestation. Checking a certificate would fetch a revocation list from a URL its sender chose.
       if (!['none', 'packed'].includes(attestation.get('fmt')) || attestation.get('attStmt').get('x5c'))
         throw new Error('Attestation certificates are not accepted');
       const { registrationInfo } = await verifyRegistrationResponse({

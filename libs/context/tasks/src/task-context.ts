@@ -10,7 +10,7 @@ import { findTask, isWithin, ORGANISATION_KEY, type Task, TASK_ID } from './doma
 /** The user or the organisation that a task belongs to. The organisation has no `userId`. */
 export type TaskOwner = Omit<User, 'userId'> & { readonly userId?: string };
 
-export interface NamedTask {
+interface NamedTask {
   readonly owner: TaskOwner;
   /** The task as it was read a moment ago. Only a decider can say whether it is still live. */
   readonly task: Task;

@@ -37,12 +37,12 @@ export interface TaskTokenClaims {
   readonly purpose: string;
 }
 
-export interface VerifiedToken {
+interface VerifiedToken {
   readonly claims: TaskTokenClaims;
   readonly principal: TaskAgent;
 }
 
-export interface IssuedToken {
+interface IssuedToken {
   readonly token: string;
   readonly expiresAt: number;
 }

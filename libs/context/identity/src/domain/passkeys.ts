@@ -36,7 +36,7 @@ export const usePasskey: Decider<PasskeyUse, FactorEvent> = {
   decide: (stream, use) => faultOfUse(stream, use) ?? [{ type: 'PasskeyUsed', ...use }],
 };
 
-export interface PasskeySignIn {
+interface PasskeySignIn {
   readonly use: PasskeyUse;
   /** The decider does not read this. It is in the input so that the log keeps the evidence. */
   readonly assertion: Assertion;

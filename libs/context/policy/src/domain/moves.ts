@@ -5,7 +5,7 @@ import type { Rollout } from './rollout.js';
 import { faultOfPrecondition, policySlice, type PolicyState, type VersionEvent, withdrawal } from './versions.js';
 
 /** Each action names the version or document that it applies to, so a repeat changes nothing. */
-export type PolicyAction =
+type PolicyAction =
   /** Without a document, only the candidate's rollout changes. Without a rollout, it runs in shadow. */
   | { readonly action: 'stage'; readonly document?: object; readonly rollout?: Rollout }
   | { readonly action: 'withdraw' }

@@ -30,7 +30,7 @@ export interface DecisionComparison {
 }
 
 /** Gets each commit of one stream in turn, and appends to the stream what would have happened in its place. */
-export type Backtester = (commit: PastCommit) => readonly DecisionComparison[];
+type Backtester = (commit: PastCommit) => readonly DecisionComparison[];
 
 /** What a kind of policy supplies so that its drafts can be checked and tried. */
 export interface PolicyTester<Document extends object = object> {

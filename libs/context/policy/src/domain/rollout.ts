@@ -14,8 +14,8 @@ export interface RolloutTarget {
 const OFFSET_PER_VERSION = 37;
 
 /**
- * A user's key is a keyed hash, so it is evenly spread and nobody can choose theirs. Their bucket depends only on it and
- * on the version in force, so widening a rollout or correcting its candidate moves nobody out.
+ * A user's key is a keyed hash, so it is evenly spread and nobody can choose theirs. Their bucket depends only on it
+ * and on the version in force, so widening a rollout or correcting its candidate moves nobody out.
  */
 export function isInRollout(
   { agents, percent }: Rollout,

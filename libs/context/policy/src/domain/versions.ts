@@ -85,7 +85,7 @@ export const policySlice: Slice<PoliciesInForce, VersionEvent> = {
 /** A commit holds a policy twice, as the command's input and as its event, and has to fit in an append. */
 const MAX_POLICY_BYTES = 360_000;
 
-export interface Publication {
+interface Publication {
   readonly kind: string;
   /** Each section replaces the one of the same name. Omitted sections stay as they are. */
   readonly sections: object;

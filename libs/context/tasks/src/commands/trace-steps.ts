@@ -10,7 +10,7 @@ import { digestOf, TaskContext } from '../task-context.js';
 
 const STEP_ID: IdKind = { prefix: 'stp', subject: 'trace_step' };
 
-export interface StepContent {
+interface StepContent {
   /** The query, the context, the selection prompt or the output. */
   readonly text?: string;
   /** The model's stated reason. */

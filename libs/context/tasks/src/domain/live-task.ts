@@ -17,7 +17,7 @@ export interface TaskClaim extends TaskRef {
   readonly agents: readonly [AgentFacts, ...AgentFacts[]];
 }
 
-export interface LiveTask extends Task {
+interface LiveTask extends Task {
   /** The task's agent, with only the roles that every agent above it has too. */
   readonly agent: AgentFacts;
   /** The task's agent, then those above it. A rule that denies any of them denies the task. */

@@ -70,7 +70,7 @@ export interface Turn extends SealedTurn {
   readonly digest: string;
 }
 
-export type TurnRecorded = { readonly type: 'UtteranceRecorded'; readonly taskId: string } & Turn;
+type TurnRecorded = { readonly type: 'UtteranceRecorded'; readonly taskId: string } & Turn;
 
 export interface UtteranceUsed {
   readonly type: 'UtteranceUsed';
