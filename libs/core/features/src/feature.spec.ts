@@ -2,7 +2,7 @@ import { CheckedClock, type Decider, Ledger } from '#core/ledger';
 import { origin, TILL, Tills } from '../../ledger/test/tills.js';
 import { Feature, type FeatureParts, Features } from './feature.js';
 
-const take: Decider<object> = { name: 'Take', decide: () => [{ type: 'Taken' }] };
+const take: Decider<object> = { name: 'Take', decide: () => [{ type: 'Noted' }] };
 
 function featureOf(parts: FeatureParts) {
   @Feature(parts)
