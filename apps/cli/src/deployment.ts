@@ -11,6 +11,10 @@ export interface DeploymentFlags {
   readonly port?: string;
 }
 
+export interface ReportFlags extends DeploymentFlags {
+  readonly json?: boolean;
+}
+
 export function dataOption(): Option {
   return new Option('--data <folder>', 'the data folder (default: DATA_DIR, or ./data)');
 }
@@ -50,6 +54,11 @@ export async function send<Result>(
 
 export function print(...lines: string[]): void {
   process.stdout.write(lines.map((line) => `${line}\n`).join(''));
+}
+
+/** Prints the value with `--json`, and otherwise the lines. */
+export function printReport({ json }: ReportFlags, value: object, lines: readonly string[]): void {
+  print(json ? JSON.stringify(value) : lines.join('\n'));
 }
 
 /** For text from a file's name or an altered commit, which can hold a terminal's control codes. */

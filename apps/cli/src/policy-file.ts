@@ -7,7 +7,7 @@ import { Refusal } from '#core/refusal';
 const MAX_BYTES = 2 ** 20;
 const ACCESS_SECTIONS = ['nodes', 'purposes'];
 
-export interface PolicyFile {
+interface PolicyFile {
   readonly kind: TriedKind;
   readonly sections: object;
 }

@@ -3,19 +3,17 @@ import type { Settings } from '#core/settings';
 import { type Stores, withStores } from '#core/stores';
 import { AccessExpiry, archive, archiveStatus, PaymentExpiry, tiered } from '#oversight/retention';
 import { openReadModels } from '#server';
-import { type DeploymentFlags, inDeployment, print, settingsFrom } from '../deployment.js';
-
-type Flags = DeploymentFlags & { readonly json?: boolean };
+import { inDeployment, print, printReport, type ReportFlags, settingsFrom } from '../deployment.js';
 
 async function withTieredLog<Result>(
-  flags: Flags,
+  flags: ReportFlags,
   work: (log: TieredLog, settings: Settings, stores: Stores) => Promise<Result>,
 ): Promise<Result> {
   const settings = await settingsFrom(flags);
   return withStores(settings, (stores) => work(tiered(stores.log), settings, stores));
 }
 
-export async function run(flags: Flags): Promise<void> {
+export async function run(flags: ReportFlags): Promise<void> {
   const moved = { segments: 0, commits: 0 };
   await withTieredLog(flags, async (log, settings, stores) => {
     // Opening the read models migrates their tables, for a run that comes before the upgraded service has started.
@@ -31,7 +29,7 @@ export async function run(flags: Flags): Promise<void> {
   else print(`Archived and verified ${moved.commits} commits in ${segmentCount(moved)}.`);
 }
 
-export async function status(flags: Flags): Promise<void> {
+export async function status(flags: ReportFlags): Promise<void> {
   const found = await withTieredLog(flags, (log, settings) => archiveStatus(settings, log));
   const { location, afterDays, commits, bytes, plainBytes, unarchivedCommits, oldestUnarchivedAt } = found;
   const megabytes = (count: number): string => `${(count / 1e6).toFixed(1)} MB`;
@@ -41,17 +39,17 @@ export async function status(flags: Flags): Promise<void> {
     `Archived      ${commits} commits in ${segmentCount(found)}: ${megabytes(bytes)}, from ${megabytes(plainBytes)}`,
     `Not archived  ${unarchivedCommits} commits${oldestUnarchivedAt === null ? '' : `, since ${oldestUnarchivedAt}`}`,
   ];
-  print(...(flags.json ? [JSON.stringify(found)] : lines));
+  printReport(flags, found, lines);
 }
 
-export async function verify(flags: Flags): Promise<void> {
+export async function verify(flags: ReportFlags): Promise<void> {
   const found = await withTieredLog(flags, verifyArchive);
   if (flags.json) print(JSON.stringify(found));
   else if (found.commits === 0) print('Nothing is archived.');
   else print(`The archive is intact: ${found.commits} commits in ${segmentCount(found)}.`);
 }
 
-export async function expiring(flags: Flags): Promise<void> {
+export async function expiring(flags: ReportFlags): Promise<void> {
   const items: { pseudonym: string; records: string }[] = [];
   await inDeployment(flags, async (services) => {
     for (const [records, job] of [

@@ -33,11 +33,8 @@ export async function exportBundle(flags: DeploymentFlags & HeldFlags & { out: s
 export async function printReceipt(id: string, flags: DeploymentFlags & HeldFlags): Promise<void> {
   const receipt = await inDeployment(flags, async (services) => {
     const held = await readHeld(flags, (await services.get(Notary).key()).verifier);
-    return services.get(Receipts).of(
-      id,
-      'read',
-      held.map(({ size }) => size),
-    );
+    const sizes = held.map(({ size }) => size);
+    return services.get(Receipts).of(id, 'read', sizes);
   });
   print(JSON.stringify(receipt, undefined, 2));
 }

@@ -1,17 +1,13 @@
 import { explainPayment, type Finding, replay, type ReplayReport } from '#oversight/replay';
 import { withLog } from '#server';
 import { changeLines } from '../change-lines.js';
-import { type DeploymentFlags, print, printable, settingsFrom } from '../deployment.js';
+import { printable, printReport, type ReportFlags, settingsFrom } from '../deployment.js';
 
-interface Flags extends DeploymentFlags {
-  readonly json?: boolean;
-}
-
-export async function replayLog(flags: Flags & { stream?: string }): Promise<void> {
+export async function replayLog(flags: ReportFlags & { stream?: string }): Promise<void> {
   const report = await withLog(await settingsFrom(flags), (log, features) =>
     replay(log, features, { stream: flags.stream }),
   );
-  print(...(flags.json ? [JSON.stringify(report)] : replayLines(report)));
+  printReport(flags, report, replayLines(report));
   if (report.faults > 0) process.exitCode = 1;
 }
 
@@ -31,7 +27,7 @@ function replayLines({ position, streams, commits, events, faults, findings }: R
   ];
 }
 
-export async function explain(paymentId: string, flags: Flags): Promise<void> {
+export async function explain(paymentId: string, flags: ReportFlags): Promise<void> {
   const explanation = await withLog(await settingsFrom(flags), (log, features) =>
     explainPayment(log, features, paymentId, Date.now()),
   );
@@ -45,6 +41,6 @@ export async function explain(paymentId: string, flags: Flags): Promise<void> {
       ({ at, revision, command, events }) => `${at}  revision ${revision}  ${command}: ${events.join(', ')}`,
     ),
   ];
-  print(...(flags.json ? [JSON.stringify(explanation)] : lines.map(printable)));
+  printReport(flags, explanation, lines.map(printable));
   if (!replayed) process.exitCode = 1;
 }

@@ -1,8 +1,8 @@
 import { toIso } from '#core/time';
 import { Jobs, RetryFailedJobs } from '#oversight/operations';
-import { type DeploymentFlags, inDeployment, operator, print, send } from '../deployment.js';
+import { type DeploymentFlags, inDeployment, operator, print, type ReportFlags, send } from '../deployment.js';
 
-export async function listFailed(flags: DeploymentFlags & { json?: boolean }): Promise<void> {
+export async function listFailed(flags: ReportFlags): Promise<void> {
   const failed = await inDeployment(flags, (services) => services.get(Jobs).failed());
   const items = failed.map((failure) => ({ ...failure, failedAt: toIso(failure.failedAt) }));
   if (flags.json) print(JSON.stringify({ items }));

@@ -14,9 +14,19 @@ import {
 } from '#oversight/operations';
 import { Refusal } from '#core/refusal';
 import { Settings } from '#core/settings';
+import { toIso } from '#core/time';
 import { type ErasureListChoice, erasureListsToApply } from '#oversight/backups';
 import { ReapplyErasures } from '#oversight/erasure';
-import { type DeploymentFlags, inDeployment, operator, print, printable, send } from '../deployment.js';
+import {
+  type DeploymentFlags,
+  inDeployment,
+  operator,
+  print,
+  printable,
+  printReport,
+  type ReportFlags,
+  send,
+} from '../deployment.js';
 import { describeReapplied } from '../erasure-report.js';
 
 function pastMoment(text: string): number {
@@ -48,16 +58,14 @@ export async function pause(flags: DeploymentFlags & ErasureListChoice & { resto
   });
 }
 
-export async function compare(flags: DeploymentFlags & { json?: boolean; records?: RecordFiles }): Promise<void> {
+export async function compare(flags: ReportFlags & { records?: RecordFiles }): Promise<void> {
   const [comparison, keys] = await inDeployment(flags, async (services) => {
     const active = [...services.get(ApiKeys).list()].filter(({ revokedAt }) => revokedAt === undefined);
     return [await services.get(RestoreComparison).compare(flags.records), active] as const;
   });
   if (!comparison) throw new Refusal('conflict', 'not_restored', 'No restore or failover is waiting to be checked.');
-  print(...(flags.json ? [JSON.stringify({ ...comparison, keys })] : describe(comparison, keys, flags.records)));
+  printReport(flags, { ...comparison, keys }, describe(comparison, keys, flags.records));
 }
-
-const iso = (at: number): string => new Date(at).toISOString();
 
 function lineFor(difference: Difference): string {
   const { at, provider, kind, paymentId, refundId = paymentId, userId, merchantId, reference, inLog } = difference;
@@ -68,7 +76,7 @@ function lineFor(difference: Difference): string {
   ]
     .filter(Boolean)
     .join(' ');
-  return printable(`  ${iso(at)}  ${what}  ${refundId}  user ${userId ?? '(not in the log)'}  in the log: ${inLog}`);
+  return printable(`  ${toIso(at)}  ${what}  ${refundId}  user ${userId ?? '(not in the log)'}  in the log: ${inLog}`);
 }
 
 function describe(comparison: Comparison, keys: readonly ApiKey[], records: RecordFiles = {}): string[] {
@@ -76,8 +84,8 @@ function describe(comparison: Comparison, keys: readonly ApiKey[], records: Reco
   const recordFlags = Object.entries(records).map(([provider, file = '']) => ` --records ${provider}=${file}`);
   return [
     detected
-      ? `The service found at ${iso(restoredAt)} that its database had lost commits. None is from before ${iso(backupAt)}.`
-      : `The log may lack whatever happened from ${iso(backupAt)} to ${iso(restoredAt)}.`,
+      ? `The service found at ${toIso(restoredAt)} that its database had lost commits. None is from before ${toIso(backupAt)}.`
+      : `The log may lack whatever happened from ${toIso(backupAt)} to ${toIso(restoredAt)}.`,
     '',
     `Charges and refunds that it does not know, which \`resume\` will record: ${differences.length}`,
     ...differences.map(lineFor),

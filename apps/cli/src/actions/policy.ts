@@ -17,21 +17,17 @@ import {
   type TriedKind,
 } from '#oversight/backtest';
 import { Refusal } from '#core/refusal';
-import { type DeploymentFlags, inDeployment, operator, print, send } from '../deployment.js';
+import { inDeployment, operator, print, printReport, type ReportFlags, send } from '../deployment.js';
 import { readPolicyFile } from '../policy-file.js';
 import { backtestLines, reviewLines, statusLines, versionLine } from '../policy-reports.js';
 import { type RangeFlags, rangeOf } from '../time-range.js';
 
-interface Flags extends DeploymentFlags {
-  readonly json?: boolean;
-}
-
-interface BacktestFlags extends Flags, RangeFlags {
+interface BacktestFlags extends ReportFlags, RangeFlags {
   readonly user?: string;
   readonly limit?: number;
 }
 
-interface RolloutFlags extends Flags {
+interface RolloutFlags extends ReportFlags {
   readonly agents?: string[];
   readonly percent?: number;
 }
@@ -46,28 +42,28 @@ function rolloutOf({ agents, percent }: RolloutFlags): Pick<RolloutFlags, 'agent
 }
 
 async function withPolicies<Result>(
-  flags: Flags,
+  flags: ReportFlags,
   work: (policies: PolicyVersions, services: INestApplicationContext) => Promise<Result>,
 ): Promise<Result> {
   return inDeployment(flags, (services) => work(services.get(PolicyVersions), services));
 }
 
-export async function show(kind: TriedKind, version: number | undefined, flags: Flags): Promise<void> {
+export async function show(kind: TriedKind, version: number | undefined, flags: ReportFlags): Promise<void> {
   const { document } = await withPolicies(flags, (policies) => policies.version(kind, version));
   print(flags.json ? JSON.stringify(document, undefined, 2) : stringify(document).trimEnd());
 }
 
-export async function history(kind: TriedKind, flags: Flags): Promise<void> {
+export async function history(kind: TriedKind, flags: ReportFlags): Promise<void> {
   const { items } = await withPolicies(flags, (policies) =>
     policies.versions(kind, { limit: Number.MAX_SAFE_INTEGER - 1 }),
   );
-  print(...(flags.json ? [JSON.stringify({ items })] : items.map(versionLine)));
+  printReport(flags, { items }, items.map(versionLine));
 }
 
-export async function diff(path: string, flags: Flags): Promise<void> {
+export async function diff(path: string, flags: ReportFlags): Promise<void> {
   const { kind, sections } = await readPolicyFile(path);
   const review = await withPolicies(flags, (policies) => policies.review(kind, sections));
-  print(...(flags.json ? [JSON.stringify({ kind, ...review })] : reviewLines(kind, review)));
+  printReport(flags, { kind, ...review }, reviewLines(kind, review));
   if (!review.valid) process.exitCode = 1;
 }
 
@@ -89,7 +85,7 @@ async function report(flags: BacktestFlags, plan: (policies: PolicyVersions) => 
     const found = await backtest(services.get(EventLog), services.get(KeyIndex).slices, whole);
     return { ...found, users: await users.named(found.users) };
   });
-  print(...(flags.json ? [JSON.stringify(named)] : [backtestLines(named).join('\n')]));
+  printReport(flags, named, backtestLines(named));
 }
 
 export async function apply(path: string, flags: ApplyFlags): Promise<void> {
@@ -103,30 +99,26 @@ export async function apply(path: string, flags: ApplyFlags): Promise<void> {
     const command = isTrial ? new StagePolicy({ ...draft, rollout }, origin) : new ApplyPolicyDraft(draft, origin);
     return { review, status: await services.get(CommandBus).execute(command) };
   });
-  print(
-    ...(flags.json
-      ? [JSON.stringify({ ...review, ...status })]
-      : [...reviewLines(kind, review), ...statusLines(status)]),
-  );
+  printReport(flags, { ...review, ...status }, [...reviewLines(kind, review), ...statusLines(status)]);
 }
 
-function printStatus(status: PolicyStatus, { json }: Flags): void {
-  print(...(json ? [JSON.stringify(status)] : statusLines(status)));
+function printStatus(status: PolicyStatus, flags: ReportFlags): void {
+  printReport(flags, status, statusLines(status));
 }
 
 export async function rollOut(kind: TriedKind, flags: RolloutFlags): Promise<void> {
   printStatus(await send(flags, new StagePolicy({ kind, rollout: rolloutOf(flags) }, await operator())), flags);
 }
 
-export async function promote(kind: TriedKind, version: number, flags: Flags): Promise<void> {
+export async function promote(kind: TriedKind, version: number, flags: ReportFlags): Promise<void> {
   printStatus(await send(flags, new TakePolicyStep({ kind, action: 'promote', version }, await operator())), flags);
 }
 
-export async function withdraw(kind: TriedKind, flags: Flags): Promise<void> {
+export async function withdraw(kind: TriedKind, flags: ReportFlags): Promise<void> {
   printStatus(await send(flags, new TakePolicyStep({ kind, action: 'withdraw' }, await operator())), flags);
 }
 
-export async function rollBack(kind: TriedKind, chosen: number | undefined, flags: Flags): Promise<void> {
+export async function rollBack(kind: TriedKind, chosen: number | undefined, flags: ReportFlags): Promise<void> {
   const status = await withPolicies(flags, async (policies, services) => {
     const { rollbackVersion, inForce } = await policies.status(kind);
     const version = chosen ?? rollbackVersion;

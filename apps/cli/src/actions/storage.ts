@@ -9,13 +9,8 @@ import { describeReapplied } from '../erasure-report.js';
 const PROGRESS_EVERY_COMMITS = 50_000;
 
 export async function backup(flags: DeploymentFlags & BackupOptions): Promise<void> {
-  const {
-    commits,
-    users,
-    masterKeyIds,
-    erasureList = '',
-    erasureCopy,
-  } = await backUp(await settingsFrom(flags), flags, withServices);
+  const manifest = await backUp(await settingsFrom(flags), flags, withServices);
+  const { commits, users, masterKeyIds, erasureList = '', erasureCopy } = manifest;
   const kept = flags.keyFile === undefined ? 'Keep MASTER_KEY' : `Keep ${flags.keyFile} off this machine,`;
   print(
     `Backed up and verified ${commits} commits and ${users} users in ${flags.out}.`,

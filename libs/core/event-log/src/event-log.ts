@@ -62,3 +62,12 @@ export async function* streamPages(
     await new Promise((resolve) => setImmediate(resolve));
   }
 }
+
+/** The commits of every stream after a position, in the log's order, a page at a time. */
+export async function* logPages(log: EventLog, afterPosition = 0): AsyncGenerator<StoredCommit[]> {
+  for (let position: number | undefined = afterPosition; position !== undefined;) {
+    const page: StoredCommit[] = await log.readAll(position, PAGE_COMMITS);
+    if (page.length > 0) yield page;
+    position = page.at(-1)?.position;
+  }
+}

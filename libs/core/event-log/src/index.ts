@@ -20,7 +20,7 @@ export {
   type StoredCommit,
 } from './commit.js';
 export { copyLog, type CopyProgress } from './copy.js';
-export { type AppendResult, EventLog, MAX_APPEND_BYTES, streamPages } from './event-log.js';
+export { type AppendResult, EventLog, logPages, MAX_APPEND_BYTES, streamPages } from './event-log.js';
 export { openEventLog, openPruner } from './open.js';
 export { preparePostgresLog } from './postgres-schema.js';
 export { SqliteLog } from './sqlite-log.js';

@@ -15,7 +15,7 @@ export function withVault<Result>(settings: Settings, work: (vault: Database) =>
   });
 }
 
-export interface Rotation {
+interface Rotation {
   readonly masterKeyId: string;
   readonly rewrapped: number;
 }

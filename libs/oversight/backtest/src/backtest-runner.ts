@@ -46,7 +46,11 @@ export class BacktestRunner {
     let timer: NodeJS.Timeout | undefined;
     try {
       return await new Promise<BacktestReport>((resolve, reject) => {
-        thread.once('message', resolve).on('error', (error) => reject(failed(error)));
+        thread
+          .once('message', resolve)
+          .on('error', (error) =>
+            reject(unavailable('backtest_failed', 'The log could not be read to its end.', error)),
+          );
         signal.addEventListener('abort', () => reject(abandoned()));
         timer = setTimeout(() => reject(tooLong()), MAX_MINUTES * MINUTE_MS);
       });
@@ -58,9 +62,6 @@ export class BacktestRunner {
 }
 
 const abandoned = (): Refusal => new Refusal('conflict', 'backtest_abandoned', 'The caller has gone.');
-
-const failed = (cause: unknown): Refusal =>
-  unavailable('backtest_failed', 'The log could not be read to its end.', cause);
 
 const tooLong = (): Refusal =>
   new Refusal(

@@ -17,8 +17,13 @@ import {
   writeKeyFile,
 } from '#core/stores';
 import { masterKeyId } from '#core/vault';
-import { type ErasureListChoice, erasureListsToApply, keepErasureCopy } from './erasure-lists.js';
-import { noteSuccessor, requireNewest } from './erasure-successors.js';
+import {
+  type ErasureListChoice,
+  erasureListsToApply,
+  keepErasureCopy,
+  noteSuccessor,
+  requireNewest,
+} from './erasure-lists.js';
 import { BackupDates } from './backup-dates.js';
 import { INCLUDED_KEY, type Manifest, readManifest, unpackBackup, verifyFiles } from './backup-folder.js';
 import { embeddedFiles, needsErasureCopy, requireEmbedded, type WithServices } from './data-folder.js';

@@ -1,12 +1,10 @@
 import type { Database } from '#core/database';
 import { DEPLOYMENT_SUBJECT } from '#context/directory';
-import { continues, EMPTY_HEAD, type EventLog, type Head, headAfter } from '#core/event-log';
+import { continues, EMPTY_HEAD, type EventLog, type Head, headAfter, logPages } from '#core/event-log';
 import { parseCommit, userKeyOfStream } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import { isTombstone, keyPages, type MasterKeys } from '#core/vault';
 import type { BackupDates } from './backup-dates.js';
-
-const PAGE_COMMITS = 500;
 
 export interface Verified {
   readonly commits: number;
@@ -24,8 +22,8 @@ export async function verifyStores(
 ): Promise<Verified> {
   const heads = new Map<string, Head>();
   const needed = new Set<string>();
-  let [commits, position] = [0, 0];
-  for (let page; (page = await log.readAll(position, PAGE_COMMITS)).length > 0; commits += page.length) {
+  let commits = 0;
+  for await (const page of logPages(log)) {
     for (const commit of page) {
       if (!continues(heads.get(commit.stream) ?? EMPTY_HEAD, commit))
         throw damaged(`The log's hash chain is broken at revision ${commit.revision} of ${commit.stream}.`);
@@ -33,7 +31,7 @@ export async function verifyStores(
       const { context, events } = parseCommit(commit);
       if (events.some(({ type }) => type === 'UserSaved')) needed.add(userKeyOfStream(commit.stream));
       dates?.note(commit.stream, context.at);
-      position = commit.position;
+      commits++;
     }
   }
 

@@ -13,11 +13,11 @@ import { Refusal } from '#core/refusal';
 import { CheckpointStore } from './checkpoint-store.js';
 import { LogCheck } from './log-check.js';
 import { isDivergence } from './log-tree.js';
-import { basisOf, Notary, type Signed } from './notary.js';
+import { basisOf, Notary, type SignedTree } from './notary.js';
 
 const PAGE_COMMITS = 1_000;
 
-export interface ExportRequest {
+interface ExportRequest {
   /** An empty folder. */
   readonly folder: string;
   /** The one stream to export. The whole log by default. */
@@ -59,7 +59,7 @@ export class BundleExporter {
   }
 
   /** Signs the whole log. It first clears a repaired fault, since with no service running nothing else would. */
-  async signHead(): Promise<Signed> {
+  async signHead(): Promise<SignedTree> {
     await this.check.clearRepairedFault();
     return this.notary.sign('read');
   }
@@ -81,7 +81,7 @@ export class BundleExporter {
   private async writeStream(
     folder: string,
     stream: string,
-    signed: Signed,
+    signed: SignedTree,
     held: readonly Checkpoint[],
   ): Promise<void> {
     const { log } = this;

@@ -13,7 +13,7 @@ export interface CheckpointRow extends Checkpoint {
 }
 
 /** How far the service has got with reading its log again. */
-export interface CheckRow {
+interface CheckRow {
   checked_at: number | null;
   fault: string | null;
   /** The pass that is under way goes on from this tile, until it has covered `pass_size` commits. */

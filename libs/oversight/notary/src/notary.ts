@@ -19,7 +19,7 @@ import { type Backlog, diverged, isDivergence, LogTree } from './log-tree.js';
 const MAX_SIGNING_RACES = 20;
 
 /** A tree that is known to extend everything signed so far. */
-export interface Examined {
+interface ExaminedTree {
   readonly tree: LogTree;
   readonly latest: CheckpointRow | undefined;
   /** The checkpoint that the tree extends. It is `latest`, unless a restore has just lost that one. */
@@ -27,7 +27,7 @@ export interface Examined {
   readonly restoredAt: number;
 }
 
-export interface Signed {
+export interface SignedTree {
   readonly tree: LogTree;
   readonly checkpoint: CheckpointRow;
 }
@@ -57,7 +57,7 @@ export class Notary {
   }
 
   /** A checkpoint that covers the commit, or without one the whole log. It signs only if the latest does not. */
-  async sign(backlog: Backlog, commit?: StoredCommit): Promise<Signed> {
+  async sign(backlog: Backlog, commit?: StoredCommit): Promise<SignedTree> {
     for (let race = 0; race < MAX_SIGNING_RACES; race++) {
       const { fault } = await this.store.check();
       if (fault !== null) throw diverged(fault);
@@ -86,7 +86,7 @@ export class Notary {
   }
 
   /** Refuses, and records the fault, when the log does not extend the last checkpoint. */
-  async examine(backlog: Backlog): Promise<Examined> {
+  async examine(backlog: Backlog): Promise<ExaminedTree> {
     if (this.unacceptedLoss !== undefined) throw diverged(this.unacceptedLoss);
     // The checkpoint is read before the tree, so that another instance's newer checkpoint is never taken for a cut tail.
     const latest = await this.store.latest();
@@ -139,7 +139,7 @@ function describeDivergence({ size, signed_at }: CheckpointRow, tree: LogTree): 
 
 /** What every statement says: its checkpoint, and proofs from the checkpoints of these sizes. */
 export async function basisOf(
-  { tree, checkpoint: { origin, size, root } }: Signed,
+  { tree, checkpoint: { origin, size, root } }: SignedTree,
   earlierSizes: readonly number[],
 ): Promise<Pick<Statement, 'origin' | 'size' | 'root' | 'extends'>> {
   const proofs = earlierSizes

@@ -29,7 +29,7 @@ export interface ReplayReport {
   readonly findings: Finding[];
 }
 
-export interface ReplayOptions {
+interface ReplayOptions {
   /** Every stream by default. */
   readonly stream?: string;
   readonly maxFindings?: number;

@@ -1,9 +1,7 @@
-import type { EventLog } from '#core/event-log';
-
-const PAGE_COMMITS = 500;
+import { type EventLog, logPages } from '#core/event-log';
 
 /** A range of positions in the log. */
-export interface PositionRange {
+interface PositionRange {
   /** Exclusive. */
   readonly afterPosition: number;
   readonly untilPosition: number;
@@ -17,8 +15,7 @@ export async function* streamsIn(
 ): AsyncGenerator<string> {
   // From the start of the log, a stream's first commit says that it is new, so nothing has to be remembered.
   const seen = afterPosition > 0 ? new Set<string>() : undefined;
-  for (let position = afterPosition; position < untilPosition;) {
-    const page = await log.readAll(position, PAGE_COMMITS);
+  for await (const page of logPages(log, afterPosition)) {
     const within = page.filter((commit) => commit.position <= untilPosition);
     onCommits?.(within.length);
     for (const { stream, revision } of within) {
@@ -26,6 +23,6 @@ export async function* streamsIn(
       seen?.add(stream);
       yield stream;
     }
-    position = page.at(-1)?.position ?? Infinity;
+    if (within.length < page.length) return;
   }
 }

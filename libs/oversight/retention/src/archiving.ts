@@ -26,7 +26,7 @@ export const archivingEnvironment = z.object({
   ARCHIVER_URL: postgresUrl.optional(),
 });
 
-export interface ArchiveStatus extends ArchiveTotals {
+interface ArchiveStatus extends ArchiveTotals {
   readonly location: string | null;
   /** Null for never. */
   readonly afterDays: number | null;

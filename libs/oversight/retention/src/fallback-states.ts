@@ -11,7 +11,7 @@ const STOPPABLE_STREAMS = [USER_STREAMS, 'org-'];
 const PAGE_STREAMS = 200;
 const AFTER_FAILURE_MS = 5 * MINUTE_MS;
 
-export interface FallbackWriter {
+interface FallbackWriter {
   /** Rejects if a state could not be saved, after saving the others. */
   save(streams: readonly ArchivedStream[]): Promise<void>;
   close(): Promise<void>;

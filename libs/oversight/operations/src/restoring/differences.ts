@@ -5,7 +5,7 @@ import { HOUR_MS } from '#core/time';
 /** Covers the difference between a provider's clock and ours. */
 export const CLOCK_MARGIN_MS = HOUR_MS;
 
-export interface Unexplained {
+interface Unexplained {
   readonly record: Activity;
   /** The status in the log, or `absent`. */
   readonly inLog: string;

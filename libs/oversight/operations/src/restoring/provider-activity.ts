@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { EventLog } from '#core/event-log';
+import { EventLog, logPages } from '#core/event-log';
 import {
   type Activity,
   EXTERNAL_ACCOUNT,
@@ -12,7 +12,6 @@ import {
 import { Refusal } from '#core/refusal';
 import { readRecordFile } from './record-files.js';
 
-const PAGE_COMMITS = 500;
 /** How a route to the host's checkout reads in a commit, whether it was attached, paid by, or was the default. */
 const HOST_ROUTE = `"provider":"${EXTERNAL_PROVIDER}"`;
 
@@ -56,11 +55,7 @@ export class ProviderActivity {
   /** This searches the log itself, because the read models are empty after a restore. */
   private async usesHostCheckout(): Promise<boolean> {
     if (this.providers.defaultRoute?.provider === EXTERNAL_PROVIDER) return true;
-    for (let position: number | undefined = 0; position !== undefined;) {
-      const page = await this.log.readAll(position, PAGE_COMMITS);
-      if (page.some(({ body }) => body.includes(HOST_ROUTE))) return true;
-      position = page.at(-1)?.position;
-    }
+    for await (const page of logPages(this.log)) if (page.some(({ body }) => body.includes(HOST_ROUTE))) return true;
     return false;
   }
 }

@@ -5,13 +5,13 @@ import { type Actor, type DomainEvent, inputOf, matching, parseCommit, ReadModel
 import { toIso } from '#core/time';
 import { trailProjection, type TrailRow } from '../read-models/trail.js';
 
-export interface TrailFilter extends PageRequest, TimeRange {
+interface TrailFilter extends PageRequest, TimeRange {
   readonly stream?: string;
   readonly traceId?: string;
   readonly actorId?: string;
 }
 
-export interface StreamRequest extends PageRequest {
+interface StreamRequest extends PageRequest {
   readonly fromRevision?: number;
 }
 

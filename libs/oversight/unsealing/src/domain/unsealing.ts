@@ -24,7 +24,7 @@ export interface UnsealingTerms {
   readonly by: Actor;
 }
 
-export interface UnsealingAnswer extends RestoreFacts {
+interface UnsealingAnswer extends RestoreFacts {
   readonly unsealingId: string;
   readonly by: Actor;
 }
