@@ -48,9 +48,17 @@ it('lists the lost charges however they are dated, and one that awaits 3-D Secur
   expect(differences.map(({ paymentId }) => paymentId)).toEqual([corrected.id, waiting.id, ahead.id]);
 });
 
-it('accepts new sessions and tasks at once', async () => {
-  await run(restored, 'resume', '--accept', '3');
+it('lets the suspended app key open a session that can only stop things, and that ends with the pause', async () => {
   await restored.start();
+  const { token } = await signIn(restored, challenged);
+  const status = async (route: string) => (await restored.request(token, route)).status;
+  expect([await status('GET /v1/me'), await status('POST /v1/me/freeze')]).toEqual([401, 204]);
+  await run(restored, 'resume', '--accept', '3');
+  await eventually(() => restored.call(restored.keys.app, `GET /v1/users/${payer.userId}`));
+  expect([await status('GET /v1/me'), await status('POST /v1/me/freeze')]).toEqual([401, 401]);
+});
+
+it('accepts new sessions and tasks at once', async () => {
   const user = await signIn(restored, payer);
   expect(await user.get(ahead)).toMatchObject({ status: 'executed' });
   const { token } = await openTask(user, { utterance: '付7元' });

@@ -1,5 +1,5 @@
 import { Consent } from './consent.js';
-import { type Check, type Entry, type Event, History, type Terms, total, type Window } from './records.js';
+import { type Check, type Entry, type Event, History, type Terms, total, type Window, MINUTE } from './records.js';
 import { localPeriod, Windows } from './windows.js';
 
 export interface Payment {
@@ -18,6 +18,10 @@ export interface Payment {
   unknown?: boolean;
   /** It was paid after it had been given up on. */
   late?: boolean;
+  /** Its key was sent again for another amount just after a failover, and recovery has alerted finance to the lost charge. */
+  chargedOtherAmount?: boolean;
+  /** Recovery has written a lost refund back. One that was asked for without knowing of it may be too much, and must fail. */
+  hasRecoveredRefund?: boolean;
 }
 
 export interface Refund {
@@ -112,6 +116,7 @@ export class Account {
     const { type, mandateId } = event;
     if (PAYMENT_STEPS[type]) this.applyToPayment(event, entry);
     else if (REFUND_STEPS[type]) this.applyToRefund(event, entry);
+    else if (event.code === 'charged_other_amount') this.payments.get(event.paymentId)!.chargedOtherAmount = true;
     else if (type === 'UserSaved') [this.profile, this.isSaved] = [event.profile, true];
     else if (type === 'ErasureRequested') this.isLeaving = true;
     else if (type === 'UserErased') this.isErased = true;
@@ -136,7 +141,7 @@ export class Account {
     for (const [id, quote] of this.quotes) if (quote.at > now) this.quotes.set(id, { ...quote, expiresAt: now });
     for (const payment of this.payments.values()) {
       if (payment.askedAt! > now) payment.expiresAt &&= now;
-      payment.recentAt = payment.recentAt! > now ? now : undefined;
+      payment.recentAt = payment.recentAt! > now + MINUTE ? now : undefined;
     }
   }
 
@@ -184,7 +189,7 @@ export class Account {
     if (event.cause === 'authorization_not_redeemed') payment.status.set(position, 'expired');
   }
 
-  private applyToRefund(event: Event, { position, actor: [caller] }: Entry): void {
+  private applyToRefund(event: Event, { position, command, actor: [caller] }: Entry): void {
     const { type, refundId: id, amountMinor } = event;
     const payment = this.payments.get(event.paymentId)!;
     const refund: Refund = this.refunds.get(id) ?? {
@@ -199,11 +204,12 @@ export class Account {
     if (type === 'RefundRequested') refund.releasedAt = position;
     this.check(isIn(payment, 'executed', 'refunded'), 'only what was paid is refunded', id);
     this.step(REFUND_STEPS, refund, event, position);
-    this.check(
-      this.refundedOf(payment, 'processing', 'refunded') <= payment.amountMinor,
-      'refunds stay within the payment',
-      id,
-    );
+    payment.hasRecoveredRefund ||= command === 'RecoverRefund';
+    const counted =
+      payment.hasRecoveredRefund && (command === 'RecoverRefund' || type !== 'RefundRequested')
+        ? ['refunded']
+        : ['processing', 'refunded'];
+    this.check(this.refundedOf(payment, ...counted) <= payment.amountMinor, 'refunds stay within the payment', id);
     const refundedMinor = this.refundedOf(payment, 'refunded');
     payment.refundedMinor.set(position, refundedMinor);
     payment.status.set(position, refundedMinor === payment.amountMinor ? 'refunded' : 'executed');

@@ -46,6 +46,14 @@ export function checkBooks(
     const moved = [...bank.books.values()].filter((movement) => movement.id === id && movement.state === 'succeeded');
     check(moved.length <= 1, 'money moves at most once', id);
     check(!isIn(subject, 'processing'), 'open work is settled', id);
+    if (id === payment.id && payment.chargedOtherAmount) {
+      check(
+        lostSubjects.some((other) => other.id === id && other.amountMinor !== amountMinor),
+        'an alert is true',
+        id,
+      );
+      continue;
+    }
     if (!isIn(subject, 'processing'))
       check(moved.length > 0 === isIn(subject, 'executed', 'refunded'), "the ledger equals the provider's books", id);
     for (const movement of moved) {
@@ -59,7 +67,9 @@ export function checkBooks(
       check(isAsPinned && movement.amountMinor === amountMinor, 'money moves as it was authorized', id);
     }
     if (releasedAt !== undefined && isIn(subject, 'failed', 'cancelled')) {
-      const wasTold = bank.calls.some((call) => call.id === id && call.answer === subject.status.now);
+      // A refund that its provider has cancelled counts as failed.
+      const endings = id === payment.id ? [subject.status.now] : ['failed', 'cancelled'];
+      const wasTold = bank.calls.some((call) => call.id === id && endings.includes(call.answer));
       check(wasTold, "only the provider's word ends an attempt", id);
     }
   }

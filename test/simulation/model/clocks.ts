@@ -1,8 +1,7 @@
 import type { Exchange } from '../workload/client.js';
 import type { World } from '../world/world.js';
-import type { Check, Entry } from './records.js';
+import { type Check, type Entry, MINUTE } from './records.js';
 
-const MINUTE = 60_000;
 const NEVER_OUT_OF_STEP = ['IntentRecorded', 'PaymentConfirmed', 'RefundRequested', 'ConsentGranted', 'DataAccessed'];
 
 /** Holds each commit's date to the true time, which only the simulation knows. */

@@ -130,3 +130,5 @@ export class History<Value> {
 export function total(items: readonly { readonly amountMinor: number }[]): number {
   return items.reduce((sum, { amountMinor }) => sum + amountMinor, 0);
 }
+
+export const MINUTE = 60_000;

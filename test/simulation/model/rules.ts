@@ -1,8 +1,6 @@
 import type { Exchange } from '../workload/client.js';
 import { type Account, isIn, type Payment } from './account.js';
-import { type Check, type Entry, type Event, type Merchant, type Policy, total } from './records.js';
-
-const MINUTE = 60_000;
+import { type Check, type Entry, type Event, type Merchant, type Policy, total, MINUTE } from './records.js';
 
 /** A decision, with the account as it stood just before, and the configuration that the decision says it used. */
 export interface Decision {

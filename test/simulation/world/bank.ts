@@ -119,7 +119,20 @@ export class Bank {
   }
 
   private refund(name: string, { refundId, amountMinor, charge }: RefundOrder): ProviderOutcome {
-    return outcomeOf(this.attempt(this.entry(name, refundId, refundId, { ...charge, amountMinor }))) as ProviderOutcome;
+    const movement = this.entry(name, refundId, refundId, { ...charge, amountMinor });
+    const taken = [...this.books.values()].filter(
+      ({ id, order, state }) =>
+        order.paymentId === charge.paymentId &&
+        id !== charge.paymentId &&
+        (state === 'succeeded' || state === 'pending'),
+    );
+    // No provider pays back more than it charged.
+    if (
+      movement.state === 'open' &&
+      taken.reduce((sum, other) => sum + other.amountMinor, amountMinor) > charge.amountMinor
+    )
+      movement.state = 'failed';
+    return outcomeOf(this.attempt(movement)) as ProviderOutcome;
   }
 
   private cancelRefund(name: string, { refundId, amountMinor, charge }: RefundOrder): ProviderOutcome | Cancelled {

@@ -17,8 +17,9 @@ export class AdmissionGuard implements CanActivate {
     const { caller, body } = requestOf(context);
     if (!caller) return true;
     const refusal = this.admission.refusalFor(caller.principal);
-    if ((Reflect.getMetadata(OPERATION, context.getHandler()) as OperationSpec).stops) return true;
-    if (refusal) throw refusal;
+    const { stops, evenIfSuspended } = Reflect.getMetadata(OPERATION, context.getHandler()) as OperationSpec;
+    if (stops) return true;
+    if (refusal && !(evenIfSuspended && refusal.code === 'service_paused')) throw refusal;
     return this.intake.turnOf(queueKeyOf(caller.principal, body));
   }
 }

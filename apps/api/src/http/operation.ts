@@ -20,6 +20,8 @@ export interface OperationSpec {
   readonly roles: readonly Role[] | 'anyone';
   /** The route only stops things, as a freeze does, so it is served despite stale configuration or a rate limit. */
   readonly stops?: boolean;
+  /** It serves a key that a restore has suspended, and itself limits what that key gets. */
+  readonly evenIfSuspended?: boolean;
   /** Replaces the default limit, `MAX_BODY_BYTES`. */
   readonly maxBodyBytes?: number;
   /** Without this, `pageOf` or `text`, the reply is an empty 204. */

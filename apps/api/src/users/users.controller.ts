@@ -4,6 +4,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { SaveUser, Users } from '#context/directory';
 import { type Caller, CloseSessions, Links, OpenSession, type UserCaller } from '#context/identity';
 import { toIso } from '#core/time';
+import { Admission } from '#oversight/operations';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
 import { Path } from '../http/validation.js';
@@ -16,6 +17,7 @@ export class UsersController {
     private readonly users: Users,
     private readonly commands: CommandBus,
     private readonly links: Links,
+    private readonly admission: Admission,
   ) {}
 
   @Put('users/:id')
@@ -45,11 +47,13 @@ export class UsersController {
   @Operation({
     summary: 'Open a session for a user whom you have signed in',
     roles: ['app'],
+    evenIfSuspended: true,
     creates: true,
     returns: Session,
   })
   async openSession(@Path() id: string, @Body() { returnTo }: NewSession, @By() caller: Caller): Promise<Session> {
-    const session = await this.commands.execute(new OpenSession({ userId: id }, caller));
+    const stopsOnly = this.admission.isSuspended(caller.principal) || undefined;
+    const session = await this.commands.execute(new OpenSession({ userId: id, stopsOnly }, caller));
     return { token: session.token, url: this.links.signIn(session, returnTo), expiresAt: toIso(session.expiresAt) };
   }
 

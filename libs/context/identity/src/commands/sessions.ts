@@ -15,7 +15,10 @@ export interface OpenedSession {
 }
 
 /** The result's `code` goes into the session's sign-in link. */
-export class OpenSession extends LedgerCommand<{ userId: string }, OpenedSession & { code: string }> {}
+export class OpenSession extends LedgerCommand<
+  { userId: string; stopsOnly?: true },
+  OpenedSession & { code: string }
+> {}
 
 @CommandHandler(OpenSession)
 export class OpenSessionHandler implements ICommandHandler<OpenSession> {
@@ -24,10 +27,13 @@ export class OpenSessionHandler implements ICommandHandler<OpenSession> {
     private readonly ledger: Ledger,
   ) {}
 
-  async execute({ input: { userId }, caller: origin }: OpenSession): Promise<OpenedSession & { code: string }> {
+  async execute({
+    input: { userId, stopsOnly },
+    caller: origin,
+  }: OpenSession): Promise<OpenedSession & { code: string }> {
     const { userKey, stream } = await this.users.byId(userId);
     const [token, code] = [newToken(userKey), `csl_${userKey}_${newSecret()}`];
-    const input = { sessionId: newId('ses'), digest: tokenDigest(token), codeDigest: tokenDigest(code) };
+    const input = { sessionId: newId('ses'), digest: tokenDigest(token), codeDigest: tokenDigest(code), stopsOnly };
     return { ...(await this.ledger.transact({ stream, decider: openSession, input, origin }, opened(token))), code };
   }
 }

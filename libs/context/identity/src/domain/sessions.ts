@@ -21,6 +21,8 @@ export interface NewSession {
   readonly sessionId: string;
   readonly digest: string;
   readonly codeDigest?: string;
+  /** Set when a key that a restore has suspended opens it. The session is then as void as one from before the restore. */
+  readonly stopsOnly?: true;
 }
 
 export type SessionEvent =
@@ -37,8 +39,8 @@ export const sessionsSlice: Slice<Map<string, Session>, SessionEvent | ClockCorr
   evolve(sessions, event, at) {
     switch (event.type) {
       case 'SessionOpened': {
-        const { sessionId, codeDigest } = event;
-        sessions.set(event.digest, { sessionId, openedAt: at, expiresAt: event.expiresAt, codeDigest });
+        const { sessionId, codeDigest, stopsOnly } = event;
+        sessions.set(event.digest, { sessionId, openedAt: stopsOnly ? 0 : at, expiresAt: event.expiresAt, codeDigest });
         for (const [digest, { expiresAt }] of sessions)
           if (expiresAt <= at || sessions.size > MAX_SESSIONS) sessions.delete(digest);
         break;

@@ -49,6 +49,12 @@ export function unexplained(
     // A refund can be recorded only after its charge, so that charge cannot be left to recovery.
     const awaitsCharge =
       kind === 'charge' && inLog === 'processing' && records.some((other) => other.kind === 'refund');
-    return isExplained(inLog, provider) && !awaitsCharge ? [] : [{ record, inLog }];
+    // Recovery asks only about the attempt that the log names, and one prepared just after a failover may be another.
+    const isOtherAttempt =
+      kind === 'charge' &&
+      inLog === 'processing' &&
+      record.outcome.status === 'succeeded' &&
+      (payment?.providerRef ?? providerRef) !== providerRef;
+    return isExplained(inLog, provider) && !awaitsCharge && !isOtherAttempt ? [] : [{ record, inLog }];
   });
 }

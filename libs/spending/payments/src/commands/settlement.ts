@@ -36,12 +36,14 @@ export class SettleChargeHandler implements ICommandHandler<SettleCharge> {
   ) {}
 
   async execute({ input: { paymentId }, caller }: SettleCharge): Promise<JobResult> {
-    if (this.settler.isInFlight(paymentId) || this.serviceState.isPaused) return 'later';
+    if (this.settler.isInFlight(paymentId)) return 'later';
     const { payment, cause } = await this.ledger.read(streamOf(paymentId), (stream) => {
       const found = getPayment(stream, paymentId);
       return { payment: found, cause: causeToCancel(stream, found, this.facts.about(found.intent)) };
     });
     if (payment.status !== 'processing' || isExternal(payment)) return 'done';
+    // The pause is checked after the read, because a failover may have been found while that waited.
+    if (this.serviceState.isPaused) return 'later';
     const settled = await this.settler.sendCharge(payment, inTraceOf(payment, caller), cause);
     return settled.status === 'processing' ? 'later' : 'done';
   }
@@ -59,10 +61,11 @@ export class SettleRefundHandler implements ICommandHandler<SettleRefund> {
   ) {}
 
   async execute({ input: { refundId }, caller }: SettleRefund): Promise<JobResult> {
-    if (this.settler.isInFlight(refundId) || this.serviceState.isPaused) return 'later';
+    if (this.settler.isInFlight(refundId)) return 'later';
     const stream = streamOf(refundId);
     const [subject, now] = await this.ledger.read(stream, (view) => [getRefund(view, refundId), view.now] as const);
     if (subject.refund.status !== 'processing' || isExternal(subject.payment)) return 'done';
+    if (this.serviceState.isPaused) return 'later';
     const origin = inTraceOf(subject.payment, caller);
     const { status, unknownSince = now } = (await this.settler.sendRefund(subject, origin, now)).refund;
     if (status !== 'processing') return 'done';

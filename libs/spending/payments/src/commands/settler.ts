@@ -1,5 +1,5 @@
 import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/common';
-import { Deployment } from '#context/directory';
+import { Deployment, ServiceState } from '#context/directory';
 import { Ledger, type Origin, type SpanFields, Spans, userStream } from '#core/ledger';
 import { type ProviderOutcome, type Provider, Providers, type Route, type Unknown } from '#spending/providers';
 import { chargeOrderOf } from '../domain/charge-order.js';
@@ -21,6 +21,7 @@ export class Settler implements BeforeApplicationShutdown {
 
   constructor(
     private readonly ledger: Ledger,
+    private readonly serviceState: ServiceState,
     private readonly providers: Providers,
     private readonly spans: Spans,
     private readonly deployment: Deployment,
@@ -62,7 +63,8 @@ export class Settler implements BeforeApplicationShutdown {
     };
     const recorded = await this.ledger.transact(command, (stream) => getPayment(stream, paymentId));
     const isPrepared = outcome.status === 'prepared' && about === undefined && recorded.status === 'processing';
-    return isPrepared ? this.sendCharge(recorded, origin) : recorded;
+    // Recording the prepared charge may have revealed a failover, and the lost commits may hold another attempt.
+    return isPrepared && !this.serviceState.isPaused ? this.sendCharge(recorded, origin) : recorded;
   }
 
   /** Sends a refund, or looks up a stopped one. On a retry, `readAt` is when the refund was read from the log. */

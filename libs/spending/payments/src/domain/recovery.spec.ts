@@ -68,8 +68,8 @@ it('asks about a like payment for thirty days when the order number is not known
   expect(wallet.after(86_400).decide(yuan(9))).toBe('authorized within_auto_limits');
 });
 
-it('alerts rather than books when the charge is not for what the log has waiting', () => {
+it('cancels and alerts when the charge is not for what the log has waiting', () => {
   const wallet = new Wallet();
   const { paymentId } = wallet.pay(yuan(8)).intent;
-  expect(wallet.run(recoverPayment, charge(wallet, { paymentId }))).toEqual(['AlertRaised']);
+  expect(wallet.run(recoverPayment, charge(wallet, { paymentId }))).toEqual(['PaymentCancelled', 'AlertRaised']);
 });

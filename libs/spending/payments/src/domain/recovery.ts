@@ -72,7 +72,12 @@ export const recoverPayment: Decider<FoundCharge, PaymentEvent> = {
     const { paymentId, outcome, route } = charge;
     const known = findPayment(stream, paymentId);
     if (known && wasPaid(known)) return [];
-    if (known && !sameMoney(known.intent, charge)) return alertOnce(stream, charge, 'charged_other_amount');
+    if (known && !sameMoney(known.intent, charge)) {
+      // The provider has used this id for the other amount, so a payment that waits under it must not be confirmed.
+      const ending: PaymentEvent[] =
+        known.status === 'needs_confirmation' ? [{ type: 'PaymentCancelled', paymentId }] : [];
+      return [...ending, ...alertOnce(stream, charge, 'charged_other_amount')];
+    }
     const events = known?.authorization ? [] : lostAuthorization(stream, charge, known);
     if (route.provider === EXTERNAL_PROVIDER && !known?.redeemed)
       events.push({ type: 'AuthorizationRedeemed', paymentId, redemption: '', reportBy: stream.now });
