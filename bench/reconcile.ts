@@ -8,6 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { CommandBus } from '@nestjs/cqrs';
 import { ImportStatement, RunReconciliation } from '#books/reconciliation';
 import { type RecordedCommit, streamId, systemOrigin, userStream } from '#core/ledger';
+import { inserterFor } from '#core/projections';
 import { Settings } from '#core/settings';
 import { closeStores, openStores } from '#core/stores';
 import { paymentsProjection } from '#spending/payments';
@@ -74,7 +75,9 @@ async function prepare(folder: string, rows: number): Promise<void> {
   appendFileSync(join(folder, 'report.csv'), `${STRIPE_HEADER}\n`);
   for (let first = 0; first < rows; first += BATCH) {
     const sales = Array.from({ length: Math.min(BATCH, rows - first) }, (_, index) => saleOf(first + index, rows));
-    await stores.readModels.transaction((db) => paymentsProjection.apply(db, sales.map(commitOf) as never[], 0));
+    await stores.readModels.transaction((db) =>
+      paymentsProjection.apply(db, sales.map(commitOf) as never[], inserterFor(db, 0)),
+    );
     const charges = sales.map(({ paymentId, amountMinor, at }) => {
       return { payment_id: paymentId, amount_minor: amountMinor, currency: 'CNY', status: 'succeeded', at };
     });

@@ -2,16 +2,8 @@ import { text } from 'node:stream/consumers';
 import { type INestApplicationContext, Logger } from '@nestjs/common';
 import { type ExportFormatName, Journal, JournalExport, journalProjection, type Selection } from '#books/journal';
 import { Periods } from '#books/periods';
-import {
-  Configuration,
-  type DomainEvent,
-  Ledger,
-  ProjectionRunner,
-  ReadModels,
-  systemOrigin,
-  userKeyOfId,
-  userStream,
-} from '#core/ledger';
+import { Configuration, type DomainEvent, Ledger, systemOrigin, userKeyOfId, userStream } from '#core/ledger';
+import { ProjectionRunner, ReadModels } from '#core/projections';
 import { Settings } from '#core/settings';
 import { closeStores, openStores, type Stores } from '#core/stores';
 import { createServices } from '#server';

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { replay } from '#oversight/replay';
-import { KeyIndex, ProjectionRunner, ReadModels } from '#core/ledger';
+import { KeyIndex } from '#core/ledger';
+import { ProjectionRunner, ReadModels } from '#core/projections';
 import { FEATURES } from '#server';
 import { Clock } from '#core/time';
 import { canonical, dump, type Tables } from '../support/read-model-rows.js';

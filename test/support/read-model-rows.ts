@@ -1,4 +1,4 @@
-import type { ReadModels } from '#core/ledger';
+import type { ReadModels } from '#core/projections';
 
 export type Tables = Record<string, Record<string, unknown>[]>;
 

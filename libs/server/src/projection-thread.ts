@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { type Offer, ProjectionRunner } from '#core/ledger';
+import type { Offer } from '#core/ledger';
+import { ProjectionRunner } from '#core/projections';
 import { type Environment, Settings } from '#core/settings';
 import { closeStores } from '#core/stores';
 import { Clock } from '#core/time';

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { fallbackMigrations, KeyIndex, ReadModels } from '#core/ledger';
+import { fallbackMigrations, KeyIndex } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import type { Settings } from '#core/settings';
 import type { Stores } from '#core/stores';
 import { FEATURES } from './features.js';

@@ -1,4 +1,4 @@
-import { ReadModels } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { DAY_MS, HOUR_MS, MINUTE_MS, periodAt, toIso } from '#core/time';
 import type { Instance } from './instance.js';
 import { SERVICES } from './link.js';

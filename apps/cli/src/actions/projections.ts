@@ -1,5 +1,5 @@
 import type { EventLog } from '#core/event-log';
-import { ProjectionRunner, type ReadModels } from '#core/ledger';
+import { ProjectionRunner, type ReadModels } from '#core/projections';
 import { Refusal } from '#core/refusal';
 import { withStores } from '#core/stores';
 import { Clock } from '#core/time';

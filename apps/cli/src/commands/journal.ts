@@ -51,7 +51,7 @@ async function catchUp(services: INestApplicationContext): Promise<void> {
   const [{ journalProjection }, { ProjectionRunner, ReadModels }, { EventLog }, { Clock, pause }, { unavailable }] =
     await Promise.all([
       import('#books/journal'),
-      import('#core/ledger'),
+      import('#core/projections'),
       import('#core/event-log'),
       import('#core/time'),
       import('#core/refusal'),

@@ -3,8 +3,8 @@ import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type SelectQueryBuilder, sql } from 'kysely';
 import { Directory, Users } from '#context/directory';
-import { ReadModels } from '#core/ledger';
 import { Policies } from '#context/policy';
+import { ReadModels } from '#core/projections';
 import { unavailable } from '#core/refusal';
 import { chartAccount } from './domain/accounts.js';
 import {

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Database } from '#core/database';
-import { type Projection, type RecordedCommit, rowsWith, slotOf, USER_STREAMS } from '#core/ledger';
+import { type RecordedCommit, USER_STREAMS } from '#core/ledger';
+import type { Projection } from '#core/projections';
 import {
   type CalendarEvent,
   calendarSlice,
@@ -19,7 +20,7 @@ import {
 } from './domain/entries.js';
 import { FINANCE_STREAMS } from './domain/postings.js';
 import { StandIns } from './stand-ins.js';
-import { type EntryRow, journalMigrations, type JournalTables, SUM_KEY, type SumRow } from './tables.js';
+import { entriesTable, type EntryRow, journalMigrations, type JournalTables, SUM_KEY, type SumRow } from './tables.js';
 
 export const journalProjection: Projection = {
   name: 'journal',
@@ -27,7 +28,7 @@ export const journalProjection: Projection = {
   tables: ['journal_entries', 'journal_sums', 'journal_calendar', 'journal_periods', 'journal_stand_ins'],
   migrations: journalMigrations,
 
-  async apply(db, all, era) {
+  async apply(db, all, insert) {
     const commits = all.filter(
       ({ stored: { stream } }) => stream.startsWith(USER_STREAMS) || stream.startsWith(FINANCE_STREAMS),
     );
@@ -39,7 +40,7 @@ export const journalProjection: Projection = {
     const rows: EntryRow[] = [];
     const post = (entry: Entry, committedAt: number): void => {
       const at = Math.min(entry.occurredAt ?? committedAt, committedAt);
-      rows.push(entryRow(entry, ++id, at, postingDate(calendar, at), era));
+      rows.push(entryRow(entry, ++id, at, postingDate(calendar, at)));
     };
     for (const { stored, context, events } of commits) {
       if (stored.stream === calendarSlice.streams) {
@@ -54,7 +55,7 @@ export const journalProjection: Projection = {
         if (reversal) post(reversal, context.at);
       }
     }
-    await db.insertMany('journal_entries', rows);
+    await insert(entriesTable, rows);
     await db.insertMany('journal_sums', sumsOf(rows), { key: SUM_KEY, add: ['entries', 'amount_minor'] });
   },
 };
@@ -104,14 +105,14 @@ async function loadPayments(
   const { rows } = await sql<BookedPayment & Pick<EntryRow, 'kind'> & { paymentId: string }>`
     select book, provider, kind, payment_id as "paymentId", merchant_id as "merchantId", agent_id as "agentId",
       user_key as "userKey"
-    from ${rowsWith(db, 'journal_entries', 'payment_id', [...earlier])} and kind in ('payment', 'transfer')
+    from ${entriesTable.rowsWith(db, 'payment_id', [...earlier])} and kind in ('payment', 'transfer')
     order by id`.execute(db.tables());
   for (const { kind, ...payment } of rows)
     payments.set(payment.paymentId, { ...payment, passedOn: kind === 'transfer' });
   return payments;
 }
 
-function entryRow(entry: Entry, id: number, at: number, date: string, era: number): EntryRow {
+function entryRow(entry: Entry, id: number, at: number, date: string): EntryRow {
   return {
     id,
     at,
@@ -128,8 +129,6 @@ function entryRow(entry: Entry, id: number, at: number, date: string, era: numbe
     agent_id: entry.agentId ?? null,
     user_key: entry.userKey ?? null,
     reference: entry.reference,
-    payment_id_slot: entry.paymentId === undefined ? null : slotOf(era, entry.paymentId),
-    reference_slot: entry.kind === 'refund' || entry.kind === 'refund_failure' ? slotOf(era, entry.reference) : null,
   };
 }
 

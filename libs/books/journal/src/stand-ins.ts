@@ -1,9 +1,8 @@
 import { sql } from 'kysely';
 import type { Database } from '#core/database';
-import { matching } from '#core/ledger';
 import type { Entry } from './domain/entries.js';
 import type { StandIn } from './domain/postings.js';
-import type { EntryRow, JournalTables } from './tables.js';
+import { entriesTable, type EntryRow, type JournalTables } from './tables.js';
 
 const keyOf = ({ kind, id }: StandIn): string => `${kind} ${id}`;
 
@@ -49,7 +48,7 @@ export class StandIns {
   private async isBooked({ kind, id }: StandIn, unsaved: readonly EntryRow[]): Promise<boolean> {
     const column = kind === 'payment' ? 'payment_id' : 'reference';
     if (unsaved.some((row) => row.kind === kind && row[column] === id)) return true;
-    const booked = sql`select 1 from journal_entries where ${matching({ [column]: id }, { kind })}`;
+    const booked = sql`select 1 from journal_entries where ${entriesTable.matching({ [column]: id, kind })}`;
     const { rows } = await booked.execute(this.db.tables());
     return rows.length > 0;
   }

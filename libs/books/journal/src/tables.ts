@@ -1,5 +1,6 @@
 import { type CreateTableBuilder, sql } from 'kysely';
 import type { Migrations } from '#core/database';
+import { LargeTable } from '#core/projections';
 import type { AccountKey, Book } from './domain/accounts.js';
 import type { EntryKind } from './domain/entries.js';
 
@@ -28,10 +29,11 @@ export interface EntryRow extends Grouping {
   agent_id: string | null;
   user_key: string | null;
   reference: string;
-  payment_id_slot: number | null;
-  /** Only for a refund, since nothing else is looked up by its reference. */
-  reference_slot: number | null;
 }
+
+export const entriesTable = new LargeTable<EntryRow>('journal_entries', ['payment_id', 'reference'], {
+  reference: ({ kind }) => kind === 'refund' || kind === 'refund_failure',
+});
 
 /** A day's entries, summed once for the whole book, and once for each merchant, agent and user. */
 export interface SumRow extends Grouping {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Page, paged, type PageRequest } from '#core/database';
 import type { Job, JobResult } from '#core/jobs';
-import { Ledger, type Origin, ReadModels, type StreamView, systemOrigin } from '#core/ledger';
+import { Ledger, type Origin, type StreamView, systemOrigin } from '#core/ledger';
 import { notFound } from '#core/refusal';
 import { MINUTE_MS, toIso } from '#core/time';
 import type { Book, ReportedBreaks } from '#books/journal';
@@ -21,6 +21,7 @@ import {
 } from '#books/journal';
 import { addDays, datesOf, startOfDate } from '#books/journal';
 import type { BookReport, PeriodReport } from '#books/journal';
+import { ReadModels } from '#core/projections';
 
 const STREAM = calendarSlice.streams;
 const MAX_DAYS_PER_RUN = 62;

@@ -19,10 +19,10 @@ export { ReconciliationSearch } from './queries/reconciliation-search.js';
 export {
   type BreakView,
   type NoteView,
-  runView,
   type RunView,
+  runView,
   STATEMENT_STATUSES,
-  type StatementView,
   statementView,
+  type StatementView,
 } from './queries/views.js';
 export { ReconciliationModule } from './reconciliation.module.js';

@@ -53,6 +53,14 @@ export abstract class Database {
     tuples: readonly (readonly (string | number)[])[],
   ): RawBuilder<unknown>;
 
+  /** A `list` whose one column, `c0`, holds these texts. */
+  textList(texts: readonly string[]): RawBuilder<unknown> {
+    return this.list(
+      ['text'],
+      texts.map((text) => [text]),
+    );
+  }
+
   /** Empties as many of the tables as one transaction should. True once all are empty. Call it inside a transaction. */
   abstract emptySome(tables: readonly string[]): Promise<boolean>;
 

@@ -1,5 +1,5 @@
 export { Batcher } from './batcher.js';
-export { Database, type Migrations, type Row } from './database.js';
+export { Database, type Migrations, type OnConflict, type Row } from './database.js';
 export { isOutage, Outage } from './outage.js';
 export {
   DEFAULT_PAGE_SIZE,

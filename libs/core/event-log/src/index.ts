@@ -8,6 +8,7 @@ export type { SegmentStore } from './archive/segment-store.js';
 export type { Segment } from './archive/segment.js';
 export { TieredLog } from './archive/tiered-log.js';
 export { copySegments, verifyArchive } from './archive/verify.js';
+export { type CommitRef, isInLog, LOG_START } from './commit-ref.js';
 export {
   type Commit,
   continues,

@@ -1,7 +1,8 @@
 import { applyDecorators, Module, type ModuleMetadata, SetMetadata, type Type } from '@nestjs/common';
 import type { Migrations } from '#core/database';
 import type { Job } from '#core/jobs';
-import type { Decider, Projection, Slice } from '#core/ledger';
+import type { Decider, Slice } from '#core/ledger';
+import type { Projection } from '#core/projections';
 import type { ErasureHook, Purger } from './erasure-hook.js';
 import type { SealedField } from './sealed-field.js';
 

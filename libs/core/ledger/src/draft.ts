@@ -11,7 +11,8 @@ import { systemOrigin } from './trace.js';
 /** A draft ends once it is this long. A character is at most three bytes, which leaves room for its last commit. */
 const MAX_DRAFT_CHARACTERS = MAX_APPEND_BYTES / 6;
 
-export interface Command<Input> {
+/** Asks the ledger to run one decider on one stream. */
+export interface DecisionRequest<Input> {
   readonly stream: string;
   readonly decider: DeciderMembers<Input>;
   readonly input: Input;
@@ -23,7 +24,7 @@ export type Answer<Result> = (stream: StreamView, events: readonly DomainEvent[]
 
 export interface Turn {
   /** Undefined for a read. */
-  readonly command: Command<unknown> | undefined;
+  readonly command: DecisionRequest<unknown> | undefined;
   readonly answer: Answer<unknown>;
   readonly urgent: boolean;
 }
@@ -94,7 +95,7 @@ export class Draft {
     return attempt(() => answer(this.state, events));
   }
 
-  private record({ decider, input, origin }: Command<unknown>, events: readonly DomainEvent[]): void {
+  private record({ decider, input, origin }: DecisionRequest<unknown>, events: readonly DomainEvent[]): void {
     const { state, writer } = this;
     const context = { at: state.now, command: decider.name, actor: origin.actor, traceId: origin.traceId, writer };
     const commit = nextCommit(state.stream, state.head, withInput(context, input), events);

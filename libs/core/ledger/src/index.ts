@@ -19,16 +19,11 @@ export type {
 } from './domain/decider.js';
 export { ID_PART_LENGTH, streamId, USER_STREAMS, userKeyOfId, userKeyOfStream, userStream } from './domain/ids.js';
 export type { DomainEvent, ForeignEvent, Immutable, Slice } from './domain/slice.js';
-export type { Answer, Command } from './draft.js';
+export type { Answer, DecisionRequest } from './draft.js';
 export { type ArchivedStream, fallbackMigrations, FallbackStates } from './fallback-states.js';
 export { Configuration, Followed } from './follower.js';
 export { KeyIndex, type Offer } from './key-index.js';
 export { Ledger } from './ledger.js';
-export { isInLog } from './projections/checkpoints.js';
-export { matching, rowsWith, slotOf } from './projections/eras.js';
-export { ProjectionRunner } from './projections/projection-runner.js';
-export type { Projection } from './projections/projection.js';
-export { type ProjectionStatus, ReadModels } from './projections/read-models.js';
 export { inputOf, parseCommit, type RecordedCommit, withInput } from './recorded-commit.js';
 export { type SpanFields, Spans, type Step } from './spans.js';
 export { overloaded, tooManyCommands } from './stream-queues.js';

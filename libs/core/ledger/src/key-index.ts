@@ -4,12 +4,10 @@ import { Logger } from '@nestjs/common';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { type Database, isOutage, type Migrations } from '#core/database';
-import type { Commit, EventLog } from '#core/event-log';
+import type { Commit, CommitRef, EventLog } from '#core/event-log';
 import type { Slice } from './domain/slice.js';
 import { fold } from './folding.js';
 import { isSameSum, type KeyRow, KeySums, LOWEST_KEY, REVISION_WEIGHT, SUM_BYTES } from './key-sums.js';
-import type { Mark } from './projections/checkpoints.js';
-import type { Projection } from './projections/projection.js';
 import type { RecordedCommit } from './recorded-commit.js';
 import type { KeySpan } from './stream-keys.js';
 import { isSnapshotDue, type Snapshot, type StreamState } from './stream-state.js';
@@ -36,7 +34,7 @@ interface Coverage {
 }
 
 /** A row of a look-up has either a commit that may hold a key, or the two sums of the key's bucket. */
-interface LookupRow extends Mark {
+interface LookupRow extends CommitRef {
   query: number | null;
   good_to: number;
   hit: number | null;
@@ -72,7 +70,7 @@ export const NOT_INDEXED: Found = { goodTo: 0, revisions: [] };
 
 export interface KeyHits {
   /** How far the index had got. Absent when it was built for other slices. */
-  readonly mark: Mark | undefined;
+  readonly mark: CommitRef | undefined;
   /** For each query. */
   readonly found: Found[];
   /** The streams whose rows are not those that were written. Nothing is found for them. */
@@ -112,7 +110,7 @@ const migrations: Migrations = {
  * The idempotency read model: (stream, key) → commits. A stream's keys are written together, with its snapshot, since
  * each would otherwise cost a page of its own.
  */
-export class KeyIndex implements Projection {
+export class KeyIndex {
   readonly name = 'idempotency';
   readonly tables = ['key_index', 'snapshots', 'unfoldable_streams'];
   readonly migrations = migrations;
@@ -229,10 +227,7 @@ export class KeyIndex implements Projection {
     streams: readonly string[],
     columns: readonly Column[],
   ): Promise<Map<string, Pick<Tables['snapshots'], Column>>> {
-    const list = db.list(
-      ['text'],
-      streams.map((stream) => [stream]),
-    );
+    const list = db.textList(streams);
     const { rows } = await sql<Pick<Tables['snapshots'], 'stream' | Column>>`
       select stream, ${sql.join(columns.map((column) => sql.ref(column)))} from ${list} cross join snapshots
       where stream = list.c0 and version = ${this.version}`.execute(db.tables());

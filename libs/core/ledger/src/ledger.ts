@@ -7,7 +7,7 @@ import { HOUR_MS, pause } from '#core/time';
 import type { CheckedClock } from './checked-clock.js';
 import { isDatedAhead } from './domain/clock-corrections.js';
 import type { DomainEvent } from './domain/slice.js';
-import { type Answer, type Command, Draft, type Turn } from './draft.js';
+import { type Answer, type DecisionRequest, Draft, type Turn } from './draft.js';
 import { FallbackStates } from './fallback-states.js';
 import type { KeyIndex } from './key-index.js';
 import { StreamLoader } from './stream-loader.js';
@@ -61,7 +61,7 @@ export class Ledger {
   }
 
   /** Resolves once the decision is synced, or is known to have been made at the stream's head. */
-  transact<Input, Result = void>(command: Command<Input>, answer?: Answer<Result>): Promise<Result> {
+  transact<Input, Result = void>(command: DecisionRequest<Input>, answer?: Answer<Result>): Promise<Result> {
     if (this.deciders?.has(command.decider.name) === false)
       return Promise.reject(new Error(`No feature module declares the decider ${command.decider.name}`));
     return this.enqueue(command.stream, command, answer ?? (() => undefined as Result), command.decider.urgent);

@@ -1,11 +1,13 @@
 import { Logger } from '@nestjs/common';
 import { Batcher, type Database } from '#core/database';
 import {
-  type EventLog,
   continues,
+  type EventLog,
   hashOf,
   type Head,
   headAfter,
+  isInLog,
+  LOG_START,
   type StoredCommit,
   streamPages,
 } from '#core/event-log';
@@ -14,7 +16,6 @@ import { logDamaged } from './damage.js';
 import type { RecordedEvent } from './domain/decider.js';
 import { catchUp, EVEN_IF_DAMAGED, fold } from './folding.js';
 import { type Found, type KeyIndex, type KeyQuery, NOT_INDEXED } from './key-index.js';
-import { isInLog, START } from './projections/checkpoints.js';
 import { parseCommit } from './recorded-commit.js';
 import { checksumOf } from './stream-keys.js';
 import { keysOf, type Snapshot, type StreamState } from './stream-state.js';
@@ -125,7 +126,7 @@ export class StreamLoader {
     }
     const now = this.clock.now();
     if (mark?.hash !== this.indexed.hash || Math.abs(now - this.indexed.confirmedAt) > TRUST_MS) {
-      const { position, hash } = mark && (await isInLog(this.log, mark)) ? mark : START;
+      const { position, hash } = mark && (await isInLog(this.log, mark)) ? mark : LOG_START;
       this.indexed = { position, hash, confirmedAt: now };
     }
     return this.indexed.position > 0 ? found : found.map(() => NOT_INDEXED);

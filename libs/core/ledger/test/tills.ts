@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Logger } from '@nestjs/common';
 import { openSqlite, Outage } from '#core/database';
 import { type AppendResult, type Commit, copyLog, EventLog, SqliteLog, type StoredCommit } from '#core/event-log';
+import { type Projection, ProjectionRunner, ReadModels } from '#core/projections';
 import { Refusal } from '#core/refusal';
 import { Clock } from '#core/time';
 import {
@@ -10,9 +11,6 @@ import {
   type ForeignEvent,
   KeyIndex,
   Ledger,
-  type Projection,
-  ProjectionRunner,
-  ReadModels,
   type Slice,
   systemOrigin,
 } from '../src/index.js';

@@ -95,7 +95,6 @@ export class ExpiringSecrets {
   }
 
   private isAmong(scopes: readonly string[]): RawBuilder<boolean> {
-    const tuples = scopes.map((scope) => [scope]);
-    return sql`scope in (select c0 from ${this.db.list(['text'], tuples)})`;
+    return sql`scope in (select c0 from ${this.db.textList(scopes)})`;
   }
 }

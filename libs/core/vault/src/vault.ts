@@ -236,10 +236,7 @@ export class Vault {
   private async read(subjects: string[]): Promise<(Entry | undefined)[]> {
     const { evictions } = this;
     const { rows } = await sql<VaultTables['vault_keys']>`
-      select subject, master_id, wrapped from ${this.db.list(
-        ['text'],
-        subjects.map((subject) => [subject]),
-      )}
+      select subject, master_id, wrapped from ${this.db.textList(subjects)}
       cross join vault_keys where subject = list.c0`.execute(this.db.tables());
     // A row that was read just before its key was destroyed must not put the key back.
     if (this.evictions !== evictions) return this.read(subjects);

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { CommandBus } from '@nestjs/cqrs';
 import type { Job, JobResult } from '#core/jobs';
-import { ReadModels, systemOrigin } from '#core/ledger';
+import { systemOrigin } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { userKeysOf } from '#oversight/trail';
 import { ProceedWithErasure } from './commands/erasure.js';
 import { Erasures } from './queries/erasures.js';

@@ -1,7 +1,7 @@
 import type { Kysely } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { type EventLog, hashOf, type StoredCommit } from '#core/event-log';
-import { isInLog, type ReadModels } from '#core/ledger';
+import { type EventLog, hashOf, isInLog, type StoredCommit } from '#core/event-log';
+import type { ReadModels } from '#core/projections';
 import {
   consistencyRanges,
   type Entry,

@@ -8,7 +8,8 @@ import {
   type Restore,
 } from '#context/directory';
 import { EventLog, type StoredCommit, streamPages } from '#core/event-log';
-import { type DomainEvent, parseCommit, ReadModels } from '#core/ledger';
+import { type DomainEvent, parseCommit } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { Fault, openCheckpoint, signCheckpoint, SigningKey, type Statement } from '#core/proofs';
 import { unavailable } from '#core/refusal';
 import { Clock, toIso } from '#core/time';

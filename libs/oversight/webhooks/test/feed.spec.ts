@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { openSqlite } from '#core/database';
 import { EMPTY_HEAD, type Head, headAfter, nextCommit, openEventLog } from '#core/event-log';
-import { ProjectionRunner, ReadModels } from '#core/ledger';
+import { ProjectionRunner, ReadModels } from '#core/projections';
 import { Clock } from '#core/time';
 import { scratchFolder } from '../../../../test/support/scratch.js';
 import { NOTICE_KINDS } from '../src/domain/notices.js';

@@ -2,7 +2,8 @@ import { type BeforeApplicationShutdown, Injectable, Logger } from '@nestjs/comm
 import { CommandBus } from '@nestjs/cqrs';
 import { ServiceState } from '#context/directory';
 import type { Job, JobResult } from '#core/jobs';
-import { ReadModels, systemOrigin } from '#core/ledger';
+import { systemOrigin } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { Providers } from '#spending/providers';
 import { MINUTE_MS } from '#core/time';
 import { providerOrigin } from './commands/news-recorder.js';

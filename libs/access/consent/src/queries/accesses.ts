@@ -2,9 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { type Page, pagedByTime, type PageRequest, type TimeRange } from '#core/database';
 import { Directory, type Language } from '#context/directory';
-import { ID_PART_LENGTH, matching, ReadModels } from '#core/ledger';
+import { ID_PART_LENGTH } from '#core/ledger';
 import { Refusal } from '#core/refusal';
 import { ORGANISATION_KEY, type TaskOwner, TaskContext } from '#context/tasks';
+import { ReadModels } from '#core/projections';
 import { toIso } from '#core/time';
 import { Vault } from '#core/vault';
 import type { Recipient } from '../domain/events.js';
@@ -13,6 +14,7 @@ import { purposeTitleOf, titleOf } from '../domain/statement.js';
 import { treeOf } from '../domain/tree.js';
 import {
   type AccessDetail,
+  accessesTable,
   type AccessOutcome,
   type AccessRow,
   consentProjection,
@@ -70,7 +72,9 @@ export class Accesses {
       .tables<ConsentTables>()
       .selectFrom('accesses')
       .selectAll()
-      .where(matching({ user_key: userKey }, { field: isField ? field : undefined, agent_id: agentId, outcome }));
+      .where(
+        accessesTable.matching({ user_key: userKey, field: isField ? field : undefined, agent_id: agentId, outcome }),
+      );
     if (field !== undefined && !isField)
       query = query.where(sql<boolean>`substr(field || '.', 1, ${sql.lit(field.length + 1)}) = ${`${field}.`}`);
     if (record !== undefined) {

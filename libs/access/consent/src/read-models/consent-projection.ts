@@ -1,5 +1,6 @@
 import type { Database, Migrations } from '#core/database';
-import { matching, type Projection, type RecordedCommit, slotOf, userKeyOfStream } from '#core/ledger';
+import { type RecordedCommit, userKeyOfStream } from '#core/ledger';
+import { type InsertRows, LargeTable, type Projection } from '#core/projections';
 import type { AccessDenied, Approver, ConsentEvent, DataAccessed } from '../domain/events.js';
 
 /** A row's position is its commit's times this, plus its index, so that every row has a unique place in the order. */
@@ -21,7 +22,6 @@ interface ConsentRow {
 
 /** One field of one access. */
 export interface AccessRow {
-  user_key_slot: number;
   position: number;
   at: number;
   user_key: string;
@@ -48,6 +48,8 @@ export interface ConsentTables {
   consents: ConsentRow;
   accesses: AccessRow;
 }
+
+export const accessesTable = new LargeTable<AccessRow>('accesses', ['user_key']);
 
 const migrations: Migrations = {
   async '001-consents'(db) {
@@ -86,7 +88,7 @@ const migrations: Migrations = {
 function accessRows(
   { type, items, sealedContext, ...access }: DataAccessed | AccessDenied,
   { context: { traceId }, events }: RecordedCommit<ConsentEvent>,
-): Omit<AccessRow, 'position' | 'user_key_slot' | 'at' | 'user_key'>[] {
+): Omit<AccessRow, 'position' | 'at' | 'user_key'>[] {
   const outcome = type === 'DataAccessed' ? 'released' : 'denied';
   const depth = sealedContext === undefined ? 'metadata' : 'full';
   return items.map(({ field, records = [], ...item }) => {
@@ -102,7 +104,11 @@ function accessRows(
   });
 }
 
-async function apply(db: Database, commits: readonly RecordedCommit<ConsentEvent>[], era: number): Promise<void> {
+async function apply(
+  db: Database,
+  commits: readonly RecordedCommit<ConsentEvent>[],
+  insert: InsertRows,
+): Promise<void> {
   const consents: ConsentRow[] = [];
   const accesses: AccessRow[] = [];
   const expiries = new Map<string, number>();
@@ -124,20 +130,16 @@ async function apply(db: Database, commits: readonly RecordedCommit<ConsentEvent
       else if (event.type === 'ConsentDeclined') answers.set(event.requestId, { answer: 'declined' });
       else if (event.type === 'AccessRecordsExpired') expiries.set(userKeyOfStream(stored.stream), event.before);
       else if (event.type === 'DataAccessed' || event.type === 'AccessDenied')
-        accesses.push(
-          ...accessRows(event, commit).map((row) =>
-            Object.assign(place(), { user_key_slot: slotOf(era, userKeyOfStream(stored.stream)) }, row),
-          ),
-        );
+        accesses.push(...accessRows(event, commit).map((row) => Object.assign(place(), row)));
     }
   }
   await db.insertMany('consents', consents);
-  await db.insertMany('accesses', accesses);
+  await insert(accessesTable, accesses);
   for (const [userKey, before] of expiries) {
     const own = db
       .tables<ConsentTables>()
       .deleteFrom('accesses')
-      .where(matching({ user_key: userKey }));
+      .where(accessesTable.matching({ user_key: userKey }));
     await own.where('at', '<', before).execute();
   }
   for (const [id, answer] of answers)

@@ -1,4 +1,4 @@
-import type { Projection } from '#core/ledger';
+import type { Projection } from '#core/projections';
 import { ITEM_STREAMS, type LabelEvent } from '../domain/labelling.js';
 
 export interface QueueTables {

@@ -1,12 +1,13 @@
 import { type BeforeApplicationShutdown, Logger } from '@nestjs/common';
 import { CommandBus, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
-import { Ledger, type Projection, ReadModels, systemOrigin } from '#core/ledger';
+import { Ledger, systemOrigin } from '#core/ledger';
 import { AccountPayments, paymentsProjection } from '#spending/payments';
 import { Providers } from '#spending/providers';
 import { Refusal } from '#core/refusal';
 import { Clock, pause } from '#core/time';
 import { calendarSlice } from '#books/journal';
 import { LedgerCommand } from '#core/features';
+import { type Projection, ReadModels } from '#core/projections';
 import { recordsOf } from '../accounts.js';
 import { emptyCounts, type RunCounts } from '../domain/counts.js';
 import { MOVEMENTS_STREAM, postMovements } from '../domain/movements.js';

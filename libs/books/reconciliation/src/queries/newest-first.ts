@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { given, invalidCursor, mapPage, type Page, paged, type PageRequest, type TimeRange } from '#core/database';
-import { ReadModels } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { reconciliationProjection } from '../read-models/reconciliation-projection.js';
 import type { FoldedRow, ReconciliationTables } from '../read-models/tables.js';
 

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Period } from '#books/statements';
 import { mapPage, type Page } from '#core/database';
-import { Ledger, ReadModels } from '#core/ledger';
+import { Ledger } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { getRun, getStatement, type Run, RUNS_STREAM, type Statement } from '../domain/runs.js';
 import type { ReconciliationTables } from '../read-models/tables.js';
 import { type Filter, newestFirst } from './newest-first.js';

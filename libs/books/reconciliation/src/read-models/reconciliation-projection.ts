@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import type { Database } from '#core/database';
-import type { DomainEvent, Projection, RecordedCommit } from '#core/ledger';
+import type { DomainEvent, RecordedCommit } from '#core/ledger';
 import { FINANCE_STREAMS } from '#books/journal';
+import type { Projection } from '#core/projections';
 import { type Break, type BreakEvent, evolveBreak, isBreakEvent } from '../domain/breaks.js';
 import {
   evolveRun,
@@ -74,10 +75,7 @@ async function apply<State, Event extends DomainEvent>(
     events.filter((event) => fold.takes(event)).map((event) => ({ id: fold.idOf(event), event, at: context.at })),
   );
   if (changes.length === 0) return;
-  const ids = db.list(
-    ['text'],
-    [...new Set(changes.map(({ id }) => id))].map((id) => [id]),
-  );
+  const ids = db.textList([...new Set(changes.map(({ id }) => id))]);
   const earlier = await sql<FoldedRow>`
     select id, state from ${ids} cross join ${sql.table(fold.table)} where id = list.c0`.execute(db.tables());
   const states = new Map(earlier.rows.map(({ id, state }) => [id, JSON.parse(state) as State]));

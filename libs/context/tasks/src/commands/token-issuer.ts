@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Command, type Idempotent, Ledger } from '#core/ledger';
+import { type DecisionRequest, type Idempotent, Ledger } from '#core/ledger';
 import { toIso } from '#core/time';
 import { getTask, Tasks, type TaskView } from '../queries/tasks.js';
 import type { TaskOwner } from '../task-context.js';
@@ -21,7 +21,7 @@ export class TokenIssuer {
 
   async issueAfter<Input extends { readonly taskId: string }>(
     owner: TaskOwner,
-    command: Omit<Command<Input>, 'stream'>,
+    command: Omit<DecisionRequest<Input>, 'stream'>,
     tokenSeconds: number | undefined,
     notAfter: number = Infinity,
   ): Promise<Idempotent<TaskWithToken>> {

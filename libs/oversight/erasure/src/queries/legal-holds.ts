@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { given, type Page, pagedByTime, type PageRequest, type TimeRange } from '#core/database';
 import { Users } from '#context/directory';
-import { type Actor, ReadModels } from '#core/ledger';
+import type { Actor } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { toIso } from '#core/time';
 import { Vault } from '#core/vault';
 import { erasuresProjection, type ErasureTables, type HoldRow } from '../read-models/erasures.js';

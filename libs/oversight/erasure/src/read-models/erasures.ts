@@ -1,6 +1,7 @@
 import type { Database } from '#core/database';
 import type { ErasureEvent } from '#context/directory';
-import { type Projection, type RecordedCommit, userKeyOfStream } from '#core/ledger';
+import { type RecordedCommit, userKeyOfStream } from '#core/ledger';
+import type { Projection } from '#core/projections';
 import type { ErasureStatus } from '../domain/erasure.js';
 
 interface ErasureRow {

@@ -1,4 +1,4 @@
-import type { Projection } from '#core/ledger';
+import type { Projection } from '#core/projections';
 import { Frontier, leafHash } from '#core/proofs';
 
 /** No hash below a tile is stored: a proof makes those again from the tile's commits. */

@@ -3,15 +3,8 @@ import { LRUCache } from 'lru-cache';
 import { LogCheck, type VerificationStatus } from '#oversight/notary';
 import { ServiceState } from '#context/directory';
 import { EventLog, isArchiveFault, TieredLog } from '#core/event-log';
-import {
-  CheckedClock,
-  type ClockHealth,
-  Configuration,
-  Ledger,
-  parseCommit,
-  type ProjectionStatus,
-  ReadModels,
-} from '#core/ledger';
+import { CheckedClock, type ClockHealth, Configuration, Ledger, parseCommit } from '#core/ledger';
+import { type ProjectionStatus, ReadModels } from '#core/projections';
 import { PaymentSearch } from '#spending/payments';
 import { unavailable } from '#core/refusal';
 import { pause, SECOND_MS, toIso } from '#core/time';

@@ -1,6 +1,6 @@
 import { COMMITS_LOST, servicePaused } from '#context/directory';
 import type { AppendResult, Commit } from '#core/event-log';
-import type { Answer, Command } from '#core/ledger';
+import type { Answer, DecisionRequest } from '#core/ledger';
 import { ObservedLedger } from '../telemetry/observed-ledger.js';
 import type { LogWitness } from './log-witness.js';
 
@@ -14,7 +14,7 @@ export class WitnessedLedger extends ObservedLedger {
   }
 
   /** An urgent command only stops or settles money, so its result holds whatever the log has lost. */
-  override transact<Input, Result = void>(command: Command<Input>, answer?: Answer<Result>): Promise<Result> {
+  override transact<Input, Result = void>(command: DecisionRequest<Input>, answer?: Answer<Result>): Promise<Result> {
     const deciding = super.transact(command, answer);
     return command.decider.urgent ? deciding : deciding.then(this.unlessLost);
   }

@@ -1,4 +1,4 @@
-import { type Answer, type Command, type DomainEvent, Ledger, type SpanFields, type Spans } from '#core/ledger';
+import { type Answer, type DecisionRequest, type DomainEvent, Ledger, type SpanFields, type Spans } from '#core/ledger';
 import { ALERT_CODES, type PaymentEvent, type Verdict } from '#spending/payments';
 
 const OUTCOMES: Readonly<Record<string, string | undefined>> = {
@@ -29,7 +29,7 @@ export class ObservedLedger extends Ledger {
     super(...parts);
   }
 
-  override transact<Input, Result = void>(command: Command<Input>, answer?: Answer<Result>): Promise<Result> {
+  override transact<Input, Result = void>(command: DecisionRequest<Input>, answer?: Answer<Result>): Promise<Result> {
     if (!this.spans.areRecorded) return super.transact(command, answer);
     // A batch that conflicts is decided again, so only the last answer's events were recorded.
     let decided: readonly DomainEvent[] = [];

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { MAX_PAGE_SIZE, type Page, paged, type PageRequest } from '#core/database';
 import { EventLog } from '#core/event-log';
-import { type Actor, Ledger, matching, parseCommit, ReadModels, type RecordedEvent } from '#core/ledger';
+import { type Actor, Ledger, parseCommit, type RecordedEvent } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { toIso } from '#core/time';
-import { trailProjection, type TrailRow } from '../read-models/trail.js';
+import { trailProjection, type TrailRow, trailTable } from '../read-models/trail.js';
 
 /** For each event that starts something, the field with the key that the rest of its life is filed under. */
 const FOLLOWED: Readonly<Record<string, string>> = {
@@ -43,7 +44,7 @@ export class Traces {
       .tables<{ trail: TrailRow }>()
       .selectFrom('trail')
       .select(['position', 'stream', 'revision'])
-      .where(matching({ trace_id: traceId }))
+      .where(trailTable.matching({ trace_id: traceId }))
       .orderBy('position');
     const { items, nextCursor } = await paged<Pick<TrailRow, 'position' | 'stream' | 'revision'>, number>(
       { cursor, limit },
@@ -73,7 +74,7 @@ export class Traces {
       .tables<{ trail: TrailRow }>()
       .selectFrom('trail')
       .select(({ fn }) => [fn.countAll<number>().as('commits'), fn.count<number>('stream').distinct().as('streams')])
-      .where(matching({ trace_id: traceId }))
+      .where(trailTable.matching({ trace_id: traceId }))
       .executeTakeFirstOrThrow();
   }
 

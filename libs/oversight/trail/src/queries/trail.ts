@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { mapPage, type Page, paged, pagedByTime, type PageRequest, type TimeRange } from '#core/database';
 import { EventLog, headAfter, type StoredCommit } from '#core/event-log';
-import { type Actor, type DomainEvent, inputOf, matching, parseCommit, ReadModels } from '#core/ledger';
+import { type Actor, type DomainEvent, inputOf, parseCommit } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { toIso } from '#core/time';
-import { trailProjection, type TrailRow } from '../read-models/trail.js';
+import { trailProjection, type TrailRow, trailTable } from '../read-models/trail.js';
 
 interface TrailFilter extends PageRequest, TimeRange {
   readonly stream?: string;
@@ -51,7 +52,7 @@ export class Trail {
       .tables<{ trail: TrailRow }>()
       .selectFrom('trail')
       .select(['at', 'position', 'stream', 'revision'])
-      .where(matching({ trace_id: filter.traceId, stream: filter.stream }, { actor_id: filter.actorId }));
+      .where(trailTable.matching({ trace_id: filter.traceId, stream: filter.stream, actor_id: filter.actorId }));
     const { items, nextCursor } = await pagedByTime(filter, query);
     const found = await Promise.all(items.map(({ stream, revision }) => this.log.read(stream, revision, 1)));
     return { items: found.flat().map(commitViewOf), nextCursor };

@@ -1,4 +1,4 @@
-import { type Projection, slotOf } from '#core/ledger';
+import { LargeTable, type Projection } from '#core/projections';
 
 export interface TrailRow {
   position: number;
@@ -8,9 +8,9 @@ export interface TrailRow {
   command: string;
   actor_id: string;
   trace_id: string;
-  stream_slot: number;
-  trace_id_slot: number;
 }
+
+export const trailTable = new LargeTable<TrailRow>('trail', ['stream', 'trace_id']);
 
 /** An index into the log. What it finds is read from the log itself, so an auditor never sees a mere copy. */
 export const trailProjection: Projection = {
@@ -42,9 +42,9 @@ export const trailProjection: Projection = {
       }
     },
   },
-  apply: (db, commits, era) =>
-    db.insertMany(
-      'trail',
+  apply: (_, commits, insert) =>
+    insert(
+      trailTable,
       commits.map(({ stored: { position, stream, revision }, context: { at, command, actor, traceId } }): TrailRow => ({
         position,
         at,
@@ -53,8 +53,6 @@ export const trailProjection: Projection = {
         command,
         actor_id: actor[0]?.id ?? '',
         trace_id: traceId,
-        stream_slot: slotOf(era, stream),
-        trace_id_slot: slotOf(era, traceId),
       })),
     ),
 };

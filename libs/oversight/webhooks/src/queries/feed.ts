@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { DEFAULT_PAGE_SIZE, type PageRequest } from '#core/database';
 import { EventLog, type StoredCommit } from '#core/event-log';
-import { parseCommit, ReadModels, type RecordedCommit } from '#core/ledger';
+import { parseCommit, type RecordedCommit } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { type Refusal, unavailable } from '#core/refusal';
 import { kindOf, type NoticeEvent } from '../domain/notices.js';
 import { feedProjection, type FeedRow, type NoticeFilter, rowsAfter } from '../read-models/feed-projection.js';

@@ -1,16 +1,17 @@
 import { sql, type SqlBool } from 'kysely';
 import type { Database } from '#core/database';
-import { matching, type Projection, slotOf } from '#core/ledger';
+import { LargeTable, type Projection } from '#core/projections';
 import { kindOf, type NoticeEvent, type NoticeKind } from '../domain/notices.js';
 
 export interface FeedRow {
   position: number;
   ordinal: number;
-  stream_slot: number;
   stream: string;
   revision: number;
   kind: NoticeKind;
 }
+
+const feedTable = new LargeTable<FeedRow>('feed', ['stream']);
 
 /** Nearly every row is of this kind, so it is found as quickly without an index, and payments pay for one less. */
 const COMMON_KIND: NoticeKind = 'payment_made';
@@ -44,16 +45,16 @@ export const feedProjection: Projection<NoticeEvent> = {
     },
   },
 
-  apply(db, commits, era) {
+  apply(_, commits, insert) {
     const rows: FeedRow[] = [];
     for (const { stored, events } of commits) {
       const { position, stream, revision } = stored;
       for (const [ordinal, event] of events.entries()) {
         const kind = kindOf(event, events);
-        if (kind) rows.push({ position, ordinal, stream_slot: slotOf(era, stream), stream, revision, kind });
+        if (kind) rows.push({ position, ordinal, stream, revision, kind });
       }
     }
-    return db.insertMany('feed', rows);
+    return insert(feedTable, rows);
   },
 };
 
@@ -75,7 +76,7 @@ export function rowsAfter(
     .selectAll()
     .where(sql<SqlBool>`(position, ordinal) > (${position}, ${ordinal})`)
     .where('kind', 'in', kinds);
-  if (stream !== undefined) query = query.where(matching({ stream }));
+  if (stream !== undefined) query = query.where(feedTable.matching({ stream }));
   else if (!kinds.includes(COMMON_KIND)) query = query.where(IS_UNCOMMON);
   return query.orderBy('position').orderBy('ordinal').limit(limit).execute();
 }

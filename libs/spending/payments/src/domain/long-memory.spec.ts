@@ -1,6 +1,7 @@
 import { openSqlite } from '#core/database';
 import { SqliteLog } from '#core/event-log';
-import { CheckedClock, type Decider, KeyIndex, Ledger, ReadModels, systemOrigin, userStream } from '#core/ledger';
+import { CheckedClock, type Decider, KeyIndex, Ledger, systemOrigin, userStream } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import { Clock, DAY_MS } from '#core/time';
 import { endMandate, mandatesSlice, proposeMandate } from './mandates.js';
 import { mayBeDuplicate, recentSlice } from './recent.js';

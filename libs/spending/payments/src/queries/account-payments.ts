@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import type { TimeRange } from '#core/database';
-import { ReadModels } from '#core/ledger';
+import { ReadModels } from '#core/projections';
 import type { Payment } from '../domain/payment.js';
 import { storedPayments } from '../read-models/payments-projection.js';
 import type { PaymentTables } from '../read-models/tables.js';

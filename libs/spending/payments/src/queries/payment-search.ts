@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { given, type Page, paged, pagedByTime, type PageRequest, type TimeRange } from '#core/database';
 import { Users } from '#context/directory';
-import { matching, ReadModels } from '#core/ledger';
 import type { Money } from '#core/money';
+import { ReadModels } from '#core/projections';
 import { Clock } from '#core/time';
 import type { Payment, PaymentStatus } from '../domain/payment.js';
 import type { RefundStatus } from '../domain/refund.js';
 import { paymentsProjection } from '../read-models/payments-projection.js';
-import type { PaymentTables, SpendingRow } from '../read-models/tables.js';
+import { paymentsTable, type PaymentTables, type SpendingRow } from '../read-models/tables.js';
 import { PaymentPresenter } from './payment-presenter.js';
 import type { PaymentView, RefundView } from './views.js';
 
@@ -62,7 +62,7 @@ export class PaymentSearch {
       .tables<PaymentTables>()
       .selectFrom('payments')
       .select(['at', 'position', 'user_key as userKey', 'state'])
-      .where(matching({ reference, user_key: userKey }, others));
+      .where(paymentsTable.matching({ reference, user_key: userKey, ...others }));
     const { items, nextCursor } = await pagedByTime(filter, query);
     const named = await this.users.named(items);
     return {

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { openSqlite } from '#core/database';
-import { ProjectionRunner, ReadModels } from '#core/ledger';
+import { ProjectionRunner, ReadModels } from '#core/projections';
 import { Clock } from '#core/time';
 import { sampleLog } from '../../../../core/event-log/test/sample-log.js';
 import { dueWork, paymentsProjection } from './payments-projection.js';

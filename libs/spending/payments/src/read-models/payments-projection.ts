@@ -1,14 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '#core/database';
-import {
-  MAX_SKEW_MS,
-  type Projection,
-  type ReadModels,
-  type RecordedCommit,
-  rowsWith,
-  slotOf,
-  userKeyOfStream,
-} from '#core/ledger';
+import { MAX_SKEW_MS, type RecordedCommit, userKeyOfStream } from '#core/ledger';
+import type { Projection, ReadModels } from '#core/projections';
 import { DAY_MS, SECOND_MS } from '#core/time';
 import { checkoutDueAt, isExternal } from '../domain/checkout.js';
 import type { PaymentEvent } from '../domain/events.js';
@@ -21,6 +14,7 @@ import {
   type OpenRow,
   paymentMigrations,
   type PaymentRow,
+  paymentsTable,
   type PaymentTables,
   type RefundRow,
   type SpendingRow,
@@ -53,7 +47,7 @@ export const paymentsProjection: Projection<HistoryEvent> = {
   tables: ['payments', 'refunds', 'spending', 'open_work'],
   migrations: paymentMigrations,
 
-  async apply(db, commits, era) {
+  async apply(db, commits, insert) {
     const tracked = await loadEarlier(db, commits);
     const refundPositions = new Map<string, number>();
     for (const { stored, context, events } of commits) {
@@ -67,11 +61,7 @@ export const paymentsProjection: Projection<HistoryEvent> = {
       }
     }
     const all = [...tracked.values()];
-    await db.insertMany(
-      'payments',
-      all.map((one) => paymentRow(one, era)),
-      { key: ['position'], replace: ['status', 'state'] },
-    );
+    await insert(paymentsTable, all.map(paymentRow), { key: ['position'], replace: ['status', 'state'] });
     await db.insertMany(
       'refunds',
       all.flatMap((one) => refundRows(one, refundPositions)),
@@ -81,9 +71,9 @@ export const paymentsProjection: Projection<HistoryEvent> = {
       key: ['period', 'date', 'user_key', 'currency'],
       add: ['amount_minor', 'sandbox_minor', 'payments'],
     });
-    const wereOpen = all.flatMap(({ before }) => before?.openIds.map((id) => [id]) ?? []);
+    const wereOpen = all.flatMap(({ before }) => before?.openIds ?? []);
     if (wereOpen.length > 0)
-      await sql`delete from open_work where id in (select c0 from ${db.list(['text'], wereOpen)})`.execute(db.tables());
+      await sql`delete from open_work where id in (select c0 from ${db.textList(wereOpen)})`.execute(db.tables());
     await db.insertMany(
       'open_work',
       all.flatMap(({ payment, position }) => openRows(payment, position)),
@@ -119,22 +109,19 @@ async function loadEarlier(
 
 type Stored = Pick<PaymentRow, 'id' | 'position' | 'user_key' | 'state'>;
 
-/** Most are still open, and so are found without looking into every era. */
+/** Most are still open, and the small table of open work finds those faster than the index by id. */
 export async function storedPayments(db: Database, ids: readonly string[]): Promise<Stored[]> {
   const select = async (source: RawBuilder<unknown>): Promise<Stored[]> =>
     (await sql<Stored>`select payments.id, position, user_key, state from ${source}`.execute(db.tables())).rows;
-  const list = db.list(
-    ['text'],
-    ids.map((id) => [id]),
-  );
+  const list = db.textList(ids);
   const open = await select(sql`${list} cross join open_work cross join payments
     where open_work.id = list.c0 and position = payment_position`);
   const found = new Set(open.map(({ id }) => id));
   const others = ids.filter((id) => !found.has(id));
-  return others.length === 0 ? open : [...open, ...(await select(rowsWith(db, 'payments', 'id', others)))];
+  return others.length === 0 ? open : [...open, ...(await select(paymentsTable.rowsWith(db, 'id', others)))];
 }
 
-function paymentRow({ position, userKey, payment }: Tracked, era: number): PaymentRow {
+function paymentRow({ position, userKey, payment }: Tracked): PaymentRow {
   const { paymentId, agentId, merchantId, reference = null, currency, amountMinor } = payment.intent;
   return {
     position,
@@ -147,9 +134,6 @@ function paymentRow({ position, userKey, payment }: Tracked, era: number): Payme
     currency,
     amount_minor: amountMinor,
     status: payment.status,
-    id_slot: slotOf(era, paymentId),
-    user_key_slot: slotOf(era, userKey),
-    reference_slot: reference === null ? null : slotOf(era, reference),
     // The provider's link lets its holder act for the user, and no list shows it.
     state: JSON.stringify(payment.actionUrl === undefined ? payment : { ...payment, actionUrl: '' }),
   };

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Migrations } from '#core/database';
+import { LargeTable } from '#core/projections';
 
 export type JobName = 'settlement' | 'expiry' | 'transfers';
 
@@ -15,12 +16,11 @@ export interface PaymentRow {
   currency: string;
   amount_minor: number;
   status: string;
-  id_slot: number;
-  user_key_slot: number;
-  reference_slot: number | null;
   /** The folded payment, as JSON. */
   state: string;
 }
+
+export const paymentsTable = new LargeTable<PaymentRow>('payments', ['id', 'user_key', 'reference']);
 
 export interface RefundRow {
   position: number;

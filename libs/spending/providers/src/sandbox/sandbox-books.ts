@@ -164,10 +164,7 @@ export class SandboxBooks {
     const inserted = await this.db.insertMany('sandbox_charges', entries, { key: ['payment_id'] });
     if (inserted === entries.length) return entries.map(({ status }) => status);
     const { rows } = await sql<Pick<ChargeRow, 'payment_id' | 'status'>>`
-      select payment_id, status from ${this.db.list(
-        ['text'],
-        entries.map(({ payment_id }) => [payment_id]),
-      )}
+      select payment_id, status from ${this.db.textList(entries.map(({ payment_id }) => payment_id))}
       cross join sandbox_charges where payment_id = list.c0 and status <> 'succeeded'`.execute(this.db.tables());
     const unpaid = new Map(rows.map(({ payment_id, status }) => [payment_id, status]));
     return entries.map(({ payment_id }) => unpaid.get(payment_id) ?? 'succeeded');

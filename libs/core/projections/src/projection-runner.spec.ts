@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { EMPTY_HEAD, nextCommit } from '#core/event-log';
-import { outcome, type Taken, Tills } from '../../test/tills.js';
+import { outcome, type Taken, Tills } from '../../ledger/test/tills.js';
 import type { Projection } from './projection.js';
 
 let tills: Tills;

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { type Database, openSqlite } from '#core/database';
 import type { EventLog } from '#core/event-log';
 import { Clock } from '#core/time';
-import { sampleLog } from '../../../event-log/test/sample-log.js';
+import { sampleLog } from '../../event-log/test/sample-log.js';
 import type { Projection } from './projection.js';
 import { ProjectionRunner } from './projection-runner.js';
 import { ReadModels } from './read-models.js';

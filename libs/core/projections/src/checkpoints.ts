@@ -1,20 +1,13 @@
 import type { Migrations } from '#core/database';
-import type { EventLog } from '#core/event-log';
-
-/** The last commit that a read model has seen. */
-export interface Mark {
-  position: number;
-  stream: string;
-  revision: number;
-  hash: string;
-}
+import type { CommitRef } from '#core/event-log';
 
 export interface Lease {
   owner: string;
   lease_until: number;
 }
 
-export interface Checkpoint extends Mark, Lease {
+/** The last commit that a read model has seen, and the runner that holds it. */
+export interface Checkpoint extends CommitRef, Lease {
   name: string;
   version: string;
   /** How many it has seen. Positions do not tell, since some stores leave gaps. */
@@ -26,8 +19,6 @@ export interface Checkpoint extends Mark, Lease {
 export interface CheckpointTables {
   checkpoints: Checkpoint;
 }
-
-export const START: Mark = { position: 0, stream: '', revision: 0, hash: '' };
 
 const EMPTYING = 'emptying for ';
 
@@ -56,10 +47,3 @@ export const checkpointMigrations: Migrations = {
       .addColumn('lease_until', db.integer)
       .execute(),
 };
-
-/** False when the log has been restored to before the mark, so that the model describes another history. */
-export async function isInLog(log: EventLog, mark: Mark): Promise<boolean> {
-  if (mark.position === 0) return true;
-  const [commit] = await log.read(mark.stream, mark.revision, 1);
-  return commit?.hash === mark.hash && commit.position === mark.position;
-}

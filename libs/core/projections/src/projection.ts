@@ -1,6 +1,7 @@
 import type { Database, Migrations } from '#core/database';
-import type { DomainEvent } from '../domain/slice.js';
-import type { RecordedCommit } from '../recorded-commit.js';
+import type { DomainEvent } from '#core/ledger';
+import type { RecordedCommit } from '#core/ledger';
+import type { InsertRows } from './large-table.js';
 
 /** A read model: tables that are a function of the log alone, so they can be emptied and filled again. */
 export interface Projection<Event extends DomainEvent = DomainEvent> {
@@ -9,6 +10,6 @@ export interface Projection<Event extends DomainEvent = DomainEvent> {
   readonly version: string;
   readonly tables: readonly string[];
   readonly migrations: Migrations;
-  /** Gets every commit once, in global order, inside the transaction that also moves its checkpoint. See `ERA_COMMITS`. */
-  apply(db: Database, commits: readonly RecordedCommit<Event>[], era: number): Promise<unknown>;
+  /** Gets every commit once, in global order, inside the transaction that also moves its checkpoint. */
+  apply(db: Database, commits: readonly RecordedCommit<Event>[], insert: InsertRows): Promise<unknown>;
 }

@@ -1,9 +1,9 @@
 import type { Database } from '#core/database';
-import type { EventLog } from '#core/event-log';
+import { type CommitRef, type EventLog, isInLog } from '#core/event-log';
 import { type Clock, pause } from '#core/time';
-import { parseCommit, type RecordedCommit } from '../recorded-commit.js';
-import { type Checkpoint, type CheckpointTables, isInLog, type Lease, type Mark } from './checkpoints.js';
-import { eraAfter } from './eras.js';
+import { parseCommit, type RecordedCommit } from '#core/ledger';
+import type { Checkpoint, CheckpointTables, Lease } from './checkpoints.js';
+import { eraAfter, inserterFor } from './large-table.js';
 import type { Projection } from './projection.js';
 
 /** Few enough to stay in the processor's cache from one projection to the next, and to be garbage before a collection. */
@@ -27,7 +27,7 @@ export interface Bounds {
 }
 
 /** Undefined when the log no longer holds the mark. */
-export async function pageAfter(log: EventLog, mark: Mark, until: number): Promise<RecordedCommit[] | undefined> {
+export async function pageAfter(log: EventLog, mark: CommitRef, until: number): Promise<RecordedCommit[] | undefined> {
   // EventStoreDB fails a read from a position that is none of its own, as after a restore or a copy.
   const [page] = await Promise.allSettled([log.readAll(mark.position, PAGE_COMMITS)]);
   if (!(await isInLog(log, mark))) return undefined;
@@ -40,7 +40,7 @@ export async function pageAfter(log: EventLog, mark: Mark, until: number): Promi
  * each page of an index only once, when it commits. So the busier the log, the less a commit costs.
  */
 export class Batch {
-  mark: Mark;
+  mark: CommitRef;
   applied = 0;
   /** The member whose work is under way, and so to blame for an error. */
   current: Member | undefined;
@@ -69,8 +69,9 @@ export class Batch {
     if (held.length === 0) return;
 
     const era = eraAfter(this.from.commits);
+    const insert = inserterFor(db, era);
     for (let page = first; page.length > 0; page = await this.nextPage(page.length === PAGE_COMMITS)) {
-      for (this.current of held) await this.current.projection.apply(db, page, era);
+      for (this.current of held) await this.current.projection.apply(db, page, insert);
       this.current = undefined;
       this.mark = page.at(-1)?.stored ?? this.mark;
       this.applied += page.length;

@@ -1,16 +1,8 @@
 import { type Database, isOutage } from '#core/database';
-import type { EventLog } from '#core/event-log';
+import { type EventLog, isInLog, LOG_START } from '#core/event-log';
 import { type Refusal, unavailable } from '#core/refusal';
 import { pause } from '#core/time';
-import {
-  type Checkpoint,
-  checkpointMigrations,
-  type CheckpointTables,
-  emptying,
-  isInLog,
-  isRebuilding,
-  START,
-} from './checkpoints.js';
+import { type Checkpoint, checkpointMigrations, type CheckpointTables, emptying, isRebuilding } from './checkpoints.js';
 import type { Projection } from './projection.js';
 
 const CATCH_UP_POLL_MS = 15;
@@ -42,7 +34,7 @@ export class ReadModels {
     const fresh = this.projections.map(({ name, version }) => ({
       name,
       version,
-      ...START,
+      ...LOG_START,
       commits: 0,
       rebuild_until,
       owner: '',
@@ -86,7 +78,7 @@ export class ReadModels {
     await this.db
       .tables<CheckpointTables>()
       .updateTable('checkpoints')
-      .set({ ...START, commits: 0, version: emptying(projection.version), rebuild_until, lease_until: 0 })
+      .set({ ...LOG_START, commits: 0, version: emptying(projection.version), rebuild_until, lease_until: 0 })
       .where('name', '=', projection.name)
       .execute();
     await this.emptyMore(projection).catch((error: unknown) => {
