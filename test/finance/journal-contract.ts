@@ -5,9 +5,9 @@ import { CHART, type Dimension, JournalExport, type Selection } from '#books/jou
 import { PublishPolicy } from '#context/policy';
 import { ReadModels } from '#core/projections';
 import { DAY_MS, HOUR_MS } from '#core/time';
-import type { JournalTables } from '../../libs/books/journal/src/tables.js';
 import { calendarSlice } from '../../libs/books/journal/src/domain/calendar.js';
-import { PeriodCloseJob } from '../../libs/books/periods/src/periods.js';
+import type { JournalTables } from '../../libs/books/journal/src/read-models/tables.js';
+import { PeriodCloseJob } from '../../libs/books/periods/src/jobs.js';
 import { closingOf } from '../support/books.js';
 import { JournalRig, ORIGIN } from './journal-rig.js';
 
@@ -186,7 +186,7 @@ export function journalContract(newEnvironment: () => Promise<Record<string, str
 
   describe('closing a period', () => {
     beforeEach(async () => {
-      await rig.periods.setCalendar({ timeZone: 'Asia/Shanghai' }, ORIGIN);
+      await rig.setCalendar({ timeZone: 'Asia/Shanghai' });
       for (const [time, amountMinor] of [
         ['01-30T23:59', 100],
         ['01-31T00:00', 20],
@@ -199,7 +199,7 @@ export function journalContract(newEnvironment: () => Promise<Record<string, str
     });
 
     it('reports opening, movements, fees and closing in its time zone', async () => {
-      expect(await rig.periods.close('2026-01-31', ORIGIN)).toMatchObject({
+      expect(await rig.close('2026-01-31')).toMatchObject({
         timeZone: 'Asia/Shanghai',
         live: {
           accounts: [
@@ -224,21 +224,18 @@ export function journalContract(newEnvironment: () => Promise<Record<string, str
     });
 
     it.each(['2026-02-01', '2026-02'])('refuses %s, which has not ended', async (period) => {
-      await expect(rig.periods.close(period, ORIGIN)).rejects.toMatchObject({ code: 'period_not_over' });
+      await expect(rig.close(period)).rejects.toMatchObject({ code: 'period_not_over' });
       expect(await rig.periods.calendar()).toMatchObject({ openFrom: null });
     });
 
     it('posts late items to the open day, and keeps the report through a new zone, a new chart and a rebuild', async () => {
-      const [report, twin] = await Promise.all([
-        rig.periods.close('2026-01', ORIGIN),
-        rig.periods.close('2026-01', ORIGIN),
-      ]);
+      const [report, twin] = await Promise.all([rig.close('2026-01'), rig.close('2026-01')]);
       expect(twin).toEqual(report);
       // Closing an earlier day unlocks nothing.
-      await rig.periods.close('2026-01-30', ORIGIN);
+      await rig.close('2026-01-30');
       await rig.statement('2026-01-31T12:00+08:00', { kind: 'fee', grossMinor: -7 });
       // There it is still January.
-      await rig.periods.setCalendar({ timeZone: 'America/Los_Angeles' }, ORIGIN);
+      await rig.setCalendar({ timeZone: 'America/Los_Angeles' });
       await rig.pay(4);
       await rig.app
         .get(CommandBus)
@@ -257,8 +254,8 @@ export function journalContract(newEnvironment: () => Promise<Record<string, str
 
       await rig.rebuild();
       expect(await days()).toEqual(posted);
-      expect(await rig.periods.close('2026-01', ORIGIN)).toEqual(report);
-      expect((await rig.periods.reports({})).items[1]).toEqual(report);
+      expect(await rig.close('2026-01')).toEqual(report);
+      expect((await rig.journal.periodReports({})).items[1]).toEqual(report);
       expect(await rig.closing({ toDate: '2026-01-31' })).toEqual(closingOf(report.live.accounts));
     });
 
@@ -273,17 +270,59 @@ export function journalContract(newEnvironment: () => Promise<Record<string, str
       expect((await rig.periods.report('2026-01-31')).live.fees).toEqual([{ currency: 'CNY', amountMinor: 2 }]);
     });
 
+    const closedBy = async (time: string | number) => {
+      await rig.at(time);
+      await rig.closing();
+      await rig.app.get(PeriodCloseJob).run();
+      return (await rig.journal.periodReports({})).items.map(({ period }) => period);
+    };
+
     it('closes days and months by itself only when told to, and only once their time is up', async () => {
-      const closedBy = async (time: string) => {
-        await rig.at(time);
-        await rig.closing();
-        await rig.app.get(PeriodCloseJob).run();
-        return (await rig.periods.reports({})).items.map(({ period }) => period);
-      };
       expect(await closedBy('2026-02-02T23:00+08:00')).toEqual([]);
-      await rig.periods.setCalendar({ timeZone: 'Asia/Shanghai', closeAfterDays: 2 }, ORIGIN);
+      await rig.setCalendar({ timeZone: 'Asia/Shanghai', closeAfterDays: 2 });
       expect(await closedBy('2026-02-02T23:59+08:00')).toEqual(['2026-01-30']);
       expect(await closedBy('2026-02-03T00:00+08:00')).toEqual(['2026-01-31', '2026-01-30', '2026-01']);
+    });
+
+    it.each([4, 30, 400])('closes nothing that has not ended when the clock starts %i days ahead', async (days) => {
+      await rig.setCalendar({ timeZone: 'Asia/Shanghai', closeAfterDays: 3 });
+      const now = Date.parse('2026-02-01T01:00+08:00');
+      for (let day = 0; day < 6; day++) {
+        const wrongTime = now + (days + day) * DAY_MS;
+        await rig.at(wrongTime);
+        await rig.pay(5);
+        await rig.requestReconciliation();
+        expect(await closedBy(wrongTime)).toEqual(['2026-01-31', '2026-01-30', '2026-01']);
+      }
+
+      await rig.at(now + 6 * DAY_MS);
+      await rig.pay(700, { user: 2, sandbox: true });
+      expect((await totals('day', { book: 'sandbox' })).map(({ id }) => id)).toEqual(['2026-02-07']);
+    });
+
+    it('closes the days of a deployment without payments on the evidence of its daily reconciliation', async () => {
+      await rig.setCalendar({ timeZone: 'Asia/Shanghai', closeAfterDays: 3 });
+      for (const day of ['02', '03', '04', '05', '06', '07']) {
+        await rig.at(`2026-02-${day}T09:00+08:00`);
+        await rig.requestReconciliation();
+      }
+      expect((await closedBy('2026-02-07T09:00+08:00'))[0]).toBe('2026-02-03');
+    });
+
+    it('stops at an outage, and goes on once finance has closed the silent days by hand', async () => {
+      await rig.setCalendar({ timeZone: 'Asia/Shanghai', closeAfterDays: 3 });
+      for (const day of ['10', '11', '12']) {
+        await rig.at(`2026-02-${day}T09:00+08:00`);
+        await rig.pay(5);
+      }
+      expect((await closedBy('2026-02-15T09:00+08:00'))[0]).toBe('2026-01-31');
+
+      await rig.close('2026-02-09');
+      expect((await closedBy('2026-02-15T09:01+08:00')).slice(0, 3)).toEqual([
+        '2026-02-11',
+        '2026-02-10',
+        '2026-02-09',
+      ]);
     });
   });
 }

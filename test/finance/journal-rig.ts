@@ -1,7 +1,16 @@
 import { text } from 'node:stream/consumers';
 import { type INestApplicationContext, Logger } from '@nestjs/common';
-import { type ExportFormatName, Journal, JournalExport, journalProjection, type Selection } from '#books/journal';
-import { Periods } from '#books/periods';
+import { CommandBus } from '@nestjs/cqrs';
+import {
+  type CalendarSettings,
+  type ExportFormatName,
+  Journal,
+  JournalExport,
+  journalProjection,
+  type Selection,
+} from '#books/journal';
+import { ClosePeriods, Periods, SetCalendar } from '#books/periods';
+import { ReconciliationSearch, RequestReconciliation } from '#books/reconciliation';
 import { Configuration, type DomainEvent, Ledger, systemOrigin, userKeyOfId, userStream } from '#core/ledger';
 import { ProjectionRunner, ReadModels } from '#core/projections';
 import { Settings } from '#core/settings';
@@ -77,6 +86,20 @@ export class JournalRig {
   async at(time: string | number) {
     this.clock.at = new Date(time).getTime();
     await this.app.get(Configuration).refresh();
+  }
+
+  setCalendar(settings: CalendarSettings) {
+    return this.app.get(CommandBus).execute(new SetCalendar(settings, ORIGIN));
+  }
+
+  async close(period: string) {
+    await this.app.get(CommandBus).execute(new ClosePeriods({ periods: [period] }, ORIGIN));
+    return this.periods.report(period);
+  }
+
+  async requestReconciliation() {
+    await this.app.get(CommandBus).execute(new RequestReconciliation({ provider: 'external' }, ORIGIN));
+    await this.app.get(ReconciliationSearch).runs({});
   }
 
   rebuild() {

@@ -3,7 +3,7 @@ import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Page } from '#core/database';
-import { CHART, ChartOfAccounts, Journal, JournalExport } from '#books/journal';
+import { CHART, ChartOfAccounts, Journal, JournalExport, RecordMerchantPayout } from '#books/journal';
 import type { Caller } from '#context/identity';
 import { Policies, PublishPolicy } from '#context/policy';
 import { toIso } from '#core/time';
@@ -68,11 +68,12 @@ export class JournalController {
   })
   async recordMerchantPayout(
     @Body() body: NewMerchantPayout,
-    @IdempotencyKey() key: string,
+    @IdempotencyKey() idempotencyKey: string,
     @By() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<MerchantPayout> {
-    const recorded = await this.journal.recordPayout({ book: 'live', returned: false, ...body }, key, caller);
+    const details = { book: 'live' as const, returned: false, ...body };
+    const recorded = await this.commands.execute(new RecordMerchantPayout({ details, idempotencyKey }, caller));
     const { payoutId, paidAt, ...payout } = idempotently(reply, recorded);
     return { id: payoutId, ...payout, paidAt: paidAt === undefined ? undefined : toIso(paidAt) };
   }

@@ -1,7 +1,9 @@
 import { Body, Controller, Get, Post, Put, Query } from '@nestjs/common';
+import { CommandBus } from '@nestjs/cqrs';
 import { ApiTags } from '@nestjs/swagger';
+import { Journal } from '#books/journal';
 import type { Page } from '#core/database';
-import { Periods } from '#books/periods';
+import { ClosePeriods, Periods, SetCalendar } from '#books/periods';
 import type { Caller } from '#context/identity';
 import { By } from '../http/access.js';
 import { Operation } from '../http/operation.js';
@@ -12,7 +14,11 @@ import { BooksCalendar, CalendarChanges, period, PeriodReport } from './periods.
 @ApiTags('Journal')
 @Controller('v1/journal')
 export class PeriodsController {
-  constructor(private readonly periods: Periods) {}
+  constructor(
+    private readonly commands: CommandBus,
+    private readonly periods: Periods,
+    private readonly journal: Journal,
+  ) {}
 
   @Get('calendar')
   @Operation({
@@ -27,7 +33,7 @@ export class PeriodsController {
   @Put('calendar')
   @Operation({ summary: "Set the books' time zone and when periods close", roles: ['finance'], returns: BooksCalendar })
   setCalendar(@Body() settings: CalendarChanges, @By() caller: Caller): Promise<BooksCalendar> {
-    return this.periods.setCalendar(settings, caller);
+    return this.commands.execute(new SetCalendar(settings, caller));
   }
 
   @Post('periods/:period/close')
@@ -37,14 +43,15 @@ export class PeriodsController {
     roles: ['finance'],
     returns: PeriodReport,
   })
-  closePeriod(@Path('period', period) name: string, @By() caller: Caller): Promise<PeriodReport> {
-    return this.periods.close(name, caller);
+  async closePeriod(@Path('period', period) name: string, @By() caller: Caller): Promise<PeriodReport> {
+    await this.commands.execute(new ClosePeriods({ periods: [name] }, caller));
+    return this.periods.report(name);
   }
 
   @Get('periods')
   @Operation({ summary: 'List the reports of closed periods', roles: ['finance', 'auditor'], pageOf: PeriodReport })
   listPeriods(@Query() query: PageQuery): Promise<Page<PeriodReport>> {
-    return this.periods.reports(query);
+    return this.journal.periodReports(query);
   }
 
   @Get('periods/:period')

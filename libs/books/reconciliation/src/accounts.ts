@@ -22,7 +22,7 @@ export function accountNamed(providers: Providers, provider: string): ProviderAc
   );
 }
 
-/** Only the read-only port, so that nothing here can move money. Undefined for the host's own checkout. */
+/** A provider's read-only port, so that nothing here can move money. Undefined for the host's own checkout. */
 export function recordsOf(providers: Providers, { provider, account }: ProviderAccount): Records | undefined {
   if (provider === EXTERNAL_PROVIDER) return undefined;
   const configured = providers.named(provider);

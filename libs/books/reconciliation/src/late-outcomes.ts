@@ -31,7 +31,7 @@ function requireWholeToMerchant({ facts, adjust }: Adjusting): void {
 /**
  * A charge that succeeded after we recorded it as failed, or a refund that failed after we recorded it as made, belongs
  * on the payment, from which the journal books it. As an adjustment, it would be booked again when its webhook came.
- * Answers whether the payment has it now.
+ * Returns whether the payment now has that outcome.
  */
 export async function bookLateOutcome(
   commands: CommandBus,

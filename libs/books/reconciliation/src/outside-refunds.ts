@@ -30,7 +30,7 @@ export async function recordOutsideRefund(
   }
 }
 
-/** A run has told the payment already, unless the statement gave it no id to go by. Then a person's word does. */
+/** Records an outside refund that a run could not, since its row had no id, once a person has adjusted for it. */
 export async function recordAdjustedRefund(
   ledger: Ledger,
   commands: CommandBus,
@@ -44,7 +44,7 @@ export async function recordAdjustedRefund(
     streamOf(paymentId),
     (stream) => findPayment(stream, paymentId)?.outsideRefunds ?? [],
   );
-  // The provider's webhook may have told of it under its real id.
+  // The provider's webhook may already have recorded the refund under its real id.
   if (provider !== EXTERNAL_PROVIDER && known.some(({ amountMinor }) => amountMinor === seen.amountMinor)) return;
   await recordOutsideRefund(commands, facts, { paymentId, reference, seen }, origin);
 }

@@ -6,7 +6,7 @@ import { pause } from '#core/time';
 
 export const BUCKETS = 1_024;
 const HELD_BYTES = 12 * 1024;
-/** Of UTF-8, for each UTF-16 unit. */
+/** The most bytes of UTF-8 that one UTF-16 unit can take. */
 const MAX_BYTES_PER_UNIT = 3;
 const BUSY_SHARE = 0.5;
 const MAX_GIVE_WAY_TURNS = 50;
@@ -15,7 +15,7 @@ export function bucketOf(key: string): number {
   return crc32(key) % BUCKETS;
 }
 
-/** Called between batches. While the process has other work, such as payments, that gets most of its time. */
+/** Pauses between batches while the process is busy, so that payments get most of its time. */
 export async function giveWay(signal?: AbortSignal): Promise<void> {
   for (let turn = 0; turn < MAX_GIVE_WAY_TURNS; turn++) {
     const before = performance.eventLoopUtilization();
@@ -26,7 +26,7 @@ export async function giveWay(signal?: AbortSignal): Promise<void> {
 }
 
 interface Bucket {
-  /** Not on the heap, where millions of waiting strings would cost more to collect than to write. */
+  /** The buffer is off the heap, where millions of waiting strings would cost more to collect than to write. */
   readonly held: Buffer;
   heldBytes: number;
   /** The offset and length of each part that is on disk, in turn. */
@@ -61,7 +61,7 @@ export class Spool<Item> {
     else bucket.heldBytes += bucket.held.write(text, bucket.heldBytes);
   }
 
-  /** In the order in which they were added. */
+  /** Empties a bucket, and returns its items in the order in which they were added. */
   take(index: number): Item[] {
     const bucket = this.buckets.get(index);
     if (!bucket) return [];

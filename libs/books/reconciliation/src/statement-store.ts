@@ -40,7 +40,7 @@ export interface StoredStatement {
   covers_to: number | null;
   covers_stated: number;
   margin_ms: number;
-  /** 0 until all of its rows are stored. Only then does a row that it lacks mean anything. */
+  /** 0 until all of its rows are stored. Until then, a payment that it lacks is not a break. */
   complete: number;
 }
 
@@ -90,7 +90,7 @@ export const statementMigrations: Migrations = {
   },
 };
 
-/** The name under which an account's rows are kept. A row's identity is unique only within one. */
+/** The `book` under which an account's rows are kept. A row's identity is unique only within one account. */
 export function storeKeyOf({ provider, account }: Pick<ProviderAccount, 'provider' | 'account'>): string {
   return `${provider}:${account}`;
 }

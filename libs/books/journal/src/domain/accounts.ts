@@ -1,3 +1,5 @@
+import type { PolicyKind } from '#context/policy';
+
 export const ACCOUNT_ROLES = [
   'provider_balance',
   'provider_clearing',
@@ -21,7 +23,7 @@ export interface ChartAccount {
   readonly name: string;
 }
 
-/** Has every role. One provider's account may have a line of its own, such as `provider_balance:stripe`. */
+/** A chart has a line for every role. One provider's account may have a line of its own, such as `provider_balance:stripe`. */
 export type Chart = Readonly<Record<AccountRole, ChartAccount> & Partial<Record<AccountKey, ChartAccount>>>;
 
 export const DEFAULT_CHART: Chart = {
@@ -36,6 +38,8 @@ export const DEFAULT_CHART: Chart = {
   deductions: { code: '6300', name: 'expenses:deductions' },
   write_offs: { code: '6900', name: 'expenses:write-offs' },
 };
+
+export const CHART: PolicyKind<Chart> = { name: 'chart', defaults: DEFAULT_CHART };
 
 export const ACCOUNT_KEY = new RegExp(
   `^(${ACCOUNT_ROLES.join('|')}|provider_(balance|clearing):[a-z][a-z0-9_-]{0,63})$`,

@@ -1,7 +1,6 @@
-import type { Decider, ForeignEvent, RecordedEvent, Slice, StreamView } from '#core/ledger';
-import { Refusal } from '#core/refusal';
+import type { ForeignEvent, Slice } from '#core/ledger';
 import { FINANCE_STREAMS } from './postings.js';
-import { addDays, dateAt, datesOf, monthOf } from './dates.js';
+import { addDays, dateAt, datesOf } from './dates.js';
 import type { PeriodReport } from './report.js';
 
 export interface CalendarSettings {
@@ -39,7 +38,7 @@ export function evolveCalendar(calendar: PostingCalendar, event: CalendarEvent |
   if (next > calendar.openFrom) calendar.openFrom = next;
 }
 
-/** The day on which it happened or, if that is locked, the first that is open. */
+/** The day of the moment or, if that is locked, the first that is open. */
 export function postingDate({ timeZone, openFrom }: PostingCalendar, at: number): string {
   const date = dateAt(at, timeZone);
   return date < openFrom ? openFrom : date;
@@ -58,52 +57,3 @@ export const calendarSlice: Slice<Calendar, CalendarEvent | ForeignEvent> = {
   },
   keysOf: (event) => ('period' in event ? [event.period] : undefined),
 };
-
-export function findPeriodEvent<Type extends CalendarEvent['type']>(
-  stream: StreamView,
-  period: string,
-  type: Type,
-): RecordedEvent<CalendarEvent & { type: Type }> | undefined {
-  return stream.recall(period).find(({ event }) => event.type === type) as
-    RecordedEvent<CalendarEvent & { type: Type }> | undefined;
-}
-
-export const setCalendar: Decider<CalendarSettings, CalendarEvent> = {
-  name: 'SetCalendar',
-  decide(stream, { timeZone, closeAfterDays }) {
-    const known = stream.state(calendarSlice);
-    const isSame = known.timeZone === timeZone && known.closeAfterDays === closeAfterDays;
-    return isSame ? [] : [{ type: 'CalendarSet', timeZone, closeAfterDays }];
-  },
-};
-
-export const closePeriods: Decider<{ periods: readonly string[] }, CalendarEvent> = {
-  name: 'ClosePeriods',
-  prefetch: ({ periods }) => periods,
-  decide(stream, { periods }) {
-    const { timeZone } = stream.state(calendarSlice);
-    const open = periods.filter((period) => !findPeriodEvent(stream, period, 'PeriodClosed'));
-    const running = open.find((period) => datesOf(period).toDate >= dateAt(stream.now, timeZone));
-    if (running !== undefined)
-      return new Refusal('conflict', 'period_not_over', `${running} has not ended yet in ${timeZone}.`);
-    return open.map((period) => ({ type: 'PeriodClosed', period, timeZone }));
-  },
-};
-
-/** The first report of a period is its only one. */
-export const recordReport: Decider<{ report: PeriodReport }, CalendarEvent> = {
-  name: 'RecordPeriodReport',
-  decide: (stream, { report }) =>
-    stream.state(calendarSlice).unreported.has(report.period)
-      ? [{ type: 'PeriodReported', period: report.period, report }]
-      : [],
-};
-
-/** The next day that is due to close by itself, with its month if it is the last. `firstDate` is the journal's. */
-export function periodsDue(stream: StreamView, firstDate: string | undefined): string[] {
-  const { closeAfterDays, openFrom, timeZone } = stream.state(calendarSlice);
-  if (closeAfterDays === undefined || firstDate === undefined) return [];
-  const day = openFrom > firstDate ? openFrom : firstDate;
-  if (addDays(day, closeAfterDays) >= dateAt(stream.now, timeZone)) return [];
-  return datesOf(monthOf(day)).toDate === day ? [day, monthOf(day)] : [day];
-}

@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import type { Period } from '#books/statements';
 import { periodAt } from '#core/time';
 
 /** Dates are written as 2027-01-31, so they sort as text. */
@@ -31,7 +32,12 @@ export function dateAt(at: number, timeZone: string): string {
   return periodAt(at, timeZone, 'day').date;
 }
 
-/** By way of noon, since the clocks may skip or repeat midnight. */
-export function startOfDate(date: string, timeZone: string): number {
+/** The day is found from its noon, since the clocks may skip or repeat midnight. */
+function startOfDate(date: string, timeZone: string): number {
   return periodAt(DateTime.fromISO(`${date}T12:00`, { zone: timeZone }).toMillis(), timeZone, 'day').startsAt;
+}
+
+/** The moments from the start of one date up to the end of another. */
+export function timesOf({ fromDate, toDate }: Omit<PeriodDates, 'unit'>, timeZone: string): Period {
+  return { from: startOfDate(fromDate, timeZone), to: startOfDate(addDays(toDate, 1), timeZone) };
 }

@@ -4,7 +4,7 @@ import type { PaymentEvent } from '#spending/payments';
 import type { RowKind } from '#books/statements';
 import { type AccountKey, type Book, bookOf } from './accounts.js';
 import type { MerchantPayoutRecorded } from './merchant-payouts.js';
-import type { AdjustmentPosted, Movement, PostingEvent, StandIn, StatementMovementsPosted } from './postings.js';
+import type { AdjustmentPosted, Movement, PostingEvent, ExpectedEntry, StatementMovementsPosted } from './postings.js';
 
 export const ENTRY_KINDS = [
   'payment',
@@ -27,7 +27,7 @@ export const ENTRY_KINDS = [
 export type EntryKind = (typeof ENTRY_KINDS)[number];
 
 /** What an entry is about. */
-export interface Subject {
+export interface EntrySubject {
   readonly book: Book;
   readonly provider?: string;
   readonly paymentId?: string;
@@ -37,18 +37,18 @@ export interface Subject {
 }
 
 /** One positive amount from one account to another, so no entry can be out of balance. */
-export interface Entry extends Money, Subject {
+export interface JournalEntry extends Money, EntrySubject {
   readonly kind: EntryKind;
   readonly debit: AccountKey;
   readonly credit: AccountKey;
   readonly reference: string;
   /** When the money moved, if that was before the commit. */
   readonly occurredAt?: number;
-  readonly standsInFor?: StandIn;
+  readonly standsInFor?: ExpectedEntry;
 }
 
 /** What the journal has to remember of a payment to book what happens to it later. */
-export interface BookedPayment extends Subject {
+export interface BookedPayment extends EntrySubject {
   readonly provider: string;
   /** A destination charge: the provider passed the money on to the merchant. */
   readonly passedOn: boolean;
@@ -57,10 +57,12 @@ export interface BookedPayment extends Subject {
 export type JournalEvent = PaymentEvent | PostingEvent | MerchantPayoutRecorded;
 export type BookedPayments = ReadonlyMap<string, BookedPayment>;
 
-type Post = (kind: EntryKind, debit: AccountKey, credit: AccountKey, amountMinor: number) => Entry[];
+type Post = (kind: EntryKind, debit: AccountKey, credit: AccountKey, amountMinor: number) => JournalEntry[];
 
 /** A negative amount goes the other way, and zero posts nothing. */
-function poster(about: Subject & Pick<Entry, 'currency' | 'reference' | 'occurredAt' | 'standsInFor'>): Post {
+function poster(
+  about: EntrySubject & Pick<JournalEntry, 'currency' | 'reference' | 'occurredAt' | 'standsInFor'>,
+): Post {
   return (kind, debit, credit, amountMinor) => {
     if (amountMinor > 0) return [{ ...about, kind, debit, credit, amountMinor }];
     return amountMinor < 0 ? [{ ...about, kind, debit: credit, credit: debit, amountMinor: -amountMinor }] : [];
@@ -91,7 +93,11 @@ export function paymentNeededBy(event: JournalEvent): string | undefined {
 }
 
 /** `commit` is all the events that were recorded with this one. */
-export function entriesOf(event: JournalEvent, commit: readonly JournalEvent[], payments: BookedPayments): Entry[] {
+export function entriesOf(
+  event: JournalEvent,
+  commit: readonly JournalEvent[],
+  payments: BookedPayments,
+): JournalEntry[] {
   const paymentId = paymentNeededBy(event);
   const payment = paymentId === undefined ? undefined : payments.get(paymentId);
   switch (event.type) {
@@ -109,7 +115,7 @@ export function entriesOf(event: JournalEvent, commit: readonly JournalEvent[], 
   }
 }
 
-function paymentEntries(event: PaymentEvent, commit: readonly JournalEvent[], payment: BookedPayment): Entry[] {
+function paymentEntries(event: PaymentEvent, commit: readonly JournalEvent[], payment: BookedPayment): JournalEntry[] {
   const balance = `provider_balance:${payment.provider}` as const;
   const clearing = `provider_clearing:${payment.provider}` as const;
   const owed = 'merchant_payable';
@@ -130,7 +136,7 @@ function paymentEntries(event: PaymentEvent, commit: readonly JournalEvent[], pa
       const wasBooked = commit.some((other) => other.type === 'AlertRaised' && other.code === 'late_refund_failure');
       const post = poster({ ...payment, currency: event.currency, reference: event.refundId });
       if (wasBooked) return post('refund_failure', balance, owed, event.amountMinor);
-      // A pending refund's money went out and came back. What it took from the merchant did not.
+      // A pending refund's money went out and came back, but the transfer that it reversed stays reversed.
       return post('transfer_reversal', clearing, owed, event.transferReversed ? event.amountMinor : 0);
     }
     case 'Transferred': {
@@ -153,7 +159,7 @@ function paymentEntries(event: PaymentEvent, commit: readonly JournalEvent[], pa
   }
 }
 
-function adjustmentEntries(event: AdjustmentPosted, payment: BookedPayment | undefined): Entry[] {
+function adjustmentEntries(event: AdjustmentPosted, payment: BookedPayment | undefined): JournalEntry[] {
   const { provider, currency, breakId, occurredAt, amountMinor, standsInFor } = event;
   const merchantId = payment?.merchantId ?? event.merchantId;
   const against = event.against === 'merchant_payable' && merchantId === undefined ? 'suspense' : event.against;
@@ -173,14 +179,17 @@ function adjustmentEntries(event: AdjustmentPosted, payment: BookedPayment | und
 
 const SALES: readonly RowKind[] = ['payment', 'payment_failure', 'refund', 'refund_failure'];
 
-function movementEntries({ provider, sandbox, statementId }: StatementMovementsPosted, movement: Movement): Entry[] {
+function movementEntries(
+  { provider, sandbox, statementId }: StatementMovementsPosted,
+  movement: Movement,
+): JournalEntry[] {
   const { kind, currency, occurredAt, grossMinor, feeMinor, deductionMinor } = movement;
   const post = poster({ book: bookOf(sandbox), provider, currency, reference: statementId, occurredAt });
   const balance = `provider_balance:${provider}` as const;
   const clearing = `provider_clearing:${provider}` as const;
   const netMinor = grossMinor - feeMinor - deductionMinor;
   if (movement.otherSales) return post('other_sales', balance, 'other_sales', netMinor);
-  // The news of a dispute has booked its fee as well.
+  // The dispute's own event has booked both its amount and its fee, against clearing.
   if (kind === 'dispute' || kind === 'dispute_reversal') return post('cleared', balance, clearing, netMinor);
 
   const charges = [

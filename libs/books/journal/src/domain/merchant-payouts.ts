@@ -5,7 +5,7 @@ import { DAY_MS } from '#core/time';
 import type { Book } from './accounts.js';
 import { FINANCE_STREAMS } from './postings.js';
 
-/** Finance's word that it has paid a merchant from the bank. Countersign moves no money for it. */
+/** Finance's record that it has paid a merchant from the bank. Countersign moves no money for it. */
 export interface MerchantPayout extends Money {
   readonly payoutId: string;
   readonly merchantId: string;
@@ -30,7 +30,7 @@ export const merchantPayoutsSlice: Slice<null, MerchantPayoutRecorded | ForeignE
   keysOf: (event) => (event.type === 'MerchantPayoutRecorded' ? [event.payoutId] : undefined),
 };
 
-/** Anything older is a mistyped year, and an entry cannot be taken out again. */
+/** An older payout is taken for a mistyped year, and an entry cannot be taken out again. */
 const MAX_AGE_YEARS = 5;
 
 const TERMS = ['merchantId', 'book', 'amountMinor', 'currency', 'reference', 'returned', 'paidAt'] as const;

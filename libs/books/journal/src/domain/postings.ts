@@ -1,9 +1,9 @@
 import type { RowKind } from '#books/statements';
 
-/** The journal books the events of this file from every stream whose name starts with this, once per event. */
+/** The journal books this file's events from every stream with this prefix. */
 export const FINANCE_STREAMS = 'finance-';
 
-/** Whose balance moved. */
+/** The account at a provider whose balance moved. */
 export interface ProviderAccount {
   readonly provider: string;
   readonly account: string;
@@ -49,7 +49,7 @@ export const ADJUSTMENT_ACCOUNTS = [
 export type AdjustmentAccount = (typeof ADJUSTMENT_ACCOUNTS)[number];
 
 /** The entry that a payment's own events would make: for the payment's id, or for the refund's. */
-export interface StandIn {
+export interface ExpectedEntry {
   readonly kind: 'payment' | 'refund' | 'refund_failure';
   readonly id: string;
 }
@@ -72,7 +72,7 @@ export interface AdjustmentPosted extends ProviderAccount {
   /** For `merchant_payable`, when it concerns no payment of ours. With neither, it goes to `suspense`. */
   readonly merchantId?: string;
   /** The journal reverses the adjustment if it ever has that entry as well. */
-  readonly standsInFor?: StandIn;
+  readonly standsInFor?: ExpectedEntry;
 }
 
 export type PostingEvent = StatementMovementsPosted | AdjustmentPosted;

@@ -19,7 +19,7 @@ import { derivedId } from '../ids.js';
 import { recordOutsideRefund } from '../outside-refunds.js';
 import type { PaymentSides, Sources } from '../run/collector.js';
 
-/** Few, because the provider's rate limit is shared with payments. */
+/** Few look-ups run at once, because the provider's rate limit is shared with payments. */
 const LOOK_UPS_AT_ONCE = 4;
 const BREAKS_PER_COMMIT = 50;
 

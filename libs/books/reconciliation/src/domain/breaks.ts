@@ -1,7 +1,7 @@
 import type { Actor, Decider, RecordedEvent, Slice, StreamView } from '#core/ledger';
 import type { Money } from '#core/money';
 import { notFound, Refusal } from '#core/refusal';
-import { type AdjustmentPosted, FINANCE_STREAMS, type ProviderAccount, type StandIn } from '#books/journal';
+import { type AdjustmentPosted, FINANCE_STREAMS, type ProviderAccount, type ExpectedEntry } from '#books/journal';
 
 export const BREAK_KINDS = [
   'missing_at_provider',
@@ -43,13 +43,13 @@ export interface Finding {
 
 export type BreakFacts = Finding & ProviderAccount & { readonly breakId: string };
 
-/** Sealed under the key of the payment's user where there is one, so that it is erased with them. */
+/** A note is sealed under the key of the payment's user, if there is one, so that it is erased with them. */
 export interface Note {
   readonly sealed: string;
   readonly sealedFor: string;
 }
 
-interface Signed {
+interface NoteOnBreak {
   readonly breakId: string;
   readonly by: Actor;
   readonly note: Note;
@@ -60,8 +60,8 @@ export type Adjustment = Pick<AdjustmentPosted, 'amountMinor' | 'currency' | 'ag
 export type BreakEvent =
   | ({ readonly type: 'BreakRaised'; readonly runId: string } & BreakFacts)
   | { readonly type: 'BreakCleared'; readonly breakId: string; readonly runId: string }
-  | ({ readonly type: 'BreakNoted' } & Signed)
-  | ({ readonly type: 'BreakResolved'; readonly adjustment?: Adjustment } & Signed);
+  | ({ readonly type: 'BreakNoted' } & NoteOnBreak)
+  | ({ readonly type: 'BreakResolved'; readonly adjustment?: Adjustment } & NoteOnBreak);
 
 export interface Break {
   readonly facts: BreakFacts;
@@ -77,7 +77,7 @@ const MAX_NOTES = 100;
 const BREAK_STREAMS = `${FINANCE_STREAMS}breaks-`;
 const BREAK_ID = /^brk_([0-9a-f])[0-9a-f]{23}$/;
 
-/** Sixteen streams, so that a run with many breaks does not keep people waiting behind it. */
+/** Breaks are spread over sixteen streams, so that a run with many breaks does not keep people waiting behind it. */
 export function streamOfBreak(breakId: string): string {
   const shard = BREAK_ID.exec(breakId)?.[1];
   if (shard === undefined) throw notFound('break');
@@ -126,13 +126,13 @@ export function getBreak(stream: StreamView, breakId: string): Break {
   return found;
 }
 
-export interface Findings {
+interface Findings {
   readonly runId: string;
   readonly found: readonly BreakFacts[];
   readonly disproved: readonly string[];
 }
 
-/** Imported rows are never removed, so a row that one run has seen is only out of another run's range. */
+/** A cleared `missing_in_statement` stays cleared: rows are never removed, so the row is only out of this run's range. */
 function isNew(known: Break | undefined): boolean {
   return !known || (known.status === 'cleared' && known.facts.kind !== 'missing_in_statement');
 }
@@ -150,18 +150,18 @@ export const recordFindings: Decider<Findings, BreakEvent> = {
   ],
 };
 
-export const noteBreak: Decider<Signed, BreakEvent> = {
+export const noteBreak: Decider<NoteOnBreak, BreakEvent> = {
   name: 'NoteBreak',
   prefetch: ({ breakId }) => [breakId],
-  decide: (stream, signed) =>
-    getBreak(stream, signed.breakId).notes.length < MAX_NOTES
-      ? [{ type: 'BreakNoted', ...signed }]
+  decide: (stream, noted) =>
+    getBreak(stream, noted.breakId).notes.length < MAX_NOTES
+      ? [{ type: 'BreakNoted', ...noted }]
       : new Refusal('conflict', 'too_many_notes', `A break can have at most ${MAX_NOTES} notes.`),
 };
 
 export type AdjustmentRequest = Pick<Adjustment, 'against'> & { readonly amountMinor?: number };
 
-export interface Resolving extends Signed {
+export interface Resolving extends NoteOnBreak {
   readonly adjust?: AdjustmentRequest;
   /** Whom the payment was for. The journal knows that only of payments that were paid. */
   readonly merchantId?: string;
@@ -170,7 +170,7 @@ export interface Resolving extends Signed {
 }
 
 /** What the payment's own events would book, should the provider come to say what the break's other side says. */
-function standInOf({ kind, concerns, refund, sides: { ledger } }: BreakFacts): StandIn | undefined {
+function expectedEntryOf({ kind, concerns, refund, sides: { ledger } }: BreakFacts): ExpectedEntry | undefined {
   if (kind !== 'status_differs' || !ledger) return undefined;
   const isPaid = ledger.standing === 'paid';
   if (refund !== undefined) return { kind: isPaid ? 'refund_failure' : 'refund', id: refund };
@@ -181,8 +181,8 @@ function standInOf({ kind, concerns, refund, sides: { ledger } }: BreakFacts): S
 export const resolveBreak: Decider<Resolving, BreakEvent | AdjustmentPosted> = {
   name: 'ResolveBreak',
   prefetch: ({ breakId }) => [breakId],
-  decide(stream, { adjust, merchantId, isOnPayment, ...signed }) {
-    const { facts, status, adjustment: earlier, resolvedBy } = getBreak(stream, signed.breakId);
+  decide(stream, { adjust, merchantId, isOnPayment, ...noted }) {
+    const { facts, status, adjustment: earlier, resolvedBy } = getBreak(stream, noted.breakId);
     const { breakId, provider, account, sandbox, concerns, occurredAt, difference } = facts;
     const adjustment = adjust && {
       amountMinor: adjust.amountMinor ?? difference.amountMinor,
@@ -191,14 +191,14 @@ export const resolveBreak: Decider<Resolving, BreakEvent | AdjustmentPosted> = {
     };
     if (status !== 'open') {
       const isSame = earlier?.amountMinor === adjustment?.amountMinor && earlier?.against === adjustment?.against;
-      if (isSame && resolvedBy?.id === signed.by.id) return [];
+      if (isSame && resolvedBy?.id === noted.by.id) return [];
       return new Refusal('conflict', 'break_not_open', `The break is already ${status}.`);
     }
-    const resolved = { type: 'BreakResolved' as const, ...signed, adjustment };
+    const resolved = { type: 'BreakResolved' as const, ...noted, adjustment };
     if (!adjustment || isOnPayment) return [resolved];
     if (adjustment.amountMinor === 0)
       return new Refusal('unprocessable', 'nothing_to_adjust', 'The break has no difference to post. Give an amount.');
     const posted = { breakId, provider, account, sandbox, concerns, merchantId, occurredAt, ...adjustment };
-    return [resolved, { type: 'AdjustmentPosted', ...posted, standsInFor: standInOf(facts) }];
+    return [resolved, { type: 'AdjustmentPosted', ...posted, standsInFor: expectedEntryOf(facts) }];
   },
 };

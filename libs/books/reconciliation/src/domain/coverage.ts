@@ -1,9 +1,9 @@
 import { DAY_MS, HOUR_MS } from '#core/time';
 import type { Period } from '#books/statements';
 
-/** A provider's clock and its cut-off are not ours. What is this near the edge of a statement may be on the next. */
+/** A provider's clock and cut-off differ from ours, so a payment this near a statement's edge may be on the next. */
 export const CUT_OFF_MS = HOUR_MS;
-/** The same when the statement does not name its time zone. No zone is more than 14 hours from UTC. */
+/** The cut-off when the statement does not name its time zone. No zone is more than 14 hours from UTC. */
 export const UNKNOWN_ZONE_CUT_OFF_MS = CUT_OFF_MS + 14 * HOUR_MS;
 
 export interface Covered extends Period {

@@ -13,7 +13,7 @@ export interface Evidence {
   readonly now: number;
   /** False for the host's own checkout. */
   readonly hasApi: boolean;
-  /** Whether the statements that were read would have to list it. */
+  /** Whether one of the statements that were read must list the item. */
   isDue(item: LedgerItem): boolean;
   /** The payment's breaks so far. */
   readonly breaks: readonly Break[];
@@ -21,14 +21,14 @@ export interface Evidence {
 
 export interface Judgement {
   readonly findings: readonly Finding[];
-  /** How it counts in the report, when it is in range and not a break. */
+  /** How the charge or refund counts in the report, when it is in range and not a break. */
   readonly state?: 'matched' | 'inTransit' | 'unknown';
 }
 
 interface Side {
   /** The observation that stands for the charge or refund. */
   readonly main?: Observation;
-  /** Those that moved the money again, each by a name that the other side would give it too. */
+  /** The duplicates, each under a name that the other side would give it too. */
   readonly extras: ReadonlyMap<string, Observation>;
 }
 
@@ -71,7 +71,7 @@ function stateOf(side: SideState | undefined): SideState | undefined {
 
 const moved = (side: SideState | undefined): number => (side?.standing === 'paid' ? side.amountMinor : 0);
 
-/** A kind of break, and what it leaves unaccounted for, as for a payment. */
+/** A kind of break, and the amount that it leaves unaccounted for, with a payment's sign even for a refund. */
 type Discrepancy = readonly [kind: BreakKind, difference: Money];
 
 function gap(kind: BreakKind, item: LedgerItem, seen: Observation | undefined): Discrepancy {
@@ -89,7 +89,7 @@ function contradicts(item: LedgerItem, provider: Observation | undefined, seen: 
   return !(item.subject === 'refund' && provider?.standing === 'unpaid');
 }
 
-/** At most one for each charge or refund, so that no difference can be adjusted twice. */
+/** A charge or refund has at most one discrepancy, so that no difference can be adjusted twice. */
 function discrepancyOf(item: LedgerItem, provider: Side, statement: Side, evidence: Evidence): Discrepancy | undefined {
   const seen = [statement.main, provider.main].filter((observation) => observation !== undefined);
   const contrary = seen.find((observation) => contradicts(item, provider.main, observation, evidence.now));
@@ -101,7 +101,7 @@ function discrepancyOf(item: LedgerItem, provider: Side, statement: Side, eviden
   return !statement.main && evidence.isDue(item) ? gap('missing_in_statement', item, undefined) : undefined;
 }
 
-/** For what the ledger does not have. Once it has been adjusted for, its failing is a break in turn. */
+/** Judges a charge or refund that the ledger lacks. If it fails after it was adjusted for, that is a new break. */
 function unbookedDiscrepancyOf(
   one: Comparison,
   seen: readonly Observation[],
@@ -166,7 +166,7 @@ export function isOf({ subject, refund, reference }: Finding, one: Comparison): 
   return one.observations.some((observation) => nameOf(observation) === reference);
 }
 
-/** It takes evidence to clear a break. A run that merely does not see it may not have looked where it is. */
+/** Clearing a break takes evidence, since a run that does not find it again may have read another range. */
 export function disproves(one: Comparison, earlier: Finding): boolean {
   if (!isOf(earlier, one)) return false;
   const [provider, statement] = [sideOf(one, 'provider').main, sideOf(one, 'statement').main];

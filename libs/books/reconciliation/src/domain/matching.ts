@@ -22,11 +22,11 @@ export interface Observation extends SideState {
   readonly at: number;
   /** The provider's id, when it is of the kind that the ledger keeps. */
   readonly ref?: string;
-  /** What the statement calls it. */
+  /** The id under which a statement lists it. */
   readonly label: string;
   /** The merchant's id for a refund. */
   readonly refund?: string;
-  /** Its ids may be missing, or be another system's, so that only its amount can place it. */
+  /** Set on a refund whose ids may be missing or another system's, which may then be matched by its amount. */
   readonly loose?: boolean;
 }
 
@@ -91,7 +91,7 @@ function withRefs(observations: readonly Observation[]): Observation[] {
   });
 }
 
-function isAbout({ item, reference, observations }: Comparison, { ref, label, refund }: Observation): boolean {
+function matchesById({ item, reference, observations }: Comparison, { ref, label, refund }: Observation): boolean {
   if (refund !== undefined && refund === item?.refund) return true;
   const name = ref ?? label;
   return (
@@ -99,7 +99,10 @@ function isAbout({ item, reference, observations }: Comparison, { ref, label, re
   );
 }
 
-function awaits({ item, observations }: Comparison, { standing, amountMinor, currency }: Observation): boolean {
+function matchesByAmount(
+  { item, observations }: Comparison,
+  { standing, amountMinor, currency }: Observation,
+): boolean {
   const like = item ?? observations[0];
   const taken = observations.some((placed) => placed.side === 'statement' && placed.standing === standing);
   return like !== undefined && like.standing !== 'unpaid' && sameMoney(like, { amountMinor, currency }) && !taken;
@@ -115,14 +118,14 @@ export function comparisonsOf(items: readonly LedgerItem[], all: readonly Observ
   const refunds = items
     .filter(({ subject }) => subject === 'refund')
     .map((item): Comparison => ({ subject: 'refund', item, observations: [] }));
-  // Those that can be told by id go first, so that none of them loses its place to one with the same amount.
+  // Observations with ids are matched first, so that none loses its refund to another of the same amount.
   const rank = ({ side, loose }: Observation): number => (side === 'provider' ? 0 : loose ? 2 : 1);
   for (const observation of withRefs(all).sort((a, b) => rank(a) - rank(b) || a.at - b.at)) {
     const known =
       observation.subject === 'payment'
         ? charge
-        : (refunds.find((one) => isAbout(one, observation)) ??
-          (observation.loose ? refunds.find((one) => awaits(one, observation)) : undefined));
+        : (refunds.find((one) => matchesById(one, observation)) ??
+          (observation.loose ? refunds.find((one) => matchesByAmount(one, observation)) : undefined));
     if (known) known.observations.push(observation);
     else
       refunds.push({ subject: 'refund', reference: observation.ref ?? observation.label, observations: [observation] });

@@ -6,7 +6,7 @@ export const MOVEMENTS_STREAM = `${FINANCE_STREAMS}movements`;
 /** All of an account's imported rows of one UTC day, summed. */
 export interface DayTotals extends ProviderAccount {
   readonly day: number;
-  /** When the journal's day changes within it. */
+  /** The moment within the UTC day at which the journal's day changes. */
   readonly midnight: number;
   /** Rows are never removed, so totals of fewer rows than have been posted are out of date. */
   readonly rowCount: number;

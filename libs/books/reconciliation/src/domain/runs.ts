@@ -42,7 +42,7 @@ export interface Run extends RunTerms {
   readonly failure?: string;
 }
 
-export interface StatementFacts extends ProviderAccount {
+interface StatementFacts extends ProviderAccount {
   readonly statementId: string;
   /** SHA-256 of the file. Absent when the provider said that the day has no bill. */
   readonly digest?: string;

@@ -132,7 +132,7 @@ export class Collector {
   private async readStatements(): Promise<void> {
     const { store } = this.sources;
     const { from, to } = this.window;
-    // Listed before any row is read, so a statement that counts as complete here has all of its rows stored.
+    // The statements are listed before any row is read, so one that counts as complete has all of its rows stored.
     const statements = await store.statements(storeKeyOf(this.run));
     this.certain = certainPeriods(coveredBy(statements));
     const trade = coveredBy(statements.filter(({ format }) => format === 'alipay_trade'));

@@ -7,7 +7,7 @@ import type { ProgressRow, StatementStore, StatementTables } from '../statement-
 const LEASE_MS = 8_000;
 export const RENEW_EVERY_MS = 2_000;
 
-/** One attempt's hold on a run, and the run's checkpoint. It only saves effort: two attempts at once do no harm. */
+/** One attempt's lease on a run, with the run's checkpoint. It only saves effort: two attempts at once do no harm. */
 export class Lease {
   private readonly owner = randomUUID();
   private readonly tables: Kysely<StatementTables>;

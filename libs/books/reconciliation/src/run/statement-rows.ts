@@ -56,7 +56,7 @@ export function observationOfRow(
   };
 }
 
-/** For a row without our id: the provider's id that is the likeliest to be known to the ledger or the API. */
+/** Of a row without our id, the provider's id that the ledger or the API is the likeliest to know. */
 export function likeliestRefOf(row: StoredRow, isListed: boolean): string | undefined {
   const { refund_ref, payment_ref, charge_ref, transaction_ref } = row;
   return (isListed ? refund_ref : null) ?? payment_ref ?? charge_ref ?? refund_ref ?? transaction_ref ?? undefined;

@@ -6,7 +6,9 @@ import { Directory, Users } from '#context/directory';
 import { Policies } from '#context/policy';
 import { ReadModels } from '#core/projections';
 import { unavailable } from '#core/refusal';
-import { chartAccount } from './domain/accounts.js';
+import { CHART, chartAccount } from '../domain/accounts.js';
+import { journalProjection, lastEntryId } from '../read-models/journal-projection.js';
+import type { EntryRow, JournalTables } from '../read-models/tables.js';
 import {
   EXPORT_FORMATS,
   type ExportContext,
@@ -14,15 +16,13 @@ import {
   type ExportFormat,
   type ExportFormatName,
 } from './export-formats.js';
-import { CHART, Journal, selected, type Selection } from './journal.js';
-import { journalProjection, lastEntryId } from './projection.js';
-import type { EntryRow, JournalTables } from './tables.js';
+import { Journal, selected, type Selection } from './journal.js';
 
 const PAGE_ENTRIES = 1_000;
 
 type Entries = SelectQueryBuilder<JournalTables, 'journal_entries', object>;
 
-export interface JournalFile {
+interface JournalFile {
   readonly name: string;
   readonly mediaType: string;
   readonly entries: number;
@@ -40,7 +40,7 @@ export class JournalExport {
     private readonly users: Users,
   ) {}
 
-  /** The entries that are there now, by date. Whatever can be refused is refused before the first byte. */
+  /** Exports the entries that exist now, by date. A request that is refused is refused before the first byte. */
   async open(formatName: ExportFormatName, selection: Selection): Promise<JournalFile> {
     const { book, fromDate, toDate } = selected(selection);
     const db = await this.models.fresh(journalProjection);
@@ -49,7 +49,7 @@ export class JournalExport {
       .selectFrom('journal_entries')
       .where('book', '=', book)
       .where('date', '<=', toDate)
-      // As an expression, so that the planner does not choose the primary key over the index by date.
+      // The id is compared as an expression, so that the planner does not choose the primary key over the index by date.
       .where(sql`id + 0`, '<=', await lastEntryId(db));
     const { count } = await entries
       .where('date', '>=', fromDate)

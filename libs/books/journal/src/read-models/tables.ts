@@ -1,11 +1,11 @@
 import { type CreateTableBuilder, sql } from 'kysely';
 import type { Migrations } from '#core/database';
 import { LargeTable } from '#core/projections';
-import type { AccountKey, Book } from './domain/accounts.js';
-import type { EntryKind } from './domain/entries.js';
+import type { AccountKey, Book } from '../domain/accounts.js';
+import type { EntryKind } from '../domain/entries.js';
 
 /** What entries are summed by, besides their day. */
-export interface Grouping {
+interface Grouping {
   book: Book;
   currency: string;
   kind: EntryKind;

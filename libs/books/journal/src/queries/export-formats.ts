@@ -1,8 +1,8 @@
 import { type Money, toDecimal } from '#core/money';
 import { toIso } from '#core/time';
-import type { AccountKey, Book, ChartAccount } from './domain/accounts.js';
-import type { AccountBalance } from './domain/sums.js';
-import type { EntryRow } from './tables.js';
+import type { AccountKey, Book, ChartAccount } from '../domain/accounts.js';
+import type { AccountBalance } from '../domain/sums.js';
+import type { EntryRow } from '../read-models/tables.js';
 
 export interface ExportedEntry extends EntryRow {
   readonly merchantName?: string;
@@ -84,7 +84,7 @@ const hledger: ExportFormat = {
       .map(({ name, openingMinor, currency }) => posting(name, { amountMinor: openingMinor, currency }));
     return [
       `; Countersign journal: ${book === 'live' ? 'live' : 'SANDBOX, no real money'}, chart version ${chartVersion}\n`,
-      // Or 1.000 KWD could be read as a thousand.
+      // Without this directive, 1.000 KWD could be read as a thousand.
       'decimal-mark .\n',
       ...commodities,
       ...accounts.values(),

@@ -9,17 +9,17 @@ import {
   FIRST_CALENDAR,
   type PostingCalendar,
   postingDate,
-} from './domain/calendar.js';
+} from '../domain/calendar.js';
 import {
   bookedPayment,
   type BookedPayment,
   entriesOf,
-  type Entry,
+  type JournalEntry,
   type JournalEvent,
   paymentNeededBy,
-} from './domain/entries.js';
-import { FINANCE_STREAMS } from './domain/postings.js';
-import { StandIns } from './stand-ins.js';
+} from '../domain/entries.js';
+import { FINANCE_STREAMS } from '../domain/postings.js';
+import { ProvisionalAdjustments } from './provisional-adjustments.js';
 import { entriesTable, type EntryRow, journalMigrations, type JournalTables, SUM_KEY, type SumRow } from './tables.js';
 
 export const journalProjection: Projection = {
@@ -36,9 +36,9 @@ export const journalProjection: Projection = {
     const calendar = await loadCalendar(db);
     const payments = await loadPayments(db, commits as RecordedCommit<JournalEvent>[]);
     let id = await lastEntryId(db);
-    const standIns = await StandIns.load(db);
+    const provisional = await ProvisionalAdjustments.load(db);
     const rows: EntryRow[] = [];
-    const post = (entry: Entry, committedAt: number): void => {
+    const post = (entry: JournalEntry, committedAt: number): void => {
       const at = Math.min(entry.occurredAt ?? committedAt, committedAt);
       rows.push(entryRow(entry, ++id, at, postingDate(calendar, at)));
     };
@@ -51,7 +51,7 @@ export const journalProjection: Projection = {
         entriesOf(event, commit, payments),
       )) {
         post(entry, context.at);
-        const reversal = standIns.concerns(entry) && (await standIns.reversalAfter(entry, rows));
+        const reversal = provisional.concerns(entry) && (await provisional.reversalAfter(entry, rows));
         if (reversal) post(reversal, context.at);
       }
     }
@@ -88,7 +88,7 @@ async function applyCalendar(db: Database, calendar: PostingCalendar, events: re
   await db.insertMany('journal_calendar', [row], { key: ['id'], replace: ['time_zone', 'open_from'] });
 }
 
-/** The payments that the batch books anything for. Only those paid in an earlier batch cost a look-up. */
+/** Finds the payments that the batch books anything for. Only those paid in an earlier batch cost a look-up. */
 async function loadPayments(
   db: Database,
   commits: readonly RecordedCommit<JournalEvent>[],
@@ -112,7 +112,7 @@ async function loadPayments(
   return payments;
 }
 
-function entryRow(entry: Entry, id: number, at: number, date: string): EntryRow {
+function entryRow(entry: JournalEntry, id: number, at: number, date: string): EntryRow {
   return {
     id,
     at,
@@ -132,7 +132,7 @@ function entryRow(entry: Entry, id: number, at: number, date: string): EntryRow 
   };
 }
 
-/** Of one day's like entries, by subject. */
+/** The sums of one day's like entries, by dimension and subject. */
 type Sums = Record<SumRow['dimension'], Map<string, SumRow>>;
 
 function sumsOf(rows: readonly EntryRow[]): SumRow[] {

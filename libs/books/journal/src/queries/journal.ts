@@ -1,19 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { type Database, type Page, paged, type PageRequest } from '#core/database';
-import { Deployment, Directory, Users } from '#context/directory';
-import { type Idempotent, Ledger, type Origin } from '#core/ledger';
-import { Policies, type PolicyKind } from '#context/policy';
+import { Users } from '#context/directory';
+import { Policies } from '#context/policy';
 import { ReadModels } from '#core/projections';
 import { Refusal } from '#core/refusal';
-import { addDays } from './domain/dates.js';
-import { type Book, type Chart, DEFAULT_CHART } from './domain/accounts.js';
-import { type MerchantPayout, merchantPayoutsSlice, recordMerchantPayout } from './domain/merchant-payouts.js';
-import { type AccountBalance, balancesOf, type MovementTotal, type Totals, totalsOf } from './domain/sums.js';
-import { journalProjection } from './projection.js';
-import { GROUPING } from './tables.js';
-
-export const CHART: PolicyKind<Chart> = { name: 'chart', defaults: DEFAULT_CHART };
+import { type Book, BOOKS, CHART } from '../domain/accounts.js';
+import { addDays } from '../domain/dates.js';
+import type { PeriodReport } from '../domain/report.js';
+import { type AccountBalance, balancesOf, type MovementTotal, type Totals, totalsOf } from '../domain/sums.js';
+import { journalProjection } from '../read-models/journal-projection.js';
+import { GROUPING, type JournalTables } from '../read-models/tables.js';
 
 export const DIMENSIONS = ['day', 'merchant', 'agent', 'user'] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
@@ -33,7 +30,7 @@ export interface TrialBalance {
   readonly movements: MovementTotal[];
 }
 
-export interface TotalsQuery extends Selection, PageRequest {
+interface TotalsQuery extends Selection, PageRequest {
   readonly by: Dimension;
   /** Only this day, merchant, agent or user. */
   readonly id?: string;
@@ -65,16 +62,12 @@ async function movementsIn(db: Database, { book, fromDate, toDate }: Required<Se
   return rows;
 }
 
-/** Questions to the journal, and the one entry that finance makes by hand. */
 @Injectable()
 export class Journal {
   constructor(
     private readonly models: ReadModels,
     private readonly policies: Policies,
     private readonly users: Users,
-    private readonly directory: Directory,
-    private readonly deployment: Deployment,
-    private readonly ledger: Ledger,
   ) {}
 
   /** Reads only the daily sums, so its cost does not grow with the number of payments. */
@@ -113,14 +106,29 @@ export class Journal {
     return { items: named.map(({ userId, ...view }) => ({ ...view, id: userId })), nextCursor };
   }
 
-  async recordPayout(
-    details: Omit<MerchantPayout, 'payoutId'>,
-    idempotencyKey: string,
-    origin: Origin,
-  ): Promise<Idempotent<MerchantPayout>> {
-    const payout = { payoutId: this.deployment.idFor('mpo', 'finance', idempotencyKey), ...details };
-    const input = { payout, merchantExists: this.directory.merchants.current.has(details.merchantId) };
-    const command = { stream: merchantPayoutsSlice.streams, decider: recordMerchantPayout, input, origin };
-    return this.ledger.transact(command, (_, events) => ({ result: payout, replayed: events.length === 0 }));
+  /** The reports of closed periods, newest first. */
+  async periodReports(request: PageRequest): Promise<Page<PeriodReport>> {
+    const db = (await this.models.fresh(journalProjection)).tables<JournalTables>();
+    const query = db.selectFrom('journal_periods').select('report').orderBy('period', 'desc');
+    const fetch = async (before: string, limit: number): Promise<PeriodReport[]> => {
+      const rows = await query.where('period', '<', before).limit(limit).execute();
+      return rows.map(({ report }) => JSON.parse(report) as PeriodReport);
+    };
+    return paged<PeriodReport, string>(request, '9999', ({ period }) => period, fetch);
+  }
+
+  /** The first posting date of either book. It does not wait for the read model. */
+  async firstDate(): Promise<string | undefined> {
+    const entries = this.models.db.tables<JournalTables>().selectFrom('journal_entries').select('date');
+    const firsts = BOOKS.map((book) => entries.where('book', '=', book).orderBy('date').limit(1).execute());
+    return (await Promise.all(firsts)).flatMap((rows) => rows.map(({ date }) => date)).sort()[0];
+  }
+
+  /** Whether either book has a payment on one of these dates. It does not wait for the read model. */
+  async hasPaymentIn(fromDate: string, toDate: string): Promise<boolean> {
+    const { rows } = await sql`
+      select 1 from journal_sums where book in (${sql.join(BOOKS)}) and dimension = 'day'
+      and subject between ${fromDate} and ${toDate} and kind = 'payment' limit 1`.execute(this.models.db.tables());
+    return rows.length > 0;
   }
 }
