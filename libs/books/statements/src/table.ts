@@ -35,7 +35,7 @@ export class Table {
     this.namedWidth = header.names.findLastIndex((name) => name !== '') + 1;
   }
 
-  /** Undefined for a record that is not a movement. A record refused as ambiguous leaves no trace, and may be retried. */
+  /** Undefined for a record that is not a movement. A record refused as ambiguous changes nothing, for a retry. */
   read(record: CsvRecord): StatementRow | undefined {
     const { cursor, reader } = this;
     if (record.cells.every(isBlank)) return undefined;

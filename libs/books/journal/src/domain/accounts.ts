@@ -23,7 +23,7 @@ export interface ChartAccount {
   readonly name: string;
 }
 
-/** A chart has a line for every role. One provider's account may have a line of its own, such as `provider_balance:stripe`. */
+/** A chart has a line for every role, and may have one for a provider's account, such as `provider_balance:stripe`. */
 export type Chart = Readonly<Record<AccountRole, ChartAccount> & Partial<Record<AccountKey, ChartAccount>>>;
 
 export const DEFAULT_CHART: Chart = {

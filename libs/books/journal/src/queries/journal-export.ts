@@ -49,7 +49,7 @@ export class JournalExport {
       .selectFrom('journal_entries')
       .where('book', '=', book)
       .where('date', '<=', toDate)
-      // The id is compared as an expression, so that the planner does not choose the primary key over the index by date.
+      // Comparing an expression keeps the planner from choosing the primary key over the index by date.
       .where(sql`id + 0`, '<=', await lastEntryId(db));
     const { count } = await entries
       .where('date', '>=', fromDate)

@@ -22,7 +22,7 @@ import { Breaks } from '../queries/breaks.js';
 import type { BreakView } from '../queries/views.js';
 
 export const MAX_BULK_BREAKS = 500;
-/** Few breaks are resolved at once, because a resolution may ask the provider, whose rate limit is shared with payments. */
+/** The limit is low because a resolution may ask the provider, whose rate limit is shared with payments. */
 const RESOLVED_AT_ONCE = 8;
 /** The vault's subject for notes on breaks that concern no user of ours. */
 const NO_USER = 'reconciliation';

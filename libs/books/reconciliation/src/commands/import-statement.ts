@@ -93,7 +93,7 @@ export class ImportStatementHandler implements ICommandHandler<ImportStatement> 
     return account;
   }
 
-  /** Stores the rows in the order of their identities, which fills the index that keeps them unique a page at a time. */
+  /** Stores the rows in the order of their identities, which fills their unique index a page at a time. */
   private async storeRows(
     checked: CheckedStatement,
     spool: Spool<SpooledRow>,

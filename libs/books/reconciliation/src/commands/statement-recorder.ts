@@ -33,8 +33,8 @@ const PAYOUT_REPORT = {
 };
 
 /**
- * The dates of Stripe's payout report select payouts. It lacks whatever was paid out earlier or later, even from between
- * its own rows. A balance report may name payouts too, and shows what it is by a row not yet paid out when it ended.
+ * The dates of Stripe's payout report select payouts. It lacks whatever was paid out earlier or later, even between
+ * its own rows. A balance report may name payouts too, but has a row that was not yet paid out when it ended.
  */
 export function isDrawnByPayout(summary: StatementSummary | undefined, period: Period | undefined): boolean {
   if (!summary?.paidOut) return false;

@@ -132,7 +132,7 @@ interface Findings {
   readonly disproved: readonly string[];
 }
 
-/** A cleared `missing_in_statement` stays cleared: rows are never removed, so the row is only out of this run's range. */
+/** A cleared `missing_in_statement` stays cleared: rows are never removed, so this run's range just misses it. */
 function isNew(known: Break | undefined): boolean {
   return !known || (known.status === 'cleared' && known.facts.kind !== 'missing_in_statement');
 }

@@ -36,7 +36,7 @@ export interface PaymentSides {
 }
 
 type Spooled = readonly [paymentId: string, about: readonly LedgerItem[] | Observation | 'break'];
-/** One of the provider's ids, with the payment that it belongs to, or with a statement row that lacks our payment's id. */
+/** A provider's id, with the payment that it belongs to, or with a statement row that lacks our payment's id. */
 type RefLink =
   readonly [ref: string, paymentId: string] | readonly [ref: string, row: Observation, movement: Movement | null];
 

@@ -24,7 +24,7 @@ function notAllowed(why: string): Refusal {
   return new Refusal('invalid', 'destination_not_allowed', why);
 }
 
-/** Where webhooks may go: over TLS to the internet, and with or without TLS to the networks that the operator has named. */
+/** Where webhooks may go: over TLS to the internet, and with or without TLS to the networks that an operator names. */
 export class Destinations {
   private readonly networks: readonly Network[];
 

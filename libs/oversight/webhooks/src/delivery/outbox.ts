@@ -71,7 +71,7 @@ export const outboxMigrations: Migrations = {
   },
 };
 
-/** What each endpoint has been sent. The log cannot give that back, so it is kept beside the vault, and never rebuilt. */
+/** What each endpoint has been sent. The log cannot give that back, so it is kept beside the vault and never rebuilt. */
 export class Outbox {
   private readonly tables: Kysely<Tables>;
 
