@@ -4,7 +4,7 @@ import { BadValue } from './refusals.js';
 /** Amounts are held exactly, as integers of this many decimals: the most that any provider writes. */
 const SCALE_DIGITS = 5;
 
-export type DecimalMark = '.' | ',';
+type DecimalMark = '.' | ',';
 
 export interface Amount {
   readonly scaled: bigint;

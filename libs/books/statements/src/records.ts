@@ -15,7 +15,7 @@ export interface Dialect {
   readonly headerLine: number;
 }
 
-export interface RecordBatch {
+interface RecordBatch {
   readonly records: readonly CsvRecord[];
   readonly position: number;
 }

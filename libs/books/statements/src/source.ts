@@ -8,7 +8,7 @@ import { Refusal } from '#core/refusal';
 import { STATEMENT_LIMITS } from './limits.js';
 import { quoted, refuseFile, tooLarge } from './refusals.js';
 
-export interface Chunk {
+interface Chunk {
   readonly bytes: Buffer;
   /** How far into the source's `size` this chunk reaches. */
   readonly position: number;
@@ -21,7 +21,7 @@ export interface Source {
   chunks(): AsyncIterable<Chunk>;
 }
 
-export interface OpenFile {
+interface OpenFile {
   readonly sources: readonly Source[];
   close(): void;
 }

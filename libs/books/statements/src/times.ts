@@ -3,7 +3,7 @@ import { Convention } from './convention.js';
 import { BadValue, type Warn } from './refusals.js';
 import type { Period } from './statement.js';
 
-export type DateOrder = 'dmy' | 'mdy';
+type DateOrder = 'dmy' | 'mdy';
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;

@@ -1,6 +1,6 @@
 import type { PolicyKind } from '#context/policy';
 
-export const ACCOUNT_ROLES = [
+const ACCOUNT_ROLES = [
   'provider_balance',
   'provider_clearing',
   'bank',
@@ -12,7 +12,7 @@ export const ACCOUNT_ROLES = [
   'deductions',
   'write_offs',
 ] as const;
-export type AccountRole = (typeof ACCOUNT_ROLES)[number];
+type AccountRole = (typeof ACCOUNT_ROLES)[number];
 
 /** Our own name for an account. Entries hold only this, so a change of chart rewrites none of them. */
 export type AccountKey = AccountRole | `${'provider_balance' | 'provider_clearing'}:${string}`;
@@ -26,7 +26,7 @@ export interface ChartAccount {
 /** A chart has a line for every role, and may have one for a provider's account, such as `provider_balance:stripe`. */
 export type Chart = Readonly<Record<AccountRole, ChartAccount> & Partial<Record<AccountKey, ChartAccount>>>;
 
-export const DEFAULT_CHART: Chart = {
+const DEFAULT_CHART: Chart = {
   bank: { code: '1000', name: 'assets:bank' },
   provider_balance: { code: '1100', name: 'assets:providers' },
   provider_clearing: { code: '1200', name: 'assets:clearing' },

@@ -27,7 +27,7 @@ export const ENTRY_KINDS = [
 export type EntryKind = (typeof ENTRY_KINDS)[number];
 
 /** What an entry is about. */
-export interface EntrySubject {
+interface EntrySubject {
   readonly book: Book;
   readonly provider?: string;
   readonly paymentId?: string;
@@ -55,7 +55,7 @@ export interface BookedPayment extends EntrySubject {
 }
 
 export type JournalEvent = PaymentEvent | PostingEvent | MerchantPayoutRecorded;
-export type BookedPayments = ReadonlyMap<string, BookedPayment>;
+type BookedPayments = ReadonlyMap<string, BookedPayment>;
 
 type Post = (kind: EntryKind, debit: AccountKey, credit: AccountKey, amountMinor: number) => JournalEntry[];
 
@@ -163,17 +163,8 @@ function adjustmentEntries(event: AdjustmentPosted, payment: BookedPayment | und
   const { provider, currency, breakId, occurredAt, amountMinor, standsInFor } = event;
   const merchantId = payment?.merchantId ?? event.merchantId;
   const against = event.against === 'merchant_payable' && merchantId === undefined ? 'suspense' : event.against;
-  const book = bookOf(event.sandbox);
-  const post = poster({
-    ...payment,
-    book,
-    provider,
-    merchantId,
-    currency,
-    reference: breakId,
-    occurredAt,
-    standsInFor,
-  });
+  const subject = { ...payment, book: bookOf(event.sandbox), provider, merchantId };
+  const post = poster({ ...subject, currency, reference: breakId, occurredAt, standsInFor });
   return post('adjustment', `provider_balance:${provider}`, against, amountMinor);
 }
 

@@ -100,9 +100,7 @@ export const breaksSlice: Slice<null> = {
 
 export function evolveBreak(known: Break | undefined, event: BreakEvent, at: number): Break | undefined {
   if (event.type === 'BreakRaised') {
-    const { breakId, provider, account, sandbox, kind, subject, concerns, refund, reference } = event;
-    const about = { breakId, provider, account, sandbox, kind, subject, concerns, refund, reference };
-    const facts = { ...about, occurredAt: event.occurredAt, sides: event.sides, difference: event.difference };
+    const { type, runId, ...facts } = event;
     return { facts, status: 'open', raisedAt: known?.raisedAt ?? at, notes: known?.notes ?? [] };
   }
   if (!known) return undefined;

@@ -104,19 +104,8 @@ export const runsSlice: Slice<null> = {
 
 export function evolveRun(known: Run | undefined, event: RunEvent, at: number): Run | undefined {
   if (event.type === 'ReconciliationRequested') {
-    const { runId, provider, account, sandbox, from, to, trigger, by } = event;
-    return {
-      runId,
-      provider,
-      account,
-      sandbox,
-      from,
-      to,
-      trigger,
-      status: 'running',
-      requestedBy: by,
-      requestedAt: at,
-    };
+    const { type, by, ...terms } = event;
+    return { ...terms, status: 'running', requestedBy: by, requestedAt: at };
   }
   if (!known) return undefined;
   return event.type === 'ReconciliationFinished'
@@ -130,22 +119,8 @@ export function evolveStatement(
   at: number,
 ): Statement | undefined {
   if (event.type === 'StatementImported') return known && { ...known, newRows: event.newRows, runId: event.runId };
-  const { statementId, provider, account, sandbox, digest, format, covers, billDay, rowCount, totals, warnings } =
-    event;
-  const facts = {
-    statementId,
-    provider,
-    account,
-    sandbox,
-    digest,
-    format,
-    covers,
-    billDay,
-    rowCount,
-    totals,
-    warnings,
-  };
-  return { ...facts, importedBy: event.by, startedAt: at };
+  const { type, by, ...facts } = event;
+  return { ...facts, importedBy: by, startedAt: at };
 }
 
 function folded<State>(

@@ -93,16 +93,8 @@ export class DailyTotals {
 
   of({ provider, account, sandbox }: ProviderAccount): DayTotals[] {
     return [...this.days].map(([day, { sums, rowCount, statementId }]) => {
-      return {
-        provider,
-        account,
-        sandbox,
-        day,
-        rowCount,
-        statementId,
-        midnight: sums.midnight,
-        movements: sums.movements,
-      };
+      const { midnight, movements } = sums;
+      return { provider, account, sandbox, day, rowCount, statementId, midnight, movements };
     });
   }
 }

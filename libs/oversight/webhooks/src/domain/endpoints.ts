@@ -12,7 +12,7 @@ export interface Destination {
   readonly urlId: string;
 }
 
-export interface EndpointTerms {
+interface EndpointTerms {
   readonly name: string;
   readonly destination: Destination;
   readonly kinds: readonly NoticeKind[];

@@ -10,7 +10,7 @@ export const WHOLE_COMMIT = 999_999;
  * One event of the log. It names no position, because a copy to another store changes positions and a restore uses
  * them again. `at` tells the commit from one that took its revision after a restore.
  */
-export interface EventRef {
+interface EventRef {
   readonly stream: string;
   /** The revision of the commit's first event. */
   readonly revision: number;

@@ -10,7 +10,7 @@ export const MAX_WAIT_SECONDS = 50;
 const MAX_WAITING = 200;
 const LOOK_EVERY_MS = 100;
 
-export interface PollOptions {
+interface PollOptions {
   readonly callerId: string;
   readonly waitSeconds: number;
   /** False once the caller has gone, or the instance is shutting down. */
