@@ -10,24 +10,35 @@ import { providerOrigin } from './commands/news-recorder.js';
 import { PollNews } from './commands/provider-news.js';
 import { SettleCharge, SettleRefund, SettleTransfer, TimeOutPayment } from './commands/settlement.js';
 import { REFUND_ID } from './domain/ids.js';
-import { dueWork } from './read-models/payments-projection.js';
+import { dueWork } from './read-models/due-work.js';
+import type { JobName } from './read-models/tables.js';
 
-/** Finishes the charges and refunds that a crash or a timeout left open. */
+/** A job whose work the payments read model lists. While the service is paused, it calls no provider. */
 @Injectable()
-export class SettlementJob implements Job {
-  readonly name = 'settlement';
-  readonly everyMs = 500;
-  readonly callsProvider = true;
+abstract class OpenWorkJob implements Job {
+  abstract readonly name: JobName;
+  abstract readonly everyMs: number;
+  abstract readonly callsProvider: boolean;
 
   constructor(
     private readonly models: ReadModels,
-    private readonly commands: CommandBus,
     private readonly serviceState: ServiceState,
+    protected readonly commands: CommandBus,
   ) {}
 
   async *due(now: number): AsyncIterable<string> {
-    if (!this.serviceState.isPaused) yield* dueWork(this.models, 'settlement', now);
+    if (!this.callsProvider || !this.serviceState.isPaused) yield* dueWork(this.models, this.name, now);
   }
+
+  abstract run(id: string): Promise<JobResult>;
+}
+
+/** Finishes the charges and refunds that a crash or a timeout left open. */
+@Injectable()
+export class SettlementJob extends OpenWorkJob {
+  readonly name = 'settlement';
+  readonly everyMs = 500;
+  readonly callsProvider = true;
 
   run(id: string): Promise<JobResult> {
     const origin = systemOrigin(this.name);
@@ -41,20 +52,10 @@ export class SettlementJob implements Job {
 
 /** Makes the transfers that are due after a refund of a destination charge has failed. */
 @Injectable()
-export class TransferJob implements Job {
+export class TransferJob extends OpenWorkJob {
   readonly name = 'transfers';
   readonly everyMs = 1_000;
   readonly callsProvider = true;
-
-  constructor(
-    private readonly models: ReadModels,
-    private readonly commands: CommandBus,
-    private readonly serviceState: ServiceState,
-  ) {}
-
-  async *due(now: number): AsyncIterable<string> {
-    if (!this.serviceState.isPaused) yield* dueWork(this.models, 'transfers', now);
-  }
 
   run(paymentId: string): Promise<JobResult> {
     return this.commands.execute(new SettleTransfer({ paymentId }, systemOrigin(this.name)));
@@ -105,19 +106,10 @@ export class ProviderPollJob implements Job, BeforeApplicationShutdown {
 
 /** Times out the payments that the user or the host's checkout has left unanswered. */
 @Injectable()
-export class ExpiryJob implements Job {
+export class ExpiryJob extends OpenWorkJob {
   readonly name = 'expiry';
   readonly everyMs = 500;
   readonly callsProvider = false;
-
-  constructor(
-    private readonly models: ReadModels,
-    private readonly commands: CommandBus,
-  ) {}
-
-  due(now: number): AsyncIterable<string> {
-    return dueWork(this.models, 'expiry', now);
-  }
 
   async run(paymentId: string): Promise<JobResult> {
     await this.commands.execute(new TimeOutPayment({ paymentId }, systemOrigin(this.name)));

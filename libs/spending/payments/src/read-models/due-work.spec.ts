@@ -3,7 +3,8 @@ import { openSqlite } from '#core/database';
 import { ProjectionRunner, ReadModels } from '#core/projections';
 import { Clock } from '#core/time';
 import { sampleLog } from '../../../../core/event-log/test/sample-log.js';
-import { dueWork, paymentsProjection } from './payments-projection.js';
+import { dueWork } from './due-work.js';
+import { paymentsProjection } from './payments-projection.js';
 
 it('gives a job nothing from a half-built model', async () => {
   const [db, log] = [openSqlite(':memory:', 'rebuildable'), await sampleLog(5)];

@@ -1,13 +1,12 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '#core/database';
-import { MAX_SKEW_MS, type RecordedCommit, userKeyOfStream } from '#core/ledger';
-import type { Projection, ReadModels } from '#core/projections';
-import { DAY_MS, SECOND_MS } from '#core/time';
+import { type RecordedCommit, userKeyOfStream } from '#core/ledger';
+import type { Projection } from '#core/projections';
+import { DAY_MS } from '#core/time';
 import { checkoutDueAt, isExternal } from '../domain/checkout.js';
 import type { PaymentEvent } from '../domain/events.js';
 import type { HistoryEvent } from '../domain/history.js';
 import { countsAsSpent, evolvePayment, type Payment, type PaymentDraft } from '../domain/payment.js';
-import { LONGEST_WAIT_SECONDS } from '../domain/policy.js';
 import { nextTransfer, openTransfer } from '../domain/transfers.js';
 import {
   type JobName,
@@ -15,22 +14,14 @@ import {
   paymentMigrations,
   type PaymentRow,
   paymentsTable,
-  type PaymentTables,
   type RefundRow,
   type SpendingRow,
 } from './tables.js';
 
-/** The request that authorized a charge nearly always finishes it. Recovery leaves it this long to do so. */
-const RECOVER_AFTER_MS = 2_000;
-/** Work that is due later than this from now was dated by a clock that ran ahead. Running it corrects its stream. */
-const FURTHEST_DUE_MS: Record<JobName, number> = {
-  settlement: RECOVER_AFTER_MS + MAX_SKEW_MS,
-  expiry: LONGEST_WAIT_SECONDS * SECOND_MS + MAX_SKEW_MS,
-  transfers: MAX_SKEW_MS,
-};
+/** The request that authorized a charge nearly always finishes it. The settlement job leaves it this long to do so. */
+export const RECOVER_AFTER_MS = 2_000;
 /** A bank debit that is being collected counts as an unknown outcome only after this long. */
 const COLLECTED_WITHIN_MS = 21 * DAY_MS;
-const DUE_PAGE = 500;
 
 interface Tracked {
   readonly position: number;
@@ -204,30 +195,4 @@ function openRows(payment: Payment, position: number): OpenRow[] {
   if (!isExternal(payment)) return [row(intent.paymentId, 'settlement', authorizedAt + RECOVER_AFTER_MS, since)];
   const dueAt = checkoutDueAt(payment);
   return [row(intent.paymentId, dueAt === undefined ? null : 'expiry', dueAt ?? authorizedAt, unknownSince)];
-}
-
-/** The ids of a job's work that is due, oldest first. */
-export async function* dueWork(models: ReadModels, job: JobName, now: number): AsyncGenerator<string> {
-  // What a half-built model calls open has mostly long been settled, and finding that out would read whole streams.
-  if (await models.isRebuilding(paymentsProjection)) return;
-  yield* workBetween(models, job, -1, now);
-  yield* workBetween(models, job, now + FURTHEST_DUE_MS[job] + 1, Number.MAX_SAFE_INTEGER);
-}
-
-async function* workBetween(models: ReadModels, job: JobName, from: number, until: number): AsyncGenerator<string> {
-  for (let after: Pick<OpenRow, 'due_at' | 'id'> | undefined = { due_at: from, id: '' }; after;) {
-    const page: Pick<OpenRow, 'due_at' | 'id'>[] = await models.db
-      .tables<PaymentTables>()
-      .selectFrom('open_work')
-      .select(['due_at', 'id'])
-      .where('job', '=', job)
-      .where('due_at', '<=', until)
-      .where(sql<boolean>`(due_at, id) > (${after.due_at}, ${after.id})`)
-      .orderBy('due_at')
-      .orderBy('id')
-      .limit(DUE_PAGE)
-      .execute();
-    yield* page.map(({ id }) => id);
-    after = page[DUE_PAGE - 1];
-  }
 }
