@@ -61,3 +61,15 @@ it('closes despite a client that trickles, and still answers one whose request h
   expect(await text(whole)).toContain('served');
   await closed;
 });
+
+it('serves a client that had connected, but sent nothing yet, when the server began to close', async () => {
+  await serve({});
+  const socket = connect((fastify.server.address() as AddressInfo).port, '127.0.0.1');
+  await once(fastify.server, 'connection');
+  const [reply, closed] = [text(socket), fastify.close()];
+  await pause(100);
+  release();
+  socket.write('POST / HTTP/1.1\r\nHost: test\r\n\r\n');
+  expect(await reply).toContain('served');
+  await closed;
+});

@@ -67,6 +67,12 @@ export function endSlowClients(fastify: FastifyInstance, timeouts: ClientTimeout
     }
   }
 
+  // Node 26 takes a connection that has not been read from yet for idle, and would drop a request that is on its way.
+  const closeIdleConnections = server.closeIdleConnections.bind(server);
+  server.closeIdleConnections = () => {
+    if ([...connections.keys()].every(({ bytesRead }) => bytesRead > 0)) closeIdleConnections();
+  };
+
   let timer = setInterval(sweep, SWEEP_MS).unref();
   server.on('connection', (socket) => {
     connections.set(socket, { bytesRead: 0, lastActiveAt: performance.now() });

@@ -19,10 +19,10 @@ export { ReconciliationSearch } from './queries/reconciliation-search.js';
 export {
   type BreakView,
   type NoteView,
-  type RunView,
   runView,
+  type RunView,
   STATEMENT_STATUSES,
-  statementView,
   type StatementView,
+  statementView,
 } from './queries/views.js';
 export { ReconciliationModule } from './reconciliation.module.js';
