@@ -27,6 +27,20 @@ export default defineConfig(
     },
   },
   {
+    // Every change goes through the command bus, so only handlers and their collaborators write to the ledger.
+    files: ['libs/**/*.ts', 'apps/{api,cli,worker}/**/*.ts'],
+    ignores: [...TESTS, 'libs/**/commands/**', 'libs/core/ledger/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'MemberExpression[object.type!="Super"][property.name=/^(transact|change)$/]',
+          message: 'Send a command. Only files in commands/ write to the ledger.',
+        },
+      ],
+    },
+  },
+  {
     // A decision has to come out the same when it is made again, so nothing here may look at the world.
     files: ['libs/**/domain/**/*.ts'],
     ignores: TESTS,
@@ -41,6 +55,10 @@ export default defineConfig(
         { selector: 'TryStatement', message: 'The ledger interrupts a decider to fetch history; let that through.' },
         { selector: 'MemberExpression[object.name="Date"][property.name="now"]', message: 'Take the time as input.' },
         { selector: 'MemberExpression[object.name="Math"][property.name="random"]', message: 'Take ids as input.' },
+        {
+          selector: ':matches(Program, ExportNamedDeclaration) > VariableDeclaration[kind="let"]',
+          message: 'A module in domain/ keeps no state.',
+        },
       ],
     },
   },

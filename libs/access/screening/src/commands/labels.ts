@@ -77,10 +77,7 @@ export class ReviewLabelHandler implements ICommandHandler<ReviewLabel> {
   async execute({ input: { id, ...input }, caller: origin }: ReviewLabel): Promise<ItemView> {
     const key = await this.labels.key();
     const stream = itemStream(id, key);
-    return this.labels.view(
-      stream,
-      await this.ledger.transact({ stream, decider: reviewLabel, input, origin }, itemOf),
-      key,
-    );
+    const item = await this.ledger.transact({ stream, decider: reviewLabel, input, origin }, itemOf);
+    return this.labels.view(stream, item, key);
   }
 }
