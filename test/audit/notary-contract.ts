@@ -22,13 +22,8 @@ class AlterableLog extends EventLog {
   rows: StoredCommit[] = [];
 
   append(commits: readonly Commit[]): Promise<AppendResult> {
-    return Promise.resolve(
-      commits.map((commit) => {
-        const position = (this.rows.at(-1)?.position ?? 0) + 3;
-        this.rows.push({ ...commit, position });
-        return position;
-      }),
-    );
+    for (const commit of commits) this.rows.push({ ...commit, position: (this.rows.at(-1)?.position ?? 0) + 3 });
+    return this.lastPosition();
   }
 
   read(stream: string, from: number, limit: number) {

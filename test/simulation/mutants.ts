@@ -136,7 +136,7 @@ const clockUnchecked: Mutant = {
 const noClockCorrection: Mutant = {
   scenario: 'clock jump',
   inInstance(app) {
-    app.get(Ledger)['date'] = (_, state) => {
+    app.get(Ledger)['setTime'] = (_, state) => {
       state.now = Math.max(state.recordedAt, app.get(CheckedClock).now());
     };
   },

@@ -4,7 +4,7 @@ export type Tables = Record<string, Record<string, unknown>[]>;
 
 export async function dump({ db, projections }: ReadModels): Promise<Tables> {
   const tables: Tables = {};
-  // A snapshot's bytes depend on whether it was offered or folded.
+  // A snapshot's bytes depend on which earlier snapshot it was folded from.
   for (const name of projections.flatMap((projection) => projection.tables).filter((table) => table !== 'snapshots')) {
     const rows = await db.tables<Record<string, Record<string, unknown>>>().selectFrom(name).selectAll().execute();
     tables[name] = rows;

@@ -21,7 +21,7 @@ export async function runBackground(app: INestApplicationContext, duties: Duties
     app.get(Vault).run(signal),
     app.get(LossWatch).run(signal),
     app.get(ErasureListKeeper).run(signal),
-    duties.projections ? projectInThread(app.get(Settings), signal, app.get(KeyIndex)) : undefined,
+    duties.projections ? projectInThread(app.get(Settings), signal) : undefined,
     duties.jobs
       ? keepFallbackStates(app.get(Settings), app.get(EventLog), app.get(KeyIndex).slices, signal)
       : undefined,

@@ -1,5 +1,4 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import type { Offer } from '#core/ledger';
 import { ProjectionRunner } from '#core/projections';
 import { type Environment, Settings } from '#core/settings';
 import { closeStores } from '#core/stores';
@@ -12,10 +11,8 @@ async function project(settings: Settings): Promise<void> {
   const stopping = new AbortController();
   startLogging(settings);
   const { stores, started } = await startOverStores(settings, openReadModels);
-  // Until there is a listener, messages wait.
-  parentPort?.on('message', (message: Offer | 'stop') =>
-    message === 'stop' ? stopping.abort() : started.index.accept(message),
-  );
+  // The only message asks the thread to stop. If it was sent during start-up, it has waited for this listener.
+  parentPort?.once('message', () => stopping.abort());
   await new ProjectionRunner(started.models, stores.log, new Clock()).run(stopping.signal);
   parentPort?.close();
   await closeStores(stores);

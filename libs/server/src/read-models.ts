@@ -18,16 +18,12 @@ export async function openReadModels({ log, readModels }: Stores): Promise<{ ind
   return { index, models };
 }
 
-/**
- * Runs the projections on a thread of their own, so that no request waits for a batch. Rejects if the thread dies.
- * `index` is that of this thread's ledger, which then offers its snapshots.
- */
-export async function projectInThread({ environment }: Settings, signal: AbortSignal, index?: KeyIndex): Promise<void> {
+/** Runs the projections on a thread of their own, so that no request waits for a batch. Rejects if the thread dies. */
+export async function projectInThread({ environment }: Settings, signal: AbortSignal): Promise<void> {
   const thread = new Worker(new URL('./projection-thread.js', import.meta.url), {
     workerData: environment,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
   });
-  if (index) index.onOffer = (offer) => thread.postMessage(offer);
   signal.addEventListener('abort', () => thread.postMessage('stop'));
   await once(thread, 'exit');
 }

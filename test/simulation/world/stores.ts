@@ -17,7 +17,7 @@ export class LinkedLog extends EventLog {
     const { link, world } = this;
     const before = world.position;
     const result = await this.call(world.risks.append, 'append', () => world.append(commits, link.name));
-    const position = result === 'conflict' ? 0 : result.at(-1)!;
+    const position = result === 'conflict' ? 0 : result;
     if (position > before) world.acknowledged.push({ elapsed: world.timeline.elapsed, position, link });
     return result;
   }

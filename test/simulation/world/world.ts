@@ -122,16 +122,20 @@ export class World {
   async append(sent: readonly Commit[], who: string): Promise<AppendResult> {
     const commits = (await this.mutant?.beforeAppend?.(sent, this.log)) ?? sent;
     const result = await this.log.append(commits);
-    if (result === 'conflict' || result[0]! <= this.position) {
+    if (result === 'conflict' || result <= this.position) {
       this.note(result === 'conflict' ? 'append: conflict' : 'append: already there', who, commits[0]!.stream);
       return result;
     }
     if (commits.length > 1) this.reached.add('append: batch');
-    this.landings.push({ elapsed: this.timeline.elapsed, position: result.at(-1)! });
+    this.landings.push({ elapsed: this.timeline.elapsed, position: result });
     commits.forEach(({ stream, revision, body, hash }, index) => {
       this.landedAt.set(hash, this.timeline.now);
       const types = [...body.matchAll(/^\{"type":"(\w+)"/gm)].map(([, type]) => type).join(' ');
-      this.note('commit', who, `@${result[index]!} ${stream}/${revision} ${types} ${/pay_\w+/.exec(body)?.[0] ?? ''}`);
+      this.note(
+        'commit',
+        who,
+        `@${result - commits.length + 1 + index} ${stream}/${revision} ${types} ${/pay_\w+/.exec(body)?.[0] ?? ''}`,
+      );
     });
     return result;
   }

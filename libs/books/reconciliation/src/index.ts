@@ -19,8 +19,8 @@ export { ReconciliationSearch } from './queries/reconciliation-search.js';
 export {
   type BreakView,
   type NoteView,
-  type RunView,
   runView,
+  type RunView,
   STATEMENT_STATUSES,
   type StatementView,
   statementView,

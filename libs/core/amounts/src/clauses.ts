@@ -1,8 +1,8 @@
 import { ONE } from './decimal.js';
+import type { Unit } from './denomination.js';
 import { isAttributive, Price, TERMS, readLead, readSuffix, readTrail } from './prices.js';
 import { PAUSES } from './senses.js';
 import { at, endsClause, isPrice, kinds, skip, type Token } from './token.js';
-import type { Unit } from './units.js';
 
 /** What the text says as a whole, once negations and corrections have taken effect. */
 export class Statement {

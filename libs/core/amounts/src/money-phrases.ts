@@ -1,8 +1,9 @@
 import { CENT, isWholeBelow, multiply, ONE } from './decimal.js';
+import type { Unit } from './denomination.js';
 import { measureOf } from './figures.js';
 import { isHan } from './normalise.js';
 import { at, endsClause, isLatin, kinds, pointsAtThing, Token } from './token.js';
-import { narrow, UNITS, type Unit } from './units.js';
+import { narrow, UNITS } from './units.js';
 
 interface Phrase {
   value: bigint;

@@ -1,5 +1,5 @@
+import type { Unit } from './denomination.js';
 import { isLetter } from './normalise.js';
-import type { Unit } from './units.js';
 
 type Structure = 'word' | 'filler' | 'article' | 'break' | 'is' | 'for' | 'at' | 'to' | 'of' | 'and' | 'or';
 type Mark = 'dash' | 'slash' | 'percent' | 'tenths' | 'questionMark';

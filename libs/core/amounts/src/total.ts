@@ -1,11 +1,12 @@
 import { MAX_FIGURES, type Statement } from './clauses.js';
 import { isWholeBelow } from './decimal.js';
+import type { Denomination } from './denomination.js';
 import { withRates } from './discounts.js';
 import { isHan } from './normalise.js';
 import { isAttributive, type Price } from './prices.js';
 import { extend } from './quantities.js';
 import { at, endsClause, isLatin, kinds, pointsAtThing, words, type Token } from './token.js';
-import { narrow, type Denomination } from './units.js';
+import { narrow } from './units.js';
 import { ENGLISH_GOODS } from './vocabulary-en.js';
 import { CHINESE_GOODS } from './vocabulary-zh.js';
 

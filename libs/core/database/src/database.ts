@@ -37,8 +37,11 @@ export abstract class Database {
     return this.kysely.schema;
   }
 
-  /** Inserts any number of rows with the same columns, through one prepared statement. Returns how many it wrote. */
-  abstract insertMany<R extends Record<keyof R, Row[string]>>(
+  /**
+   * Inserts any number of rows with the same columns, through one prepared statement.
+   * Returns how many it wrote. A column of bytes must not be null.
+   */
+  abstract insertMany<R extends Record<keyof R, Row[string] | Uint8Array>>(
     table: string,
     rows: readonly R[],
     onConflict?: OnConflict,

@@ -1,5 +1,5 @@
 import { CompiledQuery, Kysely, type RawBuilder, sql } from 'kysely';
-import { conflictClause, Database, type Migrations, type OnConflict, quoted, type Row } from './database.js';
+import { conflictClause, Database, type Migrations, type OnConflict, quoted } from './database.js';
 import { isOutage } from './outage.js';
 import { Bulk, PortableDialect } from './postgres-dialect.js';
 import type { PostgresOptions } from './postgres-pool.js';
@@ -44,14 +44,17 @@ class PostgresDatabase extends Database {
     super(kysely);
   }
 
-  async insertMany(table: string, rows: readonly Row[], onConflict?: OnConflict): Promise<number> {
+  async insertMany(table: string, rows: readonly object[], onConflict?: OnConflict): Promise<number> {
     if (!rows[0]) return 0;
     const columns = quoted(Object.keys(rows[0]));
+    const asJson = Object.values(rows[0]).some((value) => value instanceof Uint8Array)
+      ? rows.map(withBytesAsHex)
+      : rows;
     // Writers that lock the same rows in the same order cannot deadlock.
     const order = onConflict ? `order by ${quoted(onConflict.key)}` : '';
     const text = `insert into "${table}" (${columns})
       select ${columns} from json_populate_recordset(null::"${table}", $1) ${order} ${conflictClause(table, onConflict)}`;
-    return Number((await this.kysely.executeQuery(CompiledQuery.raw(text, [new Bulk(rows)]))).numAffectedRows);
+    return Number((await this.kysely.executeQuery(CompiledQuery.raw(text, [new Bulk(asJson)]))).numAffectedRows);
   }
 
   list(types: readonly string[], tuples: readonly (readonly unknown[])[]): RawBuilder<unknown> {
@@ -133,4 +136,14 @@ class PostgresDatabase extends Database {
   protected within(transaction: Kysely<unknown>): Database {
     return new PostgresDatabase(transaction, this.url);
   }
+}
+
+/** JSON has no bytes, so they travel in the text form of `bytea`. */
+function withBytesAsHex(row: object): object {
+  return Object.fromEntries(
+    Object.entries(row).map(([column, value]: [string, unknown]) => [
+      column,
+      value instanceof Uint8Array ? `\\x${Buffer.from(value).toString('hex')}` : value,
+    ]),
+  );
 }

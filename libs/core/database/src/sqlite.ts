@@ -16,7 +16,7 @@ import {
   type SqliteStatement,
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { conflictClause, Database, type OnConflict, quoted, type Row } from './database.js';
+import { conflictClause, Database, type OnConflict, quoted } from './database.js';
 import { SqliteWriteCheck } from './sqlite-write-check.js';
 import { type WriteOptions, WriterThread } from './writer-thread.js';
 
@@ -90,7 +90,7 @@ class SqliteDatabase extends Database {
     this.connection.close();
   }
 
-  async insertMany(table: string, rows: readonly Row[], onConflict?: OnConflict): Promise<number> {
+  async insertMany(table: string, rows: readonly Record<string, unknown>[], onConflict?: OnConflict): Promise<number> {
     if (!rows[0]) return 0;
     const columns = Object.keys(rows[0]);
     const values = columns.map(() => '?').join(', ');

@@ -70,6 +70,15 @@ export function describeDatabaseContract(name: string, open: () => Database | Pr
       for (const row of rows) expect(await lookUp(db, [[row.owner, row.day]])).toEqual([row]);
     });
 
+    it('inserts and replaces bytes in bulk', async () => {
+      const row = (id: number, ...bytes: number[]) => ({ id, bytes: Buffer.from(bytes) });
+      await db.insertMany('blobs', [row(101, 1), row(102, 0, 255, 92, 34)]);
+      await db.insertMany('blobs', [row(101, 0, 7)], { key: ['id'], replace: ['bytes'] });
+
+      const blobs = db.tables<Tables>().selectFrom('blobs').selectAll().where('id', '>', 100).orderBy('id');
+      expect(await blobs.execute()).toEqual([row(101, 0, 7), row(102, 0, 255, 92, 34)]);
+    });
+
     it('stores and finds rows whose text has a NUL or half a character', async () => {
       await db.insertMany('totals', [total('a\0b', 1, 7, '\ud83d')]);
 

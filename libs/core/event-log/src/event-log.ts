@@ -3,15 +3,15 @@ import type { Commit, StoredCommit } from './commit.js';
 /** Below the smallest limit of any store, which is EventStoreDB's default of 1 MiB an append. */
 export const MAX_APPEND_BYTES = 768 * 1024;
 
-/** The position that each commit got, or a conflict when the stream does not end where the first one expects. */
-export type AppendResult = readonly number[] | 'conflict';
+/** The position of the last commit (0 if there was none), or a conflict when the stream does not end where the first one expects. */
+export type AppendResult = number | 'conflict';
 
 /** An append-only store of commits. Every method settles in bounded time. */
 export abstract class EventLog {
   /**
    * Appends consecutive commits of one stream, all or none, and resolves once they are synced.
    * A rejection means that the outcome is unknown. Sending the same commits again is always safe: if they
-   * landed, the result is their positions, even when the stream has grown since.
+   * landed, the result is the same as it was, even when the stream has grown since.
    */
   abstract append(commits: readonly Commit[]): Promise<AppendResult>;
 

@@ -109,10 +109,10 @@ describe('with a cluster of doubles', () => {
     server.faults.append.push(fault);
 
     expect(await impatient.append(commits).catch(isOutage)).toBe(true);
-    const positions = await log.append(commits);
+    const position = await log.append(commits);
 
     expect(await log.readAll(0, 10)).toEqual(
-      commits.map((commit, index) => ({ ...commit, position: positions[index] })),
+      commits.map((commit) => ({ ...commit, position: commit === commits.at(-1) ? position : expect.any(Number) })),
     );
   });
 
@@ -179,7 +179,7 @@ describe('with a cluster of doubles', () => {
     server.file.appendForeign('$stats', '$statsCollected', 300);
     await log.append(commits.slice(0, 1));
     server.file.appendForeign('orders-1', 'Executed', 300);
-    const [position] = (await log.append(commits.slice(1))) as [number];
+    const position = (await log.append(commits.slice(1))) as number;
     server.file.appendForeign('$ce-countersign', '$>', 300);
 
     expect(await log.readAll(0, 1)).toMatchObject(commits.slice(0, 1));

@@ -50,7 +50,7 @@ export class EventStoreLog extends EventLog {
 
   async append(commits: readonly Commit[]): Promise<AppendResult> {
     const [first] = commits;
-    if (!first) return [];
+    if (!first) return 0;
     const stream = STREAM_PREFIX + first.stream;
     const events = commits.flatMap(toNativeEvents);
     if (!(await this.followsStoredCommit(stream, first))) return 'conflict';
@@ -59,12 +59,12 @@ export class EventStoreLog extends EventLog {
     if (result === 'conflict') return result;
     // The server takes a soft-deleted stream for a missing one, and goes on after its old events.
     if (Number(result.nextExpectedRevision) !== first.revision + events.length - 1) throw damaged(stream);
-    if (commits.length === 1 && result.position) return [Number(result.position.commit)];
+    if (result.position) return Number(result.position.commit);
 
-    // The reply gives only the last event's position.
-    const stored = await this.read(first.stream, first.revision, commits.length);
-    if (stored.at(-1)?.hash !== commits.at(-1)?.hash) throw new Outage(`An append to ${stream} cannot be read back`);
-    return stored.map(({ position }) => position);
+    // The protocol lets a reply leave the position out.
+    const last = (await this.read(first.stream, first.revision, commits.length)).at(-1);
+    if (!last || last.hash !== commits.at(-1)?.hash) throw new Outage(`An append to ${stream} cannot be read back`);
+    return last.position;
   }
 
   async read(name: string, fromRevision: number, limit: number): Promise<StoredCommit[]> {

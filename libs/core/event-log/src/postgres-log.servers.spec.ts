@@ -89,7 +89,7 @@ it('creates its schema once when instances start together, next to the read mode
   const [logs] = await Promise.all([Promise.all(Array.from({ length: 6 }, () => open(url))), migrating]);
 
   const positions = await Promise.all(logs.map((log) => log.append(chain(newStream(), [1]))));
-  expect(positions.flat().sort()).toEqual([1, 2, 3, 4, 5, 6]);
+  expect(positions.sort()).toEqual([1, 2, 3, 4, 5, 6]);
   await db.close();
 });
 
@@ -144,24 +144,24 @@ it('is not held up by a client that stalls in the middle of an append', async ()
   const stalled = stalling.append(commits).catch(isOutage);
   await until(ownerUrl, `select from event_log.commits where stream = '${stalledStream}'`);
   const log = await open();
-  const [position] = (await log.append(chain(newStream(), [1]))) as [number];
+  const position = (await log.append(chain(newStream(), [1]))) as number;
 
   cut();
   expect(await stalled).toBe(true);
-  expect(await log.append(commits)).toEqual([position - 1]);
+  expect(await log.append(commits)).toBe(position - 1);
   proxy.close();
 });
 
 it('commits concurrent appends in one transaction, around a conflict', async () => {
   const log = await open();
   const taken = newStream();
-  const [start] = (await log.append(chain(taken, [1]))) as [number];
+  const start = (await log.append(chain(taken, [1]))) as number;
 
   const results = await Promise.all(
     [newStream(), taken, newStream()].map((stream) => log.append(chain(stream, [1, 2]))),
   );
 
-  expect(results).toEqual([[start + 1, start + 2], 'conflict', [start + 3, start + 4]]);
+  expect(results).toEqual([start + 2, 'conflict', start + 4]);
   expect(
     await queryOnce(ownerUrl, `select distinct xmin::text from event_log.commits where position > ${start}`),
   ).toHaveLength(1);
@@ -230,7 +230,7 @@ it('keeps its order, guards and grants through a dump and restore', async () => 
   const restored = await open(Object.assign(new URL(service.url), { pathname: new URL(copyUrl).pathname }).href);
 
   expect(await restored.readAll(0, 10_000)).toEqual(await log.readAll(0, 10_000));
-  expect(await restored.append(chain(newStream(), [1]))).toEqual([(await log.lastPosition()) + 1]);
+  expect(await restored.append(chain(newStream(), [1]))).toBe((await log.lastPosition()) + 1);
   await expect(queryOnce(copyUrl, 'delete from event_log.commits')).rejects.toThrow('append-only');
 });
 

@@ -67,9 +67,6 @@ interface Read {
   readonly limit: number;
 }
 
-/** `refused`: the stream does not end where the append expects, perhaps because this very append has landed. */
-type Outcome = number[] | 'refused';
-
 export class PostgresLog extends TieredLog {
   private readonly appends = isolatingBatcher(
     (appends: (readonly Commit[])[]) => this.appendBatch(appends),
@@ -98,12 +95,13 @@ export class PostgresLog extends TieredLog {
   }
 
   async append(commits: readonly Commit[]): Promise<AppendResult> {
-    if (commits.length === 0) return [];
-    const outcome = await this.appends(commits).catch((error: unknown) => {
+    if (commits.length === 0) return 0;
+    const result = await this.appends(commits).catch((error: unknown) => {
       this.lastAppendFailed = true;
       throw error;
     });
-    return outcome === 'refused' ? this.repeatOf(commits) : outcome;
+    // The stream may have moved on because this very append has landed before.
+    return result === 'conflict' ? this.repeatOf(commits) : result;
   }
 
   /** For `copyLog`: one transaction, in exactly this order, leaving out streams that do not end where expected. */
@@ -134,20 +132,20 @@ export class PostgresLog extends TieredLog {
   }
 
   /** One round trip, unless a stream comes up again: its head is checked once a trip, so that append starts the next. */
-  private async appendBatch(appends: (readonly Commit[])[]): Promise<Outcome[]> {
-    const outcomes: Outcome[] = [];
-    while (outcomes.length < appends.length) {
+  private async appendBatch(appends: (readonly Commit[])[]): Promise<AppendResult[]> {
+    const results: AppendResult[] = [];
+    while (results.length < appends.length) {
       const round = new Map<string | undefined, readonly Commit[]>();
-      for (const commits of appends.slice(outcomes.length)) {
+      for (const commits of appends.slice(results.length)) {
         if (round.has(commits[0]?.stream)) break;
         round.set(commits[0]?.stream, commits);
       }
       const { lastPosition, refused } = await this.insert([...round.values()].flat());
       let position = lastPosition;
       for (const [stream, commits] of round)
-        outcomes.push(refused.has(stream) ? 'refused' : commits.map(() => ++position));
+        results.push(refused.has(stream) ? 'conflict' : (position += commits.length));
     }
-    return outcomes;
+    return results;
   }
 
   private async insert(commits: readonly Commit[]): Promise<{ lastPosition: number; refused: Set<unknown> }> {
@@ -213,7 +211,7 @@ export class PostgresPruner extends Pruner {
 }
 
 /** A Batcher in which an item that the server rejects fails alone. `flush` has to be safe to repeat. */
-function isolatingBatcher<Item, Result extends string | unknown[]>(
+function isolatingBatcher<Item, Result extends string | number | unknown[]>(
   flush: (items: Item[]) => Promise<Result[]>,
   maxItems: number,
 ): (item: Item) => Promise<Result> {

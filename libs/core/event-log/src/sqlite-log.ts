@@ -107,14 +107,15 @@ export class SqliteLog extends TieredLog {
 
   private appendNow(commits: readonly Commit[]): AppendResult {
     const [first] = commits;
-    if (!first) return [];
+    if (!first) return 0;
     // A hash covers its revision, so this is the revision check. It also notices a log restored from a backup.
-    if ((this.selectHeadHash.get(first.stream) ?? EMPTY_HEAD.hash) === first.previousHash) {
-      return commits.map(({ format, stream, revision, eventCount, previousHash, hash, body }) =>
-        Number(this.insert.run(format, stream, revision, eventCount, previousHash, hash, body).lastInsertRowid),
+    if ((this.selectHeadHash.get(first.stream) ?? EMPTY_HEAD.hash) !== first.previousHash) return 'conflict';
+    let position = 0;
+    for (const { format, stream, revision, eventCount, previousHash, hash, body } of commits)
+      position = Number(
+        this.insert.run(format, stream, revision, eventCount, previousHash, hash, body).lastInsertRowid,
       );
-    }
-    return 'conflict';
+    return position;
   }
 }
 

@@ -131,12 +131,12 @@ export function describeArchiveContract(name: string, newPlace: () => Promise<Lo
       expect(await blind.lastPosition()).toBe(COMMITS);
       expect(await blind.read(head!.stream, head!.revision, 10)).toEqual([head]);
       expect(await blind.readAll(COMMITS, 10)).toEqual([]);
-      expect(await blind.append(chain(head!.stream, [1], head))).toEqual([COMMITS + 1]);
+      expect(await blind.append(chain(head!.stream, [1], head))).toBe(COMMITS + 1);
 
       const [first, second] = await model.read(head!.stream, 0, 2);
       expect(await log.append(chain(head!.stream, [1]))).toBe('conflict');
       expect(await log.append(chain(head!.stream, [1], first))).toBe('conflict');
-      expect(await log.append([first!, second!])).toEqual([first!.position, second!.position]);
+      expect(await log.append([first!, second!])).toBe(second!.position);
     });
 
     it('loses nothing, and finishes on the next run, whichever step a run dies at', async () => {

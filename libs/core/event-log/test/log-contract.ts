@@ -44,18 +44,19 @@ export function describeLogContract(name: string, connect: () => EventLog | Prom
       expect(await log.read(newStream(), 0, 10)).toEqual([]);
     });
 
-    it('gives another connection back the bytes that were hashed, with their positions', async () => {
+    it('gives another connection back the bytes that were hashed, and says where the last one is', async () => {
       const stream = newStream();
       const awkward = { type: 'Said', z: 1e21, a: '帮我续费 \u0000 \ud83d \u2028 😀 "\\\n', 10: 1, 2: null };
       const first = nextCommit(stream, EMPTY_HEAD, { b: 1, a: '\n元' }, [awkward]);
       const commits = [first, ...chain(stream, [3, 1], first)];
 
-      const positions = await log.append(commits);
+      const position = await log.append(commits);
 
       const stored = await other.read(stream, 0, 10);
-      expect(stored).toEqual(commits.map((commit, index) => ({ ...commit, position: positions[index] })));
+      expect(stored).toEqual(commits.map((commit) => ({ ...commit, position: expect.any(Number) })));
+      expect(stored[2]!.position).toBe(position);
       expect(continues(EMPTY_HEAD, stored[0]!)).toBe(true);
-      expect(await other.lastPosition()).toBe(positions[2]);
+      expect(await other.lastPosition()).toBe(position);
     });
 
     it('reads whole commits only, from any revision', async () => {
@@ -89,12 +90,12 @@ export function describeLogContract(name: string, connect: () => EventLog | Prom
     it('recognises an append that is sent again, also after the stream has grown', async () => {
       const stream = newStream();
       const commits = chain(stream, [2, 1]);
-      const positions = await log.append(commits);
-      expect(await other.append(commits)).toEqual(positions);
+      const position = await log.append(commits);
+      expect(await other.append(commits)).toBe(position);
 
       await log.append(chain(stream, [1], commits[1]));
 
-      expect(await other.append(commits)).toEqual(positions);
+      expect(await other.append(commits)).toBe(position);
       expect(await log.read(stream, 0, 10)).toHaveLength(3);
     });
 

@@ -3,9 +3,9 @@ import { type Refusal, unavailable } from '#core/refusal';
 import { Clock, HOUR_MS, keepPolling, pause, SECOND_MS, toIso } from '#core/time';
 import { MAX_SKEW_MS } from './domain/clock-corrections.js';
 
-/** From the database's clock. Instances that all keep within it agree with each other too. */
+/** How far a clock may be from the database's. Instances that keep within it also agree with each other. */
 const TOLERANCE_MS = MAX_SKEW_MS / 2;
-/** More than any zone's offset, since a hardware clock kept in local time is the usual fault of a new machine. */
+/** How far before the deployment's creation a clock may read. It exceeds any zone's offset, since a hardware clock kept in local time is the usual fault of a new machine. */
 const BEFORE_CREATION_MS = 15 * HOUR_MS;
 const CHECK_EVERY_MS = SECOND_MS;
 const RECHECK_AFTER_MS = 250;
@@ -37,7 +37,7 @@ export interface ClockHealth {
  */
 export class CheckedClock extends Clock {
   private readonly logger = new Logger(CheckedClock.name);
-  /** What `elapsed` has to be added to for the database's time. So a jump shows at once, without a query. */
+  /** The database's time is this plus `elapsed()`, so a jump of the machine's clock shows at once, without a query. */
   private databaseBase: number | undefined;
   /** The same for the machine's time, while `run` watches it. */
   private ownBase: number | undefined;

@@ -1,6 +1,6 @@
 import { Refusal } from '#core/refusal';
 
-// Neither has a Retry-After, since only an operator can help. The cause names the stream, and is only logged.
+// Neither refusal has a Retry-After, since only an operator can help. The cause names the stream, and is only logged.
 
 export function logDamaged(stream: string, revision: number): Refusal {
   const message =

@@ -51,16 +51,12 @@ export const fallbackMigrations: Migrations = {
  * while the archive cannot be read. It equals what a fold would give, so those decisions replay like any other.
  */
 export class FallbackStates {
-  private readonly version: string;
-
   constructor(
     private readonly log: EventLog,
     private readonly index: KeyIndex,
     private readonly db: Database,
     private readonly loader: StreamLoader = new StreamLoader(log, index, db, new Clock()),
-  ) {
-    this.version = `${FALLBACK_FORMAT} ${index.version}`;
-  }
+  ) {}
 
   /** The stream at its head. Throws `failure` again unless that is the archive's, and a saved state makes up for it. */
   async after(failure: unknown, stream: string): Promise<StreamState> {
@@ -73,14 +69,18 @@ export class FallbackStates {
   async save(streams: readonly ArchivedStream[]): Promise<unknown[]> {
     if (streams.length === 0) return [];
     const held = await this.rowsOf(streams.map(({ stream }) => stream))
-      .select(['stream', 'next_revision', 'hash'])
+      .select(['stream', 'version', 'next_revision', 'hash'])
       .execute();
     const heads = new Map(held.map((row) => [row.stream, row]));
     const [rows, failures]: [Row[], unknown[]] = [[], []];
     for (const { stream, nextRevision } of streams) {
       const head = heads.get(stream);
       try {
-        if (!head || head.next_revision < nextRevision || !(await this.isInLog(head)))
+        if (
+          head?.version !== this.versionOf(stream) ||
+          head.next_revision < nextRevision ||
+          !(await this.isInLog(head))
+        )
           rows.push(await this.fold(stream));
       } catch (error) {
         if (isOutage(error) && !isArchiveFault(error)) throw error;
@@ -114,12 +114,15 @@ export class FallbackStates {
       recalled: new Map(keys.map((key) => [key, [...state.recall(key)]])),
     };
     const { nextRevision: next_revision, hash } = state.head;
-    return { stream, version: this.version, next_revision, hash, state: serialize(saved).toString('base64') };
+    return { stream, version: this.versionOf(stream), next_revision, hash, state: serialize(saved).toString('base64') };
   }
 
   private async load(stream: string): Promise<StreamState | undefined> {
     const { snapshot, listed, recalled } = savedIn(
-      await this.rowsOf([stream]).select('state').executeTakeFirstOrThrow(),
+      await this.rowsOf([stream])
+        .where('version', '=', this.versionOf(stream))
+        .select('state')
+        .executeTakeFirstOrThrow(),
     );
     const state = new StreamState(stream, this.index.slices, snapshot);
     const { history } = state;
@@ -137,11 +140,11 @@ export class FallbackStates {
   }
 
   private rowsOf(streams: string[]): SelectQueryBuilder<Tables, 'fallback_states', object> {
-    return this.db
-      .tables<Tables>()
-      .selectFrom('fallback_states')
-      .where('stream', 'in', streams)
-      .where('version', '=', this.version);
+    return this.db.tables<Tables>().selectFrom('fallback_states').where('stream', 'in', streams);
+  }
+
+  private versionOf(stream: string): string {
+    return `${FALLBACK_FORMAT} ${this.index.versions.of(stream).state}`;
   }
 }
 

@@ -5,7 +5,7 @@ import { type Refusal, unavailable } from '#core/refusal';
 import { type Clock, keepPolling } from '#core/time';
 import type { Decider, Origin } from './domain/decider.js';
 import type { Immutable, Slice } from './domain/slice.js';
-import type { Answer } from './draft.js';
+import type { Answer } from './decision-batch.js';
 import { catchUp, EVEN_IF_DAMAGED, fold } from './folding.js';
 import type { Ledger } from './ledger.js';
 import { StreamState } from './stream-state.js';

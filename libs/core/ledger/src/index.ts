@@ -1,4 +1,5 @@
 export { CheckedClock, type ClockHealth } from './checked-clock.js';
+export type { Answer, DecisionRequest } from './decision-batch.js';
 export {
   type ClockCorrected,
   clockCorrectionsSlice,
@@ -19,10 +20,9 @@ export type {
 } from './domain/decider.js';
 export { ID_PART_LENGTH, streamId, USER_STREAMS, userKeyOfId, userKeyOfStream, userStream } from './domain/ids.js';
 export type { DomainEvent, ForeignEvent, Immutable, Slice } from './domain/slice.js';
-export type { Answer, DecisionRequest } from './draft.js';
 export { type ArchivedStream, fallbackMigrations, FallbackStates } from './fallback-states.js';
 export { Configuration, Followed } from './follower.js';
-export { KeyIndex, type Offer } from './key-index.js';
+export { KeyIndex } from './key-index.js';
 export { Ledger } from './ledger.js';
 export { inputOf, parseCommit, type RecordedCommit, withInput } from './recorded-commit.js';
 export { type SpanFields, Spans, type Step } from './spans.js';

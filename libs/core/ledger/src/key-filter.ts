@@ -1,8 +1,11 @@
-/** Wrong about 3% of new keys after a thousand. Beyond that it only saves fewer look-ups. */
+/** Gives 3% false positives at 1,000 keys, and 92% at 10,000. A false positive costs only a look-up. */
 const FILTER_BYTES = 1_024;
 const PROBES = 3;
 
-/** A Bloom filter of keys' checksums. Nearly every key asked for is new, and it knows that. */
+/**
+ * A Bloom filter of the checksums of a stream's older keys. Nearly every key that a payment asks for is new, and the filter
+ * says so without the key index. Otherwise, while the index is being rebuilt, each payment would read its whole stream.
+ */
 export class KeyFilter {
   constructor(readonly bits: Uint8Array = new Uint8Array(FILTER_BYTES)) {}
 

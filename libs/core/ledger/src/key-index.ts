@@ -2,26 +2,23 @@ import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { Logger } from '@nestjs/common';
 import { sql } from 'kysely';
-import { LRUCache } from 'lru-cache';
 import { type Database, isOutage, type Migrations } from '#core/database';
-import type { Commit, CommitRef, EventLog } from '#core/event-log';
+import { type CommitRef, type EventLog, isArchiveFault } from '#core/event-log';
 import type { Slice } from './domain/slice.js';
 import { fold } from './folding.js';
 import { isSameSum, type KeyRow, KeySums, LOWEST_KEY, REVISION_WEIGHT, SUM_BYTES } from './key-sums.js';
 import type { RecordedCommit } from './recorded-commit.js';
+import { SliceVersions, SNAPSHOT_FORMAT } from './slice-versions.js';
 import type { KeySpan } from './stream-keys.js';
-import { isSnapshotDue, type Snapshot, type StreamState } from './stream-state.js';
+import { isSnapshotDue, type Snapshot, SNAPSHOT_EVERY, type StreamState } from './stream-state.js';
 
-/** Raise it when `Snapshot`, a key's checksum, the key filter or the key sums change. */
-const SNAPSHOT_FORMAT = 2;
 const CHECKSUM_BYTES = 4;
 const MAX_LISTED_UNFOLDABLE = 1_000;
-/** Several seconds of offers at full load. */
-const MAX_OFFERED_BYTES = 4 * 2 ** 20;
+const SNAPSHOT_COLUMNS = ['version', 'keys_version', 'next_revision', 'state', 'key_rows', 'bucket_width', 'key_sums'];
 
 interface Tables {
   key_index: { stream: string } & KeyRow;
-  snapshots: { stream: string; version: string; state: Uint8Array; bucket_width: number } & Coverage;
+  snapshots: SnapshotRow;
   /** The streams whose last snapshot could not be made. */
   unfoldable_streams: { stream: string };
 }
@@ -33,6 +30,15 @@ interface Coverage {
   key_sums: Uint8Array;
 }
 
+/** `version` and `keys_version` are the stream's `StreamVersions` when the row was written. */
+interface SnapshotRow extends Coverage {
+  stream: string;
+  version: string;
+  keys_version: string;
+  state: Uint8Array;
+  bucket_width: number;
+}
+
 /** A row of a look-up has either a commit that may hold a key, or the two sums of the key's bucket. */
 interface LookupRow extends CommitRef {
   query: number | null;
@@ -42,16 +48,12 @@ interface LookupRow extends CommitRef {
   counted: number | null;
 }
 
-/** A snapshot, and the keys since an earlier one. */
-interface Advance {
-  readonly spans: readonly KeySpan[];
-  readonly state: Uint8Array;
-}
-
-/** What the process that decided a commit passes on, so that the index need not fold the stream again. */
-export interface Offer extends Advance {
-  /** Of the commit. It covers the stream's whole past, so an offer for a commit that never landed is never used. */
-  readonly hash: string;
+/** Where a stream's next snapshot ends. */
+interface SnapshotTarget {
+  /** A revision within its last commit. */
+  readonly through: number;
+  /** Of that commit. Absent when an outdated snapshot is only being made again. */
+  readonly hash?: string;
 }
 
 export interface KeyQuery {
@@ -59,20 +61,20 @@ export interface KeyQuery {
   readonly checksums: readonly number[];
 }
 
-export interface Found {
+export interface KeyMatches {
   /** The stream's commits before this revision were searched. */
   readonly goodTo: number;
   /** The first revisions of those that may hold the keys. */
   readonly revisions: readonly number[];
 }
 
-export const NOT_INDEXED: Found = { goodTo: 0, revisions: [] };
+export const NOT_INDEXED: KeyMatches = { goodTo: 0, revisions: [] };
 
 export interface KeyHits {
-  /** How far the index had got. Absent when it was built for other slices. */
-  readonly mark: CommitRef | undefined;
+  /** The last commit that the index had seen. Absent when it was built in another format. */
+  readonly checkpoint: CommitRef | undefined;
   /** For each query. */
-  readonly found: Found[];
+  readonly found: KeyMatches[];
   /** The streams whose rows are not those that were written. Nothing is found for them. */
   readonly incomplete: readonly string[];
 }
@@ -104,83 +106,74 @@ const migrations: Migrations = {
       .addColumn('stream', 'text', (column) => column.primaryKey())
       .execute();
   },
+  '003-keys-version': (db) => db.schema.alterTable('snapshots').addColumn('keys_version', 'text').execute(),
 };
 
 /**
  * The idempotency read model: (stream, key) → commits. A stream's keys are written together, with its snapshot, since
- * each would otherwise cost a page of its own.
+ * each would otherwise cost a page of its own. It is run as a `Projection`, whose runner keeps its row in `checkpoints`.
  */
 export class KeyIndex {
   readonly name = 'idempotency';
   readonly tables = ['key_index', 'snapshots', 'unfoldable_streams'];
   readonly migrations = migrations;
-  readonly version: string;
-  /** Set where this process also runs the projections. It leads to `accept` on their thread. */
-  onOffer: ((offer: Offer) => void) | undefined;
+  readonly version = String(SNAPSHOT_FORMAT);
+  readonly versions: SliceVersions;
   /** Told when a look-up has found rows missing or altered. It leads to a rebuild. */
   onIncomplete: (() => Promise<void>) | undefined;
   private readonly logger = new Logger(KeyIndex.name);
-  private readonly offers = new LRUCache<string, Offer>({
-    maxSize: MAX_OFFERED_BYTES,
-    sizeCalculation: ({ state }) => state.length,
-  });
 
   constructor(
     readonly slices: readonly Slice[],
     private readonly log: EventLog,
   ) {
-    this.version = [SNAPSHOT_FORMAT, ...slices.map(({ name, version }) => `${name}.${version}`)].join(' ');
-  }
-
-  offer(state: StreamState, span: KeySpan): void {
-    this.onOffer?.({ hash: state.head.hash, spans: [span], state: writeSnapshot(state) });
-  }
-
-  accept(offer: Offer): void {
-    this.offers.set(offer.hash, offer);
+    this.versions = new SliceVersions(slices);
   }
 
   async apply(db: Database, commits: readonly RecordedCommit[]): Promise<void> {
-    const due = new Map<string, Commit[]>();
-    for (const { stored } of commits)
-      if (isSnapshotDue(stored)) due.set(stored.stream, [...(due.get(stored.stream) ?? []), stored]);
-    if (due.size === 0) return;
-    const held = await this.rowsOf(db, [...due.keys()], ['next_revision', 'key_rows', 'key_sums']);
-    const keys: Tables['key_index'][] = [];
-    for (const [stream, own] of due) {
-      const [last, before] = [own.at(-1), held.get(stream)];
-      const advance = last && (this.offered(own, before?.next_revision ?? 0) ?? (await this.folded(db, last)));
-      if (!advance) continue;
-      const added = advance.spans.flatMap(rowsOfSpan);
+    const targets = await this.targetsOf(db, commits);
+    const held = await this.currentRows(db, [...targets.keys()], ['state', 'next_revision', 'key_rows', 'key_sums']);
+    const [snapshots, keys, refolded]: [SnapshotRow[], Tables['key_index'][], string[]] = [[], [], []];
+    for (const [stream, target] of targets) {
+      const before = held.get(stream);
+      const folded = await this.foldTo(db, stream, target, readSnapshot(before?.state));
+      if (!folded) continue;
+      const added = folded.spans.flatMap(rowsOfSpan);
       for (const { key, revision } of added) keys.push({ stream, key, revision });
-      const isWhole = !before || advance.spans[0]?.fromRevision === 0;
-      const sums = isWhole ? KeySums.of(added) : await sumsAfter(db, stream, before, added);
-      const row = {
-        version: this.version,
-        next_revision: last.revision + last.eventCount,
-        state: advance.state,
+      const isFromStart = !before || folded.spans[0]?.fromRevision === 0;
+      if (isFromStart) refolded.push(stream);
+      const sums = isFromStart ? KeySums.of(added) : await sumsAfter(db, stream, before, added);
+      const versions = this.versions.of(stream);
+      snapshots.push({
+        stream,
+        version: versions.state,
+        keys_version: versions.keys,
+        next_revision: folded.state.nextRevision,
+        state: writeSnapshot(folded.state),
         key_rows: sums.rows,
         bucket_width: sums.bucketWidth,
         key_sums: sums.bytes,
-      };
-      await db
-        .tables<Tables>()
-        .insertInto('snapshots')
-        .values({ stream, ...row })
-        .onConflict((conflict) => conflict.column('stream').doUpdateSet(row))
-        .execute();
+      });
     }
-    // A stream that was folded from its start brings its old keys again.
+    if (snapshots.length === 0) return;
+    const written = db.textList(snapshots.map(({ stream }) => stream));
+    await sql`delete from unfoldable_streams where stream in (select c0 from ${written})`.execute(db.tables());
+    // Rows that other versions of the slices filed would not add up to the new sums.
+    if (refolded.length > 0)
+      await sql`delete from key_index where stream in (select c0 from ${db.textList(refolded)})`.execute(db.tables());
     await db.insertMany('key_index', keys, { key: ['stream', 'key', 'revision'] });
+    await db.insertMany('snapshots', snapshots, { key: ['stream'], replace: SNAPSHOT_COLUMNS });
   }
 
-  /** One statement, so that the mark and the sums describe exactly the rows that were searched. */
+  /** One statement, so that the checkpoint and the sums describe exactly the rows that were searched. */
   async find(db: Database, queries: readonly KeyQuery[]): Promise<KeyHits> {
     const list = db.list(
-      ['integer', 'text', 'integer'],
-      queries.flatMap(({ stream, checksums }, query) => checksums.map((key) => [query, stream, key])),
+      ['integer', 'text', 'integer', 'text'],
+      queries.flatMap(({ stream, checksums }, query) =>
+        checksums.map((key) => [query, stream, key, this.versions.of(stream).keys]),
+      ),
     );
-    const isOwn = sql`snapshots.stream = list.c1 and snapshots.version = ${this.version}`;
+    const isOwn = sql`snapshots.stream = list.c1 and snapshots.keys_version = list.c3`;
     const isCovered = sql`key_index.stream = list.c1 and key_index.revision < next_revision`;
     const bucket = sql`((list.c2 + ${sql.lit(-LOWEST_KEY)}) / bucket_width)`;
     const firstKey = sql`(${bucket} * bucket_width - ${sql.lit(-LOWEST_KEY)})`;
@@ -206,14 +199,14 @@ export class KeyIndex {
       else own.revisions.push(hit);
     }
     return {
-      mark: rows[0],
+      checkpoint: rows[0],
       found: found.map((own) => (own.isWhole ? own : NOT_INDEXED)),
       incomplete: found.filter(({ isWhole }) => !isWhole).map(({ stream }) => stream),
     };
   }
 
   async snapshots(db: Database, streams: readonly string[]): Promise<(Snapshot | undefined)[]> {
-    const found = await this.rowsOf(db, streams, ['state']);
+    const found = await this.currentRows(db, streams, ['state']);
     return streams.map((stream) => readSnapshot(found.get(stream)?.state));
   }
 
@@ -222,45 +215,66 @@ export class KeyIndex {
     return (await listed.execute()).map(({ stream }) => stream);
   }
 
-  private async rowsOf<Column extends keyof Tables['snapshots']>(
+  /** The streams of these commits that are due a snapshot, or have one that other versions of their slices made. */
+  private async targetsOf(db: Database, commits: readonly RecordedCommit[]): Promise<Map<string, SnapshotTarget>> {
+    const targets = new Map<string, SnapshotTarget>();
+    const longStreams = new Set(
+      commits.flatMap(({ stored }) => (stored.revision < SNAPSHOT_EVERY ? [] : stored.stream)),
+    );
+    for (const { stream, version, next_revision } of await snapshotRows(db, [...longStreams], ['next_revision']))
+      if (version !== this.versions.of(stream).state) targets.set(stream, { through: next_revision - 1 });
+    for (const { stored } of commits)
+      if (isSnapshotDue(stored)) targets.set(stored.stream, { through: stored.revision, hash: stored.hash });
+    return targets;
+  }
+
+  /** Leaves out the snapshots that other versions of their slices made. */
+  private async currentRows<Column extends keyof SnapshotRow>(
     db: Database,
     streams: readonly string[],
     columns: readonly Column[],
-  ): Promise<Map<string, Pick<Tables['snapshots'], Column>>> {
-    const list = db.textList(streams);
-    const { rows } = await sql<Pick<Tables['snapshots'], 'stream' | Column>>`
-      select stream, ${sql.join(columns.map((column) => sql.ref(column)))} from ${list} cross join snapshots
-      where stream = list.c0 and version = ${this.version}`.execute(db.tables());
-    return new Map(rows.map((row) => [row.stream, row]));
+  ): Promise<Map<string, Pick<SnapshotRow, Column>>> {
+    const rows = await snapshotRows(db, streams, columns);
+    const current = rows.filter(({ stream, version }) => version === this.versions.of(stream).state);
+    return new Map(current.map((row) => [row.stream, row]));
   }
 
-  /** Undefined unless every commit has its offer, and they follow on from what the index has. */
-  private offered(due: readonly Commit[], indexedTo: number): Advance | undefined {
-    const offers = due.flatMap(({ hash }) => this.offers.get(hash) ?? []);
-    for (const { hash } of offers) this.offers.delete(hash);
-    const spans = offers.flatMap((offer) => offer.spans);
-    const last = offers[due.length - 1];
-    return last && spans[0]?.fromRevision === indexedTo ? { spans, state: last.state } : undefined;
-  }
-
-  private async folded(db: Database, { stream, revision, hash }: Commit): Promise<Advance | undefined> {
-    const [previous] = await this.snapshots(db, [stream]);
+  /** The state at the target, and the keys since the snapshot that the fold started from. */
+  private async foldTo(
+    db: Database,
+    stream: string,
+    { through, hash }: SnapshotTarget,
+    previous: Snapshot | undefined,
+  ): Promise<{ state: StreamState; spans: KeySpan[] } | undefined> {
     const spans: KeySpan[] = [];
-    const folding = { through: revision, onSpan: (span: KeySpan): unknown => spans.push(span) };
     let state: StreamState;
     try {
-      state = await fold(this.log, this.slices, stream, previous, folding);
+      state = await fold(this.log, this.slices, stream, previous, { through, onSpan: (span) => spans.push(span) });
     } catch (error) {
+      // An outdated snapshot is never used, so it can wait for the archive to come back.
+      if (hash === undefined && isArchiveFault(error)) return undefined;
       if (isOutage(error)) throw error;
       // One stream must not stop the index for everyone else. Its next snapshot tries again.
       this.logger.error(`The key index has left out ${stream}, which cannot be folded`, error);
       await db.insertMany('unfoldable_streams', [{ stream }], { key: ['stream'] });
       return undefined;
     }
-    await db.tables<Tables>().deleteFrom('unfoldable_streams').where('stream', '=', stream).execute();
-    // Otherwise the log has been restored since the batch was read, and the runner is about to rebuild the index.
-    return state.head.hash === hash ? { spans, state: writeSnapshot(state) } : undefined;
+    // The fold ends elsewhere if the log has been restored since the batch was read. A snapshot there would lack keys.
+    const isAtTarget = state.history.keys.listedFrom === state.nextRevision && state.nextRevision > through;
+    return isAtTarget && (hash === undefined || state.head.hash === hash) ? { state, spans } : undefined;
   }
+}
+
+async function snapshotRows<Column extends keyof SnapshotRow>(
+  db: Database,
+  streams: readonly string[],
+  columns: readonly Column[],
+): Promise<Pick<SnapshotRow, 'stream' | 'version' | Column>[]> {
+  if (streams.length === 0) return [];
+  const { rows } = await sql<Pick<SnapshotRow, 'stream' | 'version' | Column>>`
+    select stream, version, ${sql.join(columns.map((column) => sql.ref(column)))}
+    from ${db.textList(streams)} cross join snapshots where stream = list.c0`.execute(db.tables());
+  return rows;
 }
 
 /** Two keys of one commit can share a checksum, and then share a row. */
@@ -269,7 +283,7 @@ function rowsOfSpan({ checksums, revisions }: KeySpan): KeyRow[] {
   return [...new Map(rows.map((row) => [`${row.key} ${row.revision}`, row])).values()];
 }
 
-/** Crowded buckets are split, from the stored rows, but only if those still add up: new sums must never bless a loss. */
+/** Crowded buckets are split, from the stored rows, but only if those still add up: new sums must never hide a lost row. */
 async function sumsAfter(db: Database, stream: string, before: Coverage, added: readonly KeyRow[]): Promise<KeySums> {
   const sums = new KeySums(Buffer.from(before.key_sums), before.key_rows);
   if (!sums.isCrowded) return sums.add(added);
@@ -290,7 +304,7 @@ function writeSnapshot(state: StreamState): Uint8Array {
   return bytes;
 }
 
-/** Undefined for one that is damaged, or that a newer Node wrote. The stream is then folded from its start. */
+/** Undefined for a snapshot that is damaged, or that a newer Node wrote. The stream is then folded from its start. */
 function readSnapshot(bytes: Uint8Array | undefined): Snapshot | undefined {
   if (!bytes) return undefined;
   try {

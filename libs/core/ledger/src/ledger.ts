@@ -7,7 +7,7 @@ import { HOUR_MS, pause } from '#core/time';
 import type { CheckedClock } from './checked-clock.js';
 import { isDatedAhead } from './domain/clock-corrections.js';
 import type { DomainEvent } from './domain/slice.js';
-import { type Answer, type DecisionRequest, Draft, type Turn } from './draft.js';
+import { type Answer, type DecisionRequest, DecisionBatch, type QueuedRequest } from './decision-batch.js';
 import { FallbackStates } from './fallback-states.js';
 import type { KeyIndex } from './key-index.js';
 import { StreamLoader } from './stream-loader.js';
@@ -26,7 +26,7 @@ const MAX_CONFLICT_PAUSE_MS = 60;
 const MAX_NOTED_DAMAGED = 1_000;
 const RESEND_PAUSES_MS = [20, 200, 1_000];
 
-interface Waiting extends Turn {
+interface Waiting extends QueuedRequest {
   readonly resolve: (result: unknown) => void;
   readonly reject: (error: unknown) => void;
 }
@@ -53,7 +53,7 @@ export class Ledger {
     private readonly index: KeyIndex,
     private readonly readModels: Database,
     private readonly clock: CheckedClock,
-    /** Those that replay will know, by name. */
+    /** The declared deciders, by name. No other may run, since replay could not find it. */
     private readonly deciders?: ReadonlyMap<string, unknown>,
   ) {
     this.loader = new StreamLoader(log, index, readModels, clock);
@@ -86,7 +86,7 @@ export class Ledger {
 
   private enqueue<Result>(
     stream: string,
-    command: Turn['command'],
+    command: QueuedRequest['command'],
     answer: Answer<Result>,
     urgent = false,
   ): Promise<Result> {
@@ -98,10 +98,10 @@ export class Ledger {
   private async serve(stream: string, waiting: Waiting[], archiveFault?: Refusal): Promise<void> {
     const batch = waiting.splice(0, MAX_BATCH_COMMANDS);
     try {
-      const { events, outcomes } = await this.land(stream, batch, archiveFault);
-      if (outcomes.length < batch.length) waiting.unshift(...batch.slice(outcomes.length));
+      const { events, results } = await this.decideAndAppend(stream, batch, archiveFault);
+      if (results.length < batch.length) waiting.unshift(...batch.slice(results.length));
       this.onRecorded?.(events);
-      outcomes.forEach((outcome, index) => batch[index]?.[outcome instanceof Error ? 'reject' : 'resolve'](outcome));
+      results.forEach((result, index) => batch[index]?.[result instanceof Error ? 'reject' : 'resolve'](result));
     } catch (error) {
       // Deciding changes the state in place, and the log has not agreed with it.
       this.cache.delete(stream);
@@ -114,15 +114,19 @@ export class Ledger {
               error,
             );
       const mayFallBack = !archiveFault && isArchiveFault(failure);
-      for (const turn of batch) {
-        // Each alone, so that one which needs an archived event cannot fail a freeze.
-        if (mayFallBack && (turn.urgent || !turn.command)) await this.serve(stream, [turn], failure);
-        else turn.reject(failure);
+      for (const request of batch) {
+        // Each request is retried alone, so that one which needs an archived event cannot fail a freeze.
+        if (mayFallBack && (request.urgent || !request.command)) await this.serve(stream, [request], failure);
+        else request.reject(failure);
       }
     }
   }
 
-  private async land(stream: string, batch: readonly Turn[], archiveFault?: Refusal): Promise<Draft> {
+  private async decideAndAppend(
+    stream: string,
+    batch: readonly QueuedRequest[],
+    archiveFault?: Refusal,
+  ): Promise<DecisionBatch> {
     const cached = this.cache.get(stream);
     let state = cached;
     this.warm.delete(stream);
@@ -133,24 +137,25 @@ export class Ledger {
       else if (justRead) state = await this.loader.refresh(state);
       state.contested ||= conflicts > 0;
 
-      const draft = new Draft(state, batch, this.writer, this.index);
-      const missing = draft.missingKeys();
+      const decisions = new DecisionBatch(state, batch, this.writer);
+      const missing = decisions.missingKeys();
       if (missing.length > 0) await this.loader.fetch(state, missing);
       // Taking a stream's time back ends its sessions, so it never rests on an old comparison of the clocks.
       if (this.clock.isInDoubt || isDatedAhead(state.recordedAt, this.clock.now())) await this.clock.recheck();
-      this.date(draft, state);
-      for (let key = draft.proceed(); key !== undefined; key = draft.proceed()) await this.loader.fetch(state, [key]);
-      if (draft.commits.length === 0 && !justRead) {
+      this.setTime(decisions, state);
+      for (let key = decisions.proceed(); key !== undefined; key = decisions.proceed())
+        await this.loader.fetch(state, [key]);
+      if (decisions.commits.length === 0 && !justRead) {
         // With no append to check the revision, a replay or a refusal could rest on a stale state.
         justRead = true;
         continue;
       }
-      if (draft.commits.length === 0 && state.damage && isDamageInDoubt) {
+      if (decisions.commits.length === 0 && state.damage && isDamageInDoubt) {
         // A failover between two reads looks like a missing commit, so damage is reported only if it is found twice.
         [state, isDamageInDoubt] = [undefined, false];
         continue;
       }
-      if (draft.commits.length === 0 || (await this.append(draft.commits)) !== 'conflict') {
+      if (decisions.commits.length === 0 || (await this.append(decisions.commits)) !== 'conflict') {
         state.history.trim();
         if (state.damage) this.damaged.set(stream, true);
         // A damaged stream is read afresh each time, so that a repair takes effect at once. No payment may be
@@ -158,7 +163,7 @@ export class Ledger {
         if (state.nextRevision === 0 || state.damage || archiveFault) this.cache.delete(stream);
         else if (state !== cached) this.cache.set(stream, state);
         this.warm.set(stream, state);
-        return draft;
+        return decisions;
       }
       state = undefined;
       justRead = true;
@@ -170,11 +175,11 @@ export class Ledger {
     );
   }
 
-  /** Sets the time of the draft's decisions. Small differences between clocks are waited out, and large ones corrected. */
-  private date(draft: Draft, state: StreamState): void {
+  /** Sets the time of the decisions. Small differences between clocks are waited out, and large ones corrected. */
+  private setTime(decisions: DecisionBatch, state: StreamState): void {
     const now = this.clock.now();
-    draft.clockFault = this.clock.refusal;
-    if (isDatedAhead(state.recordedAt, now) && !draft.clockFault && !state.damage) draft.correctClock(now);
+    decisions.clockFault = this.clock.refusal;
+    if (isDatedAhead(state.recordedAt, now) && !decisions.clockFault && !state.damage) decisions.correctClock(now);
     else state.now = Math.max(state.recordedAt, now);
   }
 

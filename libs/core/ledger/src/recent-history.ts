@@ -1,7 +1,7 @@
 import type { RecordedEvent } from './domain/decider.js';
 import { checksumOf, type StreamKeys } from './stream-keys.js';
 
-interface Entry {
+interface KeyEvents {
   events: RecordedEvent[];
   readonly checksum: number;
   /** Whether older events under this key have been looked for. */
@@ -13,8 +13,8 @@ interface Entry {
 /** Past this, history is dropped even if the key index lags, and is found again by reading the log. */
 const MAX_RECENT_KEYS = 20_000;
 const MERELY_FETCHED = -1;
-/** Shared, and never written to. */
-const NOTHING = new Map<string, Entry>();
+/** Stands in for an empty map, so that an idle stream holds none of its own. It is never written to. */
+const NOTHING = new Map<string, KeyEvents>();
 
 /** One stream's events by key: those of its last commits, and those just fetched. */
 export class RecentHistory {
@@ -72,8 +72,8 @@ export class RecentHistory {
   }
 
   /**
-   * Lets go of the map too. One that has grown old leaves old tables behind as it changes, and until the next full collection
-   * they keep alive every event that it held.
+   * Drops the map rather than clearing it. A map in V8's old generation leaves its earlier hash tables there as it changes,
+   * and they would keep its events alive until the next full collection.
    */
   forgetAll(): void {
     for (const { newest } of this.entries.values()) this.keptFrom = Math.max(this.keptFrom, newest + 1);
@@ -101,7 +101,7 @@ export class RecentHistory {
     return events;
   }
 
-  private open(key: string, entry: Entry): void {
+  private open(key: string, entry: KeyEvents): void {
     if (this.entries === NOTHING) this.entries = new Map();
     this.entries.set(key, entry);
   }

@@ -1,9 +1,9 @@
 import { crc32 } from 'node:zlib';
 import { KeyFilter } from './key-filter.js';
 
-/** Only this is kept of a key. A collision costs one needless read, since events are matched by their real keys. */
+/** The key index stores this in place of the key. A collision costs one needless read, since events are matched by their real keys. */
 export function checksumOf(key: string): number {
-  // Signed, it is an integer that V8 stores in place.
+  // V8 stores a signed 32-bit integer without allocating.
   return crc32(key) | 0;
 }
 

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { sql } from 'kysely';
 import { origin, outcome, take, TILL, Tills, tillSlice } from '../test/tills.js';
+import type { Slice } from './domain/slice.js';
+import { fallbackMigrations } from './fallback-states.js';
 import { SNAPSHOT_EVERY } from './stream-state.js';
 
 const MANY = SNAPSHOT_EVERY;
@@ -70,25 +72,21 @@ describe('recall', () => {
     const steps = fc.array(
       fc.oneof(
         { weight: 4, arbitrary: fc.record({ keys, filler: fc.constantFrom(0, 40, 100, 300), byOther: fc.boolean() }) },
-        { weight: 4, arbitrary: fc.constantFrom('project', 'cool', 'restart', 'reset', 'recall') },
+        { weight: 4, arbitrary: fc.constantFrom('project', 'cool', 'restart', 'reset', 'recall', 'bump') },
       ),
       { minLength: 10, maxLength: 25 },
     );
     let serial = 0;
-    const run = fc.asyncProperty(steps, fc.boolean(), async (all, withOffers) => {
+    const run = fc.asyncProperty(steps, async (all) => {
       await tills.close();
       tills = new Tills();
-      const other = await tills.start();
-      const start = async () => {
-        const started = await tills.start();
-        if (withOffers) started.index.onOffer = (offer) => other.index.accept(offer);
-        return started;
-      };
-      let process = await start();
+      let other = await tills.start();
+      let process = await tills.start();
       for (const step of [...all, 'recall' as const]) {
         if (step === 'project') await other.project();
         else if (step === 'cool') await process.cool();
-        else if (step === 'restart') process = await start();
+        else if (step === 'restart') process = await tills.start();
+        else if (step === 'bump') other = await tills.start({ slice: { ...tillSlice, version: 1 + (serial++ % 2) } });
         else if (step === 'reset') await other.models.reset(other.index);
         else if (step === 'recall') {
           const stored = await tills.stored();
@@ -190,34 +188,13 @@ describe('snapshots', () => {
     expect(tills.log.commitsRead).toBe(2);
   });
 
-  it('are passed over, with the index, by a new version of a slice until both are rebuilt', async () => {
-    await withHistory();
-    const slice: typeof tillSlice = {
-      ...tillSlice,
-      version: 2,
-      evolve: (state, event) => void (state.total += event.type === 'Taken' ? 2 * event.amount : 0),
-    };
-    const upgraded = await tills.start({ slice });
-    expect([await upgraded.total(), await upgraded.send('k3')]).toEqual([2 * MANY, 'replayed']);
-
-    await upgraded.runner.resetOutdated();
-    await upgraded.project();
-    tills.log.commitsRead = 0;
-    expect(await (await tills.start({ slice })).total()).toBe(2 * MANY);
-    expect(tills.log.commitsRead).toBe(1);
-    const old = await tills.start();
-    expect([await old.total(), await old.send('k3')]).toEqual([MANY, 'replayed']);
-  });
-
-  it('are taken from the process that decided, unless what it decided never landed', async () => {
+  it('never hold what a process decided but failed to append', async () => {
     const [lost, kept, projecting] = [await tills.start(), await tills.start(), await tills.start()];
-    for (const { index } of [lost, kept]) index.onOffer = (offer) => projecting.index.accept(offer);
     await kept.sendMany('k', MANY - 1);
     tills.log.fates.push('lost', 'lost', 'lost', 'lost');
     expect([await outcome(lost.send('last', 50)), await kept.send('last', 7)]).toEqual(['log_unavailable', 'taken']);
-    tills.log.commitsRead = 0;
     await projecting.runner.step();
-    expect(tills.log.commitsRead).toBeLessThan(3);
+    tills.log.commitsRead = 0;
 
     const { total, send } = await tills.start();
     expect([await total(), await send('k3'), await send('last')]).toEqual([MANY + 6, 'replayed', 'replayed']);
@@ -241,6 +218,99 @@ describe('snapshots', () => {
     await tills.db.close();
 
     expect(await total()).toBe(MANY);
+  });
+});
+
+describe('a change of slices', () => {
+  const counter: Slice<{ events: number }> = {
+    name: 'counter',
+    version: 1,
+    streams: 'till-',
+    initial: () => ({ events: 0 }),
+    evolve: (state) => void state.events++,
+  };
+  async function commitsReadBy(work: () => Promise<unknown>, result: unknown) {
+    tills.log.commitsRead = 0;
+    expect(await work()).toEqual(result);
+    return tills.log.commitsRead;
+  }
+
+  it('leaves the snapshots and keys of other streams in use', async () => {
+    await withHistory();
+    const { runner, total, send } = await tills.start({
+      more: [{ ...counter, streams: 'safe-', keysOf: () => ['k'] }],
+    });
+    await runner.resetOutdated();
+
+    expect(await commitsReadBy(total, MANY)).toBe(1);
+    expect(await commitsReadBy(() => send('k3'), 'replayed')).toBeLessThan(10);
+  });
+
+  it('folds a new slice from the start, and keeps the keys in use if it files none', async () => {
+    await withHistory();
+    const { runner, ledger, cool, send } = await tills.start({ more: [counter] });
+    await runner.resetOutdated();
+
+    expect(await ledger.read(TILL, (stream) => stream.state(counter).events)).toBe(MANY);
+    await cool();
+    expect(await commitsReadBy(() => send('k3'), 'replayed')).toBeLessThan(10);
+  });
+
+  it("passes over the snapshot of an older version, until the stream's next commit renews it", async () => {
+    await withHistory();
+    const slice: typeof tillSlice = {
+      ...tillSlice,
+      version: 2,
+      evolve: (state, event) => void (state.total += event.type === 'Taken' ? 2 * event.amount : 0),
+    };
+    const upgraded = await tills.start({ slice });
+    expect([await upgraded.total(), await upgraded.send('k3')]).toEqual([2 * MANY, 'replayed']);
+
+    await upgraded.send('next', 0);
+    await upgraded.project();
+    expect(await commitsReadBy((await tills.start({ slice })).total, 2 * MANY)).toBe(2);
+    const old = await tills.start();
+    expect([await old.total(), await old.send('k3')]).toEqual([MANY, 'replayed']);
+  });
+
+  it('never trusts the keys that another version filed, whichever release runs the index', async () => {
+    const old = await withHistory();
+    const keysOf: typeof tillSlice.keysOf = (event) => (event.type === 'Taken' ? [event.key.toUpperCase()] : undefined);
+    const upgraded = await tills.start({ slice: { ...tillSlice, version: 2, keysOf } });
+    const recall = async ({ ledger, cool }: typeof old, key: string) => {
+      await ledger.read(TILL, () => undefined);
+      await cool();
+      return commitsReadBy(
+        () => ledger.read(TILL, (stream) => stream.recall(key).map(({ revision }) => revision)),
+        [3],
+      );
+    };
+    expect(await recall(upgraded, 'K3')).toBeGreaterThanOrEqual(MANY);
+
+    for (const [indexing, key, other, otherKey] of [
+      [upgraded, 'K3', old, 'k3'],
+      [old, 'k3', upgraded, 'K3'],
+    ] as const) {
+      await indexing.send(`after ${key}`);
+      await indexing.project();
+      expect(await recall(indexing, key)).toBeLessThan(10);
+      expect(await recall(other, otherKey)).toBeGreaterThanOrEqual(MANY);
+    }
+    expect([old.ledger.indexFaults, upgraded.ledger.indexFaults]).toEqual([0, 0]);
+  });
+
+  it('outdates the fallback states of only the streams that have the slice', async () => {
+    const streams = [{ stream: TILL, nextRevision: MANY }];
+    await tills.db.migrate('fallback-states', fallbackMigrations);
+    await (await withHistory()).ledger.fallback.save(streams);
+    const saved = async (more: Slice[]) => {
+      await (await tills.start({ more })).ledger.fallback.save(streams);
+      return (await sql`select version, state from fallback_states`.execute(tills.db.tables())).rows;
+    };
+    const first = await saved([]);
+
+    expect(await saved([{ ...counter, streams: 'safe-' }])).toEqual(first);
+    expect(await saved([counter])).not.toEqual(first);
   });
 });
 

@@ -15,13 +15,13 @@ import { type Clock, MINUTE_MS } from '#core/time';
 import { logDamaged } from './damage.js';
 import type { RecordedEvent } from './domain/decider.js';
 import { catchUp, EVEN_IF_DAMAGED, fold } from './folding.js';
-import { type Found, type KeyIndex, type KeyQuery, NOT_INDEXED } from './key-index.js';
+import { type KeyMatches, type KeyIndex, type KeyQuery, NOT_INDEXED } from './key-index.js';
 import { parseCommit } from './recorded-commit.js';
 import { checksumOf } from './stream-keys.js';
 import { keysOf, type Snapshot, type StreamState } from './stream-state.js';
 
 const MAX_LOOKUPS_PER_QUERY = 500;
-/** How long the log's word that it holds the index's checkpoint is taken: far less than any restore takes. */
+/** How long a check that the log holds the index's checkpoint stays good. Any restore takes far longer. */
 const TRUST_MS = 250;
 /** An index that is damaged again and again must not be rebuilt, or complained of, at every look-up. */
 const AFTER_FAULT_MS = MINUTE_MS;
@@ -35,7 +35,7 @@ export class StreamLoader {
   /** The key index's position when it was last asked, and the commit that the log confirmed there. */
   private indexed = { position: 0, hash: '', confirmedAt: -Infinity };
   private readonly snapshots: Batcher<string, Snapshot | undefined>;
-  private readonly lookups: Batcher<KeyQuery, Found>;
+  private readonly lookups: Batcher<KeyQuery, KeyMatches>;
 
   constructor(
     private readonly log: EventLog,
@@ -75,11 +75,11 @@ export class StreamLoader {
           found.get(key)?.push({ event, revision: stored.revision + offset, context });
       });
     };
-    // The history has what is later, but for another process's commits, which the append or the check of the head will notice.
+    // Later commits are in the history already. Another process's are not, but the append or the check of the head notices those.
     const forgotten = [...revisions].filter((revision) => revision < history.keptFrom);
     const readOne = async (revision: number): Promise<void> => {
       const [stored] = await this.log.read(stream, revision, 1);
-      // Behind a snapshot, no fold has checked it.
+      // No fold has checked the hash of a commit that lies before the snapshot.
       if (stored?.revision === revision && hashOf(stored) === stored.hash) collect(stored);
       else state.damage ??= logDamaged(stream, revision);
     };
@@ -113,20 +113,20 @@ export class StreamLoader {
   }
 
   /** Whatever is wrong with the index, the answer is that it has nothing, and the log is read in its place. */
-  private async lookUp(queries: KeyQuery[]): Promise<Found[]> {
+  private async lookUp(queries: KeyQuery[]): Promise<KeyMatches[]> {
     const hits = await this.index.find(this.db, queries).catch((error: unknown) => {
       if (this.noteFault('unreadable'))
         this.logger.error('The key index cannot be read, so the log is searched', error);
     });
     if (!hits) return queries.map(() => NOT_INDEXED);
-    const { mark, found, incomplete } = hits;
+    const { checkpoint, found, incomplete } = hits;
     if (incomplete.length > 0 && this.noteFault('incomplete')) {
       this.logger.error(`The key index is incomplete for ${incomplete.join(', ')}, so it is being rebuilt`);
       this.index.onIncomplete?.().catch((error: unknown) => this.logger.error('Could not reset the key index', error));
     }
     const now = this.clock.now();
-    if (mark?.hash !== this.indexed.hash || Math.abs(now - this.indexed.confirmedAt) > TRUST_MS) {
-      const { position, hash } = mark && (await isInLog(this.log, mark)) ? mark : LOG_START;
+    if (checkpoint?.hash !== this.indexed.hash || Math.abs(now - this.indexed.confirmedAt) > TRUST_MS) {
+      const { position, hash } = checkpoint && (await isInLog(this.log, checkpoint)) ? checkpoint : LOG_START;
       this.indexed = { position, hash, confirmedAt: now };
     }
     return this.indexed.position > 0 ? found : found.map(() => NOT_INDEXED);

@@ -37,14 +37,15 @@ export const tillSlice: Slice<{ total: number }, Taken | ForeignEvent> = {
   keysOf: (event) => (event.type === 'Taken' ? [event.key] : undefined),
 };
 
-export const take: Decider<{ key: string; amount: number; limit?: number }, Taken> = {
+const takeFrom = (slice: typeof tillSlice): Decider<{ key: string; amount: number; limit?: number }, Taken> => ({
   name: 'Take',
   decide(stream, { key, amount, limit = Infinity }) {
     if (stream.recall(key).length > 0) return [];
-    if (stream.state(tillSlice).total + amount > limit) return new Refusal('conflict', 'over_limit', 'Over the limit.');
+    if (stream.state(slice).total + amount > limit) return new Refusal('conflict', 'over_limit', 'Over the limit.');
     return [{ type: 'Taken', key, amount }];
   },
-};
+});
+export const take = takeFrom(tillSlice);
 
 /** Passes everything on to SQLite, counts it, and can be made to misbehave. */
 export class WatchedLog extends EventLog {
@@ -106,10 +107,11 @@ export class Tills {
   /** A process that has just started, with nothing cached. */
   async start({
     slice = tillSlice,
+    more = [],
     projections = [],
     clock = this.clock,
-  }: { slice?: typeof tillSlice; projections?: Projection[]; clock?: Clock } = {}) {
-    const index = new KeyIndex([slice], this.log);
+  }: { slice?: typeof tillSlice; more?: Slice[]; projections?: Projection[]; clock?: Clock } = {}) {
+    const index = new KeyIndex([slice, ...more], this.log);
     const models = new ReadModels(this.db, [index, ...projections], this.log);
     await models.migrate();
     const ledger = new Ledger(this.log, index, this.db, new CheckedClock(clock));
@@ -119,8 +121,9 @@ export class Tills {
       amount = 1,
       { limit, stream = TILL, urgent }: { limit?: number; stream?: string; urgent?: boolean } = {},
     ) =>
-      ledger.transact({ stream, decider: { ...take, urgent }, input: { key, amount, limit }, origin }, (_, events) =>
-        events.length > 0 ? 'taken' : 'replayed',
+      ledger.transact(
+        { stream, decider: { ...takeFrom(slice), urgent }, input: { key, amount, limit }, origin },
+        (_, events) => (events.length > 0 ? 'taken' : 'replayed'),
       );
     return {
       ledger,

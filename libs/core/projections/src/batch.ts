@@ -26,11 +26,11 @@ export interface Bounds {
   readonly lingers: boolean;
 }
 
-/** Undefined when the log no longer holds the mark. */
-export async function pageAfter(log: EventLog, mark: CommitRef, until: number): Promise<RecordedCommit[] | undefined> {
+/** Undefined when the log no longer holds the `last` commit. */
+export async function pageAfter(log: EventLog, last: CommitRef, until: number): Promise<RecordedCommit[] | undefined> {
   // EventStoreDB fails a read from a position that is none of its own, as after a restore or a copy.
-  const [page] = await Promise.allSettled([log.readAll(mark.position, PAGE_COMMITS)]);
-  if (!(await isInLog(log, mark))) return undefined;
+  const [page] = await Promise.allSettled([log.readAll(last.position, PAGE_COMMITS)]);
+  if (!(await isInLog(log, last))) return undefined;
   if (page.status === 'rejected') throw page.reason;
   return page.value.filter(({ position }) => position <= until).map(parseCommit);
 }
@@ -40,7 +40,7 @@ export async function pageAfter(log: EventLog, mark: CommitRef, until: number): 
  * each page of an index only once, when it commits. So the busier the log, the less a commit costs.
  */
 export class Batch {
-  mark: CommitRef;
+  last: CommitRef;
   applied = 0;
   /** The member whose work is under way, and so to blame for an error. */
   current: Member | undefined;
@@ -52,7 +52,7 @@ export class Batch {
     private readonly from: Checkpoint,
     private readonly bounds: Bounds,
   ) {
-    this.mark = from;
+    this.last = from;
     this.startedAt = clock.now();
   }
 
@@ -73,11 +73,11 @@ export class Batch {
     for (let page = first; page.length > 0; page = await this.nextPage(page.length === PAGE_COMMITS)) {
       for (this.current of held) await this.current.projection.apply(db, page, insert);
       this.current = undefined;
-      this.mark = page.at(-1)?.stored ?? this.mark;
+      this.last = page.at(-1)?.stored ?? this.last;
       this.applied += page.length;
       if (eraAfter(this.from.commits + this.applied) > era) break;
     }
-    const { position, stream, revision, hash } = this.mark;
+    const { position, stream, revision, hash } = this.last;
     const names = held.map(({ projection }) => projection.name);
     await checkpoints
       .set({ position, stream, revision, hash, commits: this.from.commits + this.applied, ...lease() })
@@ -88,10 +88,8 @@ export class Batch {
   /** Empty when the batch should end. The next batch meets, and reports, any trouble with the log. */
   private async nextPage(isBehind: boolean): Promise<RecordedCommit[]> {
     try {
-      // A thread hears its messages only when its loop turns, which work on SQLite never lets it.
-      if (isBehind && this.bounds.lingers) await pause(0);
       const goesOn = isBehind ? !this.hasLasted(this.bounds.maxMs) : await this.awaitMore();
-      return (goesOn && (await pageAfter(this.log, this.mark, this.bounds.until))) || [];
+      return (goesOn && (await pageAfter(this.log, this.last, this.bounds.until))) || [];
     } catch {
       return [];
     }
@@ -99,15 +97,15 @@ export class Batch {
 
   /** Waits until a page has gathered, the log goes quiet or the time is up. True if there is then more to take. */
   private async awaitMore(): Promise<boolean> {
-    const patienceMs = Math.min(this.applied * LINGER_MS_PER_COMMIT, this.bounds.maxMs) - LINGER_POLL_MS;
-    let last = this.mark.position;
-    while (this.bounds.lingers && last < this.mark.position + PAGE_COMMITS && !this.hasLasted(patienceMs)) {
+    const lingerMs = Math.min(this.applied * LINGER_MS_PER_COMMIT, this.bounds.maxMs) - LINGER_POLL_MS;
+    let newest = this.last.position;
+    while (this.bounds.lingers && newest < this.last.position + PAGE_COMMITS && !this.hasLasted(lingerMs)) {
       await pause(LINGER_POLL_MS);
-      const before = last;
-      last = await this.log.lastPosition();
-      if (last === before) break;
+      const before = newest;
+      newest = await this.log.lastPosition();
+      if (newest === before) break;
     }
-    return last > this.mark.position;
+    return newest > this.last.position;
   }
 
   /** A clock that was set back also ends the batch. */

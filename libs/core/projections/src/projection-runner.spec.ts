@@ -156,6 +156,36 @@ describe('a batch', () => {
     expect([await rows('late'), await rows('list')]).toEqual([[], await tills.stored()]);
   });
 
+  /** One step, during which `arrivals` more commits come, one each time that the batch looks for any. */
+  async function stepWhileArriving(waiting: number, arrivals: number, { lingers = true, msEach = 0 } = {}) {
+    const { sendMany, send, runner } = await tills.start({ projections: [list] });
+    await sendMany('k', waiting);
+    const lastPosition = tills.log.lastPosition.bind(tills.log);
+    let left = arrivals;
+    jest.spyOn(tills.log, 'lastPosition').mockImplementation(async () => {
+      if (left > 0) await send(`late${left--}`);
+      tills.time += msEach;
+      return lastPosition();
+    });
+    return runner.step({ lingers });
+  }
+
+  it('lingers for commits that keep arriving, until the log goes quiet', async () => {
+    expect(await stepWhileArriving(200, 3)).toBe(203);
+    expect(await rows('list')).toEqual(await tills.stored());
+  });
+
+  it('lingers no longer than about a millisecond for each of its commits', async () => {
+    expect(await stepWhileArriving(200, 10, { msEach: 100 })).toBe(202);
+  });
+
+  it.each([
+    ['under a light load', 5, true],
+    ['unless it is told to', 200, false],
+  ])('does not linger %s', async (_, waiting, lingers) => {
+    expect(await stepWhileArriving(waiting, 3, { lingers })).toBe(waiting);
+  });
+
   it('lets a model that was behind join the others, however busy the log', async () => {
     const { send, runner, models } = await tills.start({ projections: [list] });
     await send('a');

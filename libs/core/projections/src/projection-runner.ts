@@ -11,10 +11,10 @@ import type { ReadModels } from './read-models.js';
 
 /** About the longest that a query waits for a batch, and that another writer waits for the database. */
 const MAX_BATCH_MS = 1_000;
-/** No query waits for these. They stay well within a lease. */
+/** No query waits for a rebuild's batches, so they may be longer. They stay well within a lease. */
 const MAX_REBUILDING_BATCH_MS = 2_000;
 const IDLE_MS = 50;
-/** After a long batch. SQLite tries a lock this often, so a process that waits for the database gets its turn. */
+/** SQLite retries a lock this often, so a rest this long lets in any process that has been waiting for the database. */
 const YIELD_MS = 100;
 const AFTER_FAILURE_MS = 1_000;
 /** How long after its last batch a runner keeps a projection. If it has died, another then takes over. */
@@ -42,7 +42,7 @@ export class ProjectionRunner {
         isUpgraded = true;
         const startedAt = this.clock.now();
         await this.step({ lingers: true });
-        await pause(this.clock.now() - startedAt < MAX_BATCH_MS / 2 ? IDLE_MS : YIELD_MS, signal);
+        await this.rest(startedAt, signal);
       } catch (error) {
         this.logger.error('Could not follow the log', error);
         await pause(AFTER_FAILURE_MS, signal);
@@ -55,6 +55,7 @@ export class ProjectionRunner {
   async rebuild(projections: readonly Projection[], onProgress?: (share: number) => void): Promise<void> {
     for (const projection of projections) await this.models.reset(projection);
     for (;;) {
+      const startedAt = this.clock.now();
       await this.step({ maxMs: MAX_REBUILDING_BATCH_MS });
       for (const { name } of projections) {
         const failure = this.failures.get(name);
@@ -66,8 +67,7 @@ export class ProjectionRunner {
       );
       onProgress?.(Math.min(1, ...open.map(({ position, rebuild_until }) => position / (rebuild_until + 1))));
       if (open.length === 0) return this.handOver();
-      // Also after a batch, so that another process can get at the database.
-      await pause(IDLE_MS);
+      await this.rest(startedAt);
     }
   }
 
@@ -94,16 +94,21 @@ export class ProjectionRunner {
     for (const members of cohorts.values()) {
       const batch = await this.advance(members, { until, maxMs, lingers: lingers && cohorts.size === 1 });
       largest = Math.max(largest, batch?.applied ?? 0);
-      // Those behind stop where these have, and from then on share their batches.
-      until = batch?.mark.position ?? until;
+      // Projections that are further behind stop at this position, and from then on share these ones' batches.
+      until = batch?.last.position ?? until;
     }
     return largest;
   }
 
+  /** Follows every step, so that other writers get at the database and this thread hears its messages. */
+  private rest(stepStartedAt: number, signal?: AbortSignal): Promise<void> {
+    return pause(this.clock.now() - stepStartedAt < MAX_BATCH_MS / 2 ? IDLE_MS : YIELD_MS, signal);
+  }
+
   private mayRun(projection: Projection, { name, version, owner, lease_until }: Checkpoint): boolean {
     const now = this.clock.now();
-    const isResting = now < (this.failures.get(name)?.at ?? -Infinity) + AFTER_FAILURE_MS;
-    if (isResting || !isFor(projection, version)) return false;
+    const hasJustFailed = now < (this.failures.get(name)?.at ?? -Infinity) + AFTER_FAILURE_MS;
+    if (hasJustFailed || !isFor(projection, version)) return false;
     return owner === this.owner || lease_until <= now || lease_until > now + MAX_LEASE_MS;
   }
 

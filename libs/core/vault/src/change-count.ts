@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Database } from '#core/database';
-import type { VaultTables } from './vault.js';
+import type { VaultTables } from './tables.js';
 
 export async function createChangeCount(db: Database): Promise<void> {
   await db.schema

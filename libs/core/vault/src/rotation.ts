@@ -1,7 +1,7 @@
 import type { Database } from '#core/database';
 import { masterKeyMissing, type MasterKeys } from './master-keys.js';
+import type { VaultTables } from './tables.js';
 import { DESTROYED } from './tombstones.js';
-import type { VaultTables } from './vault.js';
 
 const PAGE_KEYS = 200;
 

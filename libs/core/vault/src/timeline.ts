@@ -1,5 +1,5 @@
 import type { Database } from '#core/database';
-import type { VaultTables } from './vault.js';
+import type { VaultTables } from './tables.js';
 
 export async function createTimeline(db: Database): Promise<void> {
   await db.schema.alterTable('vault_master').addColumn('timeline', db.integer).execute();

@@ -1,6 +1,6 @@
 import type { Database } from '#core/database';
 import { Refusal } from '#core/refusal';
-import type { VaultTables } from './vault.js';
+import type { VaultTables } from './tables.js';
 
 const PAGE_TOMBSTONES = 1_000;
 

@@ -5,8 +5,9 @@ import { Batcher, type Database, type Migrations } from '#core/database';
 import { keepPolling } from '#core/time';
 import { ChangeCount, createChangeCount } from './change-count.js';
 import { createExpiringSecrets, ExpiringSecrets } from './expiring-secrets.js';
-import type { MasterKeys, Wrapped } from './master-keys.js';
+import type { MasterKeys } from './master-keys.js';
 import { SubjectKey } from './subject-key.js';
+import type { VaultTables } from './tables.js';
 import { createTimeline, Timeline } from './timeline.js';
 import {
   bury,
@@ -21,13 +22,6 @@ import {
 const MAX_CACHED_KEYS = 50_000;
 const BATCH_KEYS = 500;
 const FOLLOW_EVERY_MS = 250;
-
-export interface VaultTables {
-  /** One row: the master key that wraps new keys. */
-  vault_master: { master_id: string | null; changes: number; timeline: number | null };
-  vault_keys: Wrapped & { subject: string };
-  vault_secrets: { subject: string; name: string; sealed: string };
-}
 
 export const vaultMigrations: Migrations = {
   async '001-keys-and-secrets'(db) {
@@ -55,7 +49,7 @@ export const vaultMigrations: Migrations = {
   '006-timeline': createTimeline,
 };
 
-type Entry = SubjectKey | typeof DESTROYED;
+type CachedKey = SubjectKey | typeof DESTROYED;
 
 interface NewKey {
   readonly subject: string;
@@ -68,7 +62,7 @@ export class Vault {
   readonly changes: ChangeCount;
   readonly timeline: Timeline;
   private readonly logger = new Logger(Vault.name);
-  private readonly cache = new LRUCache<string, Entry>({ max: MAX_CACHED_KEYS });
+  private readonly cache = new LRUCache<string, CachedKey>({ max: MAX_CACHED_KEYS });
   private readonly listeners: (() => void)[] = [];
   /** The last tombstone that the cache knows of. */
   private followedTo: number | undefined;
@@ -233,7 +227,7 @@ export class Vault {
     });
   }
 
-  private async read(subjects: string[]): Promise<(Entry | undefined)[]> {
+  private async read(subjects: string[]): Promise<(CachedKey | undefined)[]> {
     const { evictions } = this;
     const { rows } = await sql<VaultTables['vault_keys']>`
       select subject, master_id, wrapped from ${this.db.textList(subjects)}

@@ -78,9 +78,8 @@ export class Breaks {
   /** The account's breaks about these payments, of any status. It does not wait for the read model. */
   async ofPayments({ provider, account }: ProviderAccount, paymentIds: readonly string[]): Promise<Break[]> {
     const { db } = this.models;
-    const ids = paymentIds.map((id) => [id]);
     const { rows } = await sql<{ state: string }>`
-      select state from ${db.list(['text'], ids)} cross join breaks
+      select state from ${db.textList(paymentIds)} cross join breaks
       where concerns = list.c0 and provider = ${provider} and account = ${account}`.execute(db.tables());
     return rows.map(({ state }) => JSON.parse(state) as Break);
   }

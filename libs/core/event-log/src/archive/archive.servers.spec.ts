@@ -44,7 +44,7 @@ it('keeps the two roles apart, and survives a dump and restore', async () => {
   execFileSync(postgresProgram('pg_restore'), ['--exit-on-error', '--dbname', copyUrl], { input });
   const restored = await openEventLog(copyUrl, { archive });
   expect(await restored.readAll(0, 500)).toEqual(await model.readAll(0, 500));
-  expect(await restored.append(chain(newStream(), [1]))).toEqual([61]);
+  expect(await restored.append(chain(newStream(), [1]))).toBe(61);
   await Promise.all([model, log, pruner, asArchiver, restored].map((each) => each.close()));
   folder.remove();
 });

@@ -55,7 +55,8 @@ export abstract class TieredLog extends EventLog {
   protected async repeatOf(commits: readonly Commit[]): Promise<AppendResult> {
     const [first] = commits;
     const stored = first ? await this.read(first.stream, first.revision, commits.length) : [];
-    return stored.at(-1)?.hash === commits.at(-1)?.hash ? stored.map(({ position }) => position) : 'conflict';
+    const last = stored.at(-1);
+    return last?.hash === commits.at(-1)?.hash ? (last?.position ?? 0) : 'conflict';
   }
 
   protected abstract readHot(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]>;

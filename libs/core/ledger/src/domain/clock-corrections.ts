@@ -14,7 +14,7 @@ export interface ClockCorrected {
   readonly type: 'ClockCorrected';
   /** The time of the commit before this one. */
   readonly from: number;
-  /** This event's own. */
+  /** The revision of this event. */
   readonly revision: number;
 }
 
@@ -27,7 +27,7 @@ export function clockCorrected(stream: StreamView, { from }: { from: number }): 
   return { type: 'ClockCorrected', from, revision: stream.nextRevision };
 }
 
-/** The ledger decides it by itself, before whatever else it does with the stream. */
+/** The ledger runs this decider by itself, before any other on a stream whose last commit is dated ahead. */
 export const correctClock: Decider<{ from: number }, ClockCorrected> = {
   name: 'CorrectClock',
   decide: (stream, input) => (isDatedAhead(input.from, stream.now) ? [clockCorrected(stream, input)] : []),

@@ -40,7 +40,7 @@ export interface StreamView {
 
 /** What replay knows beside a commit's recorded input. */
 export interface Past {
-  /** The commit's own. */
+  /** The events that the commit recorded. */
   readonly events: readonly DomainEvent[];
   policy(kind: string, version: number): { readonly version: number; readonly document: object };
 }

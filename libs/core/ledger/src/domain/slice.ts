@@ -13,7 +13,10 @@ export interface ForeignEvent {
  */
 export interface Slice<State = unknown, Event extends DomainEvent = DomainEvent> {
   readonly name: string;
-  /** Raise it when the state's shape, `evolve` or `keysOf` changes: snapshots and the key index are then rebuilt. */
+  /**
+   * Raise it when the state's shape, `evolve`, `keysOf` or `stoppableKeys` changes. Streams that have the slice are then
+   * folded from their start, and get a new snapshot with their next commit.
+   */
   readonly version: number;
   /** The slice is folded for the streams whose names start with this. */
   readonly streams: string;

@@ -25,11 +25,11 @@ export class WitnessedLedger extends ObservedLedger {
       return super.append(commits, resends);
     }
     const before = this.witness.newest;
-    const positions = await super.append(commits);
-    const [commit, position] = [commits.at(-1), positions === 'conflict' ? undefined : positions.at(-1)];
-    const checking = commit && position !== undefined ? this.witness.noteAppend(commit, position, before) : undefined;
+    const position = await super.append(commits);
+    const commit = commits.at(-1);
+    const checking = commit && position !== 'conflict' ? this.witness.noteAppend(commit, position, before) : undefined;
     if (checking) await checking;
-    return positions;
+    return position;
   }
 
   private readonly unlessLost = <Result>(result: Result): Result => {

@@ -3,13 +3,12 @@ import type { Refusal } from '#core/refusal';
 import { clockCorrected, correctClock } from './domain/clock-corrections.js';
 import type { DeciderMembers, Origin, StreamView } from './domain/decider.js';
 import type { DomainEvent } from './domain/slice.js';
-import type { KeyIndex } from './key-index.js';
 import { withInput } from './recorded-commit.js';
 import { NotFetched, type StreamState } from './stream-state.js';
 import { systemOrigin } from './trace.js';
 
-/** A draft ends once it is this long. A character is at most three bytes, which leaves room for its last commit. */
-const MAX_DRAFT_CHARACTERS = MAX_APPEND_BYTES / 6;
+/** A batch ends once its commits are this long. A character is at most three bytes, so this leaves room for its last commit. */
+const MAX_BATCH_CHARACTERS = MAX_APPEND_BYTES / 6;
 
 /** Asks the ledger to run one decider on one stream. */
 export interface DecisionRequest<Input> {
@@ -22,7 +21,8 @@ export interface DecisionRequest<Input> {
 /** Picks the caller's answer out of the stream as the command left it. Pure, and it may be run more than once. */
 export type Answer<Result> = (stream: StreamView, events: readonly DomainEvent[]) => Result;
 
-export interface Turn {
+/** A decision or a read that waits in its stream's queue. */
+export interface QueuedRequest {
   /** Undefined for a read. */
   readonly command: DecisionRequest<unknown> | undefined;
   readonly answer: Answer<unknown>;
@@ -30,42 +30,41 @@ export interface Turn {
 }
 
 /** The decisions on one stream's waiting commands, before they are appended. Deciding changes the state in place. */
-export class Draft {
+export class DecisionBatch {
   readonly commits: Commit[] = [];
   readonly events: DomainEvent[] = [];
-  /** For each turn that has been taken, in order: its answer, or its error. */
-  readonly outcomes: unknown[] = [];
-  /** Set while the clock is out of step. It is the outcome of every command that would record something and is not urgent. */
+  /** The answer or the error of each request that has been handled, in order. */
+  readonly results: unknown[] = [];
+  /** Set while the clock is out of step. It is the result of every command that would record something and is not urgent. */
   clockFault: Refusal | undefined;
   private characters = 0;
-  /** The events of the current turn, once it is decided and only its answer is missing. */
+  /** The events of the current request, once it is decided and only its answer is missing. */
   private decided: readonly DomainEvent[] | undefined;
 
   constructor(
     private readonly state: StreamState,
-    private readonly turns: readonly Turn[],
+    private readonly requests: readonly QueuedRequest[],
     private readonly writer: string,
-    private readonly index: KeyIndex,
   ) {}
 
   /** The keys that the deciders are likely to recall, and the state cannot yet. */
   missingKeys(): string[] {
     const missing: string[] = [];
-    for (const { command } of this.turns) {
+    for (const { command } of this.requests) {
       for (const key of command?.decider.prefetch?.(command.input) ?? [])
         if (!this.state.history.recall(key)) missing.push(key);
     }
     return missing;
   }
 
-  /** Takes turns until they run out or the draft is full. If it returns a key, fetch that and call it again. */
+  /** Handles requests until they run out or the batch is full. If it returns a key, fetch that and call it again. */
   proceed(): string | undefined {
     for (;;) {
-      const turn = this.turns[this.outcomes.length];
-      if (!turn || (!this.decided && this.characters > MAX_DRAFT_CHARACTERS)) return undefined;
-      const outcome = this.take(turn);
-      if (outcome instanceof NotFetched) return outcome.key;
-      this.outcomes.push(outcome);
+      const request = this.requests[this.results.length];
+      if (!request || (!this.decided && this.characters > MAX_BATCH_CHARACTERS)) return undefined;
+      const result = this.handle(request);
+      if (result instanceof NotFetched) return result.key;
+      this.results.push(result);
       this.decided = undefined;
     }
   }
@@ -78,9 +77,9 @@ export class Draft {
     this.record(command, [clockCorrected(this.state, input)]);
   }
 
-  private take({ command, answer, urgent }: Turn): unknown {
+  private handle({ command, answer, urgent }: QueuedRequest): unknown {
     const { damage } = this.state;
-    // An urgent read finds out who is asking.
+    // An urgent read is allowed on a damaged stream, because authentication needs it before a freeze.
     if (damage && !(command ? command.decider.worksRegardless?.(command.input) : urgent)) return damage;
     if (!this.decided) {
       const decided = attempt(
@@ -99,8 +98,7 @@ export class Draft {
     const { state, writer } = this;
     const context = { at: state.now, command: decider.name, actor: origin.actor, traceId: origin.traceId, writer };
     const commit = nextCommit(state.stream, state.head, withInput(context, input), events);
-    const span = state.apply(commit, context, events);
-    if (span && !state.damage) this.index.offer(state, span);
+    state.apply(commit, context, events);
     this.commits.push(commit);
     this.events.push(...events);
     this.characters += commit.body.length;
