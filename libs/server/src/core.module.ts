@@ -5,7 +5,7 @@ import { Features } from '#core/features';
 import { CheckedClock, Configuration, KeyIndex, Ledger, Spans } from '#core/ledger';
 import { ReadModels } from '#core/projections';
 import { Settings } from '#core/settings';
-import { loadMasterKeys, migrateDurableStores, Stores } from '#core/stores';
+import { loadMasterKeys, migrateDurableStores, type Stores, STORES } from '#core/stores';
 import { Clock } from '#core/time';
 import { MasterKeys, Vault } from '#core/vault';
 import { BacktestProgram } from '#oversight/backtest';
@@ -43,7 +43,7 @@ export class CoreModule {
     const providers: Provider[] = [
       { provide: Settings, useValue: settings },
       { provide: Features, useValue: FEATURES },
-      { provide: Stores, useValue: stores },
+      { provide: STORES, useValue: stores },
       { provide: Clock, useValue: clock },
       { provide: CheckedClock, useValue: clock },
       { provide: EventLog, useValue: stores.log },

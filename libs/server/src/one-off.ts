@@ -4,7 +4,7 @@ import type { EventLog } from '#core/event-log';
 import { Features } from '#core/features';
 import { Refusal, unavailable } from '#core/refusal';
 import type { Settings } from '#core/settings';
-import { migrateDurableStores, openLog, prepareRoles, Stores, withStores } from '#core/stores';
+import { migrateDurableStores, openLog, prepareRoles, type Stores, withStores } from '#core/stores';
 import { startLogging } from '#oversight/operations';
 import { archivingEnvironment } from '#oversight/retention';
 import { FEATURES } from './features.js';

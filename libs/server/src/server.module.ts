@@ -4,7 +4,7 @@ import { CommandBus } from '@nestjs/cqrs';
 import { PublishDefaultPolicy } from '#context/policy';
 import { Configuration, systemOrigin } from '#core/ledger';
 import { Settings } from '#core/settings';
-import { Stores } from '#core/stores';
+import type { Stores } from '#core/stores';
 import { CoreModule, type Overrides } from './core.module.js';
 import { FEATURES } from './features.js';
 

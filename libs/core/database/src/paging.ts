@@ -78,7 +78,7 @@ export function mapPage<From, To>({ items, nextCursor }: Page<From>, map: (item:
   return { items: items.map(map), nextCursor };
 }
 
-export function encodeCursor(key: string | number): string {
+function encodeCursor(key: string | number): string {
   return Buffer.from(`after:${key}`).toString('base64url');
 }
 

@@ -20,6 +20,7 @@ export {
   openLog,
   openStores,
   overStore,
-  Stores,
+  STORES,
+  type Stores,
   withStores,
 } from './stores.js';

@@ -10,16 +10,18 @@ import { vaultMigrations } from '#core/vault';
 import { archiveStoreOf } from './archive-store.js';
 
 /** In an embedded deployment each store is a file of its own. In a cluster the last three share DATABASE_URL. */
-export abstract class Stores {
-  abstract readonly log: EventLog;
-  abstract readonly readModels: Database;
-  abstract readonly vault: Database;
-  abstract readonly sandbox: Database;
+export interface Stores {
+  readonly log: EventLog;
+  readonly readModels: Database;
+  readonly vault: Database;
+  readonly sandbox: Database;
 }
+
+export const STORES = Symbol('stores');
 
 /** Provides a class that keeps its tables in one of the durable stores. */
 export function overStore(type: new (db: Database) => object, store: 'vault' | 'sandbox'): Provider {
-  return { provide: type, inject: [Stores], useFactory: (stores: Stores) => new type(stores[store]) };
+  return { provide: type, inject: [STORES], useFactory: (stores: Stores) => new type(stores[store]) };
 }
 
 export const EMBEDDED_FILES: Readonly<Record<keyof Stores, string>> = {

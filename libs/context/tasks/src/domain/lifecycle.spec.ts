@@ -49,7 +49,7 @@ const said = (utteranceId: string, digest: string) => ({
 });
 const refused = (code: string, kind?: string) => expect.objectContaining({ code, ...(kind && { kind }) }) as unknown;
 
-function given<Events extends DomainEvent[]>(...events: Events) {
+function given(...events: (DomainEvent & Record<string, unknown>)[]) {
   return new MemoryStream([clockCorrectionsSlice, profileSlice, tasksSlice], NOW).given(...events);
 }
 

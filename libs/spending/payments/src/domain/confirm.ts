@@ -31,7 +31,7 @@ export interface Confirmation {
   readonly facts: Facts;
 }
 
-export function notPending(payment: Payment, now: number): Refusal {
+function notPending(payment: Payment, now: number): Refusal {
   const paymentStatus = statusAt(payment, now);
   const { followedBy } = payment;
   // "It is rejected" alone would tell a client that lost the first reply that no money had moved.

@@ -52,7 +52,7 @@ export interface PaymentDraft {
 
 export type Payment = Readonly<PaymentDraft>;
 
-export function intentOf({
+function intentOf({
   paymentId,
   agentId,
   merchantId,
