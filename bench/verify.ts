@@ -5,7 +5,7 @@ import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { EMPTY_HEAD, type Head, headAfter, nextCommit } from '#core/event-log';
-import { type Entry, Frontier, leafHash, signCheckpoint, SigningKey, writeBundle } from '#core/proofs';
+import { type ProvableCommit, Frontier, leafHash, signCheckpoint, SigningKey, writeBundle } from '#core/proofs';
 import { scratchFolder } from '../test/support/scratch.js';
 import { measureCommand } from './support/command.js';
 
@@ -22,9 +22,9 @@ const EVENTS_PER_COMMIT = 2.5;
 const key = new SigningKey('countersign/bench', '01'.repeat(32));
 const id = (text: string): string => hash('md5', text).slice(0, 24);
 
-function* pagesOf(commits: number): Generator<Entry[]> {
+function* pagesOf(commits: number): Generator<ProvableCommit[]> {
   const heads = new Map<string, Head>();
-  const page: Entry[] = [];
+  const page: ProvableCommit[] = [];
   for (let payment = 0, index = 0; index < commits; payment++) {
     const user = id(`user ${payment % USERS}`);
     const stream = `user-${user}`;

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { EMPTY_HEAD, type Head, headAfter, nextCommit } from '../../libs/core/event-log/src/commit.js';
 import {
   consistencyRanges,
-  type Entry,
+  type ProvableCommit,
   inclusionRanges,
   leafHash,
   type Range,
@@ -18,7 +18,7 @@ import {
 export const KEY = new SigningKey('countersign/sample', '11'.repeat(32));
 
 /** Three users take turns. `amountOf` lets a test write another history with sound chains. */
-export function sampleEntries(count: number, amountOf = (index: number) => 100 + index): Entry[] {
+export function sampleEntries(count: number, amountOf = (index: number) => 100 + index): ProvableCommit[] {
   const heads = new Map<string, Head>();
   return Array.from({ length: count }, (_, index) => {
     const stream = `user-${'abc'[index % 3]!}`;
@@ -36,7 +36,7 @@ export function sampleEntries(count: number, amountOf = (index: number) => 100 +
 export class SampleLog {
   private readonly leaves: string[];
 
-  constructor(readonly entries: Entry[]) {
+  constructor(readonly entries: ProvableCommit[]) {
     this.leaves = entries.map(({ hash }) => leafHash(hash));
   }
 

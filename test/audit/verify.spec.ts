@@ -6,7 +6,7 @@ import { hashOf } from '../../libs/core/event-log/src/commit.js';
 import { KEY, sampleEntries, SampleLog } from './signed-log.js';
 import {
   type Checkpoint,
-  type Entry,
+  type ProvableCommit,
   Fault,
   headerLine,
   openCheckpoint,
@@ -40,11 +40,11 @@ function faultOf(verify: () => unknown) {
 
 const faultIn = (folder: string, ...held: Checkpoint[]) => faultOf(() => verifyBundle(folder, key, held));
 
-function replaceCommits(folder: string, others: Entry[]) {
+function replaceCommits(folder: string, others: ProvableCommit[]) {
   writeFileSync(join(folder, 'commits.jsonl'), others.map((entry) => `${headerLine(entry)}\n${entry.body}\n`).join(''));
 }
 
-function rehashed(entry: Entry) {
+function rehashed(entry: ProvableCommit) {
   const changed = { ...entry, body: entry.body.replace(/"amountMinor":\d+/, '"amountMinor":1') };
   return { ...changed, hash: hashOf(changed) };
 }
@@ -181,9 +181,9 @@ describe.each([
 });
 
 describe('the first wrong commit is named', () => {
-  const edited = (entry: Entry) => ({ ...entry, body: rehashed(entry).body });
+  const edited = (entry: ProvableCommit) => ({ ...entry, body: rehashed(entry).body });
 
-  it.each<[string, Entry[], string, number]>([
+  it.each<[string, ProvableCommit[], string, number]>([
     ['changed', entries.with(5, edited(entries[5]!)).with(9, edited(entries[9]!)), 'commit_changed', 5],
     ['changed with its hash', entries.with(11, rehashed(entries[11]!)), 'commit_changed', 11],
     ['changed with its whole chain', rewritten.entries, 'commit_changed', 6],
@@ -207,7 +207,7 @@ describe('the first wrong commit is named', () => {
   });
 
   it('when the leaves were altered to match, as far as the chains can tell', async () => {
-    const forge = async (others: Entry[]) => {
+    const forge = async (others: ProvableCommit[]) => {
       const folder = await new SampleLog(others.map((entry, index) => ({ ...entry, index }))).export(newFolder());
       writeFileSync(join(folder, 'checkpoint'), log.checkpoint().note);
       return faultIn(folder);
@@ -221,7 +221,7 @@ describe('the first wrong commit is named', () => {
     expect(await forge(rewritten.entries)).toMatchObject({ code: 'root_mismatch' });
   });
 
-  it.each<[string, (own: Entry[]) => Entry[], string, number]>([
+  it.each<[string, (own: ProvableCommit[]) => ProvableCommit[], string, number]>([
     ['changed with its hash', (own) => own.with(4, rehashed(own[4]!)), 'commit_changed', 8],
     ['dropped', (own) => own.toSpliced(1, 1), 'commit_dropped', 2],
     ['repeated', (own) => own.toSpliced(2, 0, own[1]!), 'commit_inserted', 2],

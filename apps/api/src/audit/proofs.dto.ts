@@ -7,7 +7,7 @@ import {
   VERIFICATION_STATUSES,
   type VerificationStatus,
 } from '#oversight/notary';
-import type { Entry, Receipt } from '#core/proofs';
+import type { ProvableCommit, Receipt } from '#core/proofs';
 import { id, integer, Optional, Required } from '#core/validation';
 import { Always, Nullable, Sometimes } from '../http/replies.js';
 
@@ -68,7 +68,7 @@ export class LogVerification implements VerificationStatus {
   @Nullable(LogCheckpoint, 'The latest.') checkpoint!: LogCheckpoint | null;
 }
 
-class ProvenCommit implements Entry {
+class ProvenCommit implements ProvableCommit {
   @Always('integer') index!: number;
   @Always('integer') format!: number;
   @Always('string') stream!: string;

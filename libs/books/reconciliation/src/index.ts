@@ -22,7 +22,7 @@ export {
   runView,
   type RunView,
   STATEMENT_STATUSES,
-  type StatementView,
   statementView,
+  type StatementView,
 } from './queries/views.js';
 export { ReconciliationModule } from './reconciliation.module.js';

@@ -25,8 +25,8 @@ export {
   TASK_ID,
   TASK_STATUSES,
   tasksSlice,
-  type TaskStatus,
   taskStatus,
+  type TaskStatus,
   turnsOf,
   type UtteranceUsed,
 } from './domain/task.js';

@@ -5,13 +5,13 @@ import { UNITS } from './units.js';
 import { ENGLISH_CUES, ENGLISH_MEASURES, ENGLISH_RECURRING } from './vocabulary-en.js';
 import { CHINESE_CLASSIFIERS, CHINESE_CUES, CHINESE_MEASURES, CHINESE_RECURRING } from './vocabulary-zh.js';
 
-export interface Entry {
+export interface LexiconEntry {
   readonly text: string;
   readonly meaning: Meaning;
 }
 
 interface Node {
-  entry: Entry | undefined;
+  entry: LexiconEntry | undefined;
   next: Map<number, Node> | undefined;
 }
 
@@ -45,8 +45,8 @@ for (const [word, unit] of UNITS) add(word, { kind: 'unit', unit });
 for (const [word, meaning] of ENGLISH_NUMERALS) add(word, meaning);
 
 /** The longest known word or phrase at `start` that does not end inside a Latin word. */
-export function lookUp(text: string, start: number): Entry | undefined {
-  let found: Entry | undefined;
+export function lookUp(text: string, start: number): LexiconEntry | undefined {
+  let found: LexiconEntry | undefined;
   let node: Node | undefined = root;
   for (let i = start; i < text.length; i++) {
     const code = text.charCodeAt(i);

@@ -7,7 +7,7 @@ type Mark = 'dash' | 'slash' | 'percent' | 'tenths' | 'questionMark';
 type Commerce = 'pay' | 'buy' | 'act' | 'priceNoun' | 'fee';
 type Arithmetic = 'per' | 'each' | 'times' | 'plus' | 'add' | 'minus' | 'off' | 'offer' | 'together';
 /** Which of several prices counts. */
-type Standing = 'total' | 'net' | 'now' | 'list' | 'was' | 'past' | 'paid' | 'done' | 'balance' | 'included';
+type PriceKind = 'total' | 'net' | 'now' | 'list' | 'was' | 'past' | 'paid' | 'done' | 'balance' | 'included';
 type ChangeOfMind = 'not' | 'without' | 'no' | 'stop' | 'defer' | 'correct' | 'instead';
 type Bound = 'atMost' | 'below' | 'atMostAfter' | 'over' | 'about' | 'nearly' | 'vagueAfter';
 /** A `musing` asks, supposes or reports instead of ordering. `income` is money that comes in. */
@@ -21,7 +21,7 @@ type Naming = 'labelBefore' | 'labelAfter' | 'month';
 
 /** What a word does in a sentence about money. The vocabularies list the words of each kind. */
 export type Cue =
-  Structure | Mark | Commerce | Arithmetic | Standing | ChangeOfMind | Bound | Mood | Doubt | Foreign | Naming;
+  Structure | Mark | Commerce | Arithmetic | PriceKind | ChangeOfMind | Bound | Mood | Doubt | Foreign | Naming;
 
 /** A `number` is a figure whose job is not known yet; it ends as one of the others. */
 type Job = 'number' | 'money' | 'bare' | 'count' | 'rate' | 'label';

@@ -14,7 +14,7 @@ export interface PostgresOptions {
   readonly answerTimeoutMs: number;
   /** Server settings for every statement. */
   readonly settings: ServerSettings;
-  /** Whether it will send a `SelfCommittingCall`. */
+  /** Whether the pool will send a `SelfCommittingCall`. */
   readonly callsProcedures?: boolean;
 }
 
@@ -78,7 +78,7 @@ async function configure(client: Client, options: PostgresOptions): Promise<void
   keepNothingInSession(client, settings);
 }
 
-/** These two take effect before a statement starts, so a procedure's arguments are too late to change them. */
+/** The isolation level and the timeout take effect before a statement starts, so a procedure's arguments are too late to change them. */
 function requireDefaultsForCalls({ isolation, timeoutMs }: Session, { answerTimeoutMs }: PostgresOptions): void {
   const needed =
     (isolation !== 'read committed' && "default_transaction_isolation = 'read committed'") ||

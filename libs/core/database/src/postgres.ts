@@ -12,7 +12,7 @@ const MIGRATION_TIMEOUT_MS = 600_000;
 const TRUNCATE_WAIT_MS = 250;
 /** Lets the server's own timeout, which also stops the work, come first. */
 const ANSWER_GRACE_MS = 2_000;
-/** Each trial leaves a few dead rows in the server's catalogue. */
+/** Trial writes are rare, because each leaves a few dead rows in the server's catalogue. */
 const WRITE_TRIAL_EVERY_MS = 30_000;
 
 /** Connects at the first query. */
@@ -73,7 +73,7 @@ class PostgresDatabase extends Database {
     return true;
   }
 
-  /** It frees dead tuples without overwriting their bytes. `vacuum full` would, but it locks out every reader. */
+  /** A plain vacuum frees dead tuples without overwriting their bytes. `vacuum full` would, but it locks out every reader. */
   async dropOldVersions(table: string): Promise<boolean> {
     await sql`vacuum (truncate false) ${sql.table(table)}`.execute(this.kysely);
     return true;

@@ -28,7 +28,7 @@ const CACHE_KIB = { synced: 4_096, rebuildable: 16_384 };
 const TRUNCATE_WAIT_MS = 100;
 /** Most synced writes change one entry of a page, and a commit of 2.3 kB would leave half a larger page empty. */
 const PAGE_BYTES = { synced: 2_048, rebuildable: 4_096 };
-/** One transaction empties at most one such table. */
+/** A table with more rows than this is large, and one transaction empties at most one large table. */
 const LARGE_TABLE_ROWS = 50_000;
 
 /** `synced`: a commit survives a power cut. `rebuildable`: the last commits may be lost, though never in part. */
@@ -36,7 +36,7 @@ export type Durability = 'synced' | 'rebuildable';
 
 export function connectSqlite(file: string, durability: Durability): BetterSqlite.Database {
   // SQLite gives its journal the permissions of the main file, so create that one private first.
-  // Only if it is new: closing any descriptor drops the locks of this process's other connections to the file.
+  // The file is opened here only if it is new, because closing any descriptor drops the locks of this process's other connections to the file.
   if (file !== ':memory:' && !existsSync(file)) closeSync(openSync(file, 'a', 0o600));
   const connection = new BetterSqlite(file, { timeout: BUSY_TIMEOUT_MS });
   connection.pragma(`page_size = ${PAGE_BYTES[durability]}`);
@@ -117,7 +117,7 @@ class SqliteDatabase extends Database {
     return large <= 1;
   }
 
-  /** They are in the write-ahead log, which is one for all tables. */
+  /** Old versions of rows are in the write-ahead log, which all tables share. */
   dropOldVersions(): Promise<boolean> {
     // Holding Kysely's one connection keeps this out of anyone's transaction.
     return this.kysely.connection().execute(() => {

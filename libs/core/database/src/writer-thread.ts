@@ -56,7 +56,7 @@ export function serveWrites(connection: Database, write: (work: never) => unknow
   let writes = 0;
   parentPort?.on('message', (work) => {
     parentPort?.postMessage(answerOf(() => write(work as never)));
-    // One that fails, as on a full disk, loses nothing: the pages stay in the write-ahead log.
+    // A checkpoint that fails, as on a full disk, loses nothing: the pages stay in the write-ahead log.
     if (++writes % WRITES_PER_CHECKPOINT === 0) answerOf(() => connection.pragma('wal_checkpoint(passive)'));
   });
 }

@@ -16,7 +16,7 @@ export interface Commit {
 }
 
 export interface StoredCommit extends Commit {
-  /** Its place in the global order: positive and increasing, though not always consecutive. Not hashed. */
+  /** The commit's place in the global order: positive and increasing, though not always consecutive. Not hashed. */
   readonly position: number;
 }
 

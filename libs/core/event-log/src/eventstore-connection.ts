@@ -52,7 +52,7 @@ export class EventStoreConnection {
     private readonly timeoutMs: number,
   ) {
     const client = (this.client = clientFor(url));
-    // Its batch appends share one table across the process, where one failure rejects all and a late reply throws.
+    // The client's batch appends share one table across the process, where one failure rejects all and a late reply throws.
     // Denying the feature selects the plain Append call, and skips feature discovery, which has no deadline.
     client['supports'] = () => Promise.resolve(false);
     // Nothing awaits this handler, so a discovery that fails while it runs would end the process.

@@ -19,7 +19,7 @@ const CONNECTION: Omit<PostgresOptions, 'maxConnections'> = {
   answerTimeoutMs: ANSWER_TIMEOUT_MS,
   settings: {
     lock_timeout: LOCK_TIMEOUT_MS,
-    // It would cut short a commit's wait for a synchronous standby, and the server reports that as success.
+    // A statement timeout would cut short a commit's wait for a synchronous standby, and the server reports that as success.
     statement_timeout: 0,
     // Each statement is planned once, perhaps while the log is empty, and every one of them should use an index.
     plan_cache_mode: 'force_generic_plan',
@@ -39,7 +39,7 @@ const APPEND: SelfCommittingCall = {
 };
 /** Refused by a read-only server, and for a role that may not append. */
 const INSERT_NOTHING = 'insert into event_log.commits select * from event_log.commits where false';
-/** Also refused without room for 64 kB. No commit has a negative position, and the exception undoes these. */
+/** A trial write, which fails without room for 64 kB. Its rows have negative positions, and the exception undoes them. */
 const INSERT_AND_UNDO = `do $$ begin
   insert into event_log.commits
     select -pg_backend_pid()::bigint * 16 - n, n, 0, 0, pg_backend_pid(), '', '', repeat('x', 4000)

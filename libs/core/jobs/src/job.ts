@@ -10,7 +10,7 @@ export interface Job {
   /** How often to look for due work. */
   readonly everyMs: number;
   readonly callsProvider: boolean;
-  /** Whether it does what cannot be undone because time has passed. It then waits while the clock may have jumped. */
+  /** Whether the job does what cannot be undone because time has passed. It then waits while the clock may have jumped. */
   readonly isIrreversible?: boolean;
   /** The ids of all the work that is due, fetched a page at a time. */
   due(now: number): AsyncIterable<string>;

@@ -1,12 +1,12 @@
 import { Logger } from '@nestjs/common';
-import { DelayedError, type Job as Entry, type JobsOptions, type Queue, Worker } from 'bullmq';
+import { DelayedError, type Job as QueuedJob, type JobsOptions, type Queue, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { type Clock, pause } from '#core/time';
 import { backoffMs, CONCURRENCY, type Job, type JobRunner } from './job.js';
 import { connectRedis, type QueueAddress, queueIdOf, Queues, RECONNECT_MS, type Work } from './queues.js';
 
 const ADD_PAGE = 500;
-/** What does not fit stays due in the read model, where a later sweep finds it. */
+/** Work that does not fit in the queue stays due in the read model, where a later sweep finds it. */
 const MAX_WAITING = 10_000;
 const MAX_REVIVED_PER_SWEEP = 100;
 /** A sweep rests for this many times as long as it took, so that a large backlog leaves time to work on it. */
@@ -55,8 +55,8 @@ export class QueueRunner implements JobRunner {
 
   private async serve(job: Job, queues: Queues, connection: Redis, signal: AbortSignal): Promise<void> {
     const running = new Set<Promise<void>>();
-    const worker = this.startWorker(job, connection, (entry) => {
-      const attempt = signal.aborted ? postpone(entry, 0) : this.attempt(job, entry);
+    const worker = this.startWorker(job, connection, (queued) => {
+      const attempt = signal.aborted ? postpone(queued, 0) : this.attempt(job, queued);
       running.add(attempt);
       return attempt.finally(() => running.delete(attempt));
     });
@@ -79,7 +79,7 @@ export class QueueRunner implements JobRunner {
     await worker.close(true);
   }
 
-  private startWorker(job: Job, connection: Redis, run: (entry: Entry<Work>) => Promise<void>): Worker<Work> {
+  private startWorker(job: Job, connection: Redis, run: (queued: QueuedJob<Work>) => Promise<void>): Worker<Work> {
     const worker = new Worker<Work>(job.name, run, {
       connection,
       prefix: this.address.prefix,
@@ -94,13 +94,13 @@ export class QueueRunner implements JobRunner {
     return worker.on('error', this.complain);
   }
 
-  private async attempt(job: Job, entry: Entry<Work>): Promise<void> {
-    const { id } = entry.data;
+  private async attempt(job: Job, queued: QueuedJob<Work>): Promise<void> {
+    const { id } = queued.data;
     const result = await job.run(id).catch((error: unknown) => {
       this.logger.error(`The ${job.name} job failed for ${id}`, error);
       throw error instanceof Error ? error : new Error(String(error));
     });
-    if (result === 'later') await postpone(entry, backoffMs(entry.attemptsStarted));
+    if (result === 'later') await postpone(queued, backoffMs(queued.attemptsStarted));
   }
 
   /** Adding an id that the queue holds does nothing, even if that job has failed. So failed jobs are revived here. */
@@ -116,10 +116,10 @@ export class QueueRunner implements JobRunner {
     await Promise.all([...rested.keys()].map((noLongerDue) => queue.remove(queueIdOf(noLongerDue))));
   }
 
-  private async restedFailures(queue: Queue<Work>): Promise<Map<string, Entry<Work>>> {
+  private async restedFailures(queue: Queue<Work>): Promise<Map<string, QueuedJob<Work>>> {
     const oldest = await queue.getJobs('failed', 0, MAX_REVIVED_PER_SWEEP - 1, true);
     const rested = oldest.filter(({ finishedOn = 0 }) => finishedOn + this.limits.failedRestMs <= Date.now());
-    return new Map(rested.map((entry) => [entry.data.id, entry]));
+    return new Map(rested.map((queued) => [queued.data.id, queued]));
   }
 
   private optionsFor(id: string): JobsOptions {
@@ -136,8 +136,8 @@ export class QueueRunner implements JobRunner {
 }
 
 /** Puts a job back without counting an attempt. */
-async function postpone(entry: Entry<Work>, delayMs: number): Promise<never> {
-  await entry.moveToDelayed(Date.now() + delayMs, entry.token);
+async function postpone(queued: QueuedJob<Work>, delayMs: number): Promise<never> {
+  await queued.moveToDelayed(Date.now() + delayMs, queued.token);
   throw new DelayedError();
 }
 

@@ -7,7 +7,7 @@ export const RECONNECT_MS = 500;
 const ANSWER_TIMEOUT_MS = 5_000;
 /** Nothing here reads BullMQ's stream of events. */
 const MAX_EVENTS = 100;
-/** For each kind of job. */
+/** The most failures that are listed for each kind of job. */
 const MAX_LISTED_FAILURES = 1_000;
 
 export interface QueueAddress {

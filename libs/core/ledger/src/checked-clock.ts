@@ -39,7 +39,7 @@ export class CheckedClock extends Clock {
   private readonly logger = new Logger(CheckedClock.name);
   /** The database's time is this plus `elapsed()`, so a jump of the machine's clock shows at once, without a query. */
   private databaseBase: number | undefined;
-  /** The same for the machine's time, while `run` watches it. */
+  /** The machine's time is this plus `elapsed()`, unless it has jumped. Set while `run` watches it. */
   private ownBase: number | undefined;
   private checkedAt = -Infinity;
   private checking: Promise<void> | undefined;

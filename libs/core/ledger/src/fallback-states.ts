@@ -65,7 +65,7 @@ export class FallbackStates {
     return state;
   }
 
-  /** Saves those that lack a state as new as their archived commits. Returns the errors of any that cannot be folded. */
+  /** Saves the streams that lack a state as new as their archived commits. Returns the errors of any that cannot be folded. */
   async save(streams: readonly ArchivedStream[]): Promise<unknown[]> {
     if (streams.length === 0) return [];
     const held = await this.rowsOf(streams.map(({ stream }) => stream))

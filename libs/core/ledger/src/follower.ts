@@ -14,7 +14,7 @@ const FOLLOW_EVERY_MS = 250;
 const STALE_AFTER_MS = 5_000;
 const MAX_WAITING_FOR_REFRESH = 10_000;
 
-/** One stream of organisation-wide configuration, held in memory. Its name is the slice's `streams`. */
+/** One stream of organisation-wide configuration, held in memory. The stream's name is the slice's `streams`. */
 export class Followed<State> {
   private folded: StreamState;
   private readAt = -Infinity;

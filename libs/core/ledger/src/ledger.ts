@@ -16,9 +16,9 @@ import type { StreamState } from './stream-state.js';
 
 /** A user's folded state is about five kilobytes. */
 const MAX_CACHED_STREAMS = 20_000;
-/** Only the streams served last keep their recent events. Dropped this soon, they cost the garbage collector little. */
+/** Only the streams served last keep their recent events, because events that die young cost the garbage collector little. */
 const MAX_WARM_STREAMS = 128;
-/** Of all those streams together. A key's events are one to two kilobytes. */
+/** The most keys that those streams keep together. A key's events are one to two kilobytes. */
 const MAX_WARM_KEYS = 50_000;
 const MAX_BATCH_COMMANDS = 256;
 const MAX_CONFLICTS = 40;

@@ -8,7 +8,7 @@ export interface RecordedCommit<Event extends DomainEvent = DomainEvent> {
   readonly events: readonly Event[];
 }
 
-/** It cannot occur earlier in the line: quotes inside a string are escaped, and no other field has this name. */
+/** This text cannot occur earlier in a commit's first line: quotes inside a string are escaped, and no other field has this name. */
 const INPUT_FIELD = ',"input":';
 
 export function withInput({ at, command, actor, traceId, writer }: CommitContext, input: unknown): object {

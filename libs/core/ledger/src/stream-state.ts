@@ -119,7 +119,7 @@ export class StreamState implements StreamView {
     }
   }
 
-  /** Only for when one is due, since it leaves out the keys listed after that. */
+  /** Call it only when a snapshot is due, since it leaves out the keys listed since the last one. */
   snapshot(): Snapshot {
     if (this.damage) throw this.damage;
     return {

@@ -6,7 +6,7 @@ import type { Checkpoint, CheckpointTables, Lease } from './checkpoints.js';
 import { eraAfter, inserterFor } from './large-table.js';
 import type { Projection } from './projection.js';
 
-/** Few enough to stay in the processor's cache from one projection to the next, and to be garbage before a collection. */
+/** A page is small enough to stay in the processor's cache from one projection to the next, and to be garbage before a collection. */
 const PAGE_COMMITS = 500;
 /** How long a batch may stay open for each commit in it. Under a light load, it thus closes at once. */
 const LINGER_MS_PER_COMMIT = 1;

@@ -10,7 +10,7 @@ export interface Lease {
 export interface Checkpoint extends CommitRef, Lease {
   name: string;
   version: string;
-  /** How many it has seen. Positions do not tell, since some stores leave gaps. */
+  /** How many commits the model has seen. Positions do not tell, since some stores leave gaps. */
   commits: number;
   /** Until its position reaches this, the model is being rebuilt. */
   rebuild_until: number;
@@ -22,7 +22,7 @@ export interface CheckpointTables {
 
 const EMPTYING = 'emptying for ';
 
-/** What a checkpoint holds for a version until the rows of the one before are gone. */
+/** The version that a checkpoint holds while the rows of the previous version are being deleted. */
 export function emptying(version: string): string {
   return EMPTYING + version;
 }

@@ -81,18 +81,20 @@ export class ProjectionRunner {
 
   /** Moves every projection that this runner may own on by one batch. Returns the size of the largest. */
   async step({ lingers = false, maxMs = MAX_BATCH_MS }: Partial<Omit<Bounds, 'until'>> = {}): Promise<number> {
-    const cohorts = new Map<string, Member[]>();
+    // Projections at the same checkpoint share a batch.
+    const byCheckpoint = new Map<string, Member[]>();
     const furthestFirst = (await this.models.checkpoints()).sort((a, b) => b.position - a.position);
     for (const checkpoint of furthestFirst) {
       const projection = this.projection(checkpoint.name);
       if (!this.mayRun(projection, checkpoint)) continue;
       if (checkpoint.version !== projection.version)
         await this.models.emptyMore(projection).catch((error: unknown) => this.fail(checkpoint, error));
-      else cohorts.set(checkpoint.hash, [...(cohorts.get(checkpoint.hash) ?? []), { projection, checkpoint }]);
+      else
+        byCheckpoint.set(checkpoint.hash, [...(byCheckpoint.get(checkpoint.hash) ?? []), { projection, checkpoint }]);
     }
     let [largest, until] = [0, Infinity];
-    for (const members of cohorts.values()) {
-      const batch = await this.advance(members, { until, maxMs, lingers: lingers && cohorts.size === 1 });
+    for (const members of byCheckpoint.values()) {
+      const batch = await this.advance(members, { until, maxMs, lingers: lingers && byCheckpoint.size === 1 });
       largest = Math.max(largest, batch?.applied ?? 0);
       // Projections that are further behind stop at this position, and from then on share these ones' batches.
       until = batch?.last.position ?? until;

@@ -27,7 +27,7 @@ export function openCheckpoint(note: string, key: VerifierKey, what: string, opt
 const MAX_SAVED_LINES = 1_000;
 const reply = z.object({ note: z.string() });
 
-/** One that an auditor kept: the note or the API's reply, however an editor or a mail program has saved it. */
+/** Opens a checkpoint that an auditor kept: the note or the API's reply, however an editor or a mail program has saved it. */
 export function openHeldCheckpoint(saved: string, key: VerifierKey, what: string): Checkpoint {
   const text = saved.trim();
   if (text.startsWith('{')) return openCheckpoint(parseJson(text, reply, what).note, key, what);

@@ -11,11 +11,11 @@ export interface EntryHeader {
   readonly eventCount: number;
   readonly previousHash: string;
   readonly hash: string;
-  /** Only where the rest of the log is not at hand. */
+  /** The commit's inclusion proof, given only where the rest of the log is not at hand. */
   readonly proof?: readonly string[];
 }
 
-export interface Entry extends EntryHeader {
+export interface ProvableCommit extends EntryHeader {
   readonly body: string;
 }
 

@@ -18,7 +18,7 @@ export interface Place {
   readonly index?: number;
   readonly stream?: string;
   readonly revision?: number;
-  /** Of the commits file, from 1. */
+  /** The line of the commits file, counted from 1. */
   readonly line?: number;
 }
 

@@ -2,7 +2,7 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import type { z } from 'zod';
 import { Fault } from './fault.js';
 
-/** Of a commit, a note or a receipt. The service writes none that comes near it. */
+/** The largest commit, note or receipt that is read. The service writes none that comes near it. */
 export const MAX_ITEM_BYTES = 32 * 2 ** 20;
 
 const CHUNK_BYTES = 2 ** 18;

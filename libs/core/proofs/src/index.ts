@@ -1,6 +1,6 @@
 export { BUNDLE_FILES, writeBundle } from './bundle-writer.js';
 export { type Checkpoint, openCheckpoint, openHeldCheckpoint, signCheckpoint } from './checkpoint.js';
-export { type Entry, headerLine } from './entry.js';
+export { headerLine, type ProvableCommit } from './entry.js';
 export { Fault, nameOf } from './fault.js';
 export { MAX_ITEM_BYTES, readSmallFile } from './files.js';
 export {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Checkpoint, openCheckpoint } from './checkpoint.js';
-import { type Entry, hasItsHash, requireIncluded, STREAM_PATTERN } from './entry.js';
+import { type ProvableCommit, hasItsHash, requireIncluded, STREAM_PATTERN } from './entry.js';
 import { Fault, faultAt } from './fault.js';
 import { parseJson } from './files.js';
 import { HASH_PATTERN } from './merkle.js';
@@ -12,13 +12,13 @@ export interface Receipt {
   readonly subject: string;
   readonly checkpoint: string;
   readonly statement: string;
-  readonly commits: readonly Entry[];
+  readonly commits: readonly ProvableCommit[];
 }
 
 export interface VerifiedReceipt {
   readonly subject: string;
   readonly checkpoint: Checkpoint;
-  readonly commits: readonly Entry[];
+  readonly commits: readonly ProvableCommit[];
 }
 
 const count = z.int().min(0);

@@ -8,7 +8,7 @@ import type { SigningKey, VerifierKey } from './note.js';
 // Inclusion proofs show that commits are in the log, and not that none was left out. A statement signs for that.
 
 const common = {
-  /** Of the checkpoint that it goes with. */
+  /** The origin of the checkpoint that the statement goes with. */
   origin: z.string(),
   size: z.number(),
   root: z.string(),

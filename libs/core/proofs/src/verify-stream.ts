@@ -5,7 +5,7 @@ import type { Lines } from './files.js';
 import type { Statement } from './statement.js';
 import type { Counts } from './verify-log.js';
 
-/** Each commit is proven to be in the tree, the chain shows that none is missing between, and the head, at the end. */
+/** Each commit is proven to be in the tree. The chain shows that none is missing between, and the signed head that none is at the end. */
 export function verifyStream(lines: Lines, head: Statement<'stream head'>): Counts {
   const { stream } = head;
   let [end, commits] = [STREAM_START, 0];

@@ -20,7 +20,7 @@ export {
   openLog,
   openStores,
   overStore,
-  STORES,
   type Stores,
+  STORES,
   withStores,
 } from './stores.js';

@@ -17,7 +17,7 @@ export class ChangeCount {
 
   constructor(private readonly db: Database) {}
 
-  /** Its first step locks the master row, so changes become visible in the order of their counts. */
+  /** The transaction's first step locks the master row, so changes become visible in the order of their counts. */
   async transaction<Result>(work: (db: Database) => Promise<Result>): Promise<Result> {
     const before = this.seen;
     const [count, result] = await this.db.transaction(async (db) => {

@@ -3,7 +3,7 @@ import { Batcher, type Database } from '#core/database';
 import type { SubjectKey } from './subject-key.js';
 
 const SCOPES_PER_PAGE = 500;
-/** One scope can hold megabytes. */
+/** Batches are small, because one scope can hold megabytes. */
 const BATCH_SCOPES = 64;
 
 interface Row {

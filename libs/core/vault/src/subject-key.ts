@@ -21,7 +21,7 @@ export class SubjectKey {
     return Buffer.concat([randomBytes(2 * KEY_BYTES), Buffer.from(label)]);
   }
 
-  /** What it was made from. */
+  /** The bytes that this key was made from. */
   material(): Buffer {
     return Buffer.concat([this.sealing.export(), this.digesting.export(), Buffer.from(this.label)]);
   }
@@ -35,7 +35,7 @@ export class SubjectKey {
     return decrypt(this.sealing, sealed, binding).toString();
   }
 
-  /** For sealed text that has been in a caller's hands. */
+  /** Returns undefined instead of throwing, for sealed text that a caller could have altered. */
   tryOpen(sealed: string, binding: string): string | undefined {
     try {
       return this.open(sealed, binding);

@@ -4,7 +4,7 @@ import type { VaultTables } from './tables.js';
 
 const PAGE_TOMBSTONES = 1_000;
 
-/** The `master_id` of a destroyed key. It is as long as a real one, for the reason that `bury` gives. */
+/** The `master_id` of a destroyed key. It is as long as a real one, for the reason that `replaceWithTombstone` gives. */
 export const DESTROYED = '----------------';
 
 export interface Tombstone {
@@ -57,7 +57,7 @@ export async function* tombstonesAfter(db: Database, sequence: number): AsyncGen
  * The row keeps its exact length. SQLite then overwrites it where it lies. Deleting rows would make it move
  * their neighbours between pages, which leaves copies of those keys behind that even `secure_delete` does not clear.
  */
-export async function bury(db: Database, subject: string, at: number): Promise<void> {
+export async function replaceWithTombstone(db: Database, subject: string, at: number): Promise<void> {
   const tables = db.tables<Tables>();
   const row = await tables.selectFrom('vault_keys').select('wrapped').where('subject', '=', subject).execute();
   const blank = { subject, master_id: DESTROYED, wrapped: '-'.repeat(row[0]?.wrapped.length ?? 0) };

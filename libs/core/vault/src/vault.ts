@@ -10,7 +10,7 @@ import { SubjectKey } from './subject-key.js';
 import type { VaultTables } from './tables.js';
 import { createTimeline, Timeline } from './timeline.js';
 import {
-  bury,
+  replaceWithTombstone,
   createTombstones,
   DESTROYED,
   keyDestroyed,
@@ -132,9 +132,9 @@ export class Vault {
       .execute();
   }
 
-  /** For good, and synced. Earlier versions of the row can be read from the files until `scrub`. */
+  /** Destroys a key for good, and syncs. Earlier versions of the row can be read from the files until `scrub`. */
   async destroy(subject: string, at: number): Promise<void> {
-    await this.changes.transaction((db) => bury(db, subject, at));
+    await this.changes.transaction((db) => replaceWithTombstone(db, subject, at));
     this.evict(subject);
   }
 
@@ -148,7 +148,7 @@ export class Vault {
     return tombstonesAfter(this.db, afterSequence);
   }
 
-  /** For a cache of anything that a destroyed key was hiding. */
+  /** Lets a cache of decrypted content empty itself when a key is destroyed. */
   whenDestroyed(listener: () => void): void {
     this.listeners.push(listener);
   }
@@ -208,7 +208,7 @@ export class Vault {
     for (const listener of this.listeners) listener();
   }
 
-  /** It locks the master row, so no key is ever wrapped under a master key that a rotation has left behind. */
+  /** The insert locks the master row, so no key is ever wrapped under a master key that a rotation has left behind. */
   private insert(keys: NewKey[]): Promise<NewKey[]> {
     return this.changes.transaction(async (db) => {
       const { master_id } = await db

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { EMPTY_HEAD, EventLog, headAfter, streamPages } from '#core/event-log';
 import {
   type Checkpoint,
-  type Entry,
+  type ProvableCommit,
   Fault,
   signStatement,
   type VerifiedBundle,
@@ -66,7 +66,7 @@ export class BundleExporter {
 
   private writeLog(folder: string, { note, size }: Checkpoint): Promise<void> {
     const { log } = this;
-    async function* pages(): AsyncGenerator<Entry[]> {
+    async function* pages(): AsyncGenerator<ProvableCommit[]> {
       for (let [index, position] = [0, 0]; index < size;) {
         const page = await log.readAll(position, Math.min(PAGE_COMMITS, size - index));
         const last = page.at(-1);
@@ -92,7 +92,7 @@ export class BundleExporter {
       held.map(({ size }) => size),
     );
     let end = EMPTY_HEAD;
-    async function* pages(): AsyncGenerator<Entry[]> {
+    async function* pages(): AsyncGenerator<ProvableCommit[]> {
       for await (const page of streamPages(log, stream, 0)) {
         const entries = await tree.proven(page, checkpoint);
         const last = entries.at(-1);

@@ -4,7 +4,7 @@ import { type EventLog, hashOf, isInLog, type StoredCommit } from '#core/event-l
 import type { ReadModels } from '#core/projections';
 import {
   consistencyRanges,
-  type Entry,
+  type ProvableCommit,
   inclusionRanges,
   leafHash,
   nameOf,
@@ -110,8 +110,8 @@ export class LogTree {
   }
 
   /** Those of the commits that `head` covers, each with a proof that has been checked. */
-  async proven(commits: readonly StoredCommit[], head: TreeHead): Promise<Required<Entry>[]> {
-    const entries: Required<Entry>[] = [];
+  async proven(commits: readonly StoredCommit[], head: TreeHead): Promise<Required<ProvableCommit>[]> {
+    const entries: Required<ProvableCommit>[] = [];
     for (const commit of commits) {
       const index = await this.indexOf(commit);
       if (index < head.size) entries.push(await this.prove(commit, index, head));
@@ -127,7 +127,7 @@ export class LogTree {
     others.forEach((commit, offset) => requireUnchanged(commit, start + 1 + offset));
   }
 
-  private async prove(stored: StoredCommit, index: number, head: TreeHead): Promise<Required<Entry>> {
+  private async prove(stored: StoredCommit, index: number, head: TreeHead): Promise<Required<ProvableCommit>> {
     requireUnchanged(stored, index);
     const { position, ...commit } = stored;
     const proof = await this.inclusionProof(index, head.size);

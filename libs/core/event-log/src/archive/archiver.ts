@@ -36,7 +36,7 @@ export async function* archiveOld(
   for (let done: Segment | undefined; ;) {
     const last = await catalogue.lastSegment();
     if (last && last.name !== done?.name) {
-      // Its run may have died before it had pruned. This also shows that the store is the one that was used before.
+      // The run that wrote the last segment may have died before pruning. Fetching the segment also shows that the store is the one that was used before.
       await fetchPacked(store, last);
       await prune(pruner, last);
     }
@@ -91,7 +91,7 @@ function requireIntact(position: number, commits: readonly StoredCommit[]): void
   });
 }
 
-/** Both ways that readers will: whole, and a block by its range. */
+/** Reads a new segment back in both ways that readers will: whole, and a block by its range. */
 async function readBack(
   { cold: { store } }: TieredLog,
   { segment, blocks }: PackedSegment,

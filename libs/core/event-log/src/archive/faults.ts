@@ -1,6 +1,6 @@
 import { Refusal, unavailable } from '#core/refusal';
 
-// These reach callers over HTTP, so they name no folder or bucket. A cause, which may, is only logged.
+// These refusals reach callers over HTTP, so they name no folder or bucket. A cause, which may, is only logged.
 
 export function archiveNotConfigured(): Refusal {
   const remedy = advice('Set ARCHIVE_DIR or ARCHIVE_S3_URL to where the segments are');

@@ -45,6 +45,6 @@ export abstract class Pruner {
 
   abstract close(): Promise<void>;
 
-  /** One synced transaction. */
+  /** Runs the statements in one synced transaction. */
   protected abstract atomically(statements: readonly Statement[]): Promise<void>;
 }

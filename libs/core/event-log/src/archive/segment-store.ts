@@ -5,7 +5,7 @@ export interface ByteRange {
 
 /** Where segments are kept. Their names derive from their content, and nothing here can delete one. */
 export interface SegmentStore {
-  /** For operators. It holds no secret. */
+  /** Where the store is, as shown to operators. It holds no secret. */
   readonly location: string;
   /** Resolves once the bytes are durable. They appear whole or not at all. */
   put(name: string, bytes: Buffer): Promise<void>;

@@ -23,14 +23,14 @@ export interface Segment extends Packed {
   readonly name: string;
   readonly firstPosition: number;
   readonly lastPosition: number;
-  /** Of the commit at `lastPosition`. */
+  /** The hash of the commit at `lastPosition`. */
   readonly lastHash: string;
 }
 
 export interface Block extends Packed, ByteRange {
-  /** Its segment's first position plus its place there, which is unique since no block is empty. */
+  /** The segment's first position plus the block's place in it, which is unique since no block is empty. */
   readonly id: number;
-  /** Its segment's. */
+  /** The name of the block's segment. */
   readonly name: string;
 }
 

@@ -5,7 +5,7 @@ import { ColdReader } from './cold-reader.js';
 import type { SegmentStore } from './segment-store.js';
 
 export interface ArchiveOptions {
-  /** Without it, a read of anything archived is refused. */
+  /** Without an archive, a read of anything archived is refused. */
   readonly archive?: SegmentStore;
 }
 
@@ -51,7 +51,7 @@ export abstract class TieredLog extends EventLog {
     return commits;
   }
 
-  /** For an append that the stream's head refused: the positions if it has landed before. */
+  /** For an append that the stream's head refused: its last position if it has landed before. */
   protected async repeatOf(commits: readonly Commit[]): Promise<AppendResult> {
     const [first] = commits;
     const stored = first ? await this.read(first.stream, first.revision, commits.length) : [];
@@ -61,6 +61,6 @@ export abstract class TieredLog extends EventLog {
 
   protected abstract readHot(stream: string, fromRevision: number, limit: number): Promise<StoredCommit[]>;
 
-  /** It passes over what has been pruned, so it is only for checking hot storage itself. */
+  /** Skips the commits that have been pruned, so it is only for checking hot storage itself. */
   abstract readAllHot(position: number, limit: number): Promise<StoredCommit[]>;
 }
