@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openSqlite } from '#core/database';
-import { EMPTY_HEAD, type EventLog, nextCommit } from '#core/event-log';
+import { EMPTY_HEAD, type EventLog, nextCommit, SqliteLog } from '#core/event-log';
 import { parseCommit, type RecordedCommit, type Slice } from '#core/ledger';
 import { type Projection, ProjectionRunner, ReadModels } from '#core/projections';
 import { Settings } from '#core/settings';
@@ -16,7 +16,13 @@ import { scratchFolder } from './support/scratch.js';
 // something else of the stored fixtures needs a new version. test/fixtures/README.md says what to do when this fails.
 
 const FOLDERS = readdirSync(FIXTURES).filter((name) => name.startsWith('format-'));
-const RECORDED = JSON.parse(readFileSync(join(FIXTURES, 'fold-digests.json'), 'utf8')) as Record<string, object>;
+const RECORDED = JSON.parse(readFileSync(join(FIXTURES, 'fold-digests.json'), 'utf8')) as Record<
+  string,
+  Record<string, string>
+>;
+const NEWEST = FOLDERS.filter((name) => /^format-\d+$/.test(name))
+  .sort()
+  .at(-1)!;
 
 function digestOf(value: unknown) {
   const json = JSON.stringify(value, (_, part: unknown) =>
@@ -25,7 +31,7 @@ function digestOf(value: unknown) {
   return createHash('sha256').update(json).digest('hex').slice(0, 12);
 }
 
-/** Covers the state after every event, since much of it is gone again by the end of a stream. */
+/** Covers the state after every event that changes it, since much of it is gone again by the end of a stream. */
 function sliceDigest(slice: Slice, commits: readonly RecordedCommit[]) {
   const states = new Map<string, unknown>();
   const steps = [digestOf(slice.initial())];
@@ -33,8 +39,11 @@ function sliceDigest(slice: Slice, commits: readonly RecordedCommit[]) {
     const state = states.get(stored.stream) ?? slice.initial();
     states.set(stored.stream, state);
     for (const event of structuredClone(events)) {
+      const before = digestOf(state);
       slice.evolve(state, event, context.at);
-      steps.push(digestOf([state, slice.keysOf?.(event), slice.stoppableKeys?.(state)]));
+      const keys = slice.keysOf?.(event);
+      if (keys || digestOf(state) !== before)
+        steps.push(digestOf([stored.position, state, keys, slice.stoppableKeys?.(state)]));
     }
   }
   return digestOf(steps);
@@ -64,6 +73,16 @@ it.each(FOLDERS)('folds %s as was recorded for the version of each slice and pro
   }).finally(remove);
 
   expect(digests).toEqual(RECORDED[folder]);
+});
+
+it('has events in the newest folder for every slice and projection, since the others could change unnoticed', async () => {
+  const [digests, empty] = [RECORDED[NEWEST]!, new SqliteLog(':memory:')];
+  const idle = new Map<string, string>();
+  for (const slice of FEATURES.slices) idle.set(`slice ${slice.name} v${slice.version}`, sliceDigest(slice, []));
+  for (const projection of FEATURES.all('projections'))
+    idle.set(`projection ${projection.name} v${projection.version}`, await projectionDigest(projection, empty));
+  await empty.close();
+  expect([...idle.keys()].filter((part) => idle.get(part) === digests[part])).toEqual([]);
 });
 
 describe('the digest of a slice', () => {

@@ -164,7 +164,7 @@ export class Account {
     if (type === 'ConfirmationRequested' || type === 'PaymentRejected') payment.askedAt = at;
     if (type === 'ConfirmationRequested' || type === 'PaymentAuthorized') enter(this.days, event.day);
     if (type === 'ConfirmationRequested') payment.expiresAt = event.expiresAt;
-    if (type === 'PaymentRejected') payment.expiresAt = event.offerUntil;
+    if (type === 'PaymentRejected') payment.expiresAt = event.offerUntil ?? payment.expiresAt;
     if (type === 'AuthorizationRedeemed') payment.redeemed = true;
     if (type === 'ExecutionUnknown') payment.unknown = true;
     if (type === 'Executed') payment.late = isIn(payment, 'failed', 'cancelled');

@@ -43,6 +43,7 @@ export { expireAccessRecords } from './domain/expiry.js';
 export { MAX_FIELDS_PER_ACCESS } from './domain/fields.js';
 export { COMPARISONS, FORM_KINDS, type Question, type Statistic, STATISTICS } from './domain/forms.js';
 export type { RawRecord } from './domain/minimise.js';
+export { POLICY_CHANGE_BINDING } from './domain/policy-change.js';
 export { ACCESS_POLICY_TESTER } from './domain/policy-tester.js';
 export { type AccessPolicy, type NodeSpec, type Operation, OPERATIONS, type Rule } from './domain/policy.js';
 export { REFUSAL_MESSAGES } from './domain/refusal-messages.js';

@@ -25,8 +25,8 @@ export {
   TASK_ID,
   TASK_STATUSES,
   tasksSlice,
-  taskStatus,
   type TaskStatus,
+  taskStatus,
   turnsOf,
   type UtteranceUsed,
 } from './domain/task.js';

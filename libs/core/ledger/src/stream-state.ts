@@ -82,7 +82,8 @@ export class StreamState implements StreamView {
 
   state<State>(slice: Slice<State, never>): Immutable<State> {
     const state = this.states[this.slices.indexOf(slice)];
-    if (state === undefined) throw new Error(`The ${slice.name} slice is not registered for ${this.stream}`);
+    if (state === undefined)
+      throw new Error(`No feature module lists ${slice.name} under \`slices\` for ${this.stream}`);
     return state as Immutable<State>;
   }
 

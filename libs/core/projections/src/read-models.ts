@@ -45,6 +45,8 @@ export class ReadModels {
 
   /** The database, once the model holds everything that was acknowledged before the call. */
   async fresh({ name, version }: Pick<Projection, 'name' | 'version'>): Promise<Database> {
+    if (!this.projections.some((declared) => declared.name === name))
+      throw new Error(`No feature module lists ${name} under \`projections\``);
     const target = await this.log.lastPosition();
     for (let poll = 0; poll < MAX_CATCH_UP_POLLS; poll++) {
       const checkpoint = (await this.checkpoints()).find((candidate) => candidate.name === name);

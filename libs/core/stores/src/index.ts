@@ -20,7 +20,7 @@ export {
   openLog,
   openStores,
   overStore,
-  type Stores,
   STORES,
+  type Stores,
   withStores,
 } from './stores.js';

@@ -7,8 +7,8 @@ export {
   ERASURE_STATUSES,
   type ErasureFacts,
   ErasureRules,
-  type ErasureStatus,
   erasureStatus,
+  type ErasureStatus,
 } from './domain/erasure.js';
 export { type ErasedUser, erasedUsers, ErasureList } from './erasure-list.js';
 export { ErasureModule } from './erasure.module.js';

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { Logger } from '@nestjs/common';
 import { CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { profileSlice, type User, Users } from '#context/directory';
 import { EventLog, type StoredCommit, streamPages } from '#core/event-log';
@@ -12,6 +13,8 @@ import type { ErasureSubject } from './erasure.js';
 
 /** Telling a user of a hold before they ask to be erased could defeat it. */
 const WITHHELD_EVENTS = ['LegalHoldPlaced', 'LegalHoldReleased'];
+
+const logger = new Logger('Export');
 
 /** Records the export, and returns everything that is held about one user as one JSON document. */
 export class ExportUserData extends LedgerCommand<ErasureSubject, Readable> {}
@@ -86,9 +89,13 @@ function opened(event: DomainEvent, key: SubjectKey, features: Features): object
   const fields = event as unknown as EventFields;
   const entries = Object.entries(fields).map(([field, value]): [string, unknown] => {
     const sealed = features.sealedField(event.type, field);
+    if (!sealed && field.startsWith('sealed'))
+      logger.error(`No feature module lists ${event.type}.${field} under \`sealedFields\`, so it is exported sealed`);
     if (!sealed || value === undefined) return [field, value];
     // A recovered refund has no reason, and what was sealed under a key that the vault lost cannot be read.
     const text = key.tryOpen(value, sealed.binding(fields) ?? '');
+    if (text === undefined && value !== '')
+      logger.warn(`${event.type}.${field} does not open with its key and binding`);
     if (text === undefined) return [sealed.name, null];
     return [sealed.name, sealed.isJson ? JSON.parse(text) : text];
   });

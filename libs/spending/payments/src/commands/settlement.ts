@@ -42,7 +42,8 @@ export class SettleChargeHandler implements ICommandHandler<SettleCharge> {
       return { payment: found, cause: causeToCancel(stream, found, this.facts.about(found.intent)) };
     });
     if (payment.status !== 'processing' || isExternal(payment)) return 'done';
-    // The pause is checked after the read, because a failover may have been found while that waited.
+    // After a failover the log may lack an earlier attempt, so a pause that is a few seconds old must not be missed.
+    await this.serviceState.followed.refresh();
     if (this.serviceState.isPaused) return 'later';
     const settled = await this.settler.sendCharge(payment, inTraceOf(payment, caller), cause);
     return settled.status === 'processing' ? 'later' : 'done';
