@@ -47,7 +47,10 @@ const PAYMENT_STEPS: Steps = {
   PaymentConfirmed: [['needs_confirmation', 'proposed'], 'confirmed'],
   PaymentRejected: [['proposed', 'confirmed'], 'rejected'],
   PaymentAuthorized: [['proposed', 'confirmed'], 'processing'],
-  PaymentRecovered: [['proposed', 'needs_confirmation', 'rejected', 'declined', 'expired', 'cancelled'], 'processing'],
+  PaymentRecovered: [
+    ['proposed', 'needs_confirmation', 'rejected', 'declined', 'expired', 'cancelled', 'failed'],
+    'processing',
+  ],
   PaymentDeclined: [['needs_confirmation'], 'declined'],
   ConfirmationExpired: [['needs_confirmation'], 'expired'],
   PaymentCancelled: [['needs_confirmation', 'processing'], 'cancelled'],

@@ -19,8 +19,8 @@ export { ReconciliationSearch } from './queries/reconciliation-search.js';
 export {
   type BreakView,
   type NoteView,
-  runView,
   type RunView,
+  runView,
   STATEMENT_STATUSES,
   statementView,
   type StatementView,

@@ -7,8 +7,8 @@ export {
   ERASURE_STATUSES,
   type ErasureFacts,
   ErasureRules,
-  erasureStatus,
   type ErasureStatus,
+  erasureStatus,
 } from './domain/erasure.js';
 export { type ErasedUser, erasedUsers, ErasureList } from './erasure-list.js';
 export { ErasureModule } from './erasure.module.js';

@@ -6,7 +6,7 @@ export { providerOrigin } from './commands/news-recorder.js';
 export type { PaymentRequest } from './commands/proposals.js';
 export { DRY_RUN_OUTCOMES, type DryRun, DryRunPayment, ProposePayment } from './commands/propose-payment.js';
 export { ReceiveNews, RecordLookUp, RecordNews } from './commands/provider-news.js';
-export { RecoverPayment, RecoverRefund } from './commands/recovery.js';
+export { EndOpenCharge, RecoverPayment, RecoverRefund } from './commands/recovery.js';
 export { CancelRefund, ReadRefundReason, RequestRefund, ReviewRefund } from './commands/refunds.js';
 export { type QuoteRequest, type QuoteView, RegisterQuote } from './commands/register-quote.js';
 export { SettleCharge } from './commands/settlement.js';

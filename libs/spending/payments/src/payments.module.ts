@@ -25,7 +25,7 @@ import {
   RecordLookUpHandler,
   RecordNewsHandler,
 } from './commands/provider-news.js';
-import { RecoverPaymentHandler, RecoverRefundHandler } from './commands/recovery.js';
+import { EndOpenChargeHandler, RecoverPaymentHandler, RecoverRefundHandler } from './commands/recovery.js';
 import {
   CancelRefundHandler,
   ReadRefundReasonHandler,
@@ -154,6 +154,7 @@ import { paymentsProjection } from './read-models/payments-projection.js';
     RecordLookUpHandler,
     RecoverPaymentHandler,
     RecoverRefundHandler,
+    EndOpenChargeHandler,
   ],
   providers: [
     AccountPayments,

@@ -5,7 +5,7 @@ import type { Origin } from '#core/ledger';
 import { Refusal, unavailable } from '#core/refusal';
 import { Vault } from '#core/vault';
 import { LogCheck } from '#oversight/notary';
-import { RecoverPayment, RecoverRefund } from '#spending/payments';
+import { EndOpenCharge, RecoverPayment, RecoverRefund } from '#spending/payments';
 import { EXTERNAL_PROVIDER, EXTERNAL_ROUTE } from '#spending/providers';
 import { type LostRecord, RestoreComparison } from '../queries/restore-comparison.js';
 import { LossWatch } from '../restoring/loss-watch.js';
@@ -70,11 +70,14 @@ export class ResumeServiceHandler implements ICommandHandler<ResumeService> {
     const { kind, refundId, providerRef, amountMinor, currency, outcome, purchase = {}, destination } = record;
     if (outcome.status === 'failed' || outcome.status === 'cancelled') return;
     const moved = { paymentId, providerRef, amountMinor, currency, outcome };
-    if (kind === 'refund') {
-      const refund = { ...moved, refundId, keepsTransfer: record.keepsTransfer };
-      if (await this.commands.execute(new RecoverRefund(refund, origin))) return;
-      throw chargeStillOpen(account.name, paymentId);
-    }
+    // A refund can be recorded only after its charge, and a charge only after an attempt at another provider has ended.
+    const exceptAt = kind === 'charge' ? account.name : undefined;
+    const silentProvider = await this.commands.execute(new EndOpenCharge({ paymentId, exceptAt }, origin));
+    if (silentProvider !== undefined) throw chargeStillOpen(silentProvider, paymentId);
+    if (kind === 'refund')
+      return this.commands.execute(
+        new RecoverRefund({ ...moved, refundId, keepsTransfer: record.keepsTransfer }, origin),
+      );
     const route =
       account.name === EXTERNAL_PROVIDER
         ? EXTERNAL_ROUTE
@@ -88,7 +91,7 @@ export class ResumeServiceHandler implements ICommandHandler<ResumeService> {
 function chargeStillOpen(provider: string, paymentId: string): Refusal {
   return unavailable(
     'charge_still_open',
-    `${paymentId} has a refund, but ${provider} has not said how its charge ended. Run \`countersign compare\` and ` +
+    `${paymentId} has a refund or another charge, but ${provider} has not said how its charge ended. Run \`countersign compare\` and ` +
       `\`countersign resume\` again, or give both that charge among --records ${provider}=FILE.`,
   );
 }

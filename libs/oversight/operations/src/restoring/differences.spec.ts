@@ -16,11 +16,19 @@ describe('a charge that succeeded, while the log has its payment as processing',
   } as const;
 
   it.each([undefined, 'pi_first'])('is left to recovery if the attempt in the log is %s', (providerRef) => {
-    expect(unexplained({ ...open, providerRef }, [record], 'stripe', 0)).toEqual([]);
+    expect(unexplained({ ...open, providerRef }, [record], 'sandbox', 0)).toEqual([]);
+  });
+
+  it('is a difference if the log has routed the payment to another provider', () => {
+    expect(unexplained(open, [record], 'stripe', 0)).toEqual([{ record, inLog: 'processing' }]);
+  });
+
+  it('is a difference if it was for another amount', () => {
+    expect(unexplained(open, [{ ...record, amountMinor: yuan(8) }], 'sandbox', 0)).toHaveLength(1);
   });
 
   it('is a difference if the log names another attempt, since recovery would ask only about that one', () => {
-    const differences = unexplained({ ...open, providerRef: 'pi_second' }, [record], 'stripe', 0);
+    const differences = unexplained({ ...open, providerRef: 'pi_second' }, [record], 'sandbox', 0);
     expect(differences).toEqual([{ record, inLog: 'processing' }]);
   });
 });

@@ -49,12 +49,13 @@ export function unexplained(
     // A refund can be recorded only after its charge, so that charge cannot be left to recovery.
     const awaitsCharge =
       kind === 'charge' && inLog === 'processing' && records.some((other) => other.kind === 'refund');
-    // Recovery asks only about the attempt that the log names, and one prepared just after a failover may be another.
-    const isOtherAttempt =
-      kind === 'charge' &&
-      inLog === 'processing' &&
-      record.outcome.status === 'succeeded' &&
-      (payment?.providerRef ?? providerRef) !== providerRef;
-    return isExplained(inLog, provider) && !awaitsCharge && !isOtherAttempt ? [] : [{ record, inLog }];
+    const isMissed = payment?.status === 'processing' && kind === 'charge' && isOtherAttempt(payment, record, provider);
+    return isExplained(inLog, provider) && !awaitsCharge && !isMissed ? [] : [{ record, inLog }];
   });
+}
+
+/** Recovery asks only about the attempt that the log names, and one that was made just after a failover may be another. */
+function isOtherAttempt({ intent, authorization, providerRef }: Payment, record: Activity, provider: string): boolean {
+  if (authorization?.route.provider !== provider || intent.amountMinor !== record.amountMinor) return true;
+  return record.outcome.status === 'succeeded' && providerRef !== undefined && providerRef !== record.providerRef;
 }

@@ -19,28 +19,39 @@ export class RecoverPaymentHandler implements ICommandHandler<RecoverPayment> {
   }
 }
 
-/** Writes a lost refund back into the log. Answers false, and does not record it, if its charge is still open. */
-export class RecoverRefund extends LedgerCommand<Omit<FoundRefund, 'recoveredBy'>, boolean> {}
+/** Writes a lost refund back into the log. Its charge must have ended. */
+export class RecoverRefund extends LedgerCommand<Omit<FoundRefund, 'recoveredBy'>> {}
 
 @CommandHandler(RecoverRefund)
 export class RecoverRefundHandler implements ICommandHandler<RecoverRefund> {
+  constructor(private readonly ledger: Ledger) {}
+
+  execute({ input: refund, caller: origin }: RecoverRefund): Promise<void> {
+    const [recoveredBy = { role: 'operator', id: '' }] = origin.actor;
+    const input = { ...refund, recoveredBy };
+    return this.ledger.transact({ stream: streamOf(refund.paymentId), decider: recoverRefund, input, origin });
+  }
+}
+
+/**
+ * Looks up or cancels a charge that the log has as open, even while the service is paused. A charge at the provider
+ * `exceptAt` is left alone. Answers with the name of the provider that has not said how the charge ended, if it has not.
+ */
+export class EndOpenCharge extends LedgerCommand<{ paymentId: string; exceptAt?: string }, string | undefined> {}
+
+@CommandHandler(EndOpenCharge)
+export class EndOpenChargeHandler implements ICommandHandler<EndOpenCharge> {
   constructor(
     private readonly ledger: Ledger,
     private readonly settler: Settler,
   ) {}
 
-  async execute({ input, caller: origin }: RecoverRefund): Promise<boolean> {
-    const stream = streamOf(input.paymentId);
-    const payment = await this.ledger.read(stream, (view) => findPayment(view, input.paymentId));
-    // A charge that was open for long, as a bank debit is, can be older than the provider's list. So it is looked up or
-    // cancelled here, even though the service is paused.
-    if (payment?.status === 'processing') {
-      if (isExternal(payment)) return false;
-      const { status } = await this.settler.sendCharge(payment, origin, 'stopped_before_charging');
-      if (status === 'processing') return false;
-    }
-    const [recoveredBy = { role: 'operator', id: '' }] = origin.actor;
-    await this.ledger.transact({ stream, decider: recoverRefund, input: { ...input, recoveredBy }, origin });
-    return true;
+  async execute({ input: { paymentId, exceptAt }, caller }: EndOpenCharge): Promise<string | undefined> {
+    const payment = await this.ledger.read(streamOf(paymentId), (view) => findPayment(view, paymentId));
+    const provider = payment?.authorization?.route.provider;
+    if (payment?.status !== 'processing' || provider === exceptAt) return undefined;
+    if (isExternal(payment)) return provider;
+    const { status } = await this.settler.sendCharge(payment, caller, 'stopped_before_charging');
+    return status === 'processing' ? provider : undefined;
   }
 }

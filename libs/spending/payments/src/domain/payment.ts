@@ -119,6 +119,8 @@ function changesOf(payment: Payment, event: PaymentEvent, at: number): Partial<P
         reasons: [{ code: 'recovered_after_restore' }],
         authorization: { route, sandbox, day, month, redeemBy },
         authorizedAt: chargedAt,
+        providerRef: undefined,
+        ending: undefined,
       };
     }
     case 'ChargePrepared':

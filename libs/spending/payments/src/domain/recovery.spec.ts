@@ -73,3 +73,20 @@ it('cancels and alerts when the charge is not for what the log has waiting', () 
   const { paymentId } = wallet.pay(yuan(8)).intent;
   expect(wallet.run(recoverPayment, charge(wallet, { paymentId }))).toEqual(['PaymentCancelled', 'AlertRaised']);
 });
+
+it('takes the route of a lost charge when a retry at another provider has been cancelled, and counts it once', () => {
+  const wallet = Wallet.regular();
+  const retry = wallet.pay(yuan(9));
+  wallet.settle(retry, { status: 'cancelled' });
+  const { paymentId } = retry.intent;
+  const route = { provider: 'stripe', account: 'acct_1', method: 'unknown' };
+  expect(wallet.run(recoverPayment, charge(wallet, { paymentId, route }))).toEqual(['PaymentRecovered', 'Executed']);
+  expect(getPayment(wallet, paymentId)).toMatchObject({ status: 'executed', authorization: { route } });
+  expect(spent(wallet)).toEqual([yuan(9), yuan(9)]);
+});
+
+it('cancels an authorized payment whose id was charged for another amount, so that recovery does not book that charge to it', () => {
+  const wallet = Wallet.regular();
+  const { paymentId } = wallet.pay(yuan(8)).intent;
+  expect(wallet.run(recoverPayment, charge(wallet, { paymentId }))).toEqual(['PaymentCancelled', 'AlertRaised']);
+});

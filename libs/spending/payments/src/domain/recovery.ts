@@ -73,12 +73,14 @@ export const recoverPayment: Decider<FoundCharge, PaymentEvent> = {
     const known = findPayment(stream, paymentId);
     if (known && wasPaid(known)) return [];
     if (known && !sameMoney(known.intent, charge)) {
-      // The provider has used this id for the other amount, so a payment that waits under it must not be confirmed.
-      const ending: PaymentEvent[] =
-        known.status === 'needs_confirmation' ? [{ type: 'PaymentCancelled', paymentId }] : [];
+      // The provider has used this id for the other amount, so no payment can be charged under it any more.
+      const isOpen = known.status === 'needs_confirmation' || known.status === 'processing';
+      const ending: PaymentEvent[] = isOpen ? [{ type: 'PaymentCancelled', paymentId }] : [];
       return [...ending, ...alertOnce(stream, charge, 'charged_other_amount')];
     }
-    const events = known?.authorization ? [] : lostAuthorization(stream, charge, known);
+    // A retry just after a failover may have been routed to another provider, where it has since ended unpaid.
+    const events =
+      known?.authorization?.route.provider === route.provider ? [] : lostAuthorization(stream, charge, known);
     if (route.provider === EXTERNAL_PROVIDER && !known?.redeemed)
       events.push({ type: 'AuthorizationRedeemed', paymentId, redemption: '', reportBy: stream.now });
     const context = { at: stream.now, traceId: '' };
