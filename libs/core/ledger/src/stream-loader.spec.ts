@@ -227,7 +227,9 @@ describe('a change of slices', () => {
     version: 1,
     streams: 'till-',
     initial: () => ({ events: 0 }),
-    evolve: (state) => void state.events++,
+    evolve(state) {
+      state.events++;
+    },
   };
   async function commitsReadBy(work: () => Promise<unknown>, result: unknown) {
     tills.log.commitsRead = 0;

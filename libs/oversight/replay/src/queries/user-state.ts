@@ -91,10 +91,7 @@ function operatingAt(log: EventLog, at: number): Promise<RestoreFacts> {
   );
 }
 
-function stateOf(
-  stream: StreamView,
-  operating: RestoreFacts,
-): Omit<UserState, 'stream' | 'at' | 'revision' | 'hash'> {
+function stateOf(stream: StreamView, operating: RestoreFacts): Omit<UserState, 'stream' | 'at' | 'revision' | 'hash'> {
   const { requests, grants } = stream.state(consentSlice);
   return {
     profile: stream.state(profileSlice).profile ?? null,
