@@ -8,7 +8,7 @@ import { newMasterKey } from '#core/vault';
 import { Payer, PIN, stockDirectory } from '../support/payer.js';
 import { type PrivatePostgres, startPostgres } from '../support/postgres.js';
 import { countersign, eventually, Service } from '../support/service.js';
-import { beside, refused, run, scrape, signIn } from './support.js';
+import { beside, refused, run, scrape, signInAfterResume } from './support.js';
 
 const TRACE_ID = 'ab'.repeat(16);
 const WORDS = '帮我买胰岛素，2元';
@@ -163,6 +163,6 @@ it('treats a cluster as restored when it is told so', async () => {
   expect((JSON.parse(await run(cluster, 'compare', '--json')) as Comparison).differences).toEqual([]);
   expect(await cluster.cli('resume')).toMatchObject(refused('--accept 0'));
   await run(cluster, 'resume', '--accept', '0');
-  const again = await eventually(() => signIn(cluster, payer));
+  const again = await signInAfterResume(cluster, payer);
   expect((await again.confirm(await again.pay(600))).status).toBe('executed');
 });

@@ -9,7 +9,7 @@ import { projecting, totals } from '../support/books.js';
 import { changePolicy, codesOf, NO_VELOCITY_LIMIT, Payer, stockDirectory } from '../support/payer.js';
 import { eventually, Service } from '../support/service.js';
 import { openTask } from '../support/tasks.js';
-import { beside, refused, run, signIn } from './support.js';
+import { beside, refused, run, signIn, signInAfterResume } from './support.js';
 
 jest.setTimeout(180_000);
 
@@ -159,7 +159,7 @@ it('lists two charges and two refunds for each provider, and resumes', async () 
 describe.each(PROVIDERS)('what was lost of the payments through %s', (provider) => {
   let payer: Payer;
   beforeAll(async () => {
-    payer = await eventually(() => signIn(restored, cases[provider].payer));
+    payer = await signInAfterResume(restored, cases[provider].payer);
   });
 
   it('is back as payments that count against the limits', async () => {

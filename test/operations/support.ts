@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { MandateView } from '#spending/payments';
 import { Payer, PIN } from '../support/payer.js';
-import type { Service } from '../support/service.js';
+import { eventually, type Service } from '../support/service.js';
 
 /** A path that is removed along with the service's data. */
 export const beside = (service: Service, name: string) => join(dirname(service.data), name);
@@ -19,6 +19,12 @@ export const refused = (text: string) => ({ code: 1, stderr: expect.stringContai
 export async function signIn(service: Service, { userId }: Payer) {
   const { token } = await service.call<{ token: string }>(service.keys.app, `POST /v1/users/${userId}/sessions`);
   return new Payer(service, userId, token);
+}
+
+/** Waits until the instance has heard of the `resume`, since a session opened before that can only stop things. */
+export async function signInAfterResume(service: Service, payer: Payer) {
+  await eventually(() => service.call(service.keys.app, 'GET /v1/merchants'));
+  return signIn(service, payer);
 }
 
 /** The payer must have a PIN. */
